@@ -1,0 +1,32 @@
+package colorspace
+
+import (
+	"math"
+
+	"github.com/lucasb-eyer/go-colorful"
+)
+
+// OKLab is a color in Ottosson's perceptual space: lightness in [0, 1], and
+// the green-red and blue-yellow axes, within ±0.33 for sRGB.
+type OKLab struct{ L, A, B float64 }
+
+// OKLab converts the color.
+func (c RGB) OKLab() OKLab {
+	l, a, b := colorful.Color{R: float64(c.R) / 255, G: float64(c.G) / 255, B: float64(c.B) / 255}.OkLab()
+	return OKLab{l, a, b}
+}
+
+// RGB converts the color, clipping it to the sRGB gamut.
+func (c OKLab) RGB() RGB {
+	r, g, b := colorful.OkLab(c.L, c.A, c.B).Clamped().RGB255()
+	return RGB{r, g, b}
+}
+
+// Chroma is the distance from the gray axis.
+func (c OKLab) Chroma() float64 { return math.Hypot(c.A, c.B) }
+
+// DeltaE is the Euclidean distance; about 0.02 is just noticeable.
+func (c OKLab) DeltaE(other OKLab) float64 {
+	l, a, b := c.L-other.L, c.A-other.A, c.B-other.B
+	return math.Sqrt(l*l + a*a + b*b)
+}
