@@ -1,0 +1,36 @@
+package index
+
+import (
+	"regexp"
+	"strconv"
+	"sync"
+)
+
+// Tags are a picture's labels. A key has one value or several, in the order given.
+type Tags map[string][]Value
+
+// Value is a tag's value: text, or a number.
+type Value struct {
+	// Text is the value as it was written. For a number it is a JSON number.
+	Text     string
+	IsNumber bool
+}
+
+// plainDecimal leaves out what only looks like a number: 007, 12e3, and long serial numbers.
+var plainDecimal = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,17})?$`)
+})
+
+// ParseValue reads typed text, as a number if it is a plain decimal one.
+func ParseValue(text string) Value {
+	return Value{Text: text, IsNumber: plainDecimal().MatchString(text)}
+}
+
+// Number returns the value as a number, or false for text.
+func (v Value) Number() (float64, bool) {
+	if !v.IsNumber {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(v.Text, 64)
+	return number, err == nil
+}

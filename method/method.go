@@ -1,0 +1,98 @@
+// Package method says what a method is: a way to turn a picture into a
+// descriptor of fixed width, and to compare descriptors with a query.
+package method
+
+import (
+	"errors"
+	"image"
+
+	"github.com/huedex/huedex/picture"
+	"github.com/huedex/huedex/query"
+)
+
+// Method is one method with its options set. It is safe for concurrent use.
+type Method interface {
+	// Column says how the descriptors are stored.
+	Column() Column
+	// Extract writes all Column().Width bytes of a picture's descriptor to dst.
+	Extract(p *picture.Picture, dst []byte)
+	// Describe decodes a descriptor into a value that encodes as readable JSON.
+	Describe(descriptor []byte) any
+	// Accelerate builds what speeds up a scan of these descriptors, or nil.
+	// It serves every method that has the same Column.
+	Accelerate(rows []byte) []byte
+	// Prepare returns a query's scorer. For a kind of query that the method
+	// cannot answer, the error wraps ErrUnanswerable.
+	Prepare(q Query) (Scorer, error)
+}
+
+// ErrUnanswerable marks a query of a kind that the method does not answer.
+var ErrUnanswerable = errors.New("the method cannot answer this kind of query")
+
+// Column identifies a set of comparable descriptors.
+type Column struct {
+	// Spec is the method's name with all the options that affect extraction,
+	// and no others, such as "hist:bins=16x4x4".
+	Spec string
+	// Version changes whenever the same picture would give another descriptor.
+	Version int
+	// AcceleratorVersion changes with the layout of what Accelerate returns.
+	AcceleratorVersion int
+	// Width is a descriptor's size in bytes.
+	Width int
+}
+
+// Query is what a scorer looks for: either examples, or colors.
+type Query struct {
+	// Likes are the descriptors of the wanted pictures. A search by example has
+	// one, and more are relevance feedback.
+	Likes [][]byte
+	// Unlikes are the descriptors of unwanted pictures.
+	Unlikes [][]byte
+
+	// Colors are named in words.
+	Colors *query.Query
+	// Sketch is a rough painting, in which transparent means anything.
+	Sketch *picture.Picture
+	// KeepBackground counts a plain backdrop among a picture's colors.
+	KeepBackground bool
+}
+
+// Scorer compares descriptors with one query. It is safe for concurrent use.
+type Scorer interface {
+	// Score is the method's formula, and alone decides a picture's rank.
+	Score(descriptor []byte) Score
+	// Scan offers every allowed row whose score could reach the collector's
+	// floor, ties included, at most once. It may offer any other row too.
+	Scan(segment Segment, collector Collector)
+}
+
+// Score says how well a picture matches.
+type Score struct {
+	// Value is in [0, 1], and higher is better.
+	Value float64
+	// Raw is the paper's own distance or similarity; see [Definition.Raw].
+	Raw float64
+	// Rejected means that the picture fails a condition, such as "no green".
+	Rejected bool
+}
+
+// Collector receives the rows that a scan nominates.
+type Collector interface {
+	// Floor is the lowest score that can still become a hit. It never falls.
+	Floor() float64
+	// Offer scores a row, which may raise the floor. It ignores rows that are not allowed.
+	Offer(row int)
+}
+
+// Drawer is a method that can show what it sees in a picture.
+type Drawer interface {
+	Draw(p *picture.Picture) image.Image
+}
+
+// Descriptor returns a picture's descriptor in a new slice.
+func Descriptor(m Method, p *picture.Picture) []byte {
+	descriptor := make([]byte, m.Column().Width)
+	m.Extract(p, descriptor)
+	return descriptor
+}
