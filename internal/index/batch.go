@@ -10,10 +10,8 @@ type Batch struct {
 	// Folders adds or rewrites folders. One whose ID is 0 takes the id of the
 	// folder with the same Host and Path, or else a new one.
 	Folders []Folder
-	// Absorb moves the records and skips of folders into others, and forgets the former.
-	Absorb []Absorb
-	Puts   []Put
-	Tags   []TagChange
+	Puts    []Put
+	Tags    []TagChange
 	// Gone marks pictures as missing.
 	Gone []ID
 	// Delete forgets pictures, with their tags and copies.
@@ -26,13 +24,6 @@ type Batch struct {
 	DropFolders []FolderID
 	// ReserveIDs makes sure that no id up to this one is given to a new picture.
 	ReserveIDs ID
-}
-
-// Absorb moves a folder's contents into a folder above it.
-type Absorb struct {
-	From, Into FolderID
-	// Dir is From's path inside Into, which goes before each key.
-	Dir string
 }
 
 // Put writes a picture, and forgets any skip under its key.

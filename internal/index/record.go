@@ -18,12 +18,12 @@ type FolderID int64
 // Uploads is the source of the pictures that have a caller's key instead of a file.
 const Uploads FolderID = 0
 
-// Folder is a root whose files are indexed. No folder of a host lies inside another.
+// Folder is a root whose files are indexed. A file belongs to the nearest root above it.
 type Folder struct {
 	ID FolderID
 	// Path is absolute, and may be any bytes.
 	Path string
-	// Host is the machine that has the files. The embedded store leaves it empty.
+	// Host is the machine that has the files. It is empty for the machine of an embedded index.
 	Host string
 	// Exclude are globs of what not to index.
 	Exclude []string
@@ -34,8 +34,8 @@ type Folder struct {
 // Hash is the xxh3 of a file's bytes. It finds moves and copies, but is not an identity.
 type Hash [16]byte
 
-// Stamp digests what the file system says of a file: size, modification time and
-// change time. While it stays the same, the file is not read again.
+// Stamp digests what the file system says of a file, so that an unchanged file
+// is not read again. Stores keep all 64 bits, and do not look inside.
 type Stamp uint64
 
 // Record is all that is known of a picture besides its descriptors.
