@@ -1,0 +1,88 @@
+package where
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/huedex/huedex/internal/index"
+)
+
+func anyFolder(path string) (index.Filter, error) { return index.Under{Folder: 1, Dir: path}, nil }
+
+func TestParse(t *testing.T) {
+	text := func(key, value string) index.Filter { return index.TagText{Key: key, Text: value} }
+	day := func(year int, month time.Month, day int) int64 {
+		return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix()
+	}
+	under50 := index.TagRange{Key: "price", Min: -math.MaxFloat64, Max: math.Nextafter(50, 0)}
+	for input, want := range map[string]index.Filter{
+		" ":                           nil,
+		"season=fall":                 text("season", "fall"),
+		"season\u00a0== “fall”":       text("season", "fall"),
+		"brand = Levi's":              text("brand", "Levi's"),
+		`title='it''s black and red'`: text("title", "it's black and red"),
+		"main color=navy blue":        text("main color", "navy blue"),
+		"sku=007":                     text("sku", "007"),
+		"state=OR":                    text("state", "OR"),
+		"sale":                        index.HasTag{Key: "sale"},
+		"size=42":                     index.Or{text("size", "42"), index.TagRange{Key: "size", Min: 42, Max: 42}},
+		"size=1..2.5":                 index.Or{text("size", "1..2.5"), index.TagRange{Key: "size", Min: 1, Max: 2.5}},
+		"category=shoes AND price<50": index.And{text("category", "shoes"), under50},
+		"a=x or b=y and not c=z":      index.Or{text("a", "x"), index.And{text("b", "y"), index.Not{Filter: text("c", "z")}}},
+		"(a=x or b=y) and c!=z":       index.And{index.Or{text("a", "x"), text("b", "y")}, index.Not{Filter: text("c", "z")}},
+		"size not in (S, 'M')":        index.Not{Filter: index.Or{text("size", "S"), text("size", "M")}},
+		"file.folder=trips":           index.Under{Folder: 1, Dir: "trips"},
+		"File.Type=JPG":               index.AttributeRange{Attribute: index.Format},
+		"file.orientation=portrait":   index.AttributeRange{Attribute: index.Landscape, Min: -1, Max: -1},
+		"file.width>1000":             index.AttributeRange{Attribute: index.Width, Min: 1001, Max: 1 << 62},
+		"file.size<=2MB":              index.AttributeRange{Attribute: index.Bytes, Min: -1 << 62, Max: 2e6},
+		"file.taken=2023-06..2024":    index.AttributeRange{Attribute: index.Taken, Min: day(2023, 6, 1), Max: day(2025, 1, 1) - 1},
+		"file.taken>2024/02/29":       index.AttributeRange{Attribute: index.Taken, Min: day(2024, 3, 1), Max: 1 << 62},
+	} {
+		got, err := Parse(input, anyFolder)
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%s: error %v\n%s", input, err, diff)
+		}
+	}
+}
+
+func TestErrorsNameTheCause(t *testing.T) {
+	for input, want := range map[string]string{
+		"price<cheap":                  `"cheap" is not a number`,
+		"price<49,90":                  `position 9: expected "and" or "or", but found ","`,
+		"a=1 b=2":                      `expected "and" or "or"`,
+		"season fall":                  "needs a comparison",
+		"season:fall":                  "needs a comparison",
+		"season=":                      "expected a value",
+		"(a=1":                         `expected ")"`,
+		`a="x`:                         "never closed",
+		"a=<>b":                        "unknown operator",
+		"file.colour=red":              "file.orientation",
+		"file.type=doc":                "jpeg, png",
+		"file.taken>01/02/2024":        "2024-06-30",
+		strings.Repeat("(", 100):       "nested",
+		strings.Repeat("a or ", 1<<12): "longer than",
+	} {
+		if _, err := Parse(input, anyFolder); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40s: got %v, want %s", input, err, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(`not (a in (1, "b") or file.taken=2020..) and price≤5`)
+	f.Fuzz(func(t *testing.T, input string) {
+		filter, err := Parse(input, anyFolder)
+		if err != nil || filter == nil || len(input) > 30 {
+			return
+		}
+		again, err := Parse("( "+input+" )", anyFolder)
+		if diff := cmp.Diff(filter, again); err != nil || diff != "" {
+			t.Errorf("parentheses change %q: error %v\n%s", input, err, diff)
+		}
+	})
+}
