@@ -1,7 +1,9 @@
 package index
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 )
@@ -34,3 +36,6 @@ func (v Value) Number() (float64, bool) {
 	number, err := strconv.ParseFloat(v.Text, 64)
 	return number, err == nil
 }
+
+// Equal reports whether two pictures have the same tags.
+func (t Tags) Equal(other Tags) bool { return maps.EqualFunc(t, other, slices.Equal) }
