@@ -1,0 +1,64 @@
+package picture
+
+import (
+	"cmp"
+	"context"
+	"runtime/debug"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// The defaults of a [Decoder].
+const (
+	DefaultMaxBytes  = 2000 << 20
+	DefaultMaxPixels = 500_000_000
+	DefaultMemory    = 1 << 30
+)
+
+// collectAbove is the size from which a job's memory goes back to the system as
+// soon as it ends. Left to itself, the collector lets the heap double first.
+const collectAbove = 128 << 20
+
+// share is a part of the memory budget. Files and decoding have one each, and
+// are taken in that order only, so whoever holds a file can always finish.
+type share struct {
+	size int64
+	free *semaphore.Weighted
+}
+
+func newShare(size int64) share { return share{size, semaphore.NewWeighted(size)} }
+
+// take waits for n bytes. A job that needs more than the share runs alone.
+func (s share) take(ctx context.Context, n int64) error {
+	return s.free.Acquire(ctx, min(n, s.size))
+}
+
+func (s share) give(n int64) {
+	if n > collectAbove {
+		debug.FreeOSMemory()
+	}
+	s.free.Release(min(n, s.size))
+}
+
+func (d *Decoder) prepare() {
+	d.prepared.Do(func() {
+		memory := max(cmp.Or(d.Memory, DefaultMemory), 6)
+		d.files, d.decoding = newShare(memory/6), newShare(memory-memory/6)
+	})
+}
+
+func (d *Decoder) maxBytes() int64 { return cmp.Or(d.MaxBytes, DefaultMaxBytes) }
+
+func (d *Decoder) checkBytes(n int64) error {
+	if n > d.maxBytes() {
+		return &LimitError{Unit: "bytes", Limit: d.maxBytes()}
+	}
+	return nil
+}
+
+func (d *Decoder) checkPixels(width, height int) error {
+	if limit := cmp.Or(d.MaxPixels, DefaultMaxPixels); int64(width) > limit/int64(height) {
+		return &LimitError{Unit: "pixels", Limit: limit}
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package picture
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// ErrNotPicture is the error for bytes in no picture format that we know of.
+var ErrNotPicture = errors.New("not a picture")
+
+// UnsupportedError is the error for a picture format that we know but cannot decode.
+type UnsupportedError struct {
+	// Kind names the format for people, such as "camera RAW" or "JPEG XL".
+	Kind string
+	// NeedsCodec is set when a [Decoder] with the right [Codec] would do.
+	NeedsCodec bool
+}
+
+func (e *UnsupportedError) Error() string {
+	if e.NeedsCodec {
+		return e.Kind + " is not supported by this build"
+	}
+	return e.Kind + " is not supported"
+}
+
+// DamagedError is the error for a file that breaks the rules of its format.
+type DamagedError struct {
+	// Format is as in [Info].
+	Format string
+	Err    error
+}
+
+func (e *DamagedError) Error() string {
+	return fmt.Sprintf("damaged %s: %s", formatName(e.Format), strings.TrimPrefix(e.Err.Error(), e.Format+": "))
+}
+
+func (e *DamagedError) Unwrap() error { return e.Err }
+
+// LimitError is the error for a picture that is larger, or slower to decode, than allowed.
+type LimitError struct {
+	// Unit is "bytes", "pixels" or "seconds".
+	Unit  string
+	Limit int64
+}
+
+func (e *LimitError) Error() string {
+	switch {
+	case e.Unit == "bytes" && e.Limit%(1<<20) == 0:
+		return fmt.Sprintf("over the limit of %d MiB", e.Limit>>20)
+	case e.Unit == "pixels" && e.Limit%1e6 == 0:
+		return fmt.Sprintf("over the limit of %d megapixels", e.Limit/1e6)
+	}
+	return fmt.Sprintf("over the limit of %d %s", e.Limit, e.Unit)
+}
+
+// IsFault reports whether err is the fault of a file's content, so that another
+// try is pointless until it changes. Failed reads, cancellation, and a codec
+// that is missing or could not run are not.
+func IsFault(err error) bool {
+	if unsupported, ok := errors.AsType[*UnsupportedError](err); ok {
+		return !unsupported.NeedsCodec
+	}
+	_, damaged := errors.AsType[*DamagedError](err)
+	_, overLimit := errors.AsType[*LimitError](err)
+	return damaged || overLimit || errors.Is(err, ErrNotPicture)
+}
+
+func formatName(format string) string {
+	if format == "webp" {
+		return "WebP"
+	}
+	return strings.ToUpper(format)
+}
