@@ -1,0 +1,136 @@
+// Package eval measures how well methods find the pictures that belong
+// together. It works on a folder, in memory, and never opens an index.
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/picture"
+)
+
+// FullSize, as [Options.Side], leaves pictures at their own size.
+const FullSize = -1
+
+// DefaultTop is the k of P@k unless [Options.Top] sets another.
+const DefaultTop = 20
+
+// ErrNoTruth is the error for a folder in which nothing says which pictures belong together.
+var ErrNoTruth = errors.New("no two pictures are known to belong together")
+
+// Options choose the experiments. The zero value takes each sub-folder as a
+// group, and lets every picture in one query all the others.
+type Options struct {
+	// Truth is the path of a CSV table with the columns file and group, or query
+	// and relevant. Pictures that it does not name are distractors.
+	Truth string
+	// Decoder reads the pictures. Nil is the zero decoder.
+	Decoder *picture.Decoder
+	// Side is the working size. Zero is [picture.WorkingSide].
+	Side int
+	// Top is the k of P@k, and the number of hits in a round of feedback.
+	Top int
+	// PerQuery keeps the rank of every match.
+	PerQuery bool
+	// Feedback is the number of rounds of relevance feedback to simulate.
+	Feedback int
+	// ByName, if set, makes one query of each group's name in place of the
+	// queries by example. Methods that cannot answer them are left out.
+	ByName func(name string) (method.Query, error)
+	// Robustness also searches for pictures by altered copies, which needs no truth.
+	Robustness bool
+	// Progress, if set, is told of each step of each stage, one call at a time.
+	Progress func(stage string, done, total int)
+}
+
+// Run evaluates the methods on the pictures under dir, using all cores.
+func Run(ctx context.Context, dir string, methods []method.Configured, options Options) (*Report, error) {
+	options.Decoder = cmp.Or(options.Decoder, new(picture.Decoder))
+	options.Side = max(0, cmp.Or(options.Side, picture.WorkingSide))
+	options.Top = cmp.Or(options.Top, DefaultTop)
+	switch {
+	case len(methods) == 0:
+		return nil, errors.New("no method to evaluate")
+	case options.Top < 0 || options.Feedback < 0:
+		return nil, errors.New("the number of hits and of feedback rounds cannot be negative")
+	case options.ByName != nil && options.Feedback > 0:
+		return nil, errors.New("feedback is simulated on queries by example, not by name")
+	}
+	e := &experiment{Options: options, dir: dir, methods: methods}
+	if err := e.load(ctx); err != nil {
+		return nil, err
+	}
+	report := &Report{
+		Folder: dir, Pictures: len(e.pictures), Queries: len(e.questions), Side: e.Side, Top: e.Top,
+		ByName: e.ByName != nil, Skipped: e.skipped, Notes: e.notes, decoder: e.Decoder,
+	}
+	for _, m := range e.methods {
+		result, err := e.measure(ctx, m)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", m.Spec, err)
+		}
+		report.Methods = append(report.Methods, result)
+	}
+	if e.Robustness {
+		if err := e.measureRobustness(ctx, report); err != nil {
+			return nil, err
+		}
+	}
+	return report, nil
+}
+
+// experiment is the state of one run. Files are known by their position in files.
+type experiment struct {
+	Options
+	dir     string
+	methods []method.Configured
+
+	// files are paths under dir, with slashes, in order.
+	files []string
+	// pictures are the files that could be read.
+	pictures []int
+	// hashes tell which files are copies of each other.
+	hashes    []uint64
+	columns   map[method.Column]*column
+	questions []question
+	skipped   []Skipped
+	notes     []string
+}
+
+// load does what can fail quickly before it decodes any picture.
+func (e *experiment) load(ctx context.Context) (err error) {
+	if e.files, err = listFiles(e.dir); err != nil {
+		return err
+	}
+	truth, err := e.readTruth()
+	if err != nil {
+		return err
+	}
+	if e.ByName != nil {
+		if err := e.parseNames(truth); err != nil {
+			return err
+		}
+	}
+	withoutTruth := e.Robustness && e.Truth == "" && e.Feedback == 0 && !e.PerQuery
+	if len(truth.groups) == 0 && len(e.files) > 0 && !withoutTruth {
+		return ErrNoTruth
+	}
+	failures, err := e.extract(ctx)
+	if err != nil {
+		return err
+	}
+	if err := e.dropUnreadable(truth, failures); err != nil {
+		return err
+	}
+	if err := e.pose(truth); err != nil && !withoutTruth {
+		return err
+	}
+	return nil
+}
+
+func (e *experiment) notef(format string, args ...any) {
+	e.notes = append(e.notes, fmt.Sprintf(format, args...))
+}

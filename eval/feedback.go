@@ -1,0 +1,61 @@
+package eval
+
+import (
+	"context"
+	"slices"
+
+	"github.com/huedex/huedex/method"
+)
+
+// simulateFeedback plays a user who marks every hit of every page as liked or
+// unliked. A picture is shown once, so no round gains from what was marked.
+// The ranking is the plain query's, with its matches at the given ranks; it is used up.
+func (e *experiment) simulateFeedback(ctx context.Context, m method.Method, q question, unseen ranking, plain ranks) ([]Round, error) {
+	if e.Feedback == 0 {
+		return nil, nil
+	}
+	c := e.columns[m.Column()]
+	query := q.query(c)
+	page := unseen.top(e.Top)
+	var rounds []Round
+	for round := 1; round <= e.Feedback; round++ {
+		for _, hit := range page {
+			if hit.match {
+				query.Likes = append(query.Likes, c.descriptor(hit.file))
+			} else {
+				query.Unlikes = append(query.Unlikes, c.descriptor(hit.file))
+			}
+		}
+		unseen = slices.DeleteFunc(unseen, func(c candidate) bool {
+			return slices.ContainsFunc(page, func(hit candidate) bool { return hit.file == c.file })
+		})
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := unseen.score(m, c, query); err != nil {
+			return nil, err
+		}
+		page = unseen.top(e.Top)
+		_, found := page.matches()
+		rounds = append(rounds, Round{
+			Precision:      found.precision(e.Top),
+			PlainPrecision: float64(plain.within((round+1)*e.Top)-plain.within(round*e.Top)) / float64(e.Top),
+			Recall:         float64(len(query.Likes)-1+len(found)) / float64(len(plain)),
+			PlainRecall:    float64(plain.within((round+1)*e.Top)) / float64(len(plain)),
+		})
+	}
+	return rounds, nil
+}
+
+func (e *experiment) summarizeFeedback(outcomes []outcome) (rounds []Round) {
+	for i := range e.Feedback {
+		rounds = append(rounds, Round{
+			Round:          i + 1,
+			Precision:      spread(outcomes, func(o outcome) float64 { return o.feedback[i].Precision }).Mean,
+			PlainPrecision: spread(outcomes, func(o outcome) float64 { return o.feedback[i].PlainPrecision }).Mean,
+			Recall:         spread(outcomes, func(o outcome) float64 { return o.feedback[i].Recall }).Mean,
+			PlainRecall:    spread(outcomes, func(o outcome) float64 { return o.feedback[i].PlainRecall }).Mean,
+		})
+	}
+	return rounds
+}

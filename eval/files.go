@@ -1,0 +1,97 @@
+package eval
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// listFiles returns the paths under dir that are not hidden. It follows links,
+// from which data sets are often put together, except those that lead in a circle.
+func listFiles(dir string) ([]string, error) {
+	var files []string
+	var visit func(name string, parents []fs.FileInfo) error
+	visit = func(name string, parents []fs.FileInfo) error {
+		info, err := os.Stat(filepath.Join(dir, name))
+		switch {
+		case name == "" && err != nil:
+			return err
+		case name == "" && !info.IsDir():
+			return fmt.Errorf("%s is not a folder", dir)
+		case err != nil || info.Mode().IsRegular():
+			files = append(files, name) // Reading a broken link reports it.
+			return nil
+		case !info.IsDir() || slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }):
+			return nil
+		}
+		entries, err := os.ReadDir(filepath.Join(dir, name))
+		for _, entry := range entries {
+			if err == nil && !strings.HasPrefix(entry.Name(), ".") {
+				err = visit(path.Join(name, entry.Name()), append(parents, info))
+			}
+		}
+		return err
+	}
+	err := visit("", nil)
+	return files, err
+}
+
+// fileFinder finds the file that a cell of a table means.
+type fileFinder struct {
+	dir string
+	// bases are the folders that a relative path may start from.
+	bases []string
+	files []string
+	exact map[string]int
+	// loose has the names as Windows and macOS compare them.
+	loose map[string][]int
+}
+
+func newFileFinder(dir, tablePath string, files []string) (*fileFinder, error) {
+	f := &fileFinder{files: files, exact: map[string]int{}, loose: map[string][]int{}}
+	for _, base := range []string{dir, filepath.Dir(tablePath), "."} {
+		base, err := filepath.Abs(base)
+		if err != nil {
+			return nil, err
+		}
+		f.bases = append(f.bases, base)
+	}
+	f.dir = f.bases[0]
+	for file, name := range files {
+		f.exact[name] = file
+		f.loose[looseName(name)] = append(f.loose[looseName(name)], file)
+	}
+	return f, nil
+}
+
+func looseName(name string) string {
+	return strings.ToLower(norm.NFC.String(strings.ReplaceAll(name, `\`, "/")))
+}
+
+func (f *fileFinder) find(cell string) (int, error) {
+	for _, base := range f.bases {
+		name := filepath.FromSlash(cell)
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(base, name)
+		}
+		name, err := filepath.Rel(f.dir, name)
+		if err != nil {
+			continue
+		}
+		if file, found := f.exact[filepath.ToSlash(name)]; found {
+			return file, nil
+		}
+		if alike := f.loose[looseName(name)]; len(alike) == 1 {
+			return alike[0], nil
+		} else if len(alike) > 1 {
+			return 0, fmt.Errorf("%q could be %q or %q", cell, f.files[alike[0]], f.files[alike[1]])
+		}
+	}
+	return 0, fmt.Errorf("there is no file %q in %s", cell, f.dir)
+}
