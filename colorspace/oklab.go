@@ -30,3 +30,16 @@ func (c OKLab) DeltaE(other OKLab) float64 {
 	l, a, b := c.L-other.L, c.A-other.A, c.B-other.B
 	return math.Sqrt(l*l + a*a + b*b)
 }
+
+// OKLCH returns the color of a lightness, a chroma and a hue in degrees. Outside
+// sRGB it gives up chroma, and keeps the lightness and the hue.
+func OKLCH(lightness, chroma, hue float64) RGB {
+	sin, cos := math.Sincos(hue * math.Pi / 180)
+	for chroma = min(chroma, 0.4); ; chroma -= 0.002 {
+		wanted := OKLab{min(lightness, 1), chroma * cos, chroma * sin}
+		// CSS, too, simply clips when the difference cannot be seen.
+		if clipped := wanted.RGB(); !(chroma > 0) || clipped.OKLab().DeltaE(wanted) < 0.01 {
+			return clipped
+		}
+	}
+}
