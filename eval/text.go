@@ -1,0 +1,56 @@
+package eval
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// WriteText writes the figures as aligned tables, safe to show in a terminal.
+func (r *Report) WriteText(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintln(out, r.scope())
+	for query := range r.Methods[0].PerQuery {
+		r.querySheet(query).writeText(out)
+	}
+	for _, s := range r.sheets() {
+		s.writeText(out)
+	}
+	return out.Flush()
+}
+
+func (s sheet) writeText(out *bufio.Writer) {
+	lines := [][]string{s.Headings}
+	for _, row := range s.Rows {
+		var line []string
+		for _, c := range row {
+			line = append(line, printable(c.Text))
+		}
+		lines = append(lines, line)
+	}
+	widths := make([]int, len(s.Headings))
+	for _, line := range lines {
+		for i, text := range line {
+			widths[i] = max(widths[i], utf8.RuneCountInString(text))
+		}
+	}
+	fmt.Fprintf(out, "\n%s\n", printable(s.Title))
+	for _, line := range lines {
+		fmt.Fprintf(out, "%-*s", widths[0], line[0])
+		for i, text := range line[1:] {
+			fmt.Fprintf(out, "  %*s", widths[i+1], text)
+		}
+		fmt.Fprintln(out)
+	}
+}
+
+func printable(text string) string {
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return text
+	}
+	return strconv.QuoteToGraphic(text)
+}
