@@ -74,7 +74,9 @@ func awkwardPictures() []namedPicture {
 		{"white", Flat(128, 128, white)},
 		{"large and flat", Flat(300, 260, colorspace.RGB{R: 255, B: 1})},
 		{"large", Scene(4, 401, 267)},
-		{"gray", Paint(64, 40, func(x, _ int) colorspace.RGB { return colorspace.RGB{R: uint8(4 * x), G: uint8(4 * x), B: uint8(4 * x)} })},
+		{"gray", Paint(64, 40, func(x, _ int) colorspace.RGB {
+			return colorspace.RGB{R: uint8(4 * x), G: uint8(4 * x), B: uint8(4 * x)}
+		})},
 		{"checkered", Paint(33, 31, func(x, y int) colorspace.RGB { return [...]colorspace.RGB{{}, white}[(x+y)%2] })},
 		{"half transparent", withAlpha(Scene(5, 50, 40), func(x, _ int) uint8 { return uint8(x / 25 * 255) })},
 		{"translucent", withAlpha(Scene(6, 50, 40), func(x, y int) uint8 { return uint8(x + 5*y) })},
