@@ -1,0 +1,93 @@
+package boxtree
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"slices"
+)
+
+// axis is one of the vector's coordinates, cut into cells.
+type axis struct {
+	index int
+	// starts holds each cell's least value. The first is 0, and they never fall.
+	starts [cells]uint16
+}
+
+// chooseAxes returns the axes on which a sample of the rows spreads most, widest first.
+func chooseAxes(v Vectors) []axis {
+	size := min(max(v.Count/32, 64), 2048)
+	sample, vector := make([]uint16, v.Axes*size), make([]uint16, v.Axes)
+	for i := range size {
+		v.Read(i*v.Count/size, vector)
+		for index, value := range vector {
+			sample[index*size+i] = value
+		}
+	}
+	axes, spreads := make([]axis, v.Axes), make([]float64, v.Axes)
+	for index := range axes {
+		axes[index].index, spreads[index] = index, meanDeviation(sample[index*size:][:size])
+	}
+	slices.SortStableFunc(axes, func(a, b axis) int { return cmp.Compare(spreads[b.index], spreads[a.index]) })
+	axes = axes[:min(v.Keep, v.Axes)]
+	for i := range axes {
+		axes[i].cut(sample[axes[i].index*size:][:size])
+	}
+	return axes
+}
+
+func meanDeviation(values []uint16) float64 {
+	var sum, deviation float64
+	for _, value := range values {
+		sum += float64(value)
+	}
+	for _, value := range values {
+		deviation += math.Abs(float64(value) - sum/float64(len(values)))
+	}
+	return deviation / float64(len(values))
+}
+
+// cut spaces the cells by the square root of the sample's density, which gives
+// the average row the narrowest cell.
+func (a *axis) cut(sample []uint16) {
+	slices.Sort(sample)
+	// Gaps between neighbors would be mostly noise, or zero for small integers.
+	const parts = 64
+	quantile := func(i int) float64 { return float64(sample[i*(len(sample)-1)/parts]) }
+	var reach [parts + 1]float64
+	for i := range parts {
+		reach[i+1] = reach[i] + math.Sqrt(quantile(i+1)-quantile(i)+0.01)
+	}
+	for cell, i := 1, 0; cell < cells; cell++ {
+		goal := reach[parts] * float64(cell) / cells
+		for reach[i+1] < goal {
+			i++
+		}
+		start := quantile(i) + (quantile(i+1)-quantile(i))*(goal-reach[i])/(reach[i+1]-reach[i])
+		a.starts[cell] = uint16(min(max(start+0.5, float64(a.starts[cell-1])+1), math.MaxUint16))
+	}
+}
+
+// cell is a binary search without branches.
+func (a *axis) cell(value uint16) uint8 {
+	v := int(value)
+	cell := (int(a.starts[8]) - v - 1) >> 31 & 8
+	cell |= (int(a.starts[cell|4]) - v - 1) >> 31 & 4
+	cell |= (int(a.starts[cell|2]) - v - 1) >> 31 & 2
+	return uint8(cell | (int(a.starts[cell|1])-v-1)>>31&1)
+}
+
+func (a *axis) encode(dst []byte) {
+	for cell, start := range a.starts {
+		binary.LittleEndian.PutUint16(dst[2*cell:], start)
+	}
+	binary.LittleEndian.PutUint16(dst, uint16(a.index))
+}
+
+func decodeAxis(data []byte) axis {
+	a := axis{index: int(binary.LittleEndian.Uint16(data))}
+	for cell := 1; cell < cells; cell++ {
+		a.starts[cell] = binary.LittleEndian.Uint16(data[2*cell:])
+	}
+	return a
+}

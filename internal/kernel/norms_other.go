@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package kernel
+
+func differenceNorms(*Norms, []byte, []uint16, []uint16) int { return 0 }
