@@ -1,21 +1,132 @@
 // Package heif decodes HEIC and AVIF for package picture.
+//
+// The decoders are libheif with libde265, and libavif with libaom, compiled to
+// WebAssembly. Such code cannot be interrupted, so it runs in child processes.
+// A child is the same program, which this package's initializer takes over
+// before main starts; a program needs no code for that.
+//
+// libheif and libde265 are under the LGPL. The build tag noheic leaves them out,
+// and HEIC with them.
 package heif
 
-import "github.com/huedex/huedex/picture"
+import (
+	"cmp"
+	"context"
+	"image"
+	"os"
+	"path/filepath"
+	"time"
 
-// Codec is a [picture.Codec] for HEIC and AVIF.
-type Codec struct{}
+	"github.com/huedex/huedex/internal/heifbox"
+	"github.com/huedex/huedex/picture"
+)
 
-// New returns a codec, which starts nothing until its first picture.
-func New() *Codec { return new(Codec) }
+// Codec is a [picture.Codec] for HEIC and AVIF. It is safe for concurrent use,
+// and its fields must not change after the first picture.
+type Codec struct {
+	// TimeLimit is for a picture of up to 16 megapixels; a larger one gets more in proportion.
+	TimeLimit time.Duration
+	// CacheDir keeps the decoders' machine code between runs, which saves compiling
+	// them in each. It may be empty.
+	CacheDir string
 
-// Decodes implements [picture.Codec].
-func (c *Codec) Decodes(string) bool { return false }
-
-// Open implements [picture.Codec].
-func (c *Codec) Open(format string, _ []byte, _ int) (*picture.Source, error) {
-	return nil, &picture.UnsupportedError{Kind: format, NeedsCodec: true}
+	pool *pool
 }
 
-// Close ends the codec's processes.
-func (c *Codec) Close() error { return nil }
+// New returns a codec, which starts nothing until its first picture.
+func New() *Codec {
+	c := &Codec{TimeLimit: time.Minute, pool: newPool()}
+	if dir, err := os.UserCacheDir(); err == nil {
+		c.CacheDir = filepath.Join(dir, "huedex", "decoders")
+	}
+	return c
+}
+
+// Close ends the child processes. They also end when the program does.
+func (c *Codec) Close() error {
+	c.pool.close()
+	return nil
+}
+
+// Decodes implements [picture.Codec].
+func (c *Codec) Decodes(format string) bool {
+	return format == "avif" || format == "heic" && heicModule != ""
+}
+
+// plan is the way to an item's pixels.
+type plan struct {
+	// memory is what the child and we need together.
+	memory int64
+	coding heifbox.Coding
+	decode func(*child) (*image.RGBA, error)
+}
+
+// Open implements [picture.Codec].
+func (c *Codec) Open(format string, data []byte, side int) (*picture.Source, error) {
+	primary, err := heifbox.Primary(data)
+	if err != nil {
+		return nil, &picture.DamagedError{Format: format, Err: err}
+	}
+	item := primary
+	var p plan
+	if format == "avif" {
+		p = planAVIF(primary, data)
+	} else if item, p, err = planHEIC(primary, side); err != nil {
+		return nil, err
+	}
+	size := item.Turn(primary.Turn(primary.Crop().Size()))
+	s := &picture.Source{
+		Width: size.X, Height: size.Y, Memory: childMemory + p.memory,
+		// The container's orientation rules; that in EXIF only repeats it.
+		Orientation: item.Orientation(), Exif: primary.ExifBlock(),
+	}
+	s.Profile, s.Primaries, s.Transfer = colors(item, primary, p.coding)
+	limit := c.TimeLimit * time.Duration(max(1, (pixels(item.Size)+16e6-1)/16e6))
+	s.Decode = func(ctx context.Context) (*picture.Picture, error) {
+		var img *image.RGBA
+		err := c.pool.run(ctx, c.CacheDir, limit, func(worker *child) (err error) {
+			img, err = p.decode(worker)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		return picture.FromImage(img.SubImage(item.Crop()), side), nil
+	}
+	return s, nil
+}
+
+// colors takes the description nearest to the item: writers put it on a grid or on its tiles.
+func colors(item, primary *heifbox.Item, inStream heifbox.Coding) (profile []byte, primaries, transfer int) {
+	var coding *heifbox.Coding
+	for _, described := range [...]*heifbox.Item{item, firstTile(item), primary, firstTile(primary)} {
+		if profile, coding = described.Profile, described.Coding; profile != nil || coding != nil {
+			break
+		}
+	}
+	coding = cmp.Or(coding, &inStream)
+	return profile, coding.Primaries, coding.Transfer
+}
+
+func firstTile(item *heifbox.Item) *heifbox.Item {
+	if len(item.Tiles) > 0 {
+		return item.Tiles[0]
+	}
+	return item
+}
+
+// pixels saturates far above any limit, so that sums of sizes cannot overflow.
+func pixels(size image.Point) int64 { return int64(min(float64(size.X)*float64(size.Y), 1<<40)) }
+
+// planAVIF leaves grids, alpha and the conversion to RGB to libavif.
+func planAVIF(item *heifbox.Item, file []byte) plan {
+	// At worst 16-bit planes with alpha, and 16-bit RGBA twice over; usually half that.
+	worst := 2*int64(len(file)) + 32*pixels(item.Size)
+	return plan{
+		memory: worst/2 + 4*pixels(item.Size),
+		decode: func(worker *child) (*image.RGBA, error) {
+			pix, err := worker.decode(avif, heifbox.MergeAssociations(file), item.Size, 4*pixels(item.Size), worst)
+			return &image.RGBA{Pix: pix, Stride: 4 * item.Size.X, Rect: image.Rectangle{Max: item.Size}}, err
+		},
+	}
+}

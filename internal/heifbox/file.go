@@ -1,0 +1,199 @@
+// Package heifbox reads the container of HEIC and AVIF files (ISO/IEC 23008-12):
+// items, their properties, and the references between them.
+package heifbox
+
+import (
+	"errors"
+	"image"
+)
+
+// maxEntries bounds the items, references, extents and properties in a file, all
+// together. A 200 MP photo has some 5,000.
+const maxEntries = 1 << 18
+
+// Item is a picture, a tile or a block of metadata.
+type Item struct {
+	// Type is such as hvc1, av01, grid or Exif.
+	Type string
+	Properties
+	// Tiles are a grid's, row by row.
+	Tiles      []*Item
+	Thumbnails []*Item
+	// Alpha and Exif may be nil.
+	Alpha, Exif *Item
+	// Premultiplied is set when the colors are multiplied by Alpha.
+	Premultiplied bool
+
+	extents [][]byte
+	// size adds up the extents. It is -1 when one of them is not in the file.
+	size int
+}
+
+// Data returns the item's bytes, or nil when they are not all in the file.
+func (item *Item) Data() []byte {
+	if item == nil || item.size <= 0 {
+		return nil
+	}
+	if len(item.extents) == 1 {
+		return item.extents[0]
+	}
+	data := make([]byte, 0, item.size)
+	for _, extent := range item.extents {
+		data = append(data, extent...)
+	}
+	return data
+}
+
+// Columns returns how many tiles are in a row of a grid.
+func (item *Item) Columns() int {
+	r := reader{data: item.Data()}
+	r.bytes(3) // version, flags, rows
+	return r.uint(1) + 1
+}
+
+type parser struct {
+	file    []byte
+	items   map[int]*Item
+	entries int
+}
+
+// count notes one more entry, and reports whether it is within the limit.
+func (p *parser) count() bool {
+	p.entries++
+	return p.entries <= maxEntries
+}
+
+// Primary returns the main picture of a file. One that has only a sequence
+// gives an item of the type trak, with nothing but a size.
+func Primary(file []byte) (*Item, error) {
+	p := parser{file: file, items: map[int]*Item{}}
+	meta := reader{data: file}.find("meta")
+	meta.versionAndFlags()
+	p.readItems(meta.find("iinf"))
+	p.readLocations(meta.find("iloc"), meta.find("idat").data)
+	p.readProperties(meta.find("iprp"))
+	p.readReferences(meta.find("iref"))
+	if p.entries > maxEntries {
+		return nil, errors.New("too many items")
+	}
+	pitm := meta.find("pitm")
+	version, _ := pitm.versionAndFlags()
+	if primary := p.items[pitm.id(version > 0)]; primary != nil {
+		return primary, nil
+	}
+	if header := (reader{data: file}).find("moov", "trak", "tkhd").data; len(header) >= 8 {
+		r := reader{data: header[len(header)-8:]}
+		return &Item{Type: "trak", Properties: Properties{Size: image.Pt(r.uint(4)>>16, r.uint(4)>>16)}}, nil
+	}
+	return nil, errors.New("no primary item")
+}
+
+func (p *parser) readItems(iinf *reader) {
+	version, _ := iinf.versionAndFlags()
+	iinf.id(version > 0)
+	for kind, infe := range iinf.boxes() {
+		if version, _ := infe.versionAndFlags(); kind == "infe" && version >= 2 && p.count() {
+			id := infe.id(version > 2)
+			infe.uint(2) // protection
+			p.items[id] = &Item{Type: string(infe.bytes(4))}
+		}
+	}
+}
+
+func (p *parser) readLocations(iloc *reader, idat []byte) {
+	version, _ := iloc.versionAndFlags()
+	sizes := iloc.uint(2)
+	offsetSize, lengthSize, baseSize, indexSize := sizes>>12, sizes>>8&15, sizes>>4&15, sizes&15
+	if version == 0 {
+		indexSize = 0
+	}
+	for range iloc.repeat(iloc.id(version == 2)) {
+		item, within := p.items[iloc.id(version == 2)], p.file
+		if version > 0 && iloc.uint(2)&15 != 0 {
+			within = idat
+		}
+		iloc.uint(2) // data reference
+		base := iloc.uint(baseSize)
+		for range iloc.repeat(iloc.uint(2)) {
+			if !p.count() {
+				return
+			}
+			iloc.uint(indexSize)
+			if start, length := base+iloc.uint(offsetSize), iloc.uint(lengthSize); item != nil {
+				p.addExtent(item, within, start, length)
+			}
+		}
+	}
+}
+
+func (p *parser) addExtent(item *Item, within []byte, start, length int) {
+	r := reader{data: within}
+	r.bytes(start)
+	if length == 0 {
+		length = len(r.data)
+	}
+	item.extents = append(item.extents, r.bytes(length))
+	if r.short || item.size < 0 || item.size+length > len(p.file) {
+		item.size = -1
+	} else {
+		item.size += length
+	}
+}
+
+func (p *parser) readProperties(iprp *reader) {
+	type property struct {
+		kind string
+		body []byte
+	}
+	var properties []property
+	for kind, body := range iprp.find("ipco").boxes() {
+		if p.count() {
+			properties = append(properties, property{kind, body.data})
+		}
+	}
+	for kind, ipma := range iprp.boxes() {
+		if kind != "ipma" {
+			continue
+		}
+		version, flags := ipma.versionAndFlags()
+		size := 1 + flags&1
+		for range ipma.repeat(ipma.uint(4)) {
+			item := p.items[ipma.id(version > 0)]
+			for range ipma.repeat(ipma.uint(1)) {
+				// The top bit marks an essential property.
+				if i := ipma.uint(size)&(1<<(8*size-1)-1) - 1; item != nil && i >= 0 && i < len(properties) {
+					item.add(properties[i].kind, &reader{data: properties[i].body})
+				}
+			}
+		}
+	}
+}
+
+func (p *parser) readReferences(iref *reader) {
+	version, _ := iref.versionAndFlags()
+	for kind, reference := range iref.boxes() {
+		from := p.items[reference.id(version > 0)]
+		for range reference.repeat(reference.uint(2)) {
+			switch to := p.items[reference.id(version > 0)]; {
+			case from == nil || to == nil || !p.count():
+			case kind == "dimg":
+				from.Tiles = append(from.Tiles, to)
+			case kind == "thmb":
+				to.Thumbnails = append(to.Thumbnails, from)
+			case kind == "auxl" && from.isAlpha:
+				to.Alpha = from
+			case kind == "prem":
+				from.Premultiplied = true
+			case kind == "cdsc" && from.Type == "Exif":
+				to.Exif = from
+			}
+		}
+	}
+}
+
+// ExifBlock returns the item's EXIF block, or nil.
+func (item *Item) ExifBlock() []byte {
+	r := reader{data: item.Exif.Data()}
+	r.bytes(r.uint(4))
+	return r.data
+}

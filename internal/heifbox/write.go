@@ -1,0 +1,67 @@
+package heifbox
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+)
+
+// Bare returns a HEIC file that holds one coded picture and says nothing of its
+// colors or orientation, so that a decoder gives the samples as they are.
+func Bare(config []byte, s Sequence, coded []byte) []byte {
+	const zero, one, itemID = "\x00\x00\x00\x00", "\x00\x01", "\x00\x01"
+	channels := "\x03\x08\x08\x08"
+	if s.Subsampling.X == 0 {
+		channels = "\x01\x08"
+	}
+	meta := func(codedAt int) string {
+		return box("meta", zero,
+			box("hdlr", zero, zero, "pict", zero, zero, zero, "\x00"),
+			box("pitm", zero, itemID),
+			box("iloc", zero, "\x44\x00", one, itemID, "\x00\x00", one, number(codedAt), number(len(coded))),
+			box("iinf", zero, one, box("infe", "\x02\x00\x00\x00", itemID, "\x00\x00", "hvc1\x00")),
+			box("iprp",
+				box("ipco", box("hvcC", string(config)), box("ispe", zero, number(s.Size.X), number(s.Size.Y)), box("pixi", zero, channels)),
+				box("ipma", zero, number(1), itemID, "\x03\x81\x02\x03")))
+	}
+	ftyp, mdat := box("ftyp", "heic", zero, "mif1heic"), number(8+len(coded))+"mdat"
+	return append([]byte(ftyp+meta(len(ftyp)+len(meta(0))+len(mdat))+mdat), coded...)
+}
+
+// MergeAssociations returns the file with one ipma box in place of several of the
+// same version, which early AVIF encoders wrote and libavif refuses. Nothing else moves.
+func MergeAssociations(file []byte) []byte {
+	// associations returns what follows the ipco box.
+	associations := func(file []byte) reader {
+		meta := reader{data: file}.find("meta")
+		meta.versionAndFlags()
+		iprp := meta.find("iprp")
+		iprp.bytes(iprp.uint(4) - 4)
+		return *iprp
+	}
+	var version string
+	var entries []byte
+	boxes, count, r := 0, 0, associations(file)
+	for kind, ipma := range r.boxes() {
+		own := string(ipma.bytes(4))
+		if kind != "ipma" || boxes > 0 && own != version {
+			return file
+		}
+		version, boxes, count = own, boxes+1, count+ipma.uint(4)
+		entries = append(entries, ipma.data...)
+	}
+	if boxes < 2 {
+		return file
+	}
+	file = slices.Clone(file)
+	space := associations(file).data
+	copy(space, number(len(space))+"ipma"+version+number(count)+string(entries))
+	return file
+}
+
+func box(kind string, fields ...string) string {
+	body := strings.Join(fields, "")
+	return number(8+len(body)) + kind + body
+}
+
+func number(n int) string { return string(binary.BigEndian.AppendUint32(nil, uint32(n))) }

@@ -1,0 +1,8 @@
+//go:build !noheic
+
+package heif
+
+import _ "embed"
+
+//go:embed wasm/heic.wasm.gz
+var heicModule string
