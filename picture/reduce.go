@@ -1,39 +1,132 @@
 package picture
 
 import (
+	"bytes"
 	"image"
-	"image/draw"
+	"sync"
+
+	"github.com/huedex/huedex/internal/shrink"
 )
 
 // FromImage area-averages an sRGB image to at most side pixels on its long
 // side, weighting each pixel by its alpha. A side of 0 keeps the full size.
-func FromImage(img image.Image, side int) *Picture {
-	bounds := img.Bounds()
-	source := image.NewRGBA(image.Rect(0, 0, bounds.Dx(), bounds.Dy()))
-	draw.Draw(source, source.Rect, img, bounds.Min, draw.Src)
-	width, height := Fit(bounds.Dx(), bounds.Dy(), side)
-	p := New(width, height, !source.Opaque())
-	stepX, stepY := float64(bounds.Dx())/float64(width), float64(bounds.Dy())/float64(height)
-	for i := range p.R {
-		left, top := float64(i%width)*stepX, float64(i/width)*stepY
-		var sum [4]float64
-		for y := int(top); float64(y) < top+stepY && y < bounds.Dy(); y++ {
-			for x := int(left); float64(x) < left+stepX && x < bounds.Dx(); x++ {
-				area := (min(float64(x+1), left+stepX) - max(float64(x), left)) * (min(float64(y+1), top+stepY) - max(float64(y), top))
-				for c := range sum {
-					sum[c] += area * float64(source.Pix[y*source.Stride+4*x+c])
-				}
-			}
-		}
-		if sum[3] > 0 {
-			p.R[i], p.G[i], p.B[i] = uint8(255*sum[0]/sum[3]+0.5), uint8(255*sum[1]/sum[3]+0.5), uint8(255*sum[2]/sum[3]+0.5)
-		}
-		if p.A != nil {
-			p.A[i] = uint8(sum[3]/(stepX*stepY) + 0.5)
-		}
+func FromImage(img image.Image, side int) *Picture { return fromImage(img, side, &shrink.FullRange) }
+
+// fromVideoRange is [FromImage] for decoders whose YCbCr has the limited range of video.
+func fromVideoRange(img image.Image, side int) *Picture {
+	return fromImage(img, side, &shrink.VideoRange)
+}
+
+func fromImage(img image.Image, side int, fromYCbCr *shrink.Matrix) *Picture {
+	width, height := img.Bounds().Dx(), img.Bounds().Dy()
+	if img.Bounds().Empty() {
+		return New(0, 0, false)
+	}
+	switch img := img.(type) {
+	case *image.Gray:
+		gray := plane{img.Pix, img.Stride, shrink.Whole(width, height)}
+		return reducePlanes(width, height, side, &shrink.Identity, gray, gray, gray)
+	case *image.YCbCr:
+		luma, chroma := plane{img.Y, img.YStride, shrink.Whole(width, height)}, chromaArea(img)
+		return reducePlanes(width, height, side, fromYCbCr, luma, plane{img.Cb, img.CStride, chroma}, plane{img.Cr, img.CStride, chroma})
+	case *image.NYCbCrA:
+		return reducePixels(width, height, side, fromYCbCr, pixelsOf(img))
+	}
+	return reducePixels(width, height, side, &shrink.Identity, pixelsOf(img))
+}
+
+// Reduce area-averages the picture to at most side pixels on its long side. The result is a new picture.
+func (p *Picture) Reduce(side int) *Picture {
+	if p.Pixels() == 0 {
+		return New(0, 0, false)
+	}
+	if p.A != nil {
+		return reducePixels(p.Width, p.Height, side, &shrink.Identity, p.addPixels())
+	}
+	area := shrink.Whole(p.Width, p.Height)
+	return reducePlanes(p.Width, p.Height, side, &shrink.Identity, plane{p.R, p.Width, area}, plane{p.G, p.Width, area}, plane{p.B, p.Width, area})
+}
+
+// plane is one channel of an opaque source.
+type plane struct {
+	samples []uint8
+	stride  int
+	area    shrink.Area
+}
+
+func (p plane) row(y int) []uint8 { return p.samples[y*p.stride:] }
+
+// chromaArea is the part of its chroma planes that an image covers.
+func chromaArea(img *image.YCbCr) shrink.Area {
+	across, down := 1, 1
+	switch img.SubsampleRatio {
+	case image.YCbCrSubsampleRatio422:
+		across = 2
+	case image.YCbCrSubsampleRatio420:
+		across, down = 2, 2
+	case image.YCbCrSubsampleRatio440:
+		down = 2
+	case image.YCbCrSubsampleRatio411:
+		across = 4
+	case image.YCbCrSubsampleRatio410:
+		across, down = 4, 2
+	}
+	// Package image divides toward zero, so left of the origin samples lie off the
+	// regular grid. The stretch is kept within the samples that exist.
+	stretch := func(from, to, step int) (float64, float64) {
+		start := float64(max(0, from%step)) / float64(step)
+		return start, min(start+float64(to-from)/float64(step), float64((to-1)/step-from/step+1))
+	}
+	var area shrink.Area
+	area.Left, area.Right = stretch(img.Rect.Min.X, img.Rect.Max.X, across)
+	area.Top, area.Bottom = stretch(img.Rect.Min.Y, img.Rect.Max.Y, down)
+	return area
+}
+
+// reduction is the memory that reducing a picture works in.
+type reduction struct {
+	first, others shrink.Reducer
+	rows          [4][]float32
+}
+
+var reductions = sync.Pool{New: func() any { return new(reduction) }}
+
+// reducePlanes averages three planes, of which the last two have the same area.
+func reducePlanes(width, height, side int, toRGB *shrink.Matrix, a, b, c plane) *Picture {
+	width, height = Fit(width, height, side)
+	r := reductions.Get().(*reduction)
+	defer reductions.Put(r)
+	r.first.Reset(a.area, width, height)
+	others := &r.first
+	if b.area != a.area {
+		others = &r.others
+		others.Reset(b.area, width, height)
+	}
+	p := New(width, height, false)
+	for y := range height {
+		r.rows[0] = r.first.Plane(r.rows[0], y, a.row)
+		r.rows[1] = others.Plane(r.rows[1], y, b.row)
+		r.rows[2] = others.Plane(r.rows[2], y, c.row)
+		toRGB.Store([][]uint8{p.R, p.G, p.B}, y, &r.rows)
 	}
 	return p
 }
 
-// Reduce area-averages the picture to at most side pixels on its long side.
-func (p *Picture) Reduce(side int) *Picture { return FromImage(p.Image(), side) }
+// reducePixels averages a source that may have alpha.
+func reducePixels(width, height, side int, toRGB *shrink.Matrix, add shrink.AddPixels) *Picture {
+	area := shrink.Whole(width, height)
+	width, height = Fit(width, height, side)
+	r := reductions.Get().(*reduction)
+	defer reductions.Put(r)
+	r.first.Reset(area, width, height)
+	p := New(width, height, true)
+	for y := range height {
+		r.first.Pixels(&r.rows, y, add)
+		toRGB.Store([][]uint8{p.R, p.G, p.B}, y, &r.rows)
+		shrink.Store(p.A, y, r.rows[3])
+	}
+	if bytes.Count(p.A, []byte{255}) == len(p.A) {
+		p.A = nil
+	}
+	return p
+}
