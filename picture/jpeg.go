@@ -1,25 +1,24 @@
 package picture
 
 import (
-	"bytes"
 	"errors"
-	"image/jpeg"
 
 	"github.com/huedex/huedex/internal/jpegreduce"
 )
 
 // jpegFile is a JPEG whose header has been read.
-type jpegFile struct {
-	*jpegreduce.File
-	data []byte
-}
+type jpegFile struct{ *jpegreduce.File }
 
 func openJPEG(data []byte) (jpegFile, error) {
 	file, err := jpegreduce.Open(data)
+	return jpegFile{file}, jpegError(err)
+}
+
+func jpegError(err error) error {
 	if kind, ok := errors.AsType[jpegreduce.UnsupportedError](err); ok {
-		err = &UnsupportedError{Kind: string(kind)}
+		return &UnsupportedError{Kind: string(kind)}
 	}
-	return jpegFile{file, data}, err
+	return err
 }
 
 // memory bounds the bytes that decode needs.
@@ -29,9 +28,13 @@ func (f jpegFile) memory(side int) int64 { return f.Memory(Fit(f.Width, f.Height
 // color space. What the file lacks is transparent. For a CMYK file, black is
 // not nil, and R, G and B hold cyan, magenta and yellow; 255 is full ink.
 func (f jpegFile) decode(side int) (p *Picture, black []uint8, err error) {
-	img, err := jpeg.Decode(bytes.NewReader(f.data))
-	if err != nil {
-		return nil, nil, err
+	width, height := Fit(f.Width, f.Height, side)
+	p = New(width, height, false)
+	if f.Components() == 4 {
+		black = make([]uint8, p.Pixels())
 	}
-	return FromImage(img, side), nil, nil
+	if p.A, err = f.Decode([][]uint8{p.R, p.G, p.B, black}, width, height); err != nil {
+		return nil, nil, jpegError(err)
+	}
+	return p, black, nil
 }

@@ -64,7 +64,7 @@ func Open(data []byte) (*File, error) {
 		marker, body := rest.next()
 		switch {
 		case marker == markerEOI:
-			return nil, FormatError("the file ends before its pixels")
+			return nil, errNoPixels
 		case marker == markerDHP:
 			return nil, UnsupportedError("hierarchical JPEG")
 		case marker == markerSOF55:
@@ -172,9 +172,4 @@ func (f *File) Profile() []byte {
 		profile = append(profile, part[2:]...)
 	}
 	return profile
-}
-
-// Memory bounds the bytes that [File.Decode] needs for a result of the given size.
-func (f *File) Memory(width, height int) int64 {
-	return int64(len(f.afterSOI)) + int64(f.Width)*int64(f.Height)/16 + 5*int64(width)*int64(height)
 }

@@ -7,7 +7,6 @@ import (
 
 // The markers of ITU-T T.81, table B.1.
 const (
-	markerTEM   = 0x01
 	markerSOF0  = 0xc0
 	markerSOF2  = 0xc2
 	markerDHT   = 0xc4

@@ -1,0 +1,200 @@
+package kernel
+
+// A Huffman decoder waits for each lookup before it can start the next, and
+// mispredicts the end of each block. The walker avoids both. It only finds where
+// blocks start, as a state machine without branches that passes several symbols
+// in a step, and it follows several stretches of the data in turn.
+
+const (
+	// WalkLanes is how many stretches are walked at once.
+	WalkLanes = 6
+	// WalkBytes is a good length for a stretch: long beside the way to
+	// synchronization, yet short enough for the marks to stay in the cache.
+	WalkBytes = 16 << 10
+
+	walkIndexBits = 11
+	// A step passes at most walkReach coefficients before its last symbol.
+	walkReach = 15
+	// Lanes are checked after at most walkRun steps.
+	walkRun     = 512
+	walkRunBits = walkRun * maxSymbolBits
+	// laneMarks is enough for blocks of 4 bits, and keeps the lanes in different cache sets.
+	laneMarks = 2*WalkBytes + 2*walkRun + 72
+
+	// A lane is one word: the index of its next mark, its position and its state.
+	// The state is 128×slot + k, where k is the next zigzag index, or past 63
+	// between blocks. A step is bits<<lanePosShift | advance, and is simply added.
+	lanePosShift  = 11
+	laneMarkShift = lanePosShift + 32
+	laneStates    = 1 << lanePosShift
+)
+
+// BlockMark records where a block starts.
+type BlockMark uint64
+
+// Pos is the block's first bit.
+func (m BlockMark) Pos() int { return int(uint32(m >> lanePosShift)) }
+
+// BitSpan is a stretch of entropy-coded data.
+type BitSpan struct{ Start, End int }
+
+// Each pair of codes has a table of steps for the start of a block, one for the
+// middle, and one of single symbols for where the block may end without a symbol that says so.
+const (
+	walkFirst = iota
+	walkMiddle
+	walkTail
+	walkTables
+)
+
+type codePair struct{ dc, ac *Huffman }
+
+// BlockWalker finds where the blocks of a scan start.
+type BlockWalker struct {
+	lanes [WalkLanes]uint64
+	// By state: what to add to a lane before its step, and where its table starts in steps.
+	turns  [laneStates]uint64
+	tables [laneStates]uint16
+	// steps has zero where the first code is longer than the index.
+	steps [4 * walkTables << walkIndexBits]uint16
+	// By slot, then 0 for DC or 1 for AC: the code, and each symbol's step less the length of its code.
+	codes       [MaxBlockSlots][2]*Huffman
+	symbolSteps [2][256]uint16
+
+	built  [4][2]string
+	period int
+	marks  [WalkLanes * laneMarks]BlockMark
+}
+
+// Reset prepares for a scan, whose slots use at most four pairs of codes.
+func (w *BlockWalker) Reset(slots []BlockSlot) {
+	dcAdvance := 1
+	if slots[0].AC == nil {
+		dcAdvance = endOfBlock
+	}
+	for symbol := range 256 {
+		run, size := symbol>>4, symbol&15
+		w.symbolSteps[0][symbol] = uint16(size<<lanePosShift | dcAdvance)
+		w.symbolSteps[1][symbol] = uint16(size<<lanePosShift | acAdvance(run, size))
+	}
+	pairs := map[codePair]int{}
+	var pairOf [MaxBlockSlots]int
+	for i, slot := range slots {
+		pair := codePair{slot.DC, slot.AC}
+		if _, seen := pairs[pair]; !seen {
+			w.buildSteps(len(pairs), pair)
+			pairs[pair] = len(pairs)
+		}
+		pairOf[i], w.codes[i] = pairs[pair], [2]*Huffman{slot.DC, slot.AC}
+	}
+	// Where all slots share their codes, nothing in the data tells them apart.
+	if w.period = len(slots); len(pairs) == 1 {
+		w.period = 1
+	}
+	for state := range 128 * w.period {
+		slot, k, table, turn := state/128, state%128, walkMiddle, 0
+		switch {
+		case k > 63:
+			slot, table = (slot+1)%w.period, walkFirst
+			turn = 128*slot - state
+		case k+walkReach > 63:
+			table = walkTail
+		}
+		w.turns[state] = uint64(turn) + uint64(k/64)<<laneMarkShift
+		w.tables[state] = uint16((pairOf[slot]*walkTables + table) << walkIndexBits)
+	}
+}
+
+func (w *BlockWalker) buildSteps(number int, pair codePair) {
+	definitions := [2]string{pair.dc.definition}
+	if pair.ac != nil {
+		definitions[1] = pair.ac.definition
+	}
+	if w.built[number] == definitions {
+		return
+	}
+	w.built[number] = definitions
+	steps := w.steps[number*walkTables<<walkIndexBits:]
+	for index := range 1 << walkIndexBits {
+		window := uint64(index) << (64 - walkIndexBits)
+		steps[walkFirst<<walkIndexBits+index] = w.step(window, pair.dc, 0, pair.ac, walkReach)
+		if pair.ac != nil {
+			steps[walkMiddle<<walkIndexBits+index] = w.step(window, pair.ac, 1, pair.ac, walkReach)
+			steps[walkTail<<walkIndexBits+index] = w.step(window, pair.ac, 1, pair.ac, 0)
+		}
+	}
+}
+
+// step passes a symbol of the given code and class, then AC symbols, while their codes lie within the index.
+func (w *BlockWalker) step(window uint64, code *Huffman, class int, ac *Huffman, reach int) uint16 {
+	var bits, advance int
+	for ; advance <= reach && bits < walkIndexBits; code, class = ac, 1 {
+		length, run, size := code.Symbol(window << bits)
+		if bits+length > walkIndexBits {
+			break
+		}
+		bits += length + size
+		advance = min(endOfBlock, advance+int(w.symbolSteps[class][run<<4|size]%laneStates))
+	}
+	return uint16(bits<<lanePosShift | advance)
+}
+
+// Period is how many marks lie between those that the walker takes for the start of an MCU.
+func (w *BlockWalker) Period() int { return w.period }
+
+// Walk marks the blocks of up to [WalkLanes] spans, as if an MCU began at the
+// start of each. Marks may stop short of a span's end or go past it, and are
+// valid until the next call. The data is padded as for a [BlockReader].
+func (w *BlockWalker) Walk(data []byte, spans []BitSpan) (marks [WalkLanes][]BlockMark) {
+	var ends [WalkLanes]int
+	for i := range w.lanes {
+		// Spare lanes repeat the work of others.
+		span := spans[i%len(spans)]
+		_ = data[span.Start>>3 : span.End>>3+HuffmanPadding : min(len(data), MaxHuffmanBytes+HuffmanPadding)]
+		ends[i] = max(span.Start, span.End)
+		w.lanes[i] = uint64(i*laneMarks)<<laneMarkShift | uint64(span.Start)<<lanePosShift | uint64(128*w.period-64)
+	}
+	hasRoom := func(i int) bool { return int(w.lanes[i]>>laneMarkShift) < (i+1)*laneMarks-2*walkRun }
+	for {
+		farthest := -1
+		for i, lane := range w.lanes {
+			if hasRoom(i) {
+				farthest = max(farthest, ends[i]-BlockMark(lane).Pos())
+			}
+		}
+		if farthest < 0 {
+			break
+		}
+		before := w.lanes
+		w.run(data, min(walkRun, farthest/walkIndexBits+16))
+		// A lane that is done may go on a little, which helps to meet the next. Then it treads in place.
+		for i, lane := range w.lanes {
+			if BlockMark(lane).Pos() > ends[i]+walkRunBits || int(lane>>laneMarkShift) >= (i+1)*laneMarks-walkRun {
+				w.lanes[i] = before[i]
+			}
+		}
+	}
+	for i := range spans {
+		marks[i] = w.marks[i*laneMarks : w.lanes[i]>>laneMarkShift]
+	}
+	return marks
+}
+
+func (w *BlockWalker) runPlain(data []byte, steps int) {
+	for range steps {
+		for i := range w.lanes {
+			lane := w.lanes[i]
+			state, window := lane%laneStates, BitWindow(data, BlockMark(lane).Pos())
+			// The mark is overwritten until a turn to the next block moves on from it.
+			w.marks[lane>>laneMarkShift] = BlockMark(lane)
+			lane += w.turns[state]
+			step := w.steps[uint64(w.tables[state])+window>>(64-walkIndexBits)]
+			if step == 0 {
+				class := min(lane%128, 1)
+				length, run, size := w.codes[lane%laneStates/128][class].Symbol(window)
+				step = w.symbolSteps[class][run<<4|size] + uint16(length<<lanePosShift)
+			}
+			w.lanes[i] = lane + uint64(step)
+		}
+	}
+}
