@@ -1,6 +1,9 @@
 package picture
 
-// HSVPlanes holds a picture's pixels on the scale of [colorspace.HSV].
+import "github.com/huedex/huedex/internal/kernel"
+
+// HSVPlanes holds a picture's pixels on the scale of [colorspace.HSV], each
+// value the float32 nearest to the exact one.
 type HSVPlanes struct{ H, S, V []float32 }
 
 // HSV returns the picture in HSV, converting it on first use.
@@ -9,8 +12,5 @@ func (p *Picture) HSV() *HSVPlanes { return hsvView.Of(p) }
 var hsvView = NewView(func(p *Picture, planes *HSVPlanes) {
 	n := p.Pixels()
 	planes.H, planes.S, planes.V = resized(planes.H, n), resized(planes.S, n), resized(planes.V, n)
-	for i := range n {
-		c := p.Color(i).HSV()
-		planes.H[i], planes.S[i], planes.V[i] = float32(c.H), float32(c.S), float32(c.V)
-	}
+	kernel.HSV(planes.H, planes.S, planes.V, p.R, p.G, p.B)
 })

@@ -5,13 +5,13 @@ import "encoding/binary"
 //go:generate go run -C gen ./norms -out ../norms_amd64.s -stubs ../norms_stubs_amd64.go -pkg kernel
 
 // MaxNormWeight is the largest weight for [DifferenceNorms].
-const MaxNormWeight = 255
+const MaxNormWeight = 63
 
 // Norms are a vector's sum of magnitudes, sum of squares, and largest magnitude.
 type Norms struct{ Sum, Squares, Largest uint64 }
 
 // DifferenceNorms returns the exact norms of weights × (values − center), where
-// values holds up to 1,024 little-endian 16-bit numbers.
+// values holds up to 8,192 little-endian 16-bit numbers.
 func DifferenceNorms(values []byte, center, weights []uint16) Norms {
 	values, weights = values[:2*len(center)], weights[:len(center)]
 	var norms Norms

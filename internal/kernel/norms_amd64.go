@@ -4,8 +4,8 @@ package kernel
 
 // differenceNorms returns how many values it has taken into the norms.
 func differenceNorms(norms *Norms, values []byte, center, weights []uint16) int {
-	done := len(center) &^ 15
-	if !hasAVX2 || done == 0 {
+	done := wholeVectors(len(center), 16)
+	if done == 0 {
 		return 0
 	}
 	norms.Sum, norms.Squares, norms.Largest = differenceNormsAVX2(&values[0], &center[0], &weights[0], done)

@@ -24,7 +24,7 @@ func TestDifferenceNormsMatchPlainGo(t *testing.T) {
 }
 
 func TestDifferenceNormsAtTheirLargest(t *testing.T) {
-	const n, term = 1024, 65535 * MaxNormWeight
+	const n, term = 8192, 65535 * MaxNormWeight
 	got := DifferenceNorms(bytes.Repeat([]byte{255}, 2*n), make([]uint16, n), slices.Repeat([]uint16{MaxNormWeight}, n))
 	if want := (Norms{n * term, n * term * term, term}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)

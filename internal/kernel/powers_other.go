@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package kernel
+
+func sumPowers(*PowerSums, [3][]float32, [3]float64) (done int) { return 0 }

@@ -1,0 +1,71 @@
+// Package hist describes a picture by its shares of uniform HSV bins, the
+// baseline of Stricker and Orengo, "Similarity of Color Images", 1995.
+package hist
+
+import (
+	"sync"
+
+	"github.com/huedex/huedex/internal/boxtree"
+	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/histogram"
+	"github.com/huedex/huedex/method/internal/vector"
+	"github.com/huedex/huedex/picture"
+)
+
+// Definition is the method "hist".
+var Definition = method.Definition{
+	Name:    "hist",
+	Summary: "HSV histogram (Swain and Ballard; Stricker and Orengo)",
+	Raw:     method.Distance,
+	Options: []method.Option{
+		histogram.BinsOption,
+		{Name: "metric", Summary: "how two histograms are compared", Choices: []string{"l1", "l2", "linf", "quadratic"}},
+	},
+	AlsoIndexed: []string{"hist:bins=8x2x2"},
+	New: func(options map[string]string) (method.Method, error) {
+		bins, err := histogram.ParseBins(options["bins"])
+		return hist{bins, options["metric"], sync.OnceValue(func() *form { return newForm(bins) })}, err
+	},
+}
+
+type hist struct {
+	histogram.Bins
+	metric string
+	form   func() *form
+}
+
+func (h hist) Column() method.Column {
+	return method.Column{Spec: "hist:bins=" + h.Bins.String(), Version: 1, AcceleratorVersion: boxtree.Version, Width: h.Width()}
+}
+
+// Extract rounds the running sum, so that the shares add up to exactly 1.
+func (h hist) Extract(p *picture.Picture, dst []byte) {
+	counts, total := h.Count(p)
+	var sum int64
+	var before uint16
+	for i, count := range counts {
+		sum += count
+		after := histogram.Share(sum, total)
+		vector.PutWord(dst, i, after-before)
+		before = after
+	}
+}
+
+func (h hist) Prepare(q method.Query) (method.Scorer, error) {
+	feedback := vector.Feedback{Repel: 0.4, Reweight: 1}
+	if h.metric == "quadratic" {
+		feedback.Reweight = 0
+	}
+	target, err := feedback.Target(q, h.Width(), vector.Words)
+	if err != nil {
+		return nil, err
+	}
+	if h.metric == "quadratic" {
+		distance := newQuadratic(h.form(), target.Center)
+		return &scorer{score: distance.score, bound: distance.query(), projected: true}, nil
+	}
+	metric := histogram.Metric(h.metric)
+	scale := [...]vector.Scale{boxtree.L1: 1, boxtree.L2: 0.2, boxtree.LInf: 0.1}[metric]
+	distance := histogram.NewDistance(target, metric, scale)
+	return &scorer{score: distance.Score, bound: tighten(distance.Query())}, nil
+}
