@@ -15,6 +15,9 @@ const (
 	DefaultMemory    = 1 << 30
 )
 
+// maxSide bounds the rows that streaming decoders hold.
+const maxSide = 1_000_000
+
 // collectAbove is the size from which a job's memory goes back to the system as
 // soon as it ends. Left to itself, the collector lets the heap double first.
 const collectAbove = 128 << 20
@@ -57,6 +60,9 @@ func (d *Decoder) checkBytes(n int64) error {
 }
 
 func (d *Decoder) checkPixels(width, height int) error {
+	if max(width, height) > maxSide {
+		return &LimitError{Unit: "pixels on a side", Limit: maxSide}
+	}
 	if limit := cmp.Or(d.MaxPixels, DefaultMaxPixels); int64(width) > limit/int64(height) {
 		return &LimitError{Unit: "pixels", Limit: limit}
 	}

@@ -39,7 +39,7 @@ func (e *DamagedError) Unwrap() error { return e.Err }
 
 // LimitError is the error for a picture that is larger, or slower to decode, than allowed.
 type LimitError struct {
-	// Unit is "bytes", "pixels" or "seconds".
+	// Unit is "bytes", "pixels", "pixels on a side" or "seconds".
 	Unit  string
 	Limit int64
 }

@@ -8,6 +8,7 @@ import (
 	"image"
 	"io"
 	"iter"
+	"slices"
 
 	"golang.org/x/image/webp"
 )
@@ -50,20 +51,23 @@ func webpSource(data []byte, side int) (*Source, error) {
 		return nil, errors.New("the frame is larger than its canvas")
 	}
 	pixels := int64(s.Width) * int64(s.Height)
-	s.Memory = int64(len(frame.pixels)) + 2*pixels
+	s.Memory = 2*int64(len(frame.pixels)) + 2*pixels
 	partial := config.Width < s.Width || config.Height < s.Height
 	if partial || frame.alpha != nil || !frame.lossy() {
 		s.Memory += 8 * pixels
 	}
 	s.Decode = func(context.Context) (*Picture, error) {
+		if frame.lossy() && side > 0 && max(s.Width, s.Height) >= 2*side {
+			frame.skipLoopFilter()
+		}
 		img, err := webp.Decode(frame.still(config.Width, config.Height))
 		if err != nil {
 			return nil, err
 		}
 		if partial {
-			return FromImage(onCanvas(FromImage(img, 0).Image(), frame.at, s.Width, s.Height), side), nil
+			return FromImage(onCanvas(fromVideoRange(img, 0).Image(), frame.at, s.Width, s.Height), side), nil
 		}
-		return FromImage(img, side), nil
+		return fromVideoRange(img, side), nil
 	}
 	return s, nil
 }
@@ -81,6 +85,45 @@ func (f *webpFrame) add(chunk []byte) {
 }
 
 func (f *webpFrame) lossy() bool { return string(f.pixels[:4]) == "VP8 " }
+
+// skipLoopFilter sets the filter's level to 0, which saves two fifths of the time.
+// It only smooths the edges of blocks, as reducing does too.
+//
+// The header is arithmetic-coded (RFC 6386, 19.2), but at even odds. Once its
+// first bit is 0, as it always is, the coder's range stays 128 and it writes plain bits.
+func (f *webpFrame) skipLoopFilter() {
+	const headerStart, longestHeader = 8 + 10, 16
+	if len(f.pixels) < headerStart+longestHeader || f.pixels[headerStart] >= 0x80 {
+		return
+	}
+	f.pixels = slices.Clone(f.pixels)
+	header, at := f.pixels[headerStart:], 2
+	flag := func() bool {
+		at++
+		return header[(at-1)/8]<<((at-1)%8) >= 0x80
+	}
+	skipOptional := func(count, bits int) {
+		for range count {
+			if flag() {
+				at += bits
+			}
+		}
+	}
+	if segments := flag(); segments {
+		hasMap, hasData := flag(), flag()
+		if hasData {
+			at++
+			skipOptional(4, 8) // quantizers
+			skipOptional(4, 7) // filter levels
+		}
+		if hasMap {
+			skipOptional(3, 8)
+		}
+	}
+	for bit := at + 1; bit <= at+6; bit++ { // after the filter's type
+		header[bit/8] &^= 0x80 >> (bit % 8)
+	}
+}
 
 // still wraps the frame as a file of its own, since package webp reads no animations.
 func (f *webpFrame) still(width, height int) io.Reader {

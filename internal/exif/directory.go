@@ -15,13 +15,16 @@ const (
 	BitsPerSample   Tag = 258
 	Compression     Tag = 259
 	Photometric     Tag = 262
+	FillOrder       Tag = 266
 	Make            Tag = 271
 	StripOffsets    Tag = 273
 	SamplesPerPixel Tag = 277
 	RowsPerStrip    Tag = 278
 	StripByteCounts Tag = 279
 	PlanarConfig    Tag = 284
+	T4Options       Tag = 292
 	Predictor       Tag = 317
+	ColorMap        Tag = 320
 	TileWidth       Tag = 322
 	TileLength      Tag = 323
 	TileOffsets     Tag = 324

@@ -83,8 +83,14 @@ type AddPixels func(sums []float32, y int, weight float32)
 
 // Pixels sets dst to row y of the result: three colors that are no longer premultiplied, then alpha.
 func (r *Reducer) Pixels(dst *[4][]float32, y int, add AddPixels) {
+	r.Interleaved(dst[:], y, 4, add)
+	Unpremultiply(dst[3], dst[:3]...)
+}
+
+// Interleaved sets dst to row y of the result, for the first channels of a source whose pixels are step samples long.
+func (r *Reducer) Interleaved(dst [][]float32, y, step int, add AddPixels) {
 	r.seek(y)
-	r.interleaved = sized(r.interleaved, 4*r.samples)
+	r.interleaved = sized(r.interleaved, step*r.samples)
 	clear(r.interleaved)
 	for i, share := range r.shares {
 		add(r.interleaved, r.firstSource+i, share)
@@ -92,11 +98,10 @@ func (r *Reducer) Pixels(dst *[4][]float32, y int, add AddPixels) {
 	for channel := range dst {
 		columns, samples := r.columns[:r.samples], r.interleaved[channel:]
 		for x := range columns {
-			columns[x] = samples[4*x]
+			columns[x] = samples[step*x]
 		}
 		dst[channel] = r.averageAcross(dst[channel])
 	}
-	Unpremultiply(dst[3], dst[:3]...)
 }
 
 // Unpremultiply divides rows by alpha's share of 255.
