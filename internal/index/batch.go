@@ -1,7 +1,8 @@
 package index
 
 // Batch is one commit. Its parts apply in the order of the fields, and each list
-// in its own order. A change to a picture that no longer exists does nothing.
+// in its own order. A change to a picture, or in a folder, that no longer exists
+// does nothing. An unknown format or column, or a wrong width, fails the batch.
 type Batch struct {
 	// AddColumns adds those that the index lacks. Its pictures lack them until they are put again.
 	AddColumns []Column
@@ -23,6 +24,7 @@ type Batch struct {
 	// DropFolders forgets folders with all their records and skips.
 	DropFolders []FolderID
 	// ReserveIDs makes sure that no id up to this one is given to a new picture.
+	// It applies before Puts.
 	ReserveIDs ID
 }
 
@@ -40,6 +42,7 @@ type Put struct {
 	// ReducedCopy, unless nil, replaces the stored one.
 	ReducedCopy []byte
 	// Restore adds the record under its own ID if that does not exist, as when an index is copied.
+	// It also keeps Record.Missing, which other puts ignore; a missing picture displaces nobody.
 	Restore bool
 }
 

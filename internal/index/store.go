@@ -56,7 +56,8 @@ type View interface {
 	Columns() ([]Column, error)
 	Totals() (Totals, error)
 
-	// Search returns the best hits.
+	// Search returns the best hits. Here and below, a column that the index does
+	// not have is no error: every picture lacks it.
 	Search(plan Plan) (Result, error)
 	// Rows visits, in no set order and on the caller's goroutine, the selected
 	// pictures that have all the columns. Descriptors are valid during the call.
@@ -74,7 +75,8 @@ type View interface {
 	// Find returns the picture under a key. If none is present there, it returns
 	// the newest missing one, or else false.
 	Find(folder FolderID, key string) (Record, bool, error)
-	// WithHash returns up to limit pictures that have this content, missing ones first.
+	// WithHash returns up to limit pictures that have this content, missing ones
+	// first, and otherwise by id. A limit of 0 means all.
 	WithHash(hash Hash, limit int) ([]Record, error)
 	// List returns pictures in order of id.
 	List(listing Listing) ([]Record, error)
@@ -94,6 +96,7 @@ type Listing struct {
 	Filter Filter
 	// After is the last id of the page before.
 	After ID
+	// Limit is the most pictures to list; 0 means all.
 	Limit int
 	// Missing lists the missing pictures instead of the present ones.
 	Missing bool
@@ -112,6 +115,8 @@ type Totals struct {
 	Skipped map[string]int
 	// Bytes is the space that the whole index takes.
 	Bytes int64
+	// LastID is the highest id that was ever given or reserved.
+	LastID ID
 }
 
 // Counts is the answer of [View.Counts].

@@ -1,0 +1,12 @@
+package store
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/huedex/huedex/internal/index/indextest"
+)
+
+func TestContract(t *testing.T) {
+	indextest.Run(t, Open, func(t *testing.T) string { return filepath.Join(t.TempDir(), "index") })
+}

@@ -1,0 +1,165 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store/segment"
+	"github.com/huedex/huedex/internal/store/wire"
+)
+
+func (v *view) Records(ids []index.ID) ([]index.Record, error) {
+	records := make([]index.Record, 0, len(ids))
+	err := v.do(func() {
+		for _, id := range ids {
+			if at, found := v.locate(id); found {
+				records = append(records, at.record())
+			}
+		}
+	})
+	return records, err
+}
+
+func (v *view) ReducedCopy(id index.ID) (data []byte, err error) {
+	err = v.do(func() {
+		var sealed []byte
+		if v.sideVersion > 0 && v.catalog().one(&sealed, `SELECT data FROM copies WHERE id = ?`, id) {
+			d := wire.Unseal(sealed)
+			v.tx.require(!d.Failed, "the reduced copy of picture "+id.String())
+			data = d.Rest
+		}
+	})
+	return data, err
+}
+
+func (v *view) Find(folder index.FolderID, key string) (record index.Record, found bool, err error) {
+	err = v.do(func() {
+		for at := range v.withKey(folder, key) {
+			if !found || record.Missing && (!at.isMissing() || at.id() > record.ID) {
+				record, found = at.record(), true
+			}
+		}
+	})
+	return record, found, err
+}
+
+// page keeps the places with the least ids.
+type page struct {
+	limit  int
+	places []place
+}
+
+func newPage(limit int) page {
+	if limit <= 0 {
+		limit = math.MaxInt
+	}
+	return page{limit: limit}
+}
+
+func (p *page) trim() {
+	slices.SortFunc(p.places, func(a, b place) int { return cmp.Compare(a.id(), b.id()) })
+	p.places = p.places[:min(p.limit, len(p.places))]
+}
+
+// excludes reports whether the page is full of ids below this one.
+func (p *page) excludes(id index.ID) bool {
+	if len(p.places) > p.limit {
+		p.trim()
+	}
+	return len(p.places) == p.limit && !slices.ContainsFunc(p.places, func(at place) bool { return at.id() > id })
+}
+
+func (p *page) records() (records []index.Record) {
+	p.trim()
+	for _, at := range p.places {
+		records = append(records, at.record())
+	}
+	return records
+}
+
+func (v *view) WithHash(hash index.Hash, limit int) (records []index.Record, err error) {
+	err = v.do(func() {
+		digest, missing, present := segment.HashDigest(hash), newPage(limit), newPage(limit)
+		for _, p := range v.parts {
+			// A file may have very many copies, of which each part need only give its first.
+			reader, missingEnd, presentEnd := p.reader(), len(missing.places), len(present.places)
+			for row := range reader.Candidates(digest) {
+				into, taken := &present, len(present.places)-presentEnd
+				if p.isMissing(row) {
+					into, taken = &missing, len(missing.places)-missingEnd
+				}
+				if taken == into.limit && p.missing == nil {
+					break
+				}
+				if taken < into.limit && !p.isDead(row) && reader.Head(row).Hash == hash {
+					into.places = append(into.places, place{p, row})
+				}
+			}
+		}
+		records = missing.records()
+		present.limit -= len(records)
+		records = append(records, present.records()...)
+	})
+	return records, err
+}
+
+func (v *view) List(listing index.Listing) (records []index.Record, err error) {
+	err = v.do(func() {
+		match, page := v.compile(listing.Filter), newPage(listing.Limit)
+		for _, p := range v.parts {
+			if p.LastID <= listing.After || listing.Missing && p.missing == nil || page.excludes(p.FirstID) {
+				continue
+			}
+			listed := p.present
+			if listing.Missing {
+				listed = p.missing
+			}
+			if listed = intersect(listed, match(p)); listed.Count(p.Count) == 0 {
+				continue
+			}
+			for row, taken := p.reader().RowAfter(listing.After), 0; row < p.Count && taken < page.limit; row++ {
+				if listed.Has(row) {
+					page.places = append(page.places, place{p, row})
+					taken++
+				}
+			}
+		}
+		records = page.records()
+	})
+	return records, err
+}
+
+func (v *view) Dirs(folder index.FolderID) (dirs []string, err error) {
+	err = v.do(func() {
+		set := map[string]bool{}
+		maps.Copy(set, v.dirsWithSkips(folder))
+		for _, p := range v.parts {
+			p.reader().Dirs(folder, p.live, set)
+		}
+		dirs = slices.Sorted(maps.Keys(set))
+	})
+	return dirs, err
+}
+
+func (v *view) Files(folder index.FolderID, dir string) (files []index.File, err error) {
+	err = v.do(func() {
+		if v.dirsWithSkips(folder)[dir] {
+			files = v.skippedFiles(folder, dir)
+		}
+		for _, p := range v.parts {
+			reader := p.reader()
+			for row := range reader.InDir(folder, dir) {
+				if !p.isDead(row) {
+					head := reader.Head(row)
+					name := string(head.Key[bytes.LastIndexByte(head.Key, '/')+1:])
+					files = append(files, index.File{Name: name, Stamp: head.Stamp, ID: head.ID, Missing: p.isMissing(row)})
+				}
+			}
+		}
+	})
+	return files, err
+}
