@@ -39,3 +39,10 @@ func (v Value) Number() (float64, bool) {
 
 // Equal reports whether two pictures have the same tags.
 func (t Tags) Equal(other Tags) bool { return maps.EqualFunc(t, other, slices.Equal) }
+
+// Add gives a name one more value, unless it has that value.
+func (t Tags) Add(name string, value Value) {
+	if !slices.Contains(t[name], value) {
+		t[name] = append(t[name], value)
+	}
+}
