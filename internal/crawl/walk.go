@@ -115,8 +115,14 @@ func Resolve(path string) (string, error) {
 	if filepath.Dir(absolute) == absolute {
 		return absolute, nil
 	}
-	parent, err := Resolve(filepath.Dir(absolute))
-	return filepath.Join(parent, filepath.Base(absolute)), err
+	return ResolveParent(absolute)
+}
+
+// ResolveParent is [Resolve], except that it does not follow a link at the path itself.
+func ResolveParent(path string) (string, error) {
+	path = filepath.Clean(path)
+	parent, err := Resolve(filepath.Dir(path))
+	return filepath.Join(parent, filepath.Base(path)), err
 }
 
 // Listed reports whether an existing path is spelled as its directory spells it.

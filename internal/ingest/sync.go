@@ -1,0 +1,163 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/huedex/huedex/internal/crawl"
+	"github.com/huedex/huedex/internal/index"
+)
+
+// Sync brings the index in step with folders. When it is canceled it keeps what
+// was done, and reports that with the error.
+func (p *Pipeline) Sync(ctx context.Context, request Request) (Report, error) {
+	scopes, err := p.register(ctx, request)
+	if err != nil {
+		return Report{}, err
+	}
+	return (&run{Pipeline: p, progress: request.Progress}).sync(ctx, scopes)
+}
+
+// run is one pass over some scopes.
+type run struct {
+	*Pipeline
+	progress func(Progress)
+	// hints is set while watching: it learns of directories, and of files still being written.
+	hints *crawl.Hints
+
+	roots crawl.Roots
+	// fresh is set when the index has no pictures, so that nothing can have moved.
+	fresh bool
+	tally tally
+
+	mu sync.Mutex
+	// claimed has the pictures that this run has found again under some name, and
+	// for each whether the report counts that as a change.
+	claimed map[index.ID]bool
+	// edits wait until all moves are known: a name with new content may have lost
+	// its picture to another name, as when files are renumbered.
+	edits []*task
+	// vanished pictures are missing, unless they turn up elsewhere.
+	vanished []index.ID
+}
+
+// task is a file to read.
+type task struct {
+	folder index.FolderID
+	key    string
+	stamp  index.Stamp
+	// known is the picture that the index has under this name, or 0.
+	known index.ID
+	// edited is set once it is certain that the file is no moved picture.
+	edited bool
+}
+
+func (r *run) sync(ctx context.Context, scopes []scope) (Report, error) {
+	err := r.phases(ctx, scopes)
+	report := r.tally.report
+	slices.SortFunc(report.Skipped, func(a, b Skipped) int { return cmp.Compare(a.Path, b.Path) })
+	return report, err
+}
+
+func (r *run) phases(ctx context.Context, scopes []scope) (err error) {
+	if r.roots, err = r.Pipeline.roots(ctx); err != nil {
+		return err
+	}
+	totals, err := read(ctx, r.Store, index.View.Totals)
+	if err != nil {
+		return err
+	}
+	r.fresh, r.claimed = totals.Missing == 0, map[index.ID]bool{}
+	for _, count := range totals.Pictures {
+		r.fresh = r.fresh && count == 0
+	}
+	if scopes, err = r.reachable(ctx, scopes, totals); err != nil {
+		return err
+	}
+	err = process(ctx, r, r.examine, func(ctx context.Context, queue func(*task) error, commit func(change) error) error {
+		return r.survey(ctx, scopes, queue, commit)
+	})
+	if err != nil {
+		return err
+	}
+	if err := r.finishEdits(ctx); err != nil {
+		return err
+	}
+	if err := r.markMissing(ctx); err != nil {
+		return err
+	}
+	return r.fill(ctx, scopes)
+}
+
+// reachable marks folders as offline or back, and returns the scopes that can be walked.
+func (r *run) reachable(ctx context.Context, scopes []scope, totals index.Totals) ([]scope, error) {
+	var batch index.Batch
+	for i, folder := range r.roots.Folders {
+		inFolder := func(s scope) bool { return s.folder == folder.ID }
+		if !slices.ContainsFunc(scopes, inFolder) {
+			continue
+		}
+		empty, err := crawl.Empty(folder.Path)
+		offline := err != nil || empty && totals.Pictures[folder.ID] > 0
+		if offline {
+			scopes = slices.DeleteFunc(slices.Clone(scopes), inFolder)
+			r.tally.report.Offline = append(r.tally.report.Offline, folder.Path)
+		}
+		if offline != folder.Offline {
+			r.roots.Folders[i].Offline = offline
+			batch.Folders = append(batch.Folders, r.roots.Folders[i])
+		}
+	}
+	if len(batch.Folders) == 0 {
+		return scopes, nil
+	}
+	_, err := r.apply(ctx, &batch)
+	return scopes, err
+}
+
+func (r *run) finishEdits(ctx context.Context) error {
+	return process(ctx, r, r.examine, func(_ context.Context, queue func(*task) error, _ func(change) error) error {
+		for _, edit := range r.edits {
+			if err := queue(edit); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (r *run) markMissing(ctx context.Context) error {
+	gone := slices.DeleteFunc(r.vanished, r.isClaimed)
+	for ids := range slices.Chunk(gone, commitSize) {
+		if _, err := r.apply(ctx, &index.Batch{Gone: ids}); err != nil {
+			return err
+		}
+		r.tally.report.Missing += len(ids)
+	}
+	return nil
+}
+
+// claim reserves a picture for one file, and reports whether it was still free.
+func (r *run) claim(id index.ID, changed bool) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, taken := r.claimed[id]
+	if !taken {
+		r.claimed[id] = changed
+	}
+	return !taken
+}
+
+func (r *run) isClaimed(id index.ID) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, taken := r.claimed[id]
+	return taken
+}
+
+func (r *run) path(folder index.FolderID, key string) string {
+	root, _ := r.roots.Folder(folder)
+	return crawl.Tree{Root: root.Path}.Path(key)
+}

@@ -1,0 +1,139 @@
+package ingest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"image"
+	"image/jpeg"
+	"image/png"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/picture"
+)
+
+// An upload's copy is good for a grid of thumbnails, and far above the working size.
+// A file that is about as small already is kept as it is.
+const (
+	copySide       = 384
+	copyQuality    = 88
+	keptWholeBytes = 64 << 10
+	keptWholeSide  = 1024
+)
+
+// Upload is a picture to store under the caller's key.
+type Upload struct {
+	Key string
+	// Tags replace the picture's, unless they are nil.
+	Tags index.Tags
+	// Read calls use with the file's bytes.
+	Read func(ctx context.Context, use func(data []byte) error) error
+}
+
+// Outcome says what became of an upload.
+type Outcome struct {
+	// ID is 0 if the upload was not stored.
+	ID index.ID
+	// Added is set for a new key. Unchanged is set when the key had this very file.
+	Added, Unchanged bool
+	// Err is why the upload was not stored.
+	Err error
+}
+
+// Upload stores pictures in one commit. One that cannot be read or decoded is
+// left out, and so are those that a cancellation cuts off.
+func (p *Pipeline) Upload(ctx context.Context, uploads []Upload) ([]Outcome, error) {
+	outcomes := make([]Outcome, len(uploads))
+	puts := make([]*index.Put, len(uploads))
+	var workers errgroup.Group
+	workers.SetLimit(p.Workers)
+	for i, upload := range uploads {
+		workers.Go(func() error {
+			if outcomes[i].Err = ctx.Err(); outcomes[i].Err == nil {
+				outcomes[i].Err = upload.Read(ctx, func(data []byte) (err error) {
+					puts[i], outcomes[i].Unchanged, err = p.prepare(ctx, upload, data)
+					return err
+				})
+			}
+			if _, indexFailed := errors.AsType[storeError](outcomes[i].Err); indexFailed && ctx.Err() == nil {
+				return outcomes[i].Err
+			}
+			return nil
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	var batch index.Batch
+	var written []*Outcome
+	for i, put := range puts {
+		switch outcome := &outcomes[i]; {
+		case outcome.Err != nil:
+		case outcome.Unchanged:
+			if outcome.ID = put.Record.ID; put.Record.Tags != nil {
+				batch.Tags = append(batch.Tags, index.TagChange{ID: outcome.ID, Clear: true, Set: put.Record.Tags})
+			}
+		default:
+			batch.Puts, written = append(batch.Puts, *put), append(written, outcome)
+		}
+	}
+	if len(batch.Puts)+len(batch.Tags) > 0 {
+		applied, err := p.apply(context.WithoutCancel(ctx), &batch)
+		if err != nil {
+			return nil, err
+		}
+		for i, outcome := range written {
+			outcome.ID, outcome.Added = applied.Puts[i].ID, applied.Puts[i].Added
+		}
+	}
+	return outcomes, ctx.Err()
+}
+
+// prepare describes an upload, unless its key already has this file. Then the put
+// has only the picture's id, and its tags if they differ.
+func (p *Pipeline) prepare(ctx context.Context, upload Upload, data []byte) (_ *index.Put, unchanged bool, _ error) {
+	record := index.Record{Folder: index.Uploads, Key: upload.Key, Hash: hashOf(data), Tags: upload.Tags}
+	stored, err := read(ctx, p.Store, func(view index.View) (index.Record, error) {
+		stored, _, err := view.Find(index.Uploads, upload.Key)
+		return stored, err
+	})
+	if err != nil {
+		return nil, false, err
+	}
+	if stored.ID != 0 && stored.Hash == record.Hash {
+		if record.ID = stored.ID; stored.Tags.Equal(record.Tags) {
+			record.Tags = nil
+		}
+		return &index.Put{Record: record}, true, nil
+	}
+	if len(data) <= keptWholeBytes {
+		put, err := p.describe(ctx, record, data)
+		if err != nil {
+			return nil, false, err
+		}
+		if max(put.Record.Width, put.Record.Height) <= keptWholeSide {
+			put.ReducedCopy = bytes.Clone(data)
+			return &put, false, nil
+		}
+	}
+	reduced, info, err := p.Decoder.Decode(ctx, data, copySide)
+	if err != nil {
+		return nil, false, err
+	}
+	put := p.put(record, len(data), reduced.Reduce(picture.WorkingSide), info)
+	put.ReducedCopy, err = encodeCopy(reduced)
+	return &put, false, err
+}
+
+func encodeCopy(reduced *picture.Picture) ([]byte, error) {
+	var encoded bytes.Buffer
+	if reduced.A != nil {
+		err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, reduced.Image())
+		return encoded.Bytes(), err
+	}
+	// An opaque NRGBA image is an RGBA one too, for which the encoder has a fast path.
+	err := jpeg.Encode(&encoded, (*image.RGBA)(reduced.Image()), &jpeg.Options{Quality: copyQuality})
+	return encoded.Bytes(), err
+}
