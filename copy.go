@@ -1,0 +1,217 @@
+package huedex
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/huedex/huedex/internal/index"
+)
+
+// CopyReport counts the pictures that a copy wrote, and those that were already there.
+type CopyReport struct{ Copied, Unchanged int }
+
+// Copy writes one index's pictures into another, with their ids, descriptors, tags
+// and reduced copies. It decodes nothing. The destination must be empty or an
+// earlier copy of the same source, so a copy that was cut off can be run again.
+func Copy(ctx context.Context, source, destination *Index, progress func(Progress)) (CopyReport, error) {
+	c := copier{source: source, destination: destination, progress: progress}
+	if err := c.requireSameLineage(ctx); err != nil {
+		return CopyReport{}, err
+	}
+	if err := c.copyLayout(ctx); err != nil {
+		return CopyReport{}, err
+	}
+	// Missing pictures go first, since a present one may have taken the same name.
+	for _, missing := range []bool{true, false} {
+		if err := c.copyPictures(ctx, missing); err != nil {
+			return c.report, err
+		}
+	}
+	return c.report, nil
+}
+
+type copier struct {
+	source, destination *Index
+	progress            func(Progress)
+	columns             []index.Column
+	folders             map[index.FolderID]index.FolderID
+	total               int
+	report              CopyReport
+}
+
+var errOtherLineage = errors.New("the destination has other pictures under the same ids; copy into an empty index")
+
+// samePicture allows for a move or an edit since an earlier copy.
+func samePicture(a, b index.Record) bool { return a.Key == b.Key || a.Hash == b.Hash }
+
+func (c *copier) requireSameLineage(ctx context.Context) error {
+	present, err := index.Read(ctx, c.destination.store, func(view index.View) ([]index.Record, error) {
+		return view.List(index.Listing{Limit: bulkPage})
+	})
+	if err != nil || len(present) == 0 {
+		return err
+	}
+	originals, err := recordsByID(ctx, c.source.store, present)
+	if err == nil && !slices.ContainsFunc(present, func(record index.Record) bool {
+		original, found := originals[record.ID]
+		return found && samePicture(original, record)
+	}) {
+		return errOtherLineage
+	}
+	return err
+}
+
+func recordsByID(ctx context.Context, store index.Store, like []index.Record) (map[index.ID]index.Record, error) {
+	records, err := index.Read(ctx, store, func(view index.View) ([]index.Record, error) { return view.Records(index.RecordIDs(like)) })
+	byID := make(map[index.ID]index.Record, len(records))
+	for _, record := range records {
+		byID[record.ID] = record
+	}
+	return byID, err
+}
+
+// copyLayout copies the columns and folders, and reserves the source's ids.
+func (c *copier) copyLayout(ctx context.Context) error {
+	var batch index.Batch
+	var folders []index.Folder
+	err := c.source.store.View(ctx, func(view index.View) error {
+		totals, err := view.Totals()
+		if err != nil {
+			return err
+		}
+		batch.ReserveIDs, c.total = max(totals.LastID, firstID-1), totals.Missing
+		for _, count := range totals.Pictures {
+			c.total += count
+		}
+		if folders, err = view.Folders(); err != nil {
+			return err
+		}
+		c.columns, err = view.Columns()
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	batch.AddColumns = c.columns
+	for _, folder := range folders {
+		if folder.ID = 0; folder.Host == c.source.host {
+			folder.Host = c.destination.host
+		}
+		batch.Folders = append(batch.Folders, folder)
+	}
+	applied, err := c.destination.store.Apply(ctx, &batch)
+	c.folders = map[index.FolderID]index.FolderID{index.Uploads: index.Uploads}
+	for i, id := range applied.Folders {
+		c.folders[folders[i].ID] = id
+	}
+	return err
+}
+
+// copyPictures reads the next page while the last one is being written.
+func (c *copier) copyPictures(ctx context.Context, missing bool) error {
+	type page struct {
+		puts      []index.Put
+		unchanged int
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	pages := make(chan page)
+	group.Go(func() error {
+		defer close(pages)
+		for records, err := range index.Pages(ctx, c.source.store, index.Listing{Limit: bulkPage / 2, Missing: missing}) {
+			var puts []index.Put
+			if err == nil {
+				puts, err = c.putsFor(ctx, records)
+			}
+			if err != nil {
+				return err
+			}
+			select {
+			case pages <- page{puts, len(records) - len(puts)}:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+		return nil
+	})
+	group.Go(func() error {
+		for next := range pages {
+			if len(next.puts) > 0 {
+				if err := c.destination.apply(ctx, &index.Batch{Puts: next.puts}); err != nil {
+					return err
+				}
+			}
+			c.report.Copied += len(next.puts)
+			c.report.Unchanged += next.unchanged
+			if c.progress != nil {
+				c.progress(Progress{Done: c.report.Copied + c.report.Unchanged, Total: c.total})
+			}
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+// putsFor returns the puts for those of the source's records that the destination lacks or has otherwise.
+func (c *copier) putsFor(ctx context.Context, records []index.Record) ([]index.Put, error) {
+	copied, err := recordsByID(ctx, c.destination.store, records)
+	if err != nil {
+		return nil, err
+	}
+	var puts []index.Put
+	for _, record := range records {
+		folder, known := c.folders[record.Folder]
+		if !known {
+			return nil, errors.New("a folder was added to the source meanwhile; run the copy again")
+		}
+		record.Folder = folder
+		switch old, exists := copied[record.ID]; {
+		case exists && !samePicture(old, record):
+			return nil, fmt.Errorf("id %s: %w", record.ID, errOtherLineage)
+		case exists && old.Key == record.Key && old.Hash == record.Hash && old.Folder == record.Folder &&
+			old.Missing == record.Missing && old.Tags.Equal(record.Tags):
+			continue
+		case exists && record.Tags == nil:
+			record.Tags = index.Tags{}
+		}
+		puts = append(puts, index.Put{Record: record, Restore: true})
+	}
+	return puts, c.source.store.View(ctx, func(view index.View) error { return c.addContents(view, puts) })
+}
+
+// addContents reads the descriptors of complete pictures in one go, and the rest one by one.
+func (c *copier) addContents(view index.View, puts []index.Put) error {
+	byID := make(map[index.ID]*index.Put, len(puts))
+	ids := make(index.IDs, len(puts))
+	for i := range puts {
+		ids[i], byID[puts[i].Record.ID], puts[i].Descriptors = puts[i].Record.ID, &puts[i], nil
+	}
+	add := func(id index.ID, descriptors [][]byte) error {
+		cells, put := slices.Concat(descriptors...), byID[id]
+		put.Descriptors = make([]index.Descriptor, 0, len(descriptors))
+		for i, descriptor := range descriptors {
+			if descriptor != nil {
+				put.Descriptors = append(put.Descriptors, index.Descriptor{Column: c.columns[i], Bytes: cells[:len(descriptor)]})
+				cells = cells[len(descriptor):]
+			}
+		}
+		return nil
+	}
+	err := view.Rows(index.Selection{Filter: ids}, c.columns, add)
+	for i := 0; i < len(puts) && err == nil; i++ {
+		put := &puts[i]
+		if put.Descriptors == nil {
+			var descriptors [][]byte
+			if descriptors, err = view.Descriptors(put.Record.ID, c.columns); err == nil {
+				err = add(put.Record.ID, descriptors)
+			}
+		}
+		if put.Record.Folder == index.Uploads && err == nil {
+			put.ReducedCopy, err = view.ReducedCopy(put.Record.ID)
+		}
+	}
+	return err
+}

@@ -1,0 +1,59 @@
+package huedex
+
+import (
+	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/picture"
+)
+
+// Description is what a method makes of a picture.
+type Description struct {
+	// Method is the spec.
+	Method string
+	// Descriptor is the bytes that an index stores.
+	Descriptor []byte
+	// Values are the same, decoded into a form that encodes as readable JSON.
+	Values any
+}
+
+// Describe returns a picture's descriptor under a method. It needs no index, and
+// takes a picture of any size; an index uses [picture.WorkingSide].
+func Describe(p *picture.Picture, spec string) (Description, error) {
+	m, err := Method(spec)
+	if err != nil {
+		return Description{}, err
+	}
+	descriptor := method.Descriptor(m, p)
+	return Description{Method: m.Spec, Descriptor: descriptor, Values: m.Describe(descriptor)}, nil
+}
+
+// Comparison is how alike two pictures are under one method.
+type Comparison struct {
+	Method string
+	// Score is in [0, 1].
+	Score float64
+	// Raw is the paper's own measure, if RawKind names one.
+	Raw     float64
+	RawKind method.RawKind
+}
+
+// Compare scores b as a hit for the example a, under each method that is named,
+// or else under all. It needs no index.
+func Compare(a, b *picture.Picture, specs ...string) ([]Comparison, error) {
+	if len(specs) == 0 {
+		specs = MethodNames()
+	}
+	comparisons := make([]Comparison, len(specs))
+	for i, spec := range specs {
+		m, err := Method(spec)
+		if err != nil {
+			return nil, err
+		}
+		scorer, err := m.Prepare(method.Query{Likes: [][]byte{method.Descriptor(m, a)}})
+		if err != nil {
+			return nil, err
+		}
+		score := scorer.Score(method.Descriptor(m, b))
+		comparisons[i] = Comparison{Method: m.Spec, Score: score.Value, Raw: score.Raw, RawKind: m.Raw}
+	}
+	return comparisons, nil
+}

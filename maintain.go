@@ -1,0 +1,158 @@
+package huedex
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/huedex/huedex/internal/crawl"
+	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest"
+)
+
+// bulkPage is the number of pictures that maintenance handles in one commit.
+const bulkPage = 4096
+
+// Problem is a finding of [Index.Check]: its Description, and whether it was Repaired.
+type Problem = index.Problem
+
+// Check verifies the index's checksums and consistency, and changes nothing.
+func (ix *Index) Check(ctx context.Context) ([]Problem, error) { return ix.store.Check(ctx, false) }
+
+// Repair is [Index.Check] that also rebuilds damaged descriptors, from the files
+// and from the copies of added pictures. It never drops a picture or a tag.
+func (ix *Index) Repair(ctx context.Context) ([]Problem, error) {
+	problems, err := ix.store.Check(ctx, true)
+	if err != nil {
+		return problems, err
+	}
+	pipeline, err := ix.pipeline(ctx)
+	if err != nil {
+		return problems, err
+	}
+	return problems, pipeline.Fill(ctx)
+}
+
+// Prune forgets the pictures whose files are gone, with their tags, and returns
+// their number. It leaves offline folders and those of other hosts alone.
+func (ix *Index) Prune(ctx context.Context) (int, error) {
+	roots, err := index.Read(ctx, ix.store, ix.roots)
+	if err != nil {
+		return 0, err
+	}
+	online := index.Or{}
+	for _, folder := range roots.Local() {
+		if _, err := crawl.Empty(folder.Path); err == nil && !folder.Offline {
+			online = append(online, index.Under{Folder: folder.ID})
+		}
+	}
+	return ix.deleteAll(ctx, index.Listing{Filter: online, Missing: true})
+}
+
+func (ix *Index) deleteAll(ctx context.Context, listing index.Listing) (int, error) {
+	deleted := 0
+	listing.Limit = bulkPage
+	for page, err := range index.Pages(ctx, ix.store, listing) {
+		if err == nil {
+			err = ix.apply(ctx, &index.Batch{Delete: index.RecordIDs(page)})
+		}
+		if err != nil {
+			return deleted, err
+		}
+		deleted += len(page)
+	}
+	return deleted, nil
+}
+
+// Remove takes a folder out of the index, with its pictures' tags, and returns the
+// number of pictures. A part of an indexed folder is also excluded from later syncs.
+func (ix *Index) Remove(ctx context.Context, folder string) (int, error) {
+	path, roots, err := ix.locate(ctx, folder)
+	if err != nil {
+		return 0, err
+	}
+	totals, err := index.Read(ctx, ix.store, index.View.Totals)
+	if err != nil {
+		return 0, err
+	}
+	var batch index.Batch
+	removed := 0
+	for _, inner := range roots.Inside(path) {
+		batch.DropFolders = append(batch.DropFolders, inner.ID)
+		removed += totals.Pictures[inner.ID]
+	}
+	roots.Folders = slices.DeleteFunc(roots.Folders, func(f index.Folder) bool { return slices.Contains(batch.DropFolders, f.ID) })
+	outer, dir, inOuter := roots.Locate(path)
+	if inOuter && len(batch.DropFolders) == 0 {
+		if inOuter, err = ix.holdsDir(ctx, outer, dir); err != nil {
+			return 0, err
+		}
+	}
+	if !inOuter && len(batch.DropFolders) == 0 {
+		return 0, fmt.Errorf("the folder %s is %w", folder, ErrNotFound)
+	}
+	if inOuter && roots.Tree(outer).Reaches(dir) {
+		outer.Exclude = append(slices.Clone(outer.Exclude), crawl.Literal(dir))
+		batch.Folders = []index.Folder{outer}
+	}
+	if err := ix.apply(ctx, &batch); err != nil || !inOuter {
+		return removed, err
+	}
+	part := index.Under{Folder: outer.ID, Dir: dir}
+	if _, err := ix.deleteAll(ctx, index.Listing{Filter: part, Missing: true}); err != nil {
+		return removed, err
+	}
+	deleted, err := ix.deleteAll(ctx, index.Listing{Filter: part})
+	return removed + deleted, err
+}
+
+func (ix *Index) holdsDir(ctx context.Context, folder index.Folder, dir string) (bool, error) {
+	dirs, err := index.Read(ctx, ix.store, func(view index.View) ([]string, error) { return view.Dirs(folder.ID) })
+	return slices.ContainsFunc(dirs, func(known string) bool { return crawl.Within(known, dir) }), err
+}
+
+func (ix *Index) locate(ctx context.Context, folder string) (string, crawl.Roots, error) {
+	if folder == "" {
+		return "", crawl.Roots{}, invalidf("a folder's name cannot be empty")
+	}
+	path, err := crawl.Resolve(folder)
+	if err != nil {
+		return "", crawl.Roots{}, err
+	}
+	roots, err := index.Read(ctx, ix.store, ix.roots)
+	return path, roots, err
+}
+
+// Relocate points the indexed folders at or under one path to another, keeping
+// ids and tags, and returns their new paths. No picture is read.
+func (ix *Index) Relocate(ctx context.Context, from, to string) ([]string, error) {
+	oldPath, roots, err := ix.locate(ctx, from)
+	if err != nil {
+		return nil, err
+	}
+	newPath, err := ingest.CheckFolder(crawl.Roots{IndexDir: ix.dir}, to)
+	if err != nil {
+		return nil, err
+	}
+	moved := roots.Inside(oldPath)
+	if len(moved) == 0 {
+		// The old place may have become a link to the new one.
+		if oldPath, err = crawl.ResolveParent(from); err != nil {
+			return nil, err
+		}
+		if moved = roots.Inside(oldPath); len(moved) == 0 {
+			return nil, mark(ErrNotFound, fmt.Errorf("no indexed folder is at or under %s; moves inside a folder are noticed when it is indexed", from))
+		}
+	}
+	paths := make([]string, len(moved))
+	for i := range moved {
+		key, _ := crawl.Tree{Root: oldPath}.Key(moved[i].Path)
+		paths[i] = crawl.Tree{Root: newPath}.Path(key)
+		if other, rest, found := roots.Locate(paths[i]); found && rest == "" && other.ID != moved[i].ID {
+			return nil, fmt.Errorf("%s is already indexed; remove it first, so that its pictures are not there twice", paths[i])
+		}
+		empty, _ := crawl.Empty(paths[i])
+		moved[i].Path, moved[i].Offline = paths[i], empty
+	}
+	return paths, ix.apply(ctx, &index.Batch{Folders: moved})
+}

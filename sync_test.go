@@ -1,0 +1,324 @@
+package huedex_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/picture"
+)
+
+func TestSecondRunReadsNothing(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("a.png", "deep/er/b.PNG", "no extension", "really a png.jpg")
+	l.write("notes.txt", []byte("not a picture"))
+	l.write("broken.png", numbered(9)[:60])
+	settle()
+	report := l.sync(counts{Added: 4, Skipped: 1})
+	same(t, huedex.Skipped{Path: l.path("broken.png"), Kind: "damaged", Reason: report.Skipped[0].Reason}, report.Skipped[0])
+
+	read := 0
+	report = l.syncWith(counts{Unchanged: 4, Skipped: 1}, huedex.SyncOptions{Progress: func(p huedex.Progress) { read = p.Total }})
+	if read != 0 || !report.Skipped[0].Known {
+		t.Errorf("read %d files again, and skipped %v", read, report.Skipped)
+	}
+	l.write("broken.png", numbered(9))
+	l.sync(counts{Added: 1, Unchanged: 4})
+}
+
+func TestEditThatKeepsSizeAndTimeIsNoticed(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("a.png")
+	settle()
+	l.sync(counts{Added: 1})
+	l.tag("a.png", "kept", "yes")
+	before := l.record("a.png")
+	info, err := os.Stat(l.path("a.png"))
+	must(t, err)
+	l.write("a.png", numbered(7))
+	must(t, os.Chtimes(l.path("a.png"), info.ModTime(), info.ModTime()))
+	settle()
+	l.sync(counts{Updated: 1})
+	after := l.record("a.png")
+	if after.ID != before.ID || after.Bytes != before.Bytes || after.Hash == before.Hash || len(after.Tags) != 1 {
+		t.Errorf("%+v became %+v", before, after)
+	}
+}
+
+func TestTagsFollowRenumberedFiles(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("1.png", "2.png", "3.png")
+	l.sync(counts{Added: 3})
+	l.tag("1.png", "was", "1")
+	l.move("3.png", "4.png")
+	l.move("2.png", "3.png")
+	l.move("1.png", "2.png")
+	l.write("1.png", numbered(50))
+	l.sync(counts{Added: 1, Moved: 3})
+	same(t, []string{"2.png"}, l.passing(huedex.Filter{Where: "was=1"}))
+}
+
+func TestTagsFollowTheRightCopy(t *testing.T) {
+	l := newSmallLibrary(t)
+	for _, name := range []string{"a", "b", "c"} {
+		l.write("old/"+name+".png", numbered(1))
+	}
+	l.sync(counts{Added: 3})
+	l.tag("old/b.png", "star", "1")
+	l.move("old", "new")
+	l.sync(counts{Moved: 3})
+	same(t, []string{"new/b.png"}, l.passing(huedex.Filter{Where: "star"}))
+}
+
+func TestGoneFileComesBackUntilPruned(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("a.png", "b.png")
+	l.sync(counts{Added: 2})
+	id := l.record("b.png").ID
+	must(t, os.Remove(l.path("b.png")))
+	l.sync(counts{Unchanged: 1, Missing: 1})
+	l.has("a.png")
+
+	l.write("b.png", numbered(30))
+	l.write("back.png", numbered(1))
+	l.sync(counts{Added: 1, Moved: 1, Unchanged: 1})
+	same(t, id, l.record("back.png").ID)
+
+	must(t, os.Remove(l.path("back.png")))
+	l.sync(counts{Unchanged: 2, Missing: 1})
+	pruned, err := l.Prune(t.Context())
+	must(t, err)
+	same(t, 1, pruned)
+	l.write("back.png", numbered(1))
+	l.sync(counts{Added: 1, Unchanged: 2})
+	if l.record("back.png").ID == id {
+		t.Error("a pruned id was used again")
+	}
+}
+
+func TestPictureThatWasDamagedForAWhileKeepsItsTags(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("a.png", "b.png")
+	l.sync(counts{Added: 2})
+	l.tag("a.png", "star", "1")
+	l.write("a.png", nil)
+	l.sync(counts{Unchanged: 1, Missing: 1, Skipped: 1})
+	l.write("a.png", numbered(5))
+	l.sync(counts{Updated: 1, Unchanged: 1})
+	same(t, []string{"a.png"}, l.passing(huedex.Filter{Where: "star"}))
+}
+
+func TestUnpluggedDriveStaysSearchable(t *testing.T) {
+	l := newSmallLibrary(t)
+	drive, backup := l.path("drive"), l.path("backup")
+	l.writeNumbered("drive/a.png", "drive/b.png")
+	l.sync(counts{Added: 2}, drive)
+	l.move("drive", "unplugged")
+	l.syncWith(counts{Offline: 1}, huedex.SyncOptions{})
+	l.write("drive/.DS_Store", nil)
+	l.sync(counts{Offline: 1}, drive)
+	same(t, true, l.record("drive/a.png").Offline)
+	same(t, []string{"drive/b.png"}, l.found(huedex.Query{Like: []huedex.Source{huedex.File(l.path("drive/a.png"))}}))
+
+	l.write("backup/a.png", numbered(0))
+	l.sync(counts{Added: 1}, backup)
+	pruned, err := l.Prune(t.Context())
+	must(t, err)
+	same(t, 0, pruned)
+
+	must(t, os.RemoveAll(drive))
+	l.move("unplugged", "drive")
+	l.syncWith(counts{Unchanged: 3}, huedex.SyncOptions{})
+	same(t, false, l.record("drive/a.png").Offline)
+}
+
+func TestRenamedRootIsAMove(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("old/a.png")
+	l.sync(counts{Added: 1}, l.path("old"))
+	l.move("old", "new")
+	l.sync(counts{Moved: 1}, l.path("new"))
+	l.has("new/a.png")
+}
+
+func TestRelocate(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("old/photos/a.png")
+	l.sync(counts{Added: 1}, l.path("old/photos"))
+	id := l.record("old/photos/a.png").ID
+	l.writeNumbered("new/photos/a.png")
+	must(t, os.RemoveAll(l.path("old")))
+	paths, err := l.Relocate(t.Context(), l.path("old"), l.path("new"))
+	must(t, err)
+	same(t, []string{l.path("new/photos")}, paths)
+	l.syncWith(counts{Unchanged: 1}, huedex.SyncOptions{})
+	same(t, id, l.record("new/photos/a.png").ID)
+}
+
+func TestClutterIsLeftOut(t *testing.T) {
+	l := newSmallLibrary(t)
+	kept := []string{"a.png", "My.photoslibrary/originals/0/a.png"}
+	l.writeNumbered(append(kept, ".hidden/a.png", "._a.png", "@eaDir/a.png", "x/#recycle/a.png", "$RECYCLE.BIN/a.png",
+		"My.photoslibrary/resources/derivatives/a.png", "Catalog Previews.lrdata/a.png")...)
+	l.sync(counts{Added: 2})
+	l.has(kept...)
+	l.sync(counts{Added: 1}, l.path(".hidden"))
+	l.syncWith(counts{Unchanged: 3}, huedex.SyncOptions{})
+}
+
+func TestIndexInsideItsFolderIsLeftOut(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("a.png")
+	must(t, os.WriteFile(filepath.Join(l.indexAt, "thumbnail.png"), numbered(3), 0o600))
+	l.sync(counts{Added: 1}, filepath.Dir(l.root))
+}
+
+func TestExclusionsAreRemembered(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("a.png", "x/b.GIF", "drafts/old/c.png", "x/drafts/old/d.png")
+	l.syncWith(counts{Added: 2}, huedex.SyncOptions{Folders: []string{l.root}, Exclude: []string{"*.gif", "drafts/old/"}})
+	l.syncWith(counts{Unchanged: 2}, huedex.SyncOptions{})
+	l.has("a.png", "x/drafts/old/d.png")
+	l.syncWith(counts{Added: 2, Unchanged: 2}, huedex.SyncOptions{ClearExclude: true})
+	if _, err := l.Sync(t.Context(), huedex.SyncOptions{Exclude: []string{"[a"}}); !errors.Is(err, huedex.ErrInvalid) {
+		t.Errorf("a bad glob gave %v", err)
+	}
+}
+
+func TestOverlappingFoldersGiveNoDoubleHits(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("a.png", "inner/b.png", "other/c.png", "innermost.png")
+	l.sync(counts{Added: 1}, l.path("inner"))
+	l.sync(counts{Added: 3, Unchanged: 1}, l.root, l.path("other"), l.root)
+	l.sync(counts{Unchanged: 1}, l.path("other"))
+	l.has("a.png", "inner/b.png", "other/c.png", "innermost.png")
+	same(t, []string{"inner/b.png", "other/c.png"}, l.passing(huedex.Filter{Folders: []string{l.path("inner"), l.path("other")}}))
+
+	for _, folder := range []string{"inner", "other"} {
+		removed, err := l.Remove(t.Context(), l.path(folder))
+		must(t, err)
+		same(t, 1, removed)
+	}
+	l.sync(counts{Unchanged: 2})
+	if _, err := l.Remove(t.Context(), l.path("typo")); !errors.Is(err, huedex.ErrNotFound) {
+		t.Errorf("removing an unknown folder gave %v", err)
+	}
+	removed, err := l.Remove(t.Context(), l.root)
+	must(t, err)
+	same(t, 2, removed)
+	l.has()
+}
+
+func TestMethodAddedLaterIsFilledIn(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("a.png", "b.png")
+	l.sync(counts{Added: 2})
+	_, err := l.Add(t.Context(), huedex.Upload{Key: "upload", Picture: huedex.Bytes(numbered(2))})
+	must(t, err)
+	q := huedex.Query{Like: []huedex.Source{huedex.Bytes(numbered(2))}, Method: "hist:bins=4x2x2,metric=l2"}
+	_, err = l.Search(t.Context(), q)
+	if lacking, ok := errors.AsType[*huedex.NotIndexedError](err); !ok || lacking.Spec != "hist:bins=4x2x2" {
+		t.Fatalf("got %v", err)
+	}
+
+	l.open(huedex.WithMethods("hist:bins=4x2x2"))
+	results, err := l.Search(t.Context(), q)
+	must(t, err)
+	same(t, 3, results.Uncovered)
+	l.sync(counts{Updated: 3})
+	same(t, "upload", l.found(q)[0])
+	same(t, 3, len(l.found(huedex.Query{Like: q.Like, Method: "moments"})))
+}
+
+// interrupter is a codec that ends the run when it is given a file.
+type interrupter context.CancelFunc
+
+func (interrupter) Decodes(format string) bool { return format == "avif" }
+
+func (cancel interrupter) Open(string, []byte, int) (*picture.Source, error) {
+	cancel()
+	return nil, context.Canceled
+}
+
+func TestCancellationKeepsWhatWasDone(t *testing.T) {
+	l := newLibrary(t, huedex.WithMethods("moments"), huedex.WithThreads(1))
+	const count = 40
+	for i := range count {
+		l.write(fmt.Sprintf("%02d.png", i), numbered(i))
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	l.write("20.png", []byte("\x00\x00\x00\x14ftypavif\x00\x00\x00\x00avif"))
+	l.open(huedex.WithThreads(1), huedex.WithDecoder(&picture.Decoder{Codecs: []picture.Codec{interrupter(cancel)}}))
+	report, err := l.Sync(ctx, huedex.SyncOptions{Folders: []string{l.root}})
+	if !errors.Is(err, context.Canceled) || report.Added != 20 {
+		t.Fatalf("%+v, %v", report, err)
+	}
+	l.write("20.png", numbered(20))
+	l.sync(counts{Added: count - 20, Unchanged: 20})
+}
+
+// Whatever happens to the files, the index ends up with exactly them, and an id
+// follows its picture through moves, edits and absences.
+func TestRandomChangesAgainstAModel(t *testing.T) {
+	for seed := range uint64(4) {
+		l, random := newSmallLibrary(t), rand.New(rand.NewPCG(seed, 0))
+		l.write("keep.txt", nil)
+		disk, ids, next := map[string]int{}, map[int]string{}, 0
+		pick := func() string {
+			return fmt.Sprintf("%s%d.png", []string{"", "a/", "a/b/"}[random.IntN(3)], random.IntN(4))
+		}
+		var away []int
+		for range 25 {
+			var done []string
+			for range 1 + random.IntN(5) {
+				name, other := pick(), pick()
+				_, exists := disk[name]
+				_, otherExists := disk[other]
+				switch action := random.IntN(4); {
+				case !exists && action == 0 && len(away) > 0:
+					disk[name], away = away[0], away[1:]
+					l.write(name, numbered(disk[name]))
+				case !exists:
+					next++
+					disk[name] = next
+					l.write(name, numbered(next))
+				case action == 0:
+					away = append(away, disk[name])
+					delete(disk, name)
+					must(t, os.Remove(l.path(name)))
+				case !otherExists:
+					disk[other] = disk[name]
+					delete(disk, name)
+					l.move(name, other)
+				case name != other:
+					disk[name], disk[other] = disk[other], disk[name]
+					l.move(name, "swap")
+					l.move(other, name)
+					l.move("swap", other)
+				}
+				done = append(done, name+" "+other)
+			}
+			_, err := l.Sync(t.Context(), huedex.SyncOptions{Folders: []string{l.root}})
+			must(t, err)
+			l.has(slices.Collect(maps.Keys(disk))...)
+			for name, content := range disk {
+				id := l.record(name).ID
+				if known, seen := ids[content]; seen && known != id {
+					t.Fatalf("seed %d: %s changed its id after %s", seed, name, strings.Join(done, ", "))
+				}
+				// New content under a name that has just lost its picture is an edit, and takes over the id.
+				maps.DeleteFunc(ids, func(_ int, other string) bool { return other == id })
+				ids[content] = id
+			}
+		}
+	}
+}
