@@ -1,0 +1,98 @@
+package api
+
+import "github.com/huedex/huedex"
+
+// SyncReport says what indexing did.
+type SyncReport struct {
+	Added     int       `json:"added"`
+	Updated   int       `json:"updated"`
+	Moved     int       `json:"moved"`
+	Unchanged int       `json:"unchanged"`
+	Missing   int       `json:"missing" doc:"Pictures whose files this run found to be gone."`
+	Skipped   []Skipped `json:"skipped"`
+	Offline   []string  `json:"offline,omitempty" doc:"Folders that are absent, unreadable or suddenly empty."`
+}
+
+// Skipped is a file that gave no picture.
+type Skipped struct {
+	FilePath
+	Kind   string `json:"kind" example:"camera RAW"`
+	Reason string `json:"reason"`
+}
+
+// NewSyncReport converts a report.
+func NewSyncReport(report huedex.SyncReport) SyncReport {
+	return SyncReport{
+		Added: report.Added, Updated: report.Updated, Moved: report.Moved, Unchanged: report.Unchanged,
+		Missing: report.Missing, Skipped: Map(report.Skipped, NewSkipped), Offline: report.Offline,
+	}
+}
+
+// NewSkipped converts a skipped file.
+func NewSkipped(skipped huedex.Skipped) Skipped {
+	return Skipped{FilePath: NewFilePath(skipped.Path), Kind: skipped.Kind, Reason: skipped.Reason}
+}
+
+// Status sums up an index.
+type Status struct {
+	Pictures int            `json:"pictures" doc:"All that can be found, uploads among them."`
+	Uploads  int            `json:"uploads"`
+	Missing  int            `json:"missing" doc:"Pictures whose files are gone, until they return or are pruned."`
+	Bytes    int64          `json:"bytes"`
+	Folders  []Folder       `json:"folders"`
+	Methods  []StoredMethod `json:"methods"`
+	Skipped  map[string]int `json:"skipped" doc:"Files that gave no picture, by kind."`
+}
+
+// Folder is an indexed folder.
+type Folder struct {
+	FilePath
+	Host     string   `json:"host,omitempty"`
+	Pictures int      `json:"pictures"`
+	Offline  bool     `json:"offline"`
+	Exclude  []string `json:"exclude,omitempty"`
+}
+
+// StoredMethod is a method whose descriptors an index stores.
+type StoredMethod struct {
+	Spec            string `json:"method"`
+	Pictures        int    `json:"pictures"`
+	Stale           bool   `json:"stale,omitempty" doc:"Set when another version wrote the descriptors."`
+	DescriptorBytes int    `json:"descriptor_bytes"`
+	Bytes           int64  `json:"bytes"`
+}
+
+// NewStatus converts a status.
+func NewStatus(status huedex.Status) Status {
+	if status.Skipped == nil {
+		status.Skipped = map[string]int{}
+	}
+	return Status{
+		Pictures: status.Pictures, Uploads: status.Uploads, Missing: status.Missing, Bytes: status.Bytes, Skipped: status.Skipped,
+		Folders: Map(status.Folders, func(folder huedex.FolderStatus) Folder {
+			return Folder{NewFilePath(folder.Path), folder.Host, folder.Pictures, folder.Offline, folder.Exclude}
+		}),
+		Methods: Map(status.Methods, func(stored huedex.MethodStatus) StoredMethod { return StoredMethod(stored) }),
+	}
+}
+
+// Check lists what is wrong with an index.
+type Check struct {
+	OK       bool      `json:"ok" doc:"Set when no problem is left."`
+	Problems []Problem `json:"problems"`
+}
+
+// Problem is one finding of a check.
+type Problem struct {
+	Description string `json:"description"`
+	Repaired    bool   `json:"repaired"`
+}
+
+// NewCheck converts findings.
+func NewCheck(problems []huedex.Problem) Check {
+	check := Check{OK: true, Problems: Map(problems, func(problem huedex.Problem) Problem { return Problem(problem) })}
+	for _, problem := range problems {
+		check.OK = check.OK && problem.Repaired
+	}
+	return check
+}

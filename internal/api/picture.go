@@ -1,0 +1,84 @@
+// Package api has the JSON shapes that the command line prints and the server sends.
+package api
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"time"
+	"unicode/utf8"
+
+	"github.com/huedex/huedex"
+)
+
+// Picture is an indexed picture.
+type Picture struct {
+	ID string `json:"id" doc:"Stays the same when the picture is moved or replaced."`
+	FilePath
+	Key     string `json:"key,omitempty" doc:"The caller's own key, for an added picture."`
+	Host    string `json:"host,omitempty" doc:"Set when the file is on another machine."`
+	Offline bool   `json:"offline,omitempty" doc:"Set while the file's folder is absent."`
+	Missing bool   `json:"missing,omitempty" doc:"Set when the file is gone."`
+	Format  string `json:"format"`
+	Width   int    `json:"width"`
+	Height  int    `json:"height"`
+	Bytes   int64  `json:"bytes"`
+	Hash    string `json:"hash" doc:"Digests the file's content; exact copies have the same."`
+	Taken   string `json:"taken,omitempty" doc:"The camera's clock, with no time zone." example:"2024-06-30T17:05:00"`
+	Tags    Tags   `json:"tags"`
+}
+
+// FilePath is a path, which need not be text.
+type FilePath struct {
+	Path      string `json:"path,omitempty" doc:"The absolute path of a file."`
+	PathBytes []byte `json:"path_bytes,omitempty" doc:"The exact path, given only when it is not UTF-8."`
+}
+
+// NewFilePath keeps the bytes that JSON would replace.
+func NewFilePath(path string) FilePath {
+	if utf8.ValidString(path) {
+		return FilePath{Path: path}
+	}
+	return FilePath{Path: path, PathBytes: []byte(path)}
+}
+
+// Tags has a list of values for each name. A value is a string or a number.
+type Tags map[string][]any
+
+// NewPicture converts a record.
+func NewPicture(record huedex.Record) Picture {
+	picture := Picture{
+		ID: record.ID, FilePath: NewFilePath(record.Path), Key: record.Key, Host: record.Host,
+		Offline: record.Offline, Missing: record.Missing, Format: record.Format, Width: record.Width,
+		Height: record.Height, Bytes: record.Bytes, Hash: hex.EncodeToString(record.Hash[:]), Tags: Tags{},
+	}
+	if !record.Taken.IsZero() {
+		picture.Taken = record.Taken.UTC().Format(time.DateOnly + "T" + time.TimeOnly)
+	}
+	for name, values := range record.Tags {
+		picture.Tags[name] = Map(values, NewValue)
+	}
+	return picture
+}
+
+// NewValue converts a tag's value, keeping a number's digits.
+func NewValue(value huedex.Value) any {
+	if value.IsNumber {
+		return json.Number(value.Text)
+	}
+	return value.Text
+}
+
+// Map converts a list. The result is never nil, so that JSON has [] and not null.
+func Map[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// Pictures is a list of indexed pictures.
+type Pictures struct {
+	Pictures []Picture `json:"pictures"`
+	Next     string    `json:"next,omitempty" doc:"Pass it as after to get the next page."`
+}

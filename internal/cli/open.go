@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/huedex/huedex"
+)
+
+// indexLocation returns the index that the flag or the environment picks, or else the default.
+func (a *app) indexLocation() (string, error) {
+	if location := cmp.Or(a.location, os.Getenv("HUEDEX_INDEX")); location != "" {
+		return expandHome(location), nil
+	}
+	data, err := dataDir()
+	if err != nil {
+		return "", fmt.Errorf("%w; say where the index is with --index", err)
+	}
+	return filepath.Join(data, "huedex"), nil
+}
+
+func dataDir() (string, error) {
+	switch dir := os.Getenv("XDG_DATA_HOME"); {
+	case filepath.IsAbs(dir):
+		return dir, nil
+	case runtime.GOOS == "windows":
+		return os.UserCacheDir() // AppData\Local, which does not roam
+	case runtime.GOOS == "darwin":
+		return os.UserConfigDir() // Application Support
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share"), err
+}
+
+// expandHome does what shells leave undone in --index=~/x, and Windows always.
+func expandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
+		return home + path[1:]
+	}
+	return path
+}
+
+// withIndex runs use on an index that exists.
+func (a *app) withIndex(ctx context.Context, use func(*huedex.Index) error, options ...huedex.Option) error {
+	return a.withNewIndex(ctx, use, append(options, huedex.MustExist())...)
+}
+
+// withNewIndex runs use on the index, which is created if there is none.
+func (a *app) withNewIndex(ctx context.Context, use func(*huedex.Index) error, options ...huedex.Option) error {
+	location, err := a.indexLocation()
+	if err != nil {
+		return err
+	}
+	return a.withIndexAt(ctx, location, use, options...)
+}
+
+func (a *app) withIndexAt(ctx context.Context, location string, use func(*huedex.Index) error, options ...huedex.Option) error {
+	ix, err := huedex.Open(ctx, location, append(options,
+		huedex.WithDecoder(a.decoder),
+		huedex.WithHost(os.Getenv("HUEDEX_HOST")),
+		huedex.WhenWaiting(func(holder string) { tell("Waiting for %s, which is writing to the index.", safe(holder)) }),
+	)...)
+	if err == nil {
+		err = errors.Join(use(ix), ix.Close())
+	}
+	return a.withRemedy(err)
+}
+
+// withRemedy adds the command that mends an error.
+func (a *app) withRemedy(err error) error {
+	if lacking, ok := errors.AsType[*huedex.NotIndexedError](err); ok {
+		return fmt.Errorf("the index lacks the method %s; add it with: %s --method %[1]s", lacking.Spec, a.command("index"))
+	}
+	if errors.Is(err, huedex.ErrNoIndex) && !strings.Contains(err.Error(), "make one") {
+		return fmt.Errorf("%w; make one with: %s FOLDER", err, a.command("index"))
+	}
+	if errors.Is(err, huedex.ErrDamaged) && !strings.Contains(err.Error(), "--repair") {
+		return fmt.Errorf("%w; mend it with: %s --repair", err, a.command("check"))
+	}
+	return err
+}
+
+// command spells out a command for this same index.
+func (a *app) command(name string) string {
+	switch {
+	case a.location == "":
+		return "huedex " + name
+	case strings.Contains(a.location, "://"):
+		return "huedex --index URL " + name // it may hold a password
+	case strings.ContainsAny(a.location, " \t'\"$&;()<>|*?`"):
+		return fmt.Sprintf("huedex --index '%s' %s", strings.ReplaceAll(a.location, "'", `'\''`), name)
+	}
+	return fmt.Sprintf("huedex --index %s %s", a.location, name)
+}
