@@ -12,8 +12,13 @@ type Sequence struct {
 	Size, Coded image.Point
 	// Subsampling is how many pixels share a chroma sample. It is zero for gray.
 	Subsampling image.Point
-	Coding      Coding
+	// Depth is the bits in a sample.
+	Depth  int
+	Coding Coding
 }
+
+// Gray reports whether the pictures have luma only.
+func (s Sequence) Gray() bool { return s.Subsampling.X == 0 }
 
 // ReadSequence reads the sequence parameter set in the body of an hvcC box.
 func ReadSequence(config []byte) (Sequence, error) {
@@ -49,7 +54,8 @@ func readSPS(r *bitReader) (s Sequence, _ error) {
 		s.Size.X -= max(s.Subsampling.X, 1) * (r.golomb() + r.golomb())
 		s.Size.Y -= max(s.Subsampling.Y, 1) * (r.golomb() + r.golomb())
 	}
-	if r.short() || chroma > 3 || s.Size.X <= 0 || s.Size.Y <= 0 {
+	s.Depth = 8 + r.golomb()
+	if chromaDepth := 8 + r.golomb(); r.short() || s.Depth > 16 || chromaDepth != s.Depth && !s.Gray() || chroma > 3 || s.Size.X <= 0 || s.Size.Y <= 0 {
 		return Sequence{}, errors.New("bad sequence parameter set")
 	}
 	r.skipCodingTools(subLayers)
@@ -70,9 +76,8 @@ func (r *bitReader) skipProfiles(subLayers int) {
 	r.skip(2*(8-subLayers) + present)
 }
 
-// skipCodingTools passes over all between the picture's size and the VUI.
+// skipCodingTools passes over all between the bit depths and the VUI.
 func (r *bitReader) skipCodingTools(subLayers int) {
-	r.skipGolombs(2) // bit depths
 	orderBits := r.golomb() + 4
 	r.skipGolombs(3*(1+r.bits(1)*subLayers) + 6) // buffering, block sizes
 	if scaling := r.flag(); scaling && r.flag() {

@@ -7,12 +7,15 @@ import (
 )
 
 // Bare returns a HEIC file that holds one coded picture and says nothing of its
-// colors or orientation, so that a decoder gives the samples as they are.
+// colors or orientation, so that a decoder gives the samples as they are. It
+// declares full chroma, which libheif makes anyway and would otherwise halve again.
 func Bare(config []byte, s Sequence, coded []byte) []byte {
 	const zero, one, itemID = "\x00\x00\x00\x00", "\x00\x01", "\x00\x01"
-	channels := "\x03\x08\x08\x08"
-	if s.Subsampling.X == 0 {
-		channels = "\x01\x08"
+	channels := "\x01\x08"
+	const chromaField, fullChroma = 16, 3
+	if !s.Gray() && len(config) > chromaField {
+		channels, config = "\x03\x08\x08\x08", slices.Clone(config)
+		config[chromaField] |= fullChroma
 	}
 	meta := func(codedAt int) string {
 		return box("meta", zero,

@@ -107,7 +107,7 @@ func (l *layer) tileMemory() int64 { return 3 * 6 * pixels(l.sequence.Coded) }
 // decode takes one tile at a time, which keeps the child small.
 func (l *layer) decode(worker *child) (*image.RGBA, error) {
 	img := image.NewRGBA(image.Rectangle{Max: l.size})
-	layout := planeLayout(l.sequence)
+	layout := layout{l.sequence}
 	for i, tile := range l.tiles {
 		corner := image.Pt(i%l.columns*l.tileSize.X, i/l.columns*l.tileSize.Y)
 		part := img.SubImage(image.Rectangle{corner, corner.Add(l.tileSize)}).(*image.RGBA)

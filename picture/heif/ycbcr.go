@@ -1,49 +1,63 @@
 package heif
 
 import (
+	"encoding/binary"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/huedex/huedex/internal/heifbox"
 )
 
-// layout is how libheif lays out the planes Y, Cb and Cr, one after another.
-type layout struct {
-	// luma and chroma are a plane's stride and height. Gray has no chroma.
-	luma, chroma image.Point
-	subsampling  image.Point
+// layout is how libheif gives a picture: Y, then Cb and Cr at the same size.
+// Samples of more than 8 bits take two bytes, the low one first.
+type layout struct{ heifbox.Sequence }
+
+func (l layout) sampleSize() int { return (l.Depth + 7) / 8 }
+
+// stride is the bytes in a row.
+func (l layout) stride() int { return (max(64, (l.Size.X+1)&^1)*l.sampleSize() + 15) &^ 15 }
+
+func (l layout) size() int64 {
+	plane := int64(l.stride()) * int64(l.Size.Y)
+	if l.Gray() {
+		return plane
+	}
+	return 3 * plane
 }
 
-func planeLayout(s heifbox.Sequence) layout {
-	plane := func(by image.Point) image.Point {
-		width, height := (s.Size.X+by.X-1)/by.X, (s.Size.Y+by.Y-1)/by.Y
-		return image.Pt(max(64, (width+15)&^15), height)
+// narrow leaves a byte to a sample at the start of each row.
+func (l layout) narrow(planes []byte) {
+	for row := range slices.Chunk(planes, l.stride()) {
+		for x := range l.Size.X {
+			row[x] = uint8(binary.LittleEndian.Uint16(row[2*x:]) >> (l.Depth - 8))
+		}
 	}
-	l := layout{luma: plane(image.Pt(1, 1)), subsampling: s.Subsampling}
-	if s.Subsampling.X > 0 {
-		l.chroma = plane(s.Subsampling)
-	}
-	return l
 }
-
-func (l layout) size() int64 { return pixels(l.luma) + 2*pixels(l.chroma) }
 
 // toRGB fills dst from the top left of the planes.
 func (l layout) toRGB(dst *image.RGBA, planes []byte, coding heifbox.Coding) {
-	gray := l.subsampling.X == 0
-	m := rgbMatrix(coding, gray)
-	cbPlane := planes[pixels(l.luma):]
-	crPlane := cbPlane[pixels(l.chroma):]
-	shift := uint(l.subsampling.X/2) & 1
+	if l.Depth > 8 {
+		l.narrow(planes)
+	}
+	m := rgbMatrix(coding, l.Gray())
+	row := func(plane, y int) []byte { return planes[(plane*l.Size.Y+y)*l.stride():][:l.Size.X] }
+	// libheif 1.18 enlarges chroma with the wrong samples along the borders, so the next ones stand in.
+	inner := image.Rectangle{Max: l.Size}
+	if l.Subsampling.X == 2 && l.Size.X > 2 && l.Size.Y > 2 {
+		inner = inner.Inset(1)
+	}
 	for y := range dst.Rect.Dy() {
-		luma, out := planes[y*l.luma.X:][:dst.Rect.Dx()], dst.Pix[y*dst.Stride:]
+		luma, out := row(0, y), dst.Pix[y*dst.Stride:]
 		cbRow, crRow := luma, luma // Gray gives them no weight.
-		if !gray {
-			start := y / l.subsampling.Y * l.chroma.X
-			cbRow, crRow = cbPlane[start:], crPlane[start:]
+		if from := min(max(y, inner.Min.Y), inner.Max.Y-1); !l.Gray() {
+			cbRow, crRow = row(1, from), row(2, from)
+			for _, chroma := range [...][]byte{cbRow, crRow} {
+				chroma[0], chroma[l.Size.X-1] = chroma[inner.Min.X], chroma[inner.Max.X-1]
+			}
 		}
-		for x, sample := range luma {
-			v, cb, cr := int32(sample), int32(cbRow[x>>shift]), int32(crRow[x>>shift])
+		for x, sample := range luma[:dst.Rect.Dx()] {
+			v, cb, cr := int32(sample), int32(cbRow[x]), int32(crRow[x])
 			level := func(row *[4]int32) uint8 { return uint8(min(max((row[0]*v+row[1]*cb+row[2]*cr+row[3])>>16, 0), 255)) }
 			pixel := out[4*x:][:4]
 			pixel[0], pixel[1], pixel[2], pixel[3] = level(&m[0]), level(&m[1]), level(&m[2]), 255

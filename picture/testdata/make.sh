@@ -1,0 +1,36 @@
+#!/bin/sh
+# Writes the samples of the formats that Go cannot encode, here and in ../heif/testdata.
+# Needs ImageMagick, cwebp and heif-enc.
+set -e
+convert -size 48x32 \( xc:'#c83228' xc:'#28a03c' +append \) \( xc:'#2846d2' xc:'#e6dc50' +append \) -append -strip PNG24:quarters.png
+convert quarters.png -alpha set -region 48x32+48+32 -alpha transparent +region -strip PNG32:holed.png
+
+cwebp -quiet -q 90 quarters.png -o lossy.webp
+cwebp -quiet -q 90 -exact holed.png -o holed.webp
+cwebp -quiet -lossless quarters.png -o lossless.webp
+convert -seed 1 -size 256x192 plasma: -depth 8 PPM:- | cwebp -quiet -q 30 -o plasma.webp -- -
+
+convert quarters.png -compress lzw -depth 16 -define tiff:endian=msb lzw16.tif
+convert quarters.png -compress lzw -define tiff:tile-geometry=64x48 tiled.tif
+convert quarters.png -type truecolor -compress zip -interlace plane -define tiff:rows-per-strip=24 planar.tif
+convert quarters.png -type palette -compress rle palette.tif
+convert quarters.png -colorspace cmyk -compress zip cmyk.tif
+convert quarters.png -type truecolor -compress jpeg -quality 95 -define tiff:rows-per-strip=16 jpeg.tif
+convert quarters.png -colorspace ycbcr -compress jpeg -quality 95 jpeg-ycbcr.tif
+convert holed.png -compress zip -define tiff:alpha=associated holed.tif
+convert quarters.png -interlace png -strip PNG24:interlaced.png
+
+out=../heif/testdata
+heif-enc -q 80 -t 48 quarters.png -o $out/quarters.heic
+heif-enc -q 80 --matrix_coefficients=1 --full_range_flag=0 quarters.png -o $out/video-range.heic
+heif-enc -q 80 holed.png -o $out/holed.heic
+heif-enc -A -q 80 quarters.png -o $out/quarters.avif
+heif-enc -A -q 80 holed.png -o $out/holed.avif
+convert quarters.png -resize 95x63! -depth 16 PNG48:odd.png
+heif-enc -q 80 -b 10 odd.png -o $out/odd-10-bit.heic
+convert quarters.png -colorspace gray -type grayscale -define png:color-type=0 -depth 8 gray.png
+heif-enc -q 80 gray.png -o $out/gray.heic
+convert gray.png -define png:color-type=0 -define png:bit-depth=16 gray.png
+heif-enc -q 80 -b 10 gray.png -o $out/gray-10-bit.heic
+heif-enc -q 80 -p chroma=444 quarters.png -o $out/full-chroma.heic
+rm odd.png gray.png
