@@ -15,8 +15,12 @@ import (
 	"github.com/huedex/huedex/internal/shrink"
 )
 
-// maxScans bounds the time that a file can take. Encoders write about ten.
-const maxScans = 256
+const (
+	// maxScans bounds the time that a file can take. Encoders write about ten.
+	maxScans = 256
+	// maxPooled keeps one huge file from holding its memory for the rest of a run.
+	maxPooled = 64 << 20
+)
 
 // decoder is the state of one decoding. It is pooled for its buffers and tables.
 type decoder struct {
@@ -121,8 +125,9 @@ func (f *File) Decode(planes [][]uint8, width, height int) (alpha []uint8, err e
 	if err = d.readSegments(); err == nil {
 		alpha, err = d.render(planes, width, height)
 	}
-	d.file = nil
-	decoders.Put(d)
+	if d.file = nil; f.Memory(width, height) <= maxPooled {
+		decoders.Put(d)
+	}
 	return alpha, err
 }
 
@@ -239,7 +244,7 @@ func (d *decoder) code(class int, number byte) (*kernel.Huffman, error) {
 		d.codes[class][number] = new(kernel.Huffman)
 	}
 	code := d.codes[class][number]
-	if !code.Define(d.definitions[class][number], class == 0) {
+	if !code.Define(d.definitions[class][number]) {
 		return nil, errHuffman
 	}
 	return code, nil

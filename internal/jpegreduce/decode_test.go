@@ -234,9 +234,6 @@ func TestConformanceSuite(t *testing.T) {
 
 func BenchmarkDecode(b *testing.B) {
 	patterns := map[string]string{"camera": testenv.Data(b, "camera", "*.JPG"), "wang": testenv.Data(b, "wang", "*0.jpg")}
-	for _, folder := range filepath.SplitList(os.Getenv("X")) {
-		patterns[filepath.Base(folder)] = folder + "/*"
-	}
 	for name, pattern := range patterns {
 		b.Run(name, func(b *testing.B) {
 			var files [][]byte

@@ -11,7 +11,7 @@ import (
 // walker's tables, and for spans that are worth a lane. These are variables for the tests.
 var (
 	maxWalkedSize = 2
-	minWalkedScan = 8 * 32 << 10
+	minWalkedScan = 8 * 64 << 10
 	minWalkedSpan = 8 * 256
 )
 

@@ -26,7 +26,7 @@ func (d *decoder) refineDC() {
 			s.aim(slots[:], x, y)
 			for _, m := range s.members {
 				for range m.blocks.h * m.blocks.v {
-					orBits(d.coefficients[slots[slot].At:][:(count-1)*m.blocks.h+1], m.blocks.h, s.shift, data, in.Start+(mcu-in.first)*blocks+slot, blocks)
+					orBits(d.coefficients[slots[slot].At:][:(count-1)*m.blocks.h+1], m.blocks.h, 1<<s.shift, data, in.Start+(mcu-in.first)*blocks+slot, blocks)
 					slot++
 				}
 			}
@@ -35,10 +35,15 @@ func (d *decoder) refineDC() {
 	}
 }
 
-// orBits sets a bit in every step-th term, from every stride-th bit of data.
-func orBits(terms []int16, step, shift int, data []byte, pos, stride int) {
-	for i := 0; i < len(terms); i, pos = i+step, pos+stride {
-		terms[i] |= bitAt(data, pos) << (shift & 15)
+// orBits sets unit in every step-th term, where every stride-th bit of data says so.
+func orBits(terms []int16, step int, unit int16, data []byte, pos, stride int) {
+	perWindow := 56 / stride
+	for i := 0; i < len(terms); pos += perWindow * stride {
+		window := int64(kernel.BitWindow(data, pos))
+		for end := min(len(terms), i+perWindow*step); i < end; i += step {
+			terms[i] |= int16(window>>63) & unit
+			window <<= stride & 63
+		}
 	}
 }
 

@@ -62,15 +62,13 @@ func (f *RowFilter) Reset(outputs, taps int) {
 func (f *RowFilter) Set(output int, start uint32, weights []float32) {
 	f.starts[output] = int32(start)
 	f.reach = max(f.reach, int(start)+4*f.quads)
-	own := f.weightsOf(output)
+	own := f.weights[f.firstWeight(output):]
 	for tap, weight := range weights {
 		own[tap/4*32+tap%4] = weight
 	}
 }
 
-func (f *RowFilter) weightsOf(output int) []float32 {
-	return f.weights[output>>3*f.quads*32+output&3*8+output&4:]
-}
+func (f *RowFilter) firstWeight(output int) int { return output>>3*f.quads*32 + output&3*8 + output&4 }
 
 // Inputs is the length of the source that Apply needs. It includes padding, which must be finite.
 func (f *RowFilter) Inputs() int { return f.reach }
@@ -82,11 +80,11 @@ func (f *RowFilter) Outputs() int { return len(f.starts) }
 func (f *RowFilter) Apply(dst, src []float32) { f.apply(dst[:len(f.starts)], src[:f.reach]) }
 
 func (f *RowFilter) applyPlain(dst, src []float32) {
+	weights, taps := f.weights, 4*f.quads
 	for i, start := range f.starts {
 		var a, b, c, d float32
-		weights, run := f.weightsOf(i), src[start:]
-		for quad := range f.quads {
-			w, x := weights[32*quad:][:4], run[4*quad:][:4]
+		for at, tap := int(start), f.firstWeight(i); at < int(start)+taps; at, tap = at+4, tap+32 {
+			w, x := weights[tap:tap+4:tap+4], src[at:at+4:at+4]
 			a, b, c, d = a+float32(w[0]*x[0]), b+float32(w[1]*x[1]), c+float32(w[2]*x[2]), d+float32(w[3]*x[3])
 		}
 		dst[i] = (a + b) + (c + d)
@@ -106,12 +104,7 @@ func mixSamplesPlain(dst []uint8, a, b, c []float32, mix *[4]float32) {
 
 // nearestSample clamps to a byte, and rounds ties to even as vector units do.
 func nearestSample(x float32) uint8 {
-	switch {
-	case x <= 0:
-		return 0
-	case x >= 255:
-		return 255
-	}
-	// At 2²³ a float32 has no fraction, so the sum does the rounding.
-	return uint8(math.Float32bits(x + 1<<23))
+	// Near this number a float32 has no fraction, so the sum does the rounding.
+	const whole, wholeBits = 3 << 22, 0x4b400000
+	return uint8(min(max(int64(int32(math.Float32bits(x+whole)))-wholeBits, 0), 255))
 }

@@ -45,13 +45,13 @@ type Huffman struct {
 	firstLong, lastLong uint32
 
 	steps      [1 << acStepBits]coefficientStep
+	stepBits   int
 	definition string
 }
 
 // Define sets the code from 16 counts and the symbols that they count, and
 // reports whether these make a code. Repeating a definition costs nothing.
-// A Huffman is for either DC or AC symbols all its life.
-func (h *Huffman) Define(definition string, dc bool) bool {
+func (h *Huffman) Define(definition string) bool {
 	if len(definition) < 16 || len(definition) > 16+256 {
 		return false
 	}
@@ -83,8 +83,7 @@ func (h *Huffman) Define(definition string, dc bool) bool {
 	// Bits that are no code read as the symbol 0, so that decoding goes on as in libjpeg.
 	h.lastLong = uint32(code) - h.firstLong
 	h.long[h.lastLong] = 16
-	h.defineSteps(dc)
-	h.definition = definition
+	h.definition, h.stepBits = definition, 0
 	return true
 }
 
@@ -126,29 +125,43 @@ func (s *coefficientStep) lastValue(window uint64) int16 {
 	return int16(window>>(s.shift&63)) + s.bias
 }
 
-func (h *Huffman) defineSteps(dc bool) {
-	indexBits := acStepBits
-	if dc {
-		indexBits = dcStepBits
+// prepareSteps builds the steps on first use. Progressive AC scans never need them.
+func (h *Huffman) prepareSteps(indexBits int) {
+	if h.stepBits != indexBits {
+		h.buildSteps(indexBits)
 	}
-	for index := range 1 << indexBits {
+}
+
+func (h *Huffman) buildSteps(indexBits int) {
+	h.stepBits = indexBits
+	// First comes a step for each single symbol, with how many bits of the index decide it.
+	var singles [1 << acStepBits]coefficientStep
+	var decisive [1 << acStepBits]uint8
+	for index := 0; index < 1<<indexBits; {
 		window := uint64(index) << (64 - indexBits)
-		step := coefficientStep{firstRun: endOfBlock}
-		var bits, advance, value int
-		for range 2 {
-			length, run, size := h.Symbol(window << bits)
-			if bits+length+min(size, 1) > indexBits {
-				break
-			}
-			step.firstRun, step.firstValue = uint8(max(advance-1, 0)), int16(value)
-			value = Extend(window<<(bits+length), size)
-			bits, advance = bits+length+size, advance+acAdvance(run, size)
-			step.bits, step.shift, step.advance = uint8(bits), uint8(64-bits), uint8(advance)
-			step.bias = int16(value) - int16(window>>step.shift)
-			if dc || advance >= endOfBlock {
-				break
-			}
+		length, run, size := h.Symbol(window)
+		step, needed := coefficientStep{firstRun: endOfBlock}, length+min(size, 1)
+		if needed <= indexBits {
+			step = coefficientStep{bits: uint8(length + size), shift: uint8(64 - length - size), advance: uint8(acAdvance(run, size))}
+			step.bias = int16(Extend(window<<length, size)) - step.lastValue(window)
 		}
-		h.steps[index] = step
+		for end := index + 1<<max(0, indexBits-needed); index < end; index++ {
+			singles[index], decisive[index] = step, uint8(needed)
+		}
+	}
+	h.steps = singles
+	if indexBits == dcStepBits {
+		return
+	}
+	for index := range singles {
+		first := &singles[index]
+		next := index << (first.bits & 31) % len(singles)
+		if first.bits == 0 || first.advance == endOfBlock || first.bits+decisive[next] > acStepBits {
+			continue
+		}
+		second, pair, leading := &singles[next], &h.steps[index], int16(index>>((acStepBits-first.bits)&31))
+		pair.bits, pair.shift = first.bits+second.bits, second.shift-first.bits
+		pair.firstRun, pair.advance = first.advance-1, first.advance+second.advance
+		pair.firstValue, pair.bias = leading+first.bias, second.bias-leading<<second.bits
 	}
 }

@@ -8,25 +8,36 @@
 // func readBlocksBMI2(reader *byte, count int) int
 // Requires: BMI2, CMOV, MOVBE
 TEXT ·readBlocksBMI2(SB), NOSPLIT, $48-24
-	MOVQ  reader+0(FP), AX
-	MOVQ  BlockReader_Data+0(AX), CX
-	MOVQ  BlockReader_Pos+0(AX), DX
-	MOVQ  BlockReader_End+0(AX), BX
-	MOVQ  BX, (SP)
-	MOVQ  BlockReader_Coefficients+0(AX), BX
-	MOVQ  BX, 8(SP)
-	MOVQ  BlockReader_Slots+0(AX), BX
-	MOVQ  BX, 16(SP)
-	MOVQ  count+8(FP), BX
-	MOVQ  BX, 24(SP)
-	MOVL  BlockReader_DCScale+0(AX), BX
-	MOVL  BX, 32(SP)
-	XORL  BX, BX
-	LEAQ  BlockSlot__size+0(BX), BX
-	IMULQ BlockReader_Slots+8(AX), BX
-	ADDQ  16(SP), BX
-	MOVQ  BX, AX
-	MOVQ  AX, 40(SP)
+	MOVQ    reader+0(FP), AX
+	MOVQ    BlockReader_Data+0(AX), CX
+	MOVQ    BlockReader_Pos+0(AX), DX
+	MOVQ    BlockReader_End+0(AX), BX
+	MOVQ    BX, (SP)
+	MOVQ    BlockReader_Coefficients+0(AX), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    BlockReader_Slots+0(AX), BX
+	MOVQ    BX, 16(SP)
+	MOVQ    count+8(FP), BX
+	MOVQ    BX, 24(SP)
+	MOVL    BlockReader_DCScale+0(AX), BX
+	MOVL    BX, 32(SP)
+	XORL    BX, BX
+	LEAQ    BlockSlot__size+0(BX), BX
+	IMULQ   BlockReader_Slots+8(AX), BX
+	ADDQ    16(SP), BX
+	MOVQ    BX, AX
+	MOVQ    AX, 40(SP)
+	CMPQ    DX, (SP)
+	JA      done
+	MOVQ    DX, AX
+	SHRQ    $0x03, AX
+	MOVBEQQ (CX)(AX*1), SI
+	MOVL    DX, AX
+	ANDL    $0x07, AX
+	SHLXQ   AX, SI, SI
+	MOVQ    SI, AX
+	SHRQ    $0x36, AX
+	MOVQ    AX, R9
 
 mcu:
 	MOVQ 16(SP), AX
@@ -41,8 +52,7 @@ block:
 	ANDL    $0x07, BX
 	SHLXQ   BX, SI, SI
 	MOVQ    BlockSlot_DC+0(AX), DI
-	MOVQ    SI, R9
-	SHRQ    $0x38, R9
+	SHRL    $0x02, R9
 	MOVBLZX Huffman_steps+0(DI)(R9*8), R8
 	TESTL   R8, R8
 	JZ      slowDC
@@ -51,60 +61,59 @@ block:
 	ADDW    Huffman_steps+6(DI)(R9*8), BX
 
 predict:
-	ADDQ    R8, DX
-	MOVWLSX BX, BX
-	IMULL   32(SP), BX
-	MOVQ    BlockSlot_Predictor+0(AX), DI
-	ADDL    (DI), BX
-	MOVL    BX, (DI)
-	MOVQ    BlockSlot_At+0(AX), R9
-	MOVQ    BlockSlot_Step+0(AX), DI
-	ADDQ    R9, DI
-	MOVQ    DI, BlockSlot_At+0(AX)
-	ADDQ    R9, R9
-	ADDQ    8(SP), R9
-	MOVQ    BlockSlot_Layout+0(AX), R10
-	MOVQ    BlockSlot_AC+0(AX), DI
-	TESTQ   DI, DI
-	JZ      storeDC
-	MOVL    $0x00000001, R11
-	SHLXQ   R8, SI, R12
-	SHRQ    $0x36, R12
+	SHLXQ R8, SI, R9
+	SHRQ  $0x36, R9
+	ADDQ  R8, DX
+	IMULL 32(SP), BX
+	MOVQ  BlockSlot_Predictor+0(AX), SI
+	ADDL  (SI), BX
+	MOVL  BX, (SI)
+	MOVQ  BlockSlot_At+0(AX), R10
+	MOVQ  BlockSlot_Step+0(AX), SI
+	ADDQ  R10, SI
+	MOVQ  SI, BlockSlot_At+0(AX)
+	ADDQ  R10, R10
+	ADDQ  8(SP), R10
+	MOVQ  BlockSlot_Layout+0(AX), R11
+	MOVQ  BlockSlot_AC+0(AX), DI
+	TESTQ DI, DI
+	JZ    storeDC
+	MOVL  $0x00000001, R12
 
 coefficients:
-	MOVBLZX Huffman_steps+0(DI)(R12*8), R8
+	MOVBLZX Huffman_steps+0(DI)(R9*8), R8
 	MOVQ    DX, BX
 	SHRQ    $0x03, BX
 	MOVBEQQ (CX)(BX*1), SI
 	MOVL    DX, BX
 	ANDL    $0x07, BX
 	SHLXQ   BX, SI, SI
-	MOVBLZX Huffman_steps+2(DI)(R12*8), R13
-	ADDL    R11, R13
+	MOVBLZX Huffman_steps+2(DI)(R9*8), R13
+	ADDL    R12, R13
 	CMPL    R13, $0x3f
 	JAE     slowAC
-	MOVWLZX Huffman_steps+4(DI)(R12*8), BX
-	MOVL    BlockLayout_offsets+0(R10)(R13*4), R13
-	MOVW    BX, (R9)(R13*2)
-	MOVBLZX Huffman_steps+3(DI)(R12*8), R13
-	MOVBLZX Huffman_steps+1(DI)(R12*8), BX
+	MOVWLZX Huffman_steps+4(DI)(R9*8), BX
+	MOVL    BlockLayout_offsets+0(R11)(R13*4), R13
+	MOVW    BX, (R10)(R13*2)
+	MOVBLZX Huffman_steps+3(DI)(R9*8), R13
+	MOVBLZX Huffman_steps+1(DI)(R9*8), BX
 	SHRXQ   BX, SI, BX
-	ADDW    Huffman_steps+6(DI)(R12*8), BX
+	ADDW    Huffman_steps+6(DI)(R9*8), BX
 
 advance:
-	SHLXQ R8, SI, R12
-	SHRQ  $0x36, R12
+	SHLXQ R8, SI, R9
+	SHRQ  $0x36, R9
 	ADDQ  R8, DX
-	ADDL  R13, R11
-	MOVL  BlockLayout_offsets-4(R10)(R11*4), SI
-	MOVW  BX, (R9)(SI*2)
-	CMPQ  R11, $0x3f
+	ADDL  R13, R12
+	MOVL  BlockLayout_offsets-4(R11)(R12*4), SI
+	MOVW  BX, (R10)(SI*2)
+	CMPQ  R12, $0x3f
 	JBE   coefficients
 	MOVQ  BlockSlot_Predictor+0(AX), BX
 	MOVL  (BX), BX
 
 storeDC:
-	MOVW BX, (R9)
+	MOVW BX, (R10)
 	LEAQ BlockSlot__size+0(AX), AX
 	CMPQ AX, 40(SP)
 	JB   block
@@ -153,22 +162,22 @@ foundDC:
 	JMP     predict
 
 slowAC:
-	MOVQ    SI, R12
-	SHRQ    $0x36, R12
-	MOVWLZX Huffman_short+0(DI)(R12*2), R12
-	TESTL   R12, R12
+	MOVQ    SI, R9
+	SHRQ    $0x36, R9
+	MOVWLZX Huffman_short+0(DI)(R9*2), R9
+	TESTL   R9, R9
 	JNZ     foundAC
-	MOVQ    SI, R12
-	SHRQ    $0x30, R12
-	SUBL    Huffman_firstLong+0(DI), R12
-	CMPL    R12, Huffman_lastLong+0(DI)
-	CMOVLHI Huffman_lastLong+0(DI), R12
-	MOVWLZX Huffman_long+0(DI)(R12*2), R12
+	MOVQ    SI, R9
+	SHRQ    $0x30, R9
+	SUBL    Huffman_firstLong+0(DI), R9
+	CMPL    R9, Huffman_lastLong+0(DI)
+	CMOVLHI Huffman_lastLong+0(DI), R9
+	MOVWLZX Huffman_long+0(DI)(R9*2), R9
 
 foundAC:
-	MOVBLZX R12, R8
-	SHRL    $0x08, R12
-	MOVL    R12, R13
+	MOVBLZX R9, R8
+	SHRL    $0x08, R9
+	MOVL    R9, R13
 	ANDL    $0x0f, R13
 	SHLXQ   R8, SI, BX
 	ADDL    R13, R8
@@ -181,10 +190,10 @@ foundAC:
 	SHRXQ   R13, BX, BX
 	XORQ    R14, BX
 	SUBQ    R14, BX
-	MOVL    R12, R13
+	MOVL    R9, R13
 	SHRL    $0x04, R13
 	INCL    R13
-	TESTL   $0x0000000f, R12
+	TESTL   $0x0000000f, R9
 	JNZ     advance
 	CMPL    R13, $0x10
 	JEQ     advance
@@ -213,15 +222,15 @@ TEXT ·readMarkedBlocksBMI2(SB), NOSPLIT, $48-32
 	ADDQ  16(SP), DX
 	MOVQ  DX, AX
 	MOVQ  AX, 40(SP)
-	MOVQ  marks+16(FP), R9
+	MOVQ  marks+16(FP), R10
 
 mcu:
 	MOVQ 16(SP), AX
 
 block:
-	RORXQ   $0x2b, (R9), DX
+	RORXQ   $0x2b, (R10), DX
 	SHRQ    $0x20, DX
-	ADDQ    $0x08, R9
+	ADDQ    $0x08, R10
 	CMPQ    DX, (SP)
 	JA      done
 	MOVQ    DX, BX
@@ -231,72 +240,71 @@ block:
 	ANDL    $0x07, BX
 	SHLXQ   BX, SI, SI
 	MOVQ    BlockSlot_DC+0(AX), DI
-	MOVQ    SI, R10
-	SHRQ    $0x38, R10
-	MOVBLZX Huffman_steps+0(DI)(R10*8), R8
+	MOVQ    SI, R9
+	SHRQ    $0x38, R9
+	MOVBLZX Huffman_steps+0(DI)(R9*8), R8
 	TESTL   R8, R8
 	JZ      slowDC
-	MOVBLZX Huffman_steps+1(DI)(R10*8), BX
+	MOVBLZX Huffman_steps+1(DI)(R9*8), BX
 	SHRXQ   BX, SI, BX
-	ADDW    Huffman_steps+6(DI)(R10*8), BX
+	ADDW    Huffman_steps+6(DI)(R9*8), BX
 
 predict:
-	ADDQ    R8, DX
-	MOVWLSX BX, BX
-	IMULL   32(SP), BX
-	MOVQ    BlockSlot_Predictor+0(AX), DI
-	ADDL    (DI), BX
-	MOVL    BX, (DI)
-	MOVQ    BlockSlot_At+0(AX), R10
-	MOVQ    BlockSlot_Step+0(AX), DI
-	ADDQ    R10, DI
-	MOVQ    DI, BlockSlot_At+0(AX)
-	ADDQ    R10, R10
-	ADDQ    8(SP), R10
-	MOVQ    BlockSlot_Layout+0(AX), R11
-	CMPQ    BlockLayout_last+0(R11), $0x00
-	JEQ     storeDC
-	MOVQ    BlockSlot_AC+0(AX), DI
-	TESTQ   DI, DI
-	JZ      storeDC
-	MOVL    $0x00000001, R12
-	SHLXQ   R8, SI, R13
-	SHRQ    $0x36, R13
+	IMULL 32(SP), BX
+	MOVQ  BlockSlot_Predictor+0(AX), DI
+	ADDL  (DI), BX
+	MOVL  BX, (DI)
+	MOVQ  BlockSlot_At+0(AX), R11
+	MOVQ  BlockSlot_Step+0(AX), DI
+	ADDQ  R11, DI
+	MOVQ  DI, BlockSlot_At+0(AX)
+	ADDQ  R11, R11
+	ADDQ  8(SP), R11
+	MOVQ  BlockSlot_Layout+0(AX), R12
+	CMPQ  BlockLayout_last+0(R12), $0x00
+	JEQ   storeDC
+	SHLXQ R8, SI, R9
+	SHRQ  $0x36, R9
+	ADDQ  R8, DX
+	MOVQ  BlockSlot_AC+0(AX), DI
+	TESTQ DI, DI
+	JZ    storeDC
+	MOVL  $0x00000001, R13
 
 coefficients:
-	MOVBLZX Huffman_steps+0(DI)(R13*8), R8
+	MOVBLZX Huffman_steps+0(DI)(R9*8), R8
 	MOVQ    DX, BX
 	SHRQ    $0x03, BX
 	MOVBEQQ (CX)(BX*1), SI
 	MOVL    DX, BX
 	ANDL    $0x07, BX
 	SHLXQ   BX, SI, SI
-	MOVBLZX Huffman_steps+2(DI)(R13*8), R14
-	ADDL    R12, R14
+	MOVBLZX Huffman_steps+2(DI)(R9*8), R14
+	ADDL    R13, R14
 	CMPL    R14, $0x3f
 	JAE     slowAC
-	MOVWLZX Huffman_steps+4(DI)(R13*8), BX
-	MOVL    BlockLayout_offsets+0(R11)(R14*4), R14
-	MOVW    BX, (R10)(R14*2)
-	MOVBLZX Huffman_steps+3(DI)(R13*8), R14
-	MOVBLZX Huffman_steps+1(DI)(R13*8), BX
+	MOVWLZX Huffman_steps+4(DI)(R9*8), BX
+	MOVL    BlockLayout_offsets+0(R12)(R14*4), R14
+	MOVW    BX, (R11)(R14*2)
+	MOVBLZX Huffman_steps+3(DI)(R9*8), R14
+	MOVBLZX Huffman_steps+1(DI)(R9*8), BX
 	SHRXQ   BX, SI, BX
-	ADDW    Huffman_steps+6(DI)(R13*8), BX
+	ADDW    Huffman_steps+6(DI)(R9*8), BX
 
 advance:
-	SHLXQ R8, SI, R13
-	SHRQ  $0x36, R13
+	SHLXQ R8, SI, R9
+	SHRQ  $0x36, R9
 	ADDQ  R8, DX
-	ADDL  R14, R12
-	MOVL  BlockLayout_offsets-4(R11)(R12*4), SI
-	MOVW  BX, (R10)(SI*2)
-	CMPQ  R12, BlockLayout_last+0(R11)
+	ADDL  R14, R13
+	MOVL  BlockLayout_offsets-4(R12)(R13*4), SI
+	MOVW  BX, (R11)(SI*2)
+	CMPQ  R13, BlockLayout_last+0(R12)
 	JBE   coefficients
 	MOVQ  BlockSlot_Predictor+0(AX), BX
 	MOVL  (BX), BX
 
 storeDC:
-	MOVW BX, (R10)
+	MOVW BX, (R11)
 	LEAQ BlockSlot__size+0(AX), AX
 	CMPQ AX, 40(SP)
 	JB   block
@@ -333,34 +341,34 @@ foundDC:
 	ANDL    $0x0f, DI
 	SHLXQ   R8, SI, BX
 	ADDL    DI, R8
-	MOVQ    BX, R10
-	NOTQ    R10
-	SARQ    $0x3f, R10
-	XORQ    R10, BX
+	MOVQ    BX, R9
+	NOTQ    R9
+	SARQ    $0x3f, R9
+	XORQ    R9, BX
 	SHRQ    $0x01, BX
 	NOTL    DI
 	SHRXQ   DI, BX, BX
-	XORQ    R10, BX
-	SUBQ    R10, BX
+	XORQ    R9, BX
+	SUBQ    R9, BX
 	JMP     predict
 
 slowAC:
-	MOVQ    SI, R13
-	SHRQ    $0x36, R13
-	MOVWLZX Huffman_short+0(DI)(R13*2), R13
-	TESTL   R13, R13
+	MOVQ    SI, R9
+	SHRQ    $0x36, R9
+	MOVWLZX Huffman_short+0(DI)(R9*2), R9
+	TESTL   R9, R9
 	JNZ     foundAC
-	MOVQ    SI, R13
-	SHRQ    $0x30, R13
-	SUBL    Huffman_firstLong+0(DI), R13
-	CMPL    R13, Huffman_lastLong+0(DI)
-	CMOVLHI Huffman_lastLong+0(DI), R13
-	MOVWLZX Huffman_long+0(DI)(R13*2), R13
+	MOVQ    SI, R9
+	SHRQ    $0x30, R9
+	SUBL    Huffman_firstLong+0(DI), R9
+	CMPL    R9, Huffman_lastLong+0(DI)
+	CMOVLHI Huffman_lastLong+0(DI), R9
+	MOVWLZX Huffman_long+0(DI)(R9*2), R9
 
 foundAC:
-	MOVBLZX R13, R8
-	SHRL    $0x08, R13
-	MOVL    R13, R14
+	MOVBLZX R9, R8
+	SHRL    $0x08, R9
+	MOVL    R9, R14
 	ANDL    $0x0f, R14
 	SHLXQ   R8, SI, BX
 	ADDL    R14, R8
@@ -373,10 +381,10 @@ foundAC:
 	SHRXQ   R14, BX, BX
 	XORQ    R15, BX
 	SUBQ    R15, BX
-	MOVL    R13, R14
+	MOVL    R9, R14
 	SHRL    $0x04, R14
 	INCL    R14
-	TESTL   $0x0000000f, R13
+	TESTL   $0x0000000f, R9
 	JNZ     advance
 	CMPL    R14, $0x10
 	JEQ     advance
@@ -412,7 +420,7 @@ round:
 	ADDQ    BlockWalker_turns+0(AX)(R14*8), DI
 	MOVWLZX BlockWalker_tables+0(AX)(R14*2), R15
 	MOVQ    R13, R14
-	SHRQ    $0x35, R14
+	SHRQ    $0x34, R14
 	ADDQ    R14, R15
 	MOVWLZX BlockWalker_steps+0(AX)(R15*2), R15
 	TESTL   R15, R15
@@ -431,7 +439,7 @@ step0:
 	ADDQ    BlockWalker_turns+0(AX)(R14*8), R8
 	MOVWLZX BlockWalker_tables+0(AX)(R14*2), R15
 	MOVQ    R13, R14
-	SHRQ    $0x35, R14
+	SHRQ    $0x34, R14
 	ADDQ    R14, R15
 	MOVWLZX BlockWalker_steps+0(AX)(R15*2), R15
 	TESTL   R15, R15
@@ -450,7 +458,7 @@ step1:
 	ADDQ    BlockWalker_turns+0(AX)(R14*8), R9
 	MOVWLZX BlockWalker_tables+0(AX)(R14*2), R15
 	MOVQ    R13, R14
-	SHRQ    $0x35, R14
+	SHRQ    $0x34, R14
 	ADDQ    R14, R15
 	MOVWLZX BlockWalker_steps+0(AX)(R15*2), R15
 	TESTL   R15, R15
@@ -469,7 +477,7 @@ step2:
 	ADDQ    BlockWalker_turns+0(AX)(R14*8), R10
 	MOVWLZX BlockWalker_tables+0(AX)(R14*2), R15
 	MOVQ    R13, R14
-	SHRQ    $0x35, R14
+	SHRQ    $0x34, R14
 	ADDQ    R14, R15
 	MOVWLZX BlockWalker_steps+0(AX)(R15*2), R15
 	TESTL   R15, R15
@@ -488,7 +496,7 @@ step3:
 	ADDQ    BlockWalker_turns+0(AX)(R14*8), R11
 	MOVWLZX BlockWalker_tables+0(AX)(R14*2), R15
 	MOVQ    R13, R14
-	SHRQ    $0x35, R14
+	SHRQ    $0x34, R14
 	ADDQ    R14, R15
 	MOVWLZX BlockWalker_steps+0(AX)(R15*2), R15
 	TESTL   R15, R15
@@ -507,7 +515,7 @@ step4:
 	ADDQ    BlockWalker_turns+0(AX)(R14*8), R12
 	MOVWLZX BlockWalker_tables+0(AX)(R14*2), R15
 	MOVQ    R13, R14
-	SHRQ    $0x35, R14
+	SHRQ    $0x34, R14
 	ADDQ    R14, R15
 	MOVWLZX BlockWalker_steps+0(AX)(R15*2), R15
 	TESTL   R15, R15

@@ -11,8 +11,8 @@ type BlockLayout struct {
 	size, stride int
 }
 
-// Zigzag holds 8×row + column for each of a block's coefficients, in the order of coding.
-var Zigzag = [64]uint8{
+// zigzag holds 8×row + column for each of a block's coefficients, in the order of coding.
+var zigzag = [64]uint8{
 	0, 1, 8, 16, 9, 2, 3, 10, 17, 24, 32, 25, 18, 11, 4, 5,
 	12, 19, 26, 33, 40, 48, 41, 34, 27, 20, 13, 6, 7, 14, 21, 28,
 	35, 42, 49, 56, 57, 50, 43, 36, 29, 22, 15, 23, 30, 37, 44, 51,
@@ -23,7 +23,7 @@ var Zigzag = [64]uint8{
 func (l *BlockLayout) Reset(size, blocks int) {
 	// An odd number of octets keeps the lines from competing for the same cache sets.
 	*l = BlockLayout{size: size, stride: (blocks+7)&^7 | 8}
-	for k, at := range Zigzag {
+	for k, at := range zigzag {
 		if row, column := int(at/8), int(at%8); row < size && column < size {
 			l.offsets[k], l.last = int32((row*size+column)*l.stride), k
 		}
@@ -66,15 +66,24 @@ func (r *BlockReader) Read(count int, marks []BlockMark) int {
 	if count <= 0 || len(r.Slots) == 0 {
 		return 0
 	}
-	_, _ = r.Data[r.End>>3], r.Data[r.End>>3+HuffmanPadding-1]
-	for i := range r.Slots {
-		slot := &r.Slots[i]
-		_ = r.Coefficients[slot.At : slot.At+(count-1)*slot.Step+slot.Layout.Len()-slot.Layout.stride+1 : len(r.Coefficients)]
-	}
+	r.check(count)
 	if marks != nil {
 		_ = marks[count*len(r.Slots)-1]
 	}
 	return r.read(count, marks)
+}
+
+// check readies the codes, and makes the bounds checks that assembly does not.
+func (r *BlockReader) check(count int) {
+	_, _ = r.Data[r.End>>3], r.Data[r.End>>3+HuffmanPadding-1]
+	for i := range r.Slots {
+		slot := &r.Slots[i]
+		slot.DC.prepareSteps(dcStepBits)
+		if slot.AC != nil {
+			slot.AC.prepareSteps(acStepBits)
+		}
+		_ = r.Coefficients[slot.At : slot.At+(count-1)*slot.Step+slot.Layout.Len()-slot.Layout.stride+1 : len(r.Coefficients)]
+	}
 }
 
 func (r *BlockReader) readPlain(count int, marks []BlockMark) int {

@@ -12,7 +12,7 @@ const (
 	// synchronization, yet short enough for the marks to stay in the cache.
 	WalkBytes = 16 << 10
 
-	walkIndexBits = 11
+	walkIndexBits = 12
 	// A step passes at most walkReach coefficients before its last symbol.
 	walkReach = 15
 	// Lanes are checked after at most walkRun steps.
@@ -47,7 +47,8 @@ const (
 	walkTables
 )
 
-type codePair struct{ dc, ac *Huffman }
+// codePair is the definitions of a block's DC and AC codes.
+type codePair [2]string
 
 // BlockWalker finds where the blocks of a scan start.
 type BlockWalker struct {
@@ -61,7 +62,7 @@ type BlockWalker struct {
 	codes       [MaxBlockSlots][2]*Huffman
 	symbolSteps [2][256]uint16
 
-	built  [4][2]string
+	built  [4]codePair
 	period int
 	marks  [WalkLanes * laneMarks]BlockMark
 }
@@ -80,10 +81,16 @@ func (w *BlockWalker) Reset(slots []BlockSlot) {
 	pairs := map[codePair]int{}
 	var pairOf [MaxBlockSlots]int
 	for i, slot := range slots {
-		pair := codePair{slot.DC, slot.AC}
+		pair := codePair{slot.DC.definition}
+		if slot.AC != nil {
+			pair[1] = slot.AC.definition
+		}
 		if _, seen := pairs[pair]; !seen {
-			w.buildSteps(len(pairs), pair)
-			pairs[pair] = len(pairs)
+			number := len(pairs)
+			if pairs[pair] = number; w.built[number] != pair {
+				w.built[number] = pair
+				w.buildSteps(w.steps[number*walkTables<<walkIndexBits:], slot.DC, slot.AC)
+			}
 		}
 		pairOf[i], w.codes[i] = pairs[pair], [2]*Huffman{slot.DC, slot.AC}
 	}
@@ -105,22 +112,13 @@ func (w *BlockWalker) Reset(slots []BlockSlot) {
 	}
 }
 
-func (w *BlockWalker) buildSteps(number int, pair codePair) {
-	definitions := [2]string{pair.dc.definition}
-	if pair.ac != nil {
-		definitions[1] = pair.ac.definition
-	}
-	if w.built[number] == definitions {
-		return
-	}
-	w.built[number] = definitions
-	steps := w.steps[number*walkTables<<walkIndexBits:]
+func (w *BlockWalker) buildSteps(steps []uint16, dc, ac *Huffman) {
 	for index := range 1 << walkIndexBits {
 		window := uint64(index) << (64 - walkIndexBits)
-		steps[walkFirst<<walkIndexBits+index] = w.step(window, pair.dc, 0, pair.ac, walkReach)
-		if pair.ac != nil {
-			steps[walkMiddle<<walkIndexBits+index] = w.step(window, pair.ac, 1, pair.ac, walkReach)
-			steps[walkTail<<walkIndexBits+index] = w.step(window, pair.ac, 1, pair.ac, 0)
+		steps[walkFirst<<walkIndexBits+index] = w.step(window, dc, 0, ac, walkReach)
+		if ac != nil {
+			steps[walkMiddle<<walkIndexBits+index] = w.step(window, ac, 1, ac, walkReach)
+			steps[walkTail<<walkIndexBits+index] = w.step(window, ac, 1, ac, 0)
 		}
 	}
 }
@@ -152,7 +150,7 @@ func (w *BlockWalker) Walk(data []byte, spans []BitSpan) (marks [WalkLanes][]Blo
 		span := spans[i%len(spans)]
 		_ = data[span.Start>>3 : span.End>>3+HuffmanPadding : min(len(data), MaxHuffmanBytes+HuffmanPadding)]
 		ends[i] = max(span.Start, span.End)
-		w.lanes[i] = uint64(i*laneMarks)<<laneMarkShift | uint64(span.Start)<<lanePosShift | uint64(128*w.period-64)
+		w.lanes[i] = w.newLane(i, span.Start)
 	}
 	hasRoom := func(i int) bool { return int(w.lanes[i]>>laneMarkShift) < (i+1)*laneMarks-2*walkRun }
 	for {
@@ -178,6 +176,11 @@ func (w *BlockWalker) Walk(data []byte, spans []BitSpan) (marks [WalkLanes][]Blo
 		marks[i] = w.marks[i*laneMarks : w.lanes[i]>>laneMarkShift]
 	}
 	return marks
+}
+
+// newLane returns lane i at pos, as if it had just finished an MCU.
+func (w *BlockWalker) newLane(i, pos int) uint64 {
+	return uint64(i*laneMarks)<<laneMarkShift | uint64(pos)<<lanePosShift | uint64(128*w.period-64)
 }
 
 func (w *BlockWalker) runPlain(data []byte, steps int) {

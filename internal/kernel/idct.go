@@ -13,7 +13,7 @@ func (l *BlockLayout) DCTScales(quantizer *[64]uint16) (scales [64]float32) {
 	for u := 1; u < l.size; u++ {
 		factors[u] = math.Sqrt2 * math.Cos(float64(u)*math.Pi/float64(2*l.size))
 	}
-	for k, at := range Zigzag {
+	for k, at := range zigzag {
 		if row, column := int(at/8), int(at%8); row < l.size && column < l.size {
 			scales[row*l.size+column] = float32(float64(quantizer[k]) * factors[row] * factors[column] / 8)
 		}
@@ -28,24 +28,42 @@ func (l *BlockLayout) InverseDCT(samples []uint8, coefficients []int16, scales *
 
 func (l *BlockLayout) inverseDCTPlain(samples []uint8, coefficients []int16, scales *[64]float32) {
 	size, stride := l.size, l.stride
+	if size == 1 {
+		for block, term := range coefficients {
+			samples[block] = nearestSample(float32(float32(term)*scales[0]) + 128)
+		}
+		return
+	}
 	var rows [8][8]float32
 	var column [8]float32
 	for block := range stride {
 		for u := range size {
-			for v := range size {
-				column[v] = float32(float32(coefficients[(v*size+u)*stride+block]) * scales[v*size+u])
+			// Most columns have nothing below their first term, and are then the same all the way down.
+			var below int16
+			for i, down := (size+u)*stride+block, size*stride; i < len(coefficients); i += down {
+				below |= coefficients[i]
+			}
+			column[0] = float32(float32(coefficients[u*stride+block]) * scales[u&7])
+			if below == 0 {
+				for y := range size {
+					rows[y&7][u&7] = column[0]
+				}
+				continue
+			}
+			for v := 1; v < size; v++ {
+				column[v&7] = float32(float32(coefficients[(v*size+u)*stride+block]) * scales[(v*size+u)&63])
 			}
 			inverseDCT1D(&column, size)
 			for y := range size {
-				rows[y][u] = column[y]
+				rows[y&7][u&7] = column[y&7]
 			}
 		}
 		for y := range size {
-			row := &rows[y]
+			row, out := &rows[y&7], samples[(y*stride+block)*size:][:size]
 			row[0] += 128
 			inverseDCT1D(row, size)
-			for x, out := 0, samples[(y*stride+block)*size:][:size]; x < len(out); x++ {
-				out[x] = nearestSample(row[x])
+			for x := range out {
+				out[x] = nearestSample(row[x&7])
 			}
 		}
 	}

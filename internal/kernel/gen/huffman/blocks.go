@@ -11,6 +11,8 @@ type blockReader struct {
 	data, pos, slot reg.GPVirtual
 	// The latest window, its code, and the bits and value of the symbol that it starts with.
 	window, code, bits, value reg.GPVirtual
+	// index is the next bits. It comes from the old window, so that it does not wait for the new one.
+	index reg.GPVirtual
 }
 
 func readBlocks(marked bool) {
@@ -28,7 +30,7 @@ func readBlocks(marked bool) {
 	}
 	r := blockReader{
 		data: fetch(field(reader, "BlockReader_Data")), pos: fetch(field(reader, "BlockReader_Pos")),
-		slot: GP64(), window: GP64(), code: GP64(), bits: GP64(), value: GP64(),
+		slot: GP64(), window: GP64(), code: GP64(), bits: GP64(), value: GP64(), index: GP64(),
 	}
 	end, coefficients := local(field(reader, "BlockReader_End")), local(field(reader, "BlockReader_Coefficients"))
 	firstSlot, left, scale := local(field(reader, "BlockReader_Slots")), local(Load(Param("count"), GP64())), AllocLocal(8)
@@ -42,6 +44,11 @@ func readBlocks(marked bool) {
 	var marks reg.Register
 	if marked {
 		marks = Load(Param("marks"), GP64())
+	} else {
+		CMPQ(r.pos, end)
+		JA(LabelRef("done"))
+		r.loadWindow()
+		MOVQ(leading(r.window, acStepBits), r.index)
 	}
 
 	Label("mcu")
@@ -56,14 +63,20 @@ func readBlocks(marked bool) {
 	JA(LabelRef("done"))
 	r.loadWindow()
 	MOVQ(field(r.slot, "BlockSlot_DC"), r.code)
-	index := leading(r.window, dcStepBits)
+	index := r.index
+	if marked {
+		index = leading(r.window, dcStepBits)
+	} else {
+		SHRL(U8(acStepBits-dcStepBits), index.As32())
+	}
 	MOVBLZX(r.step(index, 0), r.bits.As32())
 	TESTL(r.bits.As32(), r.bits.As32())
 	JZ(LabelRef("slowDC"))
 	r.lastValue(index)
 	Label("predict")
-	ADDQ(r.bits, r.pos)
-	MOVWLSX(r.value.As16(), r.value.As32())
+	if !marked {
+		r.advance()
+	}
 	IMULL(scale, r.value.As32())
 	predictor := fetch(field(r.slot, "BlockSlot_Predictor"))
 	ADDL(Mem{Base: predictor}, r.value.As32())
@@ -80,6 +93,7 @@ func readBlocks(marked bool) {
 		last = field(layout, "BlockLayout_last")
 		CMPQ(last, U8(0))
 		JEQ(LabelRef("storeDC"))
+		r.advance()
 	}
 	MOVQ(field(r.slot, "BlockSlot_AC"), r.code)
 	TESTQ(r.code, r.code)
@@ -124,6 +138,12 @@ func (r blockReader) loadWindow() {
 	SHLXQ(at, r.window, r.window)
 }
 
+func (r blockReader) advance() {
+	SHLXQ(r.bits, r.window, r.index)
+	SHRQ(U8(64-acStepBits), r.index)
+	ADDQ(r.bits, r.pos)
+}
+
 // step addresses a byte of a coefficientStep.
 func (r blockReader) step(index reg.Register, offset int) Mem {
 	return field(r.code, "Huffman_steps").Idx(index, 8).Offset(offset)
@@ -160,18 +180,13 @@ func (r blockReader) decodeSymbol(found string) reg.GPVirtual {
 
 // readAC writes the loop of BlockSlot.readAC, and returns what writes its slow path.
 func (r blockReader) readAC(block, layout reg.Register, last Op) func() {
-	k, index := GP64(), GP64()
+	k, index := GP64(), r.index
 	store := func(at reg.Register, disp int) {
 		offset := GP64()
 		MOVL(field(layout, "BlockLayout_offsets").Idx(at, 4).Offset(disp), offset.As32())
 		MOVW(r.value.As16(), Mem{Base: block, Index: offset, Scale: 2})
 	}
-	nextIndex := func() {
-		SHLXQ(r.bits, r.window, index)
-		SHRQ(U8(64-acStepBits), index)
-	}
 	MOVL(U32(1), k.As32())
-	nextIndex()
 	Label("coefficients")
 	MOVBLZX(r.step(index, 0), r.bits.As32())
 	r.loadWindow()
@@ -185,8 +200,7 @@ func (r blockReader) readAC(block, layout reg.Register, last Op) func() {
 	MOVBLZX(r.step(index, 3), advance.As32())
 	r.lastValue(index)
 	Label("advance")
-	nextIndex()
-	ADDQ(r.bits, r.pos)
+	r.advance()
 	ADDL(advance.As32(), k.As32())
 	store(k, -4)
 	CMPQ(k, last)

@@ -22,7 +22,7 @@ const (
 	acStepBits    = 10
 	endOfBlock    = 64
 	walkLanes     = 6
-	walkIndexBits = 11
+	walkIndexBits = 12
 	lanePosShift  = 11
 	laneMarkShift = lanePosShift + 32
 )
