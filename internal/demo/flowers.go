@@ -104,7 +104,7 @@ func tulips(c *canvas) {
 			for i, lean := range []float64{0, -0.2, 0.2} {
 				shade := []float64{0.35, 0.12, 0}[i]
 				c.fill(petal.placed(head, size*(0.92+shade/4), tilt+lean),
-					linear(head.plus(point{size / 4, 0}), head.minus(point{size / 4, size}), k.darker(shade+0.25), k.darker(shade), k.darker(shade).lighter(0.25)))
+					linear(head.plus(point{size / 4, 0}), head.minus(point{size / 4, size}), k.darker(shade+0.25), k.darker(shade), k.darker(shade).lighter(0.25-0.7*shade)))
 			}
 		}
 	}

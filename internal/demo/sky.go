@@ -59,7 +59,7 @@ func moonlight(c *canvas) {
 	c.fill(disc(moon, radius), newHaze(c.w, moon.y+radius+1, func(x, y float64) ink {
 		return light.mix(p[2], 0.3*smoothstep(0, 0.6, craters.fractal(2*x/radius, 2*y/radius, 2)))
 	}))
-	c.ranges(horizon-0.15*c.h, horizon, 3, p[1].mix(p[2], 0.3), p[0], p[2])
+	c.ranges(horizon-0.15*c.h, horizon, 3, p[1].mix(p[2], 0.3), p[0].mix(p[1], 0.8), p[2])
 	if c.chance(0.6) {
 		c.reflect(horizon, p[0])
 		c.glitter(moon.x, horizon, light.faded(0.6))
