@@ -18,6 +18,12 @@ const FullSize = -1
 // DefaultTop is the k of P@k unless [Options.Top] sets another.
 const DefaultTop = 20
 
+// The limits are far above the hits and the rounds that a user would look through.
+const maxTop, maxFeedback = 10000, 100
+
+// ErrOptions marks options that are out of range, or do not go together.
+var ErrOptions = errors.New("invalid options")
+
 // ErrNoTruth is the error for a folder in which nothing says which pictures belong together.
 var ErrNoTruth = errors.New("no two pictures are known to belong together")
 
@@ -42,8 +48,9 @@ type Options struct {
 	ByName func(name string) (method.Query, error)
 	// Robustness also searches for pictures by altered copies, which needs no truth.
 	Robustness bool
-	// Progress, if set, is told of each step of each stage, one call at a time.
-	Progress func(stage string, done, total int)
+	// Progress, if set, is told of each picture read or query answered, one call
+	// at a time. The count starts again for each method and experiment.
+	Progress func(done, total int)
 }
 
 // Run evaluates the methods on the pictures under dir, using all cores.
@@ -53,11 +60,13 @@ func Run(ctx context.Context, dir string, methods []method.Configured, options O
 	options.Top = cmp.Or(options.Top, DefaultTop)
 	switch {
 	case len(methods) == 0:
-		return nil, errors.New("no method to evaluate")
-	case options.Top < 0 || options.Feedback < 0:
-		return nil, errors.New("the number of hits and of feedback rounds cannot be negative")
+		return nil, fmt.Errorf("%w: no method to evaluate", ErrOptions)
+	case options.Top < 0 || options.Top > maxTop:
+		return nil, fmt.Errorf("%w: top must be from 1 to %d", ErrOptions, maxTop)
+	case options.Feedback < 0 || options.Feedback > maxFeedback:
+		return nil, fmt.Errorf("%w: feedback takes from 0 to %d rounds", ErrOptions, maxFeedback)
 	case options.ByName != nil && options.Feedback > 0:
-		return nil, errors.New("feedback is simulated on queries by example, not by name")
+		return nil, fmt.Errorf("%w: feedback is simulated on queries by example, not by name", ErrOptions)
 	}
 	e := &experiment{Options: options, dir: dir, methods: methods}
 	if err := e.load(ctx); err != nil {

@@ -115,7 +115,7 @@ func TestTruthInEveryForm(t *testing.T) {
 		"folders": {"", groups},
 		"table":   {"file,group\na/1.png,x\na/deep/é.png,x\nb/3.png,y\nb/4.png,y\n", groups},
 		"untidy": {"Label;Path\ny z;" + filepath.Join(dir, "b/4.png") + "\nx;./A/1.PNG\nx;a\\deep\\e\u0301.png\nx;a/1.png\n" +
-			"y  z;b/3.png\nalone;5.png\n", groups},
+			"ｙ\u00a0 z;b/3.png\nalone;5.png\n", groups},
 		"two groups": {"file,group\na/1.png,x\n5.png,x\n5.png,y\nb/4.png,y\n", map[string][]int{"a/1.png": {1}, "5.png": {1, 4}, "b/4.png": {3}}},
 		"pairs":      {"query,relevant\n5.png,b/3.png\n5.png,5.png\n5.png,a/1.png\n5.png,a/1.png\n", map[string][]int{"5.png": {1, 3}}},
 	} {
@@ -148,6 +148,7 @@ func TestBadTruthIsRefused(t *testing.T) {
 		{"query,relevant\n6.png,5.png\n", `line 2: there is no file "6.png"`},
 		{"file,group\n5.png,x\nbroken.png,x\n", `line 3: cannot read "broken.png"`},
 		{"file,group\n5.png,cats\na/1.png,Cats\n", `line 3: "Cats" and the earlier "cats" differ only in case`},
+		{"file,group\n5.png,cats\na/1.png,cats.\n", `line 3: "cats." and the earlier "cats" differ only`},
 		{"file,group\n", "has no rows"},
 		{"file,group\n5.png,x\na/1.png,y\n", ErrNoTruth.Error()},
 		{"file,group\n5.png,x\na/1.png,x\na/deep/é.png,x\nb/3.png,x\nb/4.png,x\n", "no hit could be wrong"},

@@ -37,7 +37,7 @@ func (e *experiment) extract(ctx context.Context) (failures []error, err error) 
 		}
 	}
 	e.hashes, failures = make([]uint64, count), make([]error, count)
-	return failures, e.each(ctx, "reading", count, func(file int) error {
+	return failures, e.each(ctx, count, func(file int) error {
 		failures[file] = e.Decoder.Read(ctx, filepath.Join(e.dir, e.files[file]), func(data []byte) error {
 			p, _, err := e.Decoder.Decode(ctx, data, e.Side)
 			if err != nil {

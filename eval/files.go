@@ -49,7 +49,7 @@ type fileFinder struct {
 	bases []string
 	files []string
 	exact map[string]int
-	// loose has the names as Windows and macOS compare them.
+	// loose serves tables made by hand, or where case and encoding do not tell files apart.
 	loose map[string][]int
 }
 
@@ -71,8 +71,11 @@ func newFileFinder(dir, tablePath string, files []string) (*fileFinder, error) {
 }
 
 func looseName(name string) string {
-	return strings.ToLower(norm.NFC.String(strings.ReplaceAll(name, `\`, "/")))
+	return strings.ToLower(tidy(strings.ReplaceAll(name, `\`, "/")))
 }
+
+// tidy evens out what nobody can see in a name: its spacing, and how its letters are encoded.
+func tidy(name string) string { return strings.Join(strings.Fields(norm.NFKC.String(name)), " ") }
 
 func (f *fileFinder) find(cell string) (int, error) {
 	for _, base := range f.bases {

@@ -12,7 +12,7 @@ func TestTextAndCSV(t *testing.T) {
 		options   Options
 		text, csv string
 	}{
-		{Options{Top: 2}, "level   0.521  0.250  1.75     1.000  1.000  1.000              2.5    4      1", "level,0.520833,0.25,1.75,1,1,1,1,2.5,4,1,"},
+		{Options{Top: 2}, "level   0.521  0.250  1.75     1.000      1.000     1.000         2.5           4      1", "level,0.520833,0.25,1.75,1,1,1,1,2.5,4,1,"},
 		{Options{PerQuery: true}, "of b/3.png\nmatch              level\nb/4.png                4\n", "level,b/3.png,b/4.png,4\n"},
 		{Options{Feedback: 1, Robustness: true}, "Feedback, round 1", ",round_1_plain_recall,dimmed_first,"},
 	} {

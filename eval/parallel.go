@@ -10,7 +10,7 @@ import (
 )
 
 // each calls step with 0 to count-1 on all cores, until one fails.
-func (e *experiment) each(ctx context.Context, stage string, count int, step func(i int) error) error {
+func (e *experiment) each(ctx context.Context, count int, step func(i int) error) error {
 	workers, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
 	var progress sync.Mutex
@@ -28,7 +28,7 @@ func (e *experiment) each(ctx context.Context, stage string, count int, step fun
 				if e.Progress != nil {
 					progress.Lock()
 					done++
-					e.Progress(stage, done, count)
+					e.Progress(done, count)
 					progress.Unlock()
 				}
 			}

@@ -31,7 +31,7 @@ func (e *experiment) measure(ctx context.Context, m method.Configured) (Result, 
 		return result, nil
 	}
 	outcomes := make([]outcome, len(e.questions))
-	err := e.each(ctx, m.Spec, len(outcomes), func(i int) (err error) {
+	err := e.each(ctx, len(outcomes), func(i int) (err error) {
 		outcomes[i], err = e.ask(ctx, m, e.questions[i])
 		return err
 	})

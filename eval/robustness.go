@@ -34,7 +34,7 @@ type refound [][len(alterations)]int
 
 func (e *experiment) measureRobustness(ctx context.Context, report *Report) error {
 	trials := make([]refound, min(maxOriginals, len(e.pictures)))
-	err := e.each(ctx, "robustness", len(trials), func(i int) (err error) {
+	err := e.each(ctx, len(trials), func(i int) (err error) {
 		original := e.pictures[i*len(e.pictures)/len(trials)]
 		if trials[i], err = e.refind(ctx, original, i); err != nil {
 			return fmt.Errorf("altering %q: %w", e.files[original], err)

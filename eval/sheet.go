@@ -67,10 +67,10 @@ func (r *Report) qualityFigures() []figure {
 		{fmt.Sprint("P@", r.Top), 3, higher, func(m Result) float64 { return m.Precision }},
 		{"N-S", 2, higher, func(m Result) float64 { return m.NS }},
 		{"eff. min", 3, 0, func(m Result) float64 { return m.Effectiveness.Min }},
-		{"mean", 3, higher, func(m Result) float64 { return m.Effectiveness.Mean }},
-		{"max", 3, 0, func(m Result) float64 { return m.Effectiveness.Max }},
-		{"worst rank mean", 1, lower, func(m Result) float64 { return m.WorstRank.Mean }},
-		{"max", 0, 0, func(m Result) float64 { return m.WorstRank.Max }},
+		{"eff. mean", 3, higher, func(m Result) float64 { return m.Effectiveness.Mean }},
+		{"eff. max", 3, 0, func(m Result) float64 { return m.Effectiveness.Max }},
+		{"mean worst", 1, lower, func(m Result) float64 { return m.WorstRank.Mean }},
+		{"worst rank", 0, 0, func(m Result) float64 { return m.WorstRank.Max }},
 	}
 	if r.ByName {
 		return slices.Delete(figures, 2, 3) // N-S counts the example as a hit.

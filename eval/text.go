@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -49,8 +47,8 @@ func (s sheet) writeText(out *bufio.Writer) {
 }
 
 func printable(text string) string {
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
-		return text
+	if quoted := strconv.QuoteToGraphic(text); quoted != `"`+text+`"` {
+		return quoted
 	}
-	return strconv.QuoteToGraphic(text)
+	return text
 }

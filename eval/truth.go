@@ -5,8 +5,6 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/huedex/huedex/internal/table"
 	"github.com/huedex/huedex/method"
 )
@@ -102,11 +100,12 @@ type truthReader struct {
 }
 
 func (r truthReader) addMember(row table.Row, groupColumn, fileColumn string) error {
-	name := norm.NFC.String(strings.Join(strings.Fields(row.Get(groupColumn)), " "))
-	if other, seen := r.spellings[strings.ToLower(name)]; seen && other != name {
-		return row.Errorf("%q and the earlier %q differ only in case; spell them alike if they are one group, or rename one", name, other)
+	name := tidy(row.Get(groupColumn))
+	key := strings.TrimSuffix(strings.ToLower(name), ".")
+	if other, seen := r.spellings[key]; seen && other != name {
+		return row.Errorf("%q and the earlier %q differ only in case or a period; spell them alike if they are one group, or rename one", name, other)
 	}
-	r.spellings[strings.ToLower(name)] = name
+	r.spellings[key] = name
 	file, err := r.file(row, fileColumn)
 	if err == nil {
 		r.add(name, none, file)
