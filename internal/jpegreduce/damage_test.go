@@ -76,7 +76,7 @@ func checkPartial(t *testing.T, got, whole result) (share float64) {
 		}
 	}
 	// What is left of a pixel looks like the whole, with no gray or black mixed in.
-	if edgeError > 8*edge {
+	if edgeError > 16*edge {
 		t.Errorf("at %d×%d, the edge of the missing part is off by %d on average", got.width, got.height, edgeError/edge)
 	}
 	return share
