@@ -8,8 +8,6 @@ import (
 
 // The later scans of a progressive file (T.81, annex G).
 
-func bitAt(data []byte, pos int) int16 { return int16(data[pos>>3] >> (7 - pos&7) & 1) }
-
 // refineDC adds one bit to each DC term.
 func (d *decoder) refineDC() {
 	s, data := &d.scan, d.entropy.bits
@@ -54,8 +52,8 @@ type band struct {
 	first, last int
 	// unit is the value of the scan's lowest bit.
 	unit int16
-	// kept has a bit for each coefficient that the layout keeps.
-	kept uint64
+	// needed has a bit for each coefficient up to the last that the layout keeps.
+	needed uint64
 
 	data []byte
 	pos  int
@@ -74,9 +72,7 @@ func (d *decoder) readBand() error {
 		m.nonzero = zeroed(m.nonzero, s.across*s.down)
 	}
 	b := band{code: code, layout: &m.layout, first: s.first, last: s.last, unit: 1 << s.shift, data: d.entropy.bits}
-	for k := range 64 {
-		b.kept |= uint64(min(m.layout.Offset(k), 1)) << k
-	}
+	b.needed = ^uint64(0) >> (63 - m.layout.Last())
 	for _, in := range d.entropy.intervals {
 		b.pos, b.emptyBlocks = in.Start, 0
 		x, y := in.first%s.across, in.first/s.across
@@ -100,69 +96,82 @@ func (b *band) begin(block []int16) (nonzero uint64) {
 		b.emptyBlocks--
 		return 0
 	}
+	// What is not kept lands on the DC term, which is put back.
+	pos, dc := b.pos, block[0]
+	ahead := kernel.BitWindow(b.data, pos)
 	for k := b.first; k <= b.last; k++ {
-		window := kernel.BitWindow(b.data, b.pos)
-		length, run, size := b.code.Symbol(window)
-		b.pos, window = b.pos+length+size, window<<length
+		window := kernel.BitWindow(b.data, pos)
+		length, run, size := b.code.Symbol(ahead)
+		pos, ahead, window = pos+length+size, window<<((length+size)&63), window<<length
 		if size == 0 && run != 15 {
-			b.emptyBlocks = b.readEmptyRun(window, run) - 1
+			pos, b.emptyBlocks = pos+run, emptyRun(window, run)-1
 			break
 		}
 		if k += run; size != 0 && k < 64 {
-			nonzero |= 1 << k
-			if offset := b.layout.Offset(k); offset != 0 {
-				block[offset] = int16(kernel.Extend(window, size)) * b.unit
-			}
+			nonzero |= 1 << (k & 63)
+			block[b.layout.Offset(k)] = int16(kernel.Extend(window, size)) * b.unit
 		}
 	}
+	b.pos, block[0] = pos, dc
 	return nonzero
 }
 
-func (b *band) readEmptyRun(window uint64, size int) int {
-	b.pos += size
-	return 1<<size + int(window>>(64-size))
-}
+func emptyRun(window uint64, size int) int { return 1<<size + int(leading(window, size)) }
+
+// leading returns the first n bits of a window, for n below 64.
+func leading(window uint64, n int) uint64 { return window >> 1 >> (^n & 63) }
 
 // refine reads one more bit of a block's band. Which coefficients are not zero is
 // all that the parsing depends on, so the values of those not kept are never needed.
 func (b *band) refine(block []int16, nonzero uint64) uint64 {
-	left := ^uint64(0) >> (63 - b.last) >> b.first << b.first
-	for b.emptyBlocks == 0 && left != 0 {
-		window := kernel.BitWindow(b.data, b.pos)
+	inBand := ^uint64(0) >> (63 - b.last) >> b.first << b.first
+	// Each old coefficient has a correction bit, among the symbols that place new ones in the zeros.
+	old, zeros := inBand&nonzero, inBand&^nonzero
+	pos, dc, k := b.pos, block[0], b.first
+	var corrections uint64
+	for b.emptyBlocks == 0 && k <= b.last {
+		window := kernel.BitWindow(b.data, pos)
 		length, run, size := b.code.Symbol(window)
-		b.pos, window = b.pos+length+min(size, 1), window<<length
+		pos, window = pos+length+min(size, 1), window<<length
 		if size == 0 && run != 15 {
-			b.emptyBlocks = b.readEmptyRun(window, run)
+			pos, b.emptyBlocks = pos+run, emptyRun(window, run)
 			break
 		}
-		zeros := left &^ nonzero
-		for range run {
-			zeros &= zeros - 1
+		if zeros = withoutLowest(zeros, run); zeros == 0 {
+			break
 		}
-		// With no zero left, the target is 0 and the rest of the band is passed.
-		target := zeros & -zeros
-		b.correct(block, nonzero&left&(target-1))
-		left &^= target | (target - 1)
+		target := bits.TrailingZeros64(zeros)
+		passed := target - k - run
+		pos, corrections = pos+passed, b.appendBits(corrections, pos, passed)
+		k, zeros = target+1, zeros&(zeros-1)
 		if size != 0 {
-			nonzero |= target
-			if target&b.kept != 0 {
-				block[b.layout.Offset(bits.TrailingZeros64(target))] = int16(kernel.Extend(window, 1)) * b.unit
-			}
+			nonzero |= 1 << (target & 63)
+			block[b.layout.Offset(target)] = int16(kernel.Extend(window, 1)) * b.unit
 		}
 	}
-	if b.emptyBlocks > 0 {
-		b.emptyBlocks--
-		b.correct(block, nonzero&left)
+	b.emptyBlocks = max(b.emptyBlocks-1, 0)
+	passed := bits.OnesCount64(old >> k)
+	corrections = b.appendBits(corrections, pos, passed) << (64 - bits.OnesCount64(old))
+	for old &= b.needed; old != 0; old, corrections = old&(old-1), corrections<<1 {
+		value := &block[b.layout.Offset(bits.TrailingZeros64(old))]
+		*value += int16(int64(corrections)>>63) & (b.unit * (*value>>15 | 1))
 	}
+	b.pos, block[0] = pos+passed, dc
 	return nonzero
 }
 
-// correct reads a bit for each of the given coefficients, which adds to its magnitude.
-func (b *band) correct(block []int16, passed uint64) {
-	for kept := passed & b.kept; kept != 0; kept &= kept - 1 {
-		k := bits.TrailingZeros64(kept)
-		value := &block[b.layout.Offset(k)]
-		*value += bitAt(b.data, b.pos+bits.OnesCount64(passed&(1<<k-1))) * b.unit * (*value>>15 | 1)
+// withoutLowest clears the n lowest bits that are set. The usual n takes no branch.
+func withoutLowest(set uint64, n int) uint64 {
+	for ; n > 3; n-- {
+		set &= set - 1
 	}
-	b.pos += bits.OnesCount64(passed)
+	set &= set - uint64(n+3)>>2
+	set &= set - uint64(n)>>1
+	return set & (set - uint64(n+1)>>2)
+}
+
+// appendBits appends the n bits at pos to a number. There may be more of them than a window holds.
+func (b *band) appendBits(number uint64, pos, n int) uint64 {
+	window := kernel.BitWindow(b.data, pos) | uint64(b.data[pos>>3+8])>>(8-pos&7)
+	return number<<(n&63) | leading(window, n)
 }

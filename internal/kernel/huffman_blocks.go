@@ -33,6 +33,9 @@ func (l *BlockLayout) Reset(size, blocks int) {
 // Len is the number of coefficients in a row of blocks, and of the samples that they give.
 func (l *BlockLayout) Len() int { return l.size * l.size * l.stride }
 
+// Last is the zigzag index of the last coefficient that is kept.
+func (l *BlockLayout) Last() int { return l.last }
+
 // Offset is how far AC coefficient k lies from its block's DC term, or 0 if it is not kept.
 func (l *BlockLayout) Offset(k int) int { return int(l.offsets[k]) }
 
