@@ -12,7 +12,7 @@ import (
 	"github.com/huedex/huedex/picture"
 )
 
-// FullSize, as [Options.Side], leaves pictures at their own size.
+// FullSize is the [Options.Side] that leaves pictures at their own size.
 const FullSize = -1
 
 // DefaultTop is the k of P@k unless [Options.Top] sets another.

@@ -25,8 +25,8 @@ func listFiles(dir string) ([]string, error) {
 		case name == "" && !info.IsDir():
 			return fmt.Errorf("%s is not a folder", dir)
 		case err != nil || info.Mode().IsRegular():
-			files = append(files, name) // Reading a broken link reports it.
-			return nil
+			files = append(files, name)
+			return nil //nolint:nilerr // A broken link is reported when it is read.
 		case !info.IsDir() || slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }):
 			return nil
 		}
