@@ -59,11 +59,11 @@ func (d *Decoder) checkBytes(n int64) error {
 	return nil
 }
 
-func (d *Decoder) checkPixels(width, height int) error {
-	if max(width, height) > maxSide {
+func (d *Decoder) checkPixels(s *Source) error {
+	if max(s.Width, s.Height) > maxSide {
 		return &LimitError{Unit: "pixels on a side", Limit: maxSide}
 	}
-	if limit := cmp.Or(d.MaxPixels, DefaultMaxPixels); int64(width) > limit/int64(height) {
+	if limit := cmp.Or(d.MaxPixels, DefaultMaxPixels); max(s.Pixels, int64(s.Width)*int64(s.Height)) > limit {
 		return &LimitError{Unit: "pixels", Limit: limit}
 	}
 	return nil

@@ -100,7 +100,7 @@ func (d *Decoder) develop(ctx context.Context, format string, s *Source, side in
 	if s.Width <= 0 || s.Height <= 0 {
 		return nil, Info{}, &DamagedError{Format: format, Err: errors.New("no pixels")}
 	}
-	if err := d.checkPixels(s.Width, s.Height); err != nil {
+	if err := d.checkPixels(s); err != nil {
 		return nil, Info{}, err
 	}
 	width, height := Fit(s.Width, s.Height, side)

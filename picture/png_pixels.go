@@ -1,15 +1,13 @@
 package picture
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/flate"
-
+	"github.com/huedex/huedex/internal/inflate"
 	"github.com/huedex/huedex/internal/kernel"
 )
 
@@ -41,21 +39,17 @@ func (s *pngStream) Read(to []byte) (int, error) {
 
 // pngRows inflates and unfilters rows.
 type pngRows struct {
-	compressed           *bufio.Reader
-	inflated             io.Reader
+	inflated             inflate.Reader
 	filtered, row, above []byte
 }
 
-var pngRowReaders = sync.Pool{New: func() any {
-	compressed := bufio.NewReaderSize(nil, 32<<10)
-	return &pngRows{compressed: compressed, inflated: flate.NewReader(compressed)}
-}}
+var pngRowReaders = sync.Pool{New: func() any { return new(pngRows) }}
 
 func (r *pngRows) open(chunks []byte) error {
-	r.compressed.Reset(&pngStream{rest: chunks})
-	// The chunks' checksums make those of zlib, and so its wrapping, redundant.
-	_, _ = r.compressed.Discard(2) // An error comes back with the first row.
-	return r.inflated.(flate.Resetter).Reset(r.compressed, nil)
+	stream := &pngStream{rest: chunks}
+	r.inflated.Reset(stream)
+	// The chunks' checksums make that of zlib, and so its header, redundant.
+	return readRow(stream, make([]byte, 2))
 }
 
 // startPass prepares for rows of a size, the first of which has zeros above it.
@@ -66,7 +60,7 @@ func (r *pngRows) startPass(size int) {
 }
 
 func (r *pngRows) next(layout *rowLayout, pixels int) ([]uint8, error) {
-	if err := readRow(r.inflated, r.filtered); err != nil {
+	if err := readRow(&r.inflated, r.filtered); err != nil {
 		return nil, err
 	}
 	filter := kernel.Filter(r.filtered[0])
@@ -89,7 +83,7 @@ func readRow(r io.Reader, row []byte) error {
 func decodePNG(ctx context.Context, chunks []byte, layout *rowLayout, height int, interlaced bool, side int) (*Picture, error) {
 	rows := pngRowReaders.Get().(*pngRows)
 	defer pngRowReaders.Put(rows)
-	defer rows.compressed.Reset(nil) // The pool must not keep the file alive.
+	defer rows.inflated.Reset(nil) // The pool must not keep the file alive.
 	if err := rows.open(chunks); err != nil {
 		return nil, err
 	}

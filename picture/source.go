@@ -24,6 +24,8 @@ type Codec interface {
 type Source struct {
 	// Width and Height are as stored, before any turning.
 	Width, Height int
+	// Pixels is how many are decoded, if cropping makes that more than Width×Height.
+	Pixels int64
 	// Orientation is 1 to 8 as in EXIF, or 0 to go by the Exif field.
 	Orientation int
 	// Exif and Profile are the EXIF block and the ICC profile, if any.

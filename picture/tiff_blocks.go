@@ -7,10 +7,10 @@ import (
 	"io"
 	"slices"
 
-	"github.com/klauspost/compress/flate"
 	"golang.org/x/image/ccitt"
 
 	"github.com/huedex/huedex/internal/exif"
+	"github.com/huedex/huedex/internal/inflate"
 	"github.com/huedex/huedex/internal/tifflzw"
 )
 
@@ -61,18 +61,13 @@ func (f *tiffFile) openBlock(i int, above io.Reader) (io.Reader, error) {
 	stored = stored[:min(f.sizes[i], int64(len(stored)))]
 	switch f.compression {
 	case lzwCompression:
-		r, _ := above.(*tifflzw.Reader)
-		if r == nil {
-			r = new(tifflzw.Reader)
-		}
+		r := reuse[tifflzw.Reader](above)
 		r.Reset(stored)
 		return r, nil
 	case deflateCompression, oldDeflate:
-		deflated := bytes.NewReader(stored[min(2, len(stored)):]) // after zlib's header
-		if above == nil {
-			return flate.NewReader(deflated), nil
-		}
-		return above, above.(flate.Resetter).Reset(deflated, nil)
+		r := reuse[inflate.Reader](above)
+		r.Reset(bytes.NewReader(stored[min(2, len(stored)):])) // after zlib's header
+		return r, nil
 	case packBitsCompression:
 		return &packBits{packed: stored}, nil
 	case group3Compression, group4Compression:
@@ -89,6 +84,13 @@ func (f *tiffFile) openBlock(i int, above io.Reader) (io.Reader, error) {
 		return f.openJPEGBlock(stored)
 	}
 	return bytes.NewReader(stored), nil
+}
+
+func reuse[T any](old any) *T {
+	if old, ok := old.(*T); ok {
+		return old
+	}
+	return new(T)
 }
 
 func (f *tiffFile) openJPEGBlock(stored []byte) (io.Reader, error) {

@@ -57,7 +57,7 @@ func webpSource(data []byte, side int) (*Source, error) {
 		s.Memory += 8 * pixels
 	}
 	s.Decode = func(context.Context) (*Picture, error) {
-		if frame.lossy() && side > 0 && max(s.Width, s.Height) >= 2*side {
+		if frame.lossy() && side > 0 && max(s.Width, s.Height) >= 8*side {
 			frame.skipLoopFilter()
 		}
 		img, err := webp.Decode(frame.still(config.Width, config.Height))
@@ -87,7 +87,7 @@ func (f *webpFrame) add(chunk []byte) {
 func (f *webpFrame) lossy() bool { return string(f.pixels[:4]) == "VP8 " }
 
 // skipLoopFilter sets the filter's level to 0, which saves two fifths of the time.
-// It only smooths the edges of blocks, as reducing does too.
+// It only smooths the edges of blocks, as reducing eightfold does too.
 //
 // The header is arithmetic-coded (RFC 6386, 19.2), but at even odds. Once its
 // first bit is 0, as it always is, the coder's range stays 128 and it writes plain bits.

@@ -76,7 +76,7 @@ func (c *Codec) Open(format string, data []byte, side int) (*picture.Source, err
 	}
 	size := item.Turn(primary.Turn(primary.Crop().Size()))
 	s := &picture.Source{
-		Width: size.X, Height: size.Y, Memory: childMemory + p.memory,
+		Width: size.X, Height: size.Y, Pixels: pixels(item.Size), Memory: childMemory + p.memory,
 		// The container's orientation rules; that in EXIF only repeats it.
 		Orientation: item.Orientation(), Exif: primary.ExifBlock(),
 	}
@@ -120,10 +120,11 @@ func pixels(size image.Point) int64 { return int64(min(float64(size.X)*float64(s
 
 // planAVIF leaves grids, alpha and the conversion to RGB to libavif.
 func planAVIF(item *heifbox.Item, file []byte) plan {
-	// At worst 16-bit planes with alpha, and 16-bit RGBA twice over; usually half that.
-	worst := 2*int64(len(file)) + 32*pixels(item.Size)
+	// At worst the child holds 16-bit planes with alpha and 16-bit RGBA, each a few
+	// times over. An 8-bit picture takes a third of that.
+	worst := 3*int64(len(file)) + 48*pixels(item.Size)
 	return plan{
-		memory: worst/2 + 4*pixels(item.Size),
+		memory: worst/3 + 4*pixels(item.Size),
 		decode: func(worker *child) (*image.RGBA, error) {
 			pix, err := worker.decode(avif, heifbox.MergeAssociations(file), item.Size, 4*pixels(item.Size), worst)
 			return &image.RGBA{Pix: pix, Stride: 4 * item.Size.X, Rect: image.Rectangle{Max: item.Size}}, err

@@ -22,7 +22,16 @@ convert quarters.png -interlace png -strip PNG24:interlaced.png
 
 out=../heif/testdata
 heif-enc -q 80 -t 48 quarters.png -o $out/quarters.heic
-heif-enc -q 80 --matrix_coefficients=1 --full_range_flag=0 quarters.png -o $out/video-range.heic
+plane() { # channel, lowest and highest level in percent, scale
+	convert quarters.png -colorspace Rec709YCbCr -channel "$1" -separate +channel +level "$2" -scale "$3" -depth 8 GRAY:-
+}
+{
+	printf 'YUV4MPEG2 W96 H64 F1:1\nFRAME\n'
+	plane R 6.27%,92.16% 100%
+	plane G 6.27%,94.12% 50%
+	plane B 6.27%,94.12% 50%
+} >video.y4m
+heif-enc -q 80 -p x265:range=limited -p x265:colormatrix=bt709 video.y4m -o $out/video-range.heic
 heif-enc -q 80 holed.png -o $out/holed.heic
 heif-enc -A -q 80 quarters.png -o $out/quarters.avif
 heif-enc -A -q 80 holed.png -o $out/holed.avif
@@ -33,4 +42,4 @@ heif-enc -q 80 gray.png -o $out/gray.heic
 convert gray.png -define png:color-type=0 -define png:bit-depth=16 gray.png
 heif-enc -q 80 -b 10 gray.png -o $out/gray-10-bit.heic
 heif-enc -q 80 -p chroma=444 quarters.png -o $out/full-chroma.heic
-rm odd.png gray.png
+rm video.y4m odd.png gray.png
