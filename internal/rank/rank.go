@@ -132,7 +132,7 @@ type selectScan struct {
 	selected method.Mask
 }
 
-func (s *selectScan) Floor() float64 { return s.driverFloor(s.minScore) }
+func (s *selectScan) Floor() float64 { return s.termFloor(s.minScore) }
 
 func (s *selectScan) Offer(row int) {
 	if s.admit(row) && !s.score(row, s.minScore).Rejected {

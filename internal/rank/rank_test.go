@@ -128,6 +128,32 @@ func TestTiesAreNotScoredOneByOne(t *testing.T) {
 	}
 }
 
+// unbounded is a term that rules nothing out.
+type unbounded struct{ brightness }
+
+func (*unbounded) Scan(segment method.Segment, collector method.Collector) {
+	for row := range segment.Count {
+		collector.Offer(row)
+	}
+}
+
+func TestAProductScoresFewRows(t *testing.T) {
+	const rows = 100_000
+	random := rand.New(rand.NewPCG(1, 1))
+	segment := segmentOf(1, rows, 2, func(int) byte { return byte(random.IntN(256)) })
+	// A fifth of the rows reach 0.8 in the first term, and a tenth reach its root.
+	bounded, loose := &brightness{}, &unbounded{}
+	for second, scores := range map[method.Scorer]*atomic.Int64{bounded: &bounded.scores, loose: &loose.scores} {
+		terms := []index.Term{term(), {Column: index.Column{Width: 1}, Scorer: second}}
+		if _, err := rank.Select(t.Context(), index.Selection{Terms: terms, MinScore: 0.8}, segment); err != nil {
+			t.Fatal(err)
+		}
+		if most := map[bool]int64{true: rows * 13 / 100, false: rows * 21 / 100}[second == bounded]; scores.Load() > most {
+			t.Errorf("%d rows were scored for %T", scores.Load(), second)
+		}
+	}
+}
+
 func TestCancellationStopsWithinASegment(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	segment := segmentOf(1, 50000, 1, func(row int) byte { return byte(row % 2) })

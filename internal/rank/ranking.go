@@ -112,7 +112,7 @@ func (s *topScan) readBar() {
 		// Every tie here loses.
 		floor = math.Nextafter(floor, 1)
 	}
-	s.floor = s.driverFloor(min(floor, 1))
+	s.floor = min(floor, 1)
 }
 
 // hopeless reports whether even a perfect score would not make the picture a hit.
@@ -122,7 +122,7 @@ func (s *topScan) hopeless(id index.ID) bool {
 
 func (s *topScan) Floor() float64 {
 	s.follow()
-	return s.floor
+	return s.termFloor(s.floor)
 }
 
 func (s *topScan) Offer(row int) {

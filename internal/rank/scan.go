@@ -24,13 +24,16 @@ type scan struct {
 	ctx     context.Context
 	terms   []index.Term
 	segment *Segment
-	// allowed are the rows yet to be offered. With one driver it is the segment's own mask.
+	// allowed are the rows that may be offered now.
 	allowed method.Mask
-	// The first drivers terms scan in turn; driver is the one that does now.
-	drivers, driver int
-	last            []scored
-	offers          int
-	canceled        bool
+	// While root is above 1, floors are taken to that root, and offered notes the rows.
+	root    int
+	offered method.Mask
+	rooted  struct{ floor, root float64 }
+
+	last     []scored
+	offers   int
+	canceled bool
 }
 
 // scored is a term's latest score, which a run of equal descriptors shares.
@@ -40,47 +43,74 @@ type scored struct {
 }
 
 func newScan(ctx context.Context, terms []index.Term, segment *Segment) scan {
-	s := scan{ctx: ctx, terms: terms, segment: segment, allowed: segment.Allowed, last: make([]scored, len(terms))}
-	switch {
-	case len(terms) == 0 || !segment.Columns[0].Accelerated:
-	case segment.Allowed.Count(segment.Count)*sparse <= segment.Count:
-	case len(terms) == 1 || slices.ContainsFunc(segment.Columns, func(c Column) bool { return !c.Accelerated }):
-		s.drivers = 1
-	default:
-		s.drivers = len(terms)
-		s.allowed = segment.Allowed.Clone(segment.Count)
-	}
-	return s
+	return scan{ctx: ctx, terms: terms, segment: segment, allowed: segment.Allowed, last: make([]scored, len(terms))}
 }
 
 func (s *scan) run(collector method.Collector) {
-	if s.drivers == 0 {
-		for row := range s.allowed.Rows(s.segment.Count) {
-			if collector.Offer(row); s.canceled {
-				return
-			}
+	if len(s.terms) > 1 && !s.isSparse() && !slices.ContainsFunc(s.segment.Columns, func(c Column) bool { return !c.Accelerated }) {
+		s.narrow(collector)
+	}
+	if len(s.terms) > 0 && s.segment.Columns[0].Accelerated && !s.isSparse() {
+		s.scanTerm(0, collector)
+		return
+	}
+	for row := range s.allowed.Rows(s.segment.Count) {
+		if collector.Offer(row); s.canceled {
+			return
 		}
 	}
-	for s.driver = 0; s.driver < s.drivers && !s.canceled; s.driver++ {
-		column, allowed := &s.segment.Columns[s.driver], s.allowed
-		if s.drivers > 1 {
-			// The method's mask must not change under it.
-			allowed = slices.Clone(allowed)
-		}
-		s.terms[s.driver].Scorer.Scan(method.Segment{
-			Count: s.segment.Count, Rows: column.Rows, Accelerator: column.Accelerator, Allowed: allowed,
+}
+
+func (s *scan) isSparse() bool { return s.allowed.Count(s.segment.Count)*sparse <= s.segment.Count }
+
+func (s *scan) scanTerm(i int, collector method.Collector) {
+	if column := &s.segment.Columns[i]; !s.canceled {
+		s.terms[i].Scorer.Scan(method.Segment{
+			Count: s.segment.Count, Rows: column.Rows, Accelerator: column.Accelerator, Allowed: s.allowed,
 		}, collector)
 	}
 }
 
-// driverFloor is the floor of one term's scan. A product of n terms reaches a floor
-// only if one of them reaches its nth root, which is a far tighter bound than the
-// floor itself, at the price of a scan for each term.
-func (s *scan) driverFloor(floor float64) float64 {
-	if s.drivers <= 1 {
+// narrow uses that a product of n terms reaches a floor only if one of them reaches
+// its nth root, a far tighter bound than the floor itself. It scores the rows in which
+// the first term may, and leaves allowed only those in which another may.
+func (s *scan) narrow(collector method.Collector) {
+	s.root, s.offered = len(s.terms), method.NewMask(s.segment.Count)
+	s.scanTerm(0, collector)
+	others := nominees{collector.Floor(), method.NewMask(s.segment.Count)}
+	s.allowed = s.allowed.Clone(s.segment.Count)
+	for i := range s.allowed {
+		s.allowed[i] &^= s.offered[i]
+	}
+	if s.root = 1; s.isSparse() {
+		return
+	}
+	for i := 1; i < len(s.terms); i++ {
+		s.scanTerm(i, &others)
+	}
+	for i := range s.allowed {
+		s.allowed[i] &= others.rows[i]
+	}
+}
+
+// nominees notes what a scan offers, without scoring it.
+type nominees struct {
+	floor float64
+	rows  method.Mask
+}
+
+func (n *nominees) Floor() float64 { return n.floor }
+func (n *nominees) Offer(row int)  { n.rows.Add(row) }
+
+// termFloor is what the term that is being scanned must reach, given the product's floor.
+func (s *scan) termFloor(floor float64) float64 {
+	if s.root <= 1 {
 		return floor
 	}
-	return math.Pow(floor, 1/float64(s.drivers)) * slack
+	if floor != s.rooted.floor {
+		s.rooted.floor, s.rooted.root = floor, math.Pow(floor, 1/float64(s.root))*slack
+	}
+	return s.rooted.root
 }
 
 // admit reports whether an offered row is to be scored.
@@ -91,18 +121,18 @@ func (s *scan) admit(row int) bool {
 	if s.canceled || !s.allowed.Has(row) {
 		return false
 	}
-	if s.drivers > 1 {
-		s.allowed.Remove(row)
+	if s.root > 1 {
+		s.offered.Add(row)
 	}
 	return true
 }
 
 // score multiplies the terms' scores, and rejects a row as soon as it is below the floor.
 func (s *scan) score(row int, floor float64) method.Score {
-	// The driver goes last, since it is the term that is known to be high.
+	// The first term goes last, since its scan has already found it high enough.
 	product := 1.0
 	for step := range s.terms {
-		score := s.scoreTerm((s.driver+1+step)%len(s.terms), row)
+		score := s.scoreTerm((step+1)%len(s.terms), row)
 		if product *= score.Value; score.Rejected || product < floor*slack {
 			return method.Score{Rejected: true}
 		}
