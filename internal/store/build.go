@@ -38,6 +38,7 @@ func sortDrafts(drafts []draft) {
 
 // appendLive adds the rows of a part that are not dead.
 func appendLive(drafts []draft, p *part, marks *marks, encoded func(row int) []byte) []draft {
+	drafts = slices.Grow(drafts, p.liveCount)
 	for row := range p.Count {
 		if !marks.isDead(row) {
 			record := encoded(row)

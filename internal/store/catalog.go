@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"modernc.org/sqlite"
@@ -118,6 +119,14 @@ func catalogError(dir string, err error) error {
 		}
 	}
 	return fmt.Errorf("%s: %w", filepath.Join(dir, catalogFile), err)
+}
+
+// lacksRoom reports whether SQLite could not make or extend the files beside the catalog.
+func lacksRoom(err error) bool {
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	return ok && slices.Contains([]int{
+		sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE,
+	}, cause.Code())
 }
 
 // end undoes whatever was not committed.

@@ -24,8 +24,8 @@ type checker struct {
 
 func (s *store) Check(ctx context.Context, repair bool) ([]index.Problem, error) {
 	if repair {
-		if err := s.requireWritable(); err != nil {
-			return nil, err
+		if s.unwritable != nil {
+			return nil, s.unwritable
 		}
 		unlock, err := s.tidier.acquire(ctx, nil)
 		if err != nil {
@@ -102,7 +102,7 @@ func (c *checker) checkPart(p *part) {
 		}
 	}
 	if c.repair && len(c.problems) > first && (sound || recordsErr == nil) {
-		c.rebuild(p, encoded, c.problems[first:])
+		c.rebuild(p, reader, encoded, c.problems[first:])
 	}
 }
 
@@ -114,7 +114,7 @@ func problemOf(p *part, err error) string {
 }
 
 // rebuild writes a part anew, with every descriptor that is still sound.
-func (c *checker) rebuild(p *part, encoded func(row int) []byte, problems []index.Problem) {
+func (c *checker) rebuild(p *part, reader *segment.Reader, encoded func(row int) []byte, problems []index.Problem) {
 	lost := map[int]bool{}
 	salvage := func(at place, serial int) (cell []byte) {
 		var err error
@@ -126,7 +126,7 @@ func (c *checker) rebuild(p *part, encoded func(row int) []byte, problems []inde
 			}
 		}()
 		defer segment.Catch(&err, segment.Guard())
-		return at.cell(serial)
+		return reader.Column(serial).Cell(at.row)
 	}
 	drafts := appendLive(nil, p, &p.marks, encoded)
 	must(c.store.replace(c.ctx, []*part{p}, drafts, c.store.build(c.ctx, drafts, c.columns, salvage)))

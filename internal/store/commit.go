@@ -22,8 +22,8 @@ type commit struct {
 
 // write makes one commit of what change does.
 func (s *store) write(ctx context.Context, change func(*commit)) error {
-	if err := s.requireWritable(); err != nil {
-		return err
+	if s.unwritable != nil {
+		return s.unwritable
 	}
 	unlock, err := s.lockWriter(ctx)
 	if err != nil {

@@ -20,7 +20,7 @@ type lock struct {
 func newLock(path string) lock { return lock{path, make(chan struct{}, 1)} }
 
 // acquire calls waiting, which may be nil, once if another process holds the lock for long.
-func (l lock) acquire(ctx context.Context, waiting func()) (release func(), err error) {
+func (l lock) acquire(ctx context.Context, waiting func()) (func(), error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func (l lock) acquire(ctx context.Context, waiting func()) (release func(), err 
 		return nil, ctx.Err()
 	}
 	file := flock.New(l.path)
-	release = func() {
+	release := func() {
 		_ = file.Close()
 		<-l.turn
 	}

@@ -22,12 +22,13 @@ import (
 var errClosed = errors.New("the index is closed")
 
 type store struct {
-	dir      string
-	disk     disk
-	options  index.Options
-	readOnly bool
-	catalog  *sql.DB
-	notice   notice
+	dir     string
+	disk    disk
+	options index.Options
+	// unwritable says why the index can only be read, or is nil.
+	unwritable error
+	catalog    *sql.DB
+	notice     notice
 	// methods caches what the resolver gave for each column.
 	methods sync.Map
 
@@ -66,9 +67,18 @@ func open(ctx context.Context, location string, options index.Options, disk disk
 	if err := s.findOrCreate(ctx); err != nil {
 		return nil, err
 	}
-	s.readOnly = !disk.Writable(dir) || !disk.Writable(s.path(catalogFile))
-	s.catalog = openCatalog(s.path(catalogFile), s.readOnly)
+	if !disk.Writable(dir) || !disk.Writable(s.path(catalogFile)) {
+		s.unwritable = fmt.Errorf("the index in %s is read-only", dir)
+	}
+	s.catalog = openCatalog(s.path(catalogFile), s.unwritable != nil)
 	first, err := s.reload()
+	if s.unwritable == nil && lacksRoom(err) {
+		// Even to read, SQLite makes two small files unless it is told not to.
+		_ = s.catalog.Close()
+		s.unwritable = fmt.Errorf("the index in %s could only be opened for reading; is its disk full? (%w)", dir, err)
+		s.catalog = openCatalog(s.path(catalogFile), true)
+		first, err = s.reload()
+	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -100,13 +110,6 @@ func (s *store) method(column index.Column) method.Method {
 	}
 	m, _ := cached.(method.Method)
 	return m
-}
-
-func (s *store) requireWritable() error {
-	if s.readOnly {
-		return fmt.Errorf("the index in %s is read-only", s.dir)
-	}
-	return nil
 }
 
 // held returns the current snapshot, to be released.

@@ -12,7 +12,7 @@ import (
 )
 
 func (s *store) Tidy(ctx context.Context) error {
-	if s.readOnly {
+	if s.unwritable != nil {
 		return nil
 	}
 	if due, err := s.tidyIsDue(); !due || err != nil {
