@@ -1,0 +1,84 @@
+package color
+
+import (
+	"math"
+
+	"github.com/huedex/huedex/picture"
+)
+
+// sketchColors is the most colors of a sketch that count.
+const sketchColors = 8
+
+// sketchTerms wants each of a sketch's colors in the cells where it is painted.
+// People paint with purer colors than photos have, so the match is loose, and
+// they paint backdrops too, so those count.
+func sketchTerms(sketch *picture.Picture) []term {
+	var d descriptor
+	extract(sketch, &d, sketchColors, false)
+	var terms []term
+	for slot := range sketchColors {
+		covers := d.covers(slot)
+		if covers.sum() == 0 {
+			continue
+		}
+		t := newTerm(around(d.color(slot), 1.5), graded, 0.008, true)
+		t.text = nameOf(d.color(slot)) + " " + covers.inWords()
+		t.curves[inside], t.weight = upTo(t.want(covers), 0.8), math.Pow(covers.sum(), 0.7)
+		terms = append(terms, t)
+	}
+	return normalize(terms)
+}
+
+// paletteTerms returns a term for each of the colors that some pictures have between them.
+func paletteTerms(pictures [][]byte, withBackdrop bool) []term {
+	swatches := view(pictures[0]).swatches(withBackdrop)
+	if len(pictures) > 1 {
+		collection := NewCollection(withBackdrop)
+		for _, bytes := range pictures {
+			collection.Add(bytes)
+		}
+		swatches = collection.Palette(MaxColors)
+	}
+	terms := make([]term, len(swatches))
+	for i, swatch := range swatches {
+		terms[i] = newTerm(around(swatch.Color, 1), graded, swatch.Share/5, withBackdrop)
+		terms[i].text, terms[i].weight = nameOf(swatch.Color), math.Sqrt(swatch.Share)
+	}
+	return normalize(terms)
+}
+
+// massAmong returns the mean of a term's mass over some pictures, and the deviation of its root.
+func (t *term) massAmong(pictures [][]byte) (mean, deviation float64) {
+	var roots, squares float64
+	for _, bytes := range pictures {
+		m := t.massOf(view(bytes))
+		roots, squares = roots+math.Sqrt(m)/float64(len(pictures)), squares+m/float64(len(pictures))
+	}
+	return squares, math.Sqrt(max(0, squares-roots*roots))
+}
+
+// exampleTerms wants the examples' colors in their shares. Where they disagree on a color, it matters less.
+func exampleTerms(likes [][]byte, withBackdrop bool) []term {
+	terms := paletteTerms(likes, withBackdrop)
+	for i := range terms {
+		t := &terms[i]
+		mean, deviation := t.massAmong(likes)
+		t.curves[mass] = about(mean, shortfall+deviation, surplus+deviation)
+	}
+	return terms
+}
+
+// unlikeTerms counts against the colors that the unwanted pictures have more of than the wanted.
+func unlikeTerms(unlikes, likes [][]byte, withBackdrop bool) (terms []term) {
+	if len(unlikes) == 0 {
+		return nil
+	}
+	for _, t := range paletteTerms(unlikes, withBackdrop) {
+		unwanted, _ := t.massAmong(unlikes)
+		if wanted, _ := t.massAmong(likes); unwanted > wanted+trace {
+			t.text, t.curves[mass] = "less "+t.text, fewer(wanted, unwanted, 0.5*(unwanted-wanted)/unwanted)
+			terms = append(terms, t)
+		}
+	}
+	return terms
+}

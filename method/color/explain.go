@@ -1,0 +1,81 @@
+package color
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/huedex/huedex/method"
+)
+
+// Reason says how a picture answers one part of a query.
+type Reason struct {
+	// Part is the part as text, such as "blue on top". A sketch or an example has a part for each of its colors.
+	Part string
+	// Score is from 0 to 1. It is 0 only when the picture fails a filter.
+	Score float64
+	// Answers are the picture's colors that count for the part, the weightiest first. There may be none.
+	Answers []Answer
+}
+
+// Answer is a color of a picture, and where it is.
+type Answer struct {
+	Swatch
+	// Place is in words, such as "on top", "at the bottom left" or "all over".
+	Place string
+}
+
+// maxAnswers is the most colors that a reason lists.
+const maxAnswers = 3
+
+// Explain says why a picture scores as it does, part by part in the order of the
+// query. It returns nil for a scorer that another method prepared.
+func Explain(prepared method.Scorer, descriptor []byte) []Reason {
+	s, ok := prepared.(*scorer)
+	if !ok {
+		return nil
+	}
+	d, reasons := view(descriptor), make([]Reason, len(s.terms))
+	for i := range s.terms {
+		t := &s.terms[i]
+		var counted [slots]int16
+		reasons[i] = Reason{Part: t.text, Score: t.score(t.measure(d, &counted))}
+		reasons[i].Answers = t.answers(d, &counted)
+	}
+	return reasons
+}
+
+func (t *term) answers(d *descriptor, counted *[slots]int16) []Answer {
+	withBackdrop := t.tally.Backdrop != 0
+	var order []int
+	var weights [slots]float64
+	for slot := range slots {
+		if weights[slot] = d.share(slot, withBackdrop); !t.isTrait {
+			weights[slot] *= t.contribution(d, slot, counted[slot])
+		}
+		if weights[slot] > 0 {
+			order = append(order, slot)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
+	var answers []Answer
+	for _, slot := range order[:min(len(order), maxAnswers)] {
+		c := d.color(slot)
+		answers = append(answers, Answer{Swatch{c, nameOf(c), d.share(slot, withBackdrop)}, d.covers(slot).inWords()})
+	}
+	return answers
+}
+
+// contribution is how much of a swatch counts: none if it matches too poorly to mention, or lies elsewhere.
+func (t *term) contribution(d *descriptor, slot int, counted int16) float64 {
+	if fraction(counted) < 0.2 {
+		return 0
+	}
+	if len(t.cells) == 0 {
+		return fraction(counted)
+	}
+	wanted := 0.0
+	for _, c := range t.cells {
+		wanted += float64(d.plane(c.plane)[slot]>>c.Shift&15) / wholeNibble
+	}
+	return fraction(counted) * wanted / max(d.covers(slot).sum(), 1e-9)
+}

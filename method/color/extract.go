@@ -1,0 +1,223 @@
+package color
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/picture"
+)
+
+// sampleSide is the number of samples along each side of a picture, whatever its size.
+const sampleSide = 20 * gridSide
+
+// sample is one pixel.
+type sample struct {
+	color  colorspace.RGB
+	weight uint8
+	role   role
+	bin    uint16
+}
+
+// extractor holds the memory that one extraction needs.
+type extractor struct {
+	samples    [sampleSide * sampleSide]sample
+	roles      []role
+	histogram  histogram
+	clustering clustering
+}
+
+var extractors = sync.Pool{New: func() any { return new(extractor) }}
+
+// patch is a color with its weight in the picture, in each cell, and by salience.
+type patch struct {
+	color            colorspace.RGB
+	weight, salience float64
+	cells            grid
+}
+
+func (colorMethod) Extract(p *picture.Picture, dst []byte) { extract(p, view(dst), MaxColors, true) }
+
+func extract(p *picture.Picture, d *descriptor, colors int, findBackdrop bool) {
+	*d = descriptor{}
+	if p.Pixels() == 0 {
+		return
+	}
+	e := extractors.Get().(*extractor)
+	defer extractors.Put(e)
+	g, staged := findGround(p)
+	if staged = staged && findBackdrop; staged {
+		e.roles = slices.Grow(e.roles[:0], p.Pixels())[:p.Pixels()]
+		g.mark(p, e.roles)
+		e.sample(p, e.roles)
+		staged = g.settle(e.samples[:])
+	} else {
+		e.sample(p, nil)
+	}
+	patches, behind := e.patches(colors, staged)
+	d.fill(patches, behind)
+}
+
+// sample takes one pixel from each square of a grid. Its position in the square
+// follows the golden ratio, so that neither stripes nor straight edges bias the shares.
+func (e *extractor) sample(p *picture.Picture, roles []role) {
+	const golden = 40503 // in 65536ths
+	stepX, stepY := uint64(p.Width)<<16/sampleSide, uint64(p.Height)<<16/sampleSide
+	for row := range uint64(sampleSide) {
+		x := uint64(uint16((row+1)*golden)) * stepX
+		samples := e.samples[row*sampleSide:][:sampleSide]
+		for column := range samples {
+			y := (row<<16 | uint64(uint16((column+1)*golden))) * stepY
+			at := int(y>>32)*p.Width + int(x>>32)
+			s := &samples[column]
+			s.color, s.weight, s.role = p.Color(at), p.Alpha(at), subject
+			if roles != nil {
+				s.role = roles[at]
+			}
+			x += stepX << 16
+		}
+	}
+}
+
+// colorWeight is how much a sample says about the subject's colors.
+func (s *sample) colorWeight() float64 {
+	if s.role == fringe {
+		return float64(s.weight) / 4
+	}
+	return float64(s.weight)
+}
+
+// patches returns the subject's colors, largest first, and the backdrop.
+func (e *extractor) patches(limit int, staged bool) (patches []patch, behind patch) {
+	e.histogram.reset()
+	var ground mixture
+	var columns, rows [sampleSide]bool
+	for row := range rows {
+		for column := range columns {
+			switch s := &e.samples[row*sampleSide+column]; {
+			case s.weight == 0:
+			case s.role == backdrop:
+				ground.add(s.color, float64(s.weight))
+				behind.cells[cellAt(column, row)] += float64(s.weight)
+			default:
+				s.bin = e.histogram.add(s.color, s.colorWeight())
+				columns[column], rows[row] = true, true
+			}
+		}
+	}
+	if behind.weight = ground.weight; behind.weight > 0 {
+		behind.color = ground.mean()
+	}
+	for _, color := range e.clustering.run(&e.histogram, limit) {
+		patches = append(patches, patch{color: color})
+	}
+	isolated := staged || e.cutOut()
+	across, down := attention(columns, isolated), attention(rows, isolated)
+	for row := range rows {
+		for column := range columns {
+			if s := &e.samples[row*sampleSide+column]; s.weight > 0 && s.role != backdrop {
+				patch, weight := &patches[e.clustering.shades[s.bin].cluster], s.colorWeight()
+				patch.weight += weight
+				patch.salience += weight * across[column] * down[row]
+				patch.cells[cellAt(column, row)] += float64(s.weight)
+			}
+		}
+	}
+	if isolated {
+		discountSkin(patches)
+	}
+	slices.SortStableFunc(patches, func(a, b patch) int { return cmp.Compare(b.weight, a.weight) })
+	return patches, behind
+}
+
+func cellAt(column, row int) int {
+	const cellSide = sampleSide / gridSide
+	return int(uint(row)/cellSide*gridSide + uint(column)/cellSide)
+}
+
+// cutOut reports whether the picture is a subject on a transparent ground.
+func (e *extractor) cutOut() bool {
+	last := len(e.samples) - 1
+	return e.samples[0].weight|e.samples[sampleSide-1].weight|e.samples[last-sampleSide+1].weight|e.samples[last].weight == 0
+}
+
+// fill writes the patches to a zeroed descriptor.
+func (d *descriptor) fill(patches []patch, behind patch) {
+	var all [slots]patch
+	copy(all[:], patches)
+	all[backdropSlot] = behind
+	var weights, saliences [MaxColors]float64
+	area := behind.weight
+	for slot, p := range patches {
+		weights[slot], saliences[slot] = p.weight, p.salience
+		area += p.cells.sum()
+	}
+	apportion(d.plane(sharePlane)[:], weights[:], wholeShare)
+	apportion(d.plane(saliencePlane)[:], saliences[:], wholeShare)
+	if behind.weight > 0 {
+		share := uint8(min(max(math.Round(wholeShare*behind.weight/area), 1), wholeShare-1))
+		d.plane(sharePlane)[backdropSlot], d.plane(saliencePlane)[backdropSlot] = share, share
+	}
+	for slot, p := range all {
+		if p.weight > 0 {
+			d.setColor(slot, p.color)
+		}
+	}
+	for cell := range cellCount {
+		const fullCell = 255 * sampleSide * sampleSide / cellCount
+		var covers [slots]float64
+		var nibbles [slots]uint8
+		covered := 0.0
+		for slot := range all {
+			covers[slot] = all[slot].cells[cell]
+			covered += covers[slot]
+		}
+		roundShares(nibbles[:], covers[:], int(math.Ceil(wholeNibble*covered/fullCell-0.25)))
+		plane, shift := coverNibble(cell)
+		for slot, nibble := range nibbles {
+			d.plane(plane)[slot] |= nibble << shift
+		}
+	}
+	d.setTraits()
+}
+
+// roundShares divides whole in proportion to the weights, by largest remainders.
+func roundShares(dst []uint8, weights []float64, whole int) {
+	total := 0.0
+	for _, weight := range weights {
+		total += weight
+	}
+	if total == 0 {
+		return
+	}
+	var remainders [slots]float64
+	left := whole
+	for i, weight := range weights {
+		exact := weight / total * float64(whole)
+		dst[i] = uint8(exact)
+		remainders[i], left = exact-float64(dst[i]), left-int(dst[i])
+	}
+	for range left {
+		largest := 0
+		for i, remainder := range remainders {
+			if remainder > remainders[largest] {
+				largest = i
+			}
+		}
+		dst[largest]++
+		remainders[largest] = -1
+	}
+}
+
+// apportion is roundShares, but lets no weight vanish: the largest gives up what that takes.
+func apportion(dst []uint8, weights []float64, whole int) {
+	roundShares(dst, weights, whole)
+	for i, weight := range weights {
+		if weight > 0 && dst[i] == 0 {
+			dst[slices.Index(dst, slices.Max(dst))]--
+			dst[i]++
+		}
+	}
+}

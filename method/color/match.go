@@ -1,0 +1,161 @@
+package color
+
+import (
+	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/query"
+)
+
+// matcher says how well a swatch answers a wanted color, from 0 to 1 in Q15.
+type matcher struct {
+	box kernel.ColorBox
+	// named scales the match by the swatch's membership in name.
+	named bool
+	name  colorspace.Name
+}
+
+func (m *matcher) match(d *descriptor, slot int) int16 {
+	first, second := d.plane(firstNamePlane)[slot], d.plane(secondNamePlane)[slot]
+	if m.named && first>>4 != uint8(m.name) && second>>4 != uint8(m.name) {
+		return 0
+	}
+	match := m.box.Match(d.plane(lightnessPlane)[slot], d.plane(chromaPlane)[slot], d.plane(huePlane)[slot])
+	if m.named {
+		return kernel.NameMatch(match, first, second, uint8(m.name))
+	}
+	return match
+}
+
+// interval is a range of lightness or chroma, on OKLab's scale.
+type interval struct{ low, high float64 }
+
+var anything = interval{0, 1}
+
+// region is a box in OKLCH. Outside it a match falls like a bell, to 1/e at the distances that softness gives.
+type region struct {
+	lightness, chroma interval
+	// hue is in degrees. A width of 180 takes in all hues.
+	hue, hueWidth float64
+	softness      softness
+	// base is the match however far away, and tail the part that fades slowly.
+	base, tail float64
+}
+
+type softness struct{ lightness, duller, vivider, hue float64 }
+
+// fullHueChroma is the chroma from which a difference in hue counts in full.
+const fullHueChroma = 0.09
+
+func (r region) box() kernel.ColorBox {
+	// The bell is (1-d²)¹⁶, which is 1/e at about a quarter.
+	slope := func(distance float64) kernel.Slope { return kernel.NewSlope(4 * distance) }
+	level := func(value, scale float64) int16 { return int16(min(value*scale+0.5, 255)) }
+	hueChroma := level(fullHueChroma, chromaScale)
+	base, tail := q15(r.base), q15(r.tail)
+	return kernel.ColorBox{
+		Darkest: level(r.lightness.low, 255), Lightest: level(r.lightness.high, 255), Light: slope(255 * r.softness.lightness),
+		Dullest: level(r.chroma.low, chromaScale), Vividest: level(r.chroma.high, chromaScale),
+		Duller: slope(chromaScale * r.softness.duller), Vivider: slope(chromaScale * r.softness.vivider),
+		Hue: int16(hueByte(r.hue)), HueWidth: level(r.hueWidth, 256.0/360), HueChroma: hueChroma,
+		Turn: slope(r.softness.hue * 256 / 360 * float64(hueChroma)),
+		Base: base, Tail: tail, Core: kernel.PaletteOne - base - tail,
+	}
+}
+
+func q15(fraction float64) int16 { return int16(fraction * kernel.PaletteOne) }
+
+// around matches a point in color space. As in CIE94, the more chroma a color
+// has, the more that may differ. A looseness above 1 widens the match, but hardly in hue.
+func around(c colorspace.RGB, looseness float64) matcher {
+	lab := c.OKLab()
+	l, chroma := lab.L, lab.Chroma()
+	r := region{lightness: interval{l, l}, chroma: interval{chroma, chroma}, hue: hueOf(lab), tail: 0.08}
+	r.softness = softness{
+		// Near black, OKLab's steps are too fine to see.
+		lightness: looseness * (0.11 + 0.15*chroma + 0.4*max(0, 0.3-l)),
+		duller:    min(looseness*(0.012+0.35*chroma), 0.012+0.6*chroma),
+		vivider:   looseness * (0.028 + 0.4*chroma),
+		hue:       14 + 6*looseness,
+	}
+	if chroma < 0.01 {
+		r.hueWidth = 180
+	}
+	return matcher{box: r.box()}
+}
+
+var regionSoftness = softness{lightness: 0.07, duller: 0.025, vivider: 0.03, hue: 15}
+
+// moodRegions are the colors that a mood stands for.
+var moodRegions = map[query.Mood]region{
+	query.BlackAndWhite: {lightness: anything, chroma: interval{0, 0.008}, hueWidth: 180, softness: softness{1, 1, 0.018, 1}},
+	query.Pastel:        {lightness: interval{0.82, 1}, chroma: interval{0.045, 0.11}, hueWidth: 180, softness: regionSoftness},
+	query.Colorful:      {lightness: anything, chroma: interval{0.12, 1}, hueWidth: 180, softness: softness{1, 0.04, 1, 1}},
+	query.Warm:          {lightness: interval{0.45, 1}, chroma: interval{0.09, 1}, hue: 50, hueWidth: 42, softness: softness{0.2, 0.055, 1, 13}},
+	query.Cool:          {lightness: interval{0.4, 1}, chroma: interval{0.07, 1}, hue: 225, hueWidth: 65, softness: softness{0.2, 0.045, 1, 22}},
+	query.DarkColors:    {lightness: interval{0, 0.3}, chroma: anything, hueWidth: 180, softness: softness{0.13, 1, 1, 1}},
+	query.LightColors:   {lightness: interval{0.85, 1}, chroma: anything, hueWidth: 180, softness: softness{0.13, 1, 1, 1}},
+	query.VividColors:   {lightness: interval{0.45, 1}, chroma: interval{0.17, 1}, hueWidth: 180, softness: softness{0.15, 0.055, 1, 1}},
+	query.MutedColors:   {lightness: interval{0.4, 0.8}, chroma: interval{0.025, 0.06}, hueWidth: 180, softness: softness{0.15, 0.018, 0.03, 1}},
+}
+
+// typical holds the good examples of each name. A brick is red, but a person who asks for red wants the rose first.
+var typical = [colorspace.NameCount]struct{ lightness, chroma interval }{
+	colorspace.Red:    {interval{0.45, 0.68}, interval{0.17, 1}},
+	colorspace.Orange: {interval{0.65, 0.82}, interval{0.15, 1}},
+	colorspace.Yellow: {interval{0.82, 1}, interval{0.14, 1}},
+	colorspace.Green:  {interval{0.4, 0.9}, interval{0.1, 1}},
+	colorspace.Blue:   {interval{0.25, 0.85}, interval{0.08, 1}},
+	colorspace.Purple: {interval{0.3, 0.75}, interval{0.1, 1}},
+	colorspace.Pink:   {interval{0.62, 0.9}, interval{0.08, 1}},
+	colorspace.Brown:  {interval{0.3, 0.58}, interval{0.05, 1}},
+	colorspace.Black:  {interval{0, 0.22}, interval{0, 0.01}},
+	colorspace.Gray:   {interval{0.45, 0.78}, interval{0, 0.01}},
+	colorspace.White:  {interval{0.95, 1}, interval{0, 0.01}},
+}
+
+// within matches a basic name. With graded, its typical colors match best; otherwise all match alike.
+func within(b query.Basic, graded bool) matcher {
+	usual, center := typical[b.Name], b.RGB().OKLab()
+	r := region{lightness: usual.lightness, chroma: usual.chroma, hueWidth: 180, softness: softness{0.12, 0.6 * max(usual.chroma.low, 0.01), 0.025, 1}}
+	if b.Tone == query.Plain {
+		if r.base = 1; graded {
+			r.base = 0.5
+		}
+		return matcher{box: r.box(), named: true, name: b.Name}
+	}
+	middle := b.Name.RGB().OKLab().L
+	r.softness.lightness, r.tail, r.chroma.low = 0.06, 0.05, min(0.65*usual.chroma.low, center.Chroma())
+	switch b.Tone {
+	case query.Light:
+		r.lightness = interval{min(center.L, middle+0.4*(1-middle)), 1}
+	case query.Dark:
+		r.lightness = interval{0, min(center.L+0.03, 0.85*middle)}
+		if b.Name == colorspace.Orange {
+			r.lightness.high = center.L // CSS's darkorange is lighter than most oranges
+		}
+	case query.Pale:
+		r.lightness, r.chroma = interval{min(center.L, middle+0.5*(1-middle)), 1}, interval{min(0.035, r.chroma.low), max(center.Chroma(), r.chroma.low)}
+	case query.Vivid:
+		if usual.chroma.low > 0 {
+			r.lightness.low, r.chroma.low = max(r.lightness.low, 0.45), min(usual.chroma.low+0.07, center.Chroma())
+			r.softness.duller = 0.045
+		}
+	}
+	if center.Name() != b.Name {
+		// Light red is pink, and light black is gray: the name's own region has no such colors.
+		return around(b.RGB(), 1.2)
+	}
+	return matcher{box: r.box(), named: true, name: b.Name}
+}
+
+func matcherOf(c query.Color, graded bool) matcher {
+	switch c := c.(type) {
+	case query.Basic:
+		return within(c, graded)
+	case query.Exact:
+		return around(colorspace.RGB(c), 1)
+	}
+	r := moodRegions[c.(query.Mood)]
+	r.tail = 0.02
+	return matcher{box: r.box()}
+}

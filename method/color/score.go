@@ -1,0 +1,112 @@
+package color
+
+import (
+	"math"
+	"sync"
+
+	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method"
+)
+
+// measures are what a term reads from a palette, in Q15.
+const (
+	// mass is the weight of the swatches that match, or a trait.
+	mass = iota
+	// peak is the best match of a swatch that is large enough to count.
+	peak
+	// inside is how much of the wanted cells the matching swatches cover.
+	inside
+	measureCount
+)
+
+// term is one wanted color. Its score is the product of a curve of each measure.
+type term struct {
+	// text is the part of the query that the term stands for.
+	text string
+	matcher
+	// weights is the plane that mass adds up.
+	weights int
+	tally   kernel.Tally
+	cells   []cell
+	// isTrait makes the mass a trait of the picture, and leaves no other measure.
+	isTrait bool
+	trait   int
+
+	curves [measureCount]curve
+	// weight is the power that the term's score is raised to.
+	weight float64
+}
+
+type cell struct {
+	kernel.Cell
+	plane int
+}
+
+// measure reads a palette. It leaves in counted how much each swatch counts.
+func (t *term) measure(d *descriptor, counted *[slots]int16) (m [measureCount]int16) {
+	if t.isTrait {
+		m[mass] = traitMass(d[traitsOffset+t.trait])
+		return m
+	}
+	for slot, share := range d.plane(sharePlane) {
+		if counted[slot] = 0; share > 0 {
+			counted[slot] = t.match(d, slot)
+		}
+	}
+	m[mass], m[peak] = t.tally.Sum(counted[:], d.plane(t.weights)[:], 1)
+	for i := range t.cells {
+		m[inside] += t.cells[i].Cover(counted[:], d.plane(t.cells[i].plane)[:], 1)
+	}
+	return m
+}
+
+func traitMass(trait uint8) int16 { return int16(trait)<<7 | int16(trait>>1) }
+
+func fraction(measure int16) float64 { return float64(measure) / kernel.PaletteOne }
+
+// score is 0 when the picture fails a filter, and otherwise above 0.
+func (t *term) score(measures [measureCount]int16) float64 {
+	score := 1.0
+	for i, curve := range t.curves {
+		if curve.at != nil {
+			score *= curve.at(fraction(measures[i]))
+		}
+	}
+	return score
+}
+
+type scorer struct {
+	terms []term
+	// bounds are built on the first scan.
+	bounds []bound
+	once   sync.Once
+}
+
+func (s *scorer) add(terms []term) { s.terms = append(s.terms, terms...) }
+
+// normalize makes the terms' product a geometric mean.
+func normalize(terms []term) []term {
+	total := 0.0
+	for _, t := range terms {
+		total += t.weight
+	}
+	for i := range terms {
+		terms[i].weight /= total
+	}
+	return terms
+}
+
+// Score is the product of the terms' scores, each raised to its weight.
+func (s *scorer) Score(bytes []byte) method.Score {
+	var counted [slots]int16
+	logarithm := 0.0
+	for i := range s.terms {
+		t := &s.terms[i]
+		score := t.score(t.measure(view(bytes), &counted))
+		if score == 0 {
+			return method.Score{Rejected: true}
+		}
+		logarithm += t.weight * math.Log(score)
+	}
+	return method.Score{Value: math.Exp(logarithm)}
+}

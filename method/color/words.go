@@ -1,0 +1,221 @@
+package color
+
+import (
+	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/query"
+)
+
+// counting is how a swatch's match becomes a part of the mass.
+type counting struct{ cut, gain float64 }
+
+var (
+	// graded counts a swatch by its match.
+	graded = counting{0, 1}
+	// generous counts a near match in full and a far one not at all, so that the mass is a share.
+	generous = counting{0.15, 2}
+	// strict counts a swatch or does not, as a filter must.
+	strict = counting{0.5, kernel.PaletteOne}
+)
+
+// newTerm returns a term that measures a color, and does not yet score it. Only
+// a swatch with the share present can make the peak 1.
+func newTerm(m matcher, c counting, present float64, withBackdrop bool) term {
+	t := term{matcher: m, weights: sharePlane, weight: 1}
+	t.tally = kernel.Tally{Cut: q15(c.cut), Ramp: kernel.NewSlope(kernel.PaletteOne / c.gain), Presence: kernel.NewSlope(max(1, float64(int(present*wholeShare))))}
+	if withBackdrop {
+		t.tally.Backdrop, t.tally.Whole = -1, -1
+	}
+	return t
+}
+
+// want sets the cells that inside adds up, and returns that measure when they are covered as wanted.
+func (t *term) want(covers grid) (full float64) {
+	scale := 0.999 / max(1, covers.sum())
+	for i, cover := range covers {
+		if plane, shift := coverNibble(i); cover > 1e-6 {
+			t.cells = append(t.cells, cell{kernel.Cell{Shift: int16(shift), Want: q15(min(cover, 1)), Scale: q15(scale)}, plane})
+		}
+	}
+	return max(covers.sum()*scale*0.999, 1e-6)
+}
+
+// Shares at which filters act.
+const (
+	// trace is the most of a color that "no" lets pass.
+	trace = 0.01
+	// leeway allows for the rounding of shares.
+	leeway = 0.005
+)
+
+// wordTerms returns a term for each part of a query, in order.
+func wordTerms(q *query.Query, keepBackdrop bool) []term {
+	terms := make([]term, len(q.Parts))
+	wanted, colors, sharing := 0, 0, 0
+	for _, part := range q.Parts {
+		if !limits(part) {
+			wanted++
+		}
+		if _, mood := part.Color.(query.Mood); !mood && !limits(part) {
+			if colors++; part.Amount != query.Touch {
+				sharing++
+			}
+		}
+	}
+	for i, part := range q.Parts {
+		t, withBackdrop := &terms[i], keepBackdrop || part.Place.Outside
+		switch trait, isTrait := traitOf(part, colors > 0); {
+		case isTrait:
+			*t = traitTerm(trait, part.Amount)
+		case part.Amount >= query.AtLeast:
+			*t = filterTerm(part, withBackdrop)
+		case part.Amount == query.About || part.Amount == query.Touch:
+			*t = shareTerm(part, q, withBackdrop)
+		default:
+			*t = plentyTerm(part, max(sharing, 1), withBackdrop)
+		}
+		if t.text = part.String(); !limits(part) {
+			t.weight = 1 / float64(wanted)
+		}
+	}
+	return terms
+}
+
+// limits reports whether a part only says what must not be there.
+func limits(part query.Part) bool { return part.Amount == query.None || part.Amount == query.AtMost }
+
+// traitOf returns the trait that answers a mood of the whole picture. Beside a
+// color, "black and white" means grays around that color, which is no trait.
+func traitOf(part query.Part, besideColor bool) (trait int, ok bool) {
+	whole := part.Place == query.Place{} && (part.Amount == query.Any || part.Amount == query.None)
+	if part.Color == query.Colorful {
+		return colorfulTrait, whole
+	}
+	return colorlessTrait, whole && part.Color == query.BlackAndWhite && (!besideColor || part.Amount == query.None)
+}
+
+func traitTerm(trait int, amount query.Amount) term {
+	t := term{isTrait: true, trait: trait, weight: 1}
+	if t.curves[mass] = upTo(1, 1); amount == query.None {
+		t.curves[mass] = fewer(0.1, 0.45, 0.2).only(0, 0.45)
+	}
+	return t
+}
+
+// peakCurve is how the best swatch's match scores. Only a point has a very color.
+func peakCurve(c query.Color) curve {
+	if _, exact := c.(query.Exact); exact {
+		return closeness(0.25)
+	}
+	return closeness(0)
+}
+
+// plentyTerm prefers more of a color, in the picture or in a place.
+func plentyTerm(part query.Part, sharing int, withBackdrop bool) term {
+	t := newTerm(matcherOf(part.Color, true), graded, 0.008, withBackdrop)
+	t.curves[peak] = peakCurve(part.Color)
+	if part.Place == (query.Place{}) {
+		if t.curves[mass] = more(sharing); part.Amount == query.Mostly {
+			t.curves[mass] = mostly()
+		} else if !withBackdrop {
+			t.weights = saliencePlane
+		}
+		return t
+	}
+	full := t.want(gridOf(part.Place))
+	if t.curves[inside] = upTo(full, 0.6); part.Amount == query.Mostly {
+		t.curves[inside] = upTo(full, 1.5)
+	}
+	// A picture that is red all over is not what "red in the center" means. The
+	// shares are those of the whole picture here, or a lone red subject would be that.
+	if area := part.Place.Area(); area < 0.6 {
+		t.ofWholePicture()
+		t.curves[mass] = fewer(area+0.1, 1, 0.45)
+	}
+	return t
+}
+
+// ofWholePicture makes the mass a share of the whole picture, even where the backdrop's color does not count.
+func (t *term) ofWholePicture() { t.tally.Whole = -1 }
+
+// How far the root of a share may miss before the score halves.
+const (
+	shortfall = 0.17
+	surplus   = 0.22
+)
+
+// shareTerm wants a stated share, or a touch.
+func shareTerm(part query.Part, q *query.Query, withBackdrop bool) term {
+	var t term
+	share := part.Share
+	if part.Amount == query.Touch {
+		share = query.TouchShare
+		t = newTerm(matcherOf(part.Color, true), generous, 0.004, withBackdrop)
+		t.ofWholePicture()
+		t.curves[mass] = about(share, 0.25, 0.15)
+	} else {
+		t = newTerm(matcherOf(part.Color, false), generous, share/5, withBackdrop)
+		t.curves[mass] = about(t.expectedMass(part, q), shortfall, surplus)
+	}
+	t.curves[peak] = peakCurve(part.Color)
+	if part.Place != (query.Place{}) {
+		t.curves[inside] = upTo(t.want(gridOf(part.Place))*min(1, 0.8*share/part.Place.Area()), 0.8)
+	}
+	return t
+}
+
+// expectedMass is the term's mass in a picture that has just the stated shares.
+// A color that is near another of the query counts some of that one too.
+func (t *term) expectedMass(own query.Part, q *query.Query) float64 {
+	others := -own.Share
+	for _, part := range q.Parts {
+		switch c, isColor := rgbOf(part.Color); {
+		case part.Amount != query.About:
+		case part.Color == own.Color:
+			others += part.Share
+		case isColor:
+			others += part.Share * t.counts(c)
+		}
+	}
+	if _, mood := own.Color.(query.Mood); mood {
+		return min(1, max(own.Share, others))
+	}
+	return min(1, own.Share+others)
+}
+
+func rgbOf(c query.Color) (colorspace.RGB, bool) {
+	if basic, ok := c.(query.Basic); ok {
+		return basic.RGB(), true
+	}
+	exact, ok := c.(query.Exact)
+	return colorspace.RGB(exact), ok
+}
+
+// counts is the term's mass in a picture of one color.
+func (t *term) counts(c colorspace.RGB) float64 {
+	var flat descriptor
+	flat.setColor(0, c)
+	flat.plane(sharePlane)[0] = wholeShare
+	return t.massOf(&flat)
+}
+
+func (t *term) massOf(d *descriptor) float64 { return fraction(t.measure(d, new([slots]int16))[mass]) }
+
+// filterTerm rejects pictures by their share of a color. With a place, the share is of that place.
+func filterTerm(part query.Part, withBackdrop bool) term {
+	t := newTerm(matcherOf(part.Color, false), strict, 1, withBackdrop)
+	measure, full := mass, 1.0
+	if part.Place != (query.Place{}) {
+		measure, full = inside, t.want(gridOf(part.Place))
+	}
+	switch part.Amount {
+	case query.AtLeast:
+		t.curves[measure] = fewer(full, 0, 0.3).only(full*max(part.Share-leeway, part.Share/2), 1)
+		t.curves[measure].best = 1
+	case query.AtMost:
+		t.curves[measure] = fewer(0, 1, 0).only(0, full*(part.Share+leeway))
+	default:
+		t.curves[measure] = fewer(0, full*trace, 0.1).only(0, full*trace)
+	}
+	return t
+}
