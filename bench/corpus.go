@@ -1,0 +1,208 @@
+package main
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/zeebo/xxh3"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/synth"
+	"github.com/huedex/huedex/method"
+)
+
+const batchSize = 8192
+
+func corpusCommand() *cobra.Command {
+	var from, methods []string
+	var location string
+	var count int
+	command := &cobra.Command{
+		Use:   "corpus",
+		Short: "Build an index of distinct pictures from random crops, flips and tints of photos",
+		RunE: func(command *cobra.Command, _ []string) error {
+			return buildCorpus(command.Context(), from, count, location, methods)
+		},
+	}
+	command.Flags().StringArrayVar(&from, "from", nil, "a folder of photos (repeatable)")
+	command.Flags().IntVar(&count, "count", 1_000_000, "the number of pictures; a smaller corpus at the same place grows to it")
+	command.Flags().StringVar(&location, "index", "", "where to build it")
+	command.Flags().StringArrayVar(&methods, "method", nil, "store only this method (repeatable)")
+	cobra.CheckErr(errors.Join(command.MarkFlagRequired("from"), command.MarkFlagRequired("index")))
+	return command
+}
+
+// corpus is an index that is open for writing descriptors straight to its store.
+type corpus struct {
+	index.Store
+	columns  []ingest.Column
+	pictures int
+}
+
+func createCorpus(ctx context.Context, location string, methods []string) (*corpus, error) {
+	ix, err := huedex.Open(ctx, location, huedex.WithMethods(methods...))
+	if err != nil {
+		return nil, err
+	}
+	// The first write gives a new index its columns.
+	if _, err := ix.Add(ctx); errors.Join(err, ix.Close()) != nil {
+		return nil, errors.Join(err, ix.Close())
+	}
+	return openCorpus(ctx, location)
+}
+
+func openCorpus(ctx context.Context, location string) (*corpus, error) {
+	opened, err := store.Open(ctx, location, index.Options{Resolve: resolve})
+	if err != nil {
+		return nil, err
+	}
+	c := &corpus{Store: opened}
+	return c, opened.View(ctx, func(view index.View) error {
+		totals, err := view.Totals()
+		if err != nil {
+			return err
+		}
+		columns, err := view.Columns()
+		for _, column := range columns {
+			m, current := resolve(column)
+			if !current {
+				return fmt.Errorf("another version wrote %s in %s; build the corpus again", column.Spec, location)
+			}
+			c.columns = append(c.columns, ingest.Column{Column: column, Method: m})
+		}
+		c.pictures = totals.Pictures[index.Uploads]
+		return err
+	})
+}
+
+// grow adds pictures up to a count, making each batch on all cores.
+func (c *corpus) grow(ctx context.Context, count int, descriptors func(n int) []index.Descriptor) error {
+	for start := time.Now(); c.pictures < count; {
+		puts := make([]index.Put, min(batchSize, count-c.pictures))
+		var workers errgroup.Group
+		for worker := range runtime.GOMAXPROCS(0) {
+			workers.Go(func() error {
+				for i := worker; i < len(puts) && ctx.Err() == nil; i += runtime.GOMAXPROCS(0) {
+					puts[i] = index.Put{Record: syntheticRecord(c.pictures + i), Descriptors: descriptors(c.pictures + i)}
+				}
+				return ctx.Err()
+			})
+		}
+		if err := workers.Wait(); err != nil {
+			return err
+		}
+		if _, err := c.Apply(ctx, &index.Batch{Puts: puts}); err != nil {
+			return err
+		}
+		if err := c.Tidy(ctx); err != nil {
+			return err
+		}
+		c.pictures += len(puts)
+		fmt.Fprintf(os.Stderr, "\r%d of %d pictures, %s ", c.pictures, count, time.Since(start).Round(time.Second))
+	}
+	fmt.Fprintln(os.Stderr)
+	return nil
+}
+
+// syntheticRecord has properties to filter by, which are independent of the picture's colors.
+func syntheticRecord(n int) index.Record {
+	hash := xxh3.Hash128(binary.AppendUvarint(nil, uint64(n)))
+	record := index.Record{
+		Key: fmt.Sprintf("p%08d", n), Hash: hash.Bytes(), Bytes: 100_000, Format: "jpeg",
+		Width: 500 + int(hash.Lo%1000), Height: 500 + int(hash.Hi%1000),
+	}
+	if hash.Lo>>32%100 == 0 {
+		record.Tags = index.Tags{"category": {huedex.Text("shoes")}, "price": {huedex.Number(float64(hash.Hi >> 32 % 100))}}
+	}
+	return record
+}
+
+func buildCorpus(ctx context.Context, from []string, count int, location string, methods []string) (err error) {
+	// Each photo gets the same number of pictures, whichever folder it is in.
+	var sources []*synth.Sources
+	photos := 0
+	for _, dir := range from {
+		loaded, err := synth.Load(ctx, dir)
+		if err != nil {
+			return err
+		}
+		sources, photos = append(sources, loaded), photos+loaded.Len()
+	}
+	c, err := createCorpus(ctx, location, methods)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, c.Close()) }()
+	return c.grow(ctx, count, func(n int) []index.Descriptor {
+		round, photo, folder := n/photos, n%photos, 0
+		for ; photo >= sources[folder].Len(); folder++ {
+			photo -= sources[folder].Len()
+		}
+		return ingest.Describe(sources[folder].Picture(round*sources[folder].Len()+photo), c.columns)
+	})
+}
+
+func repeatCommand() *cobra.Command {
+	var methods []string
+	var count int
+	command := &cobra.Command{
+		Use:   "repeat SOURCE DEST",
+		Short: "Build a larger corpus that repeats another one's descriptors",
+		Long:  "Build a larger corpus that repeats another one's descriptors. When each is there N times,\nthe top 20×N are as far from the query as the source's top 20.",
+		Args:  cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			return repeatCorpus(command.Context(), args[0], args[1], count, methods)
+		},
+	}
+	command.Flags().IntVar(&count, "count", 10_000_000, "the number of pictures")
+	command.Flags().StringArrayVar(&methods, "method", []string{"look", "moments", "color"}, "a method to store (repeatable)")
+	return command
+}
+
+func repeatCorpus(ctx context.Context, from, to string, count int, methods []string) (err error) {
+	source, err := openCorpus(ctx, from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	c, err := createCorpus(ctx, to, methods)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, c.Close()) }()
+	columns := make([]index.Column, len(c.columns))
+	for i, column := range c.columns {
+		columns[i] = column.Column
+	}
+	var rows [][]index.Descriptor
+	err = source.View(ctx, func(view index.View) error {
+		return view.Rows(index.Selection{}, columns, func(_ index.ID, descriptors [][]byte) error {
+			row := make([]index.Descriptor, len(columns))
+			for i, column := range columns {
+				row[i] = index.Descriptor{Column: column, Bytes: slices.Clone(descriptors[i])}
+			}
+			rows = append(rows, row)
+			return nil
+		})
+	})
+	if err != nil || len(rows) == 0 {
+		return errors.Join(err, fmt.Errorf("%s has no pictures with %v", from, methods))
+	}
+	return c.grow(ctx, count, func(n int) []index.Descriptor { return rows[n%len(rows)] })
+}
+
+func resolve(column index.Column) (method.Method, bool) {
+	m, err := huedex.Method(column.Spec)
+	return m.Method, err == nil && ingest.ColumnOf(m) == column
+}
