@@ -2,8 +2,8 @@
 
 package kernel
 
-// wholeVectors returns how many of n items the AVX2 kernels take, at a width.
-func wholeVectors(n, width int) int {
+// vectorized returns how many of n items the AVX2 kernels take, at a width.
+func vectorized(n, width int) int {
 	if !hasAVX2 {
 		return 0
 	}
@@ -11,14 +11,14 @@ func wholeVectors(n, width int) int {
 }
 
 func hsv(h, s, v []float32, red, green, blue []uint8) (done int) {
-	if done = wholeVectors(len(h), 8); done > 0 {
+	if done = vectorized(len(h), 8); done > 0 {
 		hsvAVX2(h[:done], s, v, red, green, blue)
 	}
 	return done
 }
 
 func hsvBins(bins []uint16, h, s, v []float32, grid *[3]binning) (done int) {
-	if done = wholeVectors(len(bins), 8); done > 0 {
+	if done = vectorized(len(bins), 8); done > 0 {
 		hsvBinsAVX2(bins[:done], h, s, v, &grid[0].scale)
 	}
 	return done

@@ -1,6 +1,7 @@
 package kernel
 
 //go:generate go run -C gen ./lookup -out ../lookup_amd64.s -stubs ../lookup_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./lookupneon -out ../lookup_arm64.s -stubs ../lookup_stubs_arm64.go
 
 const (
 	// Lanes is the number of items that a lookup works on at once.

@@ -3,6 +3,7 @@ package kernel
 import "encoding/binary"
 
 //go:generate go run -C gen ./norms -out ../norms_amd64.s -stubs ../norms_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./normsneon -out ../norms_arm64.s -stubs ../norms_stubs_arm64.go
 
 // MaxNormWeight is the largest weight for [DifferenceNorms].
 const MaxNormWeight = 63

@@ -4,7 +4,7 @@ package kernel
 
 // differenceNorms returns how many values it has taken into the norms.
 func differenceNorms(norms *Norms, values []byte, center, weights []uint16) int {
-	done := wholeVectors(len(center), 16)
+	done := vectorized(len(center), 16)
 	if done == 0 {
 		return 0
 	}

@@ -3,7 +3,7 @@
 package kernel
 
 func sumPowers(sums *PowerSums, planes [3][]float32, origin [3]float64) (done int) {
-	if done = wholeVectors(len(planes[0]), 4); done == 0 {
+	if done = vectorized(len(planes[0]), 4); done == 0 {
 		return 0
 	}
 	var origins [3][4]float64

@@ -1,0 +1,13 @@
+//go:build !purego
+
+package kernel
+
+// differenceNorms returns how many values it has taken into the norms.
+func differenceNorms(norms *Norms, values []byte, center, weights []uint16) int {
+	done := len(center) &^ 7
+	if done == 0 {
+		return 0
+	}
+	norms.Sum, norms.Squares, norms.Largest = differenceNormsNEON(&values[0], &center[0], &weights[0], done)
+	return done
+}
