@@ -192,12 +192,12 @@ func TestFirstFrameOnItsCanvas(t *testing.T) {
 	}
 }
 
-func TestWebPLoopFilterHardlyShowsWhenReduced(t *testing.T) {
+func TestReducedWebPEqualsLibwebpWithoutItsFilter(t *testing.T) {
 	data := sample(t, "plasma.webp")
 	before := slices.Clone(data)
-	filtered, _ := decode(t, data, 0)
-	unfiltered, _ := decode(t, data, 32)
-	if d := difference(unfiltered, filtered.Reduce(32)); d > 2 {
+	got, _ := decode(t, data, 32)
+	want, _ := decode(t, sample(t, "plasma-unfiltered.png"), 0)
+	if d := difference(got, want); d > 0.75 {
 		t.Errorf("%.2f levels apart", d)
 	}
 	if !bytes.Equal(data, before) {

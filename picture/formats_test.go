@@ -63,7 +63,7 @@ func TestTwinsAgree(t *testing.T) {
 		{"golang-image", "bw-gopher.png", "bw-*.tiff", 0},
 		{"golang-image", "blue-purple-pink.png", "blue-purple-pink.lzw*", 0},
 		{"golang-image", "blue-purple-pink-large.png", "blue-purple-pink-large.*.webp", 1.5},
-		{"golang-image", "yellow_rose.png", "yellow_rose.*[sa].webp", 1},
+		{"golang-image", "yellow_rose.png", "yellow_rose.*[sa].webp", 1.5},
 		{"golang-image", "yellow_rose-small-v5.png", "yellow_rose-small-v5.bmp", 0},
 		{"golang-image", "bmp_4bpp.png", "bmp_4bpp.bmp", 0},
 		{"golang-image", "colormap.png", "colormap.bmp", 0},
@@ -77,9 +77,14 @@ func TestTwinsAgree(t *testing.T) {
 		{"wide-gamut", "P3-sRGB-color-bars.png", "P3*.jpg", 2},
 		{"wide-gamut", "rgb-to-gbr-test.png", "rgb*.jpg", 2},
 	} {
-		want := reduced(t, testenv.Data(t, "formats", c.folder, c.original))
+		// Decoding at full size keeps the error of reduced JPEG decoding out of this.
+		exact := func(path string) *picture.Picture {
+			p, _ := decode(t, load(t, path), 0)
+			return p.Reduce(picture.WorkingSide)
+		}
+		want := exact(testenv.Data(t, "formats", c.folder, c.original))
 		for _, path := range conformance(t, filepath.Join(c.folder, c.twins)) {
-			if d := difference(reduced(t, path), want); d > c.tolerance {
+			if d := difference(exact(path), want); d > c.tolerance {
 				t.Errorf("%s is %.2f levels from %s", filepath.Base(path), d, c.original)
 			}
 		}

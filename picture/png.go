@@ -61,47 +61,31 @@ type pngFile struct {
 }
 
 func readPNG(data []byte) (f pngFile) {
-	var firstFrame []byte
+	slots := [...]struct {
+		kind    string
+		minSize int
+		chunk   *pngChunk
+	}{
+		{"IHDR", 13, &f.header}, {"PLTE", 3, &f.palette}, {"tRNS", 1, &f.transparency},
+		{"cICP", 4, &f.cicp}, {"iCCP", 4, &f.profile}, {"sRGB", 1, &f.srgb}, {"gAMA", 4, &f.gamma}, {"cHRM", 32, &f.primaries},
+		{"eXIf", 8, &f.exif}, {"acTL", 8, &f.animationControl}, {"fcTL", 26, &f.firstFrameSpec},
+	}
+	foundFrame := false
 	for chunk, from := range pngChunks(data[8:]) {
-		keep := func(slot *pngChunk, minSize int) {
-			if *slot == nil && len(chunk.body()) >= minSize && chunk.intact() {
-				*slot = chunk
+		kind := chunk.kind()
+		for _, slot := range slots {
+			if kind == slot.kind && *slot.chunk == nil && len(chunk.body()) >= slot.minSize && chunk.intact() {
+				*slot.chunk = chunk
 			}
 		}
-		switch chunk.kind() {
-		case "IHDR":
-			keep(&f.header, 13)
-		case "PLTE":
-			keep(&f.palette, 3)
-		case "tRNS":
-			keep(&f.transparency, 1)
-		case "cICP":
-			keep(&f.cicp, 4)
-		case "iCCP":
-			keep(&f.profile, 4)
-		case "sRGB":
-			keep(&f.srgb, 1)
-		case "gAMA":
-			keep(&f.gamma, 4)
-		case "cHRM":
-			keep(&f.primaries, 32)
-		case "eXIf":
-			keep(&f.exif, 8)
-		case "acTL":
-			keep(&f.animationControl, 8)
-		case "fcTL":
-			keep(&f.firstFrameSpec, 26)
-		case "IDAT", "fdAT":
-			if f.pixels == nil {
-				f.pixels = from
-			}
+		if (kind == "IDAT" || kind == "fdAT") && !foundFrame {
 			// An animation may start with a still picture that is no frame of it.
-			if firstFrame == nil && f.animationControl != nil && f.firstFrameSpec != nil {
-				firstFrame, f.pixels = from, from
+			if foundFrame = f.animationControl != nil && f.firstFrameSpec != nil; foundFrame || f.pixels == nil {
+				f.pixels = from
 			}
 		}
 	}
-	if firstFrame == nil {
+	if !foundFrame {
 		f.firstFrameSpec = nil
 	}
 	return f

@@ -62,7 +62,7 @@ func (r *Reader) Read(to []byte) (int, error) {
 		r.err = r.step()
 		if r.bit > 8*r.filled { // What came last was made of padding.
 			r.written, r.err = r.delivered, r.sourceErr
-			if r.err == io.EOF {
+			if errors.Is(r.err, io.EOF) {
 				r.err = io.ErrUnexpectedEOF
 			}
 		}

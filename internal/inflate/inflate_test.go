@@ -58,7 +58,7 @@ func TestCutStreamGivesOnlyTrueBytes(t *testing.T) {
 	want := mixed(1000)
 	for _, level := range levels {
 		packed := deflate(want, level)
-		for size := range len(packed) {
+		for size := range packed {
 			r.Reset(bytes.NewReader(packed[:size]))
 			if got, err := io.ReadAll(&r); !errors.Is(err, io.ErrUnexpectedEOF) || !bytes.HasPrefix(want, got) {
 				t.Fatalf("level %d, cut to %d bytes: %v", level, size, err)

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Writes the samples of the formats that Go cannot encode, here and in ../heif/testdata.
-# Needs ImageMagick, cwebp and heif-enc.
+# Needs ImageMagick, cwebp, dwebp and heif-enc.
 set -e
 convert -size 48x32 \( xc:'#c83228' xc:'#28a03c' +append \) \( xc:'#2846d2' xc:'#e6dc50' +append \) -append -strip PNG24:quarters.png
 convert quarters.png -alpha set -region 48x32+48+32 -alpha transparent +region -strip PNG32:holed.png
@@ -9,6 +9,7 @@ cwebp -quiet -q 90 quarters.png -o lossy.webp
 cwebp -quiet -q 90 -exact holed.png -o holed.webp
 cwebp -quiet -lossless quarters.png -o lossless.webp
 convert -seed 1 -size 256x192 plasma: -depth 8 PPM:- | cwebp -quiet -q 30 -o plasma.webp -- -
+dwebp -quiet -nofilter -nofancy plasma.webp -ppm -o - | convert - -scale 32x24 -strip PNG24:plasma-unfiltered.png
 
 convert quarters.png -compress lzw -depth 16 -define tiff:endian=msb lzw16.tif
 convert quarters.png -compress lzw -define tiff:tile-geometry=64x48 tiled.tif
