@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/method/cumhist"
 	"github.com/huedex/huedex/method/hist"
 	"github.com/huedex/huedex/method/jointmoments"
@@ -13,6 +14,7 @@ import (
 // builtIn is the one list of methods. The command line, the server, the
 // evaluation and the conformance test all take them from here.
 var builtIn = []method.Definition{
+	color.Definition,
 	hist.Definition,
 	cumhist.Definition,
 	moments.Definition,

@@ -1,20 +1,84 @@
 package huedex
 
 import (
-	"github.com/huedex/huedex/colorspace"
+	"cmp"
+	"context"
+
+	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color"
+	"github.com/huedex/huedex/picture"
 )
 
-// Swatch is one color of a palette.
-type Swatch struct {
-	Color colorspace.RGB
-	Name  string
-	Share float64
+// Swatch is one color of a palette, with its name and its share.
+type Swatch = color.Swatch
+
+// The number of colors in a palette, unless another is asked for.
+const (
+	DefaultPictureColors    = 5
+	DefaultCollectionColors = 10
+)
+
+// PaletteOptions says what a picture's palette has.
+type PaletteOptions struct {
+	// Colors is the most that it has; 0 means DefaultPictureColors.
+	Colors int
+	// KeepBackground counts a plain backdrop among them.
+	KeepBackground bool
 }
 
-// Reason says how a hit answers one part of a query.
-type Reason struct{}
+func (o PaletteOptions) of(descriptor []byte) []Swatch {
+	return color.Palette(descriptor, cmp.Or(o.Colors, DefaultPictureColors), o.KeepBackground)
+}
 
-func colorMethod() method.Configured { return mustMethod(DefaultMethod) }
+func colorMethod() method.Configured { return mustMethod(color.Definition.Name) }
 
-func (s snapshot) annotate([]Hit, Query, selection) error { return nil }
+// PaletteOf returns a picture's main colors, largest share first. It needs no index.
+func PaletteOf(p *picture.Picture, options PaletteOptions) []Swatch {
+	return options.of(method.Descriptor(colorMethod(), p))
+}
+
+// PaletteOf returns a picture's main colors. For an indexed one, even if it is offline, nothing is decoded.
+func (ix *Index) PaletteOf(ctx context.Context, source Source, options PaletteOptions) ([]Swatch, error) {
+	return inSnapshot(ctx, ix, func(s snapshot) ([]Swatch, error) {
+		_, descriptor, err := s.describe(ctx, ix.decoder, colorMethod(), source)
+		if err != nil {
+			return nil, err
+		}
+		return options.of(descriptor), nil
+	})
+}
+
+// Palette returns up to a number of main colors of all the pictures that pass a
+// query's filter and minimum score; 0 means DefaultCollectionColors. The zero
+// query is the whole index.
+func (ix *Index) Palette(ctx context.Context, q Query, colors int) ([]Swatch, error) {
+	return withSelection(ctx, ix, q, func(s snapshot, selected selection) ([]Swatch, error) {
+		collection := color.NewCollection(q.KeepBackground)
+		if err := s.eachPalette(selected, collection.Add); err != nil {
+			return nil, err
+		}
+		return collection.Palette(cmp.Or(colors, DefaultCollectionColors)), nil
+	})
+}
+
+func (s snapshot) colorColumn() ([]index.Column, error) {
+	stored, err := s.Columns()
+	if err != nil {
+		return nil, err
+	}
+	column, err := requireColumn(stored, colorMethod())
+	return []index.Column{column}, err
+}
+
+// eachPalette visits the color descriptor of each selected picture.
+func (s snapshot) eachPalette(selected selection, visit func(descriptor []byte)) error {
+	column, err := s.colorColumn()
+	if err != nil {
+		return err
+	}
+	return s.Rows(selected.Selection, column, func(_ index.ID, descriptors [][]byte) error {
+		visit(descriptors[0])
+		return nil
+	})
+}

@@ -20,6 +20,8 @@ type selection struct {
 	index.Selection
 	// lead is the method of the first term.
 	lead method.Configured
+	// explainer is set when hits are to be explained.
+	explainer method.Scorer
 }
 
 // planner turns a query into a selection, within one snapshot.
@@ -91,6 +93,9 @@ func (p *planner) plan(colors method.Query) (selected selection, err error) {
 	}
 	if len(p.q.Like) == 0 && len(p.q.Unlike) > 0 && err == nil {
 		err = p.addAversion(&selected, named)
+	}
+	if p.q.Explain && err == nil {
+		selected.explainer, err = p.explainer(colors)
 	}
 	if selected.Filter, selected.MinScore = filter, p.q.MinScore; len(p.own) > 0 {
 		selected.Filter = index.Not{Filter: p.own}

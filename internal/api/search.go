@@ -1,6 +1,9 @@
 package api
 
-import "github.com/huedex/huedex"
+import (
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/method/color"
+)
 
 // Results is one page of hits.
 type Results struct {
@@ -14,6 +17,27 @@ type Results struct {
 type Hit struct {
 	Picture
 	Measure
+	Palette []Swatch `json:"palette,omitempty"`
+	Why     []Reason `json:"why,omitempty"`
+}
+
+// Reason says how a hit answers one part of the query.
+type Reason struct {
+	Part   string   `json:"part" example:"blue on top"`
+	Score  float64  `json:"score" minimum:"0" maximum:"1"`
+	Colors []Answer `json:"colors" doc:"The picture's colors that answer this part."`
+}
+
+// Answer is one of a picture's colors, and where it lies.
+type Answer struct {
+	Swatch
+	Place string `json:"place" example:"at the top left"`
+}
+
+func newReason(reason huedex.Reason) Reason {
+	return Reason{Part: reason.Part, Score: reason.Score, Colors: Map(reason.Answers, func(answer color.Answer) Answer {
+		return Answer{newSwatch(answer.Swatch), answer.Place}
+	})}
 }
 
 // NewResults converts a page of hits.
@@ -21,7 +45,10 @@ func NewResults(results huedex.Results) Results {
 	return Results{
 		Method: results.Method, Next: results.Next, Uncovered: results.Uncovered,
 		Hits: Map(results.Hits, func(hit huedex.Hit) Hit {
-			return Hit{Picture: NewPicture(hit.Record), Measure: newMeasure(hit.Score, hit.Raw, results.Raw)}
+			return Hit{
+				Picture: NewPicture(hit.Record), Measure: newMeasure(hit.Score, hit.Raw, results.Raw),
+				Palette: Map(hit.Palette, newSwatch), Why: Map(hit.Why, newReason),
+			}
 		}),
 	}
 }

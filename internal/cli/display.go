@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +16,9 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/internal/api"
 	"github.com/huedex/huedex/internal/termpic"
+	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -129,4 +132,11 @@ func swatchBar(palette []huedex.Swatch) string {
 	return bar.String() + "  "
 }
 
-func (a *app) printReasons([]huedex.Reason) {}
+func (a *app) printReasons(reasons []huedex.Reason) {
+	for _, reason := range reasons {
+		answers := api.Map(reason.Answers, func(answer color.Answer) string {
+			return fmt.Sprintf("%s%s %s %s %s", chip(answer.Swatch, 2), answer.Name, answer.Color.Hex(), percent(answer.Share), answer.Place)
+		})
+		a.printf("\t%.2f  %s: %s\n", reason.Score, reason.Part, cmp.Or(strings.Join(answers, "; "), "none"))
+	}
+}

@@ -132,16 +132,10 @@ func (a *app) printReport(report huedex.SyncReport, suffix string) error {
 		tell("%s is offline: absent, unreadable or empty. Its pictures stay searchable.", safe(folder))
 	}
 	return a.result(api.NewSyncReport(report), func() {
-		kinds, fresh := map[string]int{}, map[string]int{}
+		tellSkipped(report.Skipped)
+		kinds := map[string]int{}
 		for _, skipped := range report.Skipped {
-			if kinds[skipped.Kind]++; !skipped.Known {
-				if fresh[skipped.Kind]++; fresh[skipped.Kind] <= namedSkips {
-					tell("Skipped %s: %s", safe(skipped.Path), safeLines(skipped.Reason))
-				}
-			}
-		}
-		if slices.ContainsFunc(slices.Collect(maps.Values(fresh)), func(count int) bool { return count > namedSkips }) {
-			tell("More were skipped; --json lists them all.")
+			kinds[skipped.Kind]++
 		}
 		a.printf("%s added, %s updated, %s moved, %s unchanged, %s missing", number(report.Added), number(report.Updated),
 			number(report.Moved), number(report.Unchanged), number(report.Missing))
@@ -150,6 +144,24 @@ func (a *app) printReport(report huedex.SyncReport, suffix string) error {
 		}
 		a.printf("%s\n", suffix)
 	})
+}
+
+// tellSkipped names the files that were newly skipped, but only the first few of each kind.
+func tellSkipped(files []huedex.Skipped) {
+	seen, unnamed := map[string]int{}, 0
+	for _, skipped := range files {
+		if skipped.Known {
+			continue
+		}
+		if seen[skipped.Kind]++; seen[skipped.Kind] > namedSkips {
+			unnamed++
+		} else {
+			tell("Skipped %s: %s", safe(skipped.Path), safeLines(skipped.Reason))
+		}
+	}
+	if unnamed > 0 {
+		tell("Skipped %s more of the same kinds; --json lists them all.", number(unnamed))
+	}
 }
 
 func byKind(counts map[string]int) string {
