@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/internal/shrink"
@@ -105,6 +106,10 @@ func (f *File) Memory(width, height int) int64 {
 	const tables = 3 << 20
 	// A row of blocks is held as samples, as weights for averaging, and as sums.
 	total := tables + 2*int64(len(f.afterSOI)) + 5*int64(width)*int64(height) + 256*int64(f.Width)
+	if g := f.interleaved(sampling{}); f.restarts {
+		// At worst each MCU is an interval, in a list that grows by copying.
+		total += 2 * int64(unsafe.Sizeof(interval{})) * int64(min(g.across*g.down, len(f.afterSOI)/2))
+	}
 	for _, c := range f.components {
 		g, size := f.interleaved(c), int64(f.blockSize(c, width, height))
 		perBlock := 2*size*size + 1

@@ -47,6 +47,7 @@ type File struct {
 	components  []sampling
 	maxH, maxV  int
 	progressive bool
+	restarts    bool
 	model       colorModel
 	// profile holds the ICC segments: a number from 1, their count, then a part.
 	profile [][]byte
@@ -81,6 +82,8 @@ func Open(data []byte) (*File, error) {
 			f.profile = append(f.profile, body[12:])
 		case marker == markerAPP14 && len(body) >= 12 && bytes.HasPrefix(body, []byte("Adobe")):
 			adobe = body
+		case marker == markerDRI:
+			f.restarts = true
 		case marker == markerSOS:
 			if f.components == nil {
 				return nil, FormatError("no frame header")

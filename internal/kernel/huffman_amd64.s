@@ -21,7 +21,7 @@ TEXT ·readBlocksBMI2(SB), NOSPLIT, $48-24
 	MOVQ    BX, 24(SP)
 	MOVL    BlockReader_DCScale+0(AX), BX
 	MOVL    BX, 32(SP)
-	XORL    BX, BX
+	XORQ    BX, BX
 	LEAQ    BlockSlot__size+0(BX), BX
 	IMULQ   BlockReader_Slots+8(AX), BX
 	ADDQ    16(SP), BX
@@ -216,8 +216,8 @@ TEXT ·readMarkedBlocksBMI2(SB), NOSPLIT, $48-32
 	MOVQ  DX, 24(SP)
 	MOVL  BlockReader_DCScale+0(AX), BX
 	MOVL  BX, 32(SP)
-	XORL  BX, BX
-	LEAQ  BlockSlot__size+0(BX), DX
+	XORQ  DX, DX
+	LEAQ  BlockSlot__size+0(DX), DX
 	IMULQ BlockReader_Slots+8(AX), DX
 	ADDQ  16(SP), DX
 	MOVQ  DX, AX

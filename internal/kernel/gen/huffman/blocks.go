@@ -37,10 +37,11 @@ func readBlocks(marked bool) {
 	MOVL(field(reader, "BlockReader_DCScale"), r.value.As32())
 	MOVL(r.value.As32(), scale)
 	slotsEnd := GP64()
-	LEAQ(field(r.zero(), "BlockSlot__size"), slotsEnd)
+	XORQ(slotsEnd, slotsEnd)
+	LEAQ(field(slotsEnd, "BlockSlot__size"), slotsEnd)
 	IMULQ(field(reader, "BlockReader_Slots").Offset(8), slotsEnd)
 	ADDQ(firstSlot, slotsEnd)
-	lastSlot := local(slotsEnd)
+	afterSlots := local(slotsEnd)
 	var marks reg.Register
 	if marked {
 		marks = Load(Param("marks"), GP64())
@@ -104,7 +105,7 @@ func readBlocks(marked bool) {
 	Label("storeDC")
 	MOVW(r.value.As16(), Mem{Base: block})
 	LEAQ(field(r.slot, "BlockSlot__size"), r.slot)
-	CMPQ(r.slot, lastSlot)
+	CMPQ(r.slot, afterSlots)
 	JB(LabelRef("block"))
 	CMPQ(r.pos, end)
 	JA(LabelRef("done"))
@@ -122,11 +123,6 @@ func readBlocks(marked bool) {
 	r.decodeSymbol("foundDC")
 	JMP(LabelRef("predict"))
 	slowAC()
-}
-
-func (r blockReader) zero() reg.Register {
-	XORL(r.value.As32(), r.value.As32())
-	return r.value
 }
 
 func (r blockReader) loadWindow() {

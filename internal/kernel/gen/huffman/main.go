@@ -1,5 +1,5 @@
 // Command huffman writes the kernels of JPEG's entropy coding. They follow the
-// plain Go versions line by line, and take field offsets from go_asm.h.
+// plain Go versions, and take field offsets from go_asm.h.
 package main
 
 import (
