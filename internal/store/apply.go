@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/internal/store/wire"
 )
 
 // editor applies a batch. The pictures that it rewrites wait in pending, where
@@ -193,7 +192,7 @@ func (e *editor) put(put *index.Put) index.Written {
 	e.unskip(record.Folder, record.Key)
 	if put.ReducedCopy != nil {
 		e.sideVersion = e.version
-		e.tx.exec(`INSERT OR REPLACE INTO copies VALUES (?, ?)`, record.ID, wire.Encoder(slices.Clip(put.ReducedCopy)).Seal())
+		e.tx.exec(`INSERT OR REPLACE INTO copies VALUES (?, ?)`, record.ID, encodeCopy(record.ID, put.ReducedCopy))
 	}
 	return index.Written{ID: record.ID, Added: added}
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/binary"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -179,7 +180,8 @@ func BenchmarkSearchDuringUploads(b *testing.B) {
 				return
 			default:
 			}
-			if _, err := s.Apply(b.Context(), photos(rand.IntN(*benchPictures), 1, 200, oneColumn, true)); err != nil {
+			_, err := s.Apply(b.Context(), photos(rand.IntN(*benchPictures), 1, 200, oneColumn, true))
+			if err := errors.Join(err, s.Tidy(b.Context())); err != nil {
 				b.Error(err)
 			}
 		}
@@ -205,7 +207,7 @@ func BenchmarkApply(b *testing.B) {
 	for _, mode := range []struct {
 		size int
 		tidy bool
-	}{{1, false}, {4096, false}, {4096, true}} {
+	}{{1, true}, {4096, false}, {4096, true}} {
 		size := mode.size
 		b.Run(fmt.Sprintf("%d pictures, tidy %t", size, mode.tidy), func(b *testing.B) {
 			s, first := openWith(b, b.TempDir(), idleOptions, osDisk{}), 0

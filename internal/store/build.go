@@ -92,41 +92,31 @@ type built struct {
 // build writes drafts, which are in order of id, as a segment.
 func (s *store) build(ctx context.Context, drafts []draft, columns []column, oldCell func(place, int) []byte) *built {
 	b := &built{marks: new(marks).editable(len(drafts))}
-	cells, sources, size := make([][]byte, len(drafts)), map[*part]bool{}, 0
+	cells, size := make([][]byte, len(drafts)), 0
 	for row, d := range drafts {
 		cells[row], size = d.encoded, size+2*len(d.encoded)
 		b.marks.setMissing(row, d.missing)
-		if d.old.part != nil {
-			sources[d.old.part] = true
-		}
 	}
 	for _, c := range columns {
 		size += c.Width * len(drafts)
 	}
 	b.ledger = segment.EncodeLedger(cells)
-	name, inline := segment.Name(rand.Uint64()), len(drafts) < fileRows
+	name, inline, spent := segment.Name(rand.Uint64()), len(drafts) < fileRows, spentParts(drafts)
 
 	write := func(out segment.Output) {
 		w := segment.NewWriter(out, name, cells)
 		for i, c := range columns {
 			must(ctx.Err())
 			for row := range drafts {
-				if d := &drafts[row]; d.fresh != nil && d.fresh[i] != nil {
-					cells[row] = d.fresh[i]
-				} else if cells[row] = nil; d.old.part != nil {
-					cells[row] = oldCell(d.old, c.serial)
-				}
+				cells[row] = drafts[row].cell(i, c.serial, oldCell)
 			}
-			if inline {
-				w.Column(c.serial, cells, nil)
-			} else {
-				w.Column(c.serial, cells, s.method(c.Column))
-			}
+			some := w.Column(c.serial, cells)
 			// A large merge would otherwise keep all of its sources resident.
-			for p := range sources {
-				if size > writeSize && len(drafts) >= p.liveCount {
-					p.evict(c.serial)
-				}
+			for _, p := range spent {
+				p.evict()
+			}
+			if m := s.method(c.Column); some && m != nil && !inline {
+				w.Accelerate(m)
 			}
 		}
 		var err error
@@ -141,6 +131,29 @@ func (s *store) build(ctx context.Context, drafts []draft, columns []column, old
 		s.writeFile(s.path(name.File()), min(size, writeSize), write)
 	}
 	return b
+}
+
+func (d *draft) cell(position, serial int, oldCell func(place, int) []byte) []byte {
+	switch {
+	case d.fresh != nil && d.fresh[position] != nil:
+		return d.fresh[position]
+	case d.old.part != nil:
+		return oldCell(d.old, serial)
+	}
+	return nil
+}
+
+// spentParts returns the parts whose live rows the drafts all replace.
+func spentParts(drafts []draft) (spent []*part) {
+	taken := map[*part]int{}
+	for i := range drafts {
+		if p := drafts[i].old.part; p != nil {
+			if taken[p]++; taken[p] == p.liveCount {
+				spent = append(spent, p)
+			}
+		}
+	}
+	return spent
 }
 
 // writeFile leaves either a durable file or none.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/store/segment"
-	"github.com/huedex/huedex/internal/store/wire"
 )
 
 // checker examines a snapshot of its own, so that no block counts as verified already.
@@ -62,6 +61,7 @@ func (c *checker) run() (err error) {
 	for _, p := range c.parts {
 		must(c.ctx.Err())
 		c.checkPart(p)
+		p.evict()
 	}
 	if len(c.problems) == 0 {
 		c.checkPictures()
@@ -84,7 +84,6 @@ func (c *checker) checkPart(p *part) {
 		if column, kept := c.columnBySerial(p.Columns[i].Serial); err != nil && kept && (recordsErr == nil || err.Error() != recordsErr.Error()) {
 			c.report("%s: %s", column.Spec, problemOf(p, err))
 		}
-		p.evict(p.Columns[i].Serial)
 	}
 
 	var sealed []byte
@@ -166,7 +165,8 @@ func (c *checker) checkCopies() {
 	var id index.ID
 	var sealed []byte
 	c.tx.each(`SELECT id, data FROM copies`, nil, []any{&id, &sealed}, func() {
-		if must(c.ctx.Err()); wire.Unseal(sealed).Failed {
+		must(c.ctx.Err())
+		if _, sound := decodeCopy(id, sealed); !sound {
 			c.report("the reduced copy of picture %v fails its checksum; upload the picture again", id)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/huedex/huedex/internal/index"
@@ -69,7 +70,7 @@ func TestDamageToEachSectionIsFoundAndMended(t *testing.T) {
 	size := s.current.parts[0].Size()
 	columnStart, _ := s.current.parts[0].Columns[0].Span()
 	check(t, s.Close())
-	// No section here is shorter than 64 bytes, except the last few of the dictionary.
+	// Nearly every section is longer than the step. The records are one long one.
 	for offset := 0; offset < size; offset += 61 {
 		if 200 < offset && offset < 2800 {
 			continue
@@ -120,7 +121,7 @@ func TestBlocksAreVerifiedWhenFirstRead(t *testing.T) {
 	}
 	check(t, read(1))
 	wantError(t, read(5000), "damaged", "checksum", filepath.Base(segmentFiles(t, s.dir)[0]))
-	// The last block has the rows from 3×4096/3 on.
+	// The last block has the rows from 4,096 on.
 	problems, err := s.Check(t.Context(), true)
 	wantError(t, fmt.Errorf("%v %w", problems, err), "lost a descriptor: 904 true")
 }
@@ -170,6 +171,7 @@ func TestDamageWithinTheCatalog(t *testing.T) {
 	for _, statement := range []string{
 		`UPDATE copies SET data = substr(data, 2)`, `UPDATE state SET data = x''`, `UPDATE segments SET layout = marks`,
 		`UPDATE segments SET marks = NULL`, `DELETE FROM segments`, `DROP TABLE state`,
+		`UPDATE copies SET id = id + 1 WHERE id = 1`, `UPDATE segments SET name = name / 2`,
 	} {
 		s := spoiled(statement)
 		problems, err := s.Check(t.Context(), true)
@@ -180,7 +182,9 @@ func TestDamageWithinTheCatalog(t *testing.T) {
 		if err == nil {
 			err = errors.Join(model.Verify(t.Context(), fresh, indextest.NewRandom(1)), fresh.Close())
 		}
-		wantError(t, err, "catalog", "is damaged")
+		if !strings.Contains(statement, "SET id") {
+			wantError(t, err, "catalog", "is damaged")
+		}
 	}
 }
 

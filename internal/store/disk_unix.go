@@ -27,7 +27,5 @@ func (osDisk) SyncDir(path string) error {
 // Writable must not open the file: closing it would drop SQLite's locks on it.
 func (osDisk) Writable(path string) bool { return unix.Access(path, unix.W_OK) == nil }
 
-// evict drops part of a mapping from the resident set, though not from the system's cache.
-func evict(mapped []byte, from, to int) {
-	_ = unix.Madvise(mapped[from-from%os.Getpagesize():to], unix.MADV_DONTNEED)
-}
+// evict drops a mapping from the resident set, though not from the system's cache.
+func evict(mapped []byte) { _ = unix.Madvise(mapped, unix.MADV_DONTNEED) }

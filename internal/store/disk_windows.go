@@ -33,4 +33,4 @@ func (osDisk) NetworkKind(path string) string {
 }
 
 // evict leaves it to Windows to trim the working set.
-func evict([]byte, int, int) {}
+func evict([]byte) {}

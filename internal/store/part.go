@@ -78,14 +78,10 @@ func (s *source) release() {
 	}
 }
 
-// evict tells the system that this process is done with a column for now.
-func (s *source) evict(serial int) {
-	if c := s.layoutOf(serial); c != nil {
-		s.opening.Lock()
-		defer s.opening.Unlock()
-		if from, to := c.Span(); to <= len(s.mapped) {
-			evict(s.mapped, from, to)
-		}
+// evict tells the system that this process is done, for now, with what it has read.
+func (s *source) evict() {
+	if s.opened.Load() != nil && len(s.mapped) > 0 {
+		evict(s.mapped)
 	}
 }
 

@@ -28,12 +28,25 @@ func (v *view) ReducedCopy(id index.ID) (data []byte, err error) {
 	err = v.do(func() {
 		var sealed []byte
 		if v.sideVersion > 0 && v.catalog().one(&sealed, `SELECT data FROM copies WHERE id = ?`, id) {
-			d := wire.Unseal(sealed)
-			v.tx.require(!d.Failed, "the reduced copy of picture "+id.String())
-			data = d.Rest
+			var sound bool
+			data, sound = decodeCopy(id, sealed)
+			v.tx.require(sound, "the reduced copy of picture "+id.String())
 		}
 	})
 	return data, err
+}
+
+// encodeCopy includes the id, since SQLite has no checksum of its own on a row's key.
+func encodeCopy(id index.ID, data []byte) []byte {
+	e := make(wire.Encoder, 0, len(data)+16)
+	e.Word(uint64(id))
+	return append(e, data...).Seal()
+}
+
+func decodeCopy(id index.ID, sealed []byte) ([]byte, bool) {
+	d := wire.Unseal(sealed)
+	d.Require(d.Word() == uint64(id))
+	return d.Rest, !d.Failed
 }
 
 func (v *view) Find(folder index.FolderID, key string) (record index.Record, found bool, err error) {
@@ -135,6 +148,10 @@ func (v *view) List(listing index.Listing) (records []index.Record, err error) {
 
 func (v *view) Dirs(folder index.FolderID) (dirs []string, err error) {
 	err = v.do(func() {
+		if len(v.skipped) > 0 {
+			// A walk starts here, and this is the cheapest time to find that it must start again.
+			v.catalog()
+		}
 		set := map[string]bool{}
 		maps.Copy(set, v.dirsWithSkips(folder))
 		for _, p := range v.parts {

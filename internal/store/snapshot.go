@@ -55,10 +55,11 @@ func (s *store) load(tx *transaction, earlier *snapshot) (_ *snapshot, err error
 	for _, p := range earlier.parts {
 		parts[p.Name] = p
 	}
+	var name int64
 	var layoutData, marksData, inline []byte
-	tx.each(`SELECT layout, marks, inline FROM segments WHERE changed > ?`, []any{earlier.version}, []any{&layoutData, &marksData, &inline}, func() {
+	tx.each(`SELECT name, layout, marks, inline FROM segments WHERE changed > ?`, []any{earlier.version}, []any{&name, &layoutData, &marksData, &inline}, func() {
 		layout, sound := segment.DecodeLayout(layoutData)
-		tx.require(sound, "a segment's layout")
+		tx.require(sound && layout.Name == segment.Name(name), "a segment's layout")
 		marks, sound := decodeMarks(marksData, layout.Count)
 		tx.require(sound, "a segment's list of deletions")
 		if known := parts[layout.Name]; known != nil {

@@ -41,8 +41,9 @@ func tinySegment(tb testing.TB) (*Layout, []byte, [][]byte) {
 	var out buffer
 	w := NewWriter(&out, tinyName, encoded)
 	firstBytes, _ := indextest.Resolver(0)(indextest.Column(0))
-	w.Column(5, [][]byte{nil, []byte("rgb")}, firstBytes)
-	w.Column(6, [][]byte{nil, nil}, firstBytes)
+	w.Column(5, [][]byte{nil, []byte("rgb")})
+	w.Accelerate(firstBytes)
+	w.Column(6, [][]byte{nil, nil})
 	layout, err := w.Finish()
 	if err != nil {
 		tb.Fatal(err)

@@ -137,8 +137,8 @@ func (w *Writer) dictionary(d dictionary) {
 }
 
 // Column adds a column, with a cell for each row: nil where there is no descriptor.
-// Without a method, it gets no accelerator.
-func (w *Writer) Column(serial int, cells [][]byte, m method.Method) {
+// It reports whether there was any, and so whether the column can be accelerated.
+func (w *Writer) Column(serial int, cells [][]byte) bool {
 	has, filler := method.NewMask(len(cells)), []byte(nil)
 	for row, cell := range slices.Backward(cells) {
 		if cell != nil {
@@ -147,7 +147,7 @@ func (w *Writer) Column(serial int, cells [][]byte, m method.Method) {
 		}
 	}
 	if filler == nil {
-		return
+		return false
 	}
 	c := ColumnLayout{Serial: serial, Width: len(filler), AcceleratorVersion: NoAccelerator}
 	if has.Count(len(cells)) < len(cells) {
@@ -164,16 +164,20 @@ func (w *Writer) Column(serial int, cells [][]byte, m method.Method) {
 		w.write(filler)
 	}
 	c.descriptorsExtent = w.endSection()
-	if m != nil && w.err == nil {
-		c.AcceleratorVersion = m.Column().AcceleratorVersion
-		err := w.out.ReadBack(func(written []byte) {
-			length := c.descriptorsExtent.length
-			w.write(m.Accelerate(written[c.descriptorsExtent.offset:][:length:length]))
-		})
-		w.err = cmp.Or(w.err, err)
-	}
 	c.acceleratorExtent = w.endSection()
 	w.layout.Columns = append(w.layout.Columns, c)
+	return w.err == nil
+}
+
+// Accelerate gives an accelerator to the column that was just added.
+func (w *Writer) Accelerate(m method.Method) {
+	c := &w.layout.Columns[len(w.layout.Columns)-1]
+	err := w.out.ReadBack(func(written []byte) {
+		length := c.descriptorsExtent.length
+		w.write(m.Accelerate(written[c.descriptorsExtent.offset:][:length:length]))
+	})
+	w.err = cmp.Or(w.err, err)
+	c.AcceleratorVersion, c.acceleratorExtent = m.Column().AcceleratorVersion, w.endSection()
 }
 
 // Finish returns the layout of what was written.
