@@ -14,7 +14,9 @@ type axis struct {
 	starts [cells]uint16
 }
 
-// chooseAxes returns the axes on which a sample of the rows spreads most, widest first.
+// chooseAxes returns the axes on which a sample of the rows spreads most. The
+// widest lead. The rest keep their order, since neighbors such as bins of one hue
+// tend to matter to the same queries, and should share a stage.
 func chooseAxes(v Vectors) []axis {
 	size := min(max(v.Count/32, 64), 2048)
 	sample, vector := make([]uint16, v.Axes*size), make([]uint16, v.Axes)
@@ -30,6 +32,7 @@ func chooseAxes(v Vectors) []axis {
 	}
 	slices.SortStableFunc(axes, func(a, b axis) int { return cmp.Compare(spreads[b.index], spreads[a.index]) })
 	axes = axes[:min(v.Keep, v.Axes)]
+	slices.SortFunc(axes[min(boxAxes, len(axes)):], func(a, b axis) int { return a.index - b.index })
 	for i := range axes {
 		axes[i].cut(sample[axes[i].index*size:][:size])
 	}
@@ -66,15 +69,6 @@ func (a *axis) cut(sample []uint16) {
 		start := quantile(i) + (quantile(i+1)-quantile(i))*(goal-reach[i])/(reach[i+1]-reach[i])
 		a.starts[cell] = uint16(min(max(start+0.5, float64(a.starts[cell-1])+1), math.MaxUint16))
 	}
-}
-
-// cell is a binary search without branches.
-func (a *axis) cell(value uint16) uint8 {
-	v := int(value)
-	cell := (int(a.starts[8]) - v - 1) >> 31 & 8
-	cell |= (int(a.starts[cell|4]) - v - 1) >> 31 & 4
-	cell |= (int(a.starts[cell|2]) - v - 1) >> 31 & 2
-	return uint8(cell | (int(a.starts[cell|1])-v-1)>>31&1)
 }
 
 func (a *axis) encode(dst []byte) {

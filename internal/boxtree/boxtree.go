@@ -5,8 +5,8 @@
 // query turns each cell into the least that it can add to the distance. Rows
 // are sorted into leaves of 32 near neighbors, and each leaf has a box of cells.
 // A scan bounds all the boxes, then visits the leaves nearest first. Boxes and
-// rows alike are bounded 32 at a time and 16 codes to a stage, widest axes
-// first, and a block is dropped at the first stage that puts all of it too far.
+// rows alike are bounded 32 at a time and 16 codes to a stage, the most telling
+// stage first, and a block is dropped as soon as all of it is too far.
 //
 // The layout, little-endian:
 //

@@ -2,6 +2,8 @@ package boxtree
 
 import (
 	"encoding/binary"
+	"math/bits"
+	"slices"
 
 	"github.com/huedex/huedex/internal/kernel"
 )
@@ -31,52 +33,72 @@ func Build(v Vectors) []byte {
 		axes[i].encode(tree[countSize+i*axisSize:])
 	}
 	codes, leading := quantize(v, axes, l.rows.width)
-	box := make([]byte, l.boxes.width)
-	for place, row := range leading.order() {
-		code := codes[int(row)*l.rows.width:][:l.rows.width]
-		l.rows.put(tree, place, code)
-		number := tree[l.numbers+place*numberSize:]
-		number[0], number[1], number[2] = byte(row), byte(row>>8), byte(row>>16)
-		if place%leafRows == 0 {
-			for i := range box {
-				box[i] = cells - 1
-			}
-		}
-		for i, span := range box {
-			cell := uint32(code[i/2]) >> (i % 2 * 4) & 15
-			box[i] = byte(min(uint32(span&15), cell) | max(uint32(span>>4), cell)<<4)
-		}
-		if place%leafRows == leafRows-1 || place == v.Count-1 {
-			l.boxes.put(tree, place/leafRows, box)
-		}
+	for leaf, rows := range slices.Collect(slices.Chunk(leading.order(), leafRows)) {
+		l.putLeaf(tree, leaf, rows, codes)
 	}
 	return tree
 }
 
 // quantize returns each row's cells, two to a byte, and its values on the leading axes.
 func quantize(v Vectors, axes []axis, width int) ([]byte, points) {
-	codes, vector := make([]byte, v.Count*width), make([]uint16, v.Axes)
-	leading := points{axes: min(len(axes), boxAxes)}
-	leading.values = make([]uint16, 0, v.Count*leading.axes)
+	const groupAxes = 32
+	groups := make([]kernel.CellGroup, ceilDiv(len(axes), groupAxes))
+	// A place is where the kernel wants an axis's value.
+	type place struct {
+		index int
+		value *uint16
+	}
+	places := make([]place, len(axes))
+	for i, a := range axes {
+		group, half, lane := &groups[i/groupAxes], i%2, i%groupAxes/2
+		places[i] = place{a.index, &group.Values[half][lane]}
+		for cell, start := range a.starts[1:] {
+			group.Starts[cell][half][lane] = start
+		}
+	}
+	// Each row's bytes spill over into the next one's, or after the last row into spare room.
+	codes, vector := make([]byte, v.Count*width+groupAxes/2), make([]uint16, v.Axes)
+	leading := newPoints(v.Count, axes[:min(len(axes), boxAxes)])
 	for row := range v.Count {
 		v.Read(row, vector)
-		code := codes[row*width:][:width]
-		for i := range axes {
-			code[i/2] |= axes[i].cell(vector[axes[i].index]) << (i % 2 * 4)
+		for _, p := range places {
+			*p.value = vector[p.index]
 		}
-		for i := range leading.axes {
-			leading.values = append(leading.values, vector[axes[i].index])
-		}
+		kernel.PackCells(codes[row*width:], groups)
+		leading.set(row, vector)
 	}
 	return codes, leading
 }
 
-// put stores one box's or row's bytes.
-func (l level) put(tree []byte, item int, code []byte) {
-	for first := 0; first < l.width; first += kernel.LookupPairs {
-		offset, width := l.stage(item/kernel.Lanes, first)
-		for i, b := range code[first : first+width] {
-			tree[offset+i*kernel.Lanes+item%kernel.Lanes] = b
+// putLeaf stores a leaf's rows, their numbers and their box.
+func (l layout) putLeaf(tree []byte, leaf int, rows []uint32, codes []byte) {
+	var members [leafRows][]byte
+	for lane := range members {
+		// A short leaf repeats its rows, which leaves its box as it is.
+		members[lane] = codes[int(rows[lane%len(rows)])*l.rows.width:][:l.rows.width]
+		kernel.Prefetch(members[lane])
+	}
+	for i := range l.rows.width {
+		lanes := l.rows.lanes(tree, leaf, i)
+		for lane := range members {
+			lanes[lane] = members[lane][i]
 		}
 	}
+	for axis := range l.boxes.width {
+		var seen uint16
+		for _, code := range l.rows.lanes(tree, leaf, axis/2) {
+			seen |= 1 << (code >> (axis & 1 * 4) & 15)
+		}
+		l.boxes.lanes(tree, leaf/kernel.Lanes, axis)[leaf%kernel.Lanes] = byte(bits.TrailingZeros16(seen) | (bits.Len16(seen)-1)<<4)
+	}
+	for lane, row := range rows {
+		number := tree[l.numbers+(leaf*leafRows+lane)*numberSize:]
+		number[0], number[1], number[2] = byte(row), byte(row>>8), byte(row>>16)
+	}
+}
+
+// lanes returns the i-th byte of all the items of a block.
+func (l level) lanes(tree []byte, block, i int) *[kernel.Lanes]byte {
+	offset, _ := l.stage(block, i-i%kernel.LookupPairs)
+	return (*[kernel.Lanes]byte)(tree[offset+i%kernel.LookupPairs*kernel.Lanes:])
 }

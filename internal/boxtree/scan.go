@@ -17,6 +17,8 @@ const (
 	fewestSteps, mostSteps = 1500, 4000
 	// batchBlocks are bounded stage by stage together, so that their loads overlap.
 	batchBlocks = 64
+	// firstBatch is small, because the reach falls fastest at the start.
+	firstBatch = 4
 	// lookAhead is how many blocks or rows are fetched before their turn.
 	lookAhead = 8
 )
@@ -32,14 +34,10 @@ func (q *Query) Scan(segment method.Segment, collector method.Collector) {
 	s := scans.Get().(*scan)
 	s.inputs = inputs{q, segment, collector}
 	s.start()
-	leaves := s.nearLeaves()
-	// Small batches come first, since they bring the radius down the most.
-	for size := 4; len(leaves) > 0; size = min(2*size, batchBlocks) {
-		size = min(size, len(leaves))
-		s.visit(leaves[:size])
-		leaves = leaves[size:]
-	}
-	s.inputs = inputs{}
+	s.visitRings(s.nearBoxes())
+	// Nothing in the pool may point into a segment, which can be unmapped.
+	s.inputs, s.batch = inputs{}, [batchBlocks]block{}
+	clear(s.boxBlocks)
 	scans.Put(s)
 }
 
@@ -61,10 +59,10 @@ type scan struct {
 
 	batch      [batchBlocks]block
 	pending    []*block
-	leaves     []uint32
-	unsorted   []uint32
-	keys       []uint8
-	candidates []uint64
+	batchSize  int
+	boxBlocks  []block
+	near       []*block
+	candidates []candidate
 }
 
 // block is 32 boxes or rows on their way through the stages.
@@ -73,6 +71,12 @@ type block struct {
 	codes  []byte
 	index  int
 	within uint32
+}
+
+// candidate is a row that no stage has ruled out.
+type candidate struct {
+	row   int32
+	total uint16
 }
 
 func (s *scan) start() {
@@ -114,39 +118,53 @@ func (s *scan) scale() float64 {
 	return mostSteps / max(typical, least)
 }
 
-// nearLeaves returns the leaves whose boxes are within reach, about nearest
-// first. Each is its box's total times 2¹⁶, plus its index.
-func (s *scan) nearLeaves() []uint32 {
-	s.unsorted, s.keys = s.unsorted[:0], s.keys[:0]
-	for first := 0; first < s.boxes.blocks(); first += batchBlocks {
-		s.pending = s.pending[:0]
-		for index := first; index < min(first+batchBlocks, s.boxes.blocks()); index++ {
-			s.enqueue(index)
-		}
-		for _, b := range s.bound(s.boxes, &s.boxTables) {
-			for within := b.within; within != 0; within &= within - 1 {
-				lane := bits.TrailingZeros32(within)
-				s.unsorted = append(s.unsorted, uint32(b.totals[lane])<<16|uint32(b.index*kernel.Lanes+lane))
-				s.keys = append(s.keys, uint8(min(b.totals[lane]>>5, 255)))
+// nearBoxes returns the blocks of boxes that have one within reach.
+func (s *scan) nearBoxes() []*block {
+	count := s.boxes.blocks()
+	s.boxBlocks, s.near = slices.Grow(s.boxBlocks[:0], count)[:count], s.near[:0]
+	for index := range count {
+		s.boxBlocks[index].index = index
+		s.near = append(s.near, &s.boxBlocks[index])
+	}
+	return s.bound(s.near, s.boxes, &s.boxTables)
+}
+
+// visitRings visits the leaves in widening rings around the center, since the
+// near ones bring in the reach. Within a ring they are in memory order.
+func (s *scan) visitRings(boxes []*block) {
+	// Looking up nothing just compares the totals with a limit.
+	var nothing [1][2]kernel.Table
+	var noCodes [kernel.Lanes]byte
+	s.pending, s.batchSize = s.pending[:0], firstBatch
+	// The rings are an eighth of the reach at first, and far less if that is only a guess.
+	ring := mostSteps / 8
+	if math.IsInf(s.reach, 1) {
+		ring /= 32
+	}
+	for ; len(boxes) > 0; ring *= 2 {
+		for _, b := range boxes {
+			limit := uint16(min(ring, int(s.boxTables.limit(s.reach))))
+			inside := b.within & kernel.MaxLookups(&b.totals, noCodes[:], nothing[:], limit)
+			for b.within &^= inside; inside != 0; inside &= inside - 1 {
+				leaf := &s.batch[len(s.pending)]
+				*leaf = block{index: b.index*kernel.Lanes + bits.TrailingZeros32(inside)}
+				if s.pending = append(s.pending, leaf); len(s.pending) == s.batchSize {
+					s.visitPending()
+				}
 			}
 		}
+		if s.visitPending(); ring >= int(s.boxTables.limit(s.reach)) {
+			return
+		}
 	}
-	s.leaves = append(s.leaves[:0], s.unsorted...)
-	sortByKey(s.leaves, s.unsorted, s.keys)
-	return s.leaves
 }
 
-func (s *scan) enqueue(index int) {
-	b := &s.batch[len(s.pending)]
-	b.totals, b.index = [kernel.Lanes]uint16{}, index
-	s.pending = append(s.pending, b)
-}
-
-// bound takes the pending blocks through a level's stages, and returns those
+// bound takes blocks through a level's stages, and returns those
 // that still have an item within reach.
-func (s *scan) bound(l level, t *tables) []*block {
-	blocks, limit := s.pending, t.limit(s.reach)
-	for first := 0; first < l.width && len(blocks) > 0; first += kernel.LookupPairs {
+func (s *scan) bound(blocks []*block, l level, t *tables) []*block {
+	limit := t.limit(s.reach)
+	for _, stage := range t.stages {
+		first := stage.first
 		start, width := l.stage(0, first)
 		pairs, size := t.pairs[first:first+width], width*kernel.Lanes
 		for i, b := range blocks {
@@ -168,7 +186,9 @@ func (s *scan) bound(l level, t *tables) []*block {
 				kept++
 			}
 		}
-		blocks = blocks[:kept]
+		if blocks = blocks[:kept]; kept == 0 {
+			break
+		}
 	}
 	for _, b := range blocks {
 		// The last block is padded.
@@ -177,16 +197,8 @@ func (s *scan) bound(l level, t *tables) []*block {
 	return blocks
 }
 
-// visit offers the leaves' rows that are within reach, nearest first.
-func (s *scan) visit(leaves []uint32) {
-	s.follow()
-	s.pending = s.pending[:0]
-	limit := s.boxTables.limit(s.reach)
-	for _, leaf := range leaves {
-		if uint16(leaf>>16) <= limit {
-			s.enqueue(int(uint16(leaf)))
-		}
-	}
+// visitPending offers the pending leaves' rows that are within reach.
+func (s *scan) visitPending() {
 	if len(s.pending) == 0 {
 		return
 	}
@@ -195,12 +207,12 @@ func (s *scan) visit(leaves []uint32) {
 			s.rowTables.fillRows(s.axes, scale)
 		}
 	}
-	s.collect(s.bound(s.rows, &s.rowTables))
+	s.collect(s.bound(s.pending, s.rows, &s.rowTables))
 	s.offer()
+	s.pending, s.batchSize = s.pending[:0], min(2*s.batchSize, batchBlocks)
 }
 
-// collect makes a candidate of each allowed row that is within reach: its total
-// times 2³², plus its number.
+// collect makes a candidate of each allowed row that is within reach.
 func (s *scan) collect(blocks []*block) {
 	for _, b := range blocks {
 		first := b.index * leafRows
@@ -213,22 +225,24 @@ func (s *scan) collect(blocks []*block) {
 			lane := bits.TrailingZeros32(within)
 			number := b.codes[lane*numberSize:][:numberSize]
 			if row := int(number[0]) | int(number[1])<<8 | int(number[2])<<16; s.segment.Allowed.Has(row) {
-				s.candidates = append(s.candidates, uint64(b.totals[lane])<<32|uint64(row))
+				s.candidates = append(s.candidates, candidate{int32(row), b.totals[lane]})
 			}
 		}
 	}
-	slices.Sort(s.candidates)
 }
 
 func (s *scan) offer() {
 	width, fetched := s.segment.Rows.Len()/s.segment.Count, 0
-	for i, candidate := range s.candidates {
-		if s.follow(); uint16(candidate>>32) > s.rowTables.limit(s.reach) {
-			return
-		}
+	for i, c := range s.candidates {
+		limit := s.rowTables.limit(s.reach)
 		for ; fetched < min(i+lookAhead, len(s.candidates)); fetched++ {
-			kernel.Prefetch(s.segment.Rows.Slice(int(uint32(s.candidates[fetched]))*width, width))
+			if next := s.candidates[fetched]; next.total <= limit {
+				kernel.Prefetch(s.segment.Rows.Slice(int(next.row)*width, width))
+			}
 		}
-		s.collector.Offer(int(uint32(candidate)))
+		if c.total <= limit {
+			s.collector.Offer(int(c.row))
+			s.follow()
+		}
 	}
 }

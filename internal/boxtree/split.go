@@ -1,94 +1,101 @@
 package boxtree
 
 import (
-	"math"
 	"slices"
+
+	"github.com/huedex/huedex/internal/kernel"
 )
 
-// points are vectors, end to end.
+// points are the rows on the leading axes, halved so that they are positive as int16.
 type points struct {
-	axes   int
-	values []uint16
+	axes []axis
+	// stride is the number of axes, padded for the kernel.
+	stride int
+	values []int16
 }
 
-func (p points) at(row uint32) []uint16 { return p.values[int(row)*p.axes:][:p.axes] }
+func newPoints(count int, axes []axis) points {
+	stride := ceilDiv(len(axes), kernel.WindowStep) * kernel.WindowStep
+	return points{axes, stride, make([]int16, count*stride)}
+}
+
+func (p points) set(row int, vector []uint16) {
+	point := p.values[row*p.stride:][:len(p.axes)]
+	for i := range point {
+		point[i] = int16(vector[p.axes[i].index] >> 1)
+	}
+}
 
 // order returns the rows so that each run of leafRows holds near neighbors.
 func (p points) order() []uint32 {
-	rows := make([]uint32, len(p.values)/p.axes)
-	for row := range rows {
-		rows[row] = uint32(row)
+	count := len(p.values) / p.stride
+	starts := make([]uint32, count)
+	for row := range starts {
+		starts[row] = uint32(row * p.stride)
 	}
-	s := splitter{points: p, heights: make([]int64, len(rows)), keys: make([]uint8, len(rows)), unsorted: make([]uint32, len(rows))}
-	s.split(rows)
-	return rows
+	s := splitter{points: p, heights: make([]int32, count), keys: make([]uint8, count), unsorted: make([]uint32, count)}
+	s.split(starts)
+	for i := range starts {
+		starts[i] /= uint32(p.stride)
+	}
+	return starts
 }
 
+// splitter names each point by where it starts among the values.
 type splitter struct {
 	points
-	heights  []int64
+	heights  []int32
 	keys     []uint8
 	unsorted []uint32
 }
 
-// split sorts rows along their principal direction, cuts them in two, and goes on with each part.
-func (s *splitter) split(rows []uint32) {
-	if len(rows) <= leafRows {
+// split sorts points along their principal direction, cuts them in two, and goes on with each part.
+func (s *splitter) split(starts []uint32) {
+	if len(starts) <= leafRows {
 		return
 	}
-	direction, heights, keys := s.principalDirection(rows), s.heights[:len(rows)], s.keys[:len(rows)]
-	for i, row := range rows {
-		heights[i] = dot(s.at(row), &direction)
-	}
+	direction, heights, keys := s.principalDirection(starts), s.heights[:len(starts)], s.keys[:len(starts)]
+	kernel.DotWindows(heights, s.values, starts, direction[:s.stride])
 	lowest := slices.Min(heights)
-	scale := 255 / float64(slices.Max(heights)-lowest+1)
+	scale := (255 << 32) / (int64(slices.Max(heights)) - int64(lowest) + 1)
 	for i, height := range heights {
-		keys[i] = uint8(float64(height-lowest) * scale)
+		keys[i] = uint8((int64(height) - int64(lowest)) * scale >> 32)
 	}
-	sortByKey(rows, append(s.unsorted[:0], rows...), keys)
+	sortByKey(starts, append(s.unsorted[:0], starts...), keys)
 	cut := bestCut(keys)
-	s.split(rows[:cut])
-	s.split(rows[cut:])
+	s.split(starts[:cut])
+	s.split(starts[cut:])
 }
 
-func dot(point []uint16, direction *[boxAxes]int64) (sum int64) {
-	for i, d := range direction[:len(point)] {
-		sum += int64(point[i]) * d
+// principalDirection runs a few rounds of power iteration on a sample of the points.
+func (s *splitter) principalDirection(starts []uint32) (direction [boxAxes]int16) {
+	// A direction's largest entry is length, which keeps a height within 31 bits.
+	const rounds, length = 2, 1 << 10
+	size := min(16+len(starts)/16, 256)
+	sample, heights := s.unsorted[:size], s.heights[:size]
+	for i := range sample {
+		sample[i] = starts[i*len(starts)/size]
 	}
-	return sum
-}
-
-// principalDirection runs a few rounds of power iteration on a sample of the rows.
-func (s *splitter) principalDirection(rows []uint32) (direction [boxAxes]int64) {
-	const rounds, length = 3, 1 << 10
-	size := min(16+len(rows)/16, 256)
-	sample := func(i int) []uint16 { return s.at(rows[i*len(rows)/size]) }
-	var sums [boxAxes]int64
-	for i := range size {
-		for j, value := range sample(i) {
-			sums[j] += int64(value)
+	clear(heights)
+	heights[0] = length
+	for round := range 1 + rounds {
+		if round > 0 {
+			kernel.DotWindows(heights, s.values, sample, direction[:s.stride])
 		}
-	}
-	for j, value := range sample(0) {
-		direction[j] = int64(value) - sums[j]/int64(size)
-	}
-	for range rounds {
-		var next [boxAxes]int64
 		var total int64
-		for i := range size {
-			height := dot(sample(i), &direction) / length
-			total += height
-			for j, value := range sample(i) {
-				next[j] += height * int64(value)
+		for _, height := range heights {
+			total += int64(height)
+		}
+		var next [boxAxes]int64
+		for i, start := range sample {
+			pull := (int64(heights[i])*int64(size) - total)
+			for j, value := range s.values[start:][:len(s.axes)] {
+				next[j%boxAxes] += pull * int64(value)
 			}
 		}
-		largest := 1.0
+		scale := length / float64(max(slices.Max(next[:]), -slices.Min(next[:]), 1))
 		for j := range s.axes {
-			next[j] -= total * sums[j] / int64(size)
-			largest = max(largest, math.Abs(float64(next[j])))
-		}
-		for j := range s.axes {
-			direction[j] = int64(float64(next[j]) * (length / largest))
+			direction[j] = int16(float64(next[j]) * scale)
 		}
 	}
 	return direction

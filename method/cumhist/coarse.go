@@ -10,8 +10,11 @@ import (
 // A cumulative histogram changes slowly along hue, so the mean of a run of hues
 // stands in well for all of them. The tree holds such means.
 
-// coarseAxes is the most means that the tree holds.
-const coarseAxes = 64
+const (
+	acceleratorVersion = boxtree.Version<<8 | 1
+	// coarseAxes is the most means that the tree holds.
+	coarseAxes = 48
+)
 
 // runs returns, for each coarse axis, the bins that it averages.
 func (c cumhist) runs() [][]int {

@@ -35,7 +35,7 @@ type cumhist struct {
 }
 
 func (c cumhist) Column() method.Column {
-	return method.Column{Spec: "cumhist:bins=" + c.Bins.String(), Version: 1, AcceleratorVersion: boxtree.Version, Width: c.Width()}
+	return method.Column{Spec: "cumhist:bins=" + c.Bins.String(), Version: 1, AcceleratorVersion: acceleratorVersion, Width: c.Width()}
 }
 
 func (c cumhist) Extract(p *picture.Picture, dst []byte) {
@@ -69,7 +69,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 }
 
 func (c cumhist) Prepare(q method.Query) (method.Scorer, error) {
-	target, err := vector.Feedback{Repel: 0.4, Reweight: 1}.Target(q, c.Width(), vector.Words)
+	target, err := vector.Feedback{Repel: 0.7, Reweight: 1}.Target(q, c.Width(), vector.Words)
 	if err != nil {
 		return nil, err
 	}
@@ -79,5 +79,5 @@ func (c cumhist) Prepare(q method.Query) (method.Scorer, error) {
 
 func (c cumhist) scale() vector.Scale {
 	bins := float64(c.Len())
-	return vector.Scale([...]float64{boxtree.L1: 0.06 * bins, boxtree.L2: 0.08 * math.Sqrt(bins), boxtree.LInf: 0.25}[c.metric])
+	return vector.Scale([...]float64{boxtree.L1: 0.09 * bins, boxtree.L2: 0.125 * math.Sqrt(bins), boxtree.LInf: 0.34}[c.metric])
 }

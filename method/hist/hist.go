@@ -35,12 +35,16 @@ type hist struct {
 }
 
 func (h hist) Column() method.Column {
-	return method.Column{Spec: "hist:bins=" + h.Bins.String(), Version: 1, AcceleratorVersion: boxtree.Version, Width: h.Width()}
+	return method.Column{Spec: "hist:bins=" + h.Bins.String(), Version: 1, AcceleratorVersion: acceleratorVersion, Width: h.Width()}
 }
 
-// Extract rounds the running sum, so that the shares add up to exactly 1.
 func (h hist) Extract(p *picture.Picture, dst []byte) {
 	counts, total := h.Count(p)
+	encode(dst, counts, total)
+}
+
+// encode rounds the running sum, so that the shares add up to exactly 1.
+func encode(dst []byte, counts []int64, total int64) {
 	var sum int64
 	var before uint16
 	for i, count := range counts {
@@ -52,9 +56,10 @@ func (h hist) Extract(p *picture.Picture, dst []byte) {
 }
 
 func (h hist) Prepare(q method.Query) (method.Scorer, error) {
-	feedback := vector.Feedback{Repel: 0.4, Reweight: 1}
-	if h.metric == "quadratic" {
-		feedback.Reweight = 0
+	// Reweighting the bins helps under L∞ alone.
+	feedback := vector.Feedback{Repel: 0.7}
+	if h.metric == "linf" {
+		feedback.Reweight = 1
 	}
 	target, err := feedback.Target(q, h.Width(), vector.Words)
 	if err != nil {
@@ -65,7 +70,11 @@ func (h hist) Prepare(q method.Query) (method.Scorer, error) {
 		return &scorer{score: distance.score, bound: distance.query(), projected: true}, nil
 	}
 	metric := histogram.Metric(h.metric)
-	scale := [...]vector.Scale{boxtree.L1: 1, boxtree.L2: 0.2, boxtree.LInf: 0.1}[metric]
+	scale := [...]vector.Scale{boxtree.L1: 1.1, boxtree.L2: 0.24, boxtree.LInf: 0.12}[metric]
 	distance := histogram.NewDistance(target, metric, scale)
-	return &scorer{score: distance.Score, bound: tighten(distance.Query())}, nil
+	bound := distance.Query()
+	if metric == boxtree.L1 {
+		bound = shortfall(bound)
+	}
+	return &scorer{score: distance.Score, bound: bound}, nil
 }

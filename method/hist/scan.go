@@ -13,10 +13,12 @@ import (
 // The accelerator is two box trees: one of the bins, and one of the projections
 // that bound the quadratic distance. A header gives the second's offset as a uint32.
 const (
+	acceleratorVersion = boxtree.Version<<8 | 1
 	// headerSize and the padding after the first tree keep both on cache lines.
 	headerSize = 64
-	// keptBins is the most bins in the first tree. The others are nearly always empty.
-	keptBins = 136
+	// keptBins is the most bins in the first tree. Leaving out even the rare ones
+	// makes a search for their colors ten times as slow.
+	keptBins = 1024
 )
 
 func (h hist) Accelerate(rows []byte) []byte {
@@ -26,8 +28,10 @@ func (h hist) Accelerate(rows []byte) []byte {
 		return nil
 	}
 	basis := h.form().basis()
-	projections := boxtree.Build(boxtree.Vectors{Count: count, Axes: basis.axes, Keep: basis.axes, Read: func(row int, projected []uint16) {
-		basis.project(rows[row*width:][:width], projected)
+	var shares shares
+	projections := boxtree.Build(boxtree.Vectors{Count: count, Axes: basis.axes(), Keep: basis.axes(), Read: func(row int, projected []uint16) {
+		shares.read(rows[row*width:][:width])
+		basis.project(&shares, projected)
 	}})
 	accelerator := slices.Concat(make([]byte, headerSize), bins, make([]byte, -len(bins)&(headerSize-1)), projections)
 	binary.LittleEndian.PutUint32(accelerator, uint32(len(accelerator)-len(projections)))
@@ -54,21 +58,15 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	s.bound.Scan(segment, collector)
 }
 
-// tighten uses that shares sum to 1: what a row lacks in some bins it has in
-// others, so under L1 part of the weight may move from its surpluses to its
-// shortfalls. Those lie in narrower cells, and in bins that the tree holds.
-func tighten(q boxtree.Query) boxtree.Query {
-	if q.Metric != boxtree.L1 {
-		return q
-	}
-	moved, excess := slices.Min(q.Weights)/2, -float64(histogram.Whole)
-	q.Above = slices.Clone(q.Weights)
+// shortfall uses that shares sum to 1: what a row lacks in some bins it has in
+// others, so its L1 distance is twice what it lacks. That bound is the tighter,
+// and reads only the bins that the query fills. The weights must all be equal.
+func shortfall(q boxtree.Query) boxtree.Query {
+	weight, excess := q.Weights[0], -float64(histogram.Whole)
 	for i, center := range q.Center {
-		q.Weights[i] += moved
-		q.Above[i] -= moved
-		excess += center
+		q.Weights[i], excess = 2*weight, excess+center
 	}
 	radius := q.Radius
-	q.Radius = func(floor float64) float64 { return radius(floor) + moved*excess }
+	q.Above, q.Radius = make([]float64, len(q.Center)), func(floor float64) float64 { return radius(floor) + weight*excess }
 	return q
 }

@@ -19,8 +19,8 @@ var Definition = method.Definition{
 	Raw:     method.Distance,
 	New: func(map[string]string) (method.Method, error) {
 		return jointMoments{moment.Space{
-			Name: name, Version: 1, Weights: slices.Repeat([]float64{1}, values), Scale: 0.7,
-			Feedback: vector.Feedback{Repel: 0.4, Reweight: 1},
+			Name: name, Version: 1, Weights: slices.Repeat([]float64{1}, values), Scale: 0.57,
+			Feedback: vector.Feedback{Repel: 0.7, Reweight: 1},
 		}}, nil
 	},
 }

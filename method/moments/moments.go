@@ -32,7 +32,7 @@ var Definition = method.Definition{
 const (
 	values = 9
 	// halfScore is the difference in every value at which a picture scores one half.
-	halfScore = 0.08
+	halfScore = 0.09
 	// Weights other than zero lie between 1/mostWeight and mostWeight.
 	mostWeight = 1e6
 )
@@ -47,7 +47,7 @@ func build(options map[string]string) (method.Method, error) {
 	}
 	return moments{moment.Space{
 		Name: "moments", Version: 1, Weights: weights, Scale: vector.Scale(halfScore * total),
-		Feedback: vector.Feedback{Repel: 0.4, Reweight: 1},
+		Feedback: vector.Feedback{Repel: 0.7, Reweight: 1},
 	}}, nil
 }
 

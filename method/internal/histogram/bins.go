@@ -18,7 +18,7 @@ const (
 	// Whole is the word that stands for a share of 1.
 	Whole = math.MaxUint16
 	// mostBins is the limit on all axes together.
-	mostBins = 8192
+	mostBins = 4096
 )
 
 // Bins are the numbers of uniform bins. A descriptor has a word for each, by
