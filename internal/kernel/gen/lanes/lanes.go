@@ -69,6 +69,15 @@ func Polynomial(x V, coefficients ...float32) V {
 	return sum
 }
 
+// Param returns a float32 parameter in every lane.
+func Param(name string) V {
+	parameter, err := build.Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return Unary(build.VBROADCASTSS, parameter.Addr)
+}
+
 // Base loads the address of a slice parameter.
 func Base(name string) reg.Register { return build.Load(build.Param(name).Base(), build.GP64()) }
 
