@@ -1,0 +1,63 @@
+package main
+
+import (
+	"image"
+	"math"
+	"math/rand/v2"
+
+	"golang.org/x/image/draw"
+	"golang.org/x/image/math/f64"
+
+	"github.com/huedex/huedex/picture"
+)
+
+// viewsOf returns a picture, and others that a camera might have taken of its subject.
+func viewsOf(p *picture.Picture, random *rand.Rand) []*picture.Picture {
+	// Interpolating in an enlargement keeps the views as sharp as the picture.
+	flat := p.Flatten().Image()
+	large := image.NewRGBA(image.Rect(0, 0, 2*p.Width, 2*p.Height))
+	draw.CatmullRom.Scale(large, large.Rect, flat, flat.Rect, draw.Src, nil)
+	all := []*picture.Picture{p}
+	for len(all) < views {
+		all = append(all, relight(reframe(large, random), random))
+	}
+	return all
+}
+
+// reframe crops, stretches and turns a picture a little, and may mirror it.
+func reframe(src *image.RGBA, random *rand.Rand) *picture.Picture {
+	fullWidth, fullHeight := float64(src.Rect.Dx()), float64(src.Rect.Dy())
+	width, height := picture.Fit(src.Rect.Dx(), src.Rect.Dy(), picture.WorkingSide)
+	sin, cos := math.Sincos(0.15 * random.NormFloat64())
+	stretch := math.Exp(0.1 * random.NormFloat64())
+
+	// The turned frame reaches this far across and down, at a zoom of 1.
+	across := (math.Abs(cos)*float64(width)/stretch + math.Abs(sin)*float64(height))
+	down := math.Abs(sin)*float64(width)/stretch + math.Abs(cos)*float64(height)
+	zoom := max(across/fullWidth, down/fullHeight) / (0.7 + 0.3*random.Float64())
+	centerX := fullWidth/2 + (random.Float64()-0.5)*(fullWidth-across/zoom)
+	centerY := fullHeight/2 + (random.Float64()-0.5)*(fullHeight-down/zoom)
+
+	zoomX := zoom * stretch * float64(1-2*random.IntN(2))
+	m := f64.Aff3{zoomX * cos, -zoomX * sin, 0, zoom * sin, zoom * cos, 0}
+	m[2], m[5] = float64(width)/2-m[0]*centerX-m[1]*centerY, float64(height)/2-m[3]*centerX-m[4]*centerY
+	dst := image.NewRGBA(image.Rect(0, 0, width, height))
+	draw.ApproxBiLinear.Transform(dst, m, src, src.Rect, draw.Src, nil)
+	return picture.FromImage(dst, 0)
+}
+
+// relight changes a picture's exposure, contrast and white balance, in place.
+func relight(p *picture.Picture, random *rand.Rand) *picture.Picture {
+	exposure, gamma := 0.12*random.NormFloat64(), math.Exp(0.1*random.NormFloat64())
+	for _, plane := range [][]uint8{p.R, p.G, p.B} {
+		gain := math.Exp(exposure + 0.025*random.NormFloat64())
+		var curve [256]uint8
+		for level := range curve {
+			curve[level] = uint8(255*min(1, gain*math.Pow(float64(level)/255, gamma)) + 0.5)
+		}
+		for i, level := range plane {
+			plane[i] = curve[level]
+		}
+	}
+	return p
+}

@@ -1,0 +1,145 @@
+package features
+
+import (
+	"math"
+
+	"github.com/huedex/huedex/internal/kernel"
+)
+
+// scales is the number of levels that are filtered. A pixel of the last is a fine cell.
+const scales = 3
+
+// The filters. Edges and lines each have the four directions of [kernel.Strip].
+const (
+	directions = 4
+
+	edges      = 0
+	lines      = edges + directions
+	lightSpots = lines + directions // brighter, then darker than the neighbors
+	colorSpots = lightSpots + 2     // unlike the neighbors in a, then in b
+	filters    = colorSpots + 2
+)
+
+// chromaGain brings a and b to about the spread of L.
+const chromaGain = 3
+
+// grid is the cells of one size. Its slices run as [plane.span] does.
+type grid struct {
+	lab   *[3]plane
+	edges [directions]plane
+	// weight is the root of a cell's share in a pooled part, and 0 between the rows.
+	weight []float32
+	// down is a cell's height from the top, and out its distance from the vertical midline.
+	down, out []float32
+	// placed is the size that the three above were made for.
+	placed [2]int
+}
+
+// measure builds the levels and filters them.
+func (w *workspace) measure() {
+	for level := 1; level < len(w.levels); level++ {
+		for c := range w.levels[level] {
+			w.levels[level][c].halve(&w.levels[level-1][c])
+		}
+	}
+	w.fine.place(&w.levels[scales-1])
+	w.coarse.place(&w.levels[scales])
+	for scale := range scales {
+		w.filter(scale)
+	}
+	for d := range directions {
+		w.fine.edges[d] = w.responses[0][edges+d]
+		w.coarse.edges[d].halve(&w.responses[1][edges+d])
+	}
+}
+
+func (w *workspace) filter(scale int) {
+	cells, responses := &w.fine.lab[0], &w.responses[scale]
+	side := cellSide >> scale
+	columns := roundUp(cells.width, kernel.FloatLanes)
+	for f := range responses {
+		responses[f].reset(cells.width, cells.height)
+	}
+	// The spots of a and b come with a sign, in two more rows.
+	sums := w.table(filters+2, side*columns)
+	for y := range cells.height {
+		strip := func(c int) kernel.Strip {
+			p := &w.levels[scale][c]
+			return kernel.Strip{Pixels: p.from(-1, y*side-1), Width: sums.length, Stride: p.stride(), Rows: side}
+		}
+		mean := 1 / float32(side)
+		strip(0).Edges(sums.rows(edges, lines), 3.3*mean)
+		strip(0).Lines(sums.rows(lines, lightSpots), 0.5*mean)
+		for c, gain := range [3]float32{1, 2 * chromaGain, 2 * chromaGain} {
+			strip(c).Spots(sums.rows(lightSpots+2*c, lightSpots+2*c+2), gain*mean/9)
+		}
+		for c := range 2 {
+			dst, above, below := sums.row(colorSpots+c), sums.row(colorSpots+2*c), sums.row(colorSpots+2*c+1)
+			kernel.Mix(dst, above, below, 0.5, 0.5)
+		}
+		pooled := sums.rows(0, filters)
+		for len(pooled) > filters*columns {
+			kernel.Halve(pooled[:len(pooled)/2], pooled, pooled)
+			pooled = pooled[:len(pooled)/2]
+		}
+		for f := range responses {
+			copy(responses[f].from(0, y), pooled[f*columns:][:cells.width])
+		}
+	}
+	for f := range responses {
+		responses[f].finish()
+	}
+}
+
+// place weights the cells by a Gaussian around the picture's center.
+func (g *grid) place(lab *[3]plane) {
+	const sigma = 0.32
+	cells := &lab[0]
+	if g.lab = lab; g.placed == [2]int{cells.width, cells.height} {
+		return
+	}
+	g.placed = [2]int{cells.width, cells.height}
+	for _, values := range []*[]float32{&g.weight, &g.down, &g.out} {
+		*values = resized(*values, cells.span())
+		clear(*values)
+	}
+	bell := func(n int) []float32 {
+		weights := make([]float32, n)
+		for i := range weights {
+			weights[i] = float32(math.Exp(-math.Pow(float64(center(i, n)-0.5)/(2*sigma), 2)))
+		}
+		normalize(weights)
+		return weights
+	}
+	across := bell(cells.width)
+	for y, rowWeight := range bell(cells.height) {
+		for x, columnWeight := range across {
+			i, offset := y*cells.stride()+x, center(x, cells.width)-0.5
+			g.weight[i], g.down[i], g.out[i] = rowWeight*columnWeight, center(y, cells.height), max(offset, -offset)
+		}
+	}
+}
+
+// basicChannels is the number of rows that [grid.fillBasics] fills.
+const basicChannels = 6
+
+// fillBasics fills a table's first rows with a constant, each cell's color and its
+// place. The constant puts each channel's mean among the second moments.
+func (g *grid) fillBasics(t table) {
+	copy(t.row(0), g.weight)
+	for i, channel := range [basicChannels - 1]struct {
+		values []float32
+		gain   float32
+	}{
+		{g.lab[0].from(0, 0), 1.5}, {g.lab[1].from(0, 0), 1.5 * chromaGain}, {g.lab[2].from(0, 0), 1.5 * chromaGain},
+		{g.down, 0.4}, {g.out, 0.6},
+	} {
+		g.fillDifference(t.row(1+i), channel.values, channel.values, channel.gain, 0)
+	}
+}
+
+// fillDifference sets a row to the weighted values of a×plus − b×minus.
+func (g *grid) fillDifference(row, a, b []float32, plus, minus float32) {
+	kernel.Mix(row, a, b, plus, -minus)
+	kernel.Multiply(row, row, g.weight)
+}

@@ -1,0 +1,96 @@
+// Package look is the default method for search by example. It measures a
+// picture's colors, textures and shapes, and projects them on 128 fitted axes, a
+// byte each, along which pictures differ much and views of one subject little.
+package look
+
+import (
+	_ "embed"
+	"math"
+	"sync"
+
+	"github.com/huedex/huedex/internal/boxtree"
+	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/look/internal/features"
+	"github.com/huedex/huedex/method/look/internal/projection"
+	"github.com/huedex/huedex/picture"
+)
+
+// Definition is the method look, which has no options.
+var Definition = method.Definition{
+	Name:    "look",
+	Summary: "color, texture and shape on fitted axes; the default for search by example",
+	New:     func(map[string]string) (method.Method, error) { return look{}, nil },
+}
+
+// fitted is what the program in the folder fit writes.
+//
+//go:embed projection.bin
+var fitted []byte
+
+// A descriptor is a vector of length 1. Each byte is origin + unit × a coordinate.
+const (
+	axes   = projection.Axes
+	origin = 128
+	unit   = 127
+)
+
+type look struct{}
+
+func (look) Column() method.Column {
+	return method.Column{Spec: "look", Version: 1, AcceleratorVersion: boxtree.Version, Width: axes}
+}
+
+var buffers = sync.Pool{New: func() any { return new([]float32) }}
+
+func (look) Extract(p *picture.Picture, dst []byte) {
+	buffer := buffers.Get().(*[]float32)
+	defer buffers.Put(buffer)
+	*buffer = features.Append((*buffer)[:0], p)
+	var point [axes]float64
+	for i, value := range projection.Projection(fitted).Apply(*buffer) {
+		point[i] = float64(value)
+	}
+	normalize(point[:])
+	for i, value := range point {
+		dst[i] = uint8(origin + unit*value + 0.5)
+	}
+}
+
+func (look) Describe(descriptor []byte) any {
+	point := decode(descriptor)
+	for i, value := range point {
+		point[i] = math.Round(1000*value) / 1000
+	}
+	return struct {
+		Axes []float64 `json:"axes"`
+	}{point}
+}
+
+func (look) Accelerate(rows []byte) []byte {
+	return boxtree.Build(boxtree.Vectors{Count: len(rows) / axes, Axes: axes, Keep: axes, Read: func(row int, vector []uint16) {
+		for i, value := range rows[row*axes:][:axes] {
+			vector[i] = uint16(value)
+		}
+	}})
+}
+
+func decode(descriptor []byte) []float64 {
+	point := make([]float64, len(descriptor))
+	for i, value := range descriptor {
+		point[i] = (float64(value) - origin) / unit
+	}
+	return point
+}
+
+// normalize scales a vector to a length of 1, unless it is zero.
+func normalize(vector []float64) {
+	var squares float64
+	for _, value := range vector {
+		squares += float64(value * value)
+	}
+	if length := math.Sqrt(squares); length > 0 {
+		for i := range vector {
+			vector[i] /= length
+		}
+	}
+}
