@@ -1,0 +1,118 @@
+package quantize
+
+import (
+	"sync"
+
+	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/picture"
+)
+
+//go:generate go run ./fitpalette -photos $HUEDEX_TESTDATA/fit -out cube_colors.go
+
+// Palette is a fixed partition of sRGB: the paper's static quantization.
+type Palette struct {
+	// Size is the number of labels.
+	Size int
+	// Color returns the color that stands for a label.
+	Color func(label int) colorspace.RGB
+	// Label returns the label of a color.
+	Label func(c colorspace.RGB) int
+	// Name returns the basic name of a label.
+	Name func(label int) colorspace.Name
+
+	labels *picture.View[[]uint8]
+
+	measure   sync.Once
+	distances *Distances
+}
+
+// Basic has the 11 basic colors, labeled by their [colorspace.Name].
+var Basic = &Palette{
+	Size:  colorspace.NameCount,
+	Color: func(label int) colorspace.RGB { return colorspace.Name(label).RGB() },
+	Label: func(c colorspace.RGB) int { return int(c.Name()) },
+	Name:  func(label int) colorspace.Name { return colorspace.Name(label) },
+	labels: picture.NewView(func(p *picture.Picture, labels *[]uint8) {
+		*labels = Resized(*labels, p.Pixels())
+		colorspace.Names(*labels, p.R, p.G, p.B)
+	}),
+}
+
+// Cube has the 64 colors into which k-means clusters the 16×16×16 cells of sRGB.
+var Cube = &Palette{
+	Size:  len(cubeColors),
+	Color: func(label int) colorspace.RGB { return cubeColors[label] },
+	Label: func(c colorspace.RGB) int { return int(cellLabels()[cell(c.R, c.G, c.B)]) },
+	Name:  cubeName,
+	labels: picture.NewView(func(p *picture.Picture, reused *[]uint8) {
+		*reused = Resized(*reused, p.Pixels())
+		labels, table := *reused, cellLabels()
+		r, g, b := p.R[:len(labels)], p.G[:len(labels)], p.B[:len(labels)]
+		for i := range labels {
+			labels[i] = table[cell(r[i], g[i], b[i])]
+		}
+	}),
+}
+
+// Segment quantizes a picture, and with median filters it.
+func (pal *Palette) Segment(p *picture.Picture, median bool) *Segmentation {
+	p = Visible(p)
+	if !median {
+		return Segment(p, *pal.labels.Of(p), nil)
+	}
+	pal.measure.Do(func() {
+		points := make([]kernel.Point, pal.Size)
+		for label := range points {
+			points[label] = point(pal.Color(label), 1)
+		}
+		pal.distances = new(Distances)
+		pal.distances.Set(points)
+	})
+	return Segment(p, *pal.labels.Of(p), pal.distances)
+}
+
+func point(c colorspace.RGB, scale int16) kernel.Point {
+	return kernel.Point{scale * int16(c.R), scale * int16(c.G), scale * int16(c.B)}
+}
+
+const cells = 16 * 16 * 16
+
+func cell(r, g, b uint8) int { return int(r>>4)<<8 | int(g>>4)<<4 | int(b>>4) }
+
+// cellLabels holds the color nearest to each cell's center, which lies on a half level.
+var cellLabels = sync.OnceValue(func() *[cells]uint8 {
+	points := make([]kernel.Point, cells, cells+len(cubeColors))
+	for i := range points {
+		points[i] = kernel.Point{int16(i>>8*32 + 15), int16(i>>4&15*32 + 15), int16(i&15*32 + 15)}
+	}
+	for _, c := range cubeColors {
+		points = append(points, point(c, 2))
+	}
+	var labels [cells]uint8
+	kernel.NearestCenters(labels[:], points[:cells], points[cells:])
+	return &labels
+})
+
+// cubeName is the name of the label's color, unless a name's typical color has
+// that label: so the lightest gray is white, and every name has a label.
+func cubeName(label int) colorspace.Name {
+	for name := range colorspace.Name(colorspace.NameCount) {
+		if c := name.RGB(); int(cellLabels()[cell(c.R, c.G, c.B)]) == label {
+			return name
+		}
+	}
+	return cubeColors[label].Name()
+}
+
+// Swatch is a palette's color as people read it.
+type Swatch struct {
+	Label int    `json:"label"`
+	Hex   string `json:"hex"`
+	Name  string `json:"name"`
+}
+
+// Swatch describes a label.
+func (pal *Palette) Swatch(label int) Swatch {
+	return Swatch{label, pal.Color(label).Hex(), pal.Name(label).String()}
+}
