@@ -1,0 +1,109 @@
+package kernel
+
+//go:generate go run -C gen ./signature -out ../signature_amd64.s -stubs ../signature_stubs_amd64.go -pkg kernel
+
+// SignatureLanes is how many color signatures are compared at once.
+const SignatureLanes = 32
+
+// The features of one entry of a color signature.
+const (
+	ColorX = iota
+	ColorY
+	ColorZ
+	LogShare
+	PlaceX
+	PlaceY
+	LogSpread
+	EntryFeatures
+)
+
+// EntryBytes is the size of one entry of SignatureLanes signatures: for each
+// feature in turn, a signed byte of each signature.
+const EntryBytes = EntryFeatures * SignatureLanes
+
+// NoEntry is every feature of the entries that pad a short signature. A real
+// entry has another ColorZ.
+const NoEntry = -128
+
+// Where the loss for a difference in LogShare or LogSpread bends from slope 2 to
+// 1, and where it stops growing.
+const (
+	shareBend  = 17
+	shareLimit = 73
+	spreadBend = 34
+)
+
+// Losses holds a loss for each of SignatureLanes signatures.
+type Losses = [SignatureLanes]uint8
+
+// LeastLosses compares every entry of query with every entry of block, lane by
+// lane. It writes each query entry's least loss to forward, and each block
+// entry's to backward, where that of a NoEntry is at most neutral.
+func LeastLosses(forward, backward []Losses, query, block []byte, neutral uint8) {
+	_, _ = query[len(forward)*EntryBytes-1], block[len(backward)*EntryBytes-1]
+	leastLosses(forward, backward, query, block, neutral)
+}
+
+func leastLossesGo(forward, backward []Losses, query, block []byte, neutral uint8) {
+	for lane := range SignatureLanes {
+		for k := range forward {
+			forward[k][lane] = 255
+		}
+		for u := range backward {
+			entry, least := block[u*EntryBytes+lane:], uint8(255)
+			if int8(entry[ColorZ*SignatureLanes]) == NoEntry {
+				least = neutral
+			}
+			for k := range forward {
+				loss := entryLoss(query[k*EntryBytes+lane:], entry)
+				forward[k][lane], least = min(forward[k][lane], loss), min(least, loss)
+			}
+			backward[u][lane] = least
+		}
+	}
+}
+
+// entryLoss adds up how two entries differ, in arithmetic that saturates at a byte.
+func entryLoss(a, b []byte) uint8 {
+	gap := func(feature int) int { return byteGap(b[feature*SignatureLanes], a[feature*SignatureLanes]) }
+	share := gap(LogShare)
+	color := roughLength(roughLength(gap(ColorX), gap(ColorY)), gap(ColorZ))
+	layout := (roughLength(gap(PlaceX), gap(PlaceY)) + spreadLoss(gap(LogSpread)) + 1) / 2
+	return uint8(min(color+layout+min(share, shareBend)+min(share, shareLimit), 255))
+}
+
+// byteGap is the size of a saturating difference of signed bytes.
+func byteGap(a, b byte) int {
+	d := min(max(int(int8(a))-int(int8(b)), -128), 127)
+	return max(d, -d)
+}
+
+// roughLength is the larger plus half the smaller, which is 1 to 1.118 times the Euclidean length.
+func roughLength(a, b int) int { return (min(a+b, 255) + max(a, b) + 1) / 2 }
+
+func spreadLoss(gap int) int { return gap + min(gap, spreadBend) }
+
+// LossesWithin has a bit for each lane whose weighted mean of t·(1 − 24t/2¹⁵),
+// over its losses t, is at most limit. The weights, one for each loss, sum to
+// less than 2¹⁵, and the limit is in 128ths.
+func LossesWithin(losses []Losses, weights []int16, limit int16) uint32 {
+	_ = losses[0]
+	return lossesWithin(losses, weights[:len(losses)], limit)
+}
+
+func lossesWithinGo(losses []Losses, weights []int16, limit int16) (mask uint32) {
+	for lane := range SignatureLanes {
+		var sum int16
+		for i, weight := range weights {
+			t := int16(losses[i][lane])
+			sum += multiplyQ15(multiplyQ15(t<<7, 32767-24*t), weight)
+		}
+		if sum <= limit {
+			mask |= 1 << lane
+		}
+	}
+	return mask
+}
+
+// multiplyQ15 multiplies fractions of 2¹⁵, rounding to nearest.
+func multiplyQ15(a, b int16) int16 { return int16((int32(a)*int32(b) + 1<<14) >> 15) }

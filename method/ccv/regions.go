@@ -1,0 +1,131 @@
+package ccv
+
+import (
+	"sync"
+
+	"github.com/huedex/huedex/method/internal/quantize"
+)
+
+// regions joins the runs of a picture into 8-connected regions of one color.
+type regions struct {
+	runs []quantize.Run
+	// root is the first run of each run's region.
+	root []int32
+	// weight is each region's, at its root, and total is the picture's.
+	weight []int64
+	total  int64
+
+	// owners has each pixel's (run+1)<<8 | label. Its border, and transparent pixels, have noLabel.
+	owners []int64
+	links  [][2]int32
+}
+
+const noLabel = 0xff
+
+var spareRegions = sync.Pool{New: func() any { return new(regions) }}
+
+func (r *regions) release() { spareRegions.Put(r) }
+
+// large reports whether a region exceeds 1% of the picture, which makes its pixels coherent.
+func (r *regions) large(weight int64) bool { return 100*weight > r.total }
+
+func (r *regions) coherent(run int) bool { return r.large(r.weight[r.root[run]]) }
+
+// coherencePairs returns the weight of each color's coherent pixels, α, and of the others, β.
+func (r *regions) coherencePairs() (pairs [axes]int64) {
+	// Only roots have a weight.
+	for i, weight := range r.weight {
+		pairs[2*int(r.runs[i].Label)+count(!r.large(weight))] += weight
+	}
+	return pairs
+}
+
+func findRegions(s *quantize.Segmentation) *regions {
+	r := spareRegions.Get().(*regions)
+	r.runs, r.root, r.weight = s.Runs, quantize.Resized(r.root, len(s.Runs)), quantize.Resized(r.weight, len(s.Runs))
+	r.mapOwners(s.Width+1, s.Height+2)
+	for _, link := range r.link(s.Width + 1) {
+		r.join(link[0], link[1])
+	}
+	clear(r.weight)
+	// A run points to an earlier one, whose root is already known.
+	root, weights, total := r.root, r.weight, int64(0)
+	for i := range s.Runs {
+		first, weight := root[root[i]], s.Runs[i].Weight()
+		root[i] = first
+		weights[first] += weight
+		total += weight
+	}
+	r.total = total
+	return r
+}
+
+// mapOwners marks where each run starts and ends. The marks only grow, so a running maximum fills in the rest.
+func (r *regions) mapOwners(stride, rows int) {
+	r.owners = quantize.Resized(r.owners, stride*rows+1)
+	owners := r.owners
+	clear(owners)
+	for i := range r.runs {
+		run := &r.runs[i]
+		row := (int(run.Y)+1)*stride + 1
+		owners[row+int(run.Start)], owners[row+int(run.End)] = int64(i+1)<<8|int64(run.Label), int64(i+1)<<8|noLabel
+	}
+	owner := int64(noLabel)
+	for i, mark := range owners {
+		owner = max(owner, mark)
+		owners[i] = owner
+	}
+}
+
+// link finds the runs that touch. Of two such runs, one starts at or just past a
+// pixel of the other, so only the neighbors of each first pixel matter. A run
+// points to the one that it finds above it, and other pairs are returned.
+// Whether runs touch is a toss-up, so the choices here compile to no branch.
+func (r *regions) link(stride int) [][2]int32 {
+	r.links = quantize.Resized(r.links, 2*len(r.runs))
+	owners, root, links, n := r.owners, r.root, r.links, 0
+	for i := range r.runs {
+		run := &r.runs[i]
+		at, label := (int(run.Y)+1)*stride+1+int(run.Start), run.Label
+		above, aboveLeft, belowLeft, left := owners[at-stride], owners[at-stride-1], owners[at+stride-1], owners[at-1]
+		parent := int32(i)
+		if uint8(above) == label {
+			parent = runOf(above)
+		}
+		if uint8(aboveLeft) == label {
+			parent = runOf(aboveLeft)
+		}
+		root[i] = parent
+		// A run that starts right below finds this one itself.
+		links[n] = [2]int32{runOf(belowLeft), int32(i)}
+		n += count(uint8(belowLeft) == label)
+		// Only a change of alpha parts two runs of one color in a row.
+		if uint8(left) == label {
+			links[n] = [2]int32{runOf(left), int32(i)}
+			n++
+		}
+	}
+	return links[:n]
+}
+
+func runOf(owner int64) int32 { return int32(owner>>8) - 1 }
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+func (r *regions) join(a, b int32) {
+	a, b = r.find(a), r.find(b)
+	r.root[max(a, b)] = min(a, b)
+}
+
+func (r *regions) find(run int32) int32 {
+	for r.root[run] != run {
+		r.root[run] = r.root[r.root[run]]
+		run = r.root[run]
+	}
+	return run
+}

@@ -1,0 +1,68 @@
+package dsch
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/huedex/huedex/method/internal/layout"
+	"github.com/huedex/huedex/method/internal/quantize"
+)
+
+// A descriptor is k entries, largest share first; one without a share is absent.
+// An entry is six bytes in the packing layout.Fine, then its color as a
+// little-endian number: 11 bits of x, 11 of y, both signed, and 10 of v.
+const (
+	colorOffset = 6
+	entrySize   = colorOffset + 4
+	colorScale  = 1023
+)
+
+// entry is the paper's S(k) = (h, b, σ, c).
+type entry struct {
+	layout.Entry
+	color color
+}
+
+func encode(dst []byte, entries []entry) {
+	clear(dst)
+	var layouts [quantize.MaxColors]layout.Entry
+	field := func(v float64) uint32 { return uint32(int32(math.Round(v*colorScale))) & 0x7ff }
+	for i, e := range entries {
+		if layouts[i] = e.Entry; e.Share > 0 {
+			binary.LittleEndian.PutUint32(dst[i*entrySize+colorOffset:], field(e.color.x)|field(e.color.y)<<11|field(e.color.v)<<22)
+		}
+	}
+	layout.Fine.Put(dst, entrySize, layouts[:len(entries)])
+}
+
+// decode appends the entries that are present.
+func decode(entries []entry, descriptor []byte) []entry {
+	const step = 1.0 / colorScale
+	for ; len(descriptor) >= entrySize; descriptor = descriptor[entrySize:] {
+		if e := layout.Fine.Get(descriptor); e.Share > 0 {
+			c := binary.LittleEndian.Uint32(descriptor[colorOffset:])
+			entries = append(entries, entry{e, color{float64(int32(c<<21)>>21) * step, float64(int32(c<<10)>>21) * step, float64(c>>22) * step}})
+		}
+	}
+	return entries
+}
+
+type description struct {
+	Colors []describedEntry `json:"colors"`
+}
+
+type describedEntry struct {
+	Hex string `json:"hex"`
+	// HSV has hue in [0, 2).
+	HSV [3]float64 `json:"hsv"`
+	layout.Described
+}
+
+func (m *dsch) Describe(descriptor []byte) any {
+	var d description
+	for _, e := range decode(nil, descriptor) {
+		hsv := e.color.hsv()
+		d.Colors = append(d.Colors, describedEntry{e.color.rgb().Hex(), [3]float64{layout.Round(hsv.H), layout.Round(hsv.S), layout.Round(hsv.V)}, e.Describe()})
+	}
+	return d
+}

@@ -1,0 +1,69 @@
+package dsch
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/internal/layout"
+	"github.com/huedex/huedex/method/internal/quantize"
+	"github.com/huedex/huedex/picture"
+)
+
+// workspace is the memory that one extraction needs.
+type workspace struct {
+	sampler
+	labels    []uint8
+	distances quantize.Distances
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func (m *dsch) Extract(p *picture.Picture, dst []byte) {
+	var buffer [quantize.MaxColors]entry
+	entries, segmentation := m.segment(p, buffer[:0])
+	segmentation.Release()
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(b.Share, a.Share) })
+	encode(dst, entries)
+}
+
+// segment clusters the picture's colors, and appends each label's entry.
+func (m *dsch) segment(p *picture.Picture, entries []entry) ([]entry, *quantize.Segmentation) {
+	p = quantize.Visible(p)
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	w.points, w.labels = quantize.Resized(w.points, p.Pixels()), quantize.Resized(w.labels, p.Pixels())
+	convert(w.points, p)
+	w.reset(p)
+
+	var buffer [quantize.MaxColors]kernel.Point
+	centers := competitiveLearning(buffer[:0], m.k, meanOf(w.points, p.A), w.draw)
+	kernel.NearestCenters(w.labels, w.points, centers)
+
+	var median *quantize.Distances
+	if m.median {
+		median = &w.distances
+		median.Set(centers)
+	}
+	segmentation := quantize.Segment(p, w.labels, median)
+	var measured [quantize.MaxColors]layout.Entry
+	layout.Measure(measured[:len(centers)], segmentation)
+	for label, c := range centers {
+		entries = append(entries, entry{measured[label], color{float64(c[0]) / pointScale, float64(c[1]) / pointScale, float64(c[2]) / pointScale}})
+	}
+	return entries, segmentation
+}
+
+// meanOf is the mean of the points, weighted by alpha unless that is nil.
+func meanOf(points []kernel.Point, alpha []uint8) kernel.Point {
+	var x, y, v, total int64
+	for i := range points {
+		weight := int64(1)
+		if alpha != nil {
+			weight = int64(alpha[i])
+		}
+		x, y, v, total = x+weight*int64(points[i][0]), y+weight*int64(points[i][1]), v+weight*int64(points[i][2]), total+weight
+	}
+	return kernel.Point{int16(x / total), int16(y / total), int16(v / total)}
+}

@@ -1,0 +1,118 @@
+package dsch
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/layout"
+	"github.com/huedex/huedex/method/internal/quantize"
+)
+
+// The scan bounds the similarity of 32 pictures at a time, in bytes.
+//
+// An entry's similarity is (1−S)(1−C), with S the spatial loss and C the loss in
+// color. That is at most (1 − T/2)² = 1 − (T − T²/4) for T = S + C, and nearly equal
+// to it for a good match. So kernel.LeastLosses finds each entry's least T from
+// below, and kernel.LossesWithin averages T − T²/4.
+//
+// The accelerator is a block for every 32 rows, of k times kernel.EntryBytes.
+const (
+	lanes = kernel.SignatureLanes
+	// lossScale is the kernel's loss for a T of 1. A third of T is 1 − place and
+	// another 1 − spread, and the kernel halves their losses.
+	lossScale = 3 * layout.LossScale / 2
+	vScale    = lossScale / 2.2361 / layout.Overshoot
+	xyScale   = vScale / layout.Overshoot
+	// On this scale of the logarithm, the kernel's bent line is two chords under (1 − ratio)/3.
+	shareScale = 50
+	// roundingLoss is the most that rounding adds: 3 for color, 2 for share, 2.5 for the rest.
+	roundingLoss = 7.5
+)
+
+func features(e *entry) [kernel.EntryFeatures]byte {
+	x, y, spread := e.Features()
+	return [...]byte{
+		kernel.ColorX:    layout.Feature(xyScale * e.color.x),
+		kernel.ColorY:    layout.Feature(xyScale * e.color.y),
+		kernel.ColorZ:    layout.Feature(127 - vScale*e.color.v),
+		kernel.LogShare:  layout.Feature(127 + shareScale*math.Log(e.Share)),
+		kernel.PlaceX:    x,
+		kernel.PlaceY:    y,
+		kernel.LogSpread: spread,
+	}
+}
+
+func putEntries(block []byte, lane int, entries []entry) {
+	for u := range entries {
+		for f, feature := range features(&entries[u]) {
+			block[u*kernel.EntryBytes+f*lanes+lane] = feature
+		}
+	}
+}
+
+func (m *dsch) Accelerate(rows []byte) []byte {
+	width, blockSize := m.k*entrySize, m.k*kernel.EntryBytes
+	count := len(rows) / width
+	blocks := make([]byte, (count+lanes-1)/lanes*blockSize)
+	for i := range blocks {
+		blocks[i] = kernel.NoEntry & 0xff
+	}
+	var entries []entry
+	for row := range count {
+		entries = decode(entries[:0], rows[row*width:][:width])
+		putEntries(blocks[row/lanes*blockSize:], row%lanes, entries)
+	}
+	return blocks
+}
+
+// bound is a query as the kernels take it.
+type bound struct {
+	// query has the same entries in every lane.
+	query             []byte
+	forward, backward []int16
+}
+
+func newBound(entries []entry, weights []float64, k int) bound {
+	fixed := func(weights []float64) []int16 {
+		fractions := make([]int16, len(weights))
+		for i, weight := range weights {
+			fractions[i] = int16(weight * math.MaxInt16)
+		}
+		return fractions
+	}
+	b := bound{make([]byte, len(entries)*kernel.EntryBytes), fixed(weights), fixed(equalWeights(k))}
+	for lane := range lanes {
+		putEntries(b.query, lane, entries)
+	}
+	return b
+}
+
+func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
+	b := &s.bound
+	forward, backward := make([]kernel.Losses, len(b.forward)), make([]kernel.Losses, len(b.backward))
+	blockSize := len(backward) * kernel.EntryBytes
+	for first := 0; first < segment.Count; first += lanes {
+		allowed := ^uint32(0) >> max(0, first+lanes-segment.Count)
+		if segment.Allowed != nil {
+			allowed &= uint32(segment.Allowed[first/64] >> (first % 64))
+		}
+		if allowed == 0 {
+			continue
+		}
+		// The entries that pad a short signature get the mean loss that is allowed,
+		// which lets the others average as much.
+		loss := (1-collector.Floor())*lossScale + roundingLoss
+		kernel.LeastLosses(forward, backward, b.query, segment.Accelerator.Slice(first/lanes*blockSize, blockSize), uint8(min(loss, 255)))
+		// Each term of the mean may be rounded up by half a step.
+		limit := int16(min(128*loss+quantize.MaxColors, math.MaxInt16))
+		reaching := kernel.LossesWithin(forward, b.forward, limit)
+		if s.symmetric {
+			reaching |= kernel.LossesWithin(backward, b.backward, limit)
+		}
+		for reaching &= allowed; reaching != 0; reaching &= reaching - 1 {
+			collector.Offer(first + bits.TrailingZeros32(reaching))
+		}
+	}
+}
