@@ -124,7 +124,7 @@ func TestVideoRangeReachesBlackAndWhite(t *testing.T) {
 	img := image.NewYCbCr(image.Rect(0, 0, 3, 1), image.YCbCrSubsampleRatio444)
 	img.Y, img.Cb, img.Cr = []uint8{16, 235, 81}, []uint8{128, 128, 90}, []uint8{128, 128, 240}
 	p := fromVideoRange(img, 0)
-	if got := fmt.Sprint(p.R, p.G, p.B); got != "[0 255 254] [0 255 0] [0 255 0]" {
+	if got := fmt.Sprintf("%d %d %d", p.R, p.G, p.B); got != "[0 255 254] [0 255 0] [0 255 0]" {
 		t.Errorf("black, white and red have the planes %s", got)
 	}
 }
