@@ -4,25 +4,34 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/ccv"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/method/cumhist"
+	"github.com/huedex/huedex/method/dsch"
 	"github.com/huedex/huedex/method/hist"
 	"github.com/huedex/huedex/method/jointmoments"
+	"github.com/huedex/huedex/method/look"
 	"github.com/huedex/huedex/method/moments"
+	"github.com/huedex/huedex/method/sch"
 )
 
 // builtIn is the one list of methods. The command line, the server, the
 // evaluation and the conformance test all take them from here.
 var builtIn = []method.Definition{
+	look.Definition,
 	color.Definition,
 	hist.Definition,
 	cumhist.Definition,
 	moments.Definition,
 	jointmoments.Definition,
+	ccv.Definition,
+	sch.Definition11,
+	sch.Definition64,
+	dsch.Definition,
 }
 
 // DefaultMethod ranks a search by example.
-const DefaultMethod = "hist"
+const DefaultMethod = "look"
 
 // Methods returns the built-in methods.
 func Methods() []method.Definition { return slices.Clone(builtIn) }
