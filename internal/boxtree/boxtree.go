@@ -10,11 +10,13 @@
 //
 // The layout, little-endian:
 //
-//	uint32     the number of axes kept
+//	uint16     the number of axes kept
+//	uint16     the number of verniers, 0 or 2
 //	axes       each a uint16 index into the vector, then the uint16 starts of cells 1 to 15
 //	           zeros up to a multiple of 64
 //	boxes      a byte for each leaf and leading axis: its lowest cell, and 16 × its highest
 //	rows       a byte for each row and two axes: the first's cell, and 16 × the second's
+//	verniers   each like rows, with marks in place of cells
 //	numbers    3 bytes for each row: its number in the segment
 //
 // Boxes and rows are stored by stage, then block, then byte of the item, then
@@ -32,7 +34,7 @@ const (
 	// boxAxes is the most axes that a box spans.
 	boxAxes = 32
 
-	countSize  = 4
+	countsSize = 4
 	axisSize   = 2 * cells
 	numberSize = 3
 	cacheLine  = 64
@@ -56,14 +58,22 @@ func (l level) stage(block, first int) (offset, width int) {
 }
 
 type layout struct {
-	boxes, rows   level
+	boxes level
+	// rows are the cells, then each vernier.
+	rows          []level
 	numbers, size int
 }
 
-func newLayout(count, axes int) layout {
-	boxes := level{ceilDiv(countSize+axes*axisSize, cacheLine) * cacheLine, ceilDiv(count, leafRows), min(axes, boxAxes)}
-	rows := level{boxes.end(), count, ceilDiv(axes, 2)}
-	return layout{boxes, rows, rows.end(), rows.end() + count*numberSize}
+func newLayout(count, axes, verniers int) layout {
+	header := ceilDiv(countsSize+axes*axisSize, cacheLine) * cacheLine
+	l := layout{boxes: level{header, ceilDiv(count, leafRows), min(axes, boxAxes)}, rows: make([]level, 1+verniers)}
+	end := l.boxes.end()
+	for i := range l.rows {
+		l.rows[i] = level{end, count, ceilDiv(axes, 2)}
+		end = l.rows[i].end()
+	}
+	l.numbers, l.size = end, end+count*numberSize
+	return l
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

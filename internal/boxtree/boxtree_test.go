@@ -87,9 +87,11 @@ func search(t *testing.T, q Query, points [][]uint16, tree []byte, top int) int 
 func TestScanMissesNothing(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for round := range 150 {
-		axes, most := 1+random.IntN(70), []int{1, 255, math.MaxUint16}[round%3]
+		axes, most := 1+random.IntN(70>>(round%5)), []int{1, 255, math.MaxUint16}[round%3]
 		points := cloud(random, 1+random.IntN(2500>>(round%4)), axes, most)
-		tree := Build(vectorsOf(points, 1+random.IntN(2*axes)))
+		v := vectorsOf(points, 1+random.IntN(2*axes))
+		v.Fine = round%7 < 4
+		tree := Build(v)
 		for metric := range LInf + 1 {
 			q := Query{Metric: metric, Slack: float64(round % 2)}
 			// Some centers are rows, and some lie outside all rows.
@@ -118,6 +120,19 @@ func TestScanSkipsMostRows(t *testing.T) {
 		if offers := search(t, q, points, tree, 20); offers > len(points)/25 {
 			t.Errorf("metric %d: %d rows were offered, more than the query's own cluster", metric, offers)
 		}
+	}
+}
+
+func TestVerniersSkipRowsWithinACell(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	points := make([][]uint16, 16000)
+	for row := range points {
+		points[row] = []uint16{uint16(random.Uint32()), uint16(random.Uint32())}
+	}
+	v := vectorsOf(points, 2)
+	v.Fine = true
+	if offers := search(t, Query{Center: []float64{30000, 0}, Weights: []float64{1, 0}}, points, Build(v), 5); offers > len(points)/cells/4 {
+		t.Errorf("%d rows were offered, of about %d in the cell", offers, len(points)/cells)
 	}
 }
 

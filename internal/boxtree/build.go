@@ -16,6 +16,8 @@ type Vectors struct {
 	// Keep is the most axes that the tree stores, at half a byte a row each.
 	// Those on which the rows differ least are left out.
 	Keep int
+	// Fine triples the bytes for each axis, which pays when the axes are few.
+	Fine bool
 	// Read fills in a row's vector.
 	Read func(row int, vector []uint16)
 }
@@ -26,15 +28,28 @@ func Build(v Vectors) []byte {
 		return nil
 	}
 	axes := chooseAxes(v)
-	l := newLayout(v.Count, len(axes))
-	tree := make([]byte, l.size)
-	binary.LittleEndian.PutUint32(tree, uint32(len(axes)))
-	for i := range axes {
-		axes[i].encode(tree[countSize+i*axisSize:])
+	width := ceilDiv(len(axes), 2)
+	cells, leading := quantize(v, axes, width)
+	codes := [][]byte{cells}
+	if v.Fine {
+		codes = append(codes, readVerniers(v, axes, width)...)
 	}
-	codes, leading := quantize(v, axes, l.rows.width)
+	l := newLayout(v.Count, len(axes), len(codes)-1)
+	tree := make([]byte, l.size)
+	binary.LittleEndian.PutUint16(tree, uint16(len(axes)))
+	binary.LittleEndian.PutUint16(tree[2:], uint16(len(codes)-1))
+	for i := range axes {
+		axes[i].encode(tree[countsSize+i*axisSize:])
+	}
 	for leaf, rows := range slices.Collect(slices.Chunk(leading.order(), leafRows)) {
-		l.putLeaf(tree, leaf, rows, codes)
+		for i, level := range l.rows {
+			level.putRows(tree, leaf, rows, codes[i])
+		}
+		l.putBox(tree, leaf)
+		for lane, row := range rows {
+			number := tree[l.numbers+(leaf*leafRows+lane)*numberSize:]
+			number[0], number[1], number[2] = byte(row), byte(row>>8), byte(row>>16)
+		}
 	}
 	return tree
 }
@@ -70,30 +85,28 @@ func quantize(v Vectors, axes []axis, width int) ([]byte, points) {
 	return codes, leading
 }
 
-// putLeaf stores a leaf's rows, their numbers and their box.
-func (l layout) putLeaf(tree []byte, leaf int, rows []uint32, codes []byte) {
+func (l level) putRows(tree []byte, leaf int, rows []uint32, codes []byte) {
 	var members [leafRows][]byte
 	for lane := range members {
 		// A short leaf repeats its rows, which leaves its box as it is.
-		members[lane] = codes[int(rows[lane%len(rows)])*l.rows.width:][:l.rows.width]
+		members[lane] = codes[int(rows[lane%len(rows)])*l.width:][:l.width]
 		kernel.Prefetch(members[lane])
 	}
-	for i := range l.rows.width {
-		lanes := l.rows.lanes(tree, leaf, i)
+	for i := range l.width {
+		lanes := l.lanes(tree, leaf, i)
 		for lane := range members {
 			lanes[lane] = members[lane][i]
 		}
 	}
+}
+
+func (l layout) putBox(tree []byte, leaf int) {
 	for axis := range l.boxes.width {
 		var seen uint16
-		for _, code := range l.rows.lanes(tree, leaf, axis/2) {
+		for _, code := range l.rows[0].lanes(tree, leaf, axis/2) {
 			seen |= 1 << (code >> (axis & 1 * 4) & 15)
 		}
 		l.boxes.lanes(tree, leaf/kernel.Lanes, axis)[leaf%kernel.Lanes] = byte(bits.TrailingZeros16(seen) | (bits.Len16(seen)-1)<<4)
-	}
-	for lane, row := range rows {
-		number := tree[l.numbers+(leaf*leafRows+lane)*numberSize:]
-		number[0], number[1], number[2] = byte(row), byte(row>>8), byte(row>>16)
 	}
 }
 

@@ -52,8 +52,8 @@ type inputs struct {
 type scan struct {
 	inputs
 	layout
-	axes                 []terms
-	boxTables, rowTables tables
+	boxTables tables
+	gauges    [1 + verniers]gauge
 	// reach is the greatest total of terms at which a row can still score floor.
 	floor, reach float64
 
@@ -65,12 +65,25 @@ type scan struct {
 	candidates []candidate
 }
 
+// gauge bounds rows by their cells, or by one vernier.
+type gauge struct {
+	tables
+	axes []terms
+	// span is about the greatest total that it can give.
+	span float64
+}
+
 // block is 32 boxes or rows on their way through the stages.
 type block struct {
 	totals [kernel.Lanes]uint16
 	codes  []byte
 	index  int
 	within uint32
+}
+
+// block returns one with all its items within reach, but not the padding after the last.
+func (l level) block(index int) block {
+	return block{index: index, within: math.MaxUint32 >> max(0, (index+1)*kernel.Lanes-l.items)}
 }
 
 // candidate is a row that no stage has ruled out.
@@ -80,18 +93,27 @@ type candidate struct {
 }
 
 func (s *scan) start() {
-	count := int(binary.LittleEndian.Uint32(s.segment.Accelerator.Slice(0, countSize)))
-	s.layout = newLayout(s.segment.Count, count)
-	header := s.segment.Accelerator.Slice(countSize, count*axisSize)
-	s.axes = slices.Grow(s.axes[:0], count)[:count]
-	for i := range s.axes {
-		s.query.terms(decodeAxis(header[i*axisSize:]), &s.axes[i])
+	counts := s.segment.Accelerator.Slice(0, countsSize)
+	count := int(binary.LittleEndian.Uint16(counts))
+	s.layout = newLayout(s.segment.Count, count, int(binary.LittleEndian.Uint16(counts[2:])))
+	header := s.segment.Accelerator.Slice(countsSize, count*axisSize)
+	for level := range s.rows {
+		g := &s.gauges[level]
+		g.axes, g.scale, g.span = slices.Grow(g.axes[:0], count)[:count], 0, math.Inf(1)
+		for i := range g.axes {
+			if a := decodeAxis(header[i*axisSize:]); level == 0 {
+				s.query.terms(&a, &g.axes[i])
+			} else {
+				s.query.vernierTerms(&a, level-1, &g.axes[i])
+			}
+		}
+		if level > 0 {
+			g.span = s.query.typical(g.axes, func(t *terms) float64 { return max(t[0], t[cells/4], t[cells/2], t[3*cells/4]) })
+		}
 	}
 	s.floor = math.NaN()
 	s.follow()
-	scale := s.scale()
-	s.boxTables.fillBoxes(s.axes[:s.boxes.width], scale)
-	s.rowTables.fillRows(s.axes, scale)
+	s.boxTables.fillBoxes(s.gauges[0].axes[:s.boxes.width], s.scale())
 }
 
 // follow brings reach up to date with the collector.
@@ -104,18 +126,11 @@ func (s *scan) follow() {
 // scale fits the tables to reach or, while there is none, to a near row's total.
 func (s *scan) scale() float64 {
 	const least = 1e-30
-	if !math.IsInf(s.reach, 1) {
-		return mostSteps / max(s.reach, least)
+	total := s.reach
+	if math.IsInf(total, 1) {
+		total = s.query.typical(s.gauges[0].axes, func(t *terms) float64 { return (t[cells/4] + t[3*cells/4]) / 4 })
 	}
-	typical := 0.0
-	for i := range s.axes {
-		if term := (s.axes[i][cells/4] + s.axes[i][3*cells/4]) / 2; s.query.Metric == LInf {
-			typical = max(typical, term)
-		} else {
-			typical += term / 2
-		}
-	}
-	return mostSteps / max(typical, least)
+	return mostSteps / max(total, least)
 }
 
 // nearBoxes returns the blocks of boxes that have one within reach.
@@ -123,7 +138,7 @@ func (s *scan) nearBoxes() []*block {
 	count := s.boxes.blocks()
 	s.boxBlocks, s.near = slices.Grow(s.boxBlocks[:0], count)[:count], s.near[:0]
 	for index := range count {
-		s.boxBlocks[index].index = index
+		s.boxBlocks[index] = s.boxes.block(index)
 		s.near = append(s.near, &s.boxBlocks[index])
 	}
 	return s.bound(s.near, s.boxes, &s.boxTables)
@@ -147,7 +162,7 @@ func (s *scan) visitRings(boxes []*block) {
 			inside := b.within & kernel.MaxLookups(&b.totals, noCodes[:], nothing[:], limit)
 			for b.within &^= inside; inside != 0; inside &= inside - 1 {
 				leaf := &s.batch[len(s.pending)]
-				*leaf = block{index: b.index*kernel.Lanes + bits.TrailingZeros32(inside)}
+				*leaf = s.rows[0].block(b.index*kernel.Lanes + bits.TrailingZeros32(inside))
 				if s.pending = append(s.pending, leaf); len(s.pending) == s.batchSize {
 					s.visitPending()
 				}
@@ -178,9 +193,9 @@ func (s *scan) bound(blocks []*block, l level, t *tables) []*block {
 				kernel.Prefetch(blocks[i+lookAhead].codes)
 			}
 			if s.query.Metric == LInf {
-				b.within = kernel.MaxLookups(&b.totals, b.codes, pairs, limit)
+				b.within &= kernel.MaxLookups(&b.totals, b.codes, pairs, limit)
 			} else {
-				b.within = kernel.AddLookups(&b.totals, b.codes, pairs, limit)
+				b.within &= kernel.AddLookups(&b.totals, b.codes, pairs, limit)
 			}
 			if blocks[kept] = b; b.within != 0 {
 				kept++
@@ -190,10 +205,6 @@ func (s *scan) bound(blocks []*block, l level, t *tables) []*block {
 			break
 		}
 	}
-	for _, b := range blocks {
-		// The last block is padded.
-		b.within &= math.MaxUint32 >> max(0, (b.index+1)*kernel.Lanes-l.items)
-	}
 	return blocks
 }
 
@@ -202,13 +213,22 @@ func (s *scan) visitPending() {
 	if len(s.pending) == 0 {
 		return
 	}
-	if steps := s.reach * s.rowTables.scale; steps < fewestSteps || steps > mostSteps+1 && !math.IsInf(steps, 1) {
-		if scale := s.scale(); scale != s.rowTables.scale {
-			s.rowTables.fillRows(s.axes, scale)
+	leaves, last := s.pending, &s.gauges[0]
+	for level, l := range s.rows {
+		g := &s.gauges[level]
+		if g.span < s.reach*3/2 {
+			break
 		}
+		if scale := s.scale(); g.scale*mostSteps < scale*fewestSteps || g.scale > scale {
+			g.fillRows(g.axes, scale)
+		}
+		for _, leaf := range leaves {
+			clear(leaf.totals[:])
+		}
+		leaves, last = s.bound(leaves, l, &g.tables), g
 	}
-	s.collect(s.bound(s.pending, s.rows, &s.rowTables))
-	s.offer()
+	s.collect(leaves)
+	s.offer(&last.tables)
 	s.pending, s.batchSize = s.pending[:0], min(2*s.batchSize, batchBlocks)
 }
 
@@ -216,7 +236,7 @@ func (s *scan) visitPending() {
 func (s *scan) collect(blocks []*block) {
 	for _, b := range blocks {
 		first := b.index * leafRows
-		b.codes = s.segment.Accelerator.Slice(s.numbers+first*numberSize, min(leafRows, s.rows.items-first)*numberSize)
+		b.codes = s.segment.Accelerator.Slice(s.numbers+first*numberSize, min(leafRows, s.segment.Count-first)*numberSize)
 		kernel.Prefetch(b.codes)
 	}
 	s.candidates = s.candidates[:0]
@@ -231,10 +251,10 @@ func (s *scan) collect(blocks []*block) {
 	}
 }
 
-func (s *scan) offer() {
+func (s *scan) offer(t *tables) {
 	width, fetched := s.segment.Rows.Len()/s.segment.Count, 0
 	for i, c := range s.candidates {
-		limit := s.rowTables.limit(s.reach)
+		limit := t.limit(s.reach)
 		for ; fetched < min(i+lookAhead, len(s.candidates)); fetched++ {
 			if next := s.candidates[fetched]; next.total <= limit {
 				kernel.Prefetch(s.segment.Rows.Slice(int(next.row)*width, width))

@@ -46,13 +46,13 @@ func (s Space) width() int { return len(s.Weights) * vector.WordSize }
 
 // Column is the same under any weights.
 func (s Space) Column() method.Column {
-	return method.Column{Spec: s.Name, Version: s.Version, AcceleratorVersion: boxtree.Version, Width: s.width()}
+	return method.Column{Spec: s.Name, Version: s.Version, AcceleratorVersion: boxtree.Version<<8 | 1, Width: s.width()}
 }
 
 // Accelerate builds a box tree of all the values.
 func (s Space) Accelerate(rows []byte) []byte {
 	axes := len(s.Weights)
-	return boxtree.Build(boxtree.Vectors{Count: len(rows) / s.width(), Axes: axes, Keep: axes, Read: vector.ReadRows(rows)})
+	return boxtree.Build(boxtree.Vectors{Count: len(rows) / s.width(), Axes: axes, Keep: axes, Fine: true, Read: vector.ReadRows(rows)})
 }
 
 // Prepare returns the scorer for examples.
