@@ -46,7 +46,10 @@ func (scattered) Scan(segment method.Segment, collector method.Collector) {
 var (
 	idleOptions = index.Options{Create: true, Resolve: func(c index.Column) (method.Method, bool) { return idle{width: c.Width}, true }}
 	oneColumn   = []index.Column{{Spec: "look", Width: 128}}
-	idlePlan    = index.Plan{Selection: index.Selection{Terms: []index.Term{{Column: oneColumn[0], Scorer: scattered{}}}}, Top: 20, Threads: 1}
+	idlePlan    = index.Plan{Selection: index.Selection{
+		Terms:  []index.Term{{Column: oneColumn[0], Scorer: scattered{}}},
+		Filter: index.Not{Filter: index.IDs{1e9 + 7}},
+	}, Top: 20, Threads: 1}
 )
 
 func allColumns() (columns []index.Column) {
@@ -107,7 +110,7 @@ func largeIndex(b *testing.B) string {
 func warm(b *testing.B, dir string) *store {
 	s := openWith(b, dir, idleOptions, osDisk{})
 	for _, p := range s.current.parts {
-		err, _ := p.reader().Verify()
+		_, err := p.reader().Verify()
 		check(b, err)
 	}
 	return s
@@ -147,6 +150,10 @@ func BenchmarkRead(b *testing.B) {
 			return index.AttributeRange{Attribute: index.Taken, Max: 1.3e9 + rand.Int64N(1e6)}
 		})},
 		{"counts", count(func() index.Filter { return index.TagRange{Key: "price", Max: 50} }, "category")},
+		{"lacking", func(v index.View) error {
+			_, err := v.List(index.Listing{Filter: index.Or{index.Lacks{Column: oneColumn[0]}}, Limit: 1000})
+			return err
+		}},
 		{"totals", func(v index.View) error { _, err := v.Totals(); return err }},
 		{"hash", func(v index.View) error {
 			_, err := v.WithHash(index.Hash{byte(rand.Uint32()), byte(rand.Uint32())}, 8)

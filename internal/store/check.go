@@ -76,7 +76,7 @@ func (c *checker) report(format string, args ...any) {
 
 func (c *checker) checkPart(p *part) {
 	first, reader := len(c.problems), p.reader()
-	recordsErr, columnErrs := reader.Verify()
+	columnErrs, recordsErr := reader.Verify()
 	if recordsErr != nil {
 		c.report("records: %s", problemOf(p, recordsErr))
 	}

@@ -8,5 +8,6 @@ import (
 )
 
 func TestContract(t *testing.T) {
+	t.Parallel()
 	indextest.Run(t, Open, func(t *testing.T) string { return filepath.Join(t.TempDir(), "index") })
 }

@@ -185,10 +185,19 @@ func (y story) recover(t *testing.T, dir string) {
 	check(t, s.Close())
 }
 
-// quickDisk leaves out the syncs of folders, for tests that cut no power.
+// quickDisk leaves out our syncs, for tests that cut no power.
 type quickDisk struct{ osDisk }
 
 func (quickDisk) SyncDir(string) error { return nil }
+
+func (d quickDisk) Create(path string) (file, error) {
+	f, err := d.osDisk.Create(path)
+	return quickFile{f}, err
+}
+
+type quickFile struct{ file }
+
+func (quickFile) Sync() error { return nil }
 
 func TestPowerCutAtEachOperation(t *testing.T) {
 	t.Parallel()

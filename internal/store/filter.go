@@ -9,10 +9,18 @@ import (
 
 // Masks may be shared, so none of these functions changes one. Nil has every row.
 
+var noRows [method.MaxSegmentRows / 64]uint64
+
+// none is the empty mask. It is known at a glance, so that a filter costs nothing in
+// the parts that it does not touch, as when a search leaves out its own example.
+func none(count int) method.Mask { return noRows[:(count+63)/64] }
+
+func isNone(mask method.Mask) bool { return mask != nil && &mask[0] == &noRows[0] }
+
 func intersect(a, b method.Mask) method.Mask {
-	if a == nil {
+	if a == nil || isNone(b) {
 		return b
-	} else if b == nil {
+	} else if b == nil || isNone(a) {
 		return a
 	}
 	both := make(method.Mask, len(a))
@@ -22,9 +30,24 @@ func intersect(a, b method.Mask) method.Mask {
 	return both
 }
 
+func unite(a, b method.Mask) method.Mask {
+	if a == nil || isNone(b) {
+		return a
+	} else if b == nil || isNone(a) {
+		return b
+	}
+	either := make(method.Mask, len(a))
+	for i := range either {
+		either[i] = a[i] | b[i]
+	}
+	return either
+}
+
 func complement(mask method.Mask, count int) method.Mask {
 	if mask == nil {
-		return method.NewMask(count)
+		return none(count)
+	} else if isNone(mask) {
+		return nil
 	}
 	others := method.Mask(nil).Clone(count)
 	for i := range others {
@@ -42,17 +65,12 @@ func (s *snapshot) compile(filter index.Filter) matcher {
 	case nil:
 		return func(*part) method.Mask { return nil }
 	case index.And:
-		return s.compileAnd(f)
+		return s.combine(f, func(int) method.Mask { return nil }, intersect)
 	case index.Or:
-		return s.compileOr(f)
+		return s.combine(f, none, unite)
 	case index.Not:
 		inner := s.compile(f.Filter)
-		return func(p *part) method.Mask {
-			if mask := inner(p); mask == nil || mask.Count(p.Count) > 0 {
-				return complement(mask, p.Count)
-			}
-			return nil
-		}
+		return func(p *part) method.Mask { return complement(inner(p), p.Count) }
 	case index.Lacks:
 		serial := s.serial(f.Column)
 		return func(p *part) method.Mask { return complement(p.having(serial), p.Count) }
@@ -62,50 +80,28 @@ func (s *snapshot) compile(filter index.Filter) matcher {
 	return func(p *part) method.Mask { return p.reader().Match(filter) }
 }
 
-func (s *snapshot) compileEach(filters []index.Filter) []matcher {
+func (s *snapshot) combine(filters []index.Filter, start func(count int) method.Mask, join func(a, b method.Mask) method.Mask) matcher {
 	matchers := make([]matcher, len(filters))
 	for i, filter := range filters {
 		matchers[i] = s.compile(filter)
 	}
-	return matchers
-}
-
-func (s *snapshot) compileAnd(filters []index.Filter) matcher {
-	matchers := s.compileEach(filters)
-	return func(p *part) (all method.Mask) {
-		for _, match := range matchers {
-			all = intersect(all, match(p))
-		}
-		return all
-	}
-}
-
-func (s *snapshot) compileOr(filters []index.Filter) matcher {
-	matchers := s.compileEach(filters)
 	return func(p *part) method.Mask {
-		union := method.NewMask(p.Count)
-		for i, match := range matchers {
-			// Every sync asks what lacks any column, and nearly always nothing does.
-			if lacks, ok := filters[i].(index.Lacks); ok && p.having(s.serial(lacks.Column)) == nil {
-				continue
-			}
-			mask := match(p)
-			if mask == nil {
-				return nil
-			}
-			for w := range union {
-				union[w] |= mask[w]
-			}
+		mask := start(p.Count)
+		for _, match := range matchers {
+			mask = join(mask, match(p))
 		}
-		return union
+		return mask
 	}
 }
 
 func matchIDs(sorted []index.ID) matcher {
 	return func(p *part) method.Mask {
-		mask := method.NewMask(p.Count)
+		mask := none(p.Count)
 		for i, _ := slices.BinarySearch(sorted, p.FirstID); i < len(sorted) && sorted[i] <= p.LastID; i++ {
 			if row, found := p.reader().Row(sorted[i]); found {
+				if isNone(mask) {
+					mask = method.NewMask(p.Count)
+				}
 				mask.Add(row)
 			}
 		}

@@ -183,7 +183,7 @@ func (p *part) presentByFolder() map[index.FolderID]int {
 func (p *part) having(serial int) method.Mask {
 	switch c := p.layoutOf(serial); {
 	case c == nil:
-		return method.NewMask(p.Count)
+		return none(p.Count)
 	case c.Complete():
 		return nil
 	}

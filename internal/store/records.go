@@ -131,13 +131,22 @@ func (v *view) List(listing index.Listing) (records []index.Record, err error) {
 			if listing.Missing {
 				listed = p.missing
 			}
-			if listed = intersect(listed, match(p)); listed.Count(p.Count) == 0 {
+			if listed = intersect(listed, match(p)); isNone(listed) {
 				continue
 			}
-			for row, taken := p.reader().RowAfter(listing.After), 0; row < p.Count && taken < page.limit; row++ {
-				if listed.Has(row) {
-					page.places = append(page.places, place{p, row})
-					taken++
+			// Skipping whole words keeps a late page as quick as the first.
+			first, taken := p.reader().RowAfter(listing.After), 0
+			base := first &^ 63
+			if listed != nil {
+				listed = listed[base/64:]
+			}
+			for offset := range listed.Rows(p.Count - base) {
+				if base+offset < first {
+					continue
+				}
+				page.places = append(page.places, place{p, base + offset})
+				if taken++; taken == page.limit {
+					break
 				}
 			}
 		}

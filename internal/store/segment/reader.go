@@ -168,7 +168,7 @@ func (c *Column) Descriptors() method.Blob { return c.descriptors.blob() }
 func (c *Column) Accelerator() method.Blob { return c.accelerator.blob() }
 
 // Verify reads all of the segment, and returns the first damage in each part.
-func (r *Reader) Verify() (records error, columns []error) {
+func (r *Reader) Verify() (columns []error, records error) {
 	verify := func(sections ...*section) (err error) {
 		defer Catch(&err, Guard())
 		for _, s := range sections {
@@ -183,5 +183,5 @@ func (r *Reader) Verify() (records error, columns []error) {
 		c := &r.columns[i]
 		columns = append(columns, verify(&c.has, &c.descriptors, &c.accelerator))
 	}
-	return records, columns
+	return columns, records
 }

@@ -147,7 +147,7 @@ func TestNoChangedByteGivesAnotherAnswer(t *testing.T) {
 		changed[offset] ^= 1
 		r := NewReader(layout, changed)
 		got, err := readAll(r)
-		records, columns := r.Verify()
+		columns, records := r.Verify()
 		if found := errors.Join(append(columns, records)...); (err == nil) != (found == nil) || err == nil && got != want {
 			t.Errorf("with byte %d changed, reading gave %v and verifying %v", offset, err, found)
 		}
