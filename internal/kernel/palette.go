@@ -1,5 +1,8 @@
 package kernel
 
+//go:generate go run -C gen ./palette -out ../palette_amd64.s -stubs ../palette_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./paletteneon -out ../palette_arm64.s -stubs ../palette_stubs_arm64.go
+
 // The palette kernels measure one wanted color in many palettes at once.
 // Fractions are in Q15, where PaletteOne is 1. A plane holds one byte of each
 // swatch, in blocks of PaletteLanes palettes: first their slot 0, then their slot 1.
@@ -16,6 +19,8 @@ const (
 
 	weightUnit = PaletteOne / PaletteWhole
 	nibbleUnit = PaletteOne / PaletteNibbleWhole
+	// coverUnit is a multiple of 16, so that a high nibble needs no shift.
+	coverUnit = nibbleUnit &^ 15
 )
 
 // times is the rounded product in Q15 that both AVX2 and NEON have an instruction for.
@@ -26,7 +31,7 @@ type Slope struct{ Limit, Gain int16 }
 
 // NewSlope returns the slope that comes to 1 at about the given distance.
 func NewSlope(distance float64) Slope {
-	gain := int16(min(max(PaletteOne/distance+0.5, 1), PaletteOne))
+	gain := int16(min(max(PaletteOne/distance, 1), PaletteOne))
 	return Slope{PaletteOne / gain, gain}
 }
 
@@ -59,7 +64,7 @@ func (b *ColorBox) Match(lightness, chroma, hue uint8) int16 {
 	return int16(int32(b.Base) + times(u2, int32(b.Tail)) + times(times(u8, u8), int32(b.Core)))
 }
 
-// PaletteMatch writes [ColorBox.Match] of whole blocks.
+// PaletteMatch writes [ColorBox.Match] of one or more whole blocks.
 func PaletteMatch(match []int16, lightness, chroma, hue []uint8, box *ColorBox) {
 	n := len(match)
 	paletteMatch(match, lightness[:n], chroma[:n], hue[:n], box)
@@ -78,7 +83,7 @@ func NameMatch(match int16, first, second, name uint8) int16 {
 	return int16(times(int32(match), membership*nibbleUnit))
 }
 
-// PaletteName applies [NameMatch] to whole blocks.
+// PaletteName applies [NameMatch] to one or more whole blocks.
 func PaletteName(match []int16, first, second []uint8, name uint8) {
 	paletteName(match, first[:len(match)], second[:len(match)], name)
 }
@@ -118,7 +123,7 @@ func (t *Tally) Sum(match []int16, weights []uint8, stride int) (mass, peak int1
 	return int16(sum), int16(best)
 }
 
-// PaletteSum writes [Tally.Sum] of whole blocks.
+// PaletteSum writes [Tally.Sum] of one or more whole blocks.
 func PaletteSum(mass, peak, match []int16, weights []uint8, tally *Tally) {
 	n := len(mass) * PaletteSlots
 	paletteSum(mass, peak[:len(mass)], match[:n], weights[:n], tally)
@@ -145,12 +150,12 @@ type Cell struct {
 func (c *Cell) Cover(match []int16, covers []uint8, stride int) int16 {
 	var sum int32
 	for slot := range PaletteSlots {
-		sum += times(int32(match[slot*stride]), int32(covers[slot*stride]>>(c.Shift&7)&15)*nibbleUnit)
+		sum += times(int32(match[slot*stride]), int32(covers[slot*stride]>>(c.Shift&7)&15)*coverUnit)
 	}
 	return int16(times(min(sum, int32(c.Want)), int32(c.Scale)))
 }
 
-// PaletteCover adds [Cell.Cover] of whole blocks to inside.
+// PaletteCover adds [Cell.Cover] of one or more whole blocks to inside.
 func PaletteCover(inside, match []int16, covers []uint8, cell *Cell) {
 	n := len(inside) * PaletteSlots
 	paletteCover(inside, match[:n], covers[:n], cell)

@@ -1,3 +1,5 @@
+//go:build !(amd64 || arm64) || purego
+
 package kernel
 
 func paletteMatch(match []int16, lightness, chroma, hue []uint8, box *ColorBox) {

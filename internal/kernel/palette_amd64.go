@@ -1,0 +1,5 @@
+//go:build !purego
+
+package kernel
+
+func hasPaletteVectors() bool { return hasAVX2 }
