@@ -122,7 +122,8 @@ func findGround(p *picture.Picture) (g ground, found bool) {
 		return g, false
 	case g.neutral && lab.L > 0.75:
 		// A model may be cut off at the top and the bottom, and a wide subject at both sides.
-		found = corners == 4 && share > 0.5 || corners == 3 && share > 0.6 && slices.Min(plain[:]) > 0 || share > 0.72
+		// A subject may also stand on a floor.
+		found = corners == 4 && share > 0.5 || share > 0.85 || share > 0.6 && g.surroundsSomething(p)
 	default:
 		found = share > 0.8 && slices.Min(plain[:]) > borderSamples/3
 	}
@@ -131,6 +132,22 @@ func findGround(p *picture.Picture) (g ground, found bool) {
 		g.reach = min(5+3*strays[len(strays)*8/10], borderReach+10)
 	}
 	return g, found
+}
+
+// surroundsSomething reports whether something stands in the middle, with the ground to its left and right.
+func (g ground) surroundsSomething(p *picture.Picture) bool {
+	const side = 16
+	isGround := func(at int) bool { return p.Alpha(at) == 0 || difference(p.Color(at), g.color) <= borderReach }
+	found := 0
+	for y := range side {
+		row := p.Height * (side + 2*y) / (4 * side) * p.Width
+		for x := 0; x < side && isGround(row+1) && isGround(row+p.Width-2); x++ {
+			if !isGround(row + p.Width*(side+2*x)/(4*side)) {
+				found++
+			}
+		}
+	}
+	return found >= side*side/12
 }
 
 // mark gives each pixel its role. It walks in from all four sides for as long as
@@ -152,8 +169,8 @@ func (g ground) mark(p *picture.Picture, roles []role) {
 		}
 		for n := range length {
 			if roles[at] < enclosed || checkSteps && n > 1 && p.Alpha(at) > 0 && p.Alpha(at-step) > 0 && abs(int(p.G[at])-int(p.G[at-step])) > smoothStep {
-				if n > 0 && roles[at] == subject {
-					roles[at] = fringe
+				if n > 0 {
+					g.markFringe(p, roles, at, step, min(length-n-1, fringeWidth))
 				}
 				return n
 			}
@@ -174,6 +191,25 @@ func (g ground) mark(p *picture.Picture, roles []role) {
 	}
 }
 
+// fringeWidth is the most pixels that blur and JPEG ringing spread an edge over.
+const fringeWidth = 3
+
+// markFringe goes on from where a walk has stopped, while the color is still leaving the ground's.
+func (g ground) markFringe(p *picture.Picture, roles []role, at, step, limit int) {
+	const ringing, steep = 20, 16
+	here := difference(p.Color(at), g.color)
+	for ; limit > 0 && p.Alpha(at+step) > 0; limit-- {
+		next := difference(p.Color(at+step), g.color)
+		if here > ringing && next < here+steep {
+			return
+		}
+		if roles[at] == subject {
+			roles[at] = fringe
+		}
+		at, here = at+step, next
+	}
+}
+
 // settle decides what the enclosed samples are, and reports whether a subject is
 // left. If not, the picture is a flat color, perhaps with a speck on it.
 func (g ground) settle(samples []sample) bool {
@@ -182,13 +218,13 @@ func (g ground) settle(samples []sample) bool {
 	for _, s := range samples {
 		if s.weight > 0 {
 			counts[s.role]++
-			if s.role < enclosed && difference(s.color, g.color) <= faintReach {
+			if s.role == subject && difference(s.color, g.color) <= faintReach {
 				faint++
 			}
 		}
 	}
 	inner, size := backdrop, counts[subject]+counts[fringe]
-	if float64(counts[enclosed]+faint) > 0.6*float64(size+counts[enclosed]) {
+	if float64(counts[enclosed]+faint) > 0.6*float64(counts[subject]+counts[enclosed]) {
 		inner, size = subject, size+counts[enclosed]
 	}
 	least := len(samples) / 20

@@ -36,7 +36,7 @@ func (c *Collection) Palette(n int) []Swatch {
 	var clusters clustering
 	swatches := []Swatch{}
 	for i, color := range clusters.run(&c.histogram, n) {
-		swatches = append(swatches, Swatch{Color: color, Share: float64(clusters.shares[i])})
+		swatches = append(swatches, Swatch{color, nameOf(color, color.OKLab().Name()), float64(clusters.shares[i])})
 	}
 	return finish(swatches)
 }

@@ -1,10 +1,48 @@
 package color_test
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/method/methodtest"
+	"github.com/huedex/huedex/query"
 )
 
+func colorMethod(tb testing.TB) method.Method { return methodtest.New(tb, color.Definition, "color") }
+
+func parse(tb testing.TB, text string) method.Query {
+	tb.Helper()
+	q, err := query.Parse(text)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return method.Query{Colors: q}
+}
+
+// parseAll reads queries that semicolons separate.
+func parseAll(tb testing.TB, texts string) (queries []method.Query) {
+	for text := range strings.SplitSeq(texts, ";") {
+		queries = append(queries, parse(tb, text))
+	}
+	return queries
+}
+
 func TestConformance(t *testing.T) { methodtest.Run(t, color.Definition) }
+
+func TestScanFindsWhatScoreWould(t *testing.T) {
+	m := colorMethod(t)
+	queries := parseAll(t, "at least 30% gray on top; at least 0% red; no colorful; mostly green at the bottom; a touch of blue on the left")
+	for _, kind := range kinds {
+		queries = append(queries, parseAll(t, kind.texts)...)
+	}
+	for n := range 4 {
+		queries = append(queries, method.Query{Sketch: methodtest.Scene(n, 30, 20), Colors: queries[n].Colors})
+	}
+	for _, q := range queries {
+		q.KeepBackground = true
+		queries = append(queries, q)
+	}
+	methodtest.CheckScan(t, m, methodtest.Rows(m, 600), queries...)
+}

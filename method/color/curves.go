@@ -54,8 +54,13 @@ func fewer(start, end, loss float64) curve {
 func closeness(point float64) curve {
 	return curve{func(x float64) float64 {
 		miss := max(0, 0.9985-x)
-		return (0.1 + 0.9*(1-miss)) * (1 - point*math.Sqrt(miss/(miss+0.1)))
+		return (0.1 + 0.9*math.Sqrt(1-miss)) * (1 - point*math.Sqrt(miss/(miss+0.1)))
 	}, 1}
+}
+
+// belonging scores the peak of a region, where any good match will do.
+func belonging() curve {
+	return curve{func(x float64) float64 { return 1 - 0.9*(1-x)*(1-x)*(1-x) }, 1}
 }
 
 // only rejects the measures outside an interval, which includes the curve's best.

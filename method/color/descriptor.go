@@ -63,11 +63,15 @@ func (d *descriptor) color(slot int) colorspace.RGB {
 	return colorspace.RGB{R: d.plane(rgbPlanes)[slot], G: d.plane(rgbPlanes + 1)[slot], B: d.plane(rgbPlanes + 2)[slot]}
 }
 
-func (d *descriptor) setColor(slot int, c colorspace.RGB) {
-	d.plane(rgbPlanes)[slot], d.plane(rgbPlanes + 1)[slot], d.plane(rgbPlanes + 2)[slot] = c.R, c.G, c.B
-	lab := c.OKLab()
-	d.plane(lightnessPlane)[slot], d.plane(chromaPlane)[slot], d.plane(huePlane)[slot] = polarBytes(lab)
-	d.plane(firstNamePlane)[slot], d.plane(secondNamePlane)[slot] = nameBytes(lab)
+func (d *descriptor) setColor(slot int, p *patch) {
+	d.plane(rgbPlanes)[slot], d.plane(rgbPlanes + 1)[slot], d.plane(rgbPlanes + 2)[slot] = p.color.R, p.color.G, p.color.B
+	d.plane(lightnessPlane)[slot], d.plane(chromaPlane)[slot], d.plane(huePlane)[slot] = polarBytes(p.lab)
+	d.plane(firstNamePlane)[slot], d.plane(secondNamePlane)[slot] = p.names[0], p.names[1]
+}
+
+// name is what to call a slot's color. It agrees with the basic name that a filter sees.
+func (d *descriptor) name(slot int) string {
+	return nameOf(d.color(slot), colorspace.Name(d.plane(firstNamePlane)[slot]>>4))
 }
 
 // share is a slot's share of the whole picture, or of all but the backdrop.
@@ -137,7 +141,7 @@ func (colorMethod) Describe(bytes []byte) any {
 			for cell, cover := range covers {
 				covers[cell] = hundredths(cover)
 			}
-			swatches = append(swatches, swatch{d.color(slot).Hex(), nameOf(d.color(slot)), share, place, slot == backdropSlot, covers})
+			swatches = append(swatches, swatch{d.color(slot).Hex(), d.name(slot), share, place, slot == backdropSlot, covers})
 		}
 	}
 	return map[string]any{"colors": swatches, "colorless": hundredths(d.trait(colorlessTrait)), "colorful": hundredths(d.trait(colorfulTrait))}

@@ -22,7 +22,7 @@ func sketchTerms(sketch *picture.Picture) []term {
 			continue
 		}
 		t := newTerm(around(d.color(slot), 1.5), graded, 0.008, true)
-		t.text = nameOf(d.color(slot)) + " " + covers.inWords()
+		t.text = d.name(slot) + " " + covers.inWords()
 		t.curves[inside], t.weight = upTo(t.want(covers), 0.8), math.Pow(covers.sum(), 0.7)
 		terms = append(terms, t)
 	}
@@ -42,7 +42,7 @@ func paletteTerms(pictures [][]byte, withBackdrop bool) []term {
 	terms := make([]term, len(swatches))
 	for i, swatch := range swatches {
 		terms[i] = newTerm(around(swatch.Color, 1), graded, swatch.Share/5, withBackdrop)
-		terms[i].text, terms[i].weight = nameOf(swatch.Color), math.Sqrt(swatch.Share)
+		terms[i].text, terms[i].weight = swatch.Name, math.Sqrt(swatch.Share)
 	}
 	return normalize(terms)
 }

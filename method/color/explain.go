@@ -59,8 +59,7 @@ func (t *term) answers(d *descriptor, counted *[slots]int16) []Answer {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
 	var answers []Answer
 	for _, slot := range order[:min(len(order), maxAnswers)] {
-		c := d.color(slot)
-		answers = append(answers, Answer{Swatch{c, nameOf(c), d.share(slot, withBackdrop)}, d.covers(slot).inWords()})
+		answers = append(answers, Answer{Swatch{d.color(slot), d.name(slot), d.share(slot, withBackdrop)}, d.covers(slot).inWords()})
 	}
 	return answers
 }

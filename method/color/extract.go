@@ -33,9 +33,24 @@ var extractors = sync.Pool{New: func() any { return new(extractor) }}
 
 // patch is a color with its weight in the picture, in each cell, and by salience.
 type patch struct {
-	color            colorspace.RGB
+	color colorspace.RGB
+	lab   colorspace.OKLab
+	// names are the bytes of the two name planes.
+	names            [2]uint8
 	weight, salience float64
 	cells            grid
+}
+
+// setColor names the color as it appears. Against white, darks look darker, and
+// a faint tint cannot be put down to the light: denim is blue, and gloss is black.
+func (p *patch) setColor(c colorspace.RGB, onWhite bool) {
+	p.color, p.lab = c, c.OKLab()
+	seen := p.lab
+	if chroma := seen.Chroma(); onWhite {
+		gain := 1 + min(max(chroma-0.012, 0), 0.015)/max(chroma, 0.012)
+		seen = colorspace.OKLab{L: max(0, 1-1.09*(1-seen.L)), A: gain * seen.A, B: gain * seen.B}
+	}
+	p.names[0], p.names[1] = nameBytes(seen)
 }
 
 func (colorMethod) Extract(p *picture.Picture, dst []byte) { extract(p, view(dst), MaxColors, true) }
@@ -84,7 +99,7 @@ func (e *extractor) sample(p *picture.Picture, roles []role) {
 // colorWeight is how much a sample says about the subject's colors.
 func (s *sample) colorWeight() float64 {
 	if s.role == fringe {
-		return float64(s.weight) / 4
+		return float64(s.weight) / 16
 	}
 	return float64(s.weight)
 }
@@ -108,10 +123,12 @@ func (e *extractor) patches(limit int, staged bool) (patches []patch, behind pat
 		}
 	}
 	if behind.weight = ground.weight; behind.weight > 0 {
-		behind.color = ground.mean()
+		behind.setColor(ground.mean(), false)
 	}
-	for _, color := range e.clustering.run(&e.histogram, limit) {
-		patches = append(patches, patch{color: color})
+	colors := e.clustering.run(&e.histogram, limit)
+	patches = make([]patch, len(colors))
+	for i, color := range colors {
+		patches[i].setColor(color, behind.lab.L > 0.85)
 	}
 	isolated := staged || e.cutOut()
 	across, down := attention(columns, isolated), attention(rows, isolated)
@@ -126,7 +143,7 @@ func (e *extractor) patches(limit int, staged bool) (patches []patch, behind pat
 		}
 	}
 	if isolated {
-		discountSkin(patches)
+		favorMainColor(patches)
 	}
 	slices.SortStableFunc(patches, func(a, b patch) int { return cmp.Compare(b.weight, a.weight) })
 	return patches, behind
@@ -162,7 +179,7 @@ func (d *descriptor) fill(patches []patch, behind patch) {
 	}
 	for slot, p := range all {
 		if p.weight > 0 {
-			d.setColor(slot, p.color)
+			d.setColor(slot, &p)
 		}
 	}
 	for cell := range cellCount {

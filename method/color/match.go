@@ -99,30 +99,32 @@ var moodRegions = map[query.Mood]region{
 }
 
 // typical holds the good examples of each name. A brick is red, but a person who asks for red wants the rose first.
-var typical = [colorspace.NameCount]struct{ lightness, chroma interval }{
-	colorspace.Red:    {interval{0.45, 0.68}, interval{0.17, 1}},
-	colorspace.Orange: {interval{0.65, 0.82}, interval{0.15, 1}},
-	colorspace.Yellow: {interval{0.82, 1}, interval{0.14, 1}},
-	colorspace.Green:  {interval{0.4, 0.9}, interval{0.1, 1}},
-	colorspace.Blue:   {interval{0.25, 0.85}, interval{0.08, 1}},
-	colorspace.Purple: {interval{0.3, 0.75}, interval{0.1, 1}},
-	colorspace.Pink:   {interval{0.62, 0.9}, interval{0.08, 1}},
-	colorspace.Brown:  {interval{0.3, 0.58}, interval{0.05, 1}},
-	colorspace.Black:  {interval{0, 0.22}, interval{0, 0.01}},
-	colorspace.Gray:   {interval{0.45, 0.78}, interval{0, 0.01}},
-	colorspace.White:  {interval{0.95, 1}, interval{0, 0.01}},
+var typical = [colorspace.NameCount]region{
+	colorspace.Red:    {lightness: interval{0.42, 0.68}, chroma: interval{0.15, 1}, hue: 26, hueWidth: 9},
+	colorspace.Orange: {lightness: interval{0.65, 0.82}, chroma: interval{0.15, 1}, hue: 55, hueWidth: 17},
+	colorspace.Yellow: {lightness: interval{0.82, 1}, chroma: interval{0.13, 1}, hue: 100, hueWidth: 12},
+	colorspace.Green:  {lightness: interval{0.38, 0.9}, chroma: interval{0.09, 1}, hue: 145, hueWidth: 25},
+	colorspace.Blue:   {lightness: interval{0.25, 0.85}, chroma: interval{0.08, 1}, hue: 248, hueWidth: 25},
+	colorspace.Purple: {lightness: interval{0.3, 0.75}, chroma: interval{0.09, 1}, hue: 312, hueWidth: 18},
+	colorspace.Pink:   {lightness: interval{0.6, 0.9}, chroma: interval{0.08, 1}, hue: 358, hueWidth: 16},
+	colorspace.Brown:  {lightness: interval{0.28, 0.58}, chroma: interval{0.04, 1}, hue: 58, hueWidth: 22},
+	colorspace.Black:  {lightness: interval{0, 0.26}, chroma: interval{0, 0.01}, hueWidth: 180},
+	colorspace.Gray:   {lightness: interval{0.52, 0.8}, chroma: interval{0, 0.01}, hueWidth: 180},
+	colorspace.White:  {lightness: interval{0.94, 1}, chroma: interval{0, 0.01}, hueWidth: 180},
 }
 
 // within matches a basic name. With graded, its typical colors match best; otherwise all match alike.
 func within(b query.Basic, graded bool) matcher {
 	usual, center := typical[b.Name], b.RGB().OKLab()
-	r := region{lightness: usual.lightness, chroma: usual.chroma, hueWidth: 180, softness: softness{0.12, 0.6 * max(usual.chroma.low, 0.01), 0.025, 1}}
+	r := usual
+	r.softness = softness{0.12, 0.6 * max(usual.chroma.low, 0.01), 0.025, 25}
 	if b.Tone == query.Plain {
 		if r.base = 1; graded {
-			r.base = 0.5
+			r.base = 0.55
 		}
 		return matcher{box: r.box(), named: true, name: b.Name}
 	}
+	r.hueWidth = min(180, r.hueWidth+15)
 	middle := b.Name.RGB().OKLab().L
 	r.softness.lightness, r.tail, r.chroma.low = 0.06, 0.05, min(0.65*usual.chroma.low, center.Chroma())
 	switch b.Tone {
@@ -134,7 +136,8 @@ func within(b query.Basic, graded bool) matcher {
 			r.lightness.high = center.L // CSS's darkorange is lighter than most oranges
 		}
 	case query.Pale:
-		r.lightness, r.chroma = interval{min(center.L, middle+0.5*(1-middle)), 1}, interval{min(0.035, r.chroma.low), max(center.Chroma(), r.chroma.low)}
+		r.lightness, r.chroma = interval{min(center.L, middle+0.4*(1-middle)), 1}, interval{min(0.055, r.chroma.low), max(0.01, min(0.1, 1.25*usual.chroma.low))}
+		r.softness.duller = 0.022
 	case query.Vivid:
 		if usual.chroma.low > 0 {
 			r.lightness.low, r.chroma.low = max(r.lightness.low, 0.45), min(usual.chroma.low+0.07, center.Chroma())
@@ -153,7 +156,7 @@ func matcherOf(c query.Color, graded bool) matcher {
 	case query.Basic:
 		return within(c, graded)
 	case query.Exact:
-		return around(colorspace.RGB(c), 1)
+		return around(colorspace.RGB(c), 1.15)
 	}
 	r := moodRegions[c.(query.Mood)]
 	r.tail = 0.02

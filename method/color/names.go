@@ -28,9 +28,9 @@ var landmarks = sync.OnceValue(func() (all []landmark) {
 })
 
 // nameOf is a well-known name if the color is near one, and otherwise its basic name with a tone.
-func nameOf(c colorspace.RGB) string {
+func nameOf(c colorspace.RGB, basicName colorspace.Name) string {
 	lab, p := c.OKLab(), pointOf(c)
-	basic := query.Basic{Name: lab.Name()}
+	basic := query.Basic{Name: basicName}
 	switch usual := typical[basic.Name]; {
 	case basic.Name == colorspace.Black || basic.Name == colorspace.White:
 	case lab.L < max(usual.lightness.low, basic.Name.RGB().OKLab().L-0.17):

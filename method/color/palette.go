@@ -38,12 +38,12 @@ func Palette(descriptor []byte, n int, withBackdrop bool) []Swatch {
 	return finish(swatches)
 }
 
-// swatches lists the colors in the order of the slots, without their names.
+// swatches lists the colors in the order of the slots.
 func (d *descriptor) swatches(withBackdrop bool) []Swatch {
 	swatches := make([]Swatch, 0, slots)
 	for slot := range slots {
 		if share := d.share(slot, withBackdrop); share > 0 {
-			swatches = append(swatches, Swatch{Color: d.color(slot), Share: share})
+			swatches = append(swatches, Swatch{d.color(slot), d.name(slot), share})
 		}
 	}
 	return swatches
@@ -67,10 +67,10 @@ func cheapestMerge(swatches []Swatch, points []point) (from, to int) {
 	return from, to
 }
 
-// finish names the swatches, tidies their shares and puts them in order.
+// finish tidies the swatches' shares and puts them in order.
 func finish(swatches []Swatch) []Swatch {
 	for i, s := range swatches {
-		swatches[i].Name, swatches[i].Share = nameOf(s.Color), math.Round(s.Share*1e6)/1e6
+		swatches[i].Share = math.Round(s.Share*1e6) / 1e6
 	}
 	slices.SortStableFunc(swatches, func(a, b Swatch) int { return cmp.Compare(b.Share, a.Share) })
 	return swatches

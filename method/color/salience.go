@@ -1,6 +1,10 @@
 package color
 
-import "math"
+import (
+	"math"
+
+	"github.com/huedex/huedex/colorspace"
+)
 
 // attention weights the samples along one axis by how near they are to the
 // middle of the occupied ones. In a scene the edges count only a little less. A
@@ -24,14 +28,32 @@ func attention(occupied [sampleSide]bool, isolated bool) (weights [sampleSide]fl
 	return weights
 }
 
+// favorMainColor shifts salience to the color that a person would call the
+// subject by. A hue counts for more than the grays of soles, trim and shadows,
+// and the name that leads counts for more than its share.
+func favorMainColor(patches []patch) {
+	discountSkin(patches)
+	var byName [colorspace.NameCount]float64
+	total := 0.0
+	for i := range patches {
+		p := &patches[i]
+		p.salience *= 1 + min(max((p.lab.Chroma()-0.025)/0.06, 0), 1)
+		byName[p.names[0]>>4] += p.salience
+		total += p.salience
+	}
+	for i := range patches {
+		patches[i].salience *= 0.25 + byName[patches[i].names[0]>>4]/total
+	}
+}
+
 // discountSkin takes most of the salience from skin tones that lie around
 // something else, as a model's face and arms do. A tan bag is in the middle, and keeps its own.
 func discountSkin(patches []patch) {
 	var skin, rest patch
 	isSkin := make([]bool, len(patches))
 	for i, p := range patches {
-		c, sum := p.color.OKLab(), &rest
-		if hue := hueOf(c); hue > 30 && hue < 75 && c.Chroma() > 0.025 && c.Chroma() < 0.115 && c.L > 0.45 && c.L < 0.9 {
+		c, sum := p.lab, &rest
+		if hue := hueOf(c); hue > 30 && hue < 80 && c.Chroma() > 0.025 && c.Chroma() < 0.115 && c.L > 0.45 && c.L < 0.93 {
 			isSkin[i], sum = true, &skin
 		}
 		sum.weight, sum.salience = sum.weight+p.weight, sum.salience+p.salience
@@ -41,7 +63,7 @@ func discountSkin(patches []patch) {
 	}
 	for i := range patches {
 		if isSkin[i] {
-			patches[i].salience *= 0.25
+			patches[i].salience *= 0.15
 		}
 	}
 }

@@ -37,7 +37,7 @@ func (t *term) want(covers grid) (full float64) {
 			t.cells = append(t.cells, cell{kernel.Cell{Shift: int16(shift), Want: q15(min(cover, 1)), Scale: q15(scale)}, plane})
 		}
 	}
-	return max(covers.sum()*scale*0.999, 1e-6)
+	return max(covers.sum()*scale*0.995, 1e-6)
 }
 
 // Shares at which filters act.
@@ -102,18 +102,19 @@ func traitTerm(trait int, amount query.Amount) term {
 	return t
 }
 
-// peakCurve is how the best swatch's match scores. Only a point has a very color.
-func peakCurve(c query.Color) curve {
+// peakCurve is how the best swatch's match scores. Only a point has a very color;
+// for a region it is enough that some swatch is well inside.
+func peakCurve(c query.Color, point float64) curve {
 	if _, exact := c.(query.Exact); exact {
-		return closeness(0.25)
+		return closeness(point)
 	}
-	return closeness(0)
+	return belonging()
 }
 
 // plentyTerm prefers more of a color, in the picture or in a place.
 func plentyTerm(part query.Part, sharing int, withBackdrop bool) term {
 	t := newTerm(matcherOf(part.Color, true), graded, 0.008, withBackdrop)
-	t.curves[peak] = peakCurve(part.Color)
+	t.curves[peak] = peakCurve(part.Color, 0.1)
 	if part.Place == (query.Place{}) {
 		if t.curves[mass] = more(sharing); part.Amount == query.Mostly {
 			t.curves[mass] = mostly()
@@ -157,7 +158,7 @@ func shareTerm(part query.Part, q *query.Query, withBackdrop bool) term {
 		t = newTerm(matcherOf(part.Color, false), generous, share/5, withBackdrop)
 		t.curves[mass] = about(t.expectedMass(part, q), shortfall, surplus)
 	}
-	t.curves[peak] = peakCurve(part.Color)
+	t.curves[peak] = peakCurve(part.Color, 0.2)
 	if part.Place != (query.Place{}) {
 		t.curves[inside] = upTo(t.want(gridOf(part.Place))*min(1, 0.8*share/part.Place.Area()), 0.8)
 	}
@@ -194,7 +195,9 @@ func rgbOf(c query.Color) (colorspace.RGB, bool) {
 // counts is the term's mass in a picture of one color.
 func (t *term) counts(c colorspace.RGB) float64 {
 	var flat descriptor
-	flat.setColor(0, c)
+	var p patch
+	p.setColor(c, false)
+	flat.setColor(0, &p)
 	flat.plane(sharePlane)[0] = wholeShare
 	return t.massOf(&flat)
 }
