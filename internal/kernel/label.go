@@ -4,37 +4,42 @@ import "math"
 
 //go:generate go run -C gen ./label -out ../label_amd64.s -stubs ../label_stubs_amd64.go -pkg kernel
 
-// NoMajority marks a window in which no label fills five of the nine places.
-const NoMajority = 0xff
+// LabelDistances holds the distances between up to 64 labels. They obey the
+// triangle inequality, are 0 only from a label to itself, and are at most MaxLabelDistance.
+type LabelDistances = [64][64]uint16
 
-// Majorities writes the label that fills most of each 3×3 window. The three rows
-// are two longer than dst, and dst[i] has the window that starts at i.
-func Majorities(dst, above, middle, below []uint8) {
+// MaxLabelDistance lets nine distances add up in 16 bits.
+const MaxLabelDistance = math.MaxUint16 / 9
+
+// VectorMedians writes the label in each 3×3 window that has the least summed
+// distance to the others. A tie goes to the center, and otherwise to the first.
+// The three rows are two longer than dst, and their labels are below count.
+func VectorMedians(dst, above, middle, below []uint8, d *LabelDistances, count int) {
 	n := len(dst) + 2
-	majorities(dst, above[:n], middle[:n], below[:n])
+	vectorMedians(dst, above[:n], middle[:n], below[:n], d, count)
 }
 
-func majoritiesGo(dst, above, middle, below []uint8) {
-	for i := range dst {
-		window := [9]uint8{
-			above[i], above[i+1], above[i+2],
-			middle[i], middle[i+1], middle[i+2],
-			below[i], below[i+1], below[i+2],
-		}
-		dst[i] = NoMajority
-		// A majority has a place among any five.
-		for _, label := range window[:5] {
-			count := 0
-			for _, other := range &window {
-				if other == label {
-					count++
-				}
-			}
-			if count >= 5 {
-				dst[i] = label
-				break
+func vectorMediansGo(dst, above, middle, below []uint8, d *LabelDistances) {
+	for x := range dst {
+		window := [9]uint8{middle[x+1], above[x], above[x+1], above[x+2], middle[x], middle[x+2], below[x], below[x+1], below[x+2]}
+		// By the triangle inequality, a label that fills five places is the median.
+		same := 0
+		for _, label := range &window {
+			if label == window[0] {
+				same++
 			}
 		}
+		if dst[x] = window[0]; same >= 5 {
+			continue
+		}
+		best := math.MaxInt
+		for place, label := range &window {
+			to := &d[label&63]
+			sum := to[window[0]&63] + to[window[1]&63] + to[window[2]&63] + to[window[3]&63] + to[window[4]&63] +
+				to[window[5]&63] + to[window[6]&63] + to[window[7]&63] + to[window[8]&63]
+			best = min(best, int(sum)<<4|place)
+		}
+		dst[x] = window[best&15]
 	}
 }
 

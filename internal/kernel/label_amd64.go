@@ -2,12 +2,15 @@
 
 package kernel
 
-func majorities(dst, above, middle, below []uint8) {
-	if !hasAVX2 || len(dst) < 32 {
-		majoritiesGo(dst, above, middle, below)
-		return
+func vectorMedians(dst, above, middle, below []uint8, d *LabelDistances, count int) {
+	switch {
+	case !hasAVX2 || len(dst) < 32:
+		vectorMediansGo(dst, above, middle, below, d)
+	case count <= 16:
+		vectorMediansOf16AVX2(dst, above, middle, below, &d[0][0])
+	default:
+		vectorMediansOf64AVX2(dst, above, middle, below, &d[0][0])
 	}
-	majoritiesAVX2(dst, above, middle, below)
 }
 
 func nearestCenters(labels []uint8, points, centers []Point) {

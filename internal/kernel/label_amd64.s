@@ -4,83 +4,340 @@
 
 #include "textflag.h"
 
-// func majoritiesAVX2(dst []uint8, above []uint8, middle []uint8, below []uint8)
-// Requires: AVX, AVX2, CMOV
-TEXT ·majoritiesAVX2(SB), NOSPLIT, $0-96
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         above_base+24(FP), DX
-	MOVQ         middle_base+48(FP), BX
-	MOVQ         below_base+72(FP), SI
-	MOVL         $0x000000fb, DI
-	VMOVD        DI, X0
+// func vectorMediansOf16AVX2(dst []uint8, above []uint8, middle []uint8, below []uint8, distances *uint16)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·vectorMediansOf16AVX2(SB), NOSPLIT, $40-104
+	MOVQ         distances+96(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         dst_len+8(FP), DX
+	MOVQ         above_base+24(FP), BX
+	MOVQ         middle_base+48(FP), SI
+	MOVQ         below_base+72(FP), DI
+	MOVL         $0x000000fb, R8
+	VMOVD        R8, X0
 	VPBROADCASTB X0, Y0
-	SUBQ         $0x20, CX
-	XORQ         DI, DI
+	SUBQ         $0x20, DX
+	XORQ         R8, R8
 
 loop:
-	VMOVDQU  (DX)(DI*1), Y1
-	VPMINUB  1(DX)(DI*1), Y1, Y2
-	VPMAXUB  1(DX)(DI*1), Y1, Y1
-	VPMINUB  2(DX)(DI*1), Y2, Y3
-	VPMAXUB  2(DX)(DI*1), Y1, Y4
-	VPMINUB  2(DX)(DI*1), Y1, Y1
-	VPMAXUB  Y2, Y1, Y1
-	VMOVDQU  (BX)(DI*1), Y2
-	VPMINUB  1(BX)(DI*1), Y2, Y5
-	VPMAXUB  1(BX)(DI*1), Y2, Y2
-	VPMINUB  2(BX)(DI*1), Y5, Y6
-	VPMAXUB  2(BX)(DI*1), Y2, Y7
-	VPMINUB  2(BX)(DI*1), Y2, Y2
-	VPMAXUB  Y5, Y2, Y2
-	VMOVDQU  (SI)(DI*1), Y5
-	VPMINUB  1(SI)(DI*1), Y5, Y8
-	VPMAXUB  1(SI)(DI*1), Y5, Y5
-	VPMINUB  2(SI)(DI*1), Y8, Y9
-	VPMAXUB  2(SI)(DI*1), Y5, Y10
-	VPMINUB  2(SI)(DI*1), Y5, Y5
-	VPMAXUB  Y8, Y5, Y5
-	VPMAXUB  Y6, Y9, Y6
-	VPMAXUB  Y3, Y6, Y3
-	VPMINUB  Y1, Y2, Y6
-	VPMAXUB  Y1, Y2, Y1
-	VPMINUB  Y5, Y1, Y1
-	VPMAXUB  Y6, Y1, Y1
-	VPMINUB  Y7, Y10, Y2
-	VPMINUB  Y4, Y2, Y2
-	VPMINUB  Y3, Y1, Y4
-	VPMAXUB  Y3, Y1, Y1
-	VPMINUB  Y2, Y1, Y1
-	VPMAXUB  Y4, Y1, Y1
-	VPXOR    Y2, Y2, Y2
-	VPCMPEQB (DX)(DI*1), Y1, Y3
-	VPADDB   Y3, Y2, Y2
-	VPCMPEQB 1(DX)(DI*1), Y1, Y3
-	VPADDB   Y3, Y2, Y2
-	VPCMPEQB 2(DX)(DI*1), Y1, Y3
-	VPADDB   Y3, Y2, Y2
-	VPCMPEQB (BX)(DI*1), Y1, Y3
-	VPADDB   Y3, Y2, Y2
-	VPCMPEQB 1(BX)(DI*1), Y1, Y3
-	VPADDB   Y3, Y2, Y2
-	VPCMPEQB 2(BX)(DI*1), Y1, Y3
-	VPADDB   Y3, Y2, Y2
-	VPCMPEQB (SI)(DI*1), Y1, Y3
-	VPADDB   Y3, Y2, Y2
-	VPCMPEQB 1(SI)(DI*1), Y1, Y3
-	VPADDB   Y3, Y2, Y2
-	VPCMPEQB 2(SI)(DI*1), Y1, Y3
-	VPADDB   Y3, Y2, Y2
-	VPCMPGTB Y0, Y2, Y2
-	VPOR     Y2, Y1, Y1
-	VMOVDQU  Y1, (AX)(DI*1)
-	CMPQ     DI, CX
-	JEQ      done
+	VMOVDQU   (BX)(R8*1), Y1
+	VPMINUB   1(BX)(R8*1), Y1, Y2
+	VPMAXUB   1(BX)(R8*1), Y1, Y1
+	VPMINUB   2(BX)(R8*1), Y2, Y3
+	VPMAXUB   2(BX)(R8*1), Y1, Y4
+	VPMINUB   2(BX)(R8*1), Y1, Y1
+	VPMAXUB   Y2, Y1, Y1
+	VMOVDQU   (SI)(R8*1), Y2
+	VPMINUB   1(SI)(R8*1), Y2, Y5
+	VPMAXUB   1(SI)(R8*1), Y2, Y2
+	VPMINUB   2(SI)(R8*1), Y5, Y6
+	VPMAXUB   2(SI)(R8*1), Y2, Y7
+	VPMINUB   2(SI)(R8*1), Y2, Y2
+	VPMAXUB   Y5, Y2, Y2
+	VMOVDQU   (DI)(R8*1), Y5
+	VPMINUB   1(DI)(R8*1), Y5, Y8
+	VPMAXUB   1(DI)(R8*1), Y5, Y5
+	VPMINUB   2(DI)(R8*1), Y8, Y9
+	VPMAXUB   2(DI)(R8*1), Y5, Y10
+	VPMINUB   2(DI)(R8*1), Y5, Y5
+	VPMAXUB   Y8, Y5, Y5
+	VPMAXUB   Y6, Y9, Y6
+	VPMAXUB   Y3, Y6, Y3
+	VPMINUB   Y1, Y2, Y6
+	VPMAXUB   Y1, Y2, Y1
+	VPMINUB   Y5, Y1, Y1
+	VPMAXUB   Y6, Y1, Y1
+	VPMINUB   Y7, Y10, Y2
+	VPMINUB   Y4, Y2, Y2
+	VPMINUB   Y3, Y1, Y4
+	VPMAXUB   Y3, Y1, Y1
+	VPMINUB   Y2, Y1, Y1
+	VPMAXUB   Y4, Y1, Y1
+	VPXOR     Y2, Y2, Y2
+	VPCMPEQB  (BX)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  1(BX)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  2(BX)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  (SI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  1(SI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  2(SI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  (DI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  1(DI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  2(DI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPGTB  Y0, Y2, Y2
+	VMOVDQU   Y1, (CX)(R8*1)
+	VPMOVMSKB Y2, R9
+
+open:
+	TZCNTL      R9, R10
+	JCS         next
+	ADDQ        R8, R10
+	MOVBQZX     (BX)(R10*1), R11
+	SHLQ        $0x07, R11
+	VMOVDQU     (AX)(R11*1), Y1
+	MOVBQZX     1(BX)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	MOVBQZX     2(BX)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	MOVBQZX     (SI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	MOVBQZX     1(SI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	MOVBQZX     2(SI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	MOVBQZX     (DI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	MOVBQZX     1(DI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	MOVBQZX     2(DI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	VMOVDQU     Y1, (SP)
+	VPXOR       X1, X1, X1
+	MOVBQZX     (BX)(R10*1), R11
+	MOVB        R11, 32(SP)
+	VPINSRW     $0x00, (SP)(R11*2), X1, X1
+	MOVBQZX     1(BX)(R10*1), R11
+	MOVB        R11, 33(SP)
+	VPINSRW     $0x01, (SP)(R11*2), X1, X1
+	MOVBQZX     2(BX)(R10*1), R11
+	MOVB        R11, 34(SP)
+	VPINSRW     $0x02, (SP)(R11*2), X1, X1
+	MOVBQZX     (SI)(R10*1), R11
+	MOVB        R11, 35(SP)
+	VPINSRW     $0x03, (SP)(R11*2), X1, X1
+	MOVBQZX     2(SI)(R10*1), R11
+	MOVB        R11, 36(SP)
+	VPINSRW     $0x04, (SP)(R11*2), X1, X1
+	MOVBQZX     (DI)(R10*1), R11
+	MOVB        R11, 37(SP)
+	VPINSRW     $0x05, (SP)(R11*2), X1, X1
+	MOVBQZX     1(DI)(R10*1), R11
+	MOVB        R11, 38(SP)
+	VPINSRW     $0x06, (SP)(R11*2), X1, X1
+	MOVBQZX     2(DI)(R10*1), R11
+	MOVB        R11, 39(SP)
+	VPINSRW     $0x07, (SP)(R11*2), X1, X1
+	VPHMINPOSUW X1, X1
+	VMOVD       X1, R12
+	RORXL       $0x10, R12, R13
+	ANDL        $0x07, R13
+	MOVBQZX     32(SP)(R13*1), R13
+	MOVBQZX     1(SI)(R10*1), R11
+	CMPW        (SP)(R11*2), R12
+	CMOVQLS     R11, R13
+	MOVB        R13, (CX)(R10*1)
+	BLSRL       R9, R9
+	JMP         open
+
+next:
+	CMPQ R8, DX
+	JEQ  done
 
 	// The last step overlaps the one before it.
-	ADDQ    $0x20, DI
-	CMPQ    DI, CX
-	CMOVQGT CX, DI
+	ADDQ    $0x20, R8
+	CMPQ    R8, DX
+	CMOVQGT DX, R8
+	JMP     loop
+
+done:
+	VZEROUPPER
+	RET
+
+// func vectorMediansOf64AVX2(dst []uint8, above []uint8, middle []uint8, below []uint8, distances *uint16)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·vectorMediansOf64AVX2(SB), NOSPLIT, $136-104
+	MOVQ         distances+96(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         dst_len+8(FP), DX
+	MOVQ         above_base+24(FP), BX
+	MOVQ         middle_base+48(FP), SI
+	MOVQ         below_base+72(FP), DI
+	MOVL         $0x000000fb, R8
+	VMOVD        R8, X0
+	VPBROADCASTB X0, Y0
+	SUBQ         $0x20, DX
+	XORQ         R8, R8
+
+loop:
+	VMOVDQU   (BX)(R8*1), Y1
+	VPMINUB   1(BX)(R8*1), Y1, Y2
+	VPMAXUB   1(BX)(R8*1), Y1, Y1
+	VPMINUB   2(BX)(R8*1), Y2, Y3
+	VPMAXUB   2(BX)(R8*1), Y1, Y4
+	VPMINUB   2(BX)(R8*1), Y1, Y1
+	VPMAXUB   Y2, Y1, Y1
+	VMOVDQU   (SI)(R8*1), Y2
+	VPMINUB   1(SI)(R8*1), Y2, Y5
+	VPMAXUB   1(SI)(R8*1), Y2, Y2
+	VPMINUB   2(SI)(R8*1), Y5, Y6
+	VPMAXUB   2(SI)(R8*1), Y2, Y7
+	VPMINUB   2(SI)(R8*1), Y2, Y2
+	VPMAXUB   Y5, Y2, Y2
+	VMOVDQU   (DI)(R8*1), Y5
+	VPMINUB   1(DI)(R8*1), Y5, Y8
+	VPMAXUB   1(DI)(R8*1), Y5, Y5
+	VPMINUB   2(DI)(R8*1), Y8, Y9
+	VPMAXUB   2(DI)(R8*1), Y5, Y10
+	VPMINUB   2(DI)(R8*1), Y5, Y5
+	VPMAXUB   Y8, Y5, Y5
+	VPMAXUB   Y6, Y9, Y6
+	VPMAXUB   Y3, Y6, Y3
+	VPMINUB   Y1, Y2, Y6
+	VPMAXUB   Y1, Y2, Y1
+	VPMINUB   Y5, Y1, Y1
+	VPMAXUB   Y6, Y1, Y1
+	VPMINUB   Y7, Y10, Y2
+	VPMINUB   Y4, Y2, Y2
+	VPMINUB   Y3, Y1, Y4
+	VPMAXUB   Y3, Y1, Y1
+	VPMINUB   Y2, Y1, Y1
+	VPMAXUB   Y4, Y1, Y1
+	VPXOR     Y2, Y2, Y2
+	VPCMPEQB  (BX)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  1(BX)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  2(BX)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  (SI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  1(SI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  2(SI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  (DI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  1(DI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPEQB  2(DI)(R8*1), Y1, Y3
+	VPADDB    Y3, Y2, Y2
+	VPCMPGTB  Y0, Y2, Y2
+	VMOVDQU   Y1, (CX)(R8*1)
+	VPMOVMSKB Y2, R9
+
+open:
+	TZCNTL      R9, R10
+	JCS         next
+	ADDQ        R8, R10
+	MOVBQZX     (BX)(R10*1), R11
+	SHLQ        $0x07, R11
+	VMOVDQU     (AX)(R11*1), Y1
+	VMOVDQU     32(AX)(R11*1), Y2
+	VMOVDQU     64(AX)(R11*1), Y3
+	VMOVDQU     96(AX)(R11*1), Y4
+	MOVBQZX     1(BX)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	VPADDW      32(AX)(R11*1), Y2, Y2
+	VPADDW      64(AX)(R11*1), Y3, Y3
+	VPADDW      96(AX)(R11*1), Y4, Y4
+	MOVBQZX     2(BX)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	VPADDW      32(AX)(R11*1), Y2, Y2
+	VPADDW      64(AX)(R11*1), Y3, Y3
+	VPADDW      96(AX)(R11*1), Y4, Y4
+	MOVBQZX     (SI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	VPADDW      32(AX)(R11*1), Y2, Y2
+	VPADDW      64(AX)(R11*1), Y3, Y3
+	VPADDW      96(AX)(R11*1), Y4, Y4
+	MOVBQZX     1(SI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	VPADDW      32(AX)(R11*1), Y2, Y2
+	VPADDW      64(AX)(R11*1), Y3, Y3
+	VPADDW      96(AX)(R11*1), Y4, Y4
+	MOVBQZX     2(SI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	VPADDW      32(AX)(R11*1), Y2, Y2
+	VPADDW      64(AX)(R11*1), Y3, Y3
+	VPADDW      96(AX)(R11*1), Y4, Y4
+	MOVBQZX     (DI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	VPADDW      32(AX)(R11*1), Y2, Y2
+	VPADDW      64(AX)(R11*1), Y3, Y3
+	VPADDW      96(AX)(R11*1), Y4, Y4
+	MOVBQZX     1(DI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	VPADDW      32(AX)(R11*1), Y2, Y2
+	VPADDW      64(AX)(R11*1), Y3, Y3
+	VPADDW      96(AX)(R11*1), Y4, Y4
+	MOVBQZX     2(DI)(R10*1), R11
+	SHLQ        $0x07, R11
+	VPADDW      (AX)(R11*1), Y1, Y1
+	VPADDW      32(AX)(R11*1), Y2, Y2
+	VPADDW      64(AX)(R11*1), Y3, Y3
+	VPADDW      96(AX)(R11*1), Y4, Y4
+	VMOVDQU     Y1, (SP)
+	VMOVDQU     Y2, 32(SP)
+	VMOVDQU     Y3, 64(SP)
+	VMOVDQU     Y4, 96(SP)
+	VPXOR       X1, X1, X1
+	MOVBQZX     (BX)(R10*1), R11
+	MOVB        R11, 128(SP)
+	VPINSRW     $0x00, (SP)(R11*2), X1, X1
+	MOVBQZX     1(BX)(R10*1), R11
+	MOVB        R11, 129(SP)
+	VPINSRW     $0x01, (SP)(R11*2), X1, X1
+	MOVBQZX     2(BX)(R10*1), R11
+	MOVB        R11, 130(SP)
+	VPINSRW     $0x02, (SP)(R11*2), X1, X1
+	MOVBQZX     (SI)(R10*1), R11
+	MOVB        R11, 131(SP)
+	VPINSRW     $0x03, (SP)(R11*2), X1, X1
+	MOVBQZX     2(SI)(R10*1), R11
+	MOVB        R11, 132(SP)
+	VPINSRW     $0x04, (SP)(R11*2), X1, X1
+	MOVBQZX     (DI)(R10*1), R11
+	MOVB        R11, 133(SP)
+	VPINSRW     $0x05, (SP)(R11*2), X1, X1
+	MOVBQZX     1(DI)(R10*1), R11
+	MOVB        R11, 134(SP)
+	VPINSRW     $0x06, (SP)(R11*2), X1, X1
+	MOVBQZX     2(DI)(R10*1), R11
+	MOVB        R11, 135(SP)
+	VPINSRW     $0x07, (SP)(R11*2), X1, X1
+	VPHMINPOSUW X1, X1
+	VMOVD       X1, R12
+	RORXL       $0x10, R12, R13
+	ANDL        $0x07, R13
+	MOVBQZX     128(SP)(R13*1), R13
+	MOVBQZX     1(SI)(R10*1), R11
+	CMPW        (SP)(R11*2), R12
+	CMOVQLS     R11, R13
+	MOVB        R13, (CX)(R10*1)
+	BLSRL       R9, R9
+	JMP         open
+
+next:
+	CMPQ R8, DX
+	JEQ  done
+
+	// The last step overlaps the one before it.
+	ADDQ    $0x20, R8
+	CMPQ    R8, DX
+	CMOVQGT DX, R8
 	JMP     loop
 
 done:

@@ -2,7 +2,9 @@
 
 package kernel
 
-func majorities(dst, above, middle, below []uint8) { majoritiesGo(dst, above, middle, below) }
+func vectorMedians(dst, above, middle, below []uint8, d *LabelDistances, _ int) {
+	vectorMediansGo(dst, above, middle, below, d)
+}
 
 func nearestCenters(labels []uint8, points, centers []Point) {
 	nearestCentersGo(labels, points, centers)

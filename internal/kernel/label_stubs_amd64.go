@@ -5,7 +5,10 @@
 package kernel
 
 //go:noescape
-func majoritiesAVX2(dst []uint8, above []uint8, middle []uint8, below []uint8)
+func vectorMediansOf16AVX2(dst []uint8, above []uint8, middle []uint8, below []uint8, distances *uint16)
+
+//go:noescape
+func vectorMediansOf64AVX2(dst []uint8, above []uint8, middle []uint8, below []uint8, distances *uint16)
 
 //go:noescape
 func nearestCentersAVX2(labels []uint8, points [][4]int16, centers [][4]int16)

@@ -6,21 +6,21 @@ import (
 	"testing"
 )
 
-func TestMajorities(t *testing.T) {
-	got := make([]uint8, 3)
-	Majorities(got, []uint8{1, 1, 2, 2, 3}, []uint8{1, 1, 2, 3, 3}, []uint8{2, 1, 2, 3, 4})
-	if want := []uint8{1, NoMajority, NoMajority}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
+func TestVectorMedians(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for n := 1; n < 140; n++ {
+	for n := 1; n < 200; n++ {
+		count := []int{2, 3, 16, 17, 64}[n%5]
+		var d LabelDistances
+		for i := range count * count {
+			d[i/count][i%count] = uint16(max(i/count-i%count, i%count-i/count) * (MaxLabelDistance / (count - 1)))
+		}
 		var rows [3][]uint8
 		for i := range 3 * (n + 2) {
-			rows[i%3] = append(rows[i%3], uint8(21*random.IntN(2+n%3)))
+			rows[i%3] = append(rows[i%3], uint8(min(random.IntN(2*count), count-1)))
 		}
 		got, want := make([]uint8, n), make([]uint8, n)
-		Majorities(got, rows[0], rows[1], rows[2])
-		majoritiesGo(want, rows[0], rows[1], rows[2])
+		VectorMedians(got, rows[0], rows[1], rows[2], &d, count)
+		vectorMediansGo(want, rows[0], rows[1], rows[2], &d)
 		if !slices.Equal(got, want) {
 			t.Fatalf("%d windows: got %v, want %v", n, got, want)
 		}

@@ -1,6 +1,8 @@
 package ccv
 
 import (
+	"math"
+	"math/bits"
 	"sync"
 
 	"github.com/huedex/huedex/method/internal/quantize"
@@ -16,7 +18,7 @@ type regions struct {
 	total  int64
 
 	// owners has each pixel's (run+1)<<8 | label. Its border, and transparent pixels, have noLabel.
-	owners []int64
+	owners []uint64
 	links  [][2]int32
 }
 
@@ -68,9 +70,9 @@ func (r *regions) mapOwners(stride, rows int) {
 	for i := range r.runs {
 		run := &r.runs[i]
 		row := (int(run.Y)+1)*stride + 1
-		owners[row+int(run.Start)], owners[row+int(run.End)] = int64(i+1)<<8|int64(run.Label), int64(i+1)<<8|noLabel
+		owners[row+int(run.Start)], owners[row+int(run.End)] = uint64(i+1)<<8|uint64(run.Label), uint64(i+1)<<8|noLabel
 	}
-	owner := int64(noLabel)
+	owner := uint64(noLabel)
 	for i, mark := range owners {
 		owner = max(owner, mark)
 		owners[i] = owner
@@ -86,29 +88,22 @@ func (r *regions) link(stride int) [][2]int32 {
 	owners, root, links, n := r.owners, r.root, r.links, 0
 	for i := range r.runs {
 		run := &r.runs[i]
-		at, label := (int(run.Y)+1)*stride+1+int(run.Start), run.Label
-		above, aboveLeft, belowLeft, left := owners[at-stride], owners[at-stride-1], owners[at+stride-1], owners[at-1]
-		parent := int32(i)
-		if uint8(above) == label {
-			parent = runOf(above)
-		}
-		if uint8(aboveLeft) == label {
-			parent = runOf(aboveLeft)
-		}
-		root[i] = parent
+		at, label := (int(run.Y)+1)*stride+1+int(run.Start), uint64(run.Label)
+		// match is the number of the pixel's run if that has this label, and otherwise more than any.
+		match := func(pixel int) uint64 { return bits.RotateLeft64(owners[pixel]^label, -8) - 1 }
+		root[i] = int32(min(uint64(i), match(at-stride), match(at-stride-1)))
 		// A run that starts right below finds this one itself.
-		links[n] = [2]int32{runOf(belowLeft), int32(i)}
-		n += count(uint8(belowLeft) == label)
+		below := match(at + stride - 1)
+		links[n] = [2]int32{int32(below), int32(i)}
+		n += count(below <= math.MaxInt32)
 		// Only a change of alpha parts two runs of one color in a row.
-		if uint8(left) == label {
-			links[n] = [2]int32{runOf(left), int32(i)}
+		if left := match(at - 1); left <= math.MaxInt32 {
+			links[n] = [2]int32{int32(left), int32(i)}
 			n++
 		}
 	}
 	return links[:n]
 }
-
-func runOf(owner int64) int32 { return int32(owner>>8) - 1 }
 
 func count(condition bool) int {
 	if condition {

@@ -15,19 +15,29 @@ func MedianOption(choices ...string) method.Option {
 
 // Distances holds the Euclidean distances between the colors that stand for
 // labels. They are in fixed point, so that ties are the same on every machine.
-type Distances [MaxColors][MaxColors]uint32
+type Distances struct {
+	table kernel.LabelDistances
+	count int
+}
 
-// Set measures the distances between colors, given as coordinates within ±2048.
+// Set measures the distances between colors, in steps of 1/7280 of the greatest.
 func (d *Distances) Set(colors []kernel.Point) {
+	distance := func(a, b kernel.Point) float64 {
+		x, y, z := int(a[0]-b[0]), int(a[1]-b[1]), int(a[2]-b[2])
+		return math.Sqrt(float64(x*x + y*y + z*z))
+	}
+	greatest := 1.0
 	for i, a := range colors {
-		for j, b := range colors[:i+1] {
-			x, y, z := int(a[0]-b[0]), int(a[1]-b[1]), int(a[2]-b[2])
-			// Rounding up keeps the triangle inequality, on which the fast path rests.
-			d[i][j] = uint32(math.Ceil(1024 * math.Sqrt(float64(x*x+y*y+z*z))))
-			if i != j {
-				d[i][j] = max(d[i][j], 1)
-			}
-			d[j][i] = d[i][j]
+		for _, b := range colors[:i] {
+			greatest = max(greatest, distance(a, b))
+		}
+	}
+	d.count = len(colors)
+	for i, a := range colors {
+		for j, b := range colors[:i] {
+			// Rounding up keeps the triangle inequality, on which the kernel rests.
+			steps := uint16(max(math.Ceil(distance(a, b)/greatest*(kernel.MaxLabelDistance-1)), 1))
+			d.table[i][j], d.table[j][i] = steps, steps
 		}
 	}
 }
@@ -37,27 +47,18 @@ type window [9]uint8
 
 // vectorMedian is the filter of Astola, Haavisto and Neuvo: the label in the
 // window with the least summed distance to the others, each weighted by its
-// alpha. A tie goes to the center, and otherwise to the lowest label.
-func (d *Distances) vectorMedian(labels, alpha *window) uint8 {
-	best := uint64(math.MaxUint64)
+// alpha. A tie goes to the center, and otherwise to the first.
+func (d *Distances) vectorMedian(labels, alpha *window) (median uint8) {
+	const center = 4
+	least := math.MaxInt
 	for i, candidate := range labels {
-		if alpha[i] == 0 {
-			continue
-		}
-		var sum uint64
+		sum := 0
 		for j, other := range labels {
-			sum += uint64(alpha[j]) * uint64(d[candidate][other])
+			sum += int(alpha[j]) * int(d.table[candidate][other])
 		}
-		best = min(best, rank(sum, candidate, i == 4))
+		if alpha[i] > 0 && (sum < least || sum == least && i == center) {
+			median, least = candidate, sum
+		}
 	}
-	return uint8(best)
-}
-
-// rank orders the candidates for a median. Its low byte is the label.
-func rank(sum uint64, label uint8, center bool) uint64 {
-	var offCenter uint64
-	if !center {
-		offCenter = 1
-	}
-	return sum<<9 | offCenter<<8 | uint64(label)
+	return median
 }

@@ -2,6 +2,8 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
@@ -9,7 +11,9 @@ import (
 	"github.com/huedex/huedex/internal/kernel/gen/asm"
 )
 
-func main() { asm.Generate(majorities, nearestCenters) }
+func main() {
+	asm.Generate(func() { vectorMedians(16) }, func() { vectorMedians(64) }, nearestCenters)
+}
 
 func apply(instruction func(...Op), a, b Op) VecVirtual {
 	result := YMM()
@@ -22,10 +26,12 @@ func high(a, b Op) VecVirtual { return apply(VPMAXUB, a, b) }
 
 func median(a, b, c Op) VecVirtual { return high(low(a, b), low(c, high(a, b))) }
 
-// majorities tests one candidate only: a majority is also the window's median.
-func majorities() {
-	TEXT("majoritiesAVX2", NOSPLIT, "func(dst, above, middle, below []uint8)")
+// vectorMedians first settles, 32 at a time, the windows in which one label has a
+// majority. Such a label is also the median of the nine as numbers.
+func vectorMedians(labels int) {
+	TEXT(fmt.Sprintf("vectorMediansOf%dAVX2", labels), NOSPLIT, "func(dst, above, middle, below []uint8, distances *uint16)")
 	Pragma("noescape")
+	distances := Load(Param("distances"), GP64())
 	dst, last := Load(Param("dst").Base(), GP64()), Load(Param("dst").Len(), GP64())
 	var rows []Register
 	for _, name := range []string{"above", "middle", "below"} {
@@ -58,8 +64,23 @@ func majorities() {
 	}
 	tooFew := YMM()
 	VPCMPGTB(minusFive, minusCount, tooFew)
-	VPOR(tooFew, candidate, candidate)
 	VMOVDQU(candidate, at(dst, 0))
+
+	open, x := GP32(), GP64()
+	VPMOVMSKB(tooFew, open)
+	Label("open")
+	TZCNTL(open, x.As32())
+	JCS(LabelRef("next"))
+	ADDQ(i, x)
+	var window []Mem
+	for place := range 9 {
+		window = append(window, Mem{Base: rows[place/3], Index: x, Scale: 1, Disp: place % 3})
+	}
+	MOVB(windowMedian(window, distances, labels).As8(), Mem{Base: dst, Index: x, Scale: 1})
+	BLSRL(open, open)
+	JMP(LabelRef("open"))
+
+	Label("next")
 	CMPQ(i, last)
 	JEQ(LabelRef("done"))
 	Comment("The last step overlaps the one before it.")
@@ -70,6 +91,48 @@ func majorities() {
 	Label("done")
 	VZEROUPPER()
 	RET()
+}
+
+// windowMedian adds up the rows of the table for the window's labels, and picks among those labels' sums.
+func windowMedian(window []Mem, distances Register, labels int) GPVirtual {
+	const center, rowShift = 4, 7
+	sums, label := make([]VecVirtual, labels/16), GP64()
+	for place, at := range window {
+		MOVBQZX(at, label)
+		SHLQ(U8(rowShift), label)
+		for v := range sums {
+			if row := (Mem{Base: distances, Index: label, Scale: 1, Disp: 32 * v}); place == 0 {
+				sums[v] = YMM()
+				VMOVDQU(row, sums[v])
+			} else {
+				VPADDW(row, sums[v], sums[v])
+			}
+		}
+	}
+	stored, around := AllocLocal(2*labels), AllocLocal(8)
+	for v, sum := range sums {
+		VMOVDQU(sum, stored.Offset(32*v))
+	}
+	others, lane := XMM(), 0
+	VPXOR(others, others, others)
+	for place, at := range window {
+		if place != center {
+			MOVBQZX(at, label)
+			MOVB(label.As8(), around.Offset(lane))
+			VPINSRW(U8(lane), stored.Idx(label, 2), others, others)
+			lane++
+		}
+	}
+	least, best := GP64(), GP64()
+	VPHMINPOSUW(others, others)
+	VMOVD(others, least.As32())
+	RORXL(U8(16), least.As32(), best.As32())
+	ANDL(U8(7), best.As32())
+	MOVBQZX(around.Idx(best, 1), best)
+	MOVBQZX(window[center], label)
+	CMPW(stored.Idx(label, 2), least.As16())
+	CMOVQLS(label, best)
+	return best
 }
 
 // nearestCenters takes 16 points a step, and keeps each one's least distance<<6 | label.
