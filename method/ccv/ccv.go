@@ -3,9 +3,7 @@
 package ccv
 
 import (
-	"encoding/binary"
-	"math"
-
+	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/internal/layout"
 	"github.com/huedex/huedex/method/internal/quantize"
@@ -23,20 +21,13 @@ var Definition = method.Definition{
 	},
 }
 
-// A descriptor is each color's coherence pair (α, β), as little-endian 65535ths that sum to 1.
-const (
-	axes  = 2 * quantize.MaxColors
-	width = 2 * axes
-	whole = math.MaxUint16
-)
-
 type ccv struct {
 	median bool
 	spec   string
 }
 
 func (m *ccv) Column() method.Column {
-	return method.Column{Spec: m.spec, Version: 1, AcceleratorVersion: acceleratorVersion, Width: width}
+	return method.Column{Spec: m.spec, Version: 1, AcceleratorVersion: boxtree.Version, Width: width}
 }
 
 func (m *ccv) Extract(p *picture.Picture, dst []byte) {
@@ -44,26 +35,7 @@ func (m *ccv) Extract(p *picture.Picture, dst []byte) {
 	defer segmentation.Release()
 	regions := findRegions(segmentation)
 	defer regions.release()
-	// Rounding the running total makes the stored shares sum to 1 as well.
-	var total, stored int64
-	for axis, weight := range regions.coherencePairs() {
-		total += weight
-		next := (total*whole + regions.total/2) / regions.total
-		binary.LittleEndian.PutUint16(dst[2*axis:], uint16(next-stored))
-		stored = next
-	}
-}
-
-func stored(descriptor []byte, axis int) uint16 {
-	return binary.LittleEndian.Uint16(descriptor[2*axis:])
-}
-
-func decode(descriptor []byte) []float64 {
-	shares := make([]float64, axes)
-	for axis := range shares {
-		shares[axis] = float64(stored(descriptor, axis)) / whole
-	}
-	return shares
+	encode(dst, regions.coherencePairs(), regions.total)
 }
 
 type description struct {

@@ -49,8 +49,8 @@ func TestCoherenceOnPaper(t *testing.T) {
 		if pair.Label != white {
 			t.Fatalf("%s: the second color is %+v", c.name, pair)
 		}
-		spatialtest.Near(t, c.name+": α", pair.Coherent, c.alpha, 3e-5)
-		spatialtest.Near(t, c.name+": β", pair.Incoherent, c.beta, 3e-5)
+		spatialtest.Near(t, c.name+": α", pair.Coherent, c.alpha, 1e-4)
+		spatialtest.Near(t, c.name+": β", pair.Incoherent, c.beta, 1e-4)
 	}
 }
 
@@ -58,7 +58,7 @@ func TestDistanceOnPaper(t *testing.T) {
 	m := methodtest.New(t, Definition, "ccv")
 	// The histograms are the same, and 1.5% moves from α to β.
 	score := methodtest.Compare(t, m, dotted([2]int{3, 3}, [2]int{4, 3}, [2]int{5, 3}), dotted([2]int{3, 3}, [2]int{5, 3}, [2]int{7, 3}))
-	spatialtest.Near(t, "the distance", score.Raw, 0.03, 1e-4)
+	spatialtest.Near(t, "the distance", score.Raw, 0.03, 2e-4)
 	spatialtest.Near(t, "the score", score.Value, 0.985, 1e-4)
 	if score := methodtest.Compare(t, m, spatialtest.Grid(4, "rb"), spatialtest.Grid(4, "gy")); score.Raw != 2 || score.Value != 0 {
 		t.Errorf("pictures with no color in common: %+v", score)

@@ -12,12 +12,10 @@ import (
 )
 
 var feedback = vector.Feedback{Repel: 0.5, Reweight: 0.5}
-var shiftPart = 0.0
 
 type scorer struct {
-	// tree has the query in the descriptor's 65535ths.
 	tree boxtree.Query
-	// weights are all 1, except after feedback.
+	// center is on the descriptor's scale. The weights are all 1, except after feedback.
 	center, weights [axes]float64
 	// farthest is the distance that scores 0: 2 for a lone example.
 	farthest float64
@@ -39,12 +37,14 @@ func (m *ccv) Prepare(q method.Query) (method.Scorer, error) {
 
 // distance is the paper's Σ |α − α′| + |β − β′|.
 func (s *scorer) distance(descriptor *[width]byte) float64 {
-	var coherent, incoherent float64
-	for axis := 0; axis < axes-1; axis += 2 {
-		coherent += s.weights[axis] * math.Abs(s.center[axis]-float64(stored(descriptor[:], axis)))
-		incoherent += s.weights[axis+1] * math.Abs(s.center[axis+1]-float64(stored(descriptor[:], axis+1)))
+	sum := 0.0
+	for group := range axes / 4 {
+		center, weights := (*[4]float64)(s.center[4*group:]), (*[4]float64)(s.weights[4*group:])
+		gap := func(i int, share uint16) float64 { return weights[i] * math.Abs(center[i]-float64(share)) }
+		alpha, beta, nextAlpha, nextBeta := twoPairs(descriptor, group)
+		sum += gap(0, alpha) + gap(1, beta) + (gap(2, nextAlpha) + gap(3, nextBeta))
 	}
-	return (coherent + incoherent) / whole
+	return sum / whole
 }
 
 func (s *scorer) Score(descriptor []byte) method.Score {
@@ -52,23 +52,17 @@ func (s *scorer) Score(descriptor []byte) method.Score {
 	return method.Score{Value: layout.Settle(1 - distance/s.farthest), Raw: layout.Settle(distance)}
 }
 
-const (
-	acceleratorVersion = boxtree.Version
-	// keptAxes is as many as keep a picture within 300 bytes. The rest are colors that few pictures have.
-	keptAxes = 78
-)
-
 func (m *ccv) Accelerate(rows []byte) []byte {
-	return boxtree.Build(boxtree.Vectors{Count: len(rows) / width, Axes: axes, Keep: keptAxes, Read: func(row int, vector []uint16) {
-		for axis := range vector {
-			vector[axis] = stored(rows[row*width:], axis)
-		}
-	}})
+	read := func(row int, vector []uint16) { unpack(vector, rows[row*width:]) }
+	return boxtree.Build(boxtree.Vectors{Count: len(rows) / width, Axes: axes, Keep: axes, Read: read})
 }
 
+// treeQuery uses that shares sum to 1: what a row lacks on some axes, it has too
+// much on others. So the least weight can be charged twice to the first kind, and
+// not at all to the second, which are mostly colors that the query does not have.
 func (s *scorer) treeQuery() boxtree.Query {
 	below, above := make([]float64, axes), make([]float64, axes)
-	shift := shiftPart * slices.Min(s.weights[:])
+	shift := slices.Min(s.weights[:])
 	for axis, weight := range s.weights {
 		below[axis], above[axis] = weight+shift, weight-shift
 	}
