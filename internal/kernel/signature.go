@@ -1,6 +1,7 @@
 package kernel
 
 //go:generate go run -C gen ./signature -out ../signature_amd64.s -stubs ../signature_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./signatureneon -out ../signature_arm64.s -stubs ../signature_stubs_arm64.go
 
 // SignatureLanes is how many color signatures are compared at once.
 const SignatureLanes = 32

@@ -44,6 +44,7 @@ var families = []family{
 		"umull": 0x2e20c000, "umlal": 0x2e208000, "smull": 0x0e20c000, "smlal": 0x0e208000,
 	}},
 	{[2]string{"v1.2d, v18.2d, v31.2s", "v1.8h, v18.8h, v31.16b"}, false, integer, map[string]uint32{"uaddw": 0x2e201000}},
+	{[2]string{"v1.8h, v18.8h"}, false, integer, map[string]uint32{"abs": 0x0e20b800}},
 	{[2]string{"v1.4s, v18.8h"}, false, integer, map[string]uint32{"uaddlp": 0x2e202800, "uadalp": 0x2e206800}},
 	{[2]string{"h1, v18.8h"}, false, integer, map[string]uint32{"addv": 0x0e31b800, "umaxv": 0x2e30a800, "uminv": 0x2e31a800}},
 	{[2]string{"d1, v18.4s"}, false, integer, map[string]uint32{"uaddlv": 0x2e303800}},

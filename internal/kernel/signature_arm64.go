@@ -1,0 +1,21 @@
+//go:build !purego
+
+package kernel
+
+func leastLosses(forward, backward []Losses, query, block []byte, neutral uint8) {
+	leastLossesNEON(forward, backward, query, block, neutral)
+}
+
+func lossesWithin(losses []Losses, weights []int16, limit int16) uint32 {
+	return lossesWithinNEON(losses, weights, limit)
+}
+
+func addOverlaps(sums []int16, roots [][]uint8, share, weight int16) {
+	addOverlapsNEON(sums, roots, share, weight)
+}
+
+func addPlacedOverlaps(sums []int16, roots, xs, ys, spreads []uint8, share, weight int16, x, y, spread uint8) {
+	addPlacedOverlapsNEON(sums, roots, xs, ys, spreads, share, weight, x, y, spread)
+}
+
+func firstAtLeast(sums []int16, least int16) int { return firstAtLeastNEON(sums, least) }
