@@ -45,8 +45,9 @@ func (s share) give(n int64) {
 
 func (d *Decoder) prepare() {
 	d.prepared.Do(func() {
-		memory := max(cmp.Or(d.Memory, DefaultMemory), 6)
-		d.files, d.decoding = newShare(memory/6), newShare(memory-memory/6)
+		memory := max(cmp.Or(d.Memory, DefaultMemory), 12)
+		// By default, files get room for a dozen photos: more than any disk keeps busy.
+		d.files, d.decoding = newShare(memory/12), newShare(memory-memory/12)
 	})
 }
 
