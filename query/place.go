@@ -37,9 +37,9 @@ type direction uint8
 const (
 	top direction = 1 << iota
 	bottom
+	center
 	left
 	right
-	center
 	half
 	around
 )
@@ -95,7 +95,7 @@ func (p Place) String() string {
 
 func (d direction) String() string {
 	var words []string
-	for bit, word := range []string{"top", "bottom", "left", "right", "center", "half", "background"} {
+	for bit, word := range []string{"top", "bottom", "center", "left", "right", "half", "background"} {
 		if d>>bit&1 != 0 {
 			words = append(words, word)
 		}

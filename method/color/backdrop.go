@@ -154,12 +154,7 @@ func (g ground) surroundsSomething(p *picture.Picture) bool {
 // the color changes smoothly and stays near the ground's. A flood fill would get
 // into a white shirt through one gap in its outline; a straight walk makes one streak.
 func (g ground) mark(p *picture.Picture, roles []role) {
-	for i := range roles {
-		roles[i] = subject
-		if c := p.Color(i); difference(c, g.color) <= g.reach && tintDifference(c, g.color) <= tintReach || p.Alpha(i) == 0 {
-			roles[i] = enclosed
-		}
-	}
+	g.markAlike(p, roles)
 	// With a short reach, no step within it is an edge.
 	checkSteps := g.reach > 2*smoothStep
 	walk := func(at, step, length int) int {
@@ -187,6 +182,25 @@ func (g ground) mark(p *picture.Picture, roles []role) {
 	for x := range p.Width {
 		if walk(x, p.Width, p.Height) < p.Height {
 			walk((p.Height-1)*p.Width+x, -p.Width, p.Height)
+		}
+	}
+}
+
+// markAlike marks the pixels that have the ground's color, or none, as enclosed.
+func (g ground) markAlike(p *picture.Picture, roles []role) {
+	reds, greens, blues := p.R[:len(roles)], p.G[:len(roles)], p.B[:len(roles)]
+	for i := range roles {
+		// This is difference and tintDifference at once, for every pixel.
+		r, green, b := int(reds[i])-int(g.color.R), int(greens[i])-int(g.color.G), int(blues[i])-int(g.color.B)
+		high, low, alike := max(r, green, b), min(r, green, b), subject
+		if (g.reach-high)|(g.reach+low)|(tintReach-high+low) >= 0 {
+			alike = enclosed
+		}
+		roles[i] = alike
+	}
+	for i, alpha := range p.A {
+		if alpha == 0 {
+			roles[i] = enclosed
 		}
 	}
 }

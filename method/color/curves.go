@@ -59,8 +59,8 @@ func closeness(point float64) curve {
 }
 
 // belonging scores the peak of a region, where any good match will do.
-func belonging() curve {
-	return curve{func(x float64) float64 { return 1 - 0.9*(1-x)*(1-x)*(1-x) }, 1}
+func belonging(tolerance float64) curve {
+	return curve{func(x float64) float64 { return 1 - 0.9*math.Pow(1-x, tolerance) }, 1}
 }
 
 // only rejects the measures outside an interval, which includes the curve's best.

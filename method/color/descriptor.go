@@ -20,7 +20,7 @@ const (
 	secondNamePlane
 	// A color's share of all but the backdrop, in 250ths. The backdrop's is of the whole picture.
 	sharePlane
-	// The same, weighted toward what the picture is of.
+	// The same, weighted toward what the picture is of. It adds up to less for a slight subject.
 	saliencePlane
 	// How much of each cell of a 3×3 grid the color covers, in 15ths, two cells to a plane.
 	coverPlanes
@@ -110,16 +110,16 @@ func hueByte(degrees float64) uint8 { return uint8(int(degrees*256/360 + 0.5)) }
 func nameBytes(c colorspace.OKLab) (first, second uint8) {
 	memberships := c.Memberships()
 	var best [2]int
-	var squares [2]float64
+	var fits [2]float64
 	for name, membership := range memberships {
-		switch square := membership * membership; {
-		case square > squares[0]:
-			best, squares = [2]int{name, best[0]}, [2]float64{square, squares[0]}
-		case square > squares[1]:
-			best[1], squares[1] = name, square
+		switch {
+		case membership > fits[0]:
+			best, fits = [2]int{name, best[0]}, [2]float64{membership, fits[0]}
+		case membership > fits[1]:
+			best[1], fits[1] = name, membership
 		}
 	}
-	lesser := min(int(wholeNibble*squares[1]/(squares[0]+squares[1])+0.5), wholeNibble/2)
+	lesser := min(int(wholeNibble*fits[1]/(fits[0]+fits[1])+0.4), wholeNibble/2)
 	return uint8(best[0]<<4 | lesser), uint8(best[1]<<4 | (wholeNibble - lesser))
 }
 

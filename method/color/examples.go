@@ -3,6 +3,7 @@ package color
 import (
 	"math"
 
+	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -10,8 +11,7 @@ import (
 const sketchColors = 8
 
 // sketchTerms wants each of a sketch's colors in the cells where it is painted.
-// People paint with purer colors than photos have, so the match is loose, and
-// they paint backdrops too, so those count.
+// People paint backdrops too, so those count.
 func sketchTerms(sketch *picture.Picture) []term {
 	var d descriptor
 	extract(sketch, &d, sketchColors, false)
@@ -21,7 +21,7 @@ func sketchTerms(sketch *picture.Picture) []term {
 		if covers.sum() == 0 {
 			continue
 		}
-		t := newTerm(around(d.color(slot), 1.5), graded, 0.008, true)
+		t := newTerm(painted(d.color(slot)), graded, 0.008, true)
 		t.text = d.name(slot) + " " + covers.inWords()
 		t.curves[inside], t.weight = upTo(t.want(covers), 0.8), math.Pow(covers.sum(), 0.7)
 		terms = append(terms, t)
@@ -60,6 +60,11 @@ func (t *term) massAmong(pictures [][]byte) (mean, deviation float64) {
 // exampleTerms wants the examples' colors in their shares. Where they disagree on a color, it matters less.
 func exampleTerms(likes [][]byte, withBackdrop bool) []term {
 	terms := paletteTerms(likes, withBackdrop)
+	if len(terms) == 0 {
+		// The examples are entirely transparent, so they want none of any color.
+		terms = []term{newTerm(matcher{box: kernel.ColorBox{Base: kernel.PaletteOne}}, graded, 1, withBackdrop)}
+		terms[0].text = "nothing"
+	}
 	for i := range terms {
 		t := &terms[i]
 		mean, deviation := t.massAmong(likes)

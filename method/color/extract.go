@@ -72,7 +72,7 @@ func extract(p *picture.Picture, d *descriptor, colors int, findBackdrop bool) {
 		e.sample(p, nil)
 	}
 	patches, behind := e.patches(colors, staged)
-	d.fill(patches, behind)
+	d.fill(patches, behind, e.prominence(staged))
 }
 
 // sample takes one pixel from each square of a grid. Its position in the square
@@ -80,14 +80,18 @@ func extract(p *picture.Picture, d *descriptor, colors int, findBackdrop bool) {
 func (e *extractor) sample(p *picture.Picture, roles []role) {
 	const golden = 40503 // in 65536ths
 	stepX, stepY := uint64(p.Width)<<16/sampleSide, uint64(p.Height)<<16/sampleSide
+	reds, greens, blues, alphas, width := p.R, p.G, p.B, p.A, p.Width
 	for row := range uint64(sampleSide) {
 		x := uint64(uint16((row+1)*golden)) * stepX
 		samples := e.samples[row*sampleSide:][:sampleSide]
 		for column := range samples {
 			y := (row<<16 | uint64(uint16((column+1)*golden))) * stepY
-			at := int(y>>32)*p.Width + int(x>>32)
+			at := int(y>>32)*width + int(x>>32)
 			s := &samples[column]
-			s.color, s.weight, s.role = p.Color(at), p.Alpha(at), subject
+			s.color, s.weight, s.role = colorspace.RGB{R: reds[at], G: greens[at], B: blues[at]}, 255, subject
+			if alphas != nil {
+				s.weight = alphas[at]
+			}
 			if roles != nil {
 				s.role = roles[at]
 			}
@@ -161,7 +165,7 @@ func (e *extractor) cutOut() bool {
 }
 
 // fill writes the patches to a zeroed descriptor.
-func (d *descriptor) fill(patches []patch, behind patch) {
+func (d *descriptor) fill(patches []patch, behind patch, prominence float64) {
 	var all [slots]patch
 	copy(all[:], patches)
 	all[backdropSlot] = behind
@@ -172,7 +176,7 @@ func (d *descriptor) fill(patches []patch, behind patch) {
 		area += p.cells.sum()
 	}
 	apportion(d.plane(sharePlane)[:], weights[:], wholeShare)
-	apportion(d.plane(saliencePlane)[:], saliences[:], wholeShare)
+	apportion(d.plane(saliencePlane)[:], saliences[:], int(prominence*wholeShare+0.5))
 	if behind.weight > 0 {
 		share := uint8(min(max(math.Round(wholeShare*behind.weight/area), 1), wholeShare-1))
 		d.plane(sharePlane)[backdropSlot], d.plane(saliencePlane)[backdropSlot] = share, share

@@ -67,7 +67,10 @@ func q15(fraction float64) int16 { return int16(fraction * kernel.PaletteOne) }
 // around matches a point in color space. As in CIE94, the more chroma a color
 // has, the more that may differ. A looseness above 1 widens the match, but hardly in hue.
 func around(c colorspace.RGB, looseness float64) matcher {
-	lab := c.OKLab()
+	return matcher{box: nearby(c.OKLab(), looseness).box()}
+}
+
+func nearby(lab colorspace.OKLab, looseness float64) region {
 	l, chroma := lab.L, lab.Chroma()
 	r := region{lightness: interval{l, l}, chroma: interval{chroma, chroma}, hue: hueOf(lab), tail: 0.08}
 	r.softness = softness{
@@ -80,7 +83,20 @@ func around(c colorspace.RGB, looseness float64) matcher {
 	if chroma < 0.01 {
 		r.hueWidth = 180
 	}
-	return matcher{box: r.box()}
+	return r
+}
+
+// painted matches a color of a sketch. A strong paint is a symbol: pure green
+// stands for any grass. So it matches all of its basic name, and near colors best.
+func painted(c colorspace.RGB) matcher {
+	lab := c.OKLab()
+	r, name := nearby(lab, 1.4), lab.Name()
+	if r.tail = 0.04; lab.Chroma() < 0.13 || lab.Memberships()[name] < 0.85 {
+		return matcher{box: r.box()}
+	}
+	r.chroma.low, r.softness.duller = (lab.Chroma()+0.08)/2, 0.35*lab.Chroma()
+	r.base, r.tail = 0.25, 0.35
+	return matcher{box: r.box(), named: true, name: name}
 }
 
 var regionSoftness = softness{lightness: 0.07, duller: 0.025, vivider: 0.03, hue: 15}
@@ -101,15 +117,15 @@ var moodRegions = map[query.Mood]region{
 // typical holds the good examples of each name. A brick is red, but a person who asks for red wants the rose first.
 var typical = [colorspace.NameCount]region{
 	colorspace.Red:    {lightness: interval{0.42, 0.68}, chroma: interval{0.15, 1}, hue: 26, hueWidth: 9},
-	colorspace.Orange: {lightness: interval{0.65, 0.82}, chroma: interval{0.15, 1}, hue: 55, hueWidth: 17},
-	colorspace.Yellow: {lightness: interval{0.82, 1}, chroma: interval{0.13, 1}, hue: 100, hueWidth: 12},
+	colorspace.Orange: {lightness: interval{0.66, 0.79}, chroma: interval{0.16, 1}, hue: 55, hueWidth: 12},
+	colorspace.Yellow: {lightness: interval{0.86, 1}, chroma: interval{0.14, 1}, hue: 102, hueWidth: 8},
 	colorspace.Green:  {lightness: interval{0.38, 0.9}, chroma: interval{0.09, 1}, hue: 145, hueWidth: 25},
 	colorspace.Blue:   {lightness: interval{0.25, 0.85}, chroma: interval{0.08, 1}, hue: 248, hueWidth: 25},
-	colorspace.Purple: {lightness: interval{0.3, 0.75}, chroma: interval{0.09, 1}, hue: 312, hueWidth: 18},
-	colorspace.Pink:   {lightness: interval{0.6, 0.9}, chroma: interval{0.08, 1}, hue: 358, hueWidth: 16},
+	colorspace.Purple: {lightness: interval{0.35, 0.68}, chroma: interval{0.1, 1}, hue: 312, hueWidth: 14},
+	colorspace.Pink:   {lightness: interval{0.66, 0.88}, chroma: interval{0.08, 1}, hue: 357, hueWidth: 11},
 	colorspace.Brown:  {lightness: interval{0.28, 0.58}, chroma: interval{0.04, 1}, hue: 58, hueWidth: 22},
-	colorspace.Black:  {lightness: interval{0, 0.26}, chroma: interval{0, 0.01}, hueWidth: 180},
-	colorspace.Gray:   {lightness: interval{0.52, 0.8}, chroma: interval{0, 0.01}, hueWidth: 180},
+	colorspace.Black:  {lightness: interval{0, 0.24}, chroma: interval{0, 0.01}, hueWidth: 180},
+	colorspace.Gray:   {lightness: interval{0.6, 0.75}, chroma: interval{0, 0.01}, hueWidth: 180},
 	colorspace.White:  {lightness: interval{0.94, 1}, chroma: interval{0, 0.01}, hueWidth: 180},
 }
 
@@ -120,11 +136,11 @@ func within(b query.Basic, graded bool) matcher {
 	r.softness = softness{0.12, 0.6 * max(usual.chroma.low, 0.01), 0.025, 25}
 	if b.Tone == query.Plain {
 		if r.base = 1; graded {
-			r.base = 0.55
+			r.base = 0.5
 		}
 		return matcher{box: r.box(), named: true, name: b.Name}
 	}
-	r.hueWidth = min(180, r.hueWidth+15)
+	r.hueWidth = min(180, r.hueWidth+8)
 	middle := b.Name.RGB().OKLab().L
 	r.softness.lightness, r.tail, r.chroma.low = 0.06, 0.05, min(0.65*usual.chroma.low, center.Chroma())
 	switch b.Tone {
@@ -156,7 +172,7 @@ func matcherOf(c query.Color, graded bool) matcher {
 	case query.Basic:
 		return within(c, graded)
 	case query.Exact:
-		return around(colorspace.RGB(c), 1.15)
+		return around(colorspace.RGB(c), 1.25)
 	}
 	r := moodRegions[c.(query.Mood)]
 	r.tail = 0.02

@@ -67,3 +67,17 @@ func discountSkin(patches []patch) {
 		}
 	}
 }
+
+// prominence is the salience that a picture has to give. A thin or tiny subject
+// has less: it shows little color, and the backdrop has bled into that.
+func (e *extractor) prominence(staged bool) float64 {
+	if !staged {
+		return 1
+	}
+	var counts [backdrop + 1]float64
+	for i := range e.samples {
+		counts[e.samples[i].role]++
+	}
+	solidity := min(1, 1.2*counts[subject]/(counts[subject]+counts[fringe]))
+	return 0.5 + 0.5*solidity*min(1, math.Sqrt(counts[subject]/float64(len(e.samples))/0.2))
+}

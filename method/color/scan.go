@@ -3,6 +3,7 @@ package color
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/huedex/huedex/internal/kernel"
@@ -85,22 +86,28 @@ type scan struct {
 	match    [chunk * slots]int16
 	measures [measureCount][chunk]int16
 	spent    [chunk]float32
+	rows     [chunk]uint8
 }
 
 // Scan measures one term after another, and drops a row once its costs leave it below the floor.
 func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	s.once.Do(s.buildBounds)
-	sc := &scan{segment: segment}
+	sc, lead := &scan{segment: segment}, &s.bounds[0]
+	floor, budget, window := -1.0, float32(0), window{}
 	for first := 0; first < segment.Count; first += chunk {
-		floor := collector.Floor()
-		if floor > 1 {
+		if raised := collector.Floor(); raised > 1 {
 			return
+		} else if raised != floor {
+			floor, budget = raised, budgetAt(raised)
+			window = lead.window(budget)
 		}
-		budget := budgetAt(floor)
-		var list [chunk]uint8
-		alive := sc.allowed(first, list[:0])
-		clear(sc.spent[:])
-		for i := 0; i < len(s.bounds) && len(alive) > 0; i++ {
+		count := min(chunk, segment.Count-first)
+		if segment.Allowed != nil && segment.Allowed[first/64:(first+count+63)/64].Count(count) == 0 {
+			continue
+		}
+		sc.measureBlocks(lead.term, first, 0, padded(count))
+		alive := sc.charge(lead, sc.admit(window, first, count), budget)
+		for i := 1; i < len(s.bounds) && len(alive) > 0; i++ {
 			sc.measureRows(s.bounds[i].term, first, alive)
 			alive = sc.charge(&s.bounds[i], alive, budget)
 		}
@@ -115,11 +122,39 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 
 func budgetAt(floor float64) float32 { return float32(min(-math.Log(max(floor, 0))+1e-9, unlimited)) }
 
-// allowed lists the rows of a chunk that may be offered, counted from its first.
-func (sc *scan) allowed(first int, rows []uint8) []uint8 {
-	for row := range min(chunk, sc.segment.Count-first) {
-		if sc.segment.Allowed.Has(first + row) {
-			rows = append(rows, uint8(row))
+// window is the range of one measure outside which its cost alone is over the budget.
+type window struct {
+	measure   int
+	low, high uint64
+}
+
+func (b *bound) window(budget float32) window {
+	w := window{measure: mass, low: 0, high: kernel.PaletteOne}
+	if len(b.cells) > 0 {
+		w.measure = inside
+	}
+	costs := &b.costs[w.measure]
+	for w.low < w.high && costs[w.low>>bucketShift] > budget {
+		w.low += 1 << bucketShift
+	}
+	for w.low < w.high && costs[w.high>>bucketShift] > budget {
+		w.high -= 1 << bucketShift
+	}
+	return w
+}
+
+// admit lists a chunk's allowed rows that are in the window. Few are, so it tests
+// four at once: the top bit of a lane survives a subtraction that does not borrow.
+func (sc *scan) admit(w window, first, count int) []uint8 {
+	const each, tops = 0x0001000100010001, 0x8000800080008000
+	rows, low, high := sc.rows[:0], w.low*each, w.high*each|tops
+	for at := 0; at < count; at += 4 {
+		m := sc.measures[w.measure][at:][:4]
+		four := uint64(uint16(m[0])) | uint64(uint16(m[1]))<<16 | uint64(uint16(m[2]))<<32 | uint64(uint16(m[3]))<<48
+		for within := ((four | tops) - low) & (high - four) & tops; within != 0; within &= within - 1 {
+			if row := at + bits.TrailingZeros64(within)/16; row < count && sc.segment.Allowed.Has(first+row) {
+				rows, sc.spent[row] = append(rows, uint8(row)), 0
+			}
 		}
 	}
 	return rows

@@ -42,8 +42,13 @@ func colorlessness(colors []toned) float64 {
 		stray += c.share * (a*a + b*b)
 		contrast += c.share * (c.L - mean.L) * (c.L - mean.L)
 	}
+	// Prints age toward brown. Any other tint is as likely to be a sea or a meadow.
+	penalty := 9.0
+	if hue := hueOf(mean); hue > 35 && hue < 105 {
+		penalty = 2
+	}
 	stray = max(0, math.Sqrt(stray)-0.001) / 0.008
-	return min(1, 0.5+math.Sqrt(contrast)/0.16) * (1 - min(1, 2*tint)) / (1 + stray*stray*stray) / (1 + math.Pow(tint/0.075, 8))
+	return min(1, 0.5+math.Sqrt(contrast)/0.16) * (1 - min(1, penalty*tint)) / (1 + stray*stray*stray) / (1 + math.Pow(tint/0.075, 8))
 }
 
 // colorfulness grows with how much of a picture is vivid, and with how many hues share that.

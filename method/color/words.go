@@ -13,9 +13,11 @@ var (
 	// graded counts a swatch by its match.
 	graded = counting{0, 1}
 	// generous counts a near match in full and a far one not at all, so that the mass is a share.
-	generous = counting{0.15, 2}
+	generous = counting{0.08, 2}
 	// strict counts a swatch or does not, as a filter must.
 	strict = counting{0.5, kernel.PaletteOne}
+	// wary also counts a swatch that a fair minority would call by the name.
+	wary = counting{0.35, kernel.PaletteOne}
 )
 
 // newTerm returns a term that measures a color, and does not yet score it. Only
@@ -51,10 +53,10 @@ const (
 // wordTerms returns a term for each part of a query, in order.
 func wordTerms(q *query.Query, keepBackdrop bool) []term {
 	terms := make([]term, len(q.Parts))
-	wanted, colors, sharing := 0, 0, 0
+	wanted, colors, sharing := 0.0, 0, 0
 	for _, part := range q.Parts {
 		if !limits(part) {
-			wanted++
+			wanted += importance(part)
 		}
 		if _, mood := part.Color.(query.Mood); !mood && !limits(part) {
 			if colors++; part.Amount != query.Touch {
@@ -63,7 +65,7 @@ func wordTerms(q *query.Query, keepBackdrop bool) []term {
 		}
 	}
 	for i, part := range q.Parts {
-		t, withBackdrop := &terms[i], keepBackdrop || part.Place.Outside
+		t, withBackdrop := &terms[i], keepBackdrop || seesBackdrop(part)
 		switch trait, isTrait := traitOf(part, colors > 0); {
 		case isTrait:
 			*t = traitTerm(trait, part.Amount)
@@ -75,10 +77,23 @@ func wordTerms(q *query.Query, keepBackdrop bool) []term {
 			*t = plentyTerm(part, max(sharing, 1), withBackdrop)
 		}
 		if t.text = part.String(); !limits(part) {
-			t.weight = 1 / float64(wanted)
+			t.weight = importance(part) / wanted
 		}
 	}
 	return terms
+}
+
+// importance is a part's weight among the others. It grows with a stated share, but slowly: an accent is asked for too.
+func importance(part query.Part) float64 {
+	if part.Amount == query.About {
+		return 0.6 + part.Share
+	}
+	return 1
+}
+
+// seesBackdrop reports whether a part is about more than the subject. A dark shoe on white is no dark picture.
+func seesBackdrop(part query.Part) bool {
+	return part.Place.Outside || part.Color == query.DarkColors || part.Color == query.LightColors || part.Color == query.BlackAndWhite
 }
 
 // limits reports whether a part only says what must not be there.
@@ -103,22 +118,27 @@ func traitTerm(trait int, amount query.Amount) term {
 }
 
 // peakCurve is how the best swatch's match scores. Only a point has a very color;
-// for a region it is enough that some swatch is well inside.
-func peakCurve(c query.Color, point float64) curve {
+// for a region it is enough that some swatch is well inside. The curve is steeper
+// beside a share, whose generous mass does not tell good matches from fair ones.
+func peakCurve(c query.Color, besideShare bool) curve {
+	point, tolerance := 0.1, 3.0
+	if besideShare {
+		point, tolerance = 0.2, 1.5
+	}
 	if _, exact := c.(query.Exact); exact {
 		return closeness(point)
 	}
-	return belonging()
+	return belonging(tolerance)
 }
 
 // plentyTerm prefers more of a color, in the picture or in a place.
 func plentyTerm(part query.Part, sharing int, withBackdrop bool) term {
 	t := newTerm(matcherOf(part.Color, true), graded, 0.008, withBackdrop)
-	t.curves[peak] = peakCurve(part.Color, 0.1)
+	t.curves[peak] = peakCurve(part.Color, false)
 	if part.Place == (query.Place{}) {
 		if t.curves[mass] = more(sharing); part.Amount == query.Mostly {
 			t.curves[mass] = mostly()
-		} else if !withBackdrop {
+		} else if _, mood := part.Color.(query.Mood); !mood && !withBackdrop {
 			t.weights = saliencePlane
 		}
 		return t
@@ -129,9 +149,9 @@ func plentyTerm(part query.Part, sharing int, withBackdrop bool) term {
 	}
 	// A picture that is red all over is not what "red in the center" means. The
 	// shares are those of the whole picture here, or a lone red subject would be that.
-	if area := part.Place.Area(); area < 0.6 {
+	if area := part.Place.Area(); area < 0.9 {
 		t.ofWholePicture()
-		t.curves[mass] = fewer(area+0.1, 1, 0.45)
+		t.curves[mass] = fewer(area+0.1, 1, min(0.35, 0.55*(1-area)))
 	}
 	return t
 }
@@ -153,12 +173,12 @@ func shareTerm(part query.Part, q *query.Query, withBackdrop bool) term {
 		share = query.TouchShare
 		t = newTerm(matcherOf(part.Color, true), generous, 0.004, withBackdrop)
 		t.ofWholePicture()
-		t.curves[mass] = about(share, 0.25, 0.15)
+		t.curves[mass] = about(share, 0.17, 0.17)
 	} else {
-		t = newTerm(matcherOf(part.Color, false), generous, share/5, withBackdrop)
+		t = newTerm(matcherOf(part.Color, true), generous, min(share/5, 0.04), withBackdrop)
 		t.curves[mass] = about(t.expectedMass(part, q), shortfall, surplus)
 	}
-	t.curves[peak] = peakCurve(part.Color, 0.2)
+	t.curves[peak] = peakCurve(part.Color, true)
 	if part.Place != (query.Place{}) {
 		t.curves[inside] = upTo(t.want(gridOf(part.Place))*min(1, 0.8*share/part.Place.Area()), 0.8)
 	}
@@ -206,7 +226,11 @@ func (t *term) massOf(d *descriptor) float64 { return fraction(t.measure(d, new(
 
 // filterTerm rejects pictures by their share of a color. With a place, the share is of that place.
 func filterTerm(part query.Part, withBackdrop bool) term {
-	t := newTerm(matcherOf(part.Color, false), strict, 1, withBackdrop)
+	c := strict
+	if part.Amount == query.None {
+		c = wary
+	}
+	t := newTerm(matcherOf(part.Color, false), c, 1, withBackdrop)
 	measure, full := mass, 1.0
 	if part.Place != (query.Place{}) {
 		measure, full = inside, t.want(gridOf(part.Place))

@@ -1,0 +1,134 @@
+package color_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color"
+	"github.com/huedex/huedex/method/methodtest"
+	"github.com/huedex/huedex/picture"
+	"github.com/huedex/huedex/query"
+)
+
+var roughly = cmpopts.EquateApprox(0, 0.006)
+
+func swatch(c uint32, name string, share float64) color.Swatch {
+	return color.Swatch{Color: rgb(c), Name: name, Share: share}
+}
+
+func TestFlatArtworkKeepsItsExactColors(t *testing.T) {
+	d := describe(t, methodtest.Paint(100, 50, func(x, _ int) colorspace.RGB {
+		return rgb([]uint32{teal, teal, 0xff0000, teal, teal, 0x000080, teal, 0xff0000, 0xff0000, teal}[x/10])
+	}))
+	want := []color.Swatch{swatch(teal, "teal", 0.6), swatch(0xff0000, "red", 0.3), swatch(0x000080, "navy", 0.1)}
+	if diff := cmp.Diff(want, color.Palette(d, 5, false), roughly); diff != "" {
+		t.Error(diff)
+	}
+	want = []color.Swatch{swatch(teal, "teal", 0.7), want[1]}
+	if diff := cmp.Diff(want, color.Palette(d, 2, false), roughly); diff != "" {
+		t.Error(diff)
+	}
+	if got := color.Palette(describe(t, picture.New(5, 5, true)), 5, true); len(got) != 0 {
+		t.Errorf("a transparent picture has %v", got)
+	}
+}
+
+func TestPalettesAreDistinctOrderedAndWhole(t *testing.T) {
+	for n := range 60 {
+		for _, limit := range []int{0, 1, 5} {
+			palette, total := color.Palette(describe(t, methodtest.Scene(n, 64, 48)), limit, n%2 == 0), 0.0
+			for i, s := range palette {
+				total += s.Share
+				parse(t, s.Name)
+				for _, larger := range palette[:i] {
+					if larger.Share < s.Share || larger.Color.OKLab().DeltaE(s.Color.OKLab()) < 0.035 {
+						t.Errorf("scene %d has %v before %v", n, larger, s)
+					}
+				}
+			}
+			if math.Abs(total-1) > 1e-4 || limit > 0 && len(palette) > limit {
+				t.Errorf("scene %d, at most %d: %v", n, limit, palette)
+			}
+		}
+	}
+}
+
+func TestColorsHaveFamiliarNames(t *testing.T) {
+	for c, want := range map[uint32]string{
+		0xff0000: "red", 0x00ff00: "green", 0x008000: "green", 0x0000ff: "blue", 0xffff00: "yellow", 0xffa500: "orange", 0x800080: "purple",
+		0x808080: "gray", 0: "black", white: "white", 0xd0d0d0: "light gray", 0x505050: "dark gray", 0x12401a: "dark green",
+		sky: "light blue", coral: "coral", 0x808000: "olive", brown: "brown", red: "red", blue: "blue", green: "green", pink: "pink",
+	} {
+		if got := color.Palette(describe(t, flat(c)), 1, false)[0].Name; got != want {
+			t.Errorf("%06x is %s, want %s", c, got, want)
+		}
+	}
+}
+
+func TestACollectionWeighsPicturesEqually(t *testing.T) {
+	collection := color.NewCollection(false)
+	if got := collection.Palette(5); len(got) != 0 {
+		t.Errorf("an empty collection has %v", got)
+	}
+	for _, p := range []*picture.Picture{flat(teal), flat(teal), flat(teal), disc(coral, white, 0.2)} {
+		collection.Add(describe(t, p))
+	}
+	got := collection.Palette(5)
+	if len(got) != 2 || got[0] != swatch(teal, "teal", 0.75) || got[1].Name != "coral" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestCountsEqualTheHitsOfAFilter(t *testing.T) {
+	m := colorMethod(t)
+	rows := slices.Collect(slices.Chunk(methodtest.Rows(m, 400), m.Column().Width))
+	for _, keep := range []bool{false, true} {
+		for _, counter := range []*color.Counter{color.NewCounter(keep), color.NewCounter(keep, query.Exact(rgb(teal)), query.Warm)} {
+			for _, row := range rows {
+				counter.Add(row)
+			}
+			for _, count := range counter.Counts() {
+				q := parse(t, "at least 5% "+count.Color.String())
+				q.KeepBackground = keep
+				scorer, hits := prepare(t, q), 0
+				for _, row := range rows {
+					if !scorer.Score(row).Rejected {
+						hits++
+					}
+				}
+				if hits != count.Pictures || hits == 0 {
+					t.Errorf("%v: counted %d, found %d", count.Color, count.Pictures, hits)
+				}
+			}
+		}
+	}
+}
+
+func TestExplainSaysWhichColorAnswersEachPart(t *testing.T) {
+	d := describe(t, methodtest.Paint(90, 90, func(x, y int) colorspace.RGB {
+		return rgb([]uint32{navy, navy, navy, gray, brown, gray, coral, brown, sky}[y/30*3+x/30])
+	}))
+	got := color.Explain(prepare(t, parse(t, "blue on top, coral 11%, green, no gray")), d)
+	want := []color.Reason{
+		{Part: "blue on top", Answers: []color.Answer{{Swatch: swatch(navy, "dark blue", 1.0/3), Place: "on top"}}},
+		{Part: "coral 11%", Answers: []color.Answer{{Swatch: swatch(coral, "coral", 1.0/9), Place: "at the bottom left"}}},
+		{Part: "green"},
+		{Part: "no gray", Answers: []color.Answer{{Swatch: swatch(gray, "gray", 2.0/9), Place: "at the center left"}}},
+	}
+	if diff := cmp.Diff(want, got, roughly, cmpopts.IgnoreFields(color.Reason{}, "Score")); diff != "" {
+		t.Fatal(diff)
+	}
+	if got[0].Score < 0.8 || got[1].Score < 0.9 || got[2].Score > 0.05 || got[3].Score != 0 {
+		t.Errorf("got %+v", got)
+	}
+	sketch := color.Explain(prepare(t, method.Query{Sketch: without(disc(brown, gray, 0.15), gray)}), d)
+	if len(sketch) != 1 || sketch[0].Part != "brown in the center" || sketch[0].Answers[0].Name != "brown" {
+		t.Errorf("got %+v", sketch)
+	}
+}
