@@ -129,19 +129,18 @@ func TestChildEndsWithItsPipe(t *testing.T) {
 }
 
 func TestDamagedCacheIsPassedOver(t *testing.T) {
-	data, dir := sample(t, "quarters.avif"), t.TempDir()
-	for range 2 {
-		c, decode := newCodec(t)
-		c.CacheDir = dir
-		if err := decode(t.Context(), data); err != nil {
-			t.Fatal(err)
-		}
-		files, _ := filepath.Glob(filepath.Join(dir, "*", "*"))
-		for _, file := range files {
-			if err := os.Truncate(file, 1000); err != nil {
-				t.Fatal(err)
-			}
-		}
+	data := sample(t, "quarters.avif")
+	_, fill := newCodec(t)
+	err := fill(t.Context(), data)
+	c, decode := newCodec(t)
+	c.CacheDir = t.TempDir()
+	err = errors.Join(err, os.CopyFS(c.CacheDir, os.DirFS(cacheDir)))
+	files, _ := filepath.Glob(filepath.Join(c.CacheDir, "*", "*"))
+	for _, file := range files {
+		err = errors.Join(err, os.Truncate(file, 1000))
+	}
+	if err := errors.Join(err, decode(t.Context(), data)); err != nil || len(files) == 0 {
+		t.Errorf("with %d damaged files: %v", len(files), err)
 	}
 }
 
