@@ -53,6 +53,8 @@ func (p *patch) setColor(c colorspace.RGB, onWhite bool) {
 	p.names[0], p.names[1] = nameBytes(seen)
 }
 
+func (p *patch) name() colorspace.Name { return colorspace.Name(p.names[0] >> 4) }
+
 func (colorMethod) Extract(p *picture.Picture, dst []byte) { extract(p, view(dst), MaxColors, true) }
 
 func extract(p *picture.Picture, d *descriptor, colors int, findBackdrop bool) {

@@ -133,10 +133,11 @@ var typical = [colorspace.NameCount]region{
 func within(b query.Basic, graded bool) matcher {
 	usual, center := typical[b.Name], b.RGB().OKLab()
 	r := usual
-	r.softness = softness{0.12, 0.6 * max(usual.chroma.low, 0.01), 0.025, 25}
+	// A name with a narrow range of hues, such as yellow, also fades sooner beyond it.
+	r.softness = softness{0.12, 0.6 * max(usual.chroma.low, 0.01), 0.025, 10 + usual.hueWidth*0.7}
 	if b.Tone == query.Plain {
 		if r.base = 1; graded {
-			r.base = 0.5
+			r.base = 0.45
 		}
 		return matcher{box: r.box(), named: true, name: b.Name}
 	}

@@ -33,16 +33,35 @@ func attention(occupied [sampleSide]bool, isolated bool) (weights [sampleSide]fl
 // and the name that leads counts for more than its share.
 func favorMainColor(patches []patch) {
 	discountSkin(patches)
+	discountShading(patches)
 	var byName [colorspace.NameCount]float64
 	total := 0.0
 	for i := range patches {
 		p := &patches[i]
 		p.salience *= 1 + min(max((p.lab.Chroma()-0.025)/0.06, 0), 1)
-		byName[p.names[0]>>4] += p.salience
+		byName[p.name()] += p.salience
 		total += p.salience
 	}
 	for i := range patches {
-		patches[i].salience *= 0.25 + byName[patches[i].names[0]>>4]/total
+		patches[i].salience *= 0.25 + byName[patches[i].name()]/total
+	}
+}
+
+// discountShading gives a gray's salience to a black or white of nearby lightness,
+// the more the larger that is. Shadows on white and gloss on black are gray, while
+// a gray thing makes little black or white.
+func discountShading(patches []patch) {
+	const reach = 0.3
+	for i := range patches {
+		shade := &patches[i]
+		for j := range patches {
+			source := &patches[j]
+			if name := source.name(); shade.name() == colorspace.Gray && (name == colorspace.Black || name == colorspace.White) && source.salience > 0 {
+				nearness := min(1, 2*max(0, 1-math.Abs(shade.lab.L-source.lab.L)/reach))
+				moved := nearness * shade.salience * source.salience / (shade.salience + source.salience)
+				shade.salience, source.salience = shade.salience-moved, source.salience+moved
+			}
+		}
 	}
 }
 
