@@ -7,6 +7,9 @@ import (
 	"github.com/huedex/huedex/internal/ingest"
 )
 
+// maxWorkers keeps the indexing of camera JPEGs under 300 MB. So many already outrun most disks.
+const maxWorkers = 16
+
 // SyncOptions says what [Index.Sync] and [Index.Watch] index.
 type SyncOptions struct {
 	// Folders are added if they are new. With none, all known ones are updated.
@@ -57,7 +60,7 @@ func (ix *Index) Watch(ctx context.Context, options SyncOptions, passed func(Pas
 func (ix *Index) pipeline(ctx context.Context) (*ingest.Pipeline, error) {
 	columns, err := ix.writtenColumns(ctx)
 	return &ingest.Pipeline{
-		Store: ix.store, Decoder: ix.decoder, Columns: columns, Workers: ix.threads,
+		Store: ix.store, Decoder: ix.decoder, Columns: columns, Workers: min(ix.threads, maxWorkers),
 		Host: ix.host, IndexDir: ix.dir, Committed: ix.upkeep.request,
 	}, err
 }
