@@ -71,7 +71,7 @@ func TestDamageToEachSectionIsFoundAndMended(t *testing.T) {
 	columnStart, _ := s.current.parts[0].Columns[0].Span()
 	check(t, s.Close())
 	// Nearly every section is longer than the step. The records are one long one.
-	for offset := 0; offset < size; offset += 61 {
+	for offset := 0; offset < size; offset += 61 * stride() {
 		if 200 < offset && offset < 2800 {
 			continue
 		}

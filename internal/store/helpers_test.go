@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +14,14 @@ import (
 )
 
 var testOptions = index.Options{Create: true, Resolve: indextest.Resolver(0)}
+
+// stride thins out the exhaustive tests under the race detector, which slows SQLite tenfold.
+func stride() int {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return 9
+	}
+	return 1
+}
 
 func check(tb testing.TB, err error) {
 	if err != nil {

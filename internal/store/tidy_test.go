@@ -88,7 +88,7 @@ func TestASmallCommitKeepsWhatReadersHave(t *testing.T) {
 func TestSegmentsStayFewAndSpaceComesBack(t *testing.T) {
 	t.Parallel()
 	s := openWith(t, t.TempDir(), testOptions, quickDisk{})
-	for i := range 400 {
+	for i := range 400 / stride() {
 		batch := uploads(i*5, 5)
 		batch.Delete = []index.ID{index.ID(i*7%(i*5+1) + 1)}
 		apply(t, s, batch)
@@ -143,6 +143,9 @@ func TestMergingCopiesAPictureOnlyAFewTimes(t *testing.T) {
 }
 
 func TestABatchMayBeLargerThanASegment(t *testing.T) {
+	if stride() > 1 {
+		t.Skip("it is slow under the race detector, and has one goroutine")
+	}
 	t.Parallel()
 	const pictures = method.MaxSegmentRows + 100
 	s := openWith(t, t.TempDir(), idleOptions, quickDisk{})

@@ -130,7 +130,9 @@ func (e *entry) changeTags(clearAll bool, set index.Tags) {
 			delete(tags, key)
 		}
 	}
-	e.Tags = tags
+	if e.Tags = tags; len(tags) == 0 {
+		e.Tags = nil
+	}
 }
 
 func (m *Model) put(put index.Put, given index.ID) index.Written {

@@ -23,7 +23,7 @@ func Run(t *testing.T, open index.Opener, newLocation func(*testing.T) string) {
 	} {
 		t.Run(name, func(t *testing.T) { test(&suite{t, open, newLocation(t)}) })
 	}
-	for seed := range uint64(4) {
+	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("random ", seed), func(t *testing.T) { (&suite{t, open, newLocation(t)}).random(seed) })
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/huedex/huedex/internal/index"
@@ -35,7 +36,7 @@ type verifier struct {
 
 // same compares as text, to which nil and empty are alike and maps are sorted.
 func (v *verifier) same(got, want any, err error, call string, args ...any) {
-	if v.err != nil {
+	if v.err != nil || err == nil && reflect.DeepEqual(got, want) {
 		return
 	}
 	if err != nil {
