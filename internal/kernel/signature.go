@@ -6,15 +6,15 @@ package kernel
 // SignatureLanes is how many color signatures are compared at once.
 const SignatureLanes = 32
 
-// The features of one entry of a color signature.
+// The features of one entry of a color signature. As bytes, the share and the spread are logarithms.
 const (
 	ColorX = iota
 	ColorY
 	ColorZ
-	LogShare
+	EntryShare
 	PlaceX
 	PlaceY
-	LogSpread
+	EntrySpread
 	EntryFeatures
 )
 
@@ -26,7 +26,7 @@ const EntryBytes = EntryFeatures * SignatureLanes
 // entry has another ColorZ.
 const NoEntry = -128
 
-// Where the loss for a difference in LogShare or LogSpread bends from slope 2 to
+// Where the loss for a difference in share or spread bends from slope 2 to
 // 1, and where it stops growing.
 const (
 	shareBend  = 17
@@ -67,9 +67,9 @@ func leastLossesGo(forward, backward []Losses, query, block []byte, neutral uint
 // entryLoss adds up how two entries differ, in arithmetic that saturates at a byte.
 func entryLoss(a, b []byte) uint8 {
 	gap := func(feature int) int { return byteGap(b[feature*SignatureLanes], a[feature*SignatureLanes]) }
-	share := gap(LogShare)
+	share := gap(EntryShare)
 	color := roughLength(roughLength(gap(ColorX), gap(ColorY)), gap(ColorZ))
-	layout := (roughLength(gap(PlaceX), gap(PlaceY)) + spreadLoss(gap(LogSpread)) + 1) / 2
+	layout := (roughLength(gap(PlaceX), gap(PlaceY)) + spreadLoss(gap(EntrySpread)) + 1) / 2
 	return uint8(min(color+layout+min(share, shareBend)+min(share, shareLimit), 255))
 }
 

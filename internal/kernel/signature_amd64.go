@@ -39,3 +39,10 @@ func firstAtLeast(sums []int16, least int16) int {
 	}
 	return firstAtLeastGo(sums, least)
 }
+
+func bestMatches(forward [][MatchLanes]float32, query []EntryGroup, entries []Entry) float32 {
+	if hasAVX2 {
+		return bestMatchesAVX2(forward, query, entries)
+	}
+	return bestMatchesGo(forward, query, entries)
+}

@@ -151,6 +151,76 @@ loop:
 	VZEROUPPER
 	RET
 
+// func bestMatchesAVX2(forward [][8]float32, query [][7][8]float32, entries [][7]float32) float32
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·bestMatchesAVX2(SB), NOSPLIT, $0-76
+	MOVQ         entries_base+48(FP), AX
+	MOVQ         entries_len+56(FP), CX
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VXORPS       X1, X1, X1
+
+entry:
+	VBROADCASTSS (AX), Y2
+	VBROADCASTSS 4(AX), Y3
+	VBROADCASTSS 8(AX), Y4
+	VBROADCASTSS 12(AX), Y5
+	VBROADCASTSS 16(AX), Y6
+	VBROADCASTSS 20(AX), Y7
+	VBROADCASTSS 24(AX), Y8
+	MOVQ         forward_base+0(FP), DX
+	MOVQ         query_base+24(FP), BX
+	MOVQ         query_len+32(FP), SI
+	VXORPS       Y9, Y9, Y9
+
+group:
+	VXORPS       Y10, Y10, Y10
+	VSUBPS       128(BX), Y6, Y11
+	VFMADD231PS  Y11, Y11, Y10
+	VSUBPS       160(BX), Y7, Y11
+	VFMADD231PS  Y11, Y11, Y10
+	VSQRTPS      Y10, Y10
+	VSUBPS       Y10, Y0, Y10
+	VMINPS       96(BX), Y5, Y11
+	VMAXPS       96(BX), Y5, Y12
+	VDIVPS       Y12, Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       192(BX), Y8, Y11
+	VMAXPS       192(BX), Y8, Y12
+	VDIVPS       Y12, Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VXORPS       Y11, Y11, Y11
+	VSUBPS       (BX), Y2, Y12
+	VFMADD231PS  Y12, Y12, Y11
+	VSUBPS       32(BX), Y3, Y12
+	VFMADD231PS  Y12, Y12, Y11
+	VSUBPS       64(BX), Y4, Y12
+	VFMADD231PS  Y12, Y12, Y11
+	VSQRTPS      Y11, Y11
+	VSUBPS       Y11, Y0, Y11
+	VMULPS       Y11, Y10, Y10
+	VMAXPS       Y10, Y9, Y9
+	VMAXPS       (DX), Y10, Y10
+	VMOVUPS      Y10, (DX)
+	ADDQ         $0x20, DX
+	ADDQ         $0x000000e0, BX
+	DECQ         SI
+	JNE          group
+	VEXTRACTF128 $0x01, Y9, X2
+	VMAXPS       X2, X9, X9
+	VPERMILPS    $0x4e, X9, X2
+	VMAXPS       X2, X9, X9
+	VPERMILPS    $0xb1, X9, X2
+	VMAXPS       X2, X9, X2
+	VADDSS       X2, X1, X1
+	ADDQ         $0x1c, AX
+	DECQ         CX
+	JNE          entry
+	VZEROUPPER
+	MOVSS        X1, ret+72(FP)
+	RET
+
 // func addOverlapsAVX2(sums []int16, roots [][]uint8, share int16, weight int16)
 // Requires: AVX, AVX2, MMX+
 TEXT ·addOverlapsAVX2(SB), NOSPLIT, $0-52

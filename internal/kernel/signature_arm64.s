@@ -184,6 +184,100 @@ loop:
 	MOVW R0, mask+56(FP)
 	RET
 
+TEXT ·bestMatchesNEON(SB), NOSPLIT, $0-76
+	VMOVI $0, V31.B16
+	MOVD entries_base+48(FP), R3
+	MOVD entries_len+56(FP), R4
+	MOVD $0x3f800000, R0
+	VDUP R0, V30.S4
+
+entry:
+	MOVD forward_base+0(FP), R0
+	MOVD query_base+24(FP), R1
+	MOVD query_len+32(FP), R2
+	VLD1R.P 4(R3), [V16.S4]
+	VLD1R.P 4(R3), [V17.S4]
+	VLD1R.P 4(R3), [V18.S4]
+	VLD1R.P 4(R3), [V19.S4]
+	VLD1R.P 4(R3), [V20.S4]
+	VLD1R.P 4(R3), [V21.S4]
+	VLD1R.P 4(R3), [V22.S4]
+	VMOVI $0, V29.B16
+
+group:
+	VLD1 (R0), [V14.S4, V15.S4]
+	VLD1.P 32(R1), [V0.B16, V1.B16]
+	VLD1.P 32(R1), [V2.B16, V3.B16]
+	VLD1.P 32(R1), [V4.B16, V5.B16]
+	VLD1.P 32(R1), [V6.B16, V7.B16]
+	VLD1.P 32(R1), [V8.B16, V9.B16]
+	VLD1.P 32(R1), [V10.B16, V11.B16]
+	VLD1.P 32(R1), [V12.B16, V13.B16]
+	VMOVI $0, V24.B16
+	WORD $0x4ea8d69a // fsub v26.4s, v20.4s, v8.4s
+	WORD $0x4e3acf58 // fmla v24.4s, v26.4s, v26.4s
+	WORD $0x4eaad6ba // fsub v26.4s, v21.4s, v10.4s
+	WORD $0x4e3acf58 // fmla v24.4s, v26.4s, v26.4s
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	WORD $0x4eb8d7d8 // fsub v24.4s, v30.4s, v24.4s
+	VMOVI $0, V25.B16
+	WORD $0x4ea0d61a // fsub v26.4s, v16.4s, v0.4s
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	WORD $0x4ea2d63a // fsub v26.4s, v17.4s, v2.4s
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	WORD $0x4ea4d65a // fsub v26.4s, v18.4s, v4.4s
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
+	WORD $0x4ea6f67a // fmin v26.4s, v19.4s, v6.4s
+	WORD $0x4e26f67b // fmax v27.4s, v19.4s, v6.4s
+	WORD $0x6e3bff5a // fdiv v26.4s, v26.4s, v27.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4eacf6da // fmin v26.4s, v22.4s, v12.4s
+	WORD $0x4e2cf6db // fmax v27.4s, v22.4s, v12.4s
+	WORD $0x6e3bff5a // fdiv v26.4s, v26.4s, v27.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e38f7bd // fmax v29.4s, v29.4s, v24.4s
+	WORD $0x4e38f5ce // fmax v14.4s, v14.4s, v24.4s
+	VMOVI $0, V24.B16
+	WORD $0x4ea9d69a // fsub v26.4s, v20.4s, v9.4s
+	WORD $0x4e3acf58 // fmla v24.4s, v26.4s, v26.4s
+	WORD $0x4eabd6ba // fsub v26.4s, v21.4s, v11.4s
+	WORD $0x4e3acf58 // fmla v24.4s, v26.4s, v26.4s
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	WORD $0x4eb8d7d8 // fsub v24.4s, v30.4s, v24.4s
+	VMOVI $0, V25.B16
+	WORD $0x4ea1d61a // fsub v26.4s, v16.4s, v1.4s
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	WORD $0x4ea3d63a // fsub v26.4s, v17.4s, v3.4s
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	WORD $0x4ea5d65a // fsub v26.4s, v18.4s, v5.4s
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
+	WORD $0x4ea7f67a // fmin v26.4s, v19.4s, v7.4s
+	WORD $0x4e27f67b // fmax v27.4s, v19.4s, v7.4s
+	WORD $0x6e3bff5a // fdiv v26.4s, v26.4s, v27.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4eadf6da // fmin v26.4s, v22.4s, v13.4s
+	WORD $0x4e2df6db // fmax v27.4s, v22.4s, v13.4s
+	WORD $0x6e3bff5a // fdiv v26.4s, v26.4s, v27.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e38f7bd // fmax v29.4s, v29.4s, v24.4s
+	WORD $0x4e38f5ef // fmax v15.4s, v15.4s, v24.4s
+	VST1.P [V14.S4, V15.S4], 32(R0)
+	SUBS $1, R2
+	BNE group
+	// Floats that are not negative order as their bits do.
+	WORD $0x6eb0abbd // umaxv s29, v29.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	SUBS $1, R4
+	BNE entry
+	FMOVS F31, backward+72(FP)
+	RET
+
 TEXT ·addOverlapsNEON(SB), NOSPLIT, $0-52
 	MOVD sums_base+0(FP), R0
 	MOVD sums_len+8(FP), R1

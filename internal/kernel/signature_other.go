@@ -19,3 +19,7 @@ func addPlacedOverlaps(sums []int16, roots, xs, ys, spreads []uint8, share, weig
 }
 
 func firstAtLeast(sums []int16, least int16) int { return firstAtLeastGo(sums, least) }
+
+func bestMatches(forward [][MatchLanes]float32, query []EntryGroup, entries []Entry) float32 {
+	return bestMatchesGo(forward, query, entries)
+}

@@ -28,7 +28,7 @@ func addOverlapsGo(sums []int16, roots [][]uint8, share, weight int16) {
 }
 
 // Placed is one color of many pictures: its roots, and the planes of the
-// features PlaceX, PlaceY and LogSpread.
+// features PlaceX, PlaceY and EntrySpread.
 type Placed struct{ Roots, X, Y, Spread []uint8 }
 
 const (

@@ -11,6 +11,9 @@ func leastLossesAVX2(forward [][32]uint8, backward [][32]uint8, query []byte, bl
 func lossesWithinAVX2(losses [][32]uint8, weights []int16, limit int16) uint32
 
 //go:noescape
+func bestMatchesAVX2(forward [][8]float32, query [][7][8]float32, entries [][7]float32) float32
+
+//go:noescape
 func addOverlapsAVX2(sums []int16, roots [][]uint8, share int16, weight int16)
 
 //go:noescape

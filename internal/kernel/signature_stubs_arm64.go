@@ -11,6 +11,9 @@ func leastLossesNEON(forward, backward [][32]uint8, query, block []byte, neutral
 func lossesWithinNEON(losses [][32]uint8, weights []int16, limit int16) (mask uint32)
 
 //go:noescape
+func bestMatchesNEON(forward [][8]float32, query [][7][8]float32, entries [][7]float32) (backward float32)
+
+//go:noescape
 func addOverlapsNEON(sums []int16, roots [][]uint8, share, weight int16)
 
 //go:noescape

@@ -4,6 +4,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 func TestSignatureLosses(t *testing.T) {
@@ -62,6 +65,26 @@ func TestOverlaps(t *testing.T) {
 					t.Fatalf("the first of at least %d is in block %d, not %d", least, want, got)
 				}
 			}
+		}
+	}
+}
+
+func TestBestMatches(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for trial := range 100 {
+		query, entries := make([]EntryGroup, 1+trial%3), make([]Entry, 1+trial%13)
+		for f := range EntryFeatures {
+			for i := range len(query) * MatchLanes {
+				query[i/MatchLanes][f][i%MatchLanes] = 0.001 + 0.7*random.Float32()
+			}
+			for i := range entries {
+				entries[i][f] = 0.001 + 0.7*random.Float32()
+			}
+		}
+		got, want := make([][MatchLanes]float32, len(query)), make([][MatchLanes]float32, len(query))
+		gotSum, wantSum := BestMatches(got, query, entries), bestMatchesGo(want, query, entries)
+		if diff := cmp.Diff([]any{want, wantSum}, []any{got, gotSum}, cmpopts.EquateApprox(0, 1e-5)); diff != "" {
+			t.Fatal(diff)
 		}
 	}
 }

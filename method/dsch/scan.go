@@ -15,7 +15,8 @@ import (
 // An entry's similarity is (1−S)(1−C), with S the spatial loss and C the loss in
 // color. That is at most (1 − T/2)² = 1 − (T − T²/4) for T = S + C, and nearly equal
 // to it for a good match. So kernel.LeastLosses finds each entry's least T from
-// below, and kernel.LossesWithin averages T − T²/4.
+// below, and kernel.LossesWithin averages T − T²/4. About one row in a hundred
+// passes, and goes on to a screen.
 //
 // The accelerator is a block for every 32 rows, of k times kernel.EntryBytes.
 const (
@@ -34,13 +35,13 @@ const (
 func features(e *entry) [kernel.EntryFeatures]byte {
 	x, y, spread := e.Features()
 	return [...]byte{
-		kernel.ColorX:    layout.Feature(xyScale * e.color.x),
-		kernel.ColorY:    layout.Feature(xyScale * e.color.y),
-		kernel.ColorZ:    layout.Feature(127 - vScale*e.color.v),
-		kernel.LogShare:  layout.Feature(127 + shareScale*math.Log(e.Share)),
-		kernel.PlaceX:    x,
-		kernel.PlaceY:    y,
-		kernel.LogSpread: spread,
+		kernel.ColorX:      layout.Feature(xyScale * e.color.x),
+		kernel.ColorY:      layout.Feature(xyScale * e.color.y),
+		kernel.ColorZ:      layout.Feature(127 - vScale*e.color.v),
+		kernel.EntryShare:  layout.Feature(127 + shareScale*math.Log(e.Share)),
+		kernel.PlaceX:      x,
+		kernel.PlaceY:      y,
+		kernel.EntrySpread: spread,
 	}
 }
 
@@ -92,7 +93,7 @@ func newBound(entries []entry, weights []float64, k int) bound {
 func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	b := &s.bound
 	forward, backward := make([]kernel.Losses, len(b.forward)), make([]kernel.Losses, len(b.backward))
-	blockSize := len(backward) * kernel.EntryBytes
+	blockSize, screen := len(backward)*kernel.EntryBytes, s.newScreen(segment, collector)
 	for first := 0; first < segment.Count; first += lanes {
 		allowed := ^uint32(0) >> max(0, first+lanes-segment.Count)
 		if segment.Allowed != nil {
@@ -112,7 +113,8 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 			reaching |= kernel.LossesWithin(backward, b.backward, limit)
 		}
 		for reaching &= allowed; reaching != 0; reaching &= reaching - 1 {
-			collector.Offer(first + bits.TrailingZeros32(reaching))
+			screen.add(first + bits.TrailingZeros32(reaching))
 		}
 	}
+	screen.flush()
 }

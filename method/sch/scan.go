@@ -24,7 +24,7 @@ const (
 
 // A term that can bring less than the first of these parts of the score is
 // taken as met, and one that can bring less than the second as well placed.
-var negligible, minor = 0.002, 0.1
+const negligible, minor = 0.002, 0.05
 
 func planeSize(count int) int { return (count + lanes - 1) / lanes * lanes }
 

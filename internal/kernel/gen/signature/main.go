@@ -14,10 +14,10 @@ const (
 	colorX = iota
 	colorY
 	colorZ
-	logShare
+	shareSize
 	placeX
 	placeY
-	logSpread
+	spreadSize
 	features
 
 	lanes      = 32
@@ -26,7 +26,9 @@ const (
 	spreadBend = 34
 )
 
-func main() { asm.Generate(leastLosses, lossesWithin, addOverlaps, addPlacedOverlaps, firstAtLeast) }
+func main() {
+	asm.Generate(leastLosses, lossesWithin, bestMatches, addOverlaps, addPlacedOverlaps, firstAtLeast)
+}
 
 // repeated fills a vector with the low byte or word of a register.
 func repeated(broadcast func(...Op), value Register) VecVirtual {
@@ -98,8 +100,8 @@ func leastLosses() {
 	}
 	color := length(length(gap(colorX), gap(colorY)), gap(colorZ))
 	loss := length(gap(placeX), gap(placeY))
-	VPAVGB(spreadLoss(gap(logSpread), otherBend), loss, loss)
-	share, bent := gap(logShare), YMM()
+	VPAVGB(spreadLoss(gap(spreadSize), otherBend), loss, loss)
+	share, bent := gap(shareSize), YMM()
 	VPMINUB(bend, share, bent)
 	VPMINUB(limit, share, share)
 	VPADDB(bent, share, share)

@@ -9,17 +9,19 @@ const (
 	colorX = iota
 	colorY
 	colorZ
-	logShare
+	shareSize
 	placeX
 	placeY
-	logSpread
+	spreadSize
 
 	shareBend  = 17
 	shareLimit = 73
 	spreadBend = 34
 )
 
-func main() { neon.Generate(leastLosses, lossesWithin, addOverlaps, addPlacedOverlaps, firstAtLeast) }
+func main() {
+	neon.Generate(leastLosses, lossesWithin, bestMatches, addOverlaps, addPlacedOverlaps, firstAtLeast)
+}
 
 // A pair is the number of the first of two vectors. A single is one vector that serves both.
 type (
@@ -91,7 +93,7 @@ func leastLosses() {
 		CMP R1, R6
 		BNE clear
 	block:`, neutral, absent, shareBend, bend, shareLimit, limit, spreadBend, otherBend)
-	for feature := range pair(logSpread + 1) {
+	for feature := range pair(spreadSize + 1) {
 		load("R5", 2*feature)
 	}
 	onBytes("cmgt", least, 2*colorZ, absent)
@@ -106,14 +108,14 @@ func leastLosses() {
 	length(color, next, scratch)
 	nextGap(next, colorZ)
 	length(color, next, scratch)
-	nextGap(share, logShare)
+	nextGap(share, shareSize)
 	onBytes("umin", scratch, share, bend)
 	onBytes("umin", share, share, limit)
 	onBytes("add", share, share, scratch)
 	nextGap(loss, placeX)
 	nextGap(next, placeY)
 	length(loss, next, scratch)
-	nextGap(next, logSpread)
+	nextGap(next, spreadSize)
 	spreadLoss(next, scratch, otherBend)
 	onBytes("urhadd", loss, loss, next)
 	onBytes("uqadd", loss, loss, share)

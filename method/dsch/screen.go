@@ -1,0 +1,81 @@
+package dsch
+
+import (
+	"math"
+
+	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method"
+)
+
+// screenError is well above what single precision can lose of a similarity.
+const screenError = 1e-4
+
+// screen works out the similarity of the rows that pass the bound, in vectors
+// of single precision, and offers only those that come near the floor.
+type screen struct {
+	*scorer
+	segment   method.Segment
+	collector method.Collector
+	query     []kernel.EntryGroup
+	// A row waits for the next one to be added, while its descriptor is fetched.
+	waiting    int
+	descriptor []byte
+
+	forward [][kernel.MatchLanes]float32
+	decoded []entry
+	scaled  []kernel.Entry
+}
+
+func scaled(e *entry) kernel.Entry {
+	// A spread of next to nothing gives the ratio of 1 that two of 0 have.
+	const color, place, tiny = 0.4472135955, 1 / math.Sqrt2, 1e-20
+	return kernel.Entry{
+		kernel.ColorX: float32(color * e.color.x), kernel.ColorY: float32(color * e.color.y), kernel.ColorZ: float32(color * e.color.v),
+		kernel.PlaceX: float32(place * e.X), kernel.PlaceY: float32(place * e.Y),
+		kernel.EntryShare: float32(e.Share), kernel.EntrySpread: float32(e.Spread + tiny),
+	}
+}
+
+func (s *scorer) newScreen(segment method.Segment, collector method.Collector) *screen {
+	groups := (len(s.entries) + kernel.MatchLanes - 1) / kernel.MatchLanes
+	query := make([]kernel.EntryGroup, groups)
+	// Spare lanes repeat entries, which changes no best match.
+	for i := range groups * kernel.MatchLanes {
+		for f, value := range scaled(&s.entries[i%len(s.entries)]) {
+			query[i/kernel.MatchLanes][f][i%kernel.MatchLanes] = value
+		}
+	}
+	return &screen{scorer: s, segment: segment, collector: collector, query: query, forward: make([][kernel.MatchLanes]float32, groups)}
+}
+
+func (s *screen) add(row int) {
+	width := s.segment.Rows.Len() / s.segment.Count
+	descriptor := s.segment.Rows.Slice(row*width, width)
+	kernel.Prefetch(descriptor)
+	s.flush()
+	s.waiting, s.descriptor = row, descriptor
+}
+
+func (s *screen) flush() {
+	if s.descriptor != nil && s.estimate(s.descriptor)+screenError >= s.collector.Floor() {
+		s.collector.Offer(s.waiting)
+	}
+}
+
+func (s *screen) estimate(descriptor []byte) float64 {
+	s.decoded, s.scaled = decode(s.decoded[:0], descriptor), s.scaled[:0]
+	if len(s.decoded) == 0 {
+		return 0
+	}
+	for u := range s.decoded {
+		s.scaled = append(s.scaled, scaled(&s.decoded[u]))
+	}
+	backward, forward := float64(kernel.BestMatches(s.forward, s.query, s.scaled))/float64(len(s.scaled)), 0.0
+	for k, weight := range s.weights {
+		forward += weight * float64(s.forward[k/kernel.MatchLanes][k%kernel.MatchLanes])
+	}
+	if s.symmetric {
+		return max(forward, backward) / 3
+	}
+	return forward / 3
+}
