@@ -50,10 +50,7 @@ func (look) Extract(p *picture.Picture, dst []byte) {
 	for i, value := range projection.Projection(fitted).Apply(*buffer) {
 		point[i] = float64(value)
 	}
-	normalize(point[:])
-	for i, value := range point {
-		dst[i] = uint8(origin + unit*value + 0.5)
-	}
+	encode(dst, point[:])
 }
 
 func (look) Describe(descriptor []byte) any {
@@ -82,15 +79,18 @@ func decode(descriptor []byte) []float64 {
 	return point
 }
 
-// normalize scales a vector to a length of 1, unless it is zero.
-func normalize(vector []float64) {
-	var squares float64
-	for _, value := range vector {
-		squares += float64(value * value)
+// encode writes the descriptor that points the way a vector does.
+func encode(dst []byte, vector []float64) {
+	length := max(math.Sqrt(dot(vector, vector)), math.SmallestNonzeroFloat64)
+	for i, value := range vector {
+		dst[i] = uint8(origin + math.Round(unit*value/length))
 	}
-	if length := math.Sqrt(squares); length > 0 {
-		for i := range vector {
-			vector[i] /= length
-		}
+}
+
+func dot(a, b []float64) (sum float64) {
+	for i, value := range a {
+		// The conversion keeps a processor from fusing the operations, and so rounding its own way.
+		sum += float64(value * b[i])
 	}
+	return sum
 }

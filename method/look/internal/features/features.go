@@ -54,14 +54,15 @@ func Append(dst []float32, p *picture.Picture) []float32 {
 
 // workspace is the memory of one extraction.
 type workspace struct {
+	// These come first, where they are aligned for the kernels.
+	moments, swept, logarithm kernel.Square
 	// levels hold L, a and b at the working size, then at a half, a quarter and an eighth of it.
 	levels [scales + 1][3]plane
 	// responses are the filters' mean outputs in each of the fine cells, at each scale.
 	responses    [scales][filters]plane
 	fine, coarse grid
 	// rows are the vectors that a part multiplies, end to end.
-	rows, scratch             []float32
-	moments, swept, logarithm kernel.Square
+	rows, scratch []float32
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
