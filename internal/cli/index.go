@@ -91,7 +91,7 @@ func (a *app) finishRun(report huedex.SyncReport, start time.Time, err error) er
 	} else if err != nil && !report.Changed() {
 		return err
 	}
-	return errors.Join(a.printReport(report, fmt.Sprintf(" (%.1f s)", time.Since(start).Seconds())), err)
+	return errors.Join(a.printReport(report, fmt.Sprintf(", in %.1f s", time.Since(start).Seconds())), err)
 }
 
 func (a *app) watch(ctx context.Context, ix *huedex.Index, options huedex.SyncOptions) error {
@@ -133,16 +133,15 @@ func (a *app) printReport(report huedex.SyncReport, suffix string) error {
 	}
 	return a.result(api.NewSyncReport(report), func() {
 		tellSkipped(report.Skipped)
+		a.printf("%s added, %s updated, %s moved, %s unchanged, %s missing, %s skipped%s\n", number(report.Added), number(report.Updated),
+			number(report.Moved), number(report.Unchanged), number(report.Missing), number(len(report.Skipped)), suffix)
 		kinds := map[string]int{}
 		for _, skipped := range report.Skipped {
 			kinds[skipped.Kind]++
 		}
-		a.printf("%s added, %s updated, %s moved, %s unchanged, %s missing", number(report.Added), number(report.Updated),
-			number(report.Moved), number(report.Unchanged), number(report.Missing))
 		if len(kinds) > 0 {
-			a.printf(", %s skipped: %s", number(len(report.Skipped)), byKind(kinds))
+			a.printf("Skipped: %s\n", byKind(kinds))
 		}
-		a.printf("%s\n", suffix)
 	})
 }
 
@@ -166,6 +165,6 @@ func tellSkipped(files []huedex.Skipped) {
 
 func byKind(counts map[string]int) string {
 	return strings.Join(api.Map(slices.Sorted(maps.Keys(counts)), func(kind string) string {
-		return number(counts[kind]) + " " + safe(kind)
+		return fmt.Sprintf("%s (%s)", safe(kind), number(counts[kind]))
 	}), ", ")
 }
