@@ -63,14 +63,14 @@ func (m *sch) partialTerms(q method.Query) ([]term, error) {
 	return terms, err
 }
 
-// labelsOf gives a basic name all the palette's colors of that name, and any other color its own label.
+// labelsOf gives a basic name all the palette's colors that it covers, and any other color its own label.
 func (m *sch) labelsOf(color query.Color, region query.Region) (colors labels) {
 	basic, named := color.(query.Basic)
 	if !named || basic.Tone != query.Plain && m.palette != quantize.Basic {
 		return 1 << m.palette.Label(region.Color)
 	}
 	for label := range m.palette.Size {
-		if m.palette.Name(label) == region.Name {
+		if m.palette.Covers(region.Name, label) {
 			colors |= 1 << label
 		}
 	}

@@ -80,6 +80,13 @@ func TestABasicNameCoversItsShades(t *testing.T) {
 	})
 }
 
+func TestGreenDoesNotCoverSand(t *testing.T) {
+	sand := methodtest.Flat(8, 8, colorspace.RGB{R: 172, G: 165, B: 135})
+	eachPalette(t, "", func(t *testing.T, m method.Method) {
+		spatialtest.Near(t, "the score", spatialtest.Score(t, m, spatialtest.Text(t, "green"), sand).Value, 0, 0)
+	})
+}
+
 func TestUpsideDownScoresLower(t *testing.T) {
 	eachPalette(t, "", func(t *testing.T, m method.Method) {
 		for n := range 20 {

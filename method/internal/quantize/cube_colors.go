@@ -70,3 +70,70 @@ var cubeColors = [...]colorspace.RGB{
 	{R: 223, G: 201, B: 222},
 	{R: 237, G: 238, B: 236},
 }
+
+var cubeNames = [len(cubeColors)]naming{
+	{8, 78},  // black
+	{8, 46},  // black
+	{4, 90},  // blue
+	{7, 66},  // brown
+	{7, 52},  // brown
+	{3, 100}, // green
+	{7, 26},  // brown
+	{4, 99},  // blue
+	{0, 83},  // red
+	{7, 89},  // brown
+	{5, 65},  // purple
+	{4, 99},  // blue
+	{5, 59},  // purple
+	{4, 47},  // blue
+	{3, 65},  // green
+	{3, 100}, // green
+	{3, 90},  // green
+	{9, 32},  // gray
+	{4, 99},  // blue
+	{0, 93},  // red
+	{7, 73},  // brown
+	{0, 72},  // red
+	{3, 100}, // green
+	{7, 77},  // brown
+	{3, 98},  // green
+	{4, 100}, // blue
+	{9, 73},  // gray
+	{2, 75},  // yellow
+	{5, 88},  // purple
+	{1, 95},  // orange
+	{3, 100}, // green
+	{4, 90},  // blue
+	{4, 99},  // blue
+	{5, 88},  // purple
+	{6, 80},  // pink
+	{7, 62},  // brown
+	{3, 82},  // green
+	{1, 50},  // orange
+	{1, 35},  // orange
+	{2, 73},  // yellow
+	{9, 58},  // gray
+	{9, 35},  // gray
+	{4, 98},  // blue
+	{3, 88},  // green
+	{3, 62},  // green
+	{3, 49},  // green
+	{5, 97},  // purple
+	{1, 51},  // orange
+	{4, 98},  // blue
+	{2, 100}, // yellow
+	{6, 94},  // pink
+	{7, 38},  // brown
+	{5, 92},  // purple
+	{4, 93},  // blue
+	{9, 52},  // gray
+	{2, 97},  // yellow
+	{4, 57},  // blue
+	{2, 46},  // yellow
+	{6, 86},  // pink
+	{3, 86},  // green
+	{4, 59},  // blue
+	{2, 45},  // yellow
+	{6, 34},  // pink
+	{10, 83}, // white
+}

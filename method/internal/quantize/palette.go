@@ -18,21 +18,43 @@ type Palette struct {
 	Color func(label int) colorspace.RGB
 	// Label returns the label of a color.
 	Label func(c colorspace.RGB) int
-	// Name returns the basic name of a label.
-	Name func(label int) colorspace.Name
 
+	naming func(label int) naming
 	labels *picture.View[[]uint8]
 
 	measure   sync.Once
 	distances *Distances
 }
 
+// naming is the commonest basic name among a label's pixels in photos, and the percentage that have it.
+type naming struct {
+	name    colorspace.Name
+	percent uint8
+}
+
+func (n naming) mixed() bool { return n.percent <= 50 }
+
+// Name returns the basic name of most of a label's pixels, or else that of its color.
+func (pal *Palette) Name(label int) colorspace.Name {
+	if n := pal.naming(label); !n.mixed() {
+		return n.name
+	}
+	return pal.Color(label).Name()
+}
+
+// Covers reports whether a basic name stands for a label. Mixed labels are left
+// out: otherwise "green" would find sand, which shares a label with olive.
+func (pal *Palette) Covers(name colorspace.Name, label int) bool {
+	n := pal.naming(label)
+	return n.name == name && !n.mixed() || label == pal.Label(name.RGB())
+}
+
 // Basic has the 11 basic colors, labeled by their [colorspace.Name].
 var Basic = &Palette{
-	Size:  colorspace.NameCount,
-	Color: func(label int) colorspace.RGB { return colorspace.Name(label).RGB() },
-	Label: func(c colorspace.RGB) int { return int(c.Name()) },
-	Name:  func(label int) colorspace.Name { return colorspace.Name(label) },
+	Size:   colorspace.NameCount,
+	Color:  func(label int) colorspace.RGB { return colorspace.Name(label).RGB() },
+	Label:  func(c colorspace.RGB) int { return int(c.Name()) },
+	naming: func(label int) naming { return naming{colorspace.Name(label), 100} },
 	labels: picture.NewView(func(p *picture.Picture, labels *[]uint8) {
 		*labels = Resized(*labels, p.Pixels())
 		colorspace.Names(*labels, p.R, p.G, p.B)
@@ -41,10 +63,10 @@ var Basic = &Palette{
 
 // Cube has the 64 colors into which k-means clusters the 16×16×16 cells of sRGB.
 var Cube = &Palette{
-	Size:  len(cubeColors),
-	Color: func(label int) colorspace.RGB { return cubeColors[label] },
-	Label: func(c colorspace.RGB) int { return int(cellLabels()[cell(c.R, c.G, c.B)]) },
-	Name:  cubeName,
+	Size:   len(cubeColors),
+	Color:  func(label int) colorspace.RGB { return cubeColors[label] },
+	Label:  func(c colorspace.RGB) int { return int(cellLabels()[cell(c.R, c.G, c.B)]) },
+	naming: func(label int) naming { return cubeNames[label] },
 	labels: picture.NewView(func(p *picture.Picture, reused *[]uint8) {
 		*reused = Resized(*reused, p.Pixels())
 		labels, table := *reused, cellLabels()
@@ -93,17 +115,6 @@ var cellLabels = sync.OnceValue(func() *[cells]uint8 {
 	kernel.NearestCenters(labels[:], points[:cells], points[cells:])
 	return &labels
 })
-
-// cubeName is the name of the label's color, unless a name's typical color has
-// that label: so the lightest gray is white, and every name has a label.
-func cubeName(label int) colorspace.Name {
-	for name := range colorspace.Name(colorspace.NameCount) {
-		if c := name.RGB(); int(cellLabels()[cell(c.R, c.G, c.B)]) == label {
-			return name
-		}
-	}
-	return cubeColors[label].Name()
-}
 
 // Swatch is a palette's color as people read it.
 type Swatch struct {

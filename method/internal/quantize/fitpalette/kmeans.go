@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/huedex/huedex/colorspace"
 )
 
 const (
@@ -23,6 +25,17 @@ func (p point) distance(q point) int64 {
 type cell struct {
 	center point
 	weight int64
+	votes  votes
+}
+
+// votes counts pixels of the photos by their basic name.
+type votes [colorspace.NameCount]int
+
+func (v *votes) total() (total int) {
+	for _, count := range v {
+		total += count
+	}
+	return total
 }
 
 // kMeans returns the tightest of several clusterings, darkest color first.
