@@ -64,6 +64,8 @@ type View interface {
 	Rows(selection Selection, columns []Column, visit func(id ID, descriptors [][]byte) error) error
 	// Counts counts the selected pictures, and their values for each of the tag keys.
 	Counts(selection Selection, keys []string) (Counts, error)
+	// TagNames lists, in order of bytes, the tag keys that some present picture has.
+	TagNames() ([]string, error)
 
 	// Records returns those of the pictures that exist, missing ones too, in the order asked.
 	Records(ids []ID) ([]Record, error)

@@ -154,6 +154,7 @@ func BenchmarkRead(b *testing.B) {
 			_, err := v.List(index.Listing{Filter: index.Or{index.Lacks{Column: oneColumn[0]}}, Limit: 1000})
 			return err
 		}},
+		{"tag names", func(v index.View) error { _, err := v.TagNames(); return err }},
 		{"totals", func(v index.View) error { _, err := v.Totals(); return err }},
 		{"hash", func(v index.View) error {
 			_, err := v.WithHash(index.Hash{byte(rand.Uint32()), byte(rand.Uint32())}, 8)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/huedex/huedex/internal/index"
@@ -126,6 +127,16 @@ func (v *view) Counts(selection index.Selection, keys []string) (index.Counts, e
 		})
 	})
 	return counts, err
+}
+
+func (v *view) TagNames() ([]string, error) {
+	names := map[string]bool{}
+	err := v.do(func() {
+		for _, p := range v.parts {
+			p.reader().TagNames(p.present, names)
+		}
+	})
+	return slices.Sorted(maps.Keys(names)), err
 }
 
 func (v *view) Descriptors(id index.ID, columns []index.Column) ([][]byte, error) {

@@ -114,6 +114,17 @@ func (m *Model) counts(hits []index.Hit, keys []string) index.Counts {
 	return counts
 }
 
+func (m *Model) tagNames() []string {
+	var names []string
+	for _, e := range m.pictures {
+		if !e.Missing {
+			names = slices.AppendSeq(names, maps.Keys(e.Tags))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // totals leaves out the sizes.
 func (m *Model) totals() index.Totals {
 	totals := index.Totals{Pictures: map[index.FolderID]int{}, Described: map[index.Column]int{}, Skipped: map[string]int{}}

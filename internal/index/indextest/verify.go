@@ -63,6 +63,8 @@ func (v *verifier) summary() {
 	v.same(folders, slices.SortedFunc(maps.Values(v.folders), byID), err, "Folders")
 	columns, err := v.view.Columns()
 	v.same(columns, v.columns, err, "Columns")
+	names, err := v.view.TagNames()
+	v.same(names, v.tagNames(), err, "TagNames")
 
 	totals, err := v.view.Totals()
 	v.same(index.Totals{

@@ -131,6 +131,7 @@ func readAll(r *Reader) (answers string, err error) {
 	}
 	dirs, values := map[string]bool{}, map[index.Value]int{}
 	r.Dirs(1, nil, dirs)
+	r.TagNames(nil, dirs)
 	r.CountValues("n", r.Match(index.TagRange{Key: "n", Max: 9}), values)
 	say(dirs, values, r.CountFolders(r.Match(index.Under{Folder: 1})), r.Match(index.TagText{Key: "n", Text: "x"}))
 	return answers, nil

@@ -162,6 +162,28 @@ func (r *Reader) CountFolders(among method.Mask) map[index.FolderID]int {
 	return counts
 }
 
+// TagNames adds to a set the tag keys that one of these rows has. It takes a few
+// steps for each key, however many values there are.
+func (r *Reader) TagNames(among method.Mask, names map[string]bool) {
+	for all := r.withPrefix([]byte{tagKind}); all.first < all.end; {
+		d := wire.Decoder{Rest: r.item(termStarts, all.first)}
+		d.Take(1)
+		name := d.Text()
+		run := r.withPrefix(keyTerm(nil, name))
+		r.require(run.end > all.first)
+		all.first = run.end
+		if names[name] {
+			continue
+		}
+		for row := range r.rows(run) {
+			if among.Has(row) {
+				names[name] = true
+				break
+			}
+		}
+	}
+}
+
 // CountValues adds to counts how many of these rows have each value of a tag.
 func (r *Reader) CountValues(key string, among method.Mask, counts map[index.Value]int) {
 	prefix := keyTerm(nil, key)
