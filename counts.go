@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/query"
 )
@@ -37,37 +38,47 @@ type ValueCount struct {
 // ColorCount is the number of pictures that have a color.
 type ColorCount = color.Count
 
+func (o CountOptions) colors() (colors []query.Color, _ error) {
+	if o.Colors == "" {
+		return nil, nil
+	}
+	parsed, err := query.Parse(o.Colors)
+	if err != nil {
+		return nil, mark(ErrInvalid, err)
+	}
+	for _, part := range parsed.Parts {
+		if part != (query.Part{Color: part.Color}) {
+			return nil, invalidf("only plain colors can be counted, not %q", part)
+		}
+		colors = append(colors, part.Color)
+	}
+	return colors, nil
+}
+
 // Count counts the pictures that pass a query's filter and minimum score. The zero query is the whole index.
 func (ix *Index) Count(ctx context.Context, q Query, options CountOptions) (Counts, error) {
-	var colors []query.Color
-	if options.Colors != "" {
-		parsed, err := query.Parse(options.Colors)
-		if err != nil {
-			return Counts{}, mark(ErrInvalid, err)
-		}
-		for _, part := range parsed.Parts {
-			if part != (query.Part{Color: part.Color}) {
-				return Counts{}, invalidf("only plain colors can be counted, not %q", part)
-			}
-			colors = append(colors, part.Color)
-		}
+	colors, err := options.colors()
+	if err != nil {
+		return Counts{}, err
 	}
 	return withSelection(ctx, ix, q, func(s snapshot, selected selection) (Counts, error) {
-		found, err := s.Counts(selected.Selection, options.Tags)
-		if err != nil {
-			return Counts{}, err
-		}
-		counts := Counts{Pictures: found.Pictures, Tags: map[string][]ValueCount{}}
-		for _, name := range options.Tags {
-			counts.Tags[name] = byFrequency(found.Values[name])
-		}
-		if len(colors) > 0 || options.BasicColors {
+		counts, err := s.countTags(selected.Selection, options.Tags)
+		if err == nil && (len(colors) > 0 || options.BasicColors) {
 			counter := color.NewCounter(q.KeepBackground, colors...)
 			err = s.eachPalette(selected, counter.Add)
 			counts.Colors = counter.Counts()
 		}
 		return counts, err
 	})
+}
+
+func (s snapshot) countTags(selected index.Selection, names []string) (Counts, error) {
+	found, err := s.Counts(selected, names)
+	counts := Counts{Pictures: found.Pictures, Tags: map[string][]ValueCount{}}
+	for _, name := range names {
+		counts.Tags[name] = byFrequency(found.Values[name])
+	}
+	return counts, err
 }
 
 func byFrequency(pictures map[Value]int) []ValueCount {

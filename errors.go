@@ -13,6 +13,8 @@ var (
 	ErrNoIndex = index.ErrNoIndex
 	// ErrDamaged means that the index needs [Index.Repair].
 	ErrDamaged = index.ErrDamaged
+	// ErrReadOnly means that the index cannot be changed.
+	ErrReadOnly = index.ErrReadOnly
 	// ErrInvalid means that the request is wrong, such as a mistyped color, method or filter.
 	ErrInvalid = errors.New("invalid request")
 	// ErrNotFound means that the index has no such picture or folder.

@@ -3,6 +3,7 @@ package huedex
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 
 	"github.com/huedex/huedex/internal/crawl"
 	"github.com/huedex/huedex/internal/index"
@@ -23,6 +24,9 @@ type Filter struct {
 	Orientation string
 	// Taken is a year, month or day, or a range of them: "2024", "2023-06..2024-02-15", "2020..".
 	Taken string
+	// LiteralFolders compares folders, in Where too, as text with the paths that records
+	// have. No link is followed, so a stranger's filter learns nothing of the disk.
+	LiteralFolders bool
 }
 
 func (f Filter) compile(roots crawl.Roots) (index.Filter, error) {
@@ -44,7 +48,7 @@ func (f Filter) compile(roots crawl.Roots) (index.Filter, error) {
 			all = append(all, either)
 		}
 	}
-	folder := func(path string) (index.Filter, error) { return under(roots, path) }
+	folder := func(path string) (index.Filter, error) { return f.under(roots, path) }
 	property := func(name string) func(string) (index.Filter, error) {
 		return func(value string) (index.Filter, error) { return where.Property(name, "=", value) }
 	}
@@ -65,10 +69,12 @@ func (f Filter) compile(roots crawl.Roots) (index.Filter, error) {
 	return all, nil
 }
 
-func under(roots crawl.Roots, path string) (index.Filter, error) {
-	resolved, err := crawl.Resolve(path)
-	if err != nil {
-		return nil, err
+func (f Filter) under(roots crawl.Roots, path string) (_ index.Filter, err error) {
+	resolved := filepath.Clean(path)
+	if !f.LiteralFolders {
+		if resolved, err = crawl.Resolve(path); err != nil {
+			return nil, err
+		}
 	}
 	parts := roots.Under(resolved)
 	if len(parts) == 0 {

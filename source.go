@@ -130,7 +130,7 @@ func (s snapshot) content(source Source) (Source, error) {
 	if err != nil || record.Missing {
 		return Source{}, unavailable("offline or gone")
 	}
-	if _, _, inside := s.roots.Locate(target); !inside {
+	if _, _, inside := s.roots.Locate(target); !inside || !reaches(s.View, target) {
 		return Source{}, unavailable("a link that leads out of the indexed folders")
 	}
 	if stat, err := crawl.StatFile(target); err != nil || !stat.Regular {

@@ -13,6 +13,9 @@ var ErrNoIndex = errors.New("no index")
 // ErrDamaged is wrapped by every error that a repair could mend.
 var ErrDamaged = errors.New("the index is damaged")
 
+// ErrReadOnly is wrapped by the error for a write to an index that can only be read.
+var ErrReadOnly = errors.New("read-only")
+
 // Options are what the engine passes when it opens a store.
 type Options struct {
 	// Create makes the index if there is none; otherwise that is ErrNoIndex.

@@ -68,7 +68,7 @@ func open(ctx context.Context, location string, options index.Options, disk disk
 		return nil, err
 	}
 	if !disk.Writable(dir) || !disk.Writable(s.path(catalogFile)) {
-		s.unwritable = fmt.Errorf("the index in %s is read-only", dir)
+		s.unwritable = fmt.Errorf("the index in %s is %w", dir, index.ErrReadOnly)
 	}
 	s.catalog = openCatalog(s.path(catalogFile), s.unwritable != nil)
 	first, err := s.reload()
