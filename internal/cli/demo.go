@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"errors"
+	"net"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/demo"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var flags serveFlags
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Draw sample pictures, and serve them",
+		Long:  "Draw sample pictures, and serve them. They and their index are temporary, and your own index is not touched.",
+		Args:  takes(0, 0, "no arguments; to serve your own pictures, use serve"),
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx := command.Context()
+			return flags.listening(func(listener net.Listener) (err error) {
+				scratch, err := os.MkdirTemp("", "huedex-demo")
+				if err != nil {
+					return err
+				}
+				defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+				pictures, location := filepath.Join(scratch, "samples"), filepath.Join(scratch, "index")
+				if isTerminal(os.Stderr) {
+					tell("Drawing sample pictures.")
+				}
+				if err := demo.Draw(ctx, pictures); err != nil {
+					return err
+				}
+				return a.withIndexAt(ctx, location, func(ix *huedex.Index) error {
+					return a.serve(ctx, ix, location, listener, flags, huedex.SyncOptions{Folders: []string{pictures}})
+				})
+			})
+		},
+	}
+	// On serve's port, the demo's token would replace the one that the browser keeps for that.
+	flags.add(command, "127.0.0.1:0")
+	return command
+}

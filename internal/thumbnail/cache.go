@@ -1,0 +1,124 @@
+package thumbnail
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/zeebo/xxh3"
+)
+
+const (
+	// suffix marks our own files, the only ones that are ever deleted.
+	suffix = ".thumb"
+	// A file ends with a checksum, since it is not synced and a power cut may tear it.
+	checksumBytes = 8
+	// touchAfter spares most hits the write that records their use.
+	touchAfter = time.Hour
+)
+
+// Cache keeps files in a private folder, and drops the least recently used past
+// a size. Processes may share the folder. A failure only makes it miss.
+type Cache struct {
+	dir      string
+	capacity int64
+	warn     func(error)
+	warned   sync.Once
+	trims    sync.WaitGroup
+
+	mu sync.Mutex
+	// used is what the last trim left, plus what was put since that began.
+	used               int64
+	measured, trimming bool
+}
+
+// NewCache returns a cache of at most capacity bytes. The first failure to write goes to warn.
+func NewCache(dir string, capacity int64, warn func(error)) *Cache {
+	return &Cache{dir: dir, capacity: capacity, warn: warn}
+}
+
+// Close waits for the clean-up that may be under way.
+func (c *Cache) Close() { c.trims.Wait() }
+
+func (c *Cache) path(name string) string {
+	return filepath.Join(c.dir, fmt.Sprintf("%02x", uint8(xxh3.HashString(name))), name+suffix)
+}
+
+func (c *Cache) get(name string) ([]byte, bool) {
+	path := c.path(name)
+	stored, err := os.ReadFile(path)
+	end := len(stored) - checksumBytes
+	if err != nil || end <= 0 || binary.LittleEndian.Uint64(stored[end:]) != xxh3.Hash(stored[:end]) {
+		return nil, false
+	}
+	if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > touchAfter {
+		_ = os.Chtimes(path, time.Time{}, time.Now())
+	}
+	return stored[:end], true
+}
+
+func (c *Cache) put(name string, data []byte) {
+	stored := binary.LittleEndian.AppendUint64(slices.Clip(data), xxh3.Hash(data))
+	if int64(len(stored)) > c.capacity {
+		return
+	}
+	// A reader that comes too early fails the checksum, so no rename is needed.
+	path := c.path(name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, stored, 0o600)); err != nil {
+		c.warned.Do(func() { c.warn(err) })
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.used += int64(len(stored)); !c.trimming && (!c.measured || c.used > c.capacity) {
+		c.trimming = true
+		c.trims.Go(c.trimUntilWithin)
+	}
+}
+
+func (c *Cache) trimUntilWithin() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for !c.measured || c.used > c.capacity {
+		c.used = 0
+		c.mu.Unlock()
+		left := c.trim()
+		c.mu.Lock()
+		c.used, c.measured = c.used+left, true
+	}
+	c.trimming = false
+}
+
+// trim returns the bytes that it leaves. It frees a fifth, so that it is seldom needed.
+func (c *Cache) trim() (left int64) {
+	type file struct {
+		path string
+		used time.Time
+		size int64
+	}
+	var files []file
+	_ = filepath.WalkDir(c.dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && strings.HasSuffix(path, suffix) {
+			if info, err := entry.Info(); err == nil {
+				files, left = append(files, file{path, info.ModTime(), info.Size()}), left+info.Size()
+			}
+		}
+		return nil
+	})
+	if left <= c.capacity {
+		return left
+	}
+	slices.SortFunc(files, func(a, b file) int { return a.used.Compare(b.used) })
+	for ; left > c.capacity/5*4; files = files[1:] {
+		_ = os.Remove(files[0].path)
+		left -= files[0].size
+	}
+	return left
+}

@@ -1,0 +1,94 @@
+// Package thumbnail makes small copies of pictures for browsers, and keeps them on disk.
+package thumbnail
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"slices"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/picture"
+)
+
+// Sizes are the long sides on offer. A 12 MP photo decodes to 480 at an eighth
+// of its size, the fastest scale; 512 would need the next one.
+var Sizes = []int{240, 480, 960, 1920}
+
+const quality = 85
+
+// Loader returns an indexed picture's pixels, as [huedex.Index.Load] does.
+type Loader func(ctx context.Context, source huedex.Source, side int) (*picture.Picture, error)
+
+// Maker makes thumbnails. It is safe for concurrent use.
+type Maker struct {
+	Load Loader
+	// Limit runs work, once there is a core for it.
+	Limit func(ctx context.Context, work func() error) error
+	Cache *Cache
+
+	flights singleflight.Group
+}
+
+// Name stands for a thumbnail's content. The id is part of it because a file may
+// have been edited since it was hashed, and must then not be shown for its copies.
+func Name(record huedex.Record, size int) string {
+	return fmt.Sprintf("%s-%x-%d-%d", record.ID, record.Hash, size, picture.Version)
+}
+
+// Get returns a JPEG, or a PNG if the picture has transparency, and its size. That
+// is another one than was asked for when only the cache still has the picture.
+func (m *Maker) Get(ctx context.Context, record huedex.Record, size int) ([]byte, int, error) {
+	data, err := m.exactly(ctx, record, size)
+	if errors.Is(err, huedex.ErrUnavailable) {
+		for _, other := range slices.Backward(Sizes) {
+			if data, cached := m.Cache.get(Name(record, other)); cached {
+				return data, other, nil
+			}
+		}
+	}
+	return data, size, err
+}
+
+func (m *Maker) exactly(ctx context.Context, record huedex.Record, size int) ([]byte, error) {
+	name := Name(record, size)
+	for {
+		made, err, _ := m.flights.Do(name, func() (any, error) {
+			data, cached := m.Cache.get(name)
+			if cached {
+				return data, nil
+			}
+			err := m.Limit(ctx, func() error {
+				p, err := m.Load(ctx, huedex.ID(record.ID), size)
+				if err == nil {
+					data, err = encode(p)
+				}
+				return err
+			})
+			if err == nil {
+				m.Cache.put(name, data)
+			}
+			return data, err
+		})
+		// The caller whose flight this one joined may have hung up.
+		if !errors.Is(err, context.Canceled) || ctx.Err() != nil {
+			return made.([]byte), err
+		}
+	}
+}
+
+func encode(p *picture.Picture) ([]byte, error) {
+	var encoded bytes.Buffer
+	if p.A != nil {
+		err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, p.Image())
+		return encoded.Bytes(), err
+	}
+	err := jpeg.Encode(&encoded, (*image.RGBA)(p.Image()), &jpeg.Options{Quality: quality})
+	return encoded.Bytes(), err
+}
