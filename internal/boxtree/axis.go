@@ -14,9 +14,7 @@ type axis struct {
 	starts [cells]uint16
 }
 
-// chooseAxes returns the axes on which a sample of the rows spreads most. The
-// widest lead. The rest keep their order, since neighbors such as bins of one hue
-// tend to matter to the same queries, and should share a stage.
+// chooseAxes returns the axes on which a sample of the rows spreads most, widest first.
 func chooseAxes(v Vectors) []axis {
 	size := min(max(v.Count/32, 64), 2048)
 	sample, vector := make([]uint16, v.Axes*size), make([]uint16, v.Axes)
@@ -32,7 +30,6 @@ func chooseAxes(v Vectors) []axis {
 	}
 	slices.SortStableFunc(axes, func(a, b axis) int { return cmp.Compare(spreads[b.index], spreads[a.index]) })
 	axes = axes[:min(v.Keep, v.Axes)]
-	slices.SortFunc(axes[min(boxAxes, len(axes)):], func(a, b axis) int { return a.index - b.index })
 	for i := range axes {
 		axes[i].cut(sample[axes[i].index*size:][:size])
 	}

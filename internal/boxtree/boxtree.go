@@ -3,30 +3,33 @@
 //
 // Each axis is cut into 16 cells, so that a row's place on it is 4 bits, and a
 // query turns each cell into the least that it can add to the distance. Rows
-// are sorted into leaves of 32 near neighbors, and each leaf has a box of cells.
+// are sorted into leaves of 64 near neighbors, and each leaf has a box of cells.
 // A scan bounds all the boxes, then visits the leaves nearest first. Boxes and
-// rows alike are bounded 32 at a time and 16 codes to a stage, the most telling
-// stage first, and a block is dropped as soon as all of it is too far.
+// rows alike are bounded 64 at a time and 16 axes to a stage, starting with the
+// axes on which the query stands out most, until all 64 are too far.
 //
-// The layout, little-endian:
+// The layout, little-endian, where a column has 4 bits for each leaf or row:
 //
 //	uint16     the number of axes kept
 //	uint16     the number of verniers, 0 or 2
+//	uint32     the hub, or 0
+//	uint32     the square of the nearest row's distance from the hub
 //	axes       each a uint16 index into the vector, then the uint16 starts of cells 1 to 15
 //	           zeros up to a multiple of 64
-//	boxes      a byte for each leaf and leading axis: its lowest cell, and 16 × its highest
-//	rows       a byte for each row and two axes: the first's cell, and 16 × the second's
+//	boxes      for each leading axis, a column of lowest cells and one of highest
+//	rows       for each axis, a column of cells
 //	verniers   each like rows, with marks in place of cells
 //	numbers    3 bytes for each row: its number in the segment
-//
-// Boxes and rows are stored by stage, then block, then byte of the item, then
-// item, so that the stages that few blocks reach are seldom paged in.
 package boxtree
 
-import "github.com/huedex/huedex/internal/kernel"
+import (
+	"encoding/binary"
+
+	"github.com/huedex/huedex/internal/kernel"
+)
 
 // Version changes with the layout. It belongs in a column's AcceleratorVersion.
-const Version = 1
+const Version = 2
 
 const (
 	cells    = 16
@@ -34,28 +37,44 @@ const (
 	// boxAxes is the most axes that a box spans.
 	boxAxes = 32
 
-	countsSize = 4
+	headerSize = 12
 	axisSize   = 2 * cells
 	numberSize = 3
 	cacheLine  = 64
 )
 
-// level is where the codes of the boxes or of the rows lie.
+type header struct {
+	axes, verniers int
+	sphere
+}
+
+func (h header) encode(dst []byte) {
+	binary.LittleEndian.PutUint16(dst, uint16(h.axes))
+	binary.LittleEndian.PutUint16(dst[2:], uint16(h.verniers))
+	binary.LittleEndian.PutUint32(dst[4:], uint32(h.hub))
+	binary.LittleEndian.PutUint32(dst[8:], h.squaredRadius)
+}
+
+func decodeHeader(data []byte) header {
+	return header{
+		int(binary.LittleEndian.Uint16(data)), int(binary.LittleEndian.Uint16(data[2:])),
+		sphere{binary.LittleEndian.Uint16(data[4:]), binary.LittleEndian.Uint32(data[8:])},
+	}
+}
+
+// level is where the columns of the boxes or of the rows lie.
 type level struct {
-	offset int
-	// items is the number of boxes or rows, and width the bytes of each.
-	items, width int
+	offset, stride int
+	items, columns int
 }
 
-func (l level) blocks() int { return ceilDiv(l.items, kernel.Lanes) }
-func (l level) end() int    { return l.offset + l.blocks()*kernel.Lanes*l.width }
-
-// stage returns where a block's codes for a stage start, and how many bytes of
-// each item they are. A stage is named by the first of those bytes.
-func (l level) stage(block, first int) (offset, width int) {
-	width = min(kernel.LookupPairs, l.width-first)
-	return l.offset + kernel.Lanes*(first*l.blocks()+block*width), width
+func newLevel(offset, items, columns int) level {
+	lines := ceilDiv(ceilDiv(items, kernel.Lanes)*kernel.BlockSize, cacheLine)
+	// Columns a power of two apart would evict each other from the cache.
+	return level{offset, (lines | 1) * cacheLine, items, columns}
 }
+
+func (l level) end() int { return l.offset + l.columns*l.stride }
 
 type layout struct {
 	boxes level
@@ -64,12 +83,12 @@ type layout struct {
 	numbers, size int
 }
 
-func newLayout(count, axes, verniers int) layout {
-	header := ceilDiv(countsSize+axes*axisSize, cacheLine) * cacheLine
-	l := layout{boxes: level{header, ceilDiv(count, leafRows), min(axes, boxAxes)}, rows: make([]level, 1+verniers)}
+func newLayout(count int, h header) layout {
+	start := ceilDiv(headerSize+h.axes*axisSize, cacheLine) * cacheLine
+	l := layout{boxes: newLevel(start, ceilDiv(count, leafRows), 2*min(h.axes, boxAxes)), rows: make([]level, 1+h.verniers)}
 	end := l.boxes.end()
 	for i := range l.rows {
-		l.rows[i] = level{end, count, ceilDiv(axes, 2)}
+		l.rows[i] = newLevel(end, count, h.axes)
 		end = l.rows[i].end()
 	}
 	l.numbers, l.size = end, end+count*numberSize

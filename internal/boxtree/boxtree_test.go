@@ -88,7 +88,7 @@ func TestScanMissesNothing(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for round := range 150 {
 		axes, most := 1+random.IntN(70>>(round%5)), []int{1, 255, math.MaxUint16}[round%3]
-		points := cloud(random, 1+random.IntN(2500>>(round%4)), axes, most)
+		points := cloud(random, 1+random.IntN(5000>>(round%6)), axes, most)
 		v := vectorsOf(points, 1+random.IntN(2*axes))
 		v.Fine = round%7 < 4
 		tree := Build(v)
@@ -120,6 +120,31 @@ func TestScanSkipsMostRows(t *testing.T) {
 		if offers := search(t, q, points, tree, 20); offers > len(points)/25 {
 			t.Errorf("metric %d: %d rows were offered, more than the query's own cluster", metric, offers)
 		}
+	}
+}
+
+func TestScanOfASphereMissesNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 12))
+	for round := range 40 {
+		axes := 2 + random.IntN(40)
+		points := cloud(random, 700, axes, 254)
+		for _, point := range points {
+			length := 0.0
+			for _, value := range point {
+				length = math.Hypot(length, float64(value)-127.5)
+			}
+			for i, value := range point {
+				point[i] = uint16(128.5 + (float64(value)-127.5)*127/length)
+			}
+		}
+		v := vectorsOf(points, axes-round%5/4)
+		v.Hub = 128
+		q := Query{Metric: L2, Weights: slices.Repeat([]float64{0.3}, axes)}
+		q.Weights[0] += float64(round % 7 / 6)
+		for _, value := range points[0] {
+			q.Center = append(q.Center, 128+(float64(value)-128)*float64(round%4)/2)
+		}
+		search(t, q, points, Build(v), 1+round)
 	}
 }
 

@@ -1,7 +1,6 @@
 package boxtree
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -18,6 +17,9 @@ type Vectors struct {
 	Keep int
 	// Fine triples the bytes for each axis, which pays when the axes are few.
 	Fine bool
+	// Hub, unless 0, is the value on every axis of a point from which all the rows
+	// are about equally far, as vectors of one length are. It tightens unweighted L2.
+	Hub uint16
 	// Read fills in a row's vector.
 	Read func(row int, vector []uint16)
 }
@@ -34,12 +36,12 @@ func Build(v Vectors) []byte {
 	if v.Fine {
 		codes = append(codes, readVerniers(v, axes, width)...)
 	}
-	l := newLayout(v.Count, len(axes), len(codes)-1)
+	h := header{axes: len(axes), verniers: len(codes) - 1, sphere: innerSphere(v)}
+	l := newLayout(v.Count, h)
 	tree := make([]byte, l.size)
-	binary.LittleEndian.PutUint16(tree, uint16(len(axes)))
-	binary.LittleEndian.PutUint16(tree[2:], uint16(len(codes)-1))
+	h.encode(tree)
 	for i := range axes {
-		axes[i].encode(tree[countsSize+i*axisSize:])
+		axes[i].encode(tree[headerSize+i*axisSize:])
 	}
 	for leaf, rows := range slices.Collect(slices.Chunk(leading.order(), leafRows)) {
 		for i, level := range l.rows {
@@ -85,33 +87,41 @@ func quantize(v Vectors, axes []axis, width int) ([]byte, points) {
 	return codes, leading
 }
 
+// putRows turns a leaf's codes, which are two axes to a byte, into a block of each column.
 func (l level) putRows(tree []byte, leaf int, rows []uint32, codes []byte) {
+	width := ceilDiv(l.columns, 2)
 	var members [leafRows][]byte
 	for lane := range members {
 		// A short leaf repeats its rows, which leaves its box as it is.
-		members[lane] = codes[int(rows[lane%len(rows)])*l.width:][:l.width]
+		members[lane] = codes[int(rows[lane%len(rows)])*width:][:width]
 		kernel.Prefetch(members[lane])
 	}
-	for i := range l.width {
-		lanes := l.lanes(tree, leaf, i)
-		for lane := range members {
-			lanes[lane] = members[lane][i]
+	var spare [kernel.BlockSize]byte
+	for i := range width {
+		even, odd := l.codes(tree, 2*i, leaf), &spare
+		if 2*i+1 < l.columns {
+			odd = l.codes(tree, 2*i+1, leaf)
+		}
+		for lane := range even {
+			first, second := members[lane][i], members[kernel.BlockSize+lane][i]
+			even[lane], odd[lane] = first&15|second<<4, first>>4|second&0xf0
 		}
 	}
 }
 
 func (l layout) putBox(tree []byte, leaf int) {
-	for axis := range l.boxes.width {
+	block, lane := leaf/kernel.Lanes, leaf%kernel.Lanes
+	for axis := range l.boxes.columns / 2 {
 		var seen uint16
-		for _, code := range l.rows[0].lanes(tree, leaf, axis/2) {
-			seen |= 1 << (code >> (axis & 1 * 4) & 15)
+		for _, code := range l.rows[0].codes(tree, axis, leaf) {
+			seen |= 1<<(code&15) | 1<<(code>>4)
 		}
-		l.boxes.lanes(tree, leaf/kernel.Lanes, axis)[leaf%kernel.Lanes] = byte(bits.TrailingZeros16(seen) | (bits.Len16(seen)-1)<<4)
+		for side, cell := range [2]int{bits.TrailingZeros16(seen), bits.Len16(seen) - 1} {
+			l.boxes.codes(tree, 2*axis+side, block)[lane%kernel.BlockSize] |= byte(cell) << (lane / kernel.BlockSize * 4)
+		}
 	}
 }
 
-// lanes returns the i-th byte of all the items of a block.
-func (l level) lanes(tree []byte, block, i int) *[kernel.Lanes]byte {
-	offset, _ := l.stage(block, i-i%kernel.LookupPairs)
-	return (*[kernel.Lanes]byte)(tree[offset+i%kernel.LookupPairs*kernel.Lanes:])
+func (l level) codes(tree []byte, column, block int) *[kernel.BlockSize]byte {
+	return (*[kernel.BlockSize]byte)(tree[l.offset+column*l.stride+block*kernel.BlockSize:])
 }

@@ -65,9 +65,9 @@ func (q *Query) total(distance float64) float64 {
 }
 
 // typical returns the total of a row that is, on each axis, as far as picked says.
-func (q *Query) typical(axes []terms, picked func(*terms) float64) (total float64) {
-	for i := range axes {
-		if term := picked(&axes[i]); q.Metric == LInf {
+func (q *Query) typical(columns []terms, picked func(*terms) float64) (total float64) {
+	for i := range columns {
+		if term := picked(&columns[i]); q.Metric == LInf {
 			total = max(total, term)
 		} else {
 			total += term

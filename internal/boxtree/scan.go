@@ -1,7 +1,6 @@
 package boxtree
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -15,12 +14,12 @@ const (
 	// The limit is kept between these numbers of steps: high, so that rounding
 	// loses little, but within what one axis can reach alone.
 	fewestSteps, mostSteps = 1500, 4000
-	// batchBlocks are bounded stage by stage together, so that their loads overlap.
-	batchBlocks = 64
-	// firstBatch is small, because the reach falls fastest at the start.
-	firstBatch = 4
-	// lookAhead is how many blocks or rows are fetched before their turn.
-	lookAhead = 8
+	// A batch of leaves goes through each stage together, so that their loads overlap.
+	largestBatch = 256
+	// rowsAhead is how many rows are fetched before they are offered.
+	rowsAhead = 8
+	// boxColumns is the most columns that boxes are bounded by.
+	boxColumns = 2 * kernel.MaxColumns
 )
 
 // Scan does the work of [method.Scorer.Scan] for a segment whose accelerator is a tree.
@@ -32,12 +31,15 @@ func (q *Query) Scan(segment method.Segment, collector method.Collector) {
 		return
 	}
 	s := scans.Get().(*scan)
-	s.inputs = inputs{q, segment, collector}
+	s.inputs = inputs{query: q, segment: segment, collector: collector}
 	s.start()
 	s.visitRings(s.nearBoxes())
 	// Nothing in the pool may point into a segment, which can be unmapped.
-	s.inputs, s.batch = inputs{}, [batchBlocks]block{}
-	clear(s.boxBlocks)
+	s.inputs = inputs{}
+	s.boxes.release()
+	for i := range s.rows {
+		s.rows[i].release()
+	}
 	scans.Put(s)
 }
 
@@ -51,39 +53,18 @@ type inputs struct {
 
 type scan struct {
 	inputs
-	layout
-	boxTables tables
-	gauges    [1 + verniers]gauge
-	// reach is the greatest total of terms at which a row can still score floor.
-	floor, reach float64
+	boxes gauge
+	// rows are bounded by their cells, then by each vernier.
+	rows []gauge
+	// spans are about the greatest totals that the verniers can give.
+	spans   [verniers]float64
+	numbers int
+	// reach is the greatest total at which a row can still score floor, with the allowance.
+	floor, reach, allowance float64
 
-	batch      [batchBlocks]block
-	pending    []*block
-	batchSize  int
-	boxBlocks  []block
-	near       []*block
-	candidates []candidate
-}
-
-// gauge bounds rows by their cells, or by one vernier.
-type gauge struct {
-	tables
-	axes []terms
-	// span is about the greatest total that it can give.
-	span float64
-}
-
-// block is 32 boxes or rows on their way through the stages.
-type block struct {
-	totals [kernel.Lanes]uint16
-	codes  []byte
-	index  int
-	within uint32
-}
-
-// block returns one with all its items within reach, but not the padding after the last.
-func (l level) block(index int) block {
-	return block{index: index, within: math.MaxUint32 >> max(0, (index+1)*kernel.Lanes-l.items)}
+	allBoxes, pending batch
+	batchSize         int
+	candidates        []candidate
 }
 
 // candidate is a row that no stage has ruled out.
@@ -92,170 +73,158 @@ type candidate struct {
 	total uint16
 }
 
+// start works out the query's terms for this tree.
 func (s *scan) start() {
-	counts := s.segment.Accelerator.Slice(0, countsSize)
-	count := int(binary.LittleEndian.Uint16(counts))
-	s.layout = newLayout(s.segment.Count, count, int(binary.LittleEndian.Uint16(counts[2:])))
-	header := s.segment.Accelerator.Slice(countsSize, count*axisSize)
-	for level := range s.rows {
-		g := &s.gauges[level]
-		g.axes, g.scale, g.span = slices.Grow(g.axes[:0], count)[:count], 0, math.Inf(1)
-		for i := range g.axes {
-			if a := decodeAxis(header[i*axisSize:]); level == 0 {
-				s.query.terms(&a, &g.axes[i])
+	tree := s.segment.Accelerator
+	h := decodeHeader(tree.Slice(0, headerSize))
+	l, axes := newLayout(s.segment.Count, h), tree.Slice(headerSize, h.axes*axisSize)
+	s.query, s.allowance = h.stretched(s.query)
+	s.rows, s.numbers = slices.Grow(s.rows[:0], len(l.rows))[:len(l.rows)], l.numbers
+	for n, level := range l.rows {
+		g := &s.rows[n]
+		g.reset(tree, level, s.query.Metric)
+		for i := range g.tables {
+			if a := decodeAxis(axes[i*axisSize:]); n == 0 {
+				s.query.terms(&a, &g.tables[i])
 			} else {
-				s.query.vernierTerms(&a, level-1, &g.axes[i])
+				s.query.vernierTerms(&a, n-1, &g.tables[i])
 			}
 		}
-		if level > 0 {
-			g.span = s.query.typical(g.axes, func(t *terms) float64 { return max(t[0], t[cells/4], t[cells/2], t[3*cells/4]) })
+		if g.rank(h.axes); n > 0 {
+			s.spans[n-1] = s.query.typical(g.tables, func(t *terms) float64 { return max(t[0], t[cells/4], t[cells/2], t[3*cells/4]) })
 		}
 	}
+	s.boxes.reset(tree, l.boxes, s.query.Metric)
+	for i := range l.boxes.columns / 2 {
+		s.rows[0].tables[i].sides(&s.boxes.tables[2*i], &s.boxes.tables[2*i+1])
+	}
+	s.boxes.rank(boxColumns)
 	s.floor = math.NaN()
 	s.follow()
-	s.boxTables.fillBoxes(s.gauges[0].axes[:s.boxes.width], s.scale())
+	s.boxes.rescale(s.scale())
 }
 
 // follow brings reach up to date with the collector.
 func (s *scan) follow() {
 	if floor := s.collector.Floor(); floor != s.floor {
-		s.floor, s.reach = floor, s.query.total(max(s.query.Radius(floor), 0))
+		s.floor, s.reach = floor, max(s.query.total(max(s.query.Radius(floor), 0))+s.allowance, 0)
 	}
 }
 
-// scale fits the tables to reach or, while there is none, to a near row's total.
+// scale fits the steps to reach or, while there is none, to a near row's total.
 func (s *scan) scale() float64 {
 	const least = 1e-30
 	total := s.reach
 	if math.IsInf(total, 1) {
-		total = s.query.typical(s.gauges[0].axes, func(t *terms) float64 { return (t[cells/4] + t[3*cells/4]) / 4 })
+		total = s.query.typical(s.rows[0].tables, func(t *terms) float64 { return (t[cells/4] + t[3*cells/4]) / 4 })
 	}
 	return mostSteps / max(total, least)
 }
 
 // nearBoxes returns the blocks of boxes that have one within reach.
-func (s *scan) nearBoxes() []*block {
-	count := s.boxes.blocks()
-	s.boxBlocks, s.near = slices.Grow(s.boxBlocks[:0], count)[:count], s.near[:0]
-	for index := range count {
-		s.boxBlocks[index] = s.boxes.block(index)
-		s.near = append(s.near, &s.boxBlocks[index])
+func (s *scan) nearBoxes() []uint32 {
+	s.allBoxes.empty()
+	for index := range ceilDiv(s.boxes.items, kernel.Lanes) {
+		s.allBoxes.add(&s.boxes.level, index)
 	}
-	return s.bound(s.near, s.boxes, &s.boxTables)
+	return s.boxes.bound(s.allBoxes.blocks, s.allBoxes.all, s.reach)
 }
 
 // visitRings visits the leaves in widening rings around the center, since the
 // near ones bring in the reach. Within a ring they are in memory order.
-func (s *scan) visitRings(boxes []*block) {
-	// Looking up nothing just compares the totals with a limit.
-	var nothing [1][2]kernel.Table
-	var noCodes [kernel.Lanes]byte
-	s.pending, s.batchSize = s.pending[:0], firstBatch
-	// The rings are an eighth of the reach at first, and far less if that is only a guess.
-	ring := mostSteps / 8
-	if math.IsInf(s.reach, 1) {
-		ring /= 32
+func (s *scan) visitRings(near []uint32) {
+	leaves := 0
+	for _, i := range near {
+		leaves += bits.OnesCount64(s.allBoxes.blocks[i].Within)
 	}
-	for ; len(boxes) > 0; ring *= 2 {
-		for _, b := range boxes {
-			limit := uint16(min(ring, int(s.boxTables.limit(s.reach))))
-			inside := b.within & kernel.MaxLookups(&b.totals, noCodes[:], nothing[:], limit)
-			for b.within &^= inside; inside != 0; inside &= inside - 1 {
-				leaf := &s.batch[len(s.pending)]
-				*leaf = s.rows[0].block(b.index*kernel.Lanes + bits.TrailingZeros32(inside))
-				if s.pending = append(s.pending, leaf); len(s.pending) == s.batchSize {
+	var ring int
+	switch {
+	case math.IsInf(s.reach, 1):
+		// The reach falls fastest at the start, and the scale is only a guess.
+		ring, s.batchSize = mostSteps/256, 2
+	case 2*leaves > s.boxes.items:
+		// The boxes say little, and memory is read fastest in one sweep.
+		ring, s.batchSize = math.MaxUint16, largestBatch/4
+	default:
+		ring, s.batchSize = mostSteps/4, largestBatch/16
+	}
+	for ; ; ring *= 4 {
+		for _, i := range near {
+			boxes := s.allBoxes.blocks[i : i+1]
+			for inside := takeWithin(boxes, uint16(min(ring, int(s.boxes.limit(s.reach))))); inside != 0; inside &= inside - 1 {
+				if s.pending.add(&s.rows[0].level, int(i)*kernel.Lanes+bits.TrailingZeros64(inside)); len(s.pending.all) == s.batchSize {
 					s.visitPending()
 				}
 			}
 		}
-		if s.visitPending(); ring >= int(s.boxTables.limit(s.reach)) {
+		if s.visitPending(); ring >= int(s.boxes.limit(s.reach)) {
 			return
 		}
 	}
 }
 
-// bound takes blocks through a level's stages, and returns those
-// that still have an item within reach.
-func (s *scan) bound(blocks []*block, l level, t *tables) []*block {
-	limit := t.limit(s.reach)
-	for _, stage := range t.stages {
-		first := stage.first
-		start, width := l.stage(0, first)
-		pairs, size := t.pairs[first:first+width], width*kernel.Lanes
-		for i, b := range blocks {
-			if b.codes = s.segment.Accelerator.Slice(start+b.index*size, size); i < lookAhead {
-				kernel.Prefetch(b.codes)
-			}
-		}
-		kept := 0
-		for i, b := range blocks {
-			if i+lookAhead < len(blocks) {
-				kernel.Prefetch(blocks[i+lookAhead].codes)
-			}
-			if s.query.Metric == LInf {
-				b.within &= kernel.MaxLookups(&b.totals, b.codes, pairs, limit)
-			} else {
-				b.within &= kernel.AddLookups(&b.totals, b.codes, pairs, limit)
-			}
-			if blocks[kept] = b; b.within != 0 {
-				kept++
-			}
-		}
-		if blocks = blocks[:kept]; kept == 0 {
-			break
-		}
-	}
-	return blocks
+// takeWithin removes the items whose totals are at most limit from a lone block, and returns them.
+func takeWithin(block []kernel.Block, limit uint16) uint64 {
+	before := block[0].Within
+	nothing.Max(block, []uint32{0}, limit)
+	taken := block[0].Within
+	block[0].Within = before &^ taken
+	return taken
 }
+
+// nothing has no columns, so it just compares totals with a limit.
+var nothing kernel.Lookups
 
 // visitPending offers the pending leaves' rows that are within reach.
 func (s *scan) visitPending() {
-	if len(s.pending) == 0 {
+	if len(s.pending.all) == 0 {
 		return
 	}
-	leaves, last := s.pending, &s.gauges[0]
-	for level, l := range s.rows {
-		g := &s.gauges[level]
-		if g.span < s.reach*3/2 {
+	leaves, last, scale := s.pending.all, &s.rows[0], s.scale()
+	for n := range s.rows {
+		if n > 0 && s.spans[n-1] < s.reach*3/2 {
 			break
 		}
-		if scale := s.scale(); g.scale*mostSteps < scale*fewestSteps || g.scale > scale {
-			g.fillRows(g.axes, scale)
+		if last = &s.rows[n]; last.scale*mostSteps < scale*fewestSteps || last.scale > scale {
+			last.rescale(scale)
 		}
-		for _, leaf := range leaves {
-			clear(leaf.totals[:])
-		}
-		leaves, last = s.bound(leaves, l, &g.tables), g
+		leaves = last.bound(s.pending.blocks, leaves, s.reach)
 	}
 	s.collect(leaves)
-	s.offer(&last.tables)
-	s.pending, s.batchSize = s.pending[:0], min(2*s.batchSize, batchBlocks)
+	s.offer(last)
+	s.pending.empty()
+	s.batchSize = min(2*s.batchSize, largestBatch)
 }
 
 // collect makes a candidate of each allowed row that is within reach.
-func (s *scan) collect(blocks []*block) {
-	for _, b := range blocks {
-		first := b.index * leafRows
-		b.codes = s.segment.Accelerator.Slice(s.numbers+first*numberSize, min(leafRows, s.segment.Count-first)*numberSize)
-		kernel.Prefetch(b.codes)
+func (s *scan) collect(leaves []uint32) {
+	numbers := func(leaf *kernel.Block) []byte {
+		first := int(leaf.Index) * leafRows
+		return s.segment.Accelerator.Slice(s.numbers+first*numberSize, min(leafRows, s.segment.Count-first)*numberSize)
+	}
+	for _, i := range leaves {
+		leaf := &s.pending.blocks[i]
+		kernel.Prefetch(numbers(leaf)[bits.TrailingZeros64(leaf.Within)*numberSize : bits.Len64(leaf.Within)*numberSize])
 	}
 	s.candidates = s.candidates[:0]
-	for _, b := range blocks {
-		for within := b.within; within != 0; within &= within - 1 {
-			lane := bits.TrailingZeros32(within)
-			number := b.codes[lane*numberSize:][:numberSize]
+	for _, i := range leaves {
+		leaf := &s.pending.blocks[i]
+		for all, within := numbers(leaf), leaf.Within; within != 0; within &= within - 1 {
+			lane := bits.TrailingZeros64(within)
+			number := all[lane*numberSize:][:numberSize]
 			if row := int(number[0]) | int(number[1])<<8 | int(number[2])<<16; s.segment.Allowed.Has(row) {
-				s.candidates = append(s.candidates, candidate{int32(row), b.totals[lane]})
+				s.candidates = append(s.candidates, candidate{int32(row), leaf.Totals[lane]})
 			}
 		}
 	}
 }
 
-func (s *scan) offer(t *tables) {
+// offer hands over the candidates, whose totals are the gauge's.
+func (s *scan) offer(g *gauge) {
 	width, fetched := s.segment.Rows.Len()/s.segment.Count, 0
 	for i, c := range s.candidates {
-		limit := t.limit(s.reach)
-		for ; fetched < min(i+lookAhead, len(s.candidates)); fetched++ {
+		limit := g.limit(s.reach)
+		for ; fetched < min(i+rowsAhead, len(s.candidates)); fetched++ {
 			if next := s.candidates[fetched]; next.total <= limit {
 				kernel.Prefetch(s.segment.Rows.Slice(int(next.row)*width, width))
 			}

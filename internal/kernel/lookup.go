@@ -4,63 +4,114 @@ package kernel
 //go:generate go run -C gen ./lookupneon -out ../lookup_arm64.s -stubs ../lookup_stubs_arm64.go
 
 const (
-	// Lanes is the number of items that a lookup works on at once.
-	Lanes = 32
-	// LookupPairs is the most pairs of tables in one call: more could overflow a byte of fine parts.
-	LookupPairs = 8
-	// MaxEntry is the largest value in a [Table].
+	// Lanes is the number of items in a block, which a lookup works on at once.
+	Lanes = 64
+	// BlockSize is the bytes of a block's 4-bit codes. The first half of the
+	// items have the low bits, and the second half the high ones.
+	BlockSize = Lanes / 2
+	// MaxColumns is the most columns in one [Lookups]: more could overflow a byte of fine parts.
+	MaxColumns = 16
+	// MaxEntry is the largest value in a table.
 	MaxEntry = 1<<12 - 1
 )
 
-// Table maps 4 bits to 12, in two parts that each fit a byte shuffle.
-type Table struct{ coarse, fine [16]uint8 }
-
-// Set stores a value of at most [MaxEntry].
-func (t *Table) Set(code int, value uint16) {
-	t.coarse[code], t.fine[code] = uint8(value>>4), uint8(value&15)
+// Lookups are columns of codes, each with a table that maps 4 bits to 12.
+type Lookups struct {
+	columns [MaxColumns]lookupColumn
+	// count is the number of columns, and size the length of the shortest.
+	count, size int
 }
 
-// AddLookups adds to each lane's total the entries for its codes, and returns a
-// bit for each total that is at most limit. For each pair of tables, codes has
-// [Lanes] bytes, whose low half indexes the first table and high half the second.
+// lookupColumn has its table in two parts that each fit a byte shuffle.
+type lookupColumn struct {
+	coarse, fine [16]uint8
+	codes        []byte
+}
+
+// Append adds a column. Entries are at most [MaxEntry].
+func (l *Lookups) Append(codes []byte, entries *[16]uint16) {
+	if l.count == 0 || len(codes) < l.size {
+		l.size = len(codes)
+	}
+	column := &l.columns[l.count]
+	column.codes = codes
+	for code, entry := range entries {
+		column.coarse[code], column.fine[code] = uint8(entry>>4), uint8(entry&15)
+	}
+	l.count++
+}
+
+// Block is 64 items that are in the running.
+type Block struct {
+	Totals [Lanes]uint16
+	// Within has a bit for each item that has not passed a limit.
+	Within uint64
+	// Index is the block's place in the columns.
+	Index uint32
+}
+
+// Add adds the entries of each item to its total, in the blocks that live names.
+// It shortens live to those with an item still within limit, and returns it.
 // Sums saturate near [MaxEntry] in one call, and at 65535 in all.
-func AddLookups(totals *[Lanes]uint16, codes []byte, tables [][2]Table, limit uint16) uint32 {
-	return addLookups(totals, codes[:Lanes*len(tables)], tables, limit)
+func (l *Lookups) Add(blocks []Block, live []uint32, limit uint16) []uint32 {
+	return live[:addLookups(blocks, live, l.holding(blocks, live), limit)]
 }
 
-// MaxLookups is [AddLookups] with the largest entry, less its low 4 bits, in place of the sum.
-func MaxLookups(totals *[Lanes]uint16, codes []byte, tables [][2]Table, limit uint16) uint32 {
-	return maxLookups(totals, codes[:Lanes*len(tables)], tables, limit)
+// Max is [Lookups.Add] with the largest entry, less its low 4 bits, in place of the sum.
+func (l *Lookups) Max(blocks []Block, live []uint32, limit uint16) []uint32 {
+	return live[:maxLookups(blocks, live, l.holding(blocks, live), limit)]
+}
+
+func (l *Lookups) holding(blocks []Block, live []uint32) []lookupColumn {
+	for _, i := range live {
+		if blocks[i].Index >= uint32(l.size/BlockSize) && l.count > 0 {
+			panic("kernel: a block is outside the columns")
+		}
+	}
+	return l.columns[:l.count]
 }
 
 // Prefetch starts to bring data into the cache, where the processor can.
 func Prefetch(data []byte) { prefetch(data) }
 
-func addLookupsGo(totals *[Lanes]uint16, codes []byte, tables [][2]Table, limit uint16) (within uint32) {
-	for lane := range totals {
-		coarse, fine := 0, 0
-		for i := range tables {
-			pair, code := &tables[i], codes[i*Lanes+lane]
-			coarse += int(pair[0].coarse[code&15]) + int(pair[1].coarse[code>>4])
-			fine += int(pair[0].fine[code&15]) + int(pair[1].fine[code>>4])
+func lookupsGo(blocks []Block, live []uint32, columns []lookupColumn, limit uint16, combine func(*Block, []lookupColumn)) (kept int) {
+	for _, i := range live {
+		b := &blocks[i]
+		combine(b, columns)
+		for lane, total := range &b.Totals {
+			if total > limit {
+				b.Within &^= 1 << lane
+			}
 		}
-		if totals[lane] = uint16(min(int(totals[lane])+min(coarse, 255)<<4+fine, 65535)); totals[lane] <= limit {
-			within |= 1 << lane
+		if live[kept] = i; b.Within != 0 {
+			kept++
 		}
 	}
-	return within
+	return kept
 }
 
-func maxLookupsGo(totals *[Lanes]uint16, codes []byte, tables [][2]Table, limit uint16) (within uint32) {
-	for lane := range totals {
-		var coarse uint8
-		for i := range tables {
-			code := codes[i*Lanes+lane]
-			coarse = max(coarse, tables[i][0].coarse[code&15], tables[i][1].coarse[code>>4])
-		}
-		if totals[lane] = max(totals[lane], uint16(coarse)<<4); totals[lane] <= limit {
-			within |= 1 << lane
+func (b *Block) add(columns []lookupColumn) {
+	var coarse, fine [Lanes]uint16
+	for i := range columns {
+		column := &columns[i]
+		for lane, code := range (*[BlockSize]byte)(column.codes[b.Index*BlockSize:]) {
+			coarse[lane] += uint16(column.coarse[code&15])
+			fine[lane] += uint16(column.fine[code&15])
+			coarse[BlockSize+lane] += uint16(column.coarse[code>>4])
+			fine[BlockSize+lane] += uint16(column.fine[code>>4])
 		}
 	}
-	return within
+	for lane, total := range &b.Totals {
+		b.Totals[lane] = uint16(min(int(total)+int(min(coarse[lane], 255)<<4+fine[lane]), 65535))
+	}
+}
+
+func (b *Block) max(columns []lookupColumn) {
+	for i := range columns {
+		column := &columns[i]
+		for lane, code := range (*[BlockSize]byte)(column.codes[b.Index*BlockSize:]) {
+			b.Totals[lane] = max(b.Totals[lane], uint16(column.coarse[code&15])<<4)
+			b.Totals[BlockSize+lane] = max(b.Totals[BlockSize+lane], uint16(column.coarse[code>>4])<<4)
+		}
+	}
 }

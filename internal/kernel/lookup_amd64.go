@@ -2,16 +2,16 @@
 
 package kernel
 
-func addLookups(totals *[Lanes]uint16, codes []byte, tables [][2]Table, limit uint16) uint32 {
-	if !hasAVX2 || len(tables) == 0 {
-		return addLookupsGo(totals, codes, tables, limit)
+func addLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) int {
+	if !hasAVX2 || len(live) == 0 {
+		return lookupsGo(blocks, live, columns, limit, (*Block).add)
 	}
-	return addLookupsAVX2(totals, &codes[0], &tables[0][0].coarse[0], len(tables), limit)
+	return addLookupsAVX2(&blocks[0].Totals, live, &columns[:1][0].coarse, len(columns), limit)
 }
 
-func maxLookups(totals *[Lanes]uint16, codes []byte, tables [][2]Table, limit uint16) uint32 {
-	if !hasAVX2 || len(tables) == 0 {
-		return maxLookupsGo(totals, codes, tables, limit)
+func maxLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) int {
+	if !hasAVX2 || len(live) == 0 {
+		return lookupsGo(blocks, live, columns, limit, (*Block).max)
 	}
-	return maxLookupsAVX2(totals, &codes[0], &tables[0][0].coarse[0], len(tables), limit)
+	return maxLookupsAVX2(&blocks[0].Totals, live, &columns[:1][0].coarse, len(columns), limit)
 }

@@ -4,123 +4,228 @@
 
 #include "textflag.h"
 
-// func addLookupsAVX2(totals *[32]uint16, codes *byte, tables *byte, pairs int, limit uint16) uint32
-// Requires: AVX, AVX2
-TEXT ·addLookupsAVX2(SB), NOSPLIT, $0-44
-	MOVQ         totals+0(FP), AX
-	MOVQ         codes+8(FP), CX
-	MOVQ         tables+16(FP), DX
-	MOVQ         pairs+24(FP), BX
-	MOVL         $0x00000f0f, SI
-	VMOVD        SI, X0
+// func addLookupsAVX2(blocks *[64]uint16, live []uint32, columns *[16]uint8, count int, limit uint16) (kept int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·addLookupsAVX2(SB), NOSPLIT, $0-64
+	MOVQ         blocks+0(FP), AX
+	MOVQ         live_base+8(FP), CX
+	MOVL         $0x00000f0f, BX
+	VMOVD        BX, X0
 	VPBROADCASTW X0, Y0
-	VPXOR        Y1, Y1, Y1
-	VPXOR        Y2, Y2, Y2
+	MOVL         $0x00001001, BX
+	VMOVD        BX, X1
+	VPBROADCASTW X1, Y1
+	MOVWLZX      limit+48(FP), BX
+	VMOVD        BX, X2
+	VPBROADCASTW X2, Y2
+	XORQ         DX, DX
+	MOVQ         live_len+16(FP), SI
+	XORQ         DI, DI
 
-pair:
-	VMOVDQU        (CX), Y3
-	VPSRLW         $0x04, Y3, Y4
-	VPAND          Y0, Y3, Y3
-	VBROADCASTI128 (DX), Y5
-	VPSHUFB        Y3, Y5, Y5
-	VPADDUSB       Y5, Y1, Y1
-	VBROADCASTI128 16(DX), Y5
-	VPSHUFB        Y3, Y5, Y5
-	VPADDB         Y5, Y2, Y2
-	VPAND          Y0, Y4, Y4
-	VBROADCASTI128 32(DX), Y3
-	VPSHUFB        Y4, Y3, Y3
-	VPADDUSB       Y3, Y1, Y1
-	VBROADCASTI128 48(DX), Y3
-	VPSHUFB        Y4, Y3, Y3
-	VPADDB         Y3, Y2, Y2
-	ADDQ           $0x20, CX
-	ADDQ           $0x40, DX
-	DECQ           BX
-	JNZ            pair
+block:
+	LEAQ    4(DI), BX
+	CMPQ    BX, SI
+	CMOVQGE DI, BX
+	MOVL    (CX)(BX*4), BX
+	IMUL3Q  $0x00000090, BX, BX
+	ADDQ    AX, BX
+	MOVL    136(BX), BX
+	SHLQ    $0x05, BX
+	MOVL    (CX)(DI*4), R8
+	IMUL3Q  $0x00000090, R8, R8
+	ADDQ    AX, R8
+	MOVL    136(R8), R9
+	SHLQ    $0x05, R9
+	MOVQ    columns+32(FP), R10
+	MOVQ    count+40(FP), R11
+	VPXOR   Y3, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	TESTQ   R11, R11
+	JZ      widen
 
-	// Widen to 16 * coarse + fine. Unpacking works within halves, so the quarters are swapped first.
-	VPERMQ       $0xd8, Y1, Y1
-	VPERMQ       $0xd8, Y2, Y2
-	MOVL         $0x00001001, SI
-	VMOVD        SI, X0
-	VPBROADCASTW X0, Y0
-	MOVWLZX      limit+32(FP), SI
-	VMOVD        SI, X3
-	VPBROADCASTW X3, Y3
-	VPUNPCKLBW   Y1, Y2, Y4
-	VPUNPCKHBW   Y1, Y2, Y1
-	VPMADDUBSW   Y0, Y4, Y4
-	VPADDUSW     (AX), Y4, Y4
-	VMOVDQU      Y4, (AX)
-	VPMAXUW      Y3, Y4, Y4
-	VPCMPEQW     Y3, Y4, Y4
-	VPMADDUBSW   Y0, Y1, Y1
-	VPADDUSW     32(AX), Y1, Y1
-	VMOVDQU      Y1, 32(AX)
-	VPMAXUW      Y3, Y1, Y1
-	VPCMPEQW     Y3, Y1, Y1
-	VPACKSSWB    Y1, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPMOVMSKB    Y4, SI
-	MOVL         SI, ret+40(FP)
+column:
+	MOVQ           32(R10), R12
+	VMOVDQU        (R12)(R9*1), Y7
+	PREFETCHT0     (R12)(BX*1)
+	VBROADCASTI128 (R10), Y9
+	VBROADCASTI128 16(R10), Y10
+	VPSRLW         $0x04, Y7, Y8
+	VPAND          Y0, Y7, Y7
+	VPSHUFB        Y7, Y9, Y11
+	VPADDUSB       Y11, Y3, Y3
+	VPSHUFB        Y7, Y10, Y11
+	VPADDB         Y11, Y5, Y5
+	VPAND          Y0, Y8, Y8
+	VPSHUFB        Y8, Y9, Y11
+	VPADDUSB       Y11, Y4, Y4
+	VPSHUFB        Y8, Y10, Y11
+	VPADDB         Y11, Y6, Y6
+	ADDQ           $0x38, R10
+	DECQ           R11
+	JNZ            column
+
+widen:
+	// Make 16 * coarse + fine. Unpacking works within halves, so the quarters are swapped first.
+	VPERMQ     $0xd8, Y3, Y3
+	VPERMQ     $0xd8, Y5, Y5
+	VPUNPCKLBW Y3, Y5, Y7
+	VPUNPCKHBW Y3, Y5, Y3
+	VPMADDUBSW Y1, Y7, Y7
+	VPADDUSW   (R8), Y7, Y7
+	VMOVDQU    Y7, (R8)
+	VPMAXUW    Y2, Y7, Y7
+	VPCMPEQW   Y2, Y7, Y7
+	VPMADDUBSW Y1, Y3, Y3
+	VPADDUSW   32(R8), Y3, Y3
+	VMOVDQU    Y3, 32(R8)
+	VPMAXUW    Y2, Y3, Y3
+	VPCMPEQW   Y2, Y3, Y3
+	VPACKSSWB  Y3, Y7, Y7
+	VPERMQ     $0xd8, Y7, Y7
+	VPMOVMSKB  Y7, R9
+
+	// Make 16 * coarse + fine. Unpacking works within halves, so the quarters are swapped first.
+	VPERMQ     $0xd8, Y4, Y4
+	VPERMQ     $0xd8, Y6, Y6
+	VPUNPCKLBW Y4, Y6, Y3
+	VPUNPCKHBW Y4, Y6, Y4
+	VPMADDUBSW Y1, Y3, Y3
+	VPADDUSW   64(R8), Y3, Y3
+	VMOVDQU    Y3, 64(R8)
+	VPMAXUW    Y2, Y3, Y3
+	VPCMPEQW   Y2, Y3, Y3
+	VPMADDUBSW Y1, Y4, Y4
+	VPADDUSW   96(R8), Y4, Y4
+	VMOVDQU    Y4, 96(R8)
+	VPMAXUW    Y2, Y4, Y4
+	VPCMPEQW   Y2, Y4, Y4
+	VPACKSSWB  Y4, Y3, Y3
+	VPERMQ     $0xd8, Y3, Y3
+	VPMOVMSKB  Y3, BX
+	SHLQ       $0x20, BX
+	ORQ        BX, R9
+	MOVL       (CX)(DI*4), BX
+	MOVL       BX, (CX)(DX*4)
+	ANDQ       128(R8), R9
+	MOVQ       R9, 128(R8)
+	CMPQ       R9, $0x01
+	SBBQ       $-1, DX
+	ADDQ       $0x00000001, DI
+	CMPQ       DI, SI
+	JL         block
+	MOVQ       DX, kept+56(FP)
 	VZEROUPPER
 	RET
 
-// func maxLookupsAVX2(totals *[32]uint16, codes *byte, tables *byte, pairs int, limit uint16) uint32
-// Requires: AVX, AVX2
-TEXT ·maxLookupsAVX2(SB), NOSPLIT, $0-44
-	MOVQ         totals+0(FP), AX
-	MOVQ         codes+8(FP), CX
-	MOVQ         tables+16(FP), DX
-	MOVQ         pairs+24(FP), BX
-	MOVL         $0x00000f0f, SI
-	VMOVD        SI, X0
+// func maxLookupsAVX2(blocks *[64]uint16, live []uint32, columns *[16]uint8, count int, limit uint16) (kept int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·maxLookupsAVX2(SB), NOSPLIT, $0-64
+	MOVQ         blocks+0(FP), AX
+	MOVQ         live_base+8(FP), CX
+	MOVL         $0x00000f0f, BX
+	VMOVD        BX, X0
 	VPBROADCASTW X0, Y0
-	VPXOR        Y1, Y1, Y1
-	VPXOR        Y2, Y2, Y2
+	MOVL         $0x00001001, BX
+	VMOVD        BX, X1
+	VPBROADCASTW X1, Y1
+	MOVWLZX      limit+48(FP), BX
+	VMOVD        BX, X2
+	VPBROADCASTW X2, Y2
+	XORQ         DX, DX
+	MOVQ         live_len+16(FP), SI
+	XORQ         DI, DI
 
-pair:
-	VMOVDQU        (CX), Y3
-	VPSRLW         $0x04, Y3, Y4
-	VPAND          Y0, Y3, Y3
-	VBROADCASTI128 (DX), Y5
-	VPSHUFB        Y3, Y5, Y5
-	VPMAXUB        Y5, Y1, Y1
-	VPAND          Y0, Y4, Y4
-	VBROADCASTI128 32(DX), Y3
-	VPSHUFB        Y4, Y3, Y3
-	VPMAXUB        Y3, Y1, Y1
-	ADDQ           $0x20, CX
-	ADDQ           $0x40, DX
-	DECQ           BX
-	JNZ            pair
+block:
+	LEAQ    4(DI), BX
+	CMPQ    BX, SI
+	CMOVQGE DI, BX
+	MOVL    (CX)(BX*4), BX
+	IMUL3Q  $0x00000090, BX, BX
+	ADDQ    AX, BX
+	MOVL    136(BX), BX
+	SHLQ    $0x05, BX
+	MOVL    (CX)(DI*4), R8
+	IMUL3Q  $0x00000090, R8, R8
+	ADDQ    AX, R8
+	MOVL    136(R8), R9
+	SHLQ    $0x05, R9
+	MOVQ    columns+32(FP), R10
+	MOVQ    count+40(FP), R11
+	VPXOR   Y3, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	TESTQ   R11, R11
+	JZ      widen
 
-	// Widen to 16 * coarse + fine. Unpacking works within halves, so the quarters are swapped first.
-	VPERMQ       $0xd8, Y1, Y1
-	VPERMQ       $0xd8, Y2, Y2
-	MOVL         $0x00001001, SI
-	VMOVD        SI, X0
-	VPBROADCASTW X0, Y0
-	MOVWLZX      limit+32(FP), SI
-	VMOVD        SI, X3
-	VPBROADCASTW X3, Y3
-	VPUNPCKLBW   Y1, Y2, Y4
-	VPUNPCKHBW   Y1, Y2, Y1
-	VPMADDUBSW   Y0, Y4, Y4
-	VPMAXUW      (AX), Y4, Y4
-	VMOVDQU      Y4, (AX)
-	VPMAXUW      Y3, Y4, Y4
-	VPCMPEQW     Y3, Y4, Y4
-	VPMADDUBSW   Y0, Y1, Y1
-	VPMAXUW      32(AX), Y1, Y1
-	VMOVDQU      Y1, 32(AX)
-	VPMAXUW      Y3, Y1, Y1
-	VPCMPEQW     Y3, Y1, Y1
-	VPACKSSWB    Y1, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPMOVMSKB    Y4, SI
-	MOVL         SI, ret+40(FP)
+column:
+	MOVQ           32(R10), R12
+	VMOVDQU        (R12)(R9*1), Y7
+	PREFETCHT0     (R12)(BX*1)
+	VBROADCASTI128 (R10), Y9
+	VPSRLW         $0x04, Y7, Y8
+	VPAND          Y0, Y7, Y7
+	VPSHUFB        Y7, Y9, Y7
+	VPMAXUB        Y7, Y3, Y3
+	VPAND          Y0, Y8, Y8
+	VPSHUFB        Y8, Y9, Y7
+	VPMAXUB        Y7, Y4, Y4
+	ADDQ           $0x38, R10
+	DECQ           R11
+	JNZ            column
+
+widen:
+	// Make 16 * coarse + fine. Unpacking works within halves, so the quarters are swapped first.
+	VPERMQ     $0xd8, Y3, Y3
+	VPERMQ     $0xd8, Y5, Y5
+	VPUNPCKLBW Y3, Y5, Y7
+	VPUNPCKHBW Y3, Y5, Y3
+	VPMADDUBSW Y1, Y7, Y7
+	VPMAXUW    (R8), Y7, Y7
+	VMOVDQU    Y7, (R8)
+	VPMAXUW    Y2, Y7, Y7
+	VPCMPEQW   Y2, Y7, Y7
+	VPMADDUBSW Y1, Y3, Y3
+	VPMAXUW    32(R8), Y3, Y3
+	VMOVDQU    Y3, 32(R8)
+	VPMAXUW    Y2, Y3, Y3
+	VPCMPEQW   Y2, Y3, Y3
+	VPACKSSWB  Y3, Y7, Y7
+	VPERMQ     $0xd8, Y7, Y7
+	VPMOVMSKB  Y7, R9
+
+	// Make 16 * coarse + fine. Unpacking works within halves, so the quarters are swapped first.
+	VPERMQ     $0xd8, Y4, Y4
+	VPERMQ     $0xd8, Y6, Y6
+	VPUNPCKLBW Y4, Y6, Y3
+	VPUNPCKHBW Y4, Y6, Y4
+	VPMADDUBSW Y1, Y3, Y3
+	VPMAXUW    64(R8), Y3, Y3
+	VMOVDQU    Y3, 64(R8)
+	VPMAXUW    Y2, Y3, Y3
+	VPCMPEQW   Y2, Y3, Y3
+	VPMADDUBSW Y1, Y4, Y4
+	VPMAXUW    96(R8), Y4, Y4
+	VMOVDQU    Y4, 96(R8)
+	VPMAXUW    Y2, Y4, Y4
+	VPCMPEQW   Y2, Y4, Y4
+	VPACKSSWB  Y4, Y3, Y3
+	VPERMQ     $0xd8, Y3, Y3
+	VPMOVMSKB  Y3, BX
+	SHLQ       $0x20, BX
+	ORQ        BX, R9
+	MOVL       (CX)(DI*4), BX
+	MOVL       BX, (CX)(DX*4)
+	ANDQ       128(R8), R9
+	MOVQ       R9, 128(R8)
+	CMPQ       R9, $0x01
+	SBBQ       $-1, DX
+	ADDQ       $0x00000001, DI
+	CMPQ       DI, SI
+	JL         block
+	MOVQ       DX, kept+56(FP)
 	VZEROUPPER
 	RET
 

@@ -2,16 +2,16 @@
 
 package kernel
 
-func addLookups(totals *[Lanes]uint16, codes []byte, tables [][2]Table, limit uint16) uint32 {
-	if len(tables) == 0 {
-		return addLookupsGo(totals, codes, tables, limit)
+func addLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) int {
+	if len(live) == 0 {
+		return 0
 	}
-	return addLookupsNEON(totals, &codes[0], &tables[0][0].coarse[0], len(tables), limit)
+	return addLookupsNEON(&blocks[0].Totals, live, &columns[:1][0].coarse, len(columns), limit)
 }
 
-func maxLookups(totals *[Lanes]uint16, codes []byte, tables [][2]Table, limit uint16) uint32 {
-	if len(tables) == 0 {
-		return maxLookupsGo(totals, codes, tables, limit)
+func maxLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) int {
+	if len(live) == 0 {
+		return 0
 	}
-	return maxLookupsNEON(totals, &codes[0], &tables[0][0].coarse[0], len(tables), limit)
+	return maxLookupsNEON(&blocks[0].Totals, live, &columns[:1][0].coarse, len(columns), limit)
 }

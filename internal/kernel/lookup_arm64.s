@@ -4,105 +4,225 @@
 
 #include "textflag.h"
 
-TEXT ·addLookupsNEON(SB), NOSPLIT, $0-44
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	MOVD totals+0(FP), R0
-	MOVD codes+8(FP), R1
-	MOVD tables+16(FP), R2
-	MOVD pairs+24(FP), R3
-	MOVHU limit+32(FP), R4
-	VDUP R4, V31.H8
+TEXT ·addLookupsNEON(SB), NOSPLIT, $0-64
+	MOVD blocks+0(FP), R7
+	MOVD live_base+8(FP), R8
+	MOVD live_len+16(FP), R9
+	MOVHU limit+48(FP), R5
+	VDUP R5, V31.H8
 	VMOVI $15, V30.B16
+	MOVD $144, R10
+	// R11 counts the live blocks, and R12 those that are kept.
+	MOVD ZR, R11
+	MOVD ZR, R12
 
-pair:
-	VLD1.P 32(R1), [V0.B16, V1.B16]
-	VLD1.P 64(R2), [V4.B16, V5.B16, V6.B16, V7.B16]
-	WORD $0x4e3e1c02 // and v2.16b, v0.16b, v30.16b
-	WORD $0x6f0c0403 // ushr v3.16b, v0.16b, #4
-	WORD $0x4e020088 // tbl v8.16b, {v4.16b}, v2.16b
-	WORD $0x6e280d4a // uqadd v10.16b, v10.16b, v8.16b
-	WORD $0x4e0200a8 // tbl v8.16b, {v5.16b}, v2.16b
-	WORD $0x4e28858c // add v12.16b, v12.16b, v8.16b
-	WORD $0x4e0300c8 // tbl v8.16b, {v6.16b}, v3.16b
-	WORD $0x6e280d4a // uqadd v10.16b, v10.16b, v8.16b
-	WORD $0x4e0300e8 // tbl v8.16b, {v7.16b}, v3.16b
-	WORD $0x4e28858c // add v12.16b, v12.16b, v8.16b
-	WORD $0x4e3e1c22 // and v2.16b, v1.16b, v30.16b
+block:
+	ADD $4, R11, R4
+	CMP R9, R4
+	CSEL GE, R11, R4, R4
+	MOVWU (R8)(R4<<2), R13
+	MADD R10, R7, R13, R0
+	MOVWU 136(R0), R4
+	LSL $5, R4
+	MOVWU (R8)(R11<<2), R13
+	MADD R10, R7, R13, R0
+	MOVWU 136(R0), R3
+	LSL $5, R3
+	VMOVI $0, V8.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V15.B16
+	MOVD columns+32(FP), R1
+	MOVD count+40(FP), R2
+	CBZ R2, widen
+
+column:
+	VLD1.P 32(R1), [V4.B16, V5.B16]
+	MOVD.P 24(R1), R5
+	ADD R4, R5, R6
+	PRFM (R6), PLDL1KEEP
+	ADD R3, R5
+	VLD1 (R5), [V0.B16, V1.B16]
+	WORD $0x6f0c0402 // ushr v2.16b, v0.16b, #4
 	WORD $0x6f0c0423 // ushr v3.16b, v1.16b, #4
-	WORD $0x4e020088 // tbl v8.16b, {v4.16b}, v2.16b
-	WORD $0x6e280d6b // uqadd v11.16b, v11.16b, v8.16b
-	WORD $0x4e0200a8 // tbl v8.16b, {v5.16b}, v2.16b
-	WORD $0x4e2885ad // add v13.16b, v13.16b, v8.16b
-	WORD $0x4e0300c8 // tbl v8.16b, {v6.16b}, v3.16b
-	WORD $0x6e280d6b // uqadd v11.16b, v11.16b, v8.16b
-	WORD $0x4e0300e8 // tbl v8.16b, {v7.16b}, v3.16b
-	WORD $0x4e2885ad // add v13.16b, v13.16b, v8.16b
-	SUBS $1, R3
-	BNE pair
+	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	WORD $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
+	WORD $0x4e000086 // tbl v6.16b, {v4.16b}, v0.16b
+	WORD $0x6e260d08 // uqadd v8.16b, v8.16b, v6.16b
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e26858c // add v12.16b, v12.16b, v6.16b
+	WORD $0x4e010086 // tbl v6.16b, {v4.16b}, v1.16b
+	WORD $0x6e260d29 // uqadd v9.16b, v9.16b, v6.16b
+	WORD $0x4e0100a6 // tbl v6.16b, {v5.16b}, v1.16b
+	WORD $0x4e2685ad // add v13.16b, v13.16b, v6.16b
+	WORD $0x4e020086 // tbl v6.16b, {v4.16b}, v2.16b
+	WORD $0x6e260d4a // uqadd v10.16b, v10.16b, v6.16b
+	WORD $0x4e0200a6 // tbl v6.16b, {v5.16b}, v2.16b
+	WORD $0x4e2685ce // add v14.16b, v14.16b, v6.16b
+	WORD $0x4e030086 // tbl v6.16b, {v4.16b}, v3.16b
+	WORD $0x6e260d6b // uqadd v11.16b, v11.16b, v6.16b
+	WORD $0x4e0300a6 // tbl v6.16b, {v5.16b}, v3.16b
+	WORD $0x4e2685ef // add v15.16b, v15.16b, v6.16b
+	SUBS $1, R2
+	BNE column
+
+widen:
 	VLD1 (R0), [V20.H8, V21.H8, V22.H8, V23.H8]
-	WORD $0x2f0ca550 // ushll v16.8h, v10.8b, #4
+	WORD $0x2f0ca510 // ushll v16.8h, v8.8b, #4
 	WORD $0x2e2c1210 // uaddw v16.8h, v16.8h, v12.8b
 	WORD $0x6e700e94 // uqadd v20.8h, v20.8h, v16.8h
 	WORD $0x6e743ff0 // cmhs v16.8h, v31.8h, v20.8h
-	WORD $0x6f0ca551 // ushll2 v17.8h, v10.16b, #4
+	WORD $0x6f0ca511 // ushll2 v17.8h, v8.16b, #4
 	WORD $0x6e2c1231 // uaddw2 v17.8h, v17.8h, v12.16b
 	WORD $0x6e710eb5 // uqadd v21.8h, v21.8h, v17.8h
 	WORD $0x6e753ff1 // cmhs v17.8h, v31.8h, v21.8h
-	WORD $0x2f0ca572 // ushll v18.8h, v11.8b, #4
+	WORD $0x2f0ca532 // ushll v18.8h, v9.8b, #4
 	WORD $0x2e2d1252 // uaddw v18.8h, v18.8h, v13.8b
 	WORD $0x6e720ed6 // uqadd v22.8h, v22.8h, v18.8h
 	WORD $0x6e763ff2 // cmhs v18.8h, v31.8h, v22.8h
-	WORD $0x6f0ca573 // ushll2 v19.8h, v11.16b, #4
+	WORD $0x6f0ca533 // ushll2 v19.8h, v9.16b, #4
 	WORD $0x6e2d1273 // uaddw2 v19.8h, v19.8h, v13.16b
 	WORD $0x6e730ef7 // uqadd v23.8h, v23.8h, v19.8h
 	WORD $0x6e773ff3 // cmhs v19.8h, v31.8h, v23.8h
-	VST1 [V20.H8, V21.H8, V22.H8, V23.H8], (R0)
+	VST1.P [V20.H8, V21.H8, V22.H8, V23.H8], 64(R0)
 	WORD $0x4e111a00 // uzp1 v0.16b, v16.16b, v17.16b
 	WORD $0x4e131a41 // uzp1 v1.16b, v18.16b, v19.16b
-	MOVD $0x8040201008040201, R0
-	VDUP R0, V2.D2
+	MOVD $0x8040201008040201, R1
+	VDUP R1, V2.D2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4e21bc00 // addp v0.16b, v0.16b, v1.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	VMOV V0.S[0], R0
-	MOVW R0, ret+40(FP)
+	VMOV V0.S[0], R1
+	VLD1 (R0), [V20.H8, V21.H8, V22.H8, V23.H8]
+	WORD $0x2f0ca550 // ushll v16.8h, v10.8b, #4
+	WORD $0x2e2e1210 // uaddw v16.8h, v16.8h, v14.8b
+	WORD $0x6e700e94 // uqadd v20.8h, v20.8h, v16.8h
+	WORD $0x6e743ff0 // cmhs v16.8h, v31.8h, v20.8h
+	WORD $0x6f0ca551 // ushll2 v17.8h, v10.16b, #4
+	WORD $0x6e2e1231 // uaddw2 v17.8h, v17.8h, v14.16b
+	WORD $0x6e710eb5 // uqadd v21.8h, v21.8h, v17.8h
+	WORD $0x6e753ff1 // cmhs v17.8h, v31.8h, v21.8h
+	WORD $0x2f0ca572 // ushll v18.8h, v11.8b, #4
+	WORD $0x2e2f1252 // uaddw v18.8h, v18.8h, v15.8b
+	WORD $0x6e720ed6 // uqadd v22.8h, v22.8h, v18.8h
+	WORD $0x6e763ff2 // cmhs v18.8h, v31.8h, v22.8h
+	WORD $0x6f0ca573 // ushll2 v19.8h, v11.16b, #4
+	WORD $0x6e2f1273 // uaddw2 v19.8h, v19.8h, v15.16b
+	WORD $0x6e730ef7 // uqadd v23.8h, v23.8h, v19.8h
+	WORD $0x6e773ff3 // cmhs v19.8h, v31.8h, v23.8h
+	VST1.P [V20.H8, V21.H8, V22.H8, V23.H8], 64(R0)
+	WORD $0x4e111a00 // uzp1 v0.16b, v16.16b, v17.16b
+	WORD $0x4e131a41 // uzp1 v1.16b, v18.16b, v19.16b
+	MOVD $0x8040201008040201, R2
+	VDUP R2, V2.D2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e21bc00 // addp v0.16b, v0.16b, v1.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	VMOV V0.S[0], R2
+	ORR R2<<32, R1
+	// The totals have led up to the bits.
+	MOVD (R0), R2
+	ANDS R2, R1
+	MOVD R1, (R0)
+	MOVW R13, (R8)(R12<<2)
+	CINC NE, R12, R12
+	ADD $1, R11
+	CMP R9, R11
+	BLT block
+	MOVD R12, kept+56(FP)
 	RET
 
-TEXT ·maxLookupsNEON(SB), NOSPLIT, $0-44
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	MOVD totals+0(FP), R0
-	MOVD codes+8(FP), R1
-	MOVD tables+16(FP), R2
-	MOVD pairs+24(FP), R3
-	MOVHU limit+32(FP), R4
-	VDUP R4, V31.H8
+TEXT ·maxLookupsNEON(SB), NOSPLIT, $0-64
+	MOVD blocks+0(FP), R7
+	MOVD live_base+8(FP), R8
+	MOVD live_len+16(FP), R9
+	MOVHU limit+48(FP), R5
+	VDUP R5, V31.H8
 	VMOVI $15, V30.B16
+	MOVD $144, R10
+	// R11 counts the live blocks, and R12 those that are kept.
+	MOVD ZR, R11
+	MOVD ZR, R12
 
-pair:
-	VLD1.P 32(R1), [V0.B16, V1.B16]
-	VLD1.P 64(R2), [V4.B16, V5.B16, V6.B16, V7.B16]
-	WORD $0x4e3e1c02 // and v2.16b, v0.16b, v30.16b
-	WORD $0x6f0c0403 // ushr v3.16b, v0.16b, #4
-	WORD $0x4e020088 // tbl v8.16b, {v4.16b}, v2.16b
-	WORD $0x6e28654a // umax v10.16b, v10.16b, v8.16b
-	WORD $0x4e0300c8 // tbl v8.16b, {v6.16b}, v3.16b
-	WORD $0x6e28654a // umax v10.16b, v10.16b, v8.16b
-	WORD $0x4e3e1c22 // and v2.16b, v1.16b, v30.16b
+block:
+	ADD $4, R11, R4
+	CMP R9, R4
+	CSEL GE, R11, R4, R4
+	MOVWU (R8)(R4<<2), R13
+	MADD R10, R7, R13, R0
+	MOVWU 136(R0), R4
+	LSL $5, R4
+	MOVWU (R8)(R11<<2), R13
+	MADD R10, R7, R13, R0
+	MOVWU 136(R0), R3
+	LSL $5, R3
+	VMOVI $0, V8.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V15.B16
+	MOVD columns+32(FP), R1
+	MOVD count+40(FP), R2
+	CBZ R2, widen
+
+column:
+	VLD1.P 32(R1), [V4.B16, V5.B16]
+	MOVD.P 24(R1), R5
+	ADD R4, R5, R6
+	PRFM (R6), PLDL1KEEP
+	ADD R3, R5
+	VLD1 (R5), [V0.B16, V1.B16]
+	WORD $0x6f0c0402 // ushr v2.16b, v0.16b, #4
 	WORD $0x6f0c0423 // ushr v3.16b, v1.16b, #4
-	WORD $0x4e020088 // tbl v8.16b, {v4.16b}, v2.16b
-	WORD $0x6e28656b // umax v11.16b, v11.16b, v8.16b
-	WORD $0x4e0300c8 // tbl v8.16b, {v6.16b}, v3.16b
-	WORD $0x6e28656b // umax v11.16b, v11.16b, v8.16b
-	SUBS $1, R3
-	BNE pair
+	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	WORD $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
+	WORD $0x4e000086 // tbl v6.16b, {v4.16b}, v0.16b
+	WORD $0x6e266508 // umax v8.16b, v8.16b, v6.16b
+	WORD $0x4e010086 // tbl v6.16b, {v4.16b}, v1.16b
+	WORD $0x6e266529 // umax v9.16b, v9.16b, v6.16b
+	WORD $0x4e020086 // tbl v6.16b, {v4.16b}, v2.16b
+	WORD $0x6e26654a // umax v10.16b, v10.16b, v6.16b
+	WORD $0x4e030086 // tbl v6.16b, {v4.16b}, v3.16b
+	WORD $0x6e26656b // umax v11.16b, v11.16b, v6.16b
+	SUBS $1, R2
+	BNE column
+
+widen:
+	VLD1 (R0), [V20.H8, V21.H8, V22.H8, V23.H8]
+	WORD $0x2f0ca510 // ushll v16.8h, v8.8b, #4
+	WORD $0x6e706694 // umax v20.8h, v20.8h, v16.8h
+	WORD $0x6e743ff0 // cmhs v16.8h, v31.8h, v20.8h
+	WORD $0x6f0ca511 // ushll2 v17.8h, v8.16b, #4
+	WORD $0x6e7166b5 // umax v21.8h, v21.8h, v17.8h
+	WORD $0x6e753ff1 // cmhs v17.8h, v31.8h, v21.8h
+	WORD $0x2f0ca532 // ushll v18.8h, v9.8b, #4
+	WORD $0x6e7266d6 // umax v22.8h, v22.8h, v18.8h
+	WORD $0x6e763ff2 // cmhs v18.8h, v31.8h, v22.8h
+	WORD $0x6f0ca533 // ushll2 v19.8h, v9.16b, #4
+	WORD $0x6e7366f7 // umax v23.8h, v23.8h, v19.8h
+	WORD $0x6e773ff3 // cmhs v19.8h, v31.8h, v23.8h
+	VST1.P [V20.H8, V21.H8, V22.H8, V23.H8], 64(R0)
+	WORD $0x4e111a00 // uzp1 v0.16b, v16.16b, v17.16b
+	WORD $0x4e131a41 // uzp1 v1.16b, v18.16b, v19.16b
+	MOVD $0x8040201008040201, R1
+	VDUP R1, V2.D2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e21bc00 // addp v0.16b, v0.16b, v1.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	VMOV V0.S[0], R1
 	VLD1 (R0), [V20.H8, V21.H8, V22.H8, V23.H8]
 	WORD $0x2f0ca550 // ushll v16.8h, v10.8b, #4
 	WORD $0x6e706694 // umax v20.8h, v20.8h, v16.8h
@@ -116,18 +236,28 @@ pair:
 	WORD $0x6f0ca573 // ushll2 v19.8h, v11.16b, #4
 	WORD $0x6e7366f7 // umax v23.8h, v23.8h, v19.8h
 	WORD $0x6e773ff3 // cmhs v19.8h, v31.8h, v23.8h
-	VST1 [V20.H8, V21.H8, V22.H8, V23.H8], (R0)
+	VST1.P [V20.H8, V21.H8, V22.H8, V23.H8], 64(R0)
 	WORD $0x4e111a00 // uzp1 v0.16b, v16.16b, v17.16b
 	WORD $0x4e131a41 // uzp1 v1.16b, v18.16b, v19.16b
-	MOVD $0x8040201008040201, R0
-	VDUP R0, V2.D2
+	MOVD $0x8040201008040201, R2
+	VDUP R2, V2.D2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4e21bc00 // addp v0.16b, v0.16b, v1.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	VMOV V0.S[0], R0
-	MOVW R0, ret+40(FP)
+	VMOV V0.S[0], R2
+	ORR R2<<32, R1
+	// The totals have led up to the bits.
+	MOVD (R0), R2
+	ANDS R2, R1
+	MOVD R1, (R0)
+	MOVW R13, (R8)(R12<<2)
+	CINC NE, R12, R12
+	ADD $1, R11
+	CMP R9, R11
+	BLT block
+	MOVD R12, kept+56(FP)
 	RET
 
 TEXT ·prefetch(SB), NOSPLIT, $0-24

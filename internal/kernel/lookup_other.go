@@ -2,12 +2,12 @@
 
 package kernel
 
-func addLookups(totals *[Lanes]uint16, codes []byte, tables [][2]Table, limit uint16) uint32 {
-	return addLookupsGo(totals, codes, tables, limit)
+func addLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) int {
+	return lookupsGo(blocks, live, columns, limit, (*Block).add)
 }
 
-func maxLookups(totals *[Lanes]uint16, codes []byte, tables [][2]Table, limit uint16) uint32 {
-	return maxLookupsGo(totals, codes, tables, limit)
+func maxLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) int {
+	return lookupsGo(blocks, live, columns, limit, (*Block).max)
 }
 
 func prefetch([]byte) {}

@@ -5,10 +5,10 @@
 package kernel
 
 //go:noescape
-func addLookupsAVX2(totals *[32]uint16, codes *byte, tables *byte, pairs int, limit uint16) uint32
+func addLookupsAVX2(blocks *[64]uint16, live []uint32, columns *[16]uint8, count int, limit uint16) (kept int)
 
 //go:noescape
-func maxLookupsAVX2(totals *[32]uint16, codes *byte, tables *byte, pairs int, limit uint16) uint32
+func maxLookupsAVX2(blocks *[64]uint16, live []uint32, columns *[16]uint8, count int, limit uint16) (kept int)
 
 //go:noescape
 func prefetch(data []byte)

@@ -5,10 +5,10 @@
 package kernel
 
 //go:noescape
-func addLookupsNEON(totals *[32]uint16, codes, tables *byte, pairs int, limit uint16) uint32
+func addLookupsNEON(blocks *[64]uint16, live []uint32, columns *[16]uint8, count int, limit uint16) (kept int)
 
 //go:noescape
-func maxLookupsNEON(totals *[32]uint16, codes, tables *byte, pairs int, limit uint16) uint32
+func maxLookupsNEON(blocks *[64]uint16, live []uint32, columns *[16]uint8, count int, limit uint16) (kept int)
 
 //go:noescape
 func prefetch(data []byte)

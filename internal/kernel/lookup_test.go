@@ -2,47 +2,58 @@ package kernel
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
 func TestLookupsMatchPlainGo(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	type lookups func(*[Lanes]uint16, []byte, [][2]Table, uint16) uint32
 	for round := range 2000 {
-		tables := make([][2]Table, round%(LookupPairs+1))
-		codes := make([]byte, Lanes*len(tables))
+		var l Lookups
 		largest := 1 + MaxEntry>>random.IntN(8)
-		for i := range codes {
-			codes[i] = byte(random.Uint32())
-			tables[i/Lanes][i/16%2].Set(i%16, uint16(random.IntN(largest)))
-		}
-		var start [Lanes]uint16
-		for lane := range start {
-			start[lane] = uint16(random.Uint32()) >> (round % 11)
-		}
-		Prefetch(codes)
-		for name, versions := range map[string][2]lookups{"add": {AddLookups, addLookupsGo}, "max": {MaxLookups, maxLookupsGo}} {
-			got, want := start, start
-			versions[1](&got, codes, tables, 0)
-			limit := got[round%Lanes]
-			got = start
-			if a, b := versions[0](&got, codes, tables, limit), versions[1](&want, codes, tables, limit); a != b || got != want {
-				t.Fatalf("%s, round %d: got %032b %v, want %032b %v", name, round, a, got, b, want)
+		for range round % (MaxColumns + 1) {
+			codes := make([]byte, 3*BlockSize)
+			var entries [16]uint16
+			for i := range codes {
+				codes[i], entries[i%16] = byte(random.Uint32()), uint16(random.IntN(largest))
 			}
+			Prefetch(codes)
+			l.Append(codes, &entries)
+		}
+		got := make([]Block, 9)
+		for i := range got {
+			got[i].Within, got[i].Index = random.Uint64()>>random.IntN(70), uint32(random.IntN(3))
+			for lane := range Lanes {
+				got[i].Totals[lane] = uint16(random.Uint32()) >> (round % 11)
+			}
+		}
+		fast, plain := l.Add, (*Block).add
+		if round%2 == 1 {
+			fast, plain = l.Max, (*Block).max
+		}
+		sample := got[0]
+		plain(&sample, l.columns[:l.count])
+		limit, live := sample.Totals[random.IntN(Lanes)], []uint32{0, 8, 2, 3, 7, 5, 4}[:random.IntN(8)]
+		want, wantLive := slices.Clone(got), slices.Clone(live)
+		wantLive = wantLive[:lookupsGo(want, wantLive, l.columns[:l.count], limit, plain)]
+		if live = fast(got, live, limit); !slices.Equal(live, wantLive) || !slices.Equal(got, want) {
+			t.Fatalf("round %d: got %v of %v, want %v of %v", round, live, got, wantLive, want)
 		}
 	}
 }
 
 func TestLookupsOfOneLane(t *testing.T) {
-	tables, codes := make([][2]Table, 1), make([]byte, Lanes)
-	tables[0][0].Set(3, 1000)
-	tables[0][1].Set(9, 47)
-	codes[20] = 0x93
-	sums, largest := [Lanes]uint16{20: 5}, [Lanes]uint16{20: 5}
-	if within := AddLookups(&sums, codes, tables, 1051); sums[20] != 1052 || within != ^uint32(1<<20) {
-		t.Errorf("sum %d, within %032b", sums[20], within)
+	const lane = BlockSize + 20
+	var l Lookups
+	first, second := [BlockSize]byte{20: 0x30}, [BlockSize]byte{20: 0x90}
+	l.Append(first[:], &[16]uint16{3: 1000})
+	l.Append(second[:], &[16]uint16{9: 47})
+	start := Block{Totals: [Lanes]uint16{lane: 5}, Within: 1 << lane}
+	blocks := []Block{start, start}
+	if live := l.Add(blocks, []uint32{0}, 1051); blocks[0].Totals[lane] != 1052 || len(live) != 0 {
+		t.Errorf("sum %d, live %v", blocks[0].Totals[lane], live)
 	}
-	if within := MaxLookups(&largest, codes, tables, 992); largest[20] != 992 || within != ^uint32(0) {
-		t.Errorf("largest %d, within %032b", largest[20], within)
+	if live := l.Max(blocks, []uint32{1}, 992); blocks[1].Totals[lane] != 992 || len(live) != 1 {
+		t.Errorf("largest %d, live %v", blocks[1].Totals[lane], live)
 	}
 }

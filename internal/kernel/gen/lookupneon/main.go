@@ -1,65 +1,108 @@
 // Command lookupneon writes the table lookups that bound distances, for arm64.
 package main
 
-import "github.com/huedex/huedex/internal/kernel/gen/neon"
+import (
+	layout "github.com/huedex/huedex/internal/kernel/gen/lookuplayout"
+	"github.com/huedex/huedex/internal/kernel/gen/neon"
+)
 
 func main() {
 	neon.Generate(func() { lookups("addLookupsNEON", true) }, func() { lookups("maxLookupsNEON", false) }, prefetch)
 }
 
 func lookups(name string, add bool) {
-	// The lanes take two vectors of bytes, or four of words.
-	const codes, halves, tables, entries, coarse, fine, words, totals, nibble, limit = 0, 2, 4, 8, 10, 12, 16, 20, 30, 31
-	neon.Text(name, "func(totals *[32]uint16, codes, tables *byte, pairs int, limit uint16) uint32")
-	neon.Zero(coarse, coarse+1, fine, fine+1)
+	// A block's lanes take four vectors of bytes, or eight of words.
+	const quarters, tables, entries, coarse, fine, words, totals, nibble, limit = 0, 4, 6, 8, 12, 16, 20, 30, 31
+	neon.Text(name, "func(blocks *[64]uint16, live []uint32, columns *[16]uint8, count int, limit uint16) (kept int)")
 	neon.Emit(`
-		MOVD totals+0(FP), R0
-		MOVD codes+8(FP), R1
-		MOVD tables+16(FP), R2
-		MOVD pairs+24(FP), R3
-		MOVHU limit+32(FP), R4
-		VDUP R4, V%d.H8
+		MOVD blocks+0(FP), R7
+		MOVD live_base+8(FP), R8
+		MOVD live_len+16(FP), R9
+		MOVHU limit+48(FP), R5
+		VDUP R5, V%d.H8
 		VMOVI $15, V%d.B16
-	pair:
-		VLD1.P 32(R1), [V0.B16, V1.B16]
-		VLD1.P 64(R2), [V4.B16, V5.B16, V6.B16, V7.B16]`, limit, nibble)
-	for i := range 2 {
-		neon.Emit("and v%d.16b, v%d.16b, v%d.16b", halves, codes+i, nibble)
-		neon.Emit("ushr v%d.16b, v%d.16b, #4", halves+1, codes+i)
-		for half := range 2 {
-			lookUp := func(table int, combine string, sum int) {
-				neon.Emit("tbl v%d.16b, {v%d.16b}, v%d.16b", entries, table, halves+half)
-				neon.Emit("%s v%[2]d.16b, v%[2]d.16b, v%d.16b", combine, sum, entries)
-			}
-			if add {
-				lookUp(tables+2*half, "uqadd", coarse+i)
-				lookUp(tables+2*half+1, "add", fine+i)
-			} else {
-				lookUp(tables+2*half, "umax", coarse+i)
-			}
-		}
+		MOVD $%d, R10
+		// R11 counts the live blocks, and R12 those that are kept.
+		MOVD ZR, R11
+		MOVD ZR, R12
+	block:
+		ADD $%d, R11, R4
+		CMP R9, R4
+		CSEL GE, R11, R4, R4`, limit, nibble, layout.BlockSize, layout.BlocksAhead)
+	// locate leaves a live block's number in R13 and its address in R0.
+	locate := func(i, offset string) {
+		neon.Emit(`
+			MOVWU (R8)(%[1]s<<2), R13
+			MADD R10, R7, R13, R0
+			MOVWU %[3]d(R0), %[2]s
+			LSL $5, %[2]s`, i, offset, layout.BlockIndex)
 	}
-	neon.Emit(`
-		SUBS $1, R3
-		BNE pair
-		VLD1 (R0), [V20.H8, V21.H8, V22.H8, V23.H8]`)
+	locate("R4", "R4")
+	locate("R11", "R3")
 	for i := range 4 {
-		upper, bytes, combine := [...]string{"", "2"}[i%2], [...]string{"8b", "16b"}[i%2], "umax"
-		neon.Emit("ushll%s v%d.8h, v%d.%s, #4", upper, words+i, coarse+i/2, bytes)
-		if add {
-			neon.Emit("uaddw%s v%[2]d.8h, v%[2]d.8h, v%d.%s", upper, words+i, fine+i/2, bytes)
-			combine = "uqadd"
-		}
-		neon.Emit("%s v%[2]d.8h, v%[2]d.8h, v%d.8h", combine, totals+i, words+i)
-		neon.Emit("cmhs v%d.8h, v%d.8h, v%d.8h", words+i, limit, totals+i)
+		neon.Zero(coarse+i, fine+i)
 	}
 	neon.Emit(`
-		VST1 [V20.H8, V21.H8, V22.H8, V23.H8], (R0)
-		uzp1 v0.16b, v16.16b, v17.16b
-		uzp1 v1.16b, v18.16b, v19.16b`)
-	neon.Mask("R0", 0, 1, 2)
+		MOVD columns+32(FP), R1
+		MOVD count+40(FP), R2
+		CBZ R2, widen
+	column:
+		VLD1.P 32(R1), [V4.B16, V5.B16]
+		MOVD.P %[1]d(R1), R5
+		ADD R4, R5, R6
+		PRFM (R6), PLDL1KEEP
+		ADD R3, R5
+		VLD1 (R5), [V0.B16, V1.B16]
+		ushr v2.16b, v0.16b, #4
+		ushr v3.16b, v1.16b, #4
+		and v0.16b, v0.16b, v%[2]d.16b
+		and v1.16b, v1.16b, v%[2]d.16b`, layout.ColumnSize-layout.ColumnCodes, nibble)
+	for i := range 4 {
+		lookUp := func(table int, combine string, sum int) {
+			neon.Emit("tbl v%d.16b, {v%d.16b}, v%d.16b", entries, table, quarters+i)
+			neon.Emit("%s v%[2]d.16b, v%[2]d.16b, v%d.16b", combine, sum, entries)
+		}
+		if add {
+			lookUp(tables, "uqadd", coarse+i)
+			lookUp(tables+1, "add", fine+i)
+		} else {
+			lookUp(tables, "umax", coarse+i)
+		}
+	}
 	neon.Emit(`
-		MOVW R0, ret+40(FP)
+		SUBS $1, R2
+		BNE column
+	widen:`)
+	for half, mask := range []string{"R1", "R2"} {
+		neon.Emit("VLD1 (R0), [V20.H8, V21.H8, V22.H8, V23.H8]")
+		for i := range 4 {
+			upper, bytes, combine := [...]string{"", "2"}[i%2], [...]string{"8b", "16b"}[i%2], "umax"
+			neon.Emit("ushll%s v%d.8h, v%d.%s, #4", upper, words+i, coarse+2*half+i/2, bytes)
+			if add {
+				neon.Emit("uaddw%s v%[2]d.8h, v%[2]d.8h, v%d.%s", upper, words+i, fine+2*half+i/2, bytes)
+				combine = "uqadd"
+			}
+			neon.Emit("%s v%[2]d.8h, v%[2]d.8h, v%d.8h", combine, totals+i, words+i)
+			neon.Emit("cmhs v%d.8h, v%d.8h, v%d.8h", words+i, limit, totals+i)
+		}
+		neon.Emit(`
+			VST1.P [V20.H8, V21.H8, V22.H8, V23.H8], 64(R0)
+			uzp1 v0.16b, v16.16b, v17.16b
+			uzp1 v1.16b, v18.16b, v19.16b`)
+		neon.Mask(mask, 0, 1, 2)
+	}
+	neon.Emit(`
+		ORR R2<<32, R1
+		// The totals have led up to the bits.
+		MOVD (R0), R2
+		ANDS R2, R1
+		MOVD R1, (R0)
+		MOVW R13, (R8)(R12<<2)
+		CINC NE, R12, R12
+		ADD $1, R11
+		CMP R9, R11
+		BLT block
+		MOVD R12, kept+56(FP)
 		RET`)
 }
 
