@@ -28,3 +28,14 @@ func (n *Norms) add(values []byte, center, weights []uint16) {
 		n.Sum, n.Squares, n.Largest = n.Sum+term, n.Squares+term*term, max(n.Largest, term)
 	}
 }
+
+// SquaredDistance returns the squared Euclidean distance between two vectors of up to 32,768 bytes.
+func SquaredDistance(a, b []byte) int {
+	b = b[:len(a)]
+	sum, done := squaredDistance(a, b)
+	for i, value := range a[done:] {
+		difference := int(value) - int(b[done+i])
+		sum += difference * difference
+	}
+	return sum
+}

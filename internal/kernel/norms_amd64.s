@@ -14,39 +14,36 @@ TEXT ·differenceNormsAVX2(SB), NOSPLIT, $0-56
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
-	VPXOR Y3, Y3, Y3
 
 sixteen:
-	VMOVDQU      -32(AX)(BX*2), Y5
-	VPMINUW      -32(CX)(BX*2), Y5, Y4
-	VPMAXUW      -32(CX)(BX*2), Y5, Y5
-	VPSUBW       Y4, Y5, Y5
-	VPMULLW      -32(DX)(BX*2), Y5, Y4
-	VPMULHUW     -32(DX)(BX*2), Y5, Y5
-	VPUNPCKLWD   Y5, Y4, Y6
-	VPUNPCKHWD   Y5, Y4, Y4
-	VPADDD       Y6, Y0, Y0
-	VPMAXUD      Y6, Y2, Y2
-	VPSRLQ       $0x20, Y6, Y5
-	VPMULUDQ     Y6, Y6, Y6
+	VMOVDQU      -32(AX)(BX*2), Y4
+	VPMINUW      -32(CX)(BX*2), Y4, Y3
+	VPMAXUW      -32(CX)(BX*2), Y4, Y4
+	VPSUBW       Y3, Y4, Y4
+	VPMULLW      -32(DX)(BX*2), Y4, Y3
+	VPMULHUW     -32(DX)(BX*2), Y4, Y4
+	VPUNPCKLWD   Y4, Y3, Y5
+	VPUNPCKHWD   Y4, Y3, Y3
+	VPADDD       Y5, Y0, Y0
+	VPMAXUD      Y5, Y2, Y2
+	VPSRLQ       $0x20, Y5, Y4
 	VPMULUDQ     Y5, Y5, Y5
-	VPADDQ       Y5, Y6, Y6
-	VPADDQ       Y6, Y1, Y1
-	VPADDD       Y4, Y0, Y0
-	VPMAXUD      Y4, Y2, Y2
-	VPSRLQ       $0x20, Y4, Y5
 	VPMULUDQ     Y4, Y4, Y4
-	VPMULUDQ     Y5, Y5, Y5
-	VPADDQ       Y5, Y4, Y4
-	VPADDQ       Y4, Y1, Y1
+	VPADDQ       Y4, Y5, Y5
+	VPADDQ       Y5, Y1, Y1
+	VPADDD       Y3, Y0, Y0
+	VPMAXUD      Y3, Y2, Y2
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     Y3, Y3, Y3
+	VPMULUDQ     Y4, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPADDQ       Y3, Y1, Y1
 	SUBQ         $0x10, BX
 	JNZ          sixteen
-	VPUNPCKHDQ   Y3, Y0, Y5
-	VPUNPCKLDQ   Y3, Y0, Y0
-	VPADDQ       Y5, Y0, Y0
-	VPUNPCKHDQ   Y3, Y2, Y5
-	VPUNPCKLDQ   Y3, Y2, Y2
-	VPMAXUD      Y5, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VPUNPCKLDQ   Y3, Y0, Y4
+	VPUNPCKHDQ   Y3, Y0, Y0
+	VPADDQ       Y0, Y4, Y0
 	VEXTRACTI128 $0x01, Y0, X3
 	VPADDQ       X3, X0, X0
 	VPSRLDQ      $0x08, X0, X3
@@ -59,11 +56,46 @@ sixteen:
 	VPADDQ       X0, X1, X1
 	VMOVQ        X1, AX
 	MOVQ         AX, squares+40(FP)
-	VEXTRACTI128 $0x01, Y2, X0
-	VPMAXUD      X0, X2, X2
-	VPSRLDQ      $0x08, X2, X0
-	VPMAXUD      X0, X2, X2
-	VMOVQ        X2, AX
+	VPXOR        Y0, Y0, Y0
+	VPUNPCKLDQ   Y0, Y2, Y1
+	VPUNPCKHDQ   Y0, Y2, Y0
+	VPMAXUD      Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPMAXUD      X1, X0, X0
+	VPSRLDQ      $0x08, X0, X1
+	VPMAXUD      X1, X0, X0
+	VMOVQ        X0, AX
 	MOVQ         AX, largest+48(FP)
+	VZEROUPPER
+	RET
+
+// func squaredDistanceAVX2(a []byte, b []byte) (sum uint64)
+// Requires: AVX, AVX2
+TEXT ·squaredDistanceAVX2(SB), NOSPLIT, $0-56
+	MOVQ  a_base+0(FP), AX
+	MOVQ  b_base+24(FP), CX
+	VPXOR Y0, Y0, Y0
+	MOVQ  a_len+8(FP), DX
+	XORQ  BX, BX
+
+sixteen:
+	VPMOVZXBW    (AX)(BX*1), Y1
+	VPMOVZXBW    (CX)(BX*1), Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMADDWD     Y1, Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, DX
+	JL           sixteen
+	VPXOR        Y1, Y1, Y1
+	VPUNPCKLDQ   Y1, Y0, Y2
+	VPUNPCKHDQ   Y1, Y0, Y0
+	VPADDQ       Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDQ       X1, X0, X0
+	VPSRLDQ      $0x08, X0, X1
+	VPADDQ       X1, X0, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, sum+48(FP)
 	VZEROUPPER
 	RET

@@ -48,3 +48,25 @@ eight:
 	MOVD R1, squares+40(FP)
 	MOVD R2, largest+48(FP)
 	RET
+
+TEXT ·squaredDistanceNEON(SB), NOSPLIT, $0-56
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	MOVD a_base+0(FP), R0
+	MOVD a_len+8(FP), R2
+	MOVD b_base+24(FP), R1
+
+sixteen:
+	VLD1.P 16(R0), [V0.B16]
+	VLD1.P 16(R1), [V1.B16]
+	WORD $0x6e217400 // uabd v0.16b, v0.16b, v1.16b
+	WORD $0x2e20c001 // umull v1.8h, v0.8b, v0.8b
+	WORD $0x6e20c002 // umull2 v2.8h, v0.16b, v0.16b
+	WORD $0x6e606830 // uadalp v16.4s, v1.8h
+	WORD $0x6e606851 // uadalp v17.4s, v2.8h
+	SUBS $16, R2
+	BNE sixteen
+	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
+	WORD $0x6eb03a10 // uaddlv d16, v16.4s
+	FMOVD F16, sum+48(FP)
+	RET

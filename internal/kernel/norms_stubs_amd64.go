@@ -6,3 +6,6 @@ package kernel
 
 //go:noescape
 func differenceNormsAVX2(values *byte, center *uint16, weights *uint16, n int) (sum uint64, squares uint64, largest uint64)
+
+//go:noescape
+func squaredDistanceAVX2(a []byte, b []byte) (sum uint64)

@@ -6,3 +6,6 @@ package kernel
 
 //go:noescape
 func differenceNormsNEON(values *byte, center, weights *uint16, n int) (sum, squares, largest uint64)
+
+//go:noescape
+func squaredDistanceNEON(a, b []byte) (sum uint64)

@@ -30,3 +30,19 @@ func TestDifferenceNormsAtTheirLargest(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestSquaredDistance(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	var a, b []byte
+	for want := 0; len(a) < 200; {
+		if got := SquaredDistance(a, b); got != want {
+			t.Fatalf("%d values: got %d, want %d", len(a), got, want)
+		}
+		x, y := random.IntN(256), random.IntN(256)
+		a, b, want = append(a, byte(x)), append(b, byte(y)), want+(x-y)*(x-y)
+	}
+	const most = 1 << 15
+	if got := SquaredDistance(make([]byte, most), bytes.Repeat([]byte{255}, most)); got != most*255*255 {
+		t.Errorf("the farthest vectors give %d", got)
+	}
+}

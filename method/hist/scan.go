@@ -17,7 +17,7 @@ const (
 	// headerSize and the padding after the first tree keep both on cache lines.
 	headerSize = 64
 	// keptBins is the most bins in the first tree. Leaving out even the rare ones
-	// makes a search for their colors ten times as slow.
+	// makes a search for their colors many times as slow.
 	keptBins = 1024
 )
 

@@ -1,7 +1,6 @@
 package vector
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/huedex/huedex/method"
@@ -27,15 +26,12 @@ type Target struct {
 
 // Target decodes a query's examples, which are width bytes each, and combines them.
 func (f Feedback) Target(q method.Query, width int, decode func(descriptor []byte) []float64) (Target, error) {
-	if len(q.Likes) == 0 || q.Colors != nil || q.Sketch != nil {
-		return Target{}, fmt.Errorf("%w: it needs an example picture", method.ErrUnanswerable)
+	if err := q.CheckExamples(width); err != nil {
+		return Target{}, err
 	}
 	var points [2][][]float64
 	for side, descriptors := range [][][]byte{q.Likes, q.Unlikes} {
 		for _, descriptor := range descriptors {
-			if len(descriptor) != width {
-				return Target{}, fmt.Errorf("a descriptor has %d bytes, not %d", len(descriptor), width)
-			}
 			points[side] = append(points[side], decode(descriptor))
 		}
 	}

@@ -1,9 +1,9 @@
-// Command normsneon writes the weighted distances between 16-bit vectors, for arm64.
+// Command normsneon writes the distances between two vectors, for arm64.
 package main
 
 import "github.com/huedex/huedex/internal/kernel/gen/neon"
 
-func main() { neon.Generate(differenceNorms) }
+func main() { neon.Generate(differenceNorms, squaredDistance) }
 
 func differenceNorms() {
 	neon.Text("differenceNormsNEON", "func(values *byte, center, weights *uint16, n int) (sum, squares, largest uint64)")
@@ -44,5 +44,29 @@ func differenceNorms() {
 		MOVD R0, sum+32(FP)
 		MOVD R1, squares+40(FP)
 		MOVD R2, largest+48(FP)
+		RET`)
+}
+
+func squaredDistance() {
+	neon.Text("squaredDistanceNEON", "func(a, b []byte) (sum uint64)")
+	neon.Zero(16, 17)
+	neon.Emit(`
+		MOVD a_base+0(FP), R0
+		MOVD a_len+8(FP), R2
+		MOVD b_base+24(FP), R1
+	sixteen:
+		VLD1.P 16(R0), [V0.B16]
+		VLD1.P 16(R1), [V1.B16]
+		uabd v0.16b, v0.16b, v1.16b
+		umull v1.8h, v0.8b, v0.8b
+		umull2 v2.8h, v0.16b, v0.16b
+		uadalp v16.4s, v1.8h
+		uadalp v17.4s, v2.8h
+		SUBS $16, R2
+		BNE sixteen
+
+		add v16.4s, v16.4s, v17.4s
+		uaddlv d16, v16.4s
+		FMOVD F16, sum+48(FP)
 		RET`)
 }
