@@ -7,43 +7,43 @@
 // func paletteMatchVector(match *int16, lightness *uint8, chroma *uint8, hue *uint8, fields *int16, rounds int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·paletteMatchVector(SB), NOSPLIT, $256-48
+	MOVQ         fields+32(FP), AX
+	MOVL         $0x00007fff, CX
+	VMOVD        CX, X0
+	VPBROADCASTW X0, Y4
+	VPBROADCASTW (AX), Y5
+	VPBROADCASTW 2(AX), Y6
+	VPBROADCASTW 4(AX), Y7
+	VPBROADCASTW 6(AX), Y8
+	VPBROADCASTW 8(AX), Y9
+	VPBROADCASTW 10(AX), Y10
+	VPBROADCASTW 12(AX), Y11
+	VPBROADCASTW 14(AX), Y12
+	VPBROADCASTW 16(AX), Y13
+	VPBROADCASTW 18(AX), Y14
+	VPBROADCASTW 20(AX), Y0
+	VMOVDQU      Y0, (SP)
+	VPBROADCASTW 22(AX), Y0
+	VMOVDQU      Y0, 32(SP)
+	VPBROADCASTW 24(AX), Y0
+	VMOVDQU      Y0, 64(SP)
+	VPBROADCASTW 26(AX), Y0
+	VMOVDQU      Y0, 96(SP)
+	VPBROADCASTW 28(AX), Y0
+	VMOVDQU      Y0, 128(SP)
+	VPBROADCASTW 30(AX), Y0
+	VMOVDQU      Y0, 160(SP)
+	VPBROADCASTW 32(AX), Y0
+	VMOVDQU      Y0, 192(SP)
+	VPBROADCASTW 34(AX), Y0
+	VMOVDQU      Y0, 224(SP)
 	MOVQ         match+0(FP), AX
 	MOVQ         lightness+8(FP), CX
 	MOVQ         chroma+16(FP), DX
 	MOVQ         hue+24(FP), BX
-	MOVQ         fields+32(FP), SI
-	MOVQ         rounds+40(FP), DI
-	MOVL         $0x00007fff, R8
-	VMOVD        R8, X0
-	VPBROADCASTW X0, Y4
-	VPBROADCASTW (SI), Y5
-	VPBROADCASTW 2(SI), Y6
-	VPBROADCASTW 4(SI), Y7
-	VPBROADCASTW 6(SI), Y8
-	VPBROADCASTW 8(SI), Y9
-	VPBROADCASTW 10(SI), Y10
-	VPBROADCASTW 12(SI), Y11
-	VPBROADCASTW 14(SI), Y12
-	VPBROADCASTW 16(SI), Y13
-	VPBROADCASTW 18(SI), Y14
-	VPBROADCASTW 20(SI), Y0
-	VMOVDQU      Y0, (SP)
-	VPBROADCASTW 22(SI), Y0
-	VMOVDQU      Y0, 32(SP)
-	VPBROADCASTW 24(SI), Y0
-	VMOVDQU      Y0, 64(SP)
-	VPBROADCASTW 26(SI), Y0
-	VMOVDQU      Y0, 96(SP)
-	VPBROADCASTW 28(SI), Y0
-	VMOVDQU      Y0, 128(SP)
-	VPBROADCASTW 30(SI), Y0
-	VMOVDQU      Y0, 160(SP)
-	VPBROADCASTW 32(SI), Y0
-	VMOVDQU      Y0, 192(SP)
-	VPBROADCASTW 34(SI), Y0
-	VMOVDQU      Y0, 224(SP)
+	MOVQ         rounds+40(FP), SI
 
-round:
+again:
 	VPMOVZXBW  (CX), Y0
 	VPSUBUSW   Y0, Y5, Y1
 	VPSUBUSW   Y6, Y0, Y0
@@ -72,14 +72,6 @@ round:
 	VPMULLW    128(SP), Y0, Y0
 	VPMULHRSW  Y0, Y0, Y0
 	VPSUBUSW   Y0, Y3, Y0
-	VPMULHRSW  Y0, Y0, Y0
-	VPMULHRSW  192(SP), Y0, Y1
-	VPMULHRSW  Y0, Y0, Y0
-	VPMULHRSW  Y0, Y0, Y0
-	VPMULHRSW  Y0, Y0, Y0
-	VPMULHRSW  224(SP), Y0, Y0
-	VPADDW     160(SP), Y1, Y1
-	VPADDW     Y1, Y0, Y0
 	VMOVDQU    Y0, (AX)
 	ADDQ       $0x00000020, AX
 	PREFETCHT0 2048(CX)
@@ -88,28 +80,48 @@ round:
 	ADDQ       $0x00000010, DX
 	PREFETCHT0 2048(BX)
 	ADDQ       $0x00000010, BX
-	DECQ       DI
-	JNZ        round
+	DECQ       SI
+	JNZ        again
+	MOVQ       match+0(FP), AX
+	MOVQ       lightness+8(FP), CX
+	MOVQ       chroma+16(FP), CX
+	MOVQ       hue+24(FP), CX
+	MOVQ       rounds+40(FP), CX
+
+againagain:
+	VMOVDQU   (AX), Y0
+	VPMULHRSW Y0, Y0, Y0
+	VPMULHRSW 192(SP), Y0, Y1
+	VPMULHRSW Y0, Y0, Y0
+	VPMULHRSW Y0, Y0, Y0
+	VPMULHRSW Y0, Y0, Y0
+	VPMULHRSW 224(SP), Y0, Y0
+	VPADDW    160(SP), Y1, Y1
+	VPADDW    Y1, Y0, Y0
+	VMOVDQU   Y0, (AX)
+	ADDQ      $0x00000020, AX
+	DECQ      CX
+	JNZ       againagain
 	VZEROUPPER
 	RET
 
 // func paletteNameVector(match *int16, first *uint8, second *uint8, fields *int16, rounds int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·paletteNameVector(SB), NOSPLIT, $0-40
+	MOVQ         fields+24(FP), AX
+	VPBROADCASTW (AX), Y2
+	MOVL         $0x0000000f, AX
+	VMOVD        AX, X0
+	VPBROADCASTW X0, Y3
+	MOVL         $0x00000888, AX
+	VMOVD        AX, X0
+	VPBROADCASTW X0, Y4
 	MOVQ         match+0(FP), AX
 	MOVQ         first+8(FP), CX
 	MOVQ         second+16(FP), DX
-	MOVQ         fields+24(FP), BX
-	MOVQ         rounds+32(FP), SI
-	VPBROADCASTW (BX), Y2
-	MOVL         $0x0000000f, BX
-	VMOVD        BX, X0
-	VPBROADCASTW X0, Y3
-	MOVL         $0x00000888, BX
-	VMOVD        BX, X0
-	VPBROADCASTW X0, Y4
+	MOVQ         rounds+32(FP), BX
 
-round:
+again:
 	VPMOVZXBW  (CX), Y0
 	VPXOR      Y2, Y0, Y0
 	VPSUBUSW   Y0, Y3, Y0
@@ -126,32 +138,32 @@ round:
 	ADDQ       $0x00000010, CX
 	PREFETCHT0 2048(DX)
 	ADDQ       $0x00000010, DX
-	DECQ       SI
-	JNZ        round
+	DECQ       BX
+	JNZ        again
 	VZEROUPPER
 	RET
 
 // func paletteSumVector(mass *int16, peak *int16, match *int16, weights *uint8, fields *int16, rounds int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·paletteSumVector(SB), NOSPLIT, $0-48
+	MOVQ         fields+32(FP), AX
+	VPBROADCASTW (AX), Y5
+	VPBROADCASTW 2(AX), Y6
+	VPBROADCASTW 4(AX), Y7
+	VPBROADCASTW 6(AX), Y8
+	VPBROADCASTW 8(AX), Y9
+	VPBROADCASTW 10(AX), Y10
+	VPBROADCASTW 12(AX), Y11
+	MOVL         $0x00000083, AX
+	VMOVD        AX, X0
+	VPBROADCASTW X0, Y12
 	MOVQ         mass+0(FP), AX
 	MOVQ         peak+8(FP), CX
 	MOVQ         match+16(FP), DX
 	MOVQ         weights+24(FP), BX
-	MOVQ         fields+32(FP), SI
-	MOVQ         rounds+40(FP), DI
-	VPBROADCASTW (SI), Y5
-	VPBROADCASTW 2(SI), Y6
-	VPBROADCASTW 4(SI), Y7
-	VPBROADCASTW 6(SI), Y8
-	VPBROADCASTW 8(SI), Y9
-	VPBROADCASTW 10(SI), Y10
-	VPBROADCASTW 12(SI), Y11
-	MOVL         $0x00000083, SI
-	VMOVD        SI, X0
-	VPBROADCASTW X0, Y12
+	MOVQ         rounds+40(FP), SI
 
-round:
+again:
 	VPXOR      Y3, Y3, Y3
 	VPXOR      Y4, Y4, Y4
 	VMOVDQU    (DX), Y0
@@ -311,25 +323,25 @@ round:
 	PREFETCHT0 2112(BX)
 	PREFETCHT0 2176(BX)
 	ADDQ       $0x000000b0, BX
-	DECQ       DI
-	JNZ        round
+	DECQ       SI
+	JNZ        again
 	VZEROUPPER
 	RET
 
 // func paletteCoverVector(inside *int16, match *int16, covers *uint8, fields *int16, rounds int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·paletteCoverVector(SB), NOSPLIT, $0-40
+	MOVQ         fields+24(FP), AX
+	VPBROADCASTW (AX), Y3
+	VPBROADCASTW 2(AX), Y4
+	VPBROADCASTW 4(AX), Y5
+	VPBROADCASTW 6(AX), Y6
 	MOVQ         inside+0(FP), AX
 	MOVQ         match+8(FP), CX
 	MOVQ         covers+16(FP), DX
-	MOVQ         fields+24(FP), BX
-	MOVQ         rounds+32(FP), SI
-	VPBROADCASTW (BX), Y3
-	VPBROADCASTW 2(BX), Y4
-	VPBROADCASTW 4(BX), Y5
-	VPBROADCASTW 6(BX), Y6
+	MOVQ         rounds+32(FP), BX
 
-round:
+again:
 	VPXOR      Y2, Y2, Y2
 	VPMOVZXBW  (DX), Y0
 	VPAND      Y3, Y0, Y0
@@ -408,7 +420,7 @@ round:
 	PREFETCHT0 2112(DX)
 	PREFETCHT0 2176(DX)
 	ADDQ       $0x000000b0, DX
-	DECQ       SI
-	JNZ        round
+	DECQ       BX
+	JNZ        again
 	VZEROUPPER
 	RET

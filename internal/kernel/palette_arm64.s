@@ -5,12 +5,7 @@
 #include "textflag.h"
 
 TEXT ·paletteMatchVector(SB), NOSPLIT, $0-48
-	MOVD match+0(FP), R0
-	MOVD lightness+8(FP), R1
-	MOVD chroma+16(FP), R2
-	MOVD hue+24(FP), R3
 	MOVD fields+32(FP), R8
-	MOVD rounds+40(FP), R9
 	VMOVI $0, V31.B16
 	MOVD $32767, R10
 	VDUP R10, V5.H8
@@ -50,8 +45,13 @@ TEXT ·paletteMatchVector(SB), NOSPLIT, $0-48
 	VDUP R10, V22.H8
 	MOVHU 34(R8), R10
 	VDUP R10, V23.H8
+	MOVD match+0(FP), R0
+	MOVD lightness+8(FP), R1
+	MOVD chroma+16(FP), R2
+	MOVD hue+24(FP), R3
+	MOVD rounds+40(FP), R9
 
-round:
+again:
 	FMOVD 0(R1), F0
 	WORD $0x2f08a400 // ushll v0.8h, v0.8b, #0
 	WORD $0x6e602cc1 // uqsub v1.8h, v6.8h, v0.8h
@@ -83,14 +83,6 @@ round:
 	WORD $0x4e749c00 // mul v0.8h, v0.8h, v20.8h
 	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
 	WORD $0x6e602c60 // uqsub v0.8h, v3.8h, v0.8h
-	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
-	WORD $0x6e76b401 // sqrdmulh v1.8h, v0.8h, v22.8h
-	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
-	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
-	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
-	WORD $0x6e77b400 // sqrdmulh v0.8h, v0.8h, v23.8h
-	WORD $0x4e758421 // add v1.8h, v1.8h, v21.8h
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
 	FMOVQ F0, 0(R0)
 	FMOVD 8(R1), F0
 	WORD $0x2f08a400 // ushll v0.8h, v0.8b, #0
@@ -123,6 +115,31 @@ round:
 	WORD $0x4e749c00 // mul v0.8h, v0.8h, v20.8h
 	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
 	WORD $0x6e602c60 // uqsub v0.8h, v3.8h, v0.8h
+	FMOVQ F0, 16(R0)
+	ADD $32, R0
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUBS $1, R9
+	BNE again
+	MOVD match+0(FP), R0
+	MOVD lightness+8(FP), R1
+	MOVD chroma+16(FP), R2
+	MOVD hue+24(FP), R3
+	MOVD rounds+40(FP), R9
+
+againagain:
+	FMOVQ 0(R0), F0
+	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
+	WORD $0x6e76b401 // sqrdmulh v1.8h, v0.8h, v22.8h
+	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
+	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
+	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
+	WORD $0x6e77b400 // sqrdmulh v0.8h, v0.8h, v23.8h
+	WORD $0x4e758421 // add v1.8h, v1.8h, v21.8h
+	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R0), F0
 	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
 	WORD $0x6e76b401 // sqrdmulh v1.8h, v0.8h, v22.8h
 	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
@@ -137,15 +154,11 @@ round:
 	ADD $16, R2
 	ADD $16, R3
 	SUBS $1, R9
-	BNE round
+	BNE againagain
 	RET
 
 TEXT ·paletteNameVector(SB), NOSPLIT, $0-40
-	MOVD match+0(FP), R0
-	MOVD first+8(FP), R1
-	MOVD second+16(FP), R2
 	MOVD fields+24(FP), R8
-	MOVD rounds+32(FP), R9
 	VMOVI $0, V31.B16
 	MOVHU 0(R8), R10
 	VDUP R10, V5.H8
@@ -153,8 +166,12 @@ TEXT ·paletteNameVector(SB), NOSPLIT, $0-40
 	VDUP R10, V6.H8
 	MOVD $2184, R10
 	VDUP R10, V7.H8
+	MOVD match+0(FP), R0
+	MOVD first+8(FP), R1
+	MOVD second+16(FP), R2
+	MOVD rounds+32(FP), R9
 
-round:
+again:
 	FMOVD 0(R1), F0
 	WORD $0x2f08a400 // ushll v0.8h, v0.8b, #0
 	WORD $0x6e251c00 // eor v0.16b, v0.16b, v5.16b
@@ -185,16 +202,11 @@ round:
 	ADD $16, R1
 	ADD $16, R2
 	SUBS $1, R9
-	BNE round
+	BNE again
 	RET
 
 TEXT ·paletteSumVector(SB), NOSPLIT, $0-48
-	MOVD mass+0(FP), R0
-	MOVD peak+8(FP), R1
-	MOVD match+16(FP), R2
-	MOVD weights+24(FP), R3
 	MOVD fields+32(FP), R8
-	MOVD rounds+40(FP), R9
 	VMOVI $0, V31.B16
 	MOVHU 0(R8), R10
 	VDUP R10, V5.H8
@@ -212,8 +224,13 @@ TEXT ·paletteSumVector(SB), NOSPLIT, $0-48
 	VDUP R10, V11.H8
 	MOVD $131, R10
 	VDUP R10, V12.H8
+	MOVD mass+0(FP), R0
+	MOVD peak+8(FP), R1
+	MOVD match+16(FP), R2
+	MOVD weights+24(FP), R3
+	MOVD rounds+40(FP), R9
 
-round:
+again:
 	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
 	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
 	FMOVQ 0(R2), F0
@@ -545,15 +562,11 @@ round:
 	ADD $352, R2
 	ADD $176, R3
 	SUBS $1, R9
-	BNE round
+	BNE again
 	RET
 
 TEXT ·paletteCoverVector(SB), NOSPLIT, $0-40
-	MOVD inside+0(FP), R0
-	MOVD match+8(FP), R1
-	MOVD covers+16(FP), R2
 	MOVD fields+24(FP), R8
-	MOVD rounds+32(FP), R9
 	VMOVI $0, V31.B16
 	MOVHU 0(R8), R10
 	VDUP R10, V5.H8
@@ -563,8 +576,12 @@ TEXT ·paletteCoverVector(SB), NOSPLIT, $0-40
 	VDUP R10, V7.H8
 	MOVHU 6(R8), R10
 	VDUP R10, V8.H8
+	MOVD inside+0(FP), R0
+	MOVD match+8(FP), R1
+	MOVD covers+16(FP), R2
+	MOVD rounds+32(FP), R9
 
-round:
+again:
 	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
 	FMOVD 0(R2), F0
 	WORD $0x2f08a400 // ushll v0.8h, v0.8b, #0
@@ -735,5 +752,5 @@ round:
 	ADD $352, R1
 	ADD $176, R2
 	SUBS $1, R9
-	BNE round
+	BNE again
 	RET

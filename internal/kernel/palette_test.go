@@ -77,3 +77,21 @@ func TestPaletteKernelsEqualPlainGo(t *testing.T) {
 		check("cover")
 	}
 }
+
+func BenchmarkPalette(b *testing.B) {
+	const rows = 256
+	p, match, mass, peak := randomPalettes(rand.New(rand.NewPCG(1, 2)), rows), make([]int16, rows*PaletteSlots), make([]int16, rows), make([]int16, rows)
+	for name, kernel := range map[string]func(){
+		"match": func() { PaletteMatch(match, p[0], p[1], p[2], &ColorBox{}) },
+		"name":  func() { PaletteName(match, p[3], p[4], 1) },
+		"sum":   func() { PaletteSum(mass, peak, match, p[5], &Tally{}) },
+		"cover": func() { PaletteCover(mass, match, p[6], &Cell{}) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				kernel()
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*rows), "ns/row")
+		})
+	}
+}

@@ -21,16 +21,17 @@ const ahead = 2048
 type avx2 struct {
 	arrays   []program.Array
 	pointers map[string]reg.Register
-	vectors  []operand.Op
+	// fetched marks the planes that the loop reads.
+	fetched map[string]bool
+	fields  reg.Register
+	vectors []operand.Op
+	label   string
 }
 
 func (m *avx2) Function(name string, arrays ...program.Array) {
 	build.TEXT(name+"Vector", build.NOSPLIT, program.Signature(arrays))
 	build.Pragma("noescape")
-	*m = avx2{arrays: arrays, pointers: map[string]reg.Register{}}
-	for _, array := range append(arrays, program.Array{Name: "fields"}, program.Array{Name: "rounds"}) {
-		m.pointers[array.Name] = build.Load(build.Param(array.Name), build.GP64())
-	}
+	*m = avx2{arrays: arrays, fields: build.Load(build.Param("fields"), build.GP64())}
 	for range program.Scratch {
 		m.vectors = append(m.vectors, build.YMM())
 	}
@@ -49,7 +50,7 @@ func (m *avx2) constant(from operand.Op) program.V {
 }
 
 func (m *avx2) Field(index int) program.V {
-	return m.constant(operand.Mem{Base: m.pointers["fields"], Disp: 2 * index})
+	return m.constant(operand.Mem{Base: m.fields, Disp: 2 * index})
 }
 
 func (m *avx2) Literal(value int) program.V {
@@ -60,16 +61,27 @@ func (m *avx2) Literal(value int) program.V {
 }
 
 func (m *avx2) Loop(body func(lane int)) {
-	build.Label("round")
+	m.pointers, m.fetched = map[string]reg.Register{}, map[string]bool{}
+	for _, array := range m.arrays {
+		m.pointers[array.Name] = build.Load(build.Param(array.Name), build.GP64())
+	}
+	rounds := build.Load(build.Param("rounds"), build.GP64())
+	m.label += "again"
+	build.Label(m.label)
 	body(0)
 	for _, array := range m.arrays {
-		for line := 0; array.Size == 1 && line < array.Step; line += 64 {
+		for line := 0; m.fetched[array.Name] && line < array.Step; line += 64 {
 			build.PREFETCHT0(m.at(array, ahead+line))
 		}
-		build.ADDQ(operand.U32(array.Size*array.Step), m.pointers[array.Name])
+		if array.Size == 2 || m.fetched[array.Name] {
+			build.ADDQ(operand.U32(array.Size*array.Step), m.pointers[array.Name])
+		}
 	}
-	build.DECQ(m.pointers["rounds"])
-	build.JNZ(operand.LabelRef("round"))
+	build.DECQ(rounds)
+	build.JNZ(operand.LabelRef(m.label))
+}
+
+func (m *avx2) Return() {
 	build.VZEROUPPER()
 	build.RET()
 }
@@ -80,6 +92,7 @@ func (m *avx2) at(array program.Array, index int) operand.Mem {
 
 func (m *avx2) Load(dst program.V, array program.Array, index int) {
 	if array.Size == 1 {
+		m.fetched[array.Name] = true
 		build.VPMOVZXBW(m.at(array, index), m.vectors[dst])
 	} else {
 		build.VMOVDQU(m.at(array, index), m.vectors[dst])

@@ -17,15 +17,13 @@ const zero = 31
 type machine struct {
 	arrays []program.Array
 	next   program.V
+	label  string
 }
 
 func (m *machine) Function(name string, arrays ...program.Array) {
-	*m = machine{arrays, program.Scratch}
+	*m = machine{arrays: arrays, next: program.Scratch}
 	neon.Text(name+"Vector", program.Signature(arrays))
-	for i, array := range arrays {
-		neon.Emit("MOVD %s+%d(FP), R%d", array.Name, 8*i, i)
-	}
-	neon.Emit("MOVD fields+%d(FP), R8\nMOVD rounds+%d(FP), R9", 8*len(arrays), 8*len(arrays)+8)
+	neon.Emit("MOVD fields+%d(FP), R8", 8*len(arrays))
 	neon.Zero(zero)
 }
 
@@ -40,14 +38,20 @@ func (m *machine) Field(index int) program.V { return m.constant("MOVHU %d(R8), 
 func (m *machine) Literal(value int) program.V { return m.constant("MOVD $%d, R10", value) }
 
 func (m *machine) Loop(body func(lane int)) {
-	neon.Emit("round:")
+	for i, array := range m.arrays {
+		neon.Emit("MOVD %s+%d(FP), R%d", array.Name, 8*i, i)
+	}
+	m.label += "again"
+	neon.Emit("MOVD rounds+%d(FP), R9\n%s:", 8*len(m.arrays)+8, m.label)
 	body(0)
 	body(8)
 	for i, array := range m.arrays {
 		neon.Emit("ADD $%d, R%d", array.Size*array.Step, i)
 	}
-	neon.Emit("SUBS $1, R9\nBNE round\nRET")
+	neon.Emit("SUBS $1, R9\nBNE %s", m.label)
 }
+
+func (m *machine) Return() { neon.Emit("RET") }
 
 func (m *machine) Load(dst program.V, array program.Array, index int) {
 	load := "FMOVQ %d(R%d), F%d"

@@ -49,8 +49,9 @@ type Machine interface {
 	// Field and Literal return constants. Only the first eight may be an operation's first operand.
 	Field(index int) V
 	Literal(value int) V
-	// Loop emits the body for each vector's worth of 16 lanes, repeats that, and returns.
+	// Loop emits the body for each vector's worth of 16 lanes, and repeats that over all the rounds.
 	Loop(body func(lane int))
+	Return()
 	// Load widens bytes.
 	Load(dst V, array Array, index int)
 	Store(src V, array Array, index int)
@@ -68,10 +69,10 @@ func Signature(arrays []Array) string {
 
 // Emit writes all the kernels.
 func Emit(m Machine) {
-	match(m)
-	name(m)
-	sum(m)
-	cover(m)
+	for _, kernel := range []func(Machine){match, name, sum, cover} {
+		kernel(m)
+		m.Return()
+	}
 }
 
 const x, y, z, total, best = V(0), V(1), V(2), V(3), V(4)
@@ -118,7 +119,11 @@ func match(m Machine) {
 		turn.apply(m, x)
 		m.Do(Times, x, x, x)
 		m.Do(Less, x, total, x)
-
+		m.Store(x, out, lane)
+	})
+	// The powers wait for one another. In a loop of their own, more rounds overlap.
+	m.Loop(func(lane int) {
+		m.Load(x, out, lane)
 		m.Do(Times, x, x, x)
 		m.Do(Times, y, x, tail)
 		for range 3 {
