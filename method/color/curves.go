@@ -11,7 +11,7 @@ type curve struct {
 
 // least is what a missing color scores. It is above 0, so that the other colors
 // of a query, and an example beside them, still order the pictures.
-const least = 0.03
+const least = 0.04
 
 func lifted(score float64) float64 { return least + (1-least)*score }
 
@@ -51,16 +51,16 @@ func fewer(start, end, loss float64) curve {
 
 // closeness scores a peak. A match is flat on top, as a bell is; this gives it a
 // point, so that the very color ranks above one that is almost it.
-func closeness(point float64) curve {
+func closeness(point, loss float64) curve {
 	return curve{func(x float64) float64 {
 		miss := max(0, 0.9985-x)
-		return (0.1 + 0.9*math.Sqrt(1-miss)) * (1 - point*math.Sqrt(miss/(miss+0.1)))
+		return (1 - loss + loss*math.Sqrt(1-miss)) * (1 - point*math.Sqrt(miss/(miss+0.1)))
 	}, 1}
 }
 
 // belonging scores the peak of a region, where any good match will do.
-func belonging(tolerance float64) curve {
-	return curve{func(x float64) float64 { return 1 - 0.9*math.Pow(1-x, tolerance) }, 1}
+func belonging(tolerance, loss float64) curve {
+	return curve{func(x float64) float64 { return 1 - loss*math.Pow(1-x, tolerance) }, 1}
 }
 
 // only rejects the measures outside an interval, which includes the curve's best.

@@ -3,7 +3,6 @@ package color
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -62,7 +61,7 @@ func exampleTerms(likes [][]byte, withBackdrop bool) []term {
 	terms := paletteTerms(likes, withBackdrop)
 	if len(terms) == 0 {
 		// The examples are entirely transparent, so they want none of any color.
-		terms = []term{newTerm(matcher{box: kernel.ColorBox{Base: kernel.PaletteOne}}, graded, 1, withBackdrop)}
+		terms = []term{newTerm(matcher{box: everyColor}, graded, 1, withBackdrop)}
 		terms[0].text = "nothing"
 	}
 	for i := range terms {
@@ -81,7 +80,7 @@ func unlikeTerms(unlikes, likes [][]byte, withBackdrop bool) (terms []term) {
 	for _, t := range paletteTerms(unlikes, withBackdrop) {
 		unwanted, _ := t.massAmong(unlikes)
 		if wanted, _ := t.massAmong(likes); unwanted > wanted+trace {
-			t.text, t.curves[mass] = "less "+t.text, fewer(wanted, unwanted, 0.5*(unwanted-wanted)/unwanted)
+			t.text, t.curves[mass] = "less "+t.text, fewer(wanted, unwanted, 0.8*(unwanted-wanted)/unwanted)
 			terms = append(terms, t)
 		}
 	}

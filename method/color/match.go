@@ -26,6 +26,9 @@ func (m *matcher) match(d *descriptor, slot int) int16 {
 	return match
 }
 
+// everyColor is the box that matches all colors in full.
+var everyColor = kernel.ColorBox{Base: kernel.PaletteOne}
+
 // interval is a range of lightness or chroma, on OKLab's scale.
 type interval struct{ low, high float64 }
 
@@ -136,8 +139,8 @@ func within(b query.Basic, graded bool) matcher {
 	// A name with a narrow range of hues, such as yellow, also fades sooner beyond it.
 	r.softness = softness{0.12, 0.6 * max(usual.chroma.low, 0.01), 0.025, 10 + usual.hueWidth*0.7}
 	if b.Tone == query.Plain {
-		if r.base = 1; graded {
-			r.base = 0.45
+		if r.base = 0.45; !graded {
+			return matcher{box: everyColor, named: true, name: b.Name}
 		}
 		return matcher{box: r.box(), named: true, name: b.Name}
 	}

@@ -33,7 +33,7 @@ type term struct {
 	trait   int
 
 	curves [measureCount]curve
-	// weight is the power that the term's score is raised to.
+	// weight is the term's part in the mean. A term that only limits has 1, on top of the others.
 	weight float64
 }
 
@@ -78,13 +78,13 @@ func (t *term) score(measures [measureCount]int16) float64 {
 type scorer struct {
 	terms []term
 	// bounds are built on the first scan.
-	bounds []bound
+	bounds []*bound
 	once   sync.Once
 }
 
 func (s *scorer) add(terms []term) { s.terms = append(s.terms, terms...) }
 
-// normalize makes the terms' product a geometric mean.
+// normalize makes the weights add up to 1.
 func normalize(terms []term) []term {
 	total := 0.0
 	for _, t := range terms {
@@ -96,17 +96,19 @@ func normalize(terms []term) []term {
 	return terms
 }
 
-// Score is the product of the terms' scores, each raised to its weight.
+// Score is the weighted power mean of the terms' scores, with exponent -1/2. A
+// weak term pulls it down further than it would a geometric mean, so having all
+// the colors beats having most of them well.
 func (s *scorer) Score(bytes []byte) method.Score {
 	var counted [slots]int16
-	logarithm := 0.0
+	cost := 0.0
 	for i := range s.terms {
 		t := &s.terms[i]
 		score := t.score(t.measure(view(bytes), &counted))
 		if score == 0 {
 			return method.Score{Rejected: true}
 		}
-		logarithm += t.weight * math.Log(score)
+		cost += t.weight * (1/math.Sqrt(score) - 1)
 	}
-	return method.Score{Value: math.Exp(logarithm)}
+	return method.Score{Value: 1 / ((1 + cost) * (1 + cost))}
 }

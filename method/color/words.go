@@ -120,21 +120,24 @@ func traitTerm(trait int, amount query.Amount) term {
 // peakCurve is how the best swatch's match scores. Only a point has a very color;
 // for a region it is enough that some swatch is well inside. The curve is steeper
 // beside a share, whose generous mass does not tell good matches from fair ones.
-func peakCurve(c query.Color, besideShare bool) curve {
-	point, tolerance := 0.1, 3.0
-	if besideShare {
+func peakCurve(part query.Part) curve {
+	point, tolerance, loss := 0.1, 3.0, 0.85
+	if part.Amount == query.About || part.Amount == query.Touch {
 		point, tolerance = 0.2, 1.5
 	}
-	if _, exact := c.(query.Exact); exact {
-		return closeness(point)
+	if part.Place != (query.Place{}) {
+		loss = 0.2 // in the wrong place, a color is hardly better than missing
 	}
-	return belonging(tolerance)
+	if _, exact := part.Color.(query.Exact); exact {
+		return closeness(point, loss)
+	}
+	return belonging(tolerance, loss)
 }
 
 // plentyTerm prefers more of a color, in the picture or in a place.
 func plentyTerm(part query.Part, sharing int, withBackdrop bool) term {
 	t := newTerm(matcherOf(part.Color, true), graded, 0.008, withBackdrop)
-	t.curves[peak] = peakCurve(part.Color, false)
+	t.curves[peak] = peakCurve(part)
 	if part.Place == (query.Place{}) {
 		if t.curves[mass] = more(sharing); part.Amount == query.Mostly {
 			t.curves[mass] = mostly()
@@ -178,7 +181,7 @@ func shareTerm(part query.Part, q *query.Query, withBackdrop bool) term {
 		t = newTerm(matcherOf(part.Color, true), generous, min(share/5, 0.04), withBackdrop)
 		t.curves[mass] = about(t.expectedMass(part, q), shortfall, surplus)
 	}
-	t.curves[peak] = peakCurve(part.Color, true)
+	t.curves[peak] = peakCurve(part)
 	if part.Place != (query.Place{}) {
 		t.curves[inside] = upTo(t.want(gridOf(part.Place))*min(1, 0.8*share/part.Place.Area()), 0.8)
 	}
