@@ -11,7 +11,38 @@ import (
 // Color is what a part looks for: a [Basic], an [Exact] or a [Mood].
 type Color interface {
 	String() string
-	valid() bool
+	isColor()
+}
+
+func (Basic) isColor() {}
+func (Exact) isColor() {}
+func (Mood) isColor()  {}
+
+// validColor also refuses pointers to colors, which have the same methods.
+func validColor(c Color) bool {
+	switch c := c.(type) {
+	case Basic:
+		return c.Name < colorspace.NameCount && c.Tone <= Vivid
+	case Mood:
+		return int(c) < len(moodWords)
+	}
+	_, exact := c.(Exact)
+	return exact
+}
+
+// Typical returns a color that stands for a [Basic] or an [Exact]. A mood has none.
+func Typical(c Color) (colorspace.RGB, bool) {
+	if basic, ok := c.(Basic); ok {
+		return basic.RGB(), true
+	}
+	exact, ok := c.(Exact)
+	return colorspace.RGB(exact), ok
+}
+
+// blend moves a color a third of the way toward a hint.
+func blend(main, hint colorspace.RGB) Exact {
+	a, b := main.OKLab(), hint.OKLab()
+	return Exact(colorspace.OKLab{L: (2*a.L + b.L) / 3, A: (2*a.A + b.A) / 3, B: (2*a.B + b.B) / 3}.RGB())
 }
 
 // Basic is a basic name, which stands for a region of color space: blue is navy and sky too.
@@ -26,8 +57,6 @@ func (b Basic) String() string {
 	}
 	return b.Tone.String() + " " + b.Name.String()
 }
-
-func (b Basic) valid() bool { return b.Name < colorspace.NameCount && b.Tone <= Vivid }
 
 // RGB is a typical color of the region. Where CSS has the name with its tone,
 // that is the color, except for darkgray, which is lighter than gray.
@@ -48,8 +77,6 @@ func (e Exact) String() string {
 	}
 	return colorspace.RGB(e).Hex()
 }
-
-func (Exact) valid() bool { return true }
 
 // Mood is a family of colors, or a quality of the whole palette.
 type Mood uint8
@@ -72,8 +99,6 @@ const (
 var moodWords = [...]string{"black and white", "pastel", "colorful", "warm", "cool", "dark", "light", "vivid", "muted"}
 
 func (m Mood) String() string { return moodWords[m] }
-
-func (m Mood) valid() bool { return int(m) < len(moodWords) }
 
 // Tone narrows a basic name.
 type Tone uint8

@@ -87,7 +87,17 @@ func join(meaning, next any) (joined any, both bool) {
 			return Exact(m.tone.apply(colorspace.RGB(c))), true
 		}
 		return m.mood, false
+	case tinge:
+		c, _ := next.(Color)
+		main, isColor := Typical(c)
+		if hint, ok := Typical(m.color); ok && isColor {
+			return blend(main, hint), true
+		}
+		return m.color, false
 	case percentage:
+		if amount, ok := next.(afterShare); ok {
+			return quantity{Amount(amount), float64(m)}, true
+		}
 		return quantity{About, float64(m)}, false
 	case Amount:
 		if m.hasShare() && isStated {
@@ -146,8 +156,8 @@ func (p *parser) read(t token, rest []token) *Error {
 			c.Place = m.before.place()
 		}
 		return p.add(t, true, func() { c.Place = m.after.place() })
-	case Amount:
-		return t.errorf("%q needs a share after it, such as 20%%", p.typed(t.span))
+	case Amount, afterShare:
+		return t.errorf("%q needs a share, as in \"at least 20%% red\"", p.typed(t.span))
 	}
 	switch t.meaning {
 	case comma:

@@ -45,7 +45,7 @@ var spellings = map[string][]string{
 	"mostly blue, a touch of red":      {"mostly blue with a little bit of red", "mainly blue a hint of red", "blue mostly, red accents"},
 	"blue, no green":                   {"blue without green", "blue but not green", "blue no green", "blue, green 0%"},
 	"no red, no green":                 {"no red or green", "without red nor green", "no red and no green"},
-	"blue, at least 20% red":           {"blue at least 20% red", "blue, red at least 20%", "blue, red >= 20%", "blue, over 20% red"},
+	"blue, at least 20% red":           {"blue at least 20% red", "blue, red at least 20%", "blue, red >= 20%", "blue, over 20% red", "bluish, red 20% or more"},
 	"at most 5% white":                 {"less than 5% white", "white under 5%"},
 	"blue on top, green at the bottom": {"blue on top green at the bottom", "top: blue, bottom: green", "top blue bottom green", "blue over green", "blue above, green below", "blue on top of green", "blue at the top of the picture, green bottom"},
 	"red in the center":                {"red centre", "red in the middle", "red, centered"},
@@ -114,6 +114,17 @@ func TestTonesMoveAPoint(t *testing.T) {
 	}
 }
 
+func TestATingeBlendsTwoColors(t *testing.T) {
+	q, err := query.Parse("reddish brown")
+	if err != nil || len(q.Parts) != 1 {
+		t.Fatal(q, err)
+	}
+	got, _ := query.Typical(q.Parts[0].Color)
+	if a := got.OKLab().A; a < colorspace.Brown.RGB().OKLab().A+0.03 || a > colorspace.Red.RGB().OKLab().A-0.06 {
+		t.Errorf("got %s", got.Hex())
+	}
+}
+
 func TestErrorsPointAtTheWords(t *testing.T) {
 	for _, c := range []struct{ text, words, says, suggestion string }{
 		{"teal, bleu", "bleu", "unknown word", "blue"},
@@ -121,6 +132,8 @@ func TestErrorsPointAtTheWords(t *testing.T) {
 		{"turqoise", "turqoise", "unknown word", "turquoise"},
 		{"red at the botom", "botom", "unknown word", "bottom"},
 		{"grün", "grün", "unknown word", "green"},
+		{"blue sky", "sky", "unknown word", "skyblue"},
+		{"🎨", "🎨", "unknown word", ""},
 		{"red 120%", "120%", "between 0% and 100%", ""},
 		{"red -5%", "-5%", "between 0% and 100%", ""},
 		{"teal 60%, coral 41%", "coral 41%", "add up to 101%", ""},
@@ -152,6 +165,7 @@ func TestErrorsPointAtTheWords(t *testing.T) {
 func TestValidateRefusesBrokenParts(t *testing.T) {
 	for _, part := range []query.Part{
 		{},
+		{Color: &query.Basic{}},
 		{Color: query.Basic{Name: 11}},
 		{Color: query.Warm, Share: 0.5},
 		{Color: query.Warm, Amount: query.About, Share: math.NaN()},

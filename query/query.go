@@ -106,7 +106,7 @@ func (q *Query) firstFault() (int, error) {
 	var stated, last int
 	for i, part := range q.Parts {
 		switch {
-		case part.Color == nil || !part.Color.valid() || part.Amount > None:
+		case !validColor(part.Color) || part.Amount > None:
 			return i, fmt.Errorf("part %d has no valid color and amount", i+1)
 		case !(part.Share >= 0 && part.Share <= 1):
 			return i, fmt.Errorf("a share is between 0%% and 100%%, not %s", percent(part.Share))

@@ -38,11 +38,10 @@ func (q *Query) Regions() ([]Region, error) {
 		if _, mood := part.Color.(Mood); mood || part.Amount >= AtLeast || part.Place.Outside {
 			return nil, fmt.Errorf("a partial query has only colors, shares and rectangles, so it cannot say %q", part)
 		}
-		switch c := part.Color.(type) {
-		case Basic:
-			r.Color, r.Name = c.RGB(), c.Name
-		case Exact:
-			r.Color, r.Name = colorspace.RGB(c), colorspace.RGB(c).Name()
+		r.Color, _ = Typical(part.Color)
+		r.Name = r.Color.Name()
+		if basic, ok := part.Color.(Basic); ok {
+			r.Name = basic.Name
 		}
 		switch part.Amount {
 		case Mostly:

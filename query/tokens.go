@@ -88,9 +88,14 @@ func knownPhrase(words []word) (meaning any, used int) {
 	if used > 0 || len(words) == 0 {
 		return meaning, used
 	}
-	for _, ending := range []string{"s", "ish"} { // "blues", "greenish"
-		if c, ok := meanings()[strings.TrimSuffix(words[0].text, ending)].(Color); ok {
-			return c, 1
+	if c, ok := meanings()[strings.TrimSuffix(words[0].text, "s")].(Color); ok { // "blues"
+		return c, 1
+	}
+	if stem, ok := strings.CutSuffix(words[0].text, "ish"); ok && stem != "" {
+		for _, name := range []string{stem, stem + "e", stem[:len(stem)-1]} { // greenish, bluish, reddish
+			if c, ok := meanings()[name].(Color); ok {
+				return tinge{c}, 1
+			}
 		}
 	}
 	return nil, 0

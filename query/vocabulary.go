@@ -18,6 +18,10 @@ type (
 		tone Tone
 		mood Mood
 	}
+	// tinge is a word such as "greenish": a part of the color after it, or else that color itself.
+	tinge struct{ color Color }
+	// afterShare is an amount that follows its share, as in "20% or more".
+	afterShare Amount
 	// percentage is a stated share, from 0 to 1.
 	percentage float64
 	// stacking is a word such as "over": where it puts the color before it, and the one after.
@@ -54,6 +58,8 @@ var phrases = []struct {
 	{"a touch of|touch of|touches of|hint of|hints of|bit of|splash of|dash of|pop of|spot of|little|accent|accents", Touch},
 	{"at least|more than|min|minimum|>|>=|≥", AtLeast},
 	{"at most|less than|up to|no more than|max|maximum|<|<=|≤", AtMost},
+	{"or more", afterShare(AtLeast)},
+	{"or less", afterShare(AtMost)},
 	{"no|not|without|except|excluding", None},
 	{"on top|top|upper|up", top},
 	{"at the bottom|bottom|lower|down", bottom},
@@ -82,6 +88,7 @@ var moreColors = []struct {
 	{"baby blue", Exact{0x9c, 0xcf, 0xf0}},
 	{"burgundy", Exact{0x80, 0x10, 0x28}},
 	{"charcoal", Exact{0x3a, 0x3f, 0x44}},
+	{"cool gray", Exact{0x8c, 0x92, 0x9c}},
 	{"cream", Exact{0xfa, 0xf0, 0xd2}},
 	{"emerald", Exact{0x10, 0x9a, 0x62}},
 	{"lilac", Exact{0xc8, 0xa2, 0xd8}},
@@ -101,6 +108,7 @@ var moreColors = []struct {
 	{"sepia", Exact{0x8a, 0x66, 0x42}},
 	{"taupe", Exact{0x90, 0x80, 0x72}},
 	{"terracotta", Exact{0xc8, 0x66, 0x48}},
+	{"warm gray", Exact{0x98, 0x90, 0x86}},
 }
 
 // entry is a phrase that the language knows.
@@ -200,19 +208,22 @@ func Vocabulary() []Word {
 	return words
 }
 
-// nearest returns the known phrase that is the fewest edits from a word.
+// nearest returns the known phrase that is most like a word, or "" if none is like it at all.
 func nearest(word string) string {
 	letters := func(text string) []rune { return slices.Sorted(slices.Values([]rune(text))) }
-	best, least := "", 0
+	best, least := "", 2*max(len(word), 4)
 	for _, e := range entries() {
-		if len(e.text) < 3 {
+		cost := 2 * levenshtein.ComputeDistance(word, e.text)
+		_, isJoint := e.meaning.(joint)
+		switch {
+		case cost == 4 && slices.Equal(letters(word), letters(e.text)):
+			cost = 1 // two letters swapped, the commonest slip
+		case len(word) > 2 && strings.HasPrefix(e.text, word):
+			cost = min(cost, 3)
+		case isJoint && cost > 2, cost >= 2*len(letters(e.text)):
 			continue
 		}
-		cost := 2 * levenshtein.ComputeDistance(word, e.text)
-		if cost == 4 && slices.Equal(letters(word), letters(e.text)) {
-			cost = 1 // two letters swapped, the commonest slip
-		}
-		if best == "" || cost < least {
+		if cost < least {
 			best, least = e.text, cost
 		}
 	}

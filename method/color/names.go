@@ -20,7 +20,7 @@ var landmarks = sync.OnceValue(func() (all []landmark) {
 	}
 	for _, name := range known {
 		if q, err := query.Parse(name); err == nil {
-			c, _ := rgbOf(q.Parts[0].Color)
+			c, _ := query.Typical(q.Parts[0].Color)
 			all = append(all, landmark{name, pointOf(c)})
 		}
 	}

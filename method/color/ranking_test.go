@@ -186,6 +186,7 @@ func TestTransparencyInASketchMeansAnything(t *testing.T) {
 		}
 	}
 	ranks(t, method.Query{Sketch: disc(red, white, 0.2)}, disc(red, white, 0.2), disc(red, black, 0.2))
+	ranks(t, method.Query{Sketch: without(disc(red, gray, 0.02), gray)}, disc(red, green, 0.1), flat(green))
 	if _, err := colorMethod(t).Prepare(method.Query{Sketch: picture.New(9, 9, true)}); !errors.Is(err, color.ErrEmptySketch) {
 		t.Errorf("an empty sketch gives %v", err)
 	}

@@ -193,7 +193,7 @@ func shareTerm(part query.Part, q *query.Query, withBackdrop bool) term {
 func (t *term) expectedMass(own query.Part, q *query.Query) float64 {
 	others := -own.Share
 	for _, part := range q.Parts {
-		switch c, isColor := rgbOf(part.Color); {
+		switch c, isColor := query.Typical(part.Color); {
 		case part.Amount != query.About:
 		case part.Color == own.Color:
 			others += part.Share
@@ -205,14 +205,6 @@ func (t *term) expectedMass(own query.Part, q *query.Query) float64 {
 		return min(1, max(own.Share, others))
 	}
 	return min(1, own.Share+others)
-}
-
-func rgbOf(c query.Color) (colorspace.RGB, bool) {
-	if basic, ok := c.(query.Basic); ok {
-		return basic.RGB(), true
-	}
-	exact, ok := c.(query.Exact)
-	return colorspace.RGB(exact), ok
 }
 
 // counts is the term's mass in a picture of one color.
