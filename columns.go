@@ -118,3 +118,13 @@ func requireColumn(stored []index.Column, m method.Configured) (index.Column, er
 	indexed, _ := currentMethod(column)
 	return column, &NotIndexedError{Spec: indexed.Spec}
 }
+
+// column returns a method's column, as the list that a view takes.
+func (s snapshot) column(m method.Configured) ([]index.Column, error) {
+	stored, err := s.Columns()
+	if err != nil {
+		return nil, err
+	}
+	column, err := requireColumn(stored, m)
+	return []index.Column{column}, err
+}

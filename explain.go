@@ -29,7 +29,7 @@ func (s snapshot) annotate(hits []Hit, q Query, selected selection) error {
 	if q.Palette <= 0 && selected.explainer == nil {
 		return nil
 	}
-	column, err := s.colorColumn()
+	column, err := s.column(colorMethod())
 	if _, lacking := errors.AsType[*NotIndexedError](err); lacking && selected.explainer == nil {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/method/cumhist"
 	"github.com/huedex/huedex/method/dsch"
+	"github.com/huedex/huedex/method/fingerprint"
 	"github.com/huedex/huedex/method/hist"
 	"github.com/huedex/huedex/method/jointmoments"
 	"github.com/huedex/huedex/method/look"
@@ -20,6 +21,7 @@ import (
 var builtIn = []method.Definition{
 	look.Definition,
 	color.Definition,
+	fingerprint.Definition,
 	hist.Definition,
 	cumhist.Definition,
 	moments.Definition,

@@ -62,18 +62,9 @@ func (ix *Index) Palette(ctx context.Context, q Query, colors int) ([]Swatch, er
 	})
 }
 
-func (s snapshot) colorColumn() ([]index.Column, error) {
-	stored, err := s.Columns()
-	if err != nil {
-		return nil, err
-	}
-	column, err := requireColumn(stored, colorMethod())
-	return []index.Column{column}, err
-}
-
 // eachPalette visits the color descriptor of each selected picture.
 func (s snapshot) eachPalette(selected selection, visit func(descriptor []byte)) error {
-	column, err := s.colorColumn()
+	column, err := s.column(colorMethod())
 	if err != nil {
 		return err
 	}

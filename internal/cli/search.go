@@ -139,9 +139,7 @@ func (a *app) search(ctx context.Context, ix *huedex.Index, q huedex.Query, d di
 	if err != nil {
 		return err
 	}
-	if results.Uncovered > 0 {
-		tell("%s could not be compared yet; to complete the index: %s", counted(results.Uncovered, "picture"), a.command("index"))
-	}
+	a.tellUncovered(results.Uncovered)
 	if a.json {
 		return a.result(api.NewResults(results), nil)
 	}
@@ -149,4 +147,10 @@ func (a *app) search(ctx context.Context, ix *huedex.Index, q huedex.Query, d di
 		tell("No picture matches.")
 	}
 	return a.printHits(ctx, ix, results, d)
+}
+
+func (a *app) tellUncovered(count int) {
+	if count > 0 {
+		tell("%s could not be compared yet; to complete the index: %s", counted(count, "picture"), a.command("index"))
+	}
 }

@@ -36,3 +36,13 @@ func RecordIDs(records []Record) []ID {
 	}
 	return ids
 }
+
+// RecordsByID returns those of the pictures that exist.
+func RecordsByID(view View, ids []ID) (map[ID]Record, error) {
+	records, err := view.Records(ids)
+	byID := make(map[ID]Record, len(records))
+	for _, record := range records {
+		byID[record.ID] = record
+	}
+	return byID, err
+}
