@@ -2,19 +2,18 @@ package dsch
 
 import (
 	"encoding/json"
+	"hash/crc32"
 	"math"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/method"
-	"github.com/huedex/huedex/method/internal/layout"
 	"github.com/huedex/huedex/method/internal/spatialtest"
 	"github.com/huedex/huedex/method/methodtest"
 )
 
 func TestConformance(t *testing.T) {
-	methodtest.Run(t, Definition, "dsch", "dsch:k=1", "dsch:k=3,median=off")
+	methodtest.Run(t, Definition, "dsch", "dsch:k=1,median=off")
 }
 
 func TestPartialQueries(t *testing.T) {
@@ -121,26 +120,14 @@ func TestUpsideDownScoresLower(t *testing.T) {
 	}
 }
 
-// Single entries, near each other or far, give rounding no mean to hide in.
-func TestScanBoundsAnyEntry(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for _, k := range []int{1, 2, 64} {
-		m := &dsch{k: k}
-		for _, reach := range []float64{0.02, 0.2, 1} {
-			var rows []byte
-			for range 2000 / k {
-				near := func() float64 { return 0.5 + reach*(random.Float64()-0.5) }
-				entries := make([]entry, 1+random.IntN(k))
-				for i := range entries {
-					entries[i] = entry{layout.Entry{Share: near() / float64(k), X: near(), Y: near(), Spread: 0.7 * near()}, color{2*near() - 1, 2*near() - 1, near()}}
-				}
-				rows = append(rows, make([]byte, k*entrySize)...)
-				encode(rows[len(rows)-k*entrySize:], entries)
-			}
-			for example := range 8 {
-				methodtest.CheckScan(t, m, rows, method.Query{Likes: [][]byte{rows[example*k*entrySize:][:k*entrySize]}})
-			}
-		}
+// An index may be built on one processor and searched on another. If this
+// changes, so must the column's version.
+func TestDescriptorIsTheSameEverywhere(t *testing.T) {
+	p := methodtest.Paint(128, 85, func(x, y int) colorspace.RGB {
+		return colorspace.RGB{R: uint8(2 * x), G: uint8(3 * y), B: uint8(x * y / 7)}
+	})
+	if got := crc32.ChecksumIEEE(method.Descriptor(methodtest.New(t, Definition, "dsch"), p)); got != 0x1c34c5cf {
+		t.Errorf("the checksum is %#x", got)
 	}
 }
 

@@ -99,9 +99,11 @@ func CheckPartialQueries(t *testing.T, m method.Method) {
 	}
 	methodtest.CheckScan(t, m, methodtest.Rows(m, 1000), Layouts(t)...)
 
+	noShare := Text(t, "red 5%")
+	noShare.Colors.Parts[0].Share = 0
 	mixed := Text(t, "red")
 	mixed.Likes = [][]byte{method.Descriptor(m, Grid(1, "r"))}
-	for _, q := range []method.Query{Text(t, "no green"), Text(t, "pastel"), Text(t, "at least 20% red"), {Sketch: Grid(1, "r")}, mixed} {
+	for _, q := range []method.Query{Text(t, "no green"), Text(t, "pastel"), Text(t, "at least 20% red"), noShare, {Sketch: Grid(1, "r")}, mixed} {
 		if _, err := m.Prepare(q); !errors.Is(err, method.ErrUnanswerable) {
 			t.Errorf("%+v: %v", q, err)
 		}
