@@ -30,7 +30,7 @@ var wordPattern = sync.OnceValue(func() *regexp.Regexp {
 // split cuts text into words. It passes over spaces, quotes and punctuation that means nothing here.
 func split(text string) []word {
 	folded, offsets := fold(text)
-	american := strings.NewReplacer("grey", "gray", "colour", "color", "centred", "centered", "centre", "center", "&", "and", "\n", ",")
+	american := strings.NewReplacer("grey", "gray", "colour", "color", "centred", "centered", "centre", "center", "&", "and", "\n", ",") //nolint:misspell // These are the British spellings.
 	var words []word
 	for at := 0; at < len(folded); {
 		piece := wordPattern().FindString(folded[at:])
