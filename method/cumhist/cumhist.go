@@ -35,7 +35,7 @@ type cumhist struct {
 }
 
 func (c cumhist) Column() method.Column {
-	return method.Column{Spec: "cumhist:bins=" + c.Bins.String(), Version: 1, AcceleratorVersion: acceleratorVersion, Width: c.Width()}
+	return method.Column{Spec: "cumhist:bins=" + c.String(), Version: 1, AcceleratorVersion: acceleratorVersion, Width: c.Width()}
 }
 
 func (c cumhist) Extract(p *picture.Picture, dst []byte) {

@@ -35,7 +35,7 @@ type hist struct {
 }
 
 func (h hist) Column() method.Column {
-	return method.Column{Spec: "hist:bins=" + h.Bins.String(), Version: 1, AcceleratorVersion: acceleratorVersion, Width: h.Width()}
+	return method.Column{Spec: "hist:bins=" + h.String(), Version: 1, AcceleratorVersion: acceleratorVersion, Width: h.Width()}
 }
 
 func (h hist) Extract(p *picture.Picture, dst []byte) {
