@@ -1,0 +1,69 @@
+// Calls to the server.
+
+import { recall } from "./preferences.js";
+
+/** A refusal by the server. The status is 0 if it gave no answer. */
+export class ApiError extends Error {
+  /**
+   * @param {number} status
+   * @param {{detail?: string, query?: import("./types.js").Fault}} problem
+   */
+  constructor(status, problem) {
+    super(problem.detail ?? `the server answered with status ${status}`);
+    this.status = status;
+    this.fault = problem.query;
+  }
+}
+
+/** @typedef {Record<string, string | string[] | number | boolean>} Fields */
+
+/**
+ * Lists become repeated parameters, and empty values are left out.
+ * @param {Fields} fields
+ */
+export function toParameters(fields) {
+  const pairs = Object.entries(fields).flatMap(([name, values]) =>
+    [values].flat().map((value) => [name, String(value)]),
+  );
+  return new URLSearchParams(pairs.filter(([, value]) => value !== ""));
+}
+
+/**
+ * @param {string} path
+ * @param {Fields} [fields]
+ * @param {{signal?: AbortSignal, body?: FormData}} [options]
+ * @returns {Promise<any>}
+ */
+export async function call(path, fields = {}, { signal, body } = {}) {
+  const token = recall("token");
+  const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
+  const method = body ? "POST" : "GET";
+  const response = await fetch(`v1/${path}?${toParameters(fields)}`, { method, headers, body, signal }).catch(
+    () => undefined,
+  );
+  const reply = await response?.json().catch(() => undefined);
+  signal?.throwIfAborted();
+  if (response?.ok && reply) return reply;
+  throw response && !response.ok
+    ? new ApiError(response.status, reply ?? {})
+    : new ApiError(0, { detail: "the server does not answer" });
+}
+
+/**
+ * For a call that the page can do without: a failure shows in the results, and need not show twice.
+ * @param {unknown} error
+ * @returns {undefined}
+ */
+export function doWithout(error) {
+  if (!(error instanceof ApiError || (error instanceof DOMException && error.name === "AbortError"))) throw error;
+}
+
+/** Returns a source of signals, of which each aborts the one before. */
+export function latestOnly() {
+  let controller = new AbortController();
+  return () => {
+    controller.abort();
+    controller = new AbortController();
+    return controller.signal;
+  };
+}

@@ -1,0 +1,142 @@
+// The parts of the search that the proportion bar does not show, each with a way to remove it.
+
+import { call, doWithout, latestOnly } from "./api.js";
+import { dot, stripes } from "./color.js";
+import { button, byId, h, icon, named, refill } from "./dom.js";
+import { findDropped, isDropped } from "./dropped.js";
+import { baseName, nameOf } from "./format.js";
+import { isProportion, parts, removePart, watchParts } from "./parts.js";
+import { draw } from "./raster.js";
+import { addressOf, blank, keysOf, search, toggled, update, watch } from "./search.js";
+import { gridSize, thumbnailAddress } from "./thumbnails.js";
+
+/** @typedef {{name: string, preview?: HTMLElement, lost?: boolean}} Example */
+
+/** @type {Map<string, Example>} */
+const examples = new Map();
+const nextSignal = latestOnly();
+
+/** @type {Partial<Record<import("./search.js").Key, (value: string) => string>>} */
+const wordings = {
+  folder: (path) => `In ${baseName(path)}`,
+  type: (type) => type.toUpperCase(),
+  orientation: (orientation) => orientation,
+  min_width: (pixels) => `Width ≥ ${pixels}`,
+  min_height: (pixels) => `Height ≥ ${pixels}`,
+  taken: (days) =>
+    `Taken ${days
+      .replace(/^\.\./, "until ")
+      .replace(/(.*)\.\.$/, "from $1")
+      .replace("..", " to ")}`,
+  tag: (pair) => pair.replace("=", ": "),
+  where: (condition) => condition,
+  method: (spec) => `By ${spec}`,
+  versus: (spec) => `Beside ${spec}`,
+};
+
+/**
+ * @param {string} label
+ * @param {() => void} remove
+ * @param {{before?: Node, title?: string}} [options]
+ */
+function chip(label, remove, { before, title = label } = {}) {
+  return h(
+    "li",
+    { class: "chip", title },
+    before,
+    h("bdi", {}, label),
+    button(named(`Remove: ${title}`), remove, icon("close")),
+  );
+}
+
+/**
+ * A picture that the browser cannot show, such as a HEIC, shows its colors.
+ * @param {string} address
+ * @param {import("./types.js").Swatch[]} palette
+ */
+function previewOf(address, palette) {
+  const image = h("img", { src: address, alt: "" });
+  const preview = h("span", { class: "preview checkered" }, image);
+  image.addEventListener("error", () => {
+    image.remove();
+    preview.style.background = stripes(palette);
+  });
+  return preview;
+}
+
+/** Looks up the examples that are new. */
+async function learnExamples() {
+  const signal = nextSignal();
+  const unknown = [...search.like, ...search.unlike].filter((id) => !examples.has(id));
+  if (unknown.length === 0) return;
+  for (const id of unknown.filter(isDropped)) {
+    const dropped = await findDropped(id);
+    const example = dropped && {
+      name: dropped.file.name,
+      preview: previewOf(URL.createObjectURL(dropped.file), dropped.palette),
+    };
+    examples.set(id, example ?? { name: "Left out: a dropped picture that this browser does not have", lost: true });
+  }
+  const id = unknown.filter((id) => !isDropped(id));
+  /** @type {import("./types.js").Hit[]} */
+  const found = id.length ? ((await call("pictures", { id }, { signal }).catch(doWithout))?.pictures ?? []) : [];
+  for (const hit of found)
+    examples.set(hit.id, { name: nameOf(hit), preview: previewOf(thumbnailAddress(hit, gridSize), []) });
+  render();
+}
+
+/** @param {"like" | "unlike"} verdict */
+function exampleChips(verdict) {
+  const label = verdict === "like" ? "More like" : "Less like";
+  return search[verdict].map((id) => {
+    const { name, preview, lost } = examples.get(id) ?? { name: `picture ${id}` };
+    const remove = () => update({ [verdict]: toggled(search[verdict], id) });
+    if (lost) return chip(name, remove);
+    const element = chip(label, remove, {
+      before: preview ?? h("span", { class: "preview" }),
+      title: `${label} ${name}`,
+    });
+    element.classList.add(verdict);
+    return element;
+  });
+}
+
+function render() {
+  const settings = keysOf(blank).flatMap((key) => {
+    const current = search[key];
+    const wording = wordings[key];
+    if (!wording || !current) return [];
+    return [current]
+      .flat()
+      .map((value) =>
+        chip(wording(value), () => update({ [key]: Array.isArray(current) ? toggled(current, value) : "" })),
+      );
+  });
+  const sketch = search.sketch && h("span", { class: "preview checkered" }, draw(search.sketch));
+  refill(
+    byId("chips"),
+    ...exampleChips("like"),
+    ...exampleChips("unlike"),
+    sketch ? chip("Sketch", () => update({ sketch: "" }), { before: sketch }) : undefined,
+    ...parts.map(
+      (part, at) =>
+        !isProportion(part) && chip(part.text, () => removePart(at), { before: part.hex ? dot(part.hex) : undefined }),
+    ),
+    ...settings,
+    addressOf({ view: "" }) !== addressOf(blank) &&
+      h(
+        "li",
+        {},
+        button({ class: "link" }, () => update(blank), "Clear all"),
+      ),
+  );
+}
+
+export function startChips() {
+  watch(
+    keysOf(blank).filter((key) => key !== "view"),
+    render,
+  );
+  watch(["like", "unlike"], learnExamples);
+  watchParts(render);
+}

@@ -1,0 +1,159 @@
+// What the detail view says about a picture: why it matched, its palette, its file and its tags.
+
+import { dot, tint } from "./color.js";
+import { button, h, icon, named } from "./dom.js";
+import { describeSwatch, digits, fileSize, parentOf, percent } from "./format.js";
+import { searchColor } from "./parts.js";
+import { noQuery, search, update } from "./search.js";
+import { copy } from "./toast.js";
+
+/** @import { Hit, Reason, Swatch } from "./types.js" */
+/** @import { Child } from "./dom.js" */
+/** @typedef {{rank: number, method: string}} Standing */
+
+/** @param {Swatch[]} palette */
+const asQuery = (palette) =>
+  palette.map(({ hex, share }) => `${hex} ${Math.max(1, Math.round(100 * share))}%`).join(", ");
+
+/** @type {Record<string, (palette: Swatch[]) => string>} */
+const notations = {
+  Hex: (palette) => palette.map(({ hex }) => hex).join(", "),
+  CSS: (palette) => palette.map(({ hex, name }, at) => `--color-${at + 1}: ${hex}; /* ${name} */`).join("\n"),
+  JSON: (palette) => JSON.stringify({ colors: palette }, null, 2),
+};
+
+/**
+ * @param {string} title
+ * @param {Child} aside
+ * @param {Child[]} children
+ */
+const section = (title, aside, ...children) =>
+  h("section", {}, h("header", {}, h("h3", {}, title), aside), ...children);
+
+/** @param {Reason} reason */
+function reasonItem({ part, score, colors }) {
+  const answers = colors.map(({ hex, name, share, place }) =>
+    h("p", {}, dot(hex), `${name}, ${percent(share)} ${place}`),
+  );
+  const meter = h("meter", { value: score, "aria-label": `Match of ${part}` });
+  const hex = /^#[0-9a-f]{6}/.exec(part)?.[0];
+  return h("li", {}, h("div", {}, hex && dot(hex), h("b", {}, part), meter, h("span", {}, percent(score))), ...answers);
+}
+
+/**
+ * @param {Hit} hit
+ * @param {Standing} standing
+ */
+function whySection({ score = 0, distance, similarity, why = [] }, { rank, method }) {
+  const measures = [
+    `Result ${digits(rank)} by the method ${method}`,
+    distance !== undefined && `distance ${distance.toPrecision(4)}`,
+    similarity !== undefined && `similarity ${similarity.toPrecision(4)}`,
+  ];
+  return section(
+    "Why it matched",
+    h("span", { class: "note" }, `score ${percent(score)}`),
+    h("ul", { class: "why" }, ...why.map(reasonItem)),
+    h("p", { class: "note" }, measures.filter(Boolean).join(", ")),
+  );
+}
+
+/** @param {Swatch[]} palette */
+function paletteSection(palette) {
+  const rows = palette.map((swatch) => {
+    const { hex, name, share } = swatch;
+    const words = [h("code", {}, hex), h("span", {}, name), h("small", {}, percent(share))];
+    return h(
+      "li",
+      {},
+      button(
+        { class: "copy", ...named(`Copy ${describeSwatch(swatch)}`) },
+        () => copy(hex, hex),
+        tint(h("i", {}, icon("copy")), hex),
+        ...words,
+      ),
+      button(
+        { class: "round", ...named(`Search for ${name}, ${hex}`) },
+        (click) => searchColor(hex, click),
+        icon("search"),
+      ),
+    );
+  });
+  const copiers = Object.entries(notations).map(([name, write]) =>
+    button(
+      { class: "link", ...named(`Copy the palette as ${name}`) },
+      () => copy(write(palette), `the palette as ${name}`),
+      name,
+    ),
+  );
+  return section(
+    "Palette",
+    h("span", { class: "note" }, "Copy", ...copiers),
+    h("ul", { class: "palette" }, ...rows),
+    button(
+      { class: "button" },
+      () => update({ ...noQuery, q: asQuery(palette), view: "" }),
+      icon("search"),
+      "Search by this palette",
+    ),
+  );
+}
+
+/** @param {[string, ...Child[]][]} rows Those without a value are left out. */
+const table = (rows) =>
+  h(
+    "dl",
+    {},
+    ...rows.filter((row) => row[1]).flatMap(([name, ...value]) => [h("dt", {}, name), h("dd", {}, ...value)]),
+  );
+
+/** @param {Hit} hit */
+function fileSection({ path, key, width, height, format, bytes, taken, offline }) {
+  const actions =
+    path &&
+    h(
+      "span",
+      { class: "note" },
+      button({ class: "link" }, () => copy(path, "the path"), "Copy path"),
+      button({ class: "link" }, () => update({ folder: parentOf(path), view: "" }), "Only this folder"),
+    );
+  const rows = table([
+    ["Path", path && h("bdi", {}, path), offline && " (offline)"],
+    ["Key", key],
+    ["Size", `${digits(width)} × ${digits(height)} px`],
+    ["Type", `${format.toUpperCase()}, ${fileSize(bytes)}`],
+    ["Taken", taken?.slice(0, 16).replace("T", " ")],
+  ]);
+  return section("File", actions, rows);
+}
+
+/** @param {Hit["tags"]} tags */
+function tagSection(tags) {
+  /** @type {(name: string, value: string | number) => HTMLElement} */
+  const filterBy = (name, value) => {
+    const tag = [...new Set([...search.tag, `${name}=${value}`])];
+    return button(
+      { class: "choice", title: "Show only pictures with this tag" },
+      () => update({ tag, view: "" }),
+      String(value),
+    );
+  };
+  return section(
+    "Tags",
+    undefined,
+    table(Object.entries(tags).map(([name, values]) => [name, ...values.map((value) => filterBy(name, value))])),
+  );
+}
+
+/**
+ * @param {Hit} hit
+ * @param {Standing | undefined} standing Its place in a ranking.
+ */
+export function factsOf(hit, standing) {
+  return [
+    hit.palette?.length ? paletteSection(hit.palette) : undefined,
+    standing && whySection(hit, standing),
+    fileSection(hit),
+    Object.keys(hit.tags).length > 0 && tagSection(hit.tags),
+  ];
+}

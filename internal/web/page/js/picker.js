@@ -1,0 +1,70 @@
+// The color picker. It changes the color that is selected in the bar, or else adds one.
+
+import { hexOf, hsvOf, tint } from "./color.js";
+import { byId, clamp } from "./dom.js";
+import { percent } from "./format.js";
+import { arrows, hasModifier, onDrag, positionIn } from "./input.js";
+import { addColor, parts, selected, setParts, watchParts, withColor } from "./parts.js";
+import { endGesture } from "./search.js";
+
+const shade = byId("shade");
+const hue = byId("hue", HTMLInputElement);
+const field = byId("hex", HTMLInputElement);
+
+let color = hsvOf("#17a398");
+
+function render() {
+  const hex = hexOf(color);
+  const knob = tint(byId("shade-knob"), hex);
+  knob.style.left = `${100 * color.saturation}%`;
+  knob.style.top = `${100 * (1 - color.value)}%`;
+  byId("picker").style.setProperty("--hue", String(color.hue));
+  shade.ariaValueNow = String(Math.round(100 * color.saturation));
+  shade.ariaValueText = `saturation ${percent(color.saturation)}, brightness ${percent(color.value)}`;
+  hue.value = String(color.hue);
+  tint(byId("picked"), hex);
+  if (document.activeElement !== field) field.value = hex;
+}
+
+/** @param {Partial<import("./color.js").HSV>} changes */
+function pick(changes) {
+  color = { ...color, ...changes };
+  const hex = hexOf(color);
+  if (selected < 0) addColor(hex, { cause: "drag", selecting: true });
+  else setParts(parts.with(selected, withColor(parts[selected], hex)), "drag", selected);
+}
+
+/**
+ * @param {number} saturation
+ * @param {number} value
+ */
+const pickShade = (saturation, value) => pick({ saturation: clamp(saturation, 0, 1), value: clamp(value, 0, 1) });
+
+export function startPicker() {
+  onDrag(shade, (event) => {
+    const [x, y] = positionIn(event, shade);
+    pickShade(x, 1 - y);
+  });
+  shade.addEventListener("keydown", (event) => {
+    const step = arrows[event.key];
+    if (!step || hasModifier(event)) return;
+    event.preventDefault();
+    pickShade(color.saturation + step[0] / 20, color.value - step[1] / 20);
+  });
+  hue.addEventListener("input", () => pick({ hue: hue.valueAsNumber }));
+  hue.addEventListener("pointerup", endGesture);
+  field.addEventListener("input", () => {
+    if (field.value && field.validity.valid) pick(hsvOf(`#${field.value.trim().slice(-6)}`));
+  });
+  field.addEventListener("blur", render);
+  byId("add-color").addEventListener("click", () => {
+    // A color that the search has already gives way to its complement.
+    if (parts.some((part) => part.hex === hexOf(color))) color.hue = (color.hue + 180) % 360;
+    addColor(hexOf(color), { selecting: true });
+  });
+  watchParts(() => {
+    const hex = parts[selected]?.hex;
+    if (hex && hex !== hexOf(color)) color = hsvOf(hex);
+    render();
+  });
+}

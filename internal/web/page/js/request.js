@@ -1,0 +1,54 @@
+// The search as the API takes it.
+
+import { findDropped, isDropped } from "./dropped.js";
+import { sketchFile } from "./raster.js";
+
+/** @import { Search } from "./search.js" */
+/** @typedef {{fields: import("./api.js").Fields, body?: FormData}} Request */
+
+/** @param {string} text */
+const quoted = (text) => JSON.stringify(text);
+
+/**
+ * Values of one tag are alternatives, and different tags must all hold.
+ * @param {string[]} tags Each as name=value.
+ */
+function tagConditions(tags) {
+  const conditions = tags.map((tag) => {
+    const [name, value = ""] = tag.split(/=(.*)/s);
+    return { name, text: `${quoted(name)}=${/^-?\d+(\.\d+)?$/.test(value) ? value : quoted(value)}` };
+  });
+  return [...Map.groupBy(conditions, ({ name }) => name).values()].map((same) =>
+    same.map(({ text }) => text).join(" or "),
+  );
+}
+
+/** @param {Search} search */
+export function filterFields({ folder, type, min_width, min_height, orientation, taken, tag, where }) {
+  const conditions = [where.trim(), ...tagConditions(tag)].filter(Boolean);
+  const all = conditions.length === 1 ? conditions[0] : conditions.map((condition) => `(${condition})`).join(" and ");
+  return { folder, type, min_width, min_height, orientation, taken, where: all };
+}
+
+/** Whether the search ranks pictures, and does not merely list them. @param {Search} search */
+export const ranks = ({ q, like, unlike, sketch }) => Boolean(q.trim() || like.length || unlike.length || sketch);
+
+/**
+ * @param {Search} search
+ * @returns {Promise<Request>}
+ */
+export async function requestOf(search) {
+  /** @type {Request["fields"]} */
+  const fields = { ...filterFields(search), q: search.q.trim(), background: search.background };
+  const body = new FormData();
+  for (const verdict of /** @type {const} */ (["like", "unlike"])) {
+    fields[verdict] = search[verdict].filter((id) => !isDropped(id));
+    for (const id of search[verdict].filter(isDropped)) {
+      const dropped = await findDropped(id);
+      if (dropped) body.append(verdict, dropped.file);
+    }
+  }
+  const sketch = sketchFile(search.sketch);
+  if (sketch) body.append("sketch", sketch, "sketch.png");
+  return { fields, body: body.keys().next().done ? undefined : body };
+}

@@ -1,0 +1,129 @@
+// Runs the search whenever it changes. The old results stay until the new ones are here.
+
+import { doWithout, latestOnly } from "./api.js";
+import { watchCollection } from "./collection.js";
+import { Column } from "./column.js";
+import { openDetail, setDetailGrid } from "./detail.js";
+import { byId, clamp, fill } from "./dom.js";
+import { Feed, firstPage, largestPage } from "./feed.js";
+import { noteFolders } from "./folders.js";
+import { counted } from "./format.js";
+import { ranks, requestOf } from "./request.js";
+import { addressOf, blank, keysOf, search, watch } from "./search.js";
+
+const area = byId("results");
+const columns = [new Column(openDetail), new Column(openDetail)];
+const nextSignal = latestOnly();
+const mostRemembered = 20;
+
+/** Searches that Back may return to, by address. @type {Map<string, {feeds: Feed[], top: number}>} */
+const visited = new Map();
+/** @type {{address: string, feeds: Feed[]}} */
+let shown = { address: "", feeds: [] };
+let dragging = false;
+
+const currentAddress = () => addressOf({ view: "" });
+const loadedCount = () => Math.max(0, ...shown.feeds.map((feed) => feed.hits.length));
+
+/**
+ * @param {Feed[]} feeds
+ * @param {string} address
+ * @param {number | undefined} top
+ */
+function show(feeds, address, top) {
+  if (shown.address !== address) visited.set(shown.address, { feeds: shown.feeds, top: scrollY });
+  if (visited.size > mostRemembered) visited.delete([...visited.keys()][0]);
+  shown = { address, feeds };
+  columns.forEach((column, at) => (column.element.hidden = !feeds[at]));
+  columns.forEach((column, at) => column.show(feeds[at], feeds[1 - at], top));
+  setDetailGrid(columns[0].grid);
+  noteFolders(feeds[0].hits);
+  byId("refresh").hidden = true;
+  if (top === undefined) return;
+  const [{ hits, complete }] = feeds;
+  byId("announcer").textContent =
+    `${complete ? "" : "Over "}${counted(hits.length, "result")} for ${search.q || "this search"}`;
+}
+
+/**
+ * @param {import("./search.js").Search} asked
+ * @param {number} count
+ * @param {AbortSignal} signal
+ */
+async function fetchFeeds(asked, count, signal) {
+  const request = await requestOf(asked);
+  const specs = asked.versus ? [asked.method, asked.versus] : [asked.method];
+  return Promise.all(specs.map((spec) => new Feed(request, spec).start(count, signal)));
+}
+
+/** @param {boolean} keepPlace */
+async function run(keepPlace) {
+  const signal = nextSignal();
+  const address = currentAddress();
+  const count = keepPlace ? clamp(loadedCount(), firstPage, largestPage) : firstPage;
+  area.ariaBusy = "true";
+  try {
+    let feeds = await fetchFeeds(search, count, signal);
+    // A mistyped word and a lost server are reported elsewhere.
+    const [{ error }] = feeds;
+    if (error?.fault && shown.feeds.length === 0) feeds = await fetchFeeds({ ...search, q: "" }, count, signal);
+    else if (error && (error.fault || error.status === 0 || error.status === 401)) feeds = [];
+    if (feeds.length) show(feeds, address, keepPlace ? undefined : 0);
+    area.ariaBusy = String(address !== currentAddress());
+  } catch (error) {
+    doWithout(error);
+  }
+}
+
+/** A drag changes the search faster than replies may come, so it lets each request finish. */
+async function followDrag() {
+  if (dragging) return;
+  dragging = true;
+  for (let asked = ""; dragging && asked !== currentAddress();) {
+    asked = currentAddress();
+    await run(false);
+  }
+  dragging = false;
+}
+
+/** @type {Parameters<typeof watch>[1]} */
+function onSearch(cause, changed) {
+  if (cause === "drag") return followDrag();
+  dragging = false;
+  const earlier = cause === "history" && visited.get(currentAddress());
+  if (!earlier) return run(cause === "click" && String(changed.filter((key) => key !== "view")) === "unlike");
+  nextSignal();
+  show(earlier.feeds, currentAddress(), earlier.top);
+  area.ariaBusy = "false";
+}
+
+/** New pictures come in by themselves, unless that would shuffle what is being looked at. */
+function onCollection() {
+  visited.clear();
+  const undisturbed = !search.view && (scrollY < 100 || (!ranks(search) && loadedCount() < largestPage));
+  if (area.ariaBusy === "false" && (undisturbed || shown.address !== currentAddress()))
+    return run(shown.address === currentAddress());
+  byId("refresh").hidden = false;
+}
+
+/** Marks the picture under the pointer in the other column too. @param {PointerEvent} event */
+function markTwin({ target }) {
+  const tile = target instanceof Element ? target.closest(".tile") : null;
+  for (const other of area.querySelectorAll(".tile")) {
+    other.classList.toggle("twin", other !== tile && other.getAttribute("data-id") === tile?.getAttribute("data-id"));
+  }
+}
+
+export const focusResults = () => columns[0].grid.focus();
+
+export function startResults() {
+  history.scrollRestoration = "manual";
+  fill(area, ...columns.map((column) => column.element));
+  area.addEventListener("pointerover", (event) => search.versus && markTwin(event));
+  byId("refresh").addEventListener("click", () => run(true));
+  watch(
+    keysOf(blank).filter((key) => key !== "view"),
+    onSearch,
+  );
+  watchCollection(onCollection);
+}

@@ -1,0 +1,131 @@
+// The search: the one state that all controls read and write, kept in the address.
+
+import { toParameters } from "./api.js";
+
+export const noFilters = {
+  folder: "",
+  type: /** @type {string[]} */ ([]),
+  min_width: "",
+  min_height: "",
+  orientation: "",
+  taken: "",
+  tag: /** @type {string[]} */ ([]),
+  where: "",
+};
+
+export const noQuery = {
+  q: "",
+  like: /** @type {string[]} */ ([]),
+  unlike: /** @type {string[]} */ ([]),
+  sketch: "",
+};
+
+export const blank = { ...noQuery, ...noFilters, background: "", method: "", versus: "", view: "" };
+
+/** @typedef {typeof blank} Search */
+/** @typedef {keyof Search} Key */
+
+/**
+ * What changed the search. Changes of one gesture in a row make one step of Back.
+ * @typedef {"click" | "history" | "type" | "drag" | "view"} Cause
+ */
+
+/** @param {Partial<Search>} fields */
+export const keysOf = (fields) => /** @type {Key[]} */ (Object.keys(fields));
+
+export let search = readAddress();
+
+/** @type {{keys: Key[], listener: (cause: Cause, changed: Key[]) => unknown}[]} */
+const watchers = [];
+/** @type {Cause | undefined} */
+let gesture;
+let pendingWrite = 0;
+
+function readAddress() {
+  const parameters = new URLSearchParams(location.search);
+  const entries = keysOf(blank).map((key) => [
+    key,
+    Array.isArray(blank[key]) ? parameters.getAll(key) : (parameters.get(key) ?? ""),
+  ]);
+  return /** @type {Search} */ (Object.fromEntries(entries));
+}
+
+/** @param {Partial<Search>} changes */
+export function addressOf(changes) {
+  const parameters = String(toParameters({ ...search, ...changes }));
+  return location.pathname + (parameters && `?${parameters}`);
+}
+
+function writePending() {
+  if (!pendingWrite) return;
+  clearTimeout(pendingWrite);
+  pendingWrite = 0;
+  history.replaceState(null, "", addressOf({}));
+}
+
+/**
+ * @param {Search} next
+ * @param {Cause} cause
+ */
+function adopt(next, cause) {
+  const changed = keysOf(blank).filter((key) => String(next[key]) !== String(search[key]));
+  search = next;
+  for (const { keys, listener } of watchers) {
+    if (keys.some((key) => changed.includes(key))) listener(cause, changed);
+  }
+}
+
+/**
+ * @param {Partial<Search>} changes
+ * @param {Cause} [cause]
+ */
+export function update(changes, cause = "click") {
+  if (addressOf(changes) === addressOf({})) return;
+  if (cause === gesture && cause !== "click") {
+    pendingWrite ||= setTimeout(writePending, 250); // Browsers limit how often the address may change.
+  } else {
+    writePending();
+    history.pushState(null, "", addressOf(changes));
+  }
+  gesture = cause;
+  adopt({ ...search, ...changes }, cause);
+}
+
+export function endGesture() {
+  writePending();
+  gesture = undefined;
+}
+
+/**
+ * Calls a listener now, and whenever one of some fields changes.
+ * @param {Key[]} keys
+ * @param {(cause: Cause, changed: Key[]) => unknown} listener
+ */
+export function watch(keys, listener) {
+  watchers.push({ keys, listener });
+  listener("history", keys);
+}
+
+/**
+ * @param {string[]} list
+ * @param {string} item
+ */
+export const toggled = (list, item) => (list.includes(item) ? list.filter((other) => other !== item) : [...list, item]);
+
+/**
+ * Asks for more, or less, like a picture.
+ * @param {"like" | "unlike"} verdict
+ * @param {string} id
+ */
+export function judge(verdict, id) {
+  const [like, unlike] = [search.like, search.unlike].map((ids) => ids.filter((other) => other !== id));
+  (verdict === "like" ? like : unlike).push(id);
+  update({ like, unlike, view: "" });
+}
+
+addEventListener("popstate", () => {
+  clearTimeout(pendingWrite);
+  pendingWrite = 0;
+  gesture = undefined;
+  adopt(readAddress(), "history");
+});

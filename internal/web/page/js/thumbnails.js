@@ -1,0 +1,81 @@
+// Addresses of thumbnails, and the order in which they load.
+
+import { toParameters } from "./api.js";
+import { session } from "./session.js";
+
+/** @import { Hit } from "./types.js" */
+
+/** A browser has six connections to a server, and a search must find one free. */
+const mostAtOnce = 5;
+/** Asking for no less lets all layouts share one cached size. */
+export const gridSize = 480;
+
+/** @type {Map<HTMLImageElement, string>} */
+const waiting = new Map();
+/** @type {Set<HTMLImageElement>} */
+const loading = new Set();
+/** Addresses that the browser's cache will answer. @type {Set<string>} */
+const loaded = new Set();
+
+/**
+ * The smallest size that is sharp when a picture covers a box, on this screen.
+ * @param {Hit} hit
+ * @param {{width: number, height: number}} box
+ */
+export function sizeFor(hit, box) {
+  const scale = Math.min(1, devicePixelRatio * Math.max(box.width / hit.width, box.height / hit.height));
+  const needed = Math.max(gridSize, 0.9 * scale * Math.max(hit.width, hit.height));
+  return session.thumbnail_sizes.find((size) => size >= needed) ?? Math.max(...session.thumbnail_sizes);
+}
+
+/**
+ * @param {Hit} hit
+ * @param {number} size
+ */
+export function thumbnailAddress(hit, size) {
+  return `v1/pictures/${hit.id}/thumbnail?${toParameters({ size, v: hit.hash, pass: session.thumbnail_pass })}`;
+}
+
+function advance() {
+  for (const [image, address] of waiting) {
+    if (loading.size >= mostAtOnce) return;
+    if (loading.has(image)) continue;
+    waiting.delete(image);
+    loading.add(image);
+    image.onload = image.onerror = (event) => {
+      if (event instanceof Event && event.type === "load") loaded.add(address);
+      loading.delete(image);
+      advance();
+    };
+    image.src = address;
+  }
+}
+
+/**
+ * Loads a thumbnail when its turn comes.
+ * @param {HTMLImageElement} image
+ * @param {string} address
+ */
+export function loadInTurn(image, address) {
+  if (loaded.has(address) && !loading.has(image)) image.src = address;
+  else waiting.set(image, address);
+  queueMicrotask(advance);
+}
+
+/**
+ * Lets an image wait behind all others.
+ * @param {HTMLImageElement} image
+ */
+export function postpone(image) {
+  const address = waiting.get(image);
+  if (address && waiting.delete(image)) waiting.set(image, address);
+}
+
+/** @param {HTMLImageElement} image */
+export function cancel(image) {
+  waiting.delete(image);
+  if (!loading.delete(image)) return;
+  image.onload = image.onerror = null;
+  image.removeAttribute("src");
+  queueMicrotask(advance);
+}
