@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/huedex/huedex/internal/index"
@@ -61,7 +62,16 @@ func (s *scan) run(collector method.Collector) {
 	}
 }
 
-func (s *scan) isSparse() bool { return s.allowed.Count(s.segment.Count)*sparse <= s.segment.Count }
+// isSparse stops counting early, since a mask usually lacks only a few rows.
+func (s *scan) isSparse() bool {
+	room := s.segment.Count / sparse
+	for _, word := range s.allowed {
+		if room -= bits.OnesCount64(word); room < 0 {
+			return false
+		}
+	}
+	return s.allowed != nil
+}
 
 func (s *scan) scanTerm(i int, collector method.Collector) {
 	if column := &s.segment.Columns[i]; !s.canceled {

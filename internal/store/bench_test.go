@@ -211,6 +211,18 @@ func BenchmarkSearchDuringUploads(b *testing.B) {
 	b.ReportMetric(float64(uploads)/b.Elapsed().Seconds(), "uploads/s")
 }
 
+// BenchmarkSmallCommit replaces one picture and deletes another. With -index, it
+// leaves a worn index for BenchmarkRead.
+func BenchmarkSmallCommit(b *testing.B) {
+	s := warm(b, largeIndex(b))
+	for b.Loop() {
+		batch := photos(rand.IntN(*benchPictures), 1, 200, oneColumn, true)
+		batch.Delete = []index.ID{index.ID(1e9 + rand.IntN(*benchPictures))}
+		apply(b, s, batch)
+		check(b, s.Tidy(b.Context()))
+	}
+}
+
 func BenchmarkApply(b *testing.B) {
 	for _, mode := range []struct {
 		size int

@@ -40,8 +40,11 @@ func (v *view) selector(selection index.Selection) *selector {
 
 // segment returns false if no row of the part is allowed.
 func (s *selector) segment(p *part) (rank.Segment, bool) {
-	allowed := intersect(p.present, s.match(p))
-	count := allowed.Count(p.Count)
+	allowed, count := p.present, p.presentCount
+	if passing := s.match(p); passing != nil {
+		allowed = intersect(allowed, passing)
+		count = allowed.Count(p.Count)
+	}
 	for _, term := range s.terms {
 		if has := p.having(term.serial); has != nil {
 			allowed = intersect(allowed, has)
