@@ -56,11 +56,8 @@ func encode(dst []byte, counts []int64, total int64) {
 }
 
 func (h hist) Prepare(q method.Query) (method.Scorer, error) {
-	// Reweighting the bins helps under L∞ alone.
-	feedback := vector.Feedback{Repel: 0.7}
-	if h.metric == "linf" {
-		feedback.Reweight = 1
-	}
+	// Under L1, reweighting the bins gains nothing on the fitting photos.
+	feedback := vector.Feedback{Repel: 0.7, Reweight: map[string]float64{"l2": 0.5, "linf": 1}[h.metric]}
 	target, err := feedback.Target(q, h.Width(), vector.Words)
 	if err != nil {
 		return nil, err
