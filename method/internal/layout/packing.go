@@ -41,18 +41,13 @@ func (p *Packing) Put(dst []byte, stride int, entries []Entry) {
 	}
 }
 
-// Share reads only the share of the entry that src starts with.
-func (p *Packing) Share(src []byte) float64 {
-	return float64(uint32(binary.LittleEndian.Uint16(src))&(1<<(p.shareBits&31)-1)) * p.shareStep
-}
-
 // Get reads the entry that src starts with.
 func (p *Packing) Get(src []byte) Entry {
 	word := int64(binary.LittleEndian.Uint32(src)) | int64(binary.LittleEndian.Uint16(src[p.Size-2:]))<<(8*(p.Size-2)&63)
 	placeBits := p.placeBits & 63
-	x := word >> (p.shareBits & 63)
+	share, x := word&(1<<(p.shareBits&63)-1), word>>(p.shareBits&63)
 	y, placeMask := x>>placeBits, int64(1)<<placeBits-1
-	return Entry{p.Share(src), float64(x&placeMask) * p.placeStep, float64(y&placeMask) * p.placeStep, float64(y>>placeBits) * p.spreadStep}
+	return Entry{float64(share) * p.shareStep, float64(x&placeMask) * p.placeStep, float64(y&placeMask) * p.placeStep, float64(y>>placeBits) * p.spreadStep}
 }
 
 // Described is an entry as people read it.
