@@ -2,16 +2,17 @@ package kernel
 
 //go:generate go run -C gen ./matrix -out ../matrix_amd64.s -stubs ../matrix_stubs_amd64.go -pkg kernel
 
-// DotRows is what the numbers of rows in [Dots] and [Gram] must be multiples of.
-const DotRows = 12
+// DotRows is a number of rows whose multiples suit both sides of a product.
+const DotRows = blockRows * blockColumns
 
 // A block of products is what fits the vector registers.
 const blockRows, blockColumns = 3, 4
 
 // Dots sets dst, row by row, to A·Bᵀ: the dot product of each row of a with each
-// row of b. The length of a row is a multiple of FloatLanes.
+// row of b. The number of rows is a multiple of 3 in a and of 4 in b, and their
+// length a multiple of FloatLanes.
 func Dots(dst, a, b []float32, length int) {
-	rows, columns := dotRows(a, length), dotRows(b, length)
+	rows, columns := dotRows(a, length, blockRows), dotRows(b, length, blockColumns)
 	dst = dst[:rows*columns]
 	for i := 0; i < rows; i += blockRows {
 		for j := 0; j < columns; j += blockColumns {
@@ -20,24 +21,19 @@ func Dots(dst, a, b []float32, length int) {
 	}
 }
 
-// Gram is Dots of a with itself, in half the time.
+// Gram is Dots of a with itself, but only the lower triangle is sure to be set.
 func Gram(dst, a []float32, length int) {
-	n := dotRows(a, length)
+	n := dotRows(a, length, DotRows)
 	dst = dst[:n*n]
 	for i := 0; i < n; i += blockRows {
 		for j := 0; j < i+blockRows; j += blockColumns {
 			dots(dst[i*n+j:], a[i*length:], a[j*length:], n, length)
 		}
 	}
-	for i := range n {
-		for j, value := range dst[i*n : i*n+i] {
-			dst[j*n+i] = value
-		}
-	}
 }
 
-func dotRows(rows []float32, length int) int {
-	if len(rows)%(DotRows*checkedLength(length)) != 0 {
+func dotRows(rows []float32, length, block int) int {
+	if len(rows)%(block*checkedLength(length)) != 0 {
 		panic("kernel: the rows do not fill whole blocks")
 	}
 	return len(rows) / length
@@ -60,7 +56,8 @@ func dotsPlain(dst, a, b []float32, stride, length int) {
 // Order is the side of a [Square].
 const Order = 48
 
-// Square is a matrix, row by row, whose rows fit the vector registers.
+// Square is a symmetric matrix whose rows fit the vector registers. Only its
+// lower triangle counts.
 type Square [Order * Order]float32
 
 // AddOuter adds scale × v·vᵀ.
@@ -69,8 +66,8 @@ func (m *Square) AddOuter(v *[Order]float32, scale float32) { addOuter(m[:], v[:
 func addOuterPlain(m, v []float32, scale float32) {
 	for i, factor := range v {
 		factor *= scale
-		row := m[i*len(v):][:len(v)]
-		for j, value := range v {
+		row := m[i*len(v):][:i+1]
+		for j, value := range v[:i+1] {
 			row[j] += factor * value
 		}
 	}

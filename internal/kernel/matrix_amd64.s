@@ -93,11 +93,96 @@ TEXT ·addOuterAVX2(SB), NOSPLIT, $0-52
 	VMULPS       96(CX), Y0, Y4
 	VMULPS       128(CX), Y0, Y5
 	VMULPS       160(CX), Y0, Y0
-	MOVQ         v_len+32(FP), DX
+	MOVQ         $0x00000008, DX
 	XORQ         BX, BX
 
-rows:
+band0:
 	VBROADCASTSS (CX)(BX*4), Y6
+	VMOVUPS      (AX), Y7
+	VFMADD231PS  Y6, Y1, Y7
+	VMOVUPS      Y7, (AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, DX
+	JL           band0
+	XORQ         BX, BX
+
+band1:
+	VBROADCASTSS 32(CX)(BX*4), Y6
+	VMOVUPS      (AX), Y7
+	VFMADD231PS  Y6, Y1, Y7
+	VMOVUPS      Y7, (AX)
+	VMOVUPS      32(AX), Y7
+	VFMADD231PS  Y6, Y2, Y7
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, DX
+	JL           band1
+	XORQ         BX, BX
+
+band2:
+	VBROADCASTSS 64(CX)(BX*4), Y6
+	VMOVUPS      (AX), Y7
+	VFMADD231PS  Y6, Y1, Y7
+	VMOVUPS      Y7, (AX)
+	VMOVUPS      32(AX), Y7
+	VFMADD231PS  Y6, Y2, Y7
+	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      64(AX), Y7
+	VFMADD231PS  Y6, Y3, Y7
+	VMOVUPS      Y7, 64(AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, DX
+	JL           band2
+	XORQ         BX, BX
+
+band3:
+	VBROADCASTSS 96(CX)(BX*4), Y6
+	VMOVUPS      (AX), Y7
+	VFMADD231PS  Y6, Y1, Y7
+	VMOVUPS      Y7, (AX)
+	VMOVUPS      32(AX), Y7
+	VFMADD231PS  Y6, Y2, Y7
+	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      64(AX), Y7
+	VFMADD231PS  Y6, Y3, Y7
+	VMOVUPS      Y7, 64(AX)
+	VMOVUPS      96(AX), Y7
+	VFMADD231PS  Y6, Y4, Y7
+	VMOVUPS      Y7, 96(AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, DX
+	JL           band3
+	XORQ         BX, BX
+
+band4:
+	VBROADCASTSS 128(CX)(BX*4), Y6
+	VMOVUPS      (AX), Y7
+	VFMADD231PS  Y6, Y1, Y7
+	VMOVUPS      Y7, (AX)
+	VMOVUPS      32(AX), Y7
+	VFMADD231PS  Y6, Y2, Y7
+	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      64(AX), Y7
+	VFMADD231PS  Y6, Y3, Y7
+	VMOVUPS      Y7, 64(AX)
+	VMOVUPS      96(AX), Y7
+	VFMADD231PS  Y6, Y4, Y7
+	VMOVUPS      Y7, 96(AX)
+	VMOVUPS      128(AX), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, 128(AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, DX
+	JL           band4
+	XORQ         BX, BX
+
+band5:
+	VBROADCASTSS 160(CX)(BX*4), Y6
 	VMOVUPS      (AX), Y7
 	VFMADD231PS  Y6, Y1, Y7
 	VMOVUPS      Y7, (AX)
@@ -119,7 +204,7 @@ rows:
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, DX
-	JL           rows
+	JL           band5
 	VZEROUPPER
 	RET
 

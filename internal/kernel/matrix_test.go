@@ -17,15 +17,25 @@ func TestDotsAndGramMatchTheDefinition(t *testing.T) {
 			}
 		}
 		sameFloats(t, "Dots", unitFloats(3, 24*36), func(dst []float32) { Dots(dst, a, b, length) }, products(a, b))
-		sameFloats(t, "Gram", unitFloats(3, 24*24), func(dst []float32) { Gram(dst, a, length) }, products(a, a))
+		sameFloats(t, "Gram", unitFloats(3, 24*24), lowerOnly(24, func(dst []float32) { Gram(dst, a, length) }), lowerOnly(24, products(a, a)))
+	}
+}
+
+// lowerOnly clears what fill leaves above the diagonal.
+func lowerOnly(side int, fill func([]float32)) func([]float32) {
+	return func(m []float32) {
+		fill(m)
+		for i := range side {
+			clear(m[i*side+i+1 : (i+1)*side])
+		}
 	}
 }
 
 func TestMatrixUpdatesMatchPlain(t *testing.T) {
 	v := unitFloats(1, Order)
 	sameFloats(t, "AddOuter", unitFloats(2, Order*Order),
-		func(m []float32) { (*Square)(m).AddOuter((*[Order]float32)(v), -0.7) },
-		func(m []float32) { addOuterPlain(m, v, -0.7) })
+		lowerOnly(Order, func(m []float32) { (*Square)(m).AddOuter((*[Order]float32)(v), -0.7) }),
+		lowerOnly(Order, func(m []float32) { addOuterPlain(m, v, -0.7) }))
 
 	weights, rows := []float32{0.5, -0.25, 2}, make([]byte, 3*RowWidth)
 	for i := range rows {

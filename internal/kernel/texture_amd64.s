@@ -181,23 +181,20 @@ columns:
 	XORQ         R9, R9
 
 strip:
-	VMOVUPS      4(DI)(BX*4), Y3
-	VADDPS       4(DI)(BX*4), Y3, Y3
-	VMOVUPS      8(DI)(BX*4), Y4
-	VADDPS       (DI)(BX*4), Y4, Y4
-	VSUBPS       Y4, Y3, Y4
-	VMOVUPS      4(DI)(BX*8), Y5
-	VADDPS       4(DI), Y5, Y5
-	VSUBPS       Y5, Y3, Y5
-	VADDPS       Y5, Y4, Y4
-	VMOVUPS      8(DI)(BX*8), Y5
-	VADDPS       (DI), Y5, Y5
-	VSUBPS       Y5, Y3, Y5
-	VADDPS       Y5, Y4, Y4
+	VMOVUPS      8(DI)(BX*4), Y3
+	VADDPS       (DI)(BX*4), Y3, Y3
+	VMOVUPS      4(DI)(BX*8), Y4
+	VADDPS       4(DI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      8(DI)(BX*8), Y4
+	VADDPS       (DI), Y4, Y4
 	VMOVUPS      8(DI), Y5
 	VADDPS       (DI)(BX*8), Y5, Y5
-	VSUBPS       Y5, Y3, Y3
-	VADDPS       Y3, Y4, Y3
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS lanes41000000<>+0(SB), Y4
+	VMULPS       4(DI)(BX*4), Y4, Y4
+	VSUBPS       Y3, Y4, Y3
 	VBROADCASTSS lanes00000000<>+0(SB), Y4
 	VMAXPS       Y4, Y3, Y4
 	VADDPS       Y4, Y1, Y1
@@ -219,3 +216,6 @@ strip:
 	JL           columns
 	VZEROUPPER
 	RET
+
+DATA lanes41000000<>+0(SB)/4, $0x41000000
+GLOBL lanes41000000<>(SB), RODATA|NOPTR, $4

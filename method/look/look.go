@@ -64,7 +64,7 @@ func (look) Describe(descriptor []byte) any {
 }
 
 func (look) Accelerate(rows []byte) []byte {
-	return boxtree.Build(boxtree.Vectors{Count: len(rows) / axes, Axes: axes, Keep: axes, Read: func(row int, vector []uint16) {
+	return boxtree.Build(boxtree.Vectors{Count: len(rows) / axes, Axes: axes, Keep: axes, Hub: origin, Read: func(row int, vector []uint16) {
 		for i, value := range rows[row*axes:][:axes] {
 			vector[i] = uint16(value)
 		}

@@ -4,11 +4,9 @@ import (
 	"math"
 
 	"github.com/huedex/huedex/internal/boxtree"
+	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
 )
-
-// halfway is the distance, in the steps of a byte, that scores one half.
-const halfway = 0.85 * unit
 
 type scorer struct {
 	boxtree.Query
@@ -30,18 +28,21 @@ func (look) Prepare(q method.Query) (method.Scorer, error) {
 	return s, nil
 }
 
-// Score is 1 / (1 + (distance/halfway)⁴), of the Euclidean distance.
+// farthest is the squared distance between opposite descriptors, with room for rounding.
+const farthest = 4.25 * unit * unit
+
+// Score is (1 − d²/farthest)⁴, of the Euclidean distance. That is close to a
+// Gaussian, so multiplying by another score adds a cost to d².
 func (s *scorer) Score(descriptor []byte) method.Score {
-	squares := 0
-	for i, value := range (*[axes]byte)(descriptor) {
-		difference := int(value) - int(s.center[i])
-		squares += difference * difference
-	}
-	return method.Score{Value: 1 / (1 + float64(squares)*float64(squares)/(halfway*halfway*halfway*halfway))}
+	near := max(0, 1-float64(kernel.SquaredDistance(s.center[:], descriptor))/farthest)
+	return method.Score{Value: (near * near) * (near * near)}
 }
 
 // radius is a distance beyond which no score reaches floor.
 func radius(floor float64) float64 {
+	if floor <= 0 {
+		return math.Inf(1)
+	}
 	const rounding = 1e-12
-	return halfway * math.Sqrt(math.Sqrt(max(0, (1+rounding)/max(floor, 0)-1)))
+	return math.Sqrt(farthest * max(0, 1+rounding-math.Sqrt(math.Sqrt(floor))))
 }

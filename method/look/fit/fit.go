@@ -16,7 +16,7 @@ import (
 
 // partWeights are the parts' spreads over the samples, once they are scaled.
 var partWeights = map[string]float64{
-	"color by contrast": 0.7, "color by height": 0.5, "texture": 1, "fine shape": 0.7, "coarse shape": 0.7, "layout": 0.3,
+	"color by contrast": 0.77, "color by height": 0.55, "texture": 1.1, "fine shape": 0.7, "coarse shape": 0.7, "layout": 0.33,
 }
 
 const (
@@ -24,9 +24,9 @@ const (
 	principalAxes = 600
 	// What counts as noise: the variation among the views of a picture, the
 	// variation within a class, and a share of the total variance in every direction.
-	viewNoise, classNoise, evenNoise = 30, 30, 0.01
+	viewNoise, classNoise, evenNoise = 30, 35, 0.01
 	// emphasis is the power of its ratio of signal to noise that multiplies an axis.
-	emphasis = 0.25
+	emphasis = 0.45
 )
 
 var errDegenerate = errors.New("the pictures are too few or too much alike")

@@ -46,6 +46,11 @@ func (m matrix) moments() matrix {
 		kernel.Gram(part, turned, batch)
 		kernel.Mix(sum.values, sum.values, part, 1, 1/float32(m.rows))
 	}
+	for i := range sum.rows {
+		for j, value := range sum.row(i)[:i] {
+			sum.row(j)[i] = value
+		}
+	}
 	return sum
 }
 

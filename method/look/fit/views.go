@@ -11,13 +11,13 @@ import (
 	"github.com/huedex/huedex/picture"
 )
 
-// viewsOf returns a picture, and others that a camera might have taken of its subject.
+// viewsOf returns an opaque picture at the working size, and others that a camera might have taken of its subject.
 func viewsOf(p *picture.Picture, random *rand.Rand) []*picture.Picture {
 	// Interpolating in an enlargement keeps the views as sharp as the picture.
-	flat := p.Flatten().Image()
+	flat := p.Image()
 	large := image.NewRGBA(image.Rect(0, 0, 2*p.Width, 2*p.Height))
 	draw.CatmullRom.Scale(large, large.Rect, flat, flat.Rect, draw.Src, nil)
-	all := []*picture.Picture{p}
+	all := []*picture.Picture{picture.FromImage(flat, picture.WorkingSide)}
 	for len(all) < views {
 		all = append(all, relight(reframe(large, random), random))
 	}

@@ -2,6 +2,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -67,16 +69,20 @@ func addOuter() {
 	for j := range scaled {
 		scaled[j] = lanes.Mul(scale, operand.Mem{Base: v, Disp: 32 * j})
 	}
-	lanes.Loop("rows", lanes.Len("v"), 1, func(i reg.Register) {
-		factor := lanes.Unary(build.VBROADCASTSS, lanes.At(v, i))
-		for j := range scaled {
-			at := operand.Mem{Base: m, Disp: 32 * j}
-			sum := lanes.Load(at)
-			build.VFMADD231PS(factor, scaled[j], sum)
-			build.VMOVUPS(sum, at)
-		}
-		build.ADDQ(operand.U32(4*order), m)
-	})
+	eight := build.GP64()
+	build.MOVQ(operand.U32(8), eight)
+	for band := range scaled {
+		lanes.Loop(fmt.Sprint("band", band), eight, 1, func(i reg.Register) {
+			factor := lanes.Unary(build.VBROADCASTSS, lanes.At(v, i).Offset(32*band))
+			for j := range band + 1 {
+				at := operand.Mem{Base: m, Disp: 32 * j}
+				sum := lanes.Load(at)
+				build.VFMADD231PS(factor, scaled[j], sum)
+				build.VMOVUPS(sum, at)
+			}
+			build.ADDQ(operand.U32(4*order), m)
+		})
+	}
 	lanes.Return()
 }
 

@@ -63,27 +63,25 @@ func edges() {
 
 var directions = [4][2]int{{1, 0}, {0, 1}, {1, 1}, {1, -1}}
 
-// bend is the negated second difference in a direction.
-func bend(at window, twice lanes.V, d [2]int) lanes.V {
-	return lanes.Sub(twice, lanes.Add(lanes.Load(at(d[0], d[1])), at(-d[0], -d[1])))
+// opposites adds the two neighbors in a direction.
+func opposites(at window, d [2]int) lanes.V {
+	return lanes.Add(lanes.Load(at(d[0], d[1])), at(-d[0], -d[1]))
 }
 
 func lines() {
 	filter("linesAVX2", 4, func(at window, add func(int, lanes.V)) {
 		twice := lanes.Add(lanes.Load(at(0, 0)), at(0, 0))
 		for i, d := range directions {
-			add(i, abs(bend(at, twice, d)))
+			add(i, abs(lanes.Sub(twice, opposites(at, d))))
 		}
 	})
 }
 
 func spots() {
 	filter("spotsAVX2", 2, func(at window, add func(int, lanes.V)) {
-		twice := lanes.Add(lanes.Load(at(0, 0)), at(0, 0))
-		sum := bend(at, twice, directions[0])
-		for _, d := range directions[1:] {
-			sum = lanes.Add(sum, bend(at, twice, d))
-		}
+		pair := func(i int) lanes.V { return opposites(at, directions[i]) }
+		around := lanes.Add(lanes.Add(pair(0), pair(1)), lanes.Add(pair(2), pair(3)))
+		sum := lanes.Sub(lanes.Mul(lanes.Const(8), at(0, 0)), around)
 		above := positive(sum)
 		add(0, above)
 		add(1, lanes.Sub(above, sum))

@@ -20,8 +20,8 @@ const (
 	filters    = colorSpots + 2
 )
 
-// chromaGain brings a and b to about the spread of L.
-const chromaGain = 3
+// labGains bring a and b to about the spread of L.
+var labGains = [3]float32{1, 3, 3}
 
 // grid is the cells of one size. Its slices run as [plane.span] does.
 type grid struct {
@@ -61,23 +61,22 @@ func (w *workspace) filter(scale int) {
 		responses[f].reset(cells.width, cells.height)
 	}
 	// The spots of a and b come with a sign, in two more rows.
-	sums := w.table(filters+2, side*columns)
+	sums := w.channels.reset(filters+2, side*columns)
 	for y := range cells.height {
 		strip := func(c int) kernel.Strip {
 			p := &w.levels[scale][c]
 			return kernel.Strip{Pixels: p.from(-1, y*side-1), Width: sums.length, Stride: p.stride(), Rows: side}
 		}
 		mean := 1 / float32(side)
-		strip(0).Edges(sums.rows(edges, lines), 3.3*mean)
-		strip(0).Lines(sums.rows(lines, lightSpots), 0.5*mean)
-		for c, gain := range [3]float32{1, 2 * chromaGain, 2 * chromaGain} {
-			strip(c).Spots(sums.rows(lightSpots+2*c, lightSpots+2*c+2), gain*mean/9)
+		strip(0).Edges(sums.part(edges, lines).values, 3.3*mean)
+		strip(0).Lines(sums.part(lines, lightSpots).values, 0.5*mean)
+		strip(0).Spots(sums.part(lightSpots, colorSpots).values, mean/9)
+		for c := 1; c < len(labGains); c++ {
+			signed := sums.part(filters, filters+2)
+			strip(c).Spots(signed.values, labGains[c]*mean/9)
+			kernel.Mix(sums.row(colorSpots+c-1), signed.row(0), signed.row(1), 1, 1)
 		}
-		for c := range 2 {
-			dst, above, below := sums.row(colorSpots+c), sums.row(colorSpots+2*c), sums.row(colorSpots+2*c+1)
-			kernel.Mix(dst, above, below, 0.5, 0.5)
-		}
-		pooled := sums.rows(0, filters)
+		pooled := sums.part(0, filters).values
 		for len(pooled) > filters*columns {
 			kernel.Halve(pooled[:len(pooled)/2], pooled, pooled)
 			pooled = pooled[:len(pooled)/2]
@@ -93,7 +92,7 @@ func (w *workspace) filter(scale int) {
 
 // place weights the cells by a Gaussian around the picture's center.
 func (g *grid) place(lab *[3]plane) {
-	const sigma = 0.32
+	const sigma = 0.28
 	cells := &lab[0]
 	if g.lab = lab; g.placed == [2]int{cells.width, cells.height} {
 		return
@@ -127,19 +126,22 @@ const basicChannels = 6
 // place. The constant puts each channel's mean among the second moments.
 func (g *grid) fillBasics(t table) {
 	copy(t.row(0), g.weight)
-	for i, channel := range [basicChannels - 1]struct {
-		values []float32
-		gain   float32
-	}{
-		{g.lab[0].from(0, 0), 1.5}, {g.lab[1].from(0, 0), 1.5 * chromaGain}, {g.lab[2].from(0, 0), 1.5 * chromaGain},
-		{g.down, 0.4}, {g.out, 0.6},
-	} {
-		g.fillDifference(t.row(1+i), channel.values, channel.values, channel.gain, 0)
+	for c, gain := range labGains {
+		g.fillMix(t.row(1+c), g.lab[c].from(0, 0), g.weight, 1.5*gain, 0)
+	}
+	g.fillMix(t.row(4), g.down, g.weight, 0.4, 0)
+	g.fillMix(t.row(5), g.out, g.weight, 0.6, 0)
+}
+
+// fillSlopes fills three rows with how L, a and b change from top to bottom.
+func (g *grid) fillSlopes(t table) {
+	for c, gain := range labGains {
+		g.fillMix(t.row(c), g.lab[c].from(0, 1), g.lab[c].from(0, -1), gain/2, -gain/2)
 	}
 }
 
-// fillDifference sets a row to the weighted values of a×plus − b×minus.
-func (g *grid) fillDifference(row, a, b []float32, plus, minus float32) {
-	kernel.Mix(row, a, b, plus, -minus)
+// fillMix sets a row to the weighted values of p×a + q×b.
+func (g *grid) fillMix(row, a, b []float32, p, q float32) {
+	kernel.Mix(row, a, b, p, q)
 	kernel.Multiply(row, row, g.weight)
 }

@@ -26,24 +26,25 @@ var (
 // Hellinger's. Their bins are products of a color and a tone, which makes both
 // of them one product of matrices.
 func (w *workspace) appendColors(dst []float32) []float32 {
-	const colorRows = (colorBins + kernel.DotRows - 1) / kernel.DotRows * kernel.DotRows
-	g := &w.fine
-	t := w.table(colorRows+2*toneBins, len(g.weight))
-	w.fillColors(table{t.rows(0, colorRows), t.length})
-	w.fillTones(table{t.rows(colorRows, colorRows+2*toneBins), t.length})
-	var shares [2 * toneBins * colorRows]float32
-	kernel.Dots(shares[:], t.rows(colorRows, colorRows+2*toneBins), t.rows(0, colorRows), t.length)
+	const colorRows, toneRows = (colorBins + 2) / 3 * 3, 2 * toneBins
+	t := w.channels.reset(colorRows+toneRows, len(w.fine.weight))
+	colors, tones := t.part(0, colorRows), t.part(colorRows, colorRows+toneRows)
+	w.fillColors(colors)
+	w.fillTones(tones)
+	var shares [colorRows * toneRows]float32
+	kernel.Dots(shares[:], colors.values, tones.values, t.length)
 	kernel.Roots(shares[:], shares[:])
-	for tone := range 2 * toneBins {
-		dst = append(dst, shares[tone*colorRows:][:colorBins]...)
+	for first := 0; first < toneRows; first += toneBins {
+		for color := range colorBins {
+			dst = append(dst, shares[color*toneRows+first:][:toneBins]...)
+		}
 	}
 	return dst
 }
 
 func (w *workspace) fillColors(t table) {
-	w.scratch = resized(w.scratch, (4+len(chromas))*t.length)
-	s := table{w.scratch, t.length}
-	cosine, sine, chroma, hue, rings := s.row(0), s.row(1), s.row(2), s.row(3), table{s.values[4*t.length:], t.length}
+	s := w.scratch.reset(4+len(chromas), t.length)
+	cosine, sine, chroma, hue, rings := s.row(0), s.row(1), s.row(2), s.row(3), s.part(4, 4+len(chromas))
 	a, b := w.fine.lab[1].from(0, 0)[:t.length], w.fine.lab[2].from(0, 0)[:t.length]
 	for i := range chroma {
 		chroma[i] = root(a[i]*a[i] + b[i]*b[i])
@@ -69,10 +70,9 @@ func (w *workspace) fillColors(t table) {
 
 func (w *workspace) fillTones(t table) {
 	g := &w.fine
-	w.scratch = resized(w.scratch, (1+len(lightnesses)+len(contrasts))*t.length)
-	s := table{w.scratch, t.length}
-	contrast := s.row(0)
-	light, other := table{s.rows(1, 1+len(lightnesses)), t.length}, table{s.values[(1+len(lightnesses))*t.length:], t.length}
+	const bins = len(lightnesses) + len(contrasts)
+	s := w.scratch.reset(bins+1, t.length)
+	light, other, contrast := s.part(0, len(lightnesses)), s.part(len(lightnesses), bins), s.row(bins)
 	clear(contrast)
 	for d := range directions {
 		kernel.Mix(contrast, contrast, g.edges[d].from(0, 0), 1, 0.7)

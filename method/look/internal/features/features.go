@@ -13,7 +13,7 @@ import (
 	"github.com/huedex/huedex/picture"
 )
 
-// Part is a run of features that belong together. Each has a length of 1, or is all zero.
+// Part is a run of features that share a scale.
 type Part struct {
 	Name string
 	Len  int
@@ -43,6 +43,10 @@ func Len() (n int) {
 func Append(dst []float32, p *picture.Picture) []float32 {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
+	return w.append(dst, p)
+}
+
+func (w *workspace) append(dst []float32, p *picture.Picture) []float32 {
 	w.load(p)
 	w.measure()
 	dst = w.appendColors(dst)
@@ -55,14 +59,15 @@ func Append(dst []float32, p *picture.Picture) []float32 {
 // workspace is the memory of one extraction.
 type workspace struct {
 	// These come first, where they are aligned for the kernels.
-	moments, swept, logarithm kernel.Square
+	moments kernel.Square
+	swept   [len(shifts)]kernel.Square
 	// levels hold L, a and b at the working size, then at a half, a quarter and an eighth of it.
 	levels [scales + 1][3]plane
 	// responses are the filters' mean outputs in each of the fine cells, at each scale.
 	responses    [scales][filters]plane
 	fine, coarse grid
-	// rows are the vectors that a part multiplies, end to end.
-	rows, scratch []float32
+	// channels are the rows that a part multiplies, with a value for each cell.
+	channels, scratch table
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -73,12 +78,16 @@ type table struct {
 	length int
 }
 
-func (t table) row(i int) []float32         { return t.values[i*t.length:][:t.length] }
-func (t table) rows(from, to int) []float32 { return t.values[from*t.length : to*t.length] }
+func (t table) row(i int) []float32 { return t.values[i*t.length:][:t.length] }
 
-func (w *workspace) table(rows, length int) table {
-	w.rows = resized(w.rows, rows*length)
-	return table{w.rows, length}
+func (t table) part(from, to int) table {
+	return table{t.values[from*t.length : to*t.length], t.length}
+}
+
+// reset gives the table another size, in the same memory if that is enough.
+func (t *table) reset(rows, length int) table {
+	*t = table{resized(t.values, rows*length), length}
+	return *t
 }
 
 func normalize(values []float32) {

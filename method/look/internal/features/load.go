@@ -42,7 +42,7 @@ func (w *workspace) load(p *picture.Picture) {
 // enlarge interpolates linearly along the rows, then between them.
 func (w *workspace) enlarge(dst *plane, src table) {
 	height := len(src.values) / src.length
-	wide := w.table(height, dst.width)
+	wide := w.channels.reset(height, dst.width)
 	for x := range dst.width {
 		left, right, share := between(x, dst.width, src.length)
 		for y := range height {

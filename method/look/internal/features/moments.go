@@ -6,7 +6,7 @@ const order = kernel.Order
 
 // shifts are where the logarithm's terms rise. Variances well below the first
 // are taken for noise.
-var shifts = []float32{4e-5, 8e-4, 1.6e-2}
+var shifts = [...]float32{6e-4, 2e-2}
 
 // appendLogMoments appends the matrix logarithm of the second moments of a
 // table's rows, under which Euclidean distance suits such matrices: a faint
@@ -16,33 +16,44 @@ var shifts = []float32{4e-5, 8e-4, 1.6e-2}
 // the sum of M(M+sI)⁻¹ = I − s(M+sI)⁻¹ serves, and needs no eigenvectors.
 func (w *workspace) appendLogMoments(dst []float32, t table, entries []entry) []float32 {
 	kernel.Gram(w.moments[:], t.values, t.length)
-	clear(w.logarithm[:])
-	for _, shift := range shifts {
-		w.swept = w.moments
+	for n, shift := range shifts {
+		w.swept[n] = w.moments
 		for i := range order {
-			w.swept[i*order+i] += shift
-			w.logarithm[i*order+i]++
+			w.swept[n][i*order+i] += shift
 		}
-		sweep(&w.swept)
-		kernel.Mix(w.logarithm[:], w.logarithm[:], w.swept[:], 1, shift)
 	}
-	start := len(dst)
+	sweep(&w.swept)
+	logarithm := w.moments[:]
+	kernel.Mix(logarithm, w.swept[0][:], w.swept[1][:], shifts[0], shifts[1])
+	for i := range order {
+		logarithm[i*order+i] += float32(len(shifts))
+	}
 	for _, e := range entries {
-		dst = append(dst, e.gain*(w.logarithm[e.at]+w.logarithm[e.mirrored]))
+		dst = append(dst, e.gain*(logarithm[e.at]+logarithm[e.mirrored]))
 	}
-	normalize(dst[start:])
 	return dst
 }
 
-// sweep replaces a positive definite matrix by the negative of its inverse.
-func sweep(m *kernel.Square) {
+// sweep replaces positive definite matrices by the negatives of their inverses,
+// with the sweep operator. They take turns, so that neither waits for its own results.
+func sweep(matrices *[len(shifts)]kernel.Square) {
+	var columns [len(shifts)][order]float32
+	var scales [len(shifts)]float32
 	for k := range order {
-		row := [order]float32(m[k*order:])
-		pivot := row[k]
-		// This makes the one update divide row and column k by the pivot, too.
-		row[k]--
-		m.AddOuter(&row, -1/pivot)
-		m[k*order+k] = -1 / pivot
+		for n := range matrices {
+			m, column := &matrices[n], &columns[n]
+			*column = [order]float32(m[k*order:])
+			for i := k + 1; i < order; i++ {
+				column[i] = m[i*order+k]
+			}
+			scales[n] = -1 / column[k]
+			// This makes the one update divide row and column k by the pivot, too.
+			column[k]--
+		}
+		for n := range matrices {
+			matrices[n].AddOuter(&columns[n], scales[n])
+			matrices[n][k*order+k] = scales[n]
+		}
 	}
 }
 

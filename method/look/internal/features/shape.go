@@ -16,13 +16,12 @@ func (w *workspace) appendShape(dst []float32, g *grid) []float32 {
 	// faint is the sum of a block's edges below which they are mostly noise.
 	const faint = 0.6
 	cells := &g.lab[0]
-	t := w.table(kernel.Order, len(g.weight))
+	t := w.channels.reset(kernel.Order, len(g.weight))
 	g.fillBasics(t)
 
 	// These rows are whole planes, with their borders.
 	length := roundUp(len(cells.values)-slack/2, kernel.FloatLanes)
-	w.scratch = resized(w.scratch, (directions+2)*length)
-	planes := table{w.scratch, length}
+	planes := w.scratch.reset(directions+2, length)
 	strength, scale := planes.row(directions), planes.row(directions + 1)[:t.length]
 	clear(strength)
 	for d := range directions {
@@ -43,11 +42,11 @@ func (w *workspace) appendShape(dst []float32, g *grid) []float32 {
 
 	// The last rows say how the block's colors lie: from top to bottom, and from the middle out.
 	next := basicChannels + blockChannels
-	for c, gain := range [3]float32{0.5, 0.5 * chromaGain, 0.5 * chromaGain} {
+	g.fillSlopes(t.part(next, next+3))
+	for c, gain := range labGains {
 		p, sides := &g.lab[c], t.row(next+3+c)
-		g.fillDifference(t.row(next+c), p.from(0, 1), p.from(0, -1), gain, gain)
 		kernel.Mix(sides, p.from(-1, 0), p.from(1, 0), 1, 1)
-		g.fillDifference(sides, p.from(0, 0), sides, 2*gain, gain)
+		g.fillMix(sides, p.from(0, 0), sides, gain, -gain/2)
 	}
 	return w.appendLogMoments(dst, t, shapeEntries())
 }

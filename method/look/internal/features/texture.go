@@ -9,7 +9,7 @@ import (
 // appendTexture describes how a cell's color, place and filter responses vary together.
 func (w *workspace) appendTexture(dst []float32) []float32 {
 	g := &w.fine
-	t := w.table(kernel.Order, len(g.weight))
+	t := w.channels.reset(kernel.Order, len(g.weight))
 	g.fillBasics(t)
 	next := basicChannels
 	for scale := range w.responses {
@@ -19,26 +19,24 @@ func (w *workspace) appendTexture(dst []float32) []float32 {
 			next++
 		}
 	}
-	for c, gain := range [3]float32{0.5, 0.5 * chromaGain, 0.5 * chromaGain} {
-		g.fillDifference(t.row(next+c), g.lab[c].from(0, 1), g.lab[c].from(0, -1), gain, gain)
-		g.fillRowMeans(t.row(next+3+c), &g.lab[c], 2*gain)
+	g.fillSlopes(t.part(next, next+3))
+	for scale := range w.responses {
+		g.fillSurroundings(t.row(next+3+scale), w.responses[scale][lightSpots:colorSpots])
 	}
 	return w.appendLogMoments(dst, t, textureEntries())
 }
 
-// fillRowMeans gives each cell the mean of its row, which in a scene is its setting.
-func (g *grid) fillRowMeans(row []float32, p *plane, gain float32) {
+// fillSurroundings gives each cell the root of the mean response of its eight neighbors.
+func (g *grid) fillSurroundings(row []float32, responses []plane) {
 	clear(row)
-	for y := range p.height {
-		var sum float32
-		for _, value := range p.from(0, y)[:p.width] {
-			sum += value
-		}
-		mean, start := gain*sum/float32(p.width), y*p.stride()
-		for x, weight := range g.weight[start:][:p.width] {
-			row[start+x] = mean * weight
+	for i := range responses {
+		for _, d := range [directions][2]int{{1, 0}, {0, 1}, {1, 1}, {1, -1}} {
+			kernel.Mix(row, row, responses[i].from(d[0], d[1]), 1, 0.25)
+			kernel.Mix(row, row, responses[i].from(-d[0], -d[1]), 1, 0.25)
 		}
 	}
+	kernel.Roots(row, row)
+	kernel.Multiply(row, row, g.weight)
 }
 
 var textureEntries = sync.OnceValue(func() []entry {
