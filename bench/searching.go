@@ -91,7 +91,7 @@ func (b *bench) searching(ctx context.Context) (err error) {
 		s.peer[name] *= float64(s.corpus.pictures) / float64(scanned)
 	}
 	fmt.Printf("\n%d pictures, %d query photos; FAISS in ms: %.2v\n", s.corpus.pictures, len(s.photos), s.peer)
-	for _, part := range []func(context.Context) error{s.timeMethods, s.timeLibrary, s.timeCommandLine} {
+	for _, part := range []func(context.Context) error{s.timeMethods, s.timeLibrary, s.timeCommandLine, s.timeServer} {
 		if err := part(ctx); err != nil {
 			return err
 		}

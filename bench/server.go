@@ -1,0 +1,191 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/huedex/huedex"
+)
+
+const (
+	clients  = 32
+	loadTime = 3 * time.Second
+)
+
+// served is a `huedex serve` process on the corpus.
+type served struct {
+	url, token string
+	client     *http.Client
+	process    *exec.Cmd
+}
+
+func (s *session) serve(ctx context.Context) (*served, error) {
+	server := &served{token: rand.Text(), client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: clients}}}
+	server.process = exec.CommandContext(ctx, s.binary, "serve", "--index", s.location, "--addr", "127.0.0.1:0", "--no-open")
+	server.process.Env = append(os.Environ(), "HUEDEX_TOKEN="+server.token)
+	var messages strings.Builder
+	server.process.Stderr = &messages
+	output, err := server.process.StdoutPipe()
+	if err == nil {
+		err = server.process.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	line, err := bufio.NewReader(output).ReadString('\n')
+	if err != nil {
+		return nil, fmt.Errorf("huedex serve: %w\n%s", errors.Join(err, server.process.Wait()), &messages)
+	}
+	server.url = strings.TrimSpace(line)
+	return server, nil
+}
+
+func (s *served) stop() {
+	_ = s.process.Process.Kill()
+	_ = s.process.Wait()
+}
+
+func (s *served) get(ctx context.Context, path string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url+path, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+s.token)
+	reply, err := s.client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(reply.Body)
+	if err == nil && reply.StatusCode != http.StatusOK {
+		err = fmt.Errorf("%s: %s", path, body)
+	}
+	return body, err
+}
+
+// question is one search, for the library and as a URL.
+type question struct {
+	query huedex.Query
+	path  string
+}
+
+// timeServer times a real server on all cores, which it shares with its clients here.
+func (s *session) timeServer(ctx context.Context) error {
+	const exampleRow, colorRow = "HTTP, example by id", "HTTP, one color"
+	if !s.wants(exampleRow) && !s.wants(colorRow) {
+		return nil
+	}
+	library, err := huedex.Open(ctx, s.location, huedex.MustExist())
+	if err != nil {
+		return err
+	}
+	defer library.Close()
+	questions := map[string][]question{}
+	for _, p := range s.photos {
+		nearest, err := library.Search(ctx, huedex.Query{Like: []huedex.Source{huedex.Image(p.working.Image())}, Top: 1})
+		if err != nil {
+			return err
+		}
+		for _, hit := range nearest.Hits {
+			questions[exampleRow] = append(questions[exampleRow], question{huedex.Query{Like: []huedex.Source{huedex.ID(hit.ID)}}, "v1/search?like=" + hit.ID})
+		}
+	}
+	for _, text := range slices.Repeat(textRows[0].texts, 3) {
+		questions[colorRow] = append(questions[colorRow], question{huedex.Query{Text: text}, "v1/search?q=" + url.QueryEscape(text)})
+	}
+	server, err := s.serve(ctx)
+	if err != nil {
+		return err
+	}
+	defer server.stop()
+	printHeader(fmt.Sprintf("server, %d cores", runtime.GOMAXPROCS(0)), "library ms", "HTTP ms", "HTTP adds",
+		fmt.Sprintf("queries a second, %d clients", clients), "99th percentile ms", "over FAISS's on all cores", "heap MB")
+	for _, name := range []string{exampleRow, colorRow} {
+		if s.wants(name) {
+			if err := s.serverRow(ctx, name, library, server, questions[name]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *session) serverRow(ctx context.Context, name string, library *huedex.Index, server *served, questions []question) error {
+	ask := func(i int) error {
+		_, err := server.get(ctx, questions[i%len(questions)].path)
+		return err
+	}
+	direct, err := timeEach(len(questions), func(i int) error {
+		_, err := library.Search(ctx, questions[i].query)
+		return err
+	})
+	if _, lacking := errors.AsType[*huedex.NotIndexedError](err); lacking {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	overHTTP, err := timeEach(len(questions), ask)
+	if err != nil {
+		return err
+	}
+	loaded, rate, err := underLoad(ask)
+	if err != nil {
+		return err
+	}
+	heap, err := server.heapMegabytes(ctx)
+	var peerRate float64
+	if scan := s.peer[bytes128]; scan > 0 {
+		peerRate = float64(runtime.GOMAXPROCS(0)) * 1e3 / scan
+	}
+	fmt.Printf("| %s | %.3f | %.3f | %.3f | %.0f | %.1f | %s | %.0f |\n", name, direct.median(), overHTTP.median(),
+		overHTTP.median()-direct.median(), rate, loaded.quantile(0.99), ratio(rate, peerRate), heap)
+	return err
+}
+
+// underLoad has each client ask again as soon as it is answered, and returns the answers a second.
+func underLoad(ask func(i int) error) (samples, float64, error) {
+	var group errgroup.Group
+	times, begin := make([]samples, clients), time.Now()
+	for client := range clients {
+		group.Go(func() error {
+			for i := 7 * client; time.Since(begin) < loadTime; i++ {
+				start := time.Now()
+				if err := ask(i); err != nil {
+					return err
+				}
+				times[client] = append(times[client], milliseconds(time.Since(start)))
+			}
+			return nil
+		})
+	}
+	err := group.Wait()
+	all := slices.Concat(times...)
+	return all, float64(len(all)) / time.Since(begin).Seconds(), err
+}
+
+func (s *served) heapMegabytes(ctx context.Context) (float64, error) {
+	metrics, err := s.get(ctx, "metrics")
+	found := regexp.MustCompile(`(?m)^go_memstats_heap_alloc_bytes (\d+)`).FindSubmatch(metrics)
+	if found == nil {
+		return 0, errors.Join(errors.New("the server's metrics lack its heap"), err)
+	}
+	heap, err := strconv.ParseFloat(string(found[1]), 64)
+	return heap / 1e6, err
+}
