@@ -97,6 +97,21 @@ func (v *confinedView) Skips(limit int) ([]index.Skip, error) {
 	return firstOf(slices.DeleteFunc(skips, func(skip index.Skip) bool { return !v.has(skip.Folder, skip.Key) }), limit), err
 }
 
+func (v *confinedView) TagNames() ([]string, error) {
+	names, err := v.View.TagNames()
+	if err != nil {
+		return nil, err
+	}
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		var tagged []index.Record
+		if err == nil {
+			tagged, err = v.List(index.Listing{Filter: index.HasTag{Key: name}, Limit: 1})
+		}
+		return len(tagged) == 0
+	})
+	return names, err
+}
+
 // Totals leaves the sizes those of the whole index.
 func (v *confinedView) Totals() (index.Totals, error) {
 	totals, err := v.View.Totals()

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"net"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +23,11 @@ func (a *app) demoCommand() *cobra.Command {
 		Args:  takes(0, 0, "no arguments; to serve your own pictures, use serve"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx := command.Context()
+			if !signal.Ignored(syscall.SIGHUP) { // closing the terminal cleans up too
+				var stop func()
+				ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+				defer stop()
+			}
 			return flags.listening(func(listener net.Listener) (err error) {
 				scratch, err := os.MkdirTemp("", "huedex-demo")
 				if err != nil {

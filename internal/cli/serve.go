@@ -179,9 +179,9 @@ func (a *app) serve(ctx context.Context, ix *huedex.Index, location string, list
 			return err
 		}
 		if !flags.noOpen {
-			page, err := server.OpenBrowser(link, dir)
+			page := filepath.Join(dir, "open.html")
 			defer os.Remove(page)
-			if err != nil {
+			if err := server.OpenBrowser(link, page); err != nil {
 				config.Log.Warn("no browser could be opened", "error", err)
 			}
 		}
@@ -216,7 +216,10 @@ func (a *app) announce(serving api.Serving, link string, log *slog.Logger) error
 		shown = link
 	}
 	if isTerminal(os.Stderr) {
-		tell("The page is at this address. Ctrl-C stops.")
+		tell("Open this address if the page does not appear. Ctrl-C stops.")
+		if shown != link && serving.TokenFile != "" {
+			tell("The token is in %s.", safe(serving.TokenFile))
+		}
 	}
 	return errors.Join(a.result(serving, func() { a.printf("%s\n", shown) }), a.out.Flush())
 }

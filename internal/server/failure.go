@@ -54,20 +54,14 @@ func (s *Server) explain(c *call, err error) *api.Failure {
 		s.log.Error("a request failed", "route", c.route, "error", err)
 	}
 	if c.access < read {
-		return failureLike(reply, withoutPaths)
+		reply.Detail = withoutPaths
 	}
 	return reply
 }
 
-func failureLike(original *api.Failure, detail string) *api.Failure {
-	copied := *original
-	copied.Detail = detail
-	return &copied
-}
-
 func classify(err error) (reply *api.Failure, withoutPaths string) {
 	if own, ok := errors.AsType[*api.Failure](err); ok {
-		return own, own.Detail
+		return new(*own), own.Detail
 	}
 	status, withoutPaths := statusOf(err)
 	reply = failure(status, "%s", err)

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/api"
@@ -104,11 +106,17 @@ func readForm(form *multipart.Reader, fields []string, parameters url.Values) (f
 		case len(data) > maxJSONBytes:
 			return nil, &http.MaxBytesError{Limit: maxJSONBytes}
 		default:
+			if data, _, err = transform.Bytes(toUTF8(), data); err != nil {
+				return nil, err
+			}
 			parameters.Add(field, string(data))
 		}
 	}
 	return nil, checkBatch(maxFields)
 }
+
+// toUTF8 reads text as Windows saves it, too.
+func toUTF8() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
 func bodyFailure(err error) error {
 	if _, worded := errors.AsType[*api.Failure](err); worded || err == nil {

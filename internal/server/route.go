@@ -3,13 +3,16 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net/http"
+	"net/url"
 	"reflect"
 	"strings"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"golang.org/x/text/transform"
 
 	"github.com/huedex/huedex/internal/api"
 )
@@ -34,6 +37,15 @@ type keyMux struct{ *http.ServeMux }
 
 func (m keyMux) HandleFunc(pattern string, handler func(http.ResponseWriter, *http.Request)) {
 	m.ServeMux.HandleFunc(strings.Replace(pattern, "{key}", "{key...}", 1), handler)
+}
+
+// withLiteralKey escapes a key, since the mux would redirect a//b and a/../b to other keys.
+func withLiteralKey(r *http.Request) *http.Request {
+	const prefix = "/v1/keys/"
+	if key, found := strings.CutPrefix(r.URL.Path, prefix); found {
+		r.URL.RawPath = prefix + strings.ReplaceAll(url.PathEscape(key), ".", "%2E")
+	}
+	return r
 }
 
 func newAPI(mux *http.ServeMux, version string) huma.API {
@@ -141,7 +153,10 @@ func (s *Server) receive(r route, ctx huma.Context, next func(huma.Context)) {
 		return
 	}
 	// Any other body is JSON, though curl -d calls it a form.
-	request.Header.Set("Content-Type", "application/json")
+	if len(r.files) == 0 && request.Method != http.MethodGet {
+		request.Header.Set("Content-Type", "application/json")
+		request.Body = io.NopCloser(transform.NewReader(request.Body, toUTF8()))
+	}
 	next(ctx)
 }
 
@@ -183,4 +198,11 @@ func stream(handler http.HandlerFunc) *huma.StreamResponse {
 		r, w := humago.Unwrap(ctx)
 		handler(w, r)
 	}}
+}
+
+func bytesReply(mediaType string, data []byte) *huma.StreamResponse {
+	return stream(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", mediaType)
+		_, _ = w.Write(data)
+	})
 }

@@ -66,7 +66,7 @@ type Server struct {
 	uploader   *uploader
 	thumbnails *thumbnail.Maker
 	activity   activity
-	metrics    *metrics
+	traffic    traffic
 }
 
 // New returns a server. It does not own the index.
@@ -100,7 +100,7 @@ func New(config Config) (*Server, error) {
 			s.log.Warn("thumbnails cannot be cached", "error", err)
 		}),
 	}
-	s.metrics = newMetrics(s)
+	s.traffic.routes = map[string]*routeTraffic{}
 	s.api = newAPI(s.mux, s.version)
 	s.addSearchRoutes()
 	s.addStudyRoutes()
@@ -182,7 +182,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			writeFailure(c, errInternal)
 		}
 		took := time.Since(start)
-		s.metrics.observe(c.route, c.status, took)
+		s.traffic.observe(c.route, c.status, took)
 		s.log.Debug("request", "route", c.route, "status", c.status, "ms", took.Seconds()*1e3, "access", c.access, "client", r.RemoteAddr)
 	}(time.Now())
 
@@ -195,5 +195,5 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answerPreflight(c)
 		return
 	}
-	s.mux.ServeHTTP(c, r.WithContext(c))
+	s.mux.ServeHTTP(c, withLiteralKey(r.WithContext(c)))
 }

@@ -3,8 +3,6 @@ package server
 import (
 	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/api"
 	"github.com/huedex/huedex/internal/thumbnail"
@@ -16,14 +14,14 @@ func (s *Server) addStatusRoutes() {
 	add(s, route{pattern: "GET /v1/status", id: "status", summary: "Sum up the index", needs: public}, s.status)
 	add(s, route{pattern: "GET /v1/progress", id: "progress", summary: "Say how far indexing is", needs: public}, s.progress)
 	add(s, route{pattern: "GET /v1/skipped", id: "skipped", summary: "List the files that gave no picture", needs: read}, s.skipped)
+	add(s, route{pattern: "GET /v1/tags", id: "tags", summary: "List the names of tags", needs: public}, s.tagNames)
 	add(s, route{pattern: "GET /v1/methods", id: "methods", summary: "List the methods and their options", needs: public},
 		func(*call, *struct{}) (api.Methods, error) { return api.NewMethods(), nil })
 	add(s, route{pattern: "GET /v1/vocabulary", id: "vocabulary", summary: "List the words of the query language", needs: public},
 		func(*call, *struct{}) (api.Vocabulary, error) { return api.Vocabulary{Words: query.Vocabulary()}, nil })
 	add(s, route{pattern: "GET /v1/query", id: "query", summary: "Show how a query's text is understood", needs: public}, parseText)
 	add(s, route{pattern: "GET /healthz", id: "health", summary: "Check that the index can be read", needs: nothing}, s.health)
-	addReply(s, route{pattern: "GET /metrics", id: "metrics", summary: "Get metrics for Prometheus", needs: read, yields: []string{"text/plain"}},
-		func(*call, *struct{}) (*huma.StreamResponse, error) { return stream(s.metrics.ServeHTTP), nil })
+	addReply(s, route{pattern: "GET /metrics", id: "metrics", summary: "Get metrics for Prometheus", needs: read, yields: []string{"text/plain"}}, s.metrics)
 }
 
 func (s *Server) session(c *call, _ *struct{}) (api.Session, error) {
@@ -49,6 +47,11 @@ type skippedInput struct {
 func (s *Server) skipped(c *call, in *skippedInput) (api.SkippedFiles, error) {
 	skipped, err := s.ix.Skipped(c, in.Top)
 	return api.SkippedFiles{Skipped: api.Map(skipped, api.NewSkipped)}, err
+}
+
+func (s *Server) tagNames(c *call, _ *struct{}) (api.TagNames, error) {
+	names, err := s.ix.TagNames(c)
+	return api.TagNames{Names: append([]string{}, names...)}, err
 }
 
 type textInput struct {

@@ -3,7 +3,6 @@ package server
 import (
 	"bytes"
 	"image/png"
-	"net/http"
 	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -80,10 +79,7 @@ func (s *Server) drawing(c *call, in *describeInput) (*huma.StreamResponse, erro
 	}
 	var drawing bytes.Buffer
 	err = s.studyOne(c, in, func(p *picture.Picture) error { return png.Encode(&drawing, drawer.Draw(p)) })
-	return stream(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "image/png")
-		_, _ = drawing.WriteTo(w)
-	}), err
+	return bytesReply("image/png", drawing.Bytes()), err
 }
 
 type compareInput struct {

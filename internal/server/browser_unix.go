@@ -1,0 +1,8 @@
+//go:build unix
+
+package server
+
+import "syscall"
+
+// detached keeps Ctrl-C from reaching a browser that we started.
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

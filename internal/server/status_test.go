@@ -1,0 +1,84 @@
+package server_test
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/api"
+)
+
+func TestWatchingShowsInProgress(t *testing.T) {
+	s := newSite(t)
+	before := decoded[api.Progress](s.get("/v1/progress"))
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	var after api.Progress
+	must(t, s.Watch(ctx, huedex.SyncOptions{}, func(pass huedex.Pass) {
+		if pass.Added == 0 {
+			s.write("shown/new.png", bands("orange"))
+			return
+		}
+		after = decoded[api.Progress](s.get("/v1/progress"))
+		stop()
+	}))
+	if after.Pictures != 5 || after.Skipped != 1 || after.Indexing || after.Changes == before.Changes {
+		t.Errorf("progress went from %+v to %+v", before, after)
+	}
+	same(t, decoded[api.Progress](s.get("/v1/progress")).Changes, after.Changes)
+	s.get("/v1/skipped").expect(200, "broken.jpg")
+}
+
+func TestMetricsAreValidAndBounded(t *testing.T) {
+	s := newSite(t)
+	for _, path := range []string{"/v1/keys/a", "/v1/keys/b", "/a", "/b"} {
+		s.get(path).expect(404)
+	}
+	r := s.as(readToken).get("/metrics").expect(200,
+		`huedex_requests_total{route="GET /v1/keys/{key}",status="404"} 2`, `huedex_requests_total{route="other",status="404"} 2`, "huedex_pictures 4")
+	parser := expfmt.NewTextParser(model.LegacyValidation)
+	families, err := parser.TextToMetricFamilies(bytes.NewReader(r.body))
+	must(t, err)
+	durations := families["huedex_request_duration_seconds"].GetMetric()
+	same(t, len(durations), 2)
+	same(t, durations[0].GetHistogram().GetSampleCount(), 2)
+}
+
+func TestShutdownLetsAnUploadFinish(t *testing.T) {
+	s := newSite(t)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	stopped := make(chan error)
+	go func() { stopped <- s.Serve(ctx, listener) }()
+
+	body, sender := io.Pipe()
+	request, err := http.NewRequest(http.MethodPut, "http://"+listener.Addr().String()+"/v1/keys/late", body)
+	must(t, err)
+	request.Header.Set("Authorization", "Bearer "+writeToken)
+	// The client then reads no body until the handler has asked for it.
+	request.Header.Set("Expect", "100-continue")
+	go func() {
+		picture := bands("red")
+		_, _ = sender.Write(picture[:10])
+		_, _ = sender.Write(picture[10:20])
+		stop()
+		time.Sleep(50 * time.Millisecond)
+		_, _ = sender.Write(picture[20:])
+		_ = sender.Close()
+	}()
+	response, err := (&http.Transport{ExpectContinueTimeout: time.Minute}).RoundTrip(request)
+	must(t, err)
+	defer response.Body.Close()
+	same(t, response.StatusCode, 201)
+	must(t, <-stopped)
+}
