@@ -94,7 +94,7 @@ func (c conditions) Set(value string) error {
 
 func addFilterFlags(command *cobra.Command, filter *huedex.Filter) {
 	flags := command.Flags()
-	flags.Var(conditions{&filter.Where}, "where", "only pictures whose tags pass, as in 'category=shoes and price<50'")
+	flags.Var(conditions{&filter.Where}, "where", "only pictures whose tags pass, as in 'category=shoes and price < 50'")
 	flags.StringArrayVar(&filter.Folders, "folder", nil, "only files under this `folder` (repeatable)")
 	flags.StringSliceVar(&filter.Types, "type", nil, "only these `formats`, such as jpeg,png")
 	flags.Var(minSize{filter}, "min-size", "only pictures of at least this many pixels, such as 1920x1080")
