@@ -43,7 +43,7 @@ TEXT ·paletteMatchVector(SB), NOSPLIT, $256-48
 	MOVQ         hue+24(FP), BX
 	MOVQ         rounds+40(FP), SI
 
-again:
+loop1:
 	VPMOVZXBW  (CX), Y0
 	VPSUBUSW   Y0, Y5, Y1
 	VPSUBUSW   Y6, Y0, Y0
@@ -81,14 +81,14 @@ again:
 	PREFETCHT0 2048(BX)
 	ADDQ       $0x00000010, BX
 	DECQ       SI
-	JNZ        again
+	JNZ        loop1
 	MOVQ       match+0(FP), AX
 	MOVQ       lightness+8(FP), CX
 	MOVQ       chroma+16(FP), CX
 	MOVQ       hue+24(FP), CX
 	MOVQ       rounds+40(FP), CX
 
-againagain:
+loop2:
 	VMOVDQU   (AX), Y0
 	VPMULHRSW Y0, Y0, Y0
 	VPMULHRSW 192(SP), Y0, Y1
@@ -101,7 +101,7 @@ againagain:
 	VMOVDQU   Y0, (AX)
 	ADDQ      $0x00000020, AX
 	DECQ      CX
-	JNZ       againagain
+	JNZ       loop2
 	VZEROUPPER
 	RET
 
@@ -121,7 +121,7 @@ TEXT ·paletteNameVector(SB), NOSPLIT, $0-40
 	MOVQ         second+16(FP), DX
 	MOVQ         rounds+32(FP), BX
 
-again:
+loop1:
 	VPMOVZXBW  (CX), Y0
 	VPXOR      Y2, Y0, Y0
 	VPSUBUSW   Y0, Y3, Y0
@@ -139,7 +139,7 @@ again:
 	PREFETCHT0 2048(DX)
 	ADDQ       $0x00000010, DX
 	DECQ       BX
-	JNZ        again
+	JNZ        loop1
 	VZEROUPPER
 	RET
 
@@ -163,7 +163,7 @@ TEXT ·paletteSumVector(SB), NOSPLIT, $0-48
 	MOVQ         weights+24(FP), BX
 	MOVQ         rounds+40(FP), SI
 
-again:
+loop1:
 	VPXOR      Y3, Y3, Y3
 	VPXOR      Y4, Y4, Y4
 	VMOVDQU    (DX), Y0
@@ -324,7 +324,7 @@ again:
 	PREFETCHT0 2176(BX)
 	ADDQ       $0x000000b0, BX
 	DECQ       SI
-	JNZ        again
+	JNZ        loop1
 	VZEROUPPER
 	RET
 
@@ -341,7 +341,7 @@ TEXT ·paletteCoverVector(SB), NOSPLIT, $0-40
 	MOVQ         covers+16(FP), DX
 	MOVQ         rounds+32(FP), BX
 
-again:
+loop1:
 	VPXOR      Y2, Y2, Y2
 	VPMOVZXBW  (DX), Y0
 	VPAND      Y3, Y0, Y0
@@ -421,6 +421,6 @@ again:
 	PREFETCHT0 2176(DX)
 	ADDQ       $0x000000b0, DX
 	DECQ       BX
-	JNZ        again
+	JNZ        loop1
 	VZEROUPPER
 	RET

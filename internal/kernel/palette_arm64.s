@@ -51,7 +51,7 @@ TEXT ·paletteMatchVector(SB), NOSPLIT, $0-48
 	MOVD hue+24(FP), R3
 	MOVD rounds+40(FP), R9
 
-again:
+loop1:
 	FMOVD 0(R1), F0
 	WORD $0x2f08a400 // ushll v0.8h, v0.8b, #0
 	WORD $0x6e602cc1 // uqsub v1.8h, v6.8h, v0.8h
@@ -121,14 +121,14 @@ again:
 	ADD $16, R2
 	ADD $16, R3
 	SUBS $1, R9
-	BNE again
+	BNE loop1
 	MOVD match+0(FP), R0
 	MOVD lightness+8(FP), R1
 	MOVD chroma+16(FP), R2
 	MOVD hue+24(FP), R3
 	MOVD rounds+40(FP), R9
 
-againagain:
+loop2:
 	FMOVQ 0(R0), F0
 	WORD $0x6e60b400 // sqrdmulh v0.8h, v0.8h, v0.8h
 	WORD $0x6e76b401 // sqrdmulh v1.8h, v0.8h, v22.8h
@@ -154,7 +154,7 @@ againagain:
 	ADD $16, R2
 	ADD $16, R3
 	SUBS $1, R9
-	BNE againagain
+	BNE loop2
 	RET
 
 TEXT ·paletteNameVector(SB), NOSPLIT, $0-40
@@ -171,7 +171,7 @@ TEXT ·paletteNameVector(SB), NOSPLIT, $0-40
 	MOVD second+16(FP), R2
 	MOVD rounds+32(FP), R9
 
-again:
+loop1:
 	FMOVD 0(R1), F0
 	WORD $0x2f08a400 // ushll v0.8h, v0.8b, #0
 	WORD $0x6e251c00 // eor v0.16b, v0.16b, v5.16b
@@ -202,7 +202,7 @@ again:
 	ADD $16, R1
 	ADD $16, R2
 	SUBS $1, R9
-	BNE again
+	BNE loop1
 	RET
 
 TEXT ·paletteSumVector(SB), NOSPLIT, $0-48
@@ -230,7 +230,7 @@ TEXT ·paletteSumVector(SB), NOSPLIT, $0-48
 	MOVD weights+24(FP), R3
 	MOVD rounds+40(FP), R9
 
-again:
+loop1:
 	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
 	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
 	FMOVQ 0(R2), F0
@@ -562,7 +562,7 @@ again:
 	ADD $352, R2
 	ADD $176, R3
 	SUBS $1, R9
-	BNE again
+	BNE loop1
 	RET
 
 TEXT ·paletteCoverVector(SB), NOSPLIT, $0-40
@@ -581,7 +581,7 @@ TEXT ·paletteCoverVector(SB), NOSPLIT, $0-40
 	MOVD covers+16(FP), R2
 	MOVD rounds+32(FP), R9
 
-again:
+loop1:
 	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
 	FMOVD 0(R2), F0
 	WORD $0x2f08a400 // ushll v0.8h, v0.8b, #0
@@ -752,5 +752,5 @@ again:
 	ADD $352, R1
 	ADD $176, R2
 	SUBS $1, R9
-	BNE again
+	BNE loop1
 	RET

@@ -37,6 +37,11 @@ func TestScanFindsWhatScoreWould(t *testing.T) {
 	for _, kind := range kinds {
 		queries = append(queries, parseAll(t, kind.texts)...)
 	}
+	for n := range 10 {
+		// A picture's own color makes a high floor, near which the bounds have to be right.
+		main := color.Palette(method.Descriptor(m, methodtest.Scene(20+n, 20, 14)), 3, false)
+		queries = append(queries, parse(t, main[len(main)-1].Color.Hex()+[]string{"", " 40%"}[n%2]))
+	}
 	for n := range 4 {
 		queries = append(queries, method.Query{Sketch: methodtest.Scene(n, 30, 20), Colors: queries[n].Colors})
 	}

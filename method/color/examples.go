@@ -2,12 +2,13 @@ package color
 
 import (
 	"math"
+	"slices"
 
 	"github.com/huedex/huedex/picture"
 )
 
 // sketchColors is the most colors of a sketch that count.
-const sketchColors = 8
+const sketchColors = 6
 
 // sketchTerms wants each of a sketch's colors in the cells where it is painted.
 // People paint backdrops too, so those count.
@@ -20,8 +21,16 @@ func sketchTerms(sketch *picture.Picture) []term {
 		if covers.sum() == 0 {
 			continue
 		}
+		text := d.name(slot) + " " + covers.inWords()
+		// Paint that only strays into a cell says little, and each cell takes time.
+		stray := slices.Max(covers[:]) / 5
+		for cell, cover := range covers {
+			if cover < stray {
+				covers[cell] = 0
+			}
+		}
 		t := newTerm(painted(d.color(slot)), graded, 0.008, true)
-		t.text = d.name(slot) + " " + covers.inWords()
+		t.text = text
 		t.curves[inside], t.weight = upTo(t.want(covers), 0.8), math.Pow(covers.sum(), 0.7)
 		terms = append(terms, t)
 	}

@@ -144,7 +144,7 @@ func (sc *scan) measureBlocks(t *term, first, start, end int) {
 	}
 	match := sc.match[:(end-start)*slots]
 	plane := func(plane int) []byte { return sc.accelerator.plane(plane, first+start, end-start) }
-	if t.box == everyColor {
+	if t.box.Base == everyColor.Base {
 		copy(match, allMatch())
 	} else {
 		kernel.PaletteMatch(match, plane(lightnessPlane), plane(chromaPlane), plane(huePlane), &t.box)
@@ -152,13 +152,20 @@ func (sc *scan) measureBlocks(t *term, first, start, end int) {
 	if t.named {
 		kernel.PaletteName(match, plane(firstNamePlane), plane(secondNamePlane), uint8(t.name))
 	}
-	kernel.PaletteSum(sc.measures[mass][start:end], sc.measures[peak][start:end], match, plane(t.weights), &t.tally)
+	if !t.onlyInside() {
+		kernel.PaletteSum(sc.measures[mass][start:end], sc.measures[peak][start:end], match, plane(t.weights), &t.tally)
+	}
 	if len(t.cells) > 0 {
 		clear(sc.measures[inside][start:end])
 	}
 	for i := range t.cells {
 		kernel.PaletteCover(sc.measures[inside][start:end], match, plane(t.cells[i].plane), &t.cells[i].Cell)
 	}
+}
+
+// onlyInside reports whether a term, as a sketch's do, needs no sums and counts every match as it is.
+func (t *term) onlyInside() bool {
+	return t.curves[mass].at == nil && t.curves[peak].at == nil && t.tally.Backdrop != 0 && t.tally.Cut == 0 && t.tally.Ramp.Gain == 1
 }
 
 var allMatch = sync.OnceValue(func() []int16 { return slices.Repeat([]int16{kernel.PaletteOne}, chunk*slots) })

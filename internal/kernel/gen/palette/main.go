@@ -2,6 +2,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -25,7 +27,7 @@ type avx2 struct {
 	fetched map[string]bool
 	fields  reg.Register
 	vectors []operand.Op
-	label   string
+	loops   int
 }
 
 func (m *avx2) Function(name string, arrays ...program.Array) {
@@ -66,8 +68,9 @@ func (m *avx2) Loop(body func(lane int)) {
 		m.pointers[array.Name] = build.Load(build.Param(array.Name), build.GP64())
 	}
 	rounds := build.Load(build.Param("rounds"), build.GP64())
-	m.label += "again"
-	build.Label(m.label)
+	m.loops++
+	label := fmt.Sprint("loop", m.loops)
+	build.Label(label)
 	body(0)
 	for _, array := range m.arrays {
 		for line := 0; m.fetched[array.Name] && line < array.Step; line += 64 {
@@ -78,7 +81,7 @@ func (m *avx2) Loop(body func(lane int)) {
 		}
 	}
 	build.DECQ(rounds)
-	build.JNZ(operand.LabelRef(m.label))
+	build.JNZ(operand.LabelRef(label))
 }
 
 func (m *avx2) Return() {

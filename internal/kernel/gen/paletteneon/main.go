@@ -17,7 +17,7 @@ const zero = 31
 type machine struct {
 	arrays []program.Array
 	next   program.V
-	label  string
+	loops  int
 }
 
 func (m *machine) Function(name string, arrays ...program.Array) {
@@ -41,14 +41,14 @@ func (m *machine) Loop(body func(lane int)) {
 	for i, array := range m.arrays {
 		neon.Emit("MOVD %s+%d(FP), R%d", array.Name, 8*i, i)
 	}
-	m.label += "again"
-	neon.Emit("MOVD rounds+%d(FP), R9\n%s:", 8*len(m.arrays)+8, m.label)
+	m.loops++
+	neon.Emit("MOVD rounds+%d(FP), R9\nloop%d:", 8*len(m.arrays)+8, m.loops)
 	body(0)
 	body(8)
 	for i, array := range m.arrays {
 		neon.Emit("ADD $%d, R%d", array.Size*array.Step, i)
 	}
-	neon.Emit("SUBS $1, R9\nBNE %s", m.label)
+	neon.Emit("SUBS $1, R9\nBNE loop%d", m.loops)
 }
 
 func (m *machine) Return() { neon.Emit("RET") }
