@@ -42,7 +42,11 @@ func (a *app) demoCommand() *cobra.Command {
 					return err
 				}
 				return a.withIndexAt(ctx, location, func(ix *huedex.Index) error {
-					return a.serve(ctx, ix, location, listener, flags, huedex.SyncOptions{Folders: []string{pictures}})
+					// A watch would wait for files this new to settle, and the page would open half empty.
+					if _, err := ix.Sync(ctx, huedex.SyncOptions{Folders: []string{pictures}}); err != nil {
+						return err
+					}
+					return a.serve(ctx, ix, location, listener, flags, huedex.SyncOptions{})
 				})
 			})
 		},

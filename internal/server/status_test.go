@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"testing"
 	"time"
 
@@ -18,17 +19,19 @@ import (
 
 func TestWatchingShowsInProgress(t *testing.T) {
 	s := newSite(t)
+	s.write("new.png", bands("orange"))
+	must(t, os.Chtimes(s.path("new.png"), time.Time{}, time.Now().Add(-time.Hour))) // or it would have to settle
 	before := decoded[api.Progress](s.get("/v1/progress"))
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
 	var after api.Progress
 	must(t, s.Watch(ctx, huedex.SyncOptions{}, func(pass huedex.Pass) {
-		if pass.Added == 0 {
-			s.write("shown/new.png", bands("orange"))
-			return
+		if pass.Added > 0 {
+			after = decoded[api.Progress](s.get("/v1/progress"))
+			stop()
+		} else {
+			_ = os.Rename(s.path("new.png"), s.path("shown/new.png"))
 		}
-		after = decoded[api.Progress](s.get("/v1/progress"))
-		stop()
 	}))
 	if after.Pictures != 5 || after.Skipped != 1 || after.Indexing || after.Changes == before.Changes {
 		t.Errorf("progress went from %+v to %+v", before, after)
