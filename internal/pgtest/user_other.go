@@ -1,0 +1,8 @@
+//go:build !unix
+
+package pgtest
+
+import "os/exec"
+
+func unprivileged(*exec.Cmd) error { return nil }
+func handOver(string) error        { return nil }

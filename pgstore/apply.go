@@ -1,0 +1,241 @@
+package pgstore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/method"
+)
+
+// Apply holds the writer's lock for one transaction. That lock, and not a unique
+// index, is what keeps a key to one picture across shards.
+func (s *store) Apply(ctx context.Context, batch *index.Batch) (applied index.Applied, err error) {
+	reserved, err := s.reserve(ctx, batch)
+	if err != nil {
+		return applied, err
+	}
+	err = s.transact(ctx, beginWrite, func(t *tx) (err error) {
+		if err := t.beginWriting(); err != nil {
+			return err
+		}
+		applied, err = t.apply(batch, reserved)
+		return err
+	})
+	if err != nil {
+		return index.Applied{}, err
+	}
+	return applied, nil
+}
+
+// reserve returns the id that each put gets if it adds a picture. They are committed
+// first, since a shard may commit a picture although the coordinator then fails.
+func (s *store) reserve(ctx context.Context, batch *index.Batch) ([]index.ID, error) {
+	least, wanted := batch.ReserveIDs, index.ID(0)
+	for i := range batch.Puts {
+		if put := &batch.Puts[i]; put.Record.ID == 0 {
+			wanted++
+		} else if put.Restore {
+			least = max(least, put.Record.ID)
+		}
+	}
+	var last index.ID
+	if least > 0 || wanted > 0 {
+		err := s.transact(ctx, beginWrite, func(t *tx) error {
+			t.each("UPDATE huedex.state SET last_id = greatest(last_id, $1) + $2 WHERE last_id < $1 OR $2 > 0 RETURNING last_id",
+				arguments{least, wanted}, []any{&last}, func() error { return nil })
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	reserved := make([]index.ID, len(batch.Puts))
+	for i := len(reserved) - 1; i >= 0; i-- {
+		if batch.Puts[i].Record.ID == 0 {
+			reserved[i], last = last, last-1
+		}
+	}
+	return reserved, nil
+}
+
+// beginWriting takes the writer's lock, and reads the layout under it.
+func (t *tx) beginWriting() error {
+	if t.options.Waiting != nil {
+		defer time.AfterFunc(2*time.Second, t.tellWhoWrites).Stop()
+	}
+	t.lock()
+	_, err := t.layout()
+	return err
+}
+
+func (t *tx) tellWhoWrites() {
+	var holder string
+	err := t.pool.QueryRow(t.ctx, `SELECT application_name FROM pg_locks JOIN pg_stat_activity USING (pid)
+		WHERE locktype = 'advisory' AND granted AND datname = current_database() AND classid::bigint << 32 | objid::bigint = $1`, int64(writerLock)).Scan(&holder)
+	if err == nil && holder != t.pool.Config().ConnConfig.RuntimeParams["application_name"] {
+		t.options.Waiting(holder)
+	}
+}
+
+func (t *tx) apply(batch *index.Batch, reserved []index.ID) (applied index.Applied, err error) {
+	if err := t.changeColumns(batch.AddColumns, batch.DropColumns); err != nil {
+		return applied, err
+	}
+	for _, folder := range batch.Folders {
+		applied.Folders = append(applied.Folders, t.putFolder(folder))
+	}
+	if applied.Puts, err = t.changePictures(batch, reserved); err != nil {
+		return applied, err
+	}
+	if err := t.changeSkips(batch, applied.Puts); err != nil {
+		return applied, err
+	}
+	return applied, t.dropFolders(batch.DropFolders)
+}
+
+func (t *tx) embedder(c index.Column) method.Embedder {
+	if t.options.Resolve != nil {
+		if m, known := t.options.Resolve(c); known {
+			embedder, _ := m.(method.Embedder)
+			return embedder
+		}
+	}
+	return nil
+}
+
+func (t *tx) changeColumns(add, drop []index.Column) error {
+	l := t.known
+	// What a dropped column leaves in its slot goes when its rows are next written.
+	l.columns = slices.DeleteFunc(l.columns, func(c column) bool {
+		dropped := slices.Contains(drop, c.Column)
+		if dropped {
+			t.queue("DELETE FROM huedex.columns WHERE serial = $1", c.serial)
+		}
+		return dropped
+	})
+	before := bitsOf(l.columns)
+	for _, added := range add {
+		if _, stored := l.column(added); stored || slices.Contains(drop, added) {
+			continue
+		}
+		l.lastColumn++
+		c := column{Column: added, serial: l.lastColumn, slot: l.freeSlot(slots, func(c column) int { return c.slot }), vectorSlot: noVector}
+		if added.Width <= 0 {
+			return fmt.Errorf("column %s has no width", added.Spec)
+		} else if c.slot < 0 {
+			return fmt.Errorf("an index in PostgreSQL stores at most %d methods", slots)
+		}
+		if t.embedder(added) != nil {
+			c.vectorSlot = l.freeSlot(vectorSlots, func(c column) int { return c.vectorSlot })
+		}
+		l.columns = append(l.columns, c)
+		t.queue("INSERT INTO huedex.columns VALUES ($1, $2, $3, $4, $5, $6, $7)", c.serial, c.Spec, c.Version, c.Pipeline, c.Width, c.slot, c.vectorSlot)
+	}
+	if added := bitsOf(l.columns) &^ before; added != 0 {
+		t.queue("UPDATE huedex.state SET last_column = $1", l.lastColumn)
+		t.queue("UPDATE huedex.pictures SET lacks = lacks | $1", added)
+	}
+	return nil
+}
+
+// freeSlot returns the first that no column has, or -1.
+func (l *layout) freeSlot(count int, slotOf func(column) int) int {
+	for slot := range count {
+		if !slices.ContainsFunc(l.columns, func(c column) bool { return slotOf(c) == slot }) {
+			return slot
+		}
+	}
+	return -1
+}
+
+func (t *tx) putFolder(folder index.Folder) index.FolderID {
+	l := t.known
+	if folder.ID == 0 {
+		folder.ID = l.lastFolder + 1
+		if i := slices.IndexFunc(l.folders, func(f index.Folder) bool { return f.Host == folder.Host && f.Path == folder.Path }); i >= 0 {
+			folder.ID = l.folders[i].ID
+		}
+	}
+	if folder.ID > l.lastFolder {
+		l.lastFolder = folder.ID
+		t.queue("UPDATE huedex.state SET last_folder = $1", folder.ID)
+	}
+	l.folders = append(slices.DeleteFunc(l.folders, func(f index.Folder) bool { return f.ID == folder.ID }), folder)
+	exclude := make([][]byte, len(folder.Exclude))
+	for i, glob := range folder.Exclude {
+		exclude[i] = []byte(glob)
+	}
+	t.queue("INSERT INTO huedex.folders VALUES ($1, $2, $3, $4, $5) ON CONFLICT (id) DO UPDATE SET host = $2, path = $3, exclude = $4, offline = $5",
+		folder.ID, []byte(folder.Host), []byte(folder.Path), exclude, folder.Offline)
+	return folder.ID
+}
+
+func (t *tx) changeSkips(batch *index.Batch, written []index.Written) error {
+	var forgotten [][16]byte
+	for i := range batch.Puts {
+		if record := &batch.Puts[i].Record; written[i].ID != 0 {
+			forgotten = append(forgotten, placeOf(record.Folder, record.Key))
+		}
+	}
+	added := map[[16]byte]index.Skip{}
+	for _, skip := range batch.Skips {
+		if place := placeOf(skip.Folder, skip.Key); t.known.hasFolder(skip.Folder) {
+			forgotten, added[place] = append(forgotten, place), skip
+		}
+	}
+	for _, skip := range batch.Unskip {
+		place := placeOf(skip.Folder, skip.Key)
+		forgotten = append(forgotten, place)
+		delete(added, place)
+	}
+	if len(forgotten) > 0 {
+		t.queue("DELETE FROM huedex.skips WHERE place = ANY($1)", uuids(forgotten))
+	}
+	if len(added) == 0 {
+		return nil
+	}
+	return t.copyInto("skips", "place, dir_place, folder, key, dir, stamp, kind, reason", func(w *copyWriter) error {
+		for _, skip := range added {
+			w.row()
+			w.place(skip.Folder, skip.Key)
+			w.int64(int64(skip.Stamp))
+			w.text(skip.Kind)
+			w.text(skip.Reason)
+		}
+		return nil
+	})
+}
+
+func (t *tx) dropFolders(folders []index.FolderID) error {
+	if len(folders) == 0 {
+		return nil
+	}
+	t.queue("DELETE FROM huedex.folders WHERE id = ANY($1)", numbers(folders))
+	t.queue("DELETE FROM huedex.skips WHERE folder = ANY($1)", numbers(folders))
+	// A join would have the coordinator delete a shard's rows one by one.
+	const page = " ORDER BY id LIMIT 50000"
+	query := "SELECT id FROM (" + t.known.onEachNode("SELECT id FROM node.pictures WHERE folder = ANY($1) AND id > $2"+page) + ") AS pages" + page
+	for last := index.ID(0); ; {
+		var ids []index.ID
+		t.eachRow(query, arguments{numbers(folders), last}, func(id index.ID, _ [][]byte) error {
+			ids = append(ids, id)
+			return nil
+		})
+		if err := t.send(); err != nil || len(ids) == 0 {
+			return err
+		}
+		for _, table := range pictureTables {
+			t.deleteFrom(table, ids)
+		}
+		last = ids[len(ids)-1]
+	}
+}
+
+func (t *tx) deleteFrom(table string, ids []index.ID) {
+	if len(ids) > 0 {
+		t.queue("DELETE FROM huedex."+table+" WHERE id = ANY($1)", numbers(ids))
+	}
+}

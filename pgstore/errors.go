@@ -1,0 +1,93 @@
+package pgstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/huedex/huedex/internal/index"
+)
+
+// PostgreSQL's error codes.
+const (
+	noPrivilege = "42501"
+	noTable     = "42P01"
+	noDatabase  = "3D000"
+	startingUp  = "57P03"
+	readOnly    = "25006"
+	diskFull    = "53100"
+)
+
+func codeOf(err error) string {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return failure.Code
+	}
+	return ""
+}
+
+// lostConnection marks a failure of the connection itself, as opposed to one that a caller's function returned.
+type lostConnection struct{ error }
+
+func (e lostConnection) Unwrap() error { return e.error }
+
+// isPassing reports whether an error is of the kind that a restart of a server or a shard gives.
+func isPassing(err error) bool {
+	if code := codeOf(err); code != "" {
+		// Connection failures, shutdowns, and conflicts with another transaction or with recovery.
+		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P0") || code == "40001" || code == "40P01"
+	}
+	if _, connecting := errors.AsType[*pgconn.ConnectError](err); connecting {
+		_, unreachable := errors.AsType[net.Error](err)
+		return unreachable || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	}
+	_, lost := errors.AsType[lostConnection](err)
+	return lost
+}
+
+// retry repeats an attempt while it fails in a passing way, until patience runs out.
+func (s *store) retry(ctx context.Context, passing func(error) bool, attempt func() error) error {
+	var deadline time.Time
+	for pause := time.Millisecond; ; pause = min(2*pause, time.Second) {
+		err := attempt()
+		switch {
+		case err == nil:
+			return nil
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case deadline.IsZero():
+			deadline = time.Now().Add(s.patience)
+		}
+		if !passing(err) || time.Now().After(deadline) {
+			return explain(err)
+		}
+		select {
+		case <-ctx.Done():
+			return errors.Join(explain(err), ctx.Err())
+		case <-time.After(pause):
+		}
+	}
+}
+
+// explain adds what the server knows of an error's cause, and the remedy.
+func explain(err error) error {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case !ok:
+		return err
+	case failure.Code == noPrivilege:
+		return fmt.Errorf("the database role lacks a privilege: %w", err)
+	case failure.Code == readOnly:
+		return fmt.Errorf("the database is %w, as a standby is: %w", index.ErrReadOnly, err)
+	case failure.Code == noDatabase:
+		return fmt.Errorf("%w; make it with createdb", failure)
+	case failure.Detail != "":
+		return fmt.Errorf("%w: %s", err, strings.Join(strings.Fields(failure.Detail), " "))
+	}
+	return err
+}

@@ -1,0 +1,122 @@
+package pgstore
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/huedex/huedex/internal/index"
+)
+
+// The slots of the table descriptors.
+const (
+	slots       = 32
+	vectorSlots = 4
+	noVector    = -1
+)
+
+var pictureTables = [...]string{"pictures", "descriptors", "copies"}
+
+// layout is all of the catalog but the skips.
+type layout struct {
+	shards     int
+	lastID     index.ID
+	lastFolder index.FolderID
+	lastColumn int
+	folders    []index.Folder
+	columns    []column
+}
+
+type column struct {
+	index.Column
+	serial, slot, vectorSlot int
+	// indexed is set once every node has the vector index.
+	indexed bool
+}
+
+func (c column) bit() int64        { return 1 << c.slot }
+func (c column) cell() string      { return "d" + strconv.Itoa(c.slot) }
+func (c column) vector() string    { return vectorName(c.vectorSlot) }
+func (c column) indexName() string { return indexName(c.vectorSlot) }
+
+func vectorName(slot int) string { return "v" + strconv.Itoa(slot) }
+func indexName(slot int) string  { return "nearest_" + vectorName(slot) }
+
+func bitsOf(columns []column) (bits int64) {
+	for _, c := range columns {
+		bits |= c.bit()
+	}
+	return bits
+}
+
+// layout reads the catalog once for a transaction.
+func (t *tx) layout() (*layout, error) {
+	if t.known != nil {
+		return t.known, nil
+	}
+	l := &layout{}
+	var version int
+	t.one("SELECT version, shards, last_id, last_folder, last_column FROM huedex.state", nil, &version, &l.shards, &l.lastID, &l.lastFolder, &l.lastColumn)
+	var c column
+	t.each("SELECT spec, version, pipeline, width, serial, slot, vector_slot, indexed FROM huedex.columns ORDER BY serial", nil,
+		[]any{&c.Spec, &c.Version, &c.Pipeline, &c.Width, &c.serial, &c.slot, &c.vectorSlot, &c.indexed}, func() error {
+			l.columns = append(l.columns, c)
+			return nil
+		})
+	var f index.Folder
+	var exclude [][]byte
+	t.each("SELECT id, host, path, exclude, offline FROM huedex.folders ORDER BY id", nil,
+		[]any{&f.ID, (*name)(&f.Host), (*name)(&f.Path), &exclude, &f.Offline}, func() error {
+			f.Exclude = nil
+			for _, glob := range exclude {
+				f.Exclude = append(f.Exclude, string(glob))
+			}
+			l.folders = append(l.folders, f)
+			return nil
+		})
+	if err := t.send(); err != nil {
+		return nil, err
+	}
+	if err := checkVersion(version); err != nil {
+		return nil, err
+	}
+	t.known = l
+	return l, nil
+}
+
+func (l *layout) column(wanted index.Column) (column, bool) {
+	if i := slices.IndexFunc(l.columns, func(c column) bool { return c.Column == wanted }); i >= 0 {
+		return l.columns[i], true
+	}
+	return column{}, false
+}
+
+func (l *layout) hasFolder(id index.FolderID) bool {
+	return id == index.Uploads || slices.ContainsFunc(l.folders, func(f index.Folder) bool { return f.ID == id })
+}
+
+func (l *layout) nodes() int { return max(l.shards, 1) }
+
+// onEachNode repeats a query for each node, whose schema takes the place of "node.".
+// postgres_fdw passes a LIMIT or a GROUP BY to a foreign table, but not through its parent.
+func (l *layout) onEachNode(query string) string {
+	if l.shards == 0 {
+		return strings.ReplaceAll(query, "node.", "huedex.")
+	}
+	parts := make([]string, l.shards)
+	for shard := range parts {
+		parts[shard] = "(" + strings.ReplaceAll(query, "node.", shardName(shard)+".") + ")"
+	}
+	return strings.Join(parts, " UNION ALL ")
+}
+
+// count queues the sum of a count over the nodes.
+func (t *tx) count(query string, args arguments, total *int) {
+	t.one("SELECT sum(n)::bigint FROM ("+t.known.onEachNode(query)+") AS counts (n)", args, total)
+}
+
+// countUpTo queues a count of the pictures that meet a condition, which each node gives up at a limit.
+func (t *tx) countUpTo(limit int, condition string, args arguments, total *int) {
+	query := "SELECT FROM node.pictures WHERE " + condition + " LIMIT " + strconv.Itoa(limit/t.known.nodes()+1)
+	t.one("SELECT count(*) FROM ("+t.known.onEachNode(query)+") AS found", args, total)
+}

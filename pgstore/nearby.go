@@ -1,0 +1,100 @@
+package pgstore
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/rank"
+	"github.com/huedex/huedex/method"
+)
+
+const (
+	// deeper is how many times as many candidates each new try takes.
+	deeper = 4
+	// deepest is the most candidates. More take about as long as scoring 200,000 pictures.
+	deepest = 8000
+)
+
+// aim returns the first of a plan's columns that has a vector index, and where in it to look.
+func aim(plan index.Plan, s source) (lead column, target method.Vector, depth int) {
+	for i, term := range plan.Terms {
+		if aimer, ok := term.Scorer.(method.Aimer); ok && s.columns[i].indexed {
+			if target, depth = aimer.Aim(); depth > 0 {
+				return s.columns[i], target, max(depth, deeper*plan.Top)
+			}
+		}
+	}
+	return column{}, target, 0
+}
+
+// searchNearby ranks the nearest neighbors of a query's vector, and more of them
+// until the page is settled. If it never is, only scoring every picture can fill it.
+func (v *view) searchNearby(plan index.Plan, s source) (hits []index.Hit, settled bool, err error) {
+	lead, target, depth := aim(plan, s)
+	if depth == 0 || depth > deepest {
+		return nil, false, nil
+	}
+	if !isBroad(plan.Filter) {
+		var passing int
+		v.countUpTo(v.few, s.passing, s.args, &passing)
+		if err := v.send(); err != nil || passing < v.few {
+			return nil, false, err
+		}
+	}
+	for ; depth <= deepest; depth *= deeper {
+		found, err := v.nearest(s, lead, &target, depth)
+		// A short answer may be all there is, or an index scan that gave up.
+		if err != nil || len(found.ids) < depth {
+			return nil, false, err
+		}
+		if hits, settled, err = v.settle(plan, found); err != nil || settled {
+			return hits, settled, err
+		}
+	}
+	return nil, false, nil
+}
+
+// candidates are pictures in no order, with the distances of their vectors.
+type candidates struct {
+	*chunk
+	distances []float64
+}
+
+// nearest asks each node for its share of the nearest pictures, which a hash spreads evenly.
+func (v *view) nearest(s source, lead column, target *method.Vector, depth int) (candidates, error) {
+	args, nodes := s.args.clone(), v.known.nodes()
+	distance := fmt.Sprintf("%s OPERATOR(%s.<->) %s", lead.vector(), v.pgvector, args.add(vectorText(target), v.pgvector+".halfvec"))
+	query := fmt.Sprintf("%s AND %s IS NOT NULL ORDER BY %s LIMIT %d", s.query(", "+distance), lead.vector(), distance, (depth+nodes-1)/nodes)
+	found := candidates{chunk: newChunk(s.columns)}
+	v.eachRow(v.known.onEachNode(query), args, func(id index.ID, fields [][]byte) error {
+		found.distances = append(found.distances, math.Float64frombits(binary.BigEndian.Uint64(fields[len(s.columns)])))
+		return found.add(id, fields)
+	})
+	err := v.send()
+	return found, err
+}
+
+// settle ranks the candidates. The page is settled when the farther half of them
+// has next to nothing for it, since those beyond will then have less. That fails
+// when the hits lie deep, when distance says little of the score, and among equal vectors.
+func (v *view) settle(plan index.Plan, found candidates) (hits []index.Hit, settled bool, err error) {
+	segment, ranking := found.segment(), rank.New(plan)
+	if err := ranking.Scan(v.ctx, segment); err != nil {
+		return nil, false, err
+	}
+	if hits = ranking.Hits(); len(hits) < plan.Top && plan.MinScore <= 0 {
+		return nil, false, nil
+	}
+	rows := slices.Collect(segment.Allowed.Rows(segment.Count))
+	slices.SortFunc(rows, func(a, b int) int { return cmp.Compare(found.distances[a], found.distances[b]) })
+	segment.Allowed = method.NewMask(segment.Count)
+	for _, row := range rows[len(rows)/2:] {
+		segment.Allowed.Add(row)
+	}
+	late, err := rank.Select(v.ctx, index.Selection{Terms: plan.Terms, MinScore: ranking.Floor()}, segment)
+	return hits, late.Count(segment.Count) <= len(hits)/20, err
+}

@@ -1,0 +1,78 @@
+// Package pgstore keeps an index in PostgreSQL with pgvector, on one server or on shards:
+//
+//	ix, err := huedex.Open(ctx, "postgres://huedex@db.example/pictures", huedex.WithStore(pgstore.Open))
+//
+// The database nominates candidates, and the methods' own scorers rank them.
+package pgstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/huedex/huedex/internal/index"
+)
+
+// Open opens the index in the database that a postgres:// URL names. Pass it to huedex.WithStore.
+func Open(ctx context.Context, location string, options index.Options) (index.Store, error) {
+	return Config{}.Open(ctx, location, options)
+}
+
+// Config has the settings that a URL does not.
+type Config struct {
+	// Building, if set, is told when a method's vector index starts to be built.
+	// That can take minutes, and closing the index waits for it.
+	Building func(spec string)
+}
+
+// Open is like the function [Open].
+func (c Config) Open(ctx context.Context, location string, options index.Options) (index.Store, error) {
+	s, err := c.open(ctx, location, options)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+type store struct {
+	Config
+	options index.Options
+	pool    *pgxpool.Pool
+	// name says which database this is, with no password.
+	name string
+	// pgvector is the quoted schema that the extension is in.
+	pgvector string
+	// patience is how long a call waits for a server to come back.
+	patience time.Duration
+	// few is the number of pictures below which scoring all of them beats a vector index.
+	few int
+}
+
+func (c Config) open(ctx context.Context, location string, options index.Options) (*store, error) {
+	config, err := parseURL(location)
+	if err != nil {
+		return nil, err
+	}
+	s := &store{Config: c, options: options, name: nameOf(config), patience: 15 * time.Second, few: 5000}
+	if s.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
+		return nil, err
+	}
+	// A wrong address must fail at once, so only a server that says it is starting is waited for.
+	err = s.retry(ctx, func(err error) bool { return codeOf(err) == startingUp }, func() error { return s.prepare(ctx) })
+	if err != nil {
+		s.pool.Close()
+		if !errors.Is(err, index.ErrNoIndex) {
+			err = fmt.Errorf("opening %s: %w", s.name, err)
+		}
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *store) Close() error {
+	s.pool.Close()
+	return nil
+}

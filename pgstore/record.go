@@ -1,0 +1,148 @@
+package pgstore
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/zeebo/xxh3"
+
+	"github.com/huedex/huedex/internal/index"
+)
+
+// name is a string that is scanned from bytea.
+type name string
+
+func (n *name) ScanBytes(data []byte) error {
+	*n = name(data)
+	return nil
+}
+
+// placeOf digests a key, or a directory, in a folder.
+func placeOf(folder index.FolderID, key string) [16]byte {
+	return xxh3.HashString128Seed(key, uint64(folder)).Bytes()
+}
+
+func splitKey(key string) (dir, base string) {
+	slash := strings.LastIndexByte(key, '/')
+	return key[:max(slash, 0)], key[slash+1:]
+}
+
+// picture is a row of the table pictures.
+type picture struct {
+	index.Record
+	lacks int64
+}
+
+const pictureFields = "id, folder, stamp, bytes, taken, lacks, width, height, format, missing, hash, key, tags"
+
+// eachPicture queues a query for pictureFields.
+func (t *tx) eachPicture(sql string, args arguments, visit func(picture)) {
+	var p picture
+	var stamp int64
+	var taken pgtype.Int8
+	var format int
+	var hash pgtype.UUID
+	var tags []byte
+	scans := []any{(*int64)(&p.ID), (*int64)(&p.Folder), &stamp, &p.Bytes, &taken, &p.lacks, &p.Width, &p.Height, &format, &p.Missing, &hash, (*name)(&p.Key), &tags}
+	t.each(sql, args, scans, func() (err error) {
+		if format < 0 || format >= len(index.Formats) {
+			return fmt.Errorf("picture %s has a format that only a newer huedex knows", p.ID)
+		}
+		p.Stamp, p.Format, p.Hash, p.Taken = index.Stamp(stamp), index.Formats[format], hash.Bytes, time.Time{}
+		if taken.Valid {
+			p.Taken = time.Unix(taken.Int64, 0).UTC()
+		}
+		if p.Tags, err = decodeTags(tags); err == nil {
+			visit(p)
+		}
+		return err
+	})
+}
+
+// tagValue is a value in the column tags, such as {"price": [{"t": "5.0", "n": 5}]}.
+// Keys and texts are percent-encoded, since jsonb takes neither NUL nor all bytes.
+type tagValue struct {
+	Text string `json:"t"`
+	// Number is absent for text, and null for a number that is out of range.
+	Number json.RawMessage `json:"n,omitempty"`
+}
+
+func escape(text string) string { return url.PathEscape(text) }
+
+func formatNumber(number float64) string { return strconv.FormatFloat(number, 'g', -1, 64) }
+
+// encodeTags returns nil for no tags.
+func encodeTags(tags index.Tags) ([]byte, error) {
+	if len(tags) == 0 {
+		return nil, nil
+	}
+	encoded := make(map[string][]tagValue, len(tags))
+	for key, values := range tags {
+		list := make([]tagValue, len(values))
+		for i, value := range values {
+			list[i].Text = escape(value.Text)
+			if number, ok := value.Number(); ok {
+				list[i].Number = json.RawMessage(formatNumber(number))
+			} else if value.IsNumber {
+				list[i].Number = json.RawMessage("null")
+			}
+		}
+		encoded[escape(key)] = list
+	}
+	return json.Marshal(encoded)
+}
+
+func decodeTags(data []byte) (index.Tags, error) {
+	if data == nil {
+		return nil, nil
+	}
+	var encoded map[string][]tagValue
+	if err := json.Unmarshal(data, &encoded); err != nil {
+		return nil, err
+	}
+	tags := make(index.Tags, len(encoded))
+	for key, list := range encoded {
+		key, err := url.PathUnescape(key)
+		if err != nil {
+			return nil, err
+		}
+		if tags[key], err = decodeValues(list); err != nil {
+			return nil, err
+		}
+	}
+	return tags, nil
+}
+
+func decodeValues(list []tagValue) ([]index.Value, error) {
+	values := make([]index.Value, len(list))
+	for i, value := range list {
+		text, err := url.PathUnescape(value.Text)
+		if err != nil {
+			return nil, err
+		}
+		values[i] = index.Value{Text: text, IsNumber: value.Number != nil}
+	}
+	return values, nil
+}
+
+// numbers converts ids to what the driver encodes without reflection.
+func numbers[T ~int64](ids []T) []int64 {
+	converted := make([]int64, len(ids))
+	for i, id := range ids {
+		converted[i] = int64(id)
+	}
+	return converted
+}
+
+func uuids(places [][16]byte) pgtype.FlatArray[pgtype.UUID] {
+	converted := make([]pgtype.UUID, len(places))
+	for i, place := range places {
+		converted[i] = pgtype.UUID{Bytes: place, Valid: true}
+	}
+	return converted
+}

@@ -1,0 +1,151 @@
+package pgstore
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/rank"
+	"github.com/huedex/huedex/method"
+)
+
+// eachRow queues a query for an id and other fields, which visit gets in their binary form, valid during the call.
+func (t *tx) eachRow(sql string, args arguments, visit func(id index.ID, fields [][]byte) error) {
+	t.queue(sql, args...).Query(func(rows pgx.Rows) error {
+		for rows.Next() {
+			raw := rows.RawValues()
+			if err := visit(index.ID(binary.BigEndian.Uint64(raw[0])), raw[1:]); err != nil {
+				return err
+			}
+		}
+		return rows.Err()
+	})
+}
+
+func damaged(id index.ID, c index.Column) error {
+	return fmt.Errorf("%w: picture %s has no valid descriptor for %s", index.ErrDamaged, id, c.Spec)
+}
+
+// source is the present pictures that pass a filter and have some columns.
+type source struct {
+	columns []column
+	// passing is the condition without the columns.
+	passing string
+	args    arguments
+	// stored is false if the index lacks one of the columns, and so every picture does.
+	stored bool
+}
+
+// source has the selection's columns, and then others.
+func (l *layout) source(selection index.Selection, others ...index.Column) source {
+	s := source{stored: true}
+	s.passing = "NOT missing AND " + l.condition(selection.Filter, &s.args)
+	add := func(wanted index.Column) {
+		c, stored := l.column(wanted)
+		s.columns, s.stored = append(s.columns, c), s.stored && stored
+	}
+	for _, term := range selection.Terms {
+		add(term.Column)
+	}
+	for _, other := range others {
+		add(other)
+	}
+	return s
+}
+
+// query selects each picture's id and descriptors, and then more fields.
+func (s source) query(more string) string {
+	fields := "id"
+	for _, c := range s.columns {
+		fields += ", " + c.cell()
+	}
+	return "SELECT " + fields + more + " FROM node.entries WHERE " + s.passing + " AND " + hasAll(bitsOf(s.columns))
+}
+
+// chunk is some pictures' descriptors, column by column.
+type chunk struct {
+	columns []column
+	ids     []index.ID
+	cells   [][]byte
+}
+
+func newChunk(columns []column) *chunk {
+	return &chunk{columns: columns, cells: make([][]byte, len(columns))}
+}
+
+func (c *chunk) add(id index.ID, cells [][]byte) error {
+	c.ids = append(c.ids, id)
+	for i := range c.columns {
+		if len(cells[i]) != c.columns[i].Width {
+			return damaged(id, c.columns[i].Column)
+		}
+		c.cells[i] = append(c.cells[i], cells[i]...)
+	}
+	return nil
+}
+
+func (c *chunk) reset() {
+	c.ids = c.ids[:0]
+	for i := range c.cells {
+		c.cells[i] = c.cells[i][:0]
+	}
+}
+
+func (c *chunk) segment() rank.Segment {
+	segment := rank.Segment{Count: len(c.ids), ID: func(row int) index.ID { return c.ids[row] }}
+	for _, cells := range c.cells {
+		segment.Columns = append(segment.Columns, rank.Column{Rows: method.NewBlob(cells, nil)})
+	}
+	return segment
+}
+
+// chunkRows is small, so that the server fills the socket while a chunk is scored.
+const chunkRows = 256
+
+// stream passes all of a source to use, a chunk at a time. The suffix ends each node's query.
+func (v *view) stream(s source, suffix string, use func(*chunk) error) error {
+	c := newChunk(s.columns)
+	v.eachRow(v.known.onEachNode(s.query("")+suffix), s.args, func(id index.ID, cells [][]byte) error {
+		if err := c.add(id, cells); err != nil || len(c.ids) < chunkRows {
+			return err
+		}
+		defer c.reset()
+		return use(c)
+	})
+	if err := v.send(); err != nil {
+		return err
+	}
+	return use(c)
+}
+
+func (v *view) Rows(selection index.Selection, columns []index.Column, visit func(index.ID, [][]byte) error) error {
+	l, err := v.layout()
+	if err != nil {
+		return err
+	}
+	if ids, ok := selection.Filter.(index.IDs); ok {
+		v.recent = ids
+	}
+	s := l.source(selection, columns...)
+	if !s.stored {
+		return nil
+	}
+	descriptors := make([][]byte, len(columns))
+	return v.stream(s, "", func(c *chunk) error {
+		selected, err := rank.Select(v.ctx, selection, c.segment())
+		if err != nil {
+			return err
+		}
+		for row := range selected.Rows(len(c.ids)) {
+			for i, column := range columns {
+				descriptors[i] = c.cells[len(selection.Terms)+i][row*column.Width:][:column.Width]
+			}
+			if err := visit(c.ids[row], descriptors); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,207 @@
+package pgstore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/huedex/huedex/internal/index"
+)
+
+const contrib = "PostgreSQL's contrib modules"
+
+// shardName names a shard's foreign server, and the schema that has its foreign tables.
+func shardName(shard int) string { return "huedex_shard_" + strconv.Itoa(shard+1) }
+
+// Shard spreads a new or empty index over other databases, which the one at
+// location reaches by their URLs. Given the same shards in the same order again,
+// it updates their addresses and passwords.
+func Shard(ctx context.Context, location string, shards ...string) error {
+	if len(shards) == 0 {
+		return errors.New("there are no shards")
+	}
+	servers := make([]server, len(shards))
+	for i, shard := range shards {
+		var err error
+		if servers[i], err = serverAt(shard); err != nil {
+			return fmt.Errorf("shard %d: %w", i+1, err)
+		}
+	}
+	s, err := Config{}.open(ctx, location, index.Options{Create: true})
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	return explain(s.attempt(ctx, beginWrite, func(t *tx) error { return t.shard(servers) }))
+}
+
+// server has the options of a foreign server, and those of its user mapping.
+type server struct{ options, login map[string]string }
+
+func serverAt(location string) (server, error) {
+	config, err := parseURL(location)
+	if err != nil {
+		return server{}, err
+	}
+	_, query, _ := strings.Cut(location, "?")
+	given, err := url.ParseQuery(query)
+	if err != nil {
+		return server{}, errURL
+	}
+	c := config.ConnConfig
+	s := server{login: map[string]string{"user": c.User}, options: map[string]string{
+		"host": c.Host, "port": strconv.Itoa(int(c.Port)), "dbname": cmp.Or(c.Database, c.User),
+		"connect_timeout": strconv.Itoa(int(c.ConnectTimeout.Seconds())), "keepalives_idle": "30", "tcp_user_timeout": "60000",
+		// Without the first, a shard would not be asked to order by distance.
+		"extensions": "vector", "async_capable": "true", "parallel_commit": "true", "fetch_size": "5000", "batch_size": "256",
+	}}
+	for _, setting := range settings {
+		s.options["options"] += fmt.Sprintf(" -c %s=%s", setting[0], setting[1])
+	}
+	for _, name := range []string{"sslmode", "sslrootcert", "sslcert", "sslkey"} {
+		if given.Has(name) {
+			s.options[name] = given.Get(name)
+		}
+	}
+	if c.Password != "" {
+		s.login["password"] = c.Password
+	}
+	return s, nil
+}
+
+// createServer reads its options from settings, and hides the statements that
+// fail, since the server logs a statement's text and that would have the password.
+const createServer = `DO $$
+DECLARE
+	name text := current_setting('huedex.server');
+	list text := 'SELECT string_agg(format(''%I %L'', key, value), '', '') FROM json_each_text(current_setting($1)::json)';
+	options text;
+BEGIN
+	EXECUTE format('DROP SERVER IF EXISTS %I CASCADE', name);
+	EXECUTE list INTO options USING 'huedex.options';
+	EXECUTE format('CREATE SERVER %I FOREIGN DATA WRAPPER postgres_fdw OPTIONS (%s)', name, options);
+	EXECUTE list INTO options USING 'huedex.login';
+	EXECUTE format('CREATE USER MAPPING FOR CURRENT_USER SERVER %I OPTIONS (%s)', name, options);
+EXCEPTION WHEN OTHERS THEN
+	RAISE USING MESSAGE = SQLERRM, ERRCODE = SQLSTATE;
+END $$`
+
+func (t *tx) shard(servers []server) error {
+	t.lock()
+	l, err := t.layout()
+	if err != nil {
+		return err
+	}
+	var filled bool
+	if l.shards == 0 {
+		t.one("SELECT EXISTS (SELECT FROM huedex.pictures)", nil, &filled)
+		t.queue("UPDATE huedex.columns SET indexed = false")
+	}
+	if err := t.send(); err != nil {
+		return err
+	}
+	const remedy = "shard a new database, and move the pictures there with huedex copy"
+	if filled {
+		return errors.New("the index already has pictures; " + remedy)
+	} else if l.shards != 0 && l.shards != len(servers) {
+		return fmt.Errorf("the index has %d shards, and their number cannot change; %s", l.shards, remedy)
+	}
+	if _, err := (node{t.ctx, t.conn, ""}).requireExtension("postgres_fdw", contrib); err != nil {
+		return err
+	}
+	for i, s := range servers {
+		t.queue("SELECT set_config('huedex.server', $1, true), set_config('huedex.options', $2::json::text, true), set_config('huedex.login', $3::json::text, true)",
+			shardName(i), s.options, s.login)
+		t.queue(createServer)
+	}
+	if err := t.send(); codeOf(err) == noPrivilege {
+		return fmt.Errorf("%w; have a superuser run, in this database: GRANT USAGE ON FOREIGN DATA WRAPPER postgres_fdw TO the_role", err)
+	} else if err != nil {
+		return err
+	}
+	return t.linkShards(len(servers))
+}
+
+// linkShards brings the shards' tables up to date, and makes them the partitions of the coordinator's.
+func (t *tx) linkShards(count int) error {
+	var own membership
+	var before int
+	t.one("SELECT identity::text, shards FROM huedex.state", nil, &own.Identity, &before)
+	if err := t.send(); err != nil {
+		return err
+	}
+	script := "DROP TABLE huedex.pictures, huedex.descriptors, huedex.copies CASCADE;"
+	for shard := range count {
+		own.Number = shard + 1
+		if err := t.prepareShard(own, before > 0); err != nil {
+			return fmt.Errorf("shard %d: %w", own.Number, err)
+		}
+		script += fmt.Sprintf(`DROP SCHEMA IF EXISTS %s CASCADE; CREATE SCHEMA %[1]s;
+			IMPORT FOREIGN SCHEMA huedex FROM SERVER %[1]s INTO %[1]s;`, shardName(shard))
+	}
+	for _, table := range pictureTables {
+		script += fmt.Sprintf("CREATE TABLE huedex.%s (LIKE %s.%[1]s) PARTITION BY HASH (id);", table, shardName(0))
+		for shard := range count {
+			script += fmt.Sprintf("ALTER TABLE huedex.%s ATTACH PARTITION %s.%[1]s FOR VALUES WITH (MODULUS %[3]d, REMAINDER %d);", table, shardName(shard), count, shard)
+		}
+	}
+	t.queue("UPDATE huedex.state SET shards = $1", count)
+	return node{t.ctx, t.conn, ""}.exec(script)
+}
+
+// membership is what a shard remembers, so that it is never taken for another.
+type membership struct {
+	Identity        string
+	Number, Version int
+}
+
+func (t *tx) prepareShard(want membership, mustExist bool) error {
+	shard, err := reachShard(t.ctx, t.conn, want.Number-1)
+	if err != nil {
+		return err
+	}
+	var tables map[string]bool
+	if err := shard.get("SELECT coalesce(json_object_agg(tablename, true), '{}') FROM pg_tables WHERE schemaname = 'huedex'", &tables); err != nil {
+		return err
+	}
+	var found membership
+	if tables["membership"] {
+		if err := shard.get("SELECT to_json(m) FROM huedex.membership m", &found); err != nil {
+			return err
+		}
+	}
+	switch {
+	case len(tables) == 0 && mustExist:
+		return errors.New("the database there has none of this index's pictures; restore the shard into it first")
+	case len(tables) > 0 && found.Identity != want.Identity:
+		return errors.New("the database there already holds an index, or a shard of another; each shard needs a database of its own")
+	case len(tables) > 0 && found.Number != want.Number:
+		return fmt.Errorf("the database there is shard %d; give each shard once, in the same order as before", found.Number)
+	}
+	if err := checkVersion(found.Version); err != nil {
+		return err
+	}
+	if err := shard.exec("BEGIN"); err != nil {
+		return err
+	}
+	pgvector, err := shard.requirePgvector()
+	if err != nil {
+		return err
+	}
+	if pgvector != t.pgvector {
+		return fmt.Errorf("pgvector is in the schema %s there, and must be in %s as on the coordinator", pgvector, t.pgvector)
+	}
+	if err := shard.createSchema(); err != nil {
+		return err
+	}
+	if err := shard.migrate(found.Version, pgvector); err != nil {
+		return err
+	}
+	return shard.exec(fmt.Sprintf(`DROP TABLE IF EXISTS huedex.membership;
+		CREATE TABLE huedex.membership AS SELECT '%s'::uuid AS identity, %d AS number, %d AS version; COMMIT`,
+		want.Identity, want.Number, len(migrations())))
+}

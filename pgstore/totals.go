@@ -1,0 +1,132 @@
+package pgstore
+
+import (
+	"net/url"
+	"slices"
+
+	"github.com/huedex/huedex/internal/index"
+)
+
+func (v *view) Totals() (index.Totals, error) {
+	l, err := v.layout()
+	if err != nil {
+		return index.Totals{}, err
+	}
+	totals := index.Totals{
+		Pictures: map[index.FolderID]int{}, Described: map[index.Column]int{}, ColumnBytes: map[index.Column]int64{},
+		Skipped: map[string]int{}, LastID: l.lastID,
+	}
+	var folder index.FolderID
+	var missing, isTable bool
+	var lacks, size int64
+	var count int
+	v.each(l.onEachNode("SELECT folder, missing, lacks, count(*) FROM node.pictures GROUP BY 1, 2, 3"), nil, []any{&folder, &missing, &lacks, &count}, func() error {
+		if missing {
+			totals.Missing += count
+			return nil
+		}
+		totals.Pictures[folder] += count
+		for _, c := range l.columns {
+			if lacks&c.bit() == 0 {
+				totals.Described[c.Column] += count
+				totals.ColumnBytes[c.Column] += int64(count * c.storedWidth())
+			}
+		}
+		return nil
+	})
+	var kind name
+	v.each("SELECT kind, count(*) FROM huedex.skips WHERE kind <> '' GROUP BY kind", nil, []any{&kind, &count}, func() error {
+		totals.Skipped[string(kind)] = count
+		return nil
+	})
+	var relation string
+	v.each(l.onEachNode("SELECT name, is_table, bytes FROM node.sizes WHERE bytes IS NOT NULL"), nil, []any{&relation, &isTable, &size}, func() error {
+		if isTable {
+			totals.Bytes += size
+		} else if i := slices.IndexFunc(l.columns, func(c column) bool { return c.indexName() == relation }); i >= 0 {
+			totals.ColumnBytes[l.columns[i].Column] += size
+		}
+		return nil
+	})
+	err = v.send()
+	return totals, err
+}
+
+func (c column) storedWidth() int {
+	if c.vectorSlot == noVector {
+		return c.Width
+	}
+	return c.Width + vectorBytes
+}
+
+func (v *view) Counts(selection index.Selection, keys []string) (index.Counts, error) {
+	counts := index.Counts{Values: map[string]map[index.Value]int{}}
+	for _, key := range keys {
+		counts.Values[key] = map[index.Value]int{}
+	}
+	if len(selection.Terms) == 0 && selection.MinScore <= 1 {
+		err := v.tally(selection.Filter, &counts)
+		return counts, err
+	}
+	var ids index.IDs
+	err := v.Rows(selection, nil, func(id index.ID, _ [][]byte) error {
+		ids = append(ids, id)
+		return nil
+	})
+	if err != nil || len(keys) == 0 {
+		counts.Pictures = len(ids)
+		return counts, err
+	}
+	for some := range slices.Chunk(ids, 1<<16) {
+		if err := v.tally(some, &counts); err != nil {
+			return counts, err
+		}
+	}
+	return counts, nil
+}
+
+// tally adds the pictures that pass a filter to counts, for the keys that it has.
+func (v *view) tally(filter index.Filter, counts *index.Counts) error {
+	l, err := v.layout()
+	if err != nil {
+		return err
+	}
+	var args arguments
+	var pictures, count int
+	passing := " FROM node.pictures WHERE NOT missing AND " + l.condition(filter, &args)
+	v.count("SELECT count(*)"+passing, args, &pictures)
+	for key, byValue := range counts.Values {
+		args := args.clone()
+		var list []tagValue
+		query := "SELECT tags -> " + args.add(escape(key), "text") + ", count(*)" + passing + " AND " + tagsContain(key, "", &args) + " GROUP BY 1"
+		v.each(l.onEachNode(query), args, []any{&list, &count}, func() error {
+			values, err := decodeValues(list)
+			for i, value := range values {
+				if slices.Index(values, value) == i {
+					byValue[value] += count
+				}
+			}
+			list = nil
+			return err
+		})
+	}
+	err = v.send()
+	counts.Pictures += pictures
+	return err
+}
+
+func (v *view) TagNames() (names []string, err error) {
+	l, err := v.layout()
+	if err != nil {
+		return nil, err
+	}
+	var escaped string
+	v.each(l.onEachNode("SELECT name FROM node.tag_names"), nil, []any{&escaped}, func() error {
+		name, err := url.PathUnescape(escaped)
+		names = append(names, name)
+		return err
+	})
+	err = v.send()
+	slices.Sort(names)
+	return slices.Compact(names), err
+}

@@ -1,0 +1,114 @@
+package pgstore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// settings hold in every transaction. They do not pass from a coordinator to its
+// shards, which get them as options of their connections.
+var settings = [...][2]string{
+	// A scan goes on past ef_search until it has its LIMIT, so these serve every depth.
+	{"hnsw.ef_search", "200"}, {"hnsw.iterative_scan", "relaxed_order"}, {"hnsw.max_scan_tuples", "50000"},
+	{"work_mem", "32MB"}, {"random_page_cost", "1.1"}, {"cursor_tuple_fraction", "1"}, {"jit", "off"},
+}
+
+const (
+	beginRead  = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+	beginWrite = "BEGIN ISOLATION LEVEL READ COMMITTED"
+)
+
+// The keys of advisory locks, which spell "huedex" and a number.
+const (
+	writerLock = 0x687565646578_0001 + iota
+	builderLock
+)
+
+// tx is a transaction. Statements wait in a queue, and go to the server together at the next send.
+type tx struct {
+	*store
+	ctx    context.Context
+	conn   *pgx.Conn
+	queued *pgx.Batch
+	known  *layout
+}
+
+// transact runs work in a transaction, and again if a server went away. So work must be idempotent.
+func (s *store) transact(ctx context.Context, begin string, work func(*tx) error) error {
+	return s.retry(ctx, isPassing, func() error { return s.attempt(ctx, begin, work) })
+}
+
+func (s *store) attempt(ctx context.Context, begin string, work func(*tx) error) error {
+	conn, err := s.pool.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Release()
+	t := &tx{store: s, ctx: ctx, conn: conn.Conn(), queued: &pgx.Batch{}}
+	t.queue(begin)
+	calls := make([]string, len(settings))
+	for i, setting := range settings {
+		calls[i] = fmt.Sprintf("set_config('%s', '%s', true)", setting[0], setting[1])
+	}
+	t.queue("SELECT " + strings.Join(calls, ", "))
+	if err = work(t); err == nil {
+		t.queue("COMMIT")
+		err = t.send()
+	}
+	if err != nil && t.conn.IsClosed() && ctx.Err() == nil {
+		// The idle connections are as likely to be dead.
+		s.pool.Reset()
+		return lostConnection{err}
+	}
+	if err != nil {
+		// If this fails too, the pool closes the connection.
+		_, _ = t.conn.Exec(ctx, "ROLLBACK")
+	}
+	return err
+}
+
+func (t *tx) queue(sql string, args ...any) *pgx.QueuedQuery { return t.queued.Queue(sql, args...) }
+
+// each queues a query, for visit to be called with each row scanned into scans.
+func (t *tx) each(sql string, args, scans []any, visit func() error) {
+	t.queue(sql, args...).Query(func(rows pgx.Rows) error {
+		_, err := pgx.ForEachRow(rows, scans, visit)
+		return err
+	})
+}
+
+// one queues a query that has one row.
+func (t *tx) one(sql string, args []any, scans ...any) {
+	t.queue(sql, args...).QueryRow(func(row pgx.Row) error { return row.Scan(scans...) })
+}
+
+// send runs the queued statements in one round trip.
+func (t *tx) send() error {
+	batch := t.queued
+	t.queued = &pgx.Batch{}
+	if err := t.ctx.Err(); err != nil || batch.Len() == 0 {
+		return err
+	}
+	return t.conn.SendBatch(t.ctx, batch).Close()
+}
+
+// lock queues the wait for the writer's lock, which a client that vanishes cannot keep for long.
+func (t *tx) lock() {
+	t.queue("SELECT set_config('idle_in_transaction_session_timeout', '2min', true), pg_advisory_xact_lock($1)", int64(writerLock))
+}
+
+// arguments are the values of a statement's parameters.
+type arguments []any
+
+// add returns the parameter that stands for a value.
+func (a *arguments) add(value any, sqlType string) string {
+	*a = append(*a, value)
+	return "$" + strconv.Itoa(len(*a)) + "::" + sqlType
+}
+
+func (a arguments) clone() arguments { return slices.Clone(a) }

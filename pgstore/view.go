@@ -1,0 +1,214 @@
+package pgstore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/huedex/huedex/internal/index"
+)
+
+type view struct {
+	*tx
+	// recent are the pictures that were last asked for together, and whose contents are likely to be next.
+	recent []index.ID
+	// cells are the descriptors that were read ahead, by a query for fields.
+	fields string
+	cells  map[index.ID][][]byte
+	copies map[index.ID][]byte
+}
+
+func (s *store) View(ctx context.Context, read func(index.View) error) error {
+	return s.transact(ctx, beginRead, func(t *tx) error { return read(&view{tx: t}) })
+}
+
+func (v *view) Folders() ([]index.Folder, error) {
+	l, err := v.layout()
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(l.folders), nil
+}
+
+func (v *view) Columns() ([]index.Column, error) {
+	l, err := v.layout()
+	if err != nil {
+		return nil, err
+	}
+	columns := make([]index.Column, len(l.columns))
+	for i, c := range l.columns {
+		columns[i] = c.Column
+	}
+	return columns, nil
+}
+
+func (v *view) records(sql string, args ...any) (records []index.Record, err error) {
+	v.eachPicture(sql, args, func(p picture) { records = append(records, p.Record) })
+	err = v.send()
+	return records, err
+}
+
+const selectPictures = "SELECT " + pictureFields + " FROM huedex.pictures WHERE "
+
+func (v *view) Records(ids []index.ID) ([]index.Record, error) {
+	if v.recent = ids; len(ids) == 0 {
+		return nil, nil
+	}
+	found, err := v.records(selectPictures+"id = ANY($1)", numbers(ids))
+	slices.SortFunc(found, func(a, b index.Record) int { return cmp.Compare(a.ID, b.ID) })
+	records := make([]index.Record, 0, len(found))
+	for _, id := range ids {
+		if i, exists := slices.BinarySearchFunc(found, id, func(r index.Record, id index.ID) int { return cmp.Compare(r.ID, id) }); exists {
+			records = append(records, found[i])
+		}
+	}
+	return records, err
+}
+
+func (v *view) Find(folder index.FolderID, key string) (index.Record, bool, error) {
+	// Each half of the condition has its own index.
+	found, err := v.records(selectPictures+"(place = $1 AND missing OR place = $1 AND NOT missing) AND folder = $2 AND key = $3 ORDER BY missing, id DESC LIMIT 1",
+		placeOf(folder, key), folder, []byte(key))
+	if len(found) == 0 {
+		return index.Record{}, false, err
+	}
+	return found[0], true, err
+}
+
+func limitTo(limit int) string {
+	if limit <= 0 {
+		return ""
+	}
+	return " LIMIT " + strconv.Itoa(limit)
+}
+
+func (v *view) WithHash(hash index.Hash, limit int) ([]index.Record, error) {
+	return v.records(selectPictures+"hash = $1 ORDER BY missing DESC, id"+limitTo(limit), [16]byte(hash))
+}
+
+func (v *view) List(listing index.Listing) ([]index.Record, error) {
+	l, err := v.layout()
+	if err != nil {
+		return nil, err
+	}
+	args, order := arguments{listing.After, listing.Missing}, " ORDER BY id"+limitTo(listing.Limit)
+	query := "SELECT " + pictureFields + " FROM node.pictures WHERE id > $1 AND missing = $2 AND " + l.condition(listing.Filter, &args) + order
+	return v.records("SELECT * FROM ("+l.onEachNode(query)+") AS pages"+order, args...)
+}
+
+// readAhead returns a picture with those that follow it among the recent ones.
+func (v *view) readAhead(id index.ID) []index.ID {
+	const most = 256
+	if i := slices.Index(v.recent, id); i >= 0 {
+		return v.recent[i:min(i+most, len(v.recent))]
+	}
+	return []index.ID{id}
+}
+
+func (v *view) Descriptors(id index.ID, columns []index.Column) ([][]byte, error) {
+	l, err := v.layout()
+	if err != nil {
+		return nil, err
+	}
+	fields := "id"
+	for _, wanted := range columns {
+		if c, stored := l.column(wanted); stored {
+			fields += fmt.Sprintf(", CASE WHEN %s THEN coalesce(%s, '') END", hasAll(c.bit()), c.cell())
+		} else {
+			fields += ", NULL::bytea"
+		}
+	}
+	if _, known := v.cells[id]; !known || fields != v.fields {
+		found := map[index.ID][][]byte{}
+		v.eachRow(l.onEachNode("SELECT "+fields+" FROM node.entries WHERE id = ANY($1)"), arguments{numbers(v.readAhead(id))},
+			func(id index.ID, cells [][]byte) error {
+				found[id] = cloneCells(cells)
+				return nil
+			})
+		if err := v.send(); err != nil {
+			return nil, err
+		}
+		v.fields, v.cells = fields, found
+	}
+	cells := make([][]byte, len(columns))
+	for i, cell := range v.cells[id] {
+		if cells[i] = slices.Clone(cell); cell != nil && len(cell) != columns[i].Width {
+			return nil, damaged(id, columns[i])
+		}
+	}
+	return cells, nil
+}
+
+func cloneCells(cells [][]byte) [][]byte {
+	clone := make([][]byte, len(cells))
+	for i, cell := range cells {
+		clone[i] = slices.Clone(cell)
+	}
+	return clone
+}
+
+func (v *view) ReducedCopy(id index.ID) ([]byte, error) {
+	if reduced, known := v.copies[id]; known {
+		return reduced, nil
+	}
+	ids := v.readAhead(id)
+	found := make(map[index.ID][]byte, len(ids))
+	for _, id := range ids {
+		found[id] = nil
+	}
+	v.eachRow("SELECT id, picture FROM huedex.copies WHERE id = ANY($1)", arguments{numbers(ids)}, func(id index.ID, cells [][]byte) error {
+		found[id] = slices.Clone(cells[0])
+		return nil
+	})
+	if err := v.send(); err != nil {
+		return nil, err
+	}
+	v.copies = found
+	return found[id], nil
+}
+
+func (v *view) Dirs(folder index.FolderID) (dirs []string, err error) {
+	l, err := v.layout()
+	if err != nil {
+		return nil, err
+	}
+	var dir name
+	v.each("SELECT dir FROM ("+l.onEachNode("SELECT dir FROM node.pictures WHERE folder = $1 GROUP BY dir")+") AS dirs UNION SELECT dir FROM huedex.skips WHERE folder = $1",
+		arguments{folder}, []any{&dir}, func() error {
+			dirs = append(dirs, string(dir))
+			return nil
+		})
+	err = v.send()
+	return dirs, err
+}
+
+func (v *view) Files(folder index.FolderID, dir string) (files []index.File, err error) {
+	var file index.File
+	var key name
+	var stamp int64
+	const inDir = "folder = $1 AND dir_place = $2 AND dir = $3"
+	v.each("SELECT key, stamp, id, missing FROM huedex.pictures WHERE "+inDir+" UNION ALL SELECT key, stamp, 0, false FROM huedex.skips WHERE "+inDir,
+		arguments{folder, placeOf(folder, dir), []byte(dir)}, []any{&key, &stamp, (*int64)(&file.ID), &file.Missing}, func() error {
+			_, file.Name = splitKey(string(key))
+			file.Stamp = index.Stamp(stamp)
+			files = append(files, file)
+			return nil
+		})
+	err = v.send()
+	return files, err
+}
+
+func (v *view) Skips(limit int) (skips []index.Skip, err error) {
+	var skip index.Skip
+	var stamp int64
+	v.each("SELECT folder, key, stamp, kind, reason FROM huedex.skips WHERE kind <> '' ORDER BY folder, key"+limitTo(limit), nil,
+		[]any{&skip.Folder, (*name)(&skip.Key), &stamp, (*name)(&skip.Kind), (*name)(&skip.Reason)}, func() error {
+			skip.Stamp = index.Stamp(stamp)
+			skips = append(skips, skip)
+			return nil
+		})
+	err = v.send()
+	return skips, err
+}
