@@ -3,7 +3,7 @@ package look
 import "slices"
 
 // ridgeRegression returns the direction w for which w·x is closest to 1 on the
-// liked and to 0 on the unliked. It minimizes mean((w·x − y)²) + ridge·|w|².
+// liked and at most 0 on the unliked. It minimizes mean(miss²) + ridge·|w|².
 //
 // That is the mean of the liked, measured against the spread of all the examples:
 // what the liked share with the unliked counts for less. Descriptors have length
@@ -26,6 +26,8 @@ func ridgeRegression(likes, unlikes [][]byte) []float64 {
 			miss := dot(w[:], x)
 			if n < len(likes) {
 				miss--
+			} else {
+				miss = max(miss, 0)
 			}
 			miss *= rate / float64(len(examples))
 			for i, value := range (*[axes]float64)(x) {

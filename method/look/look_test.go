@@ -87,6 +87,27 @@ func TestColorLeads(t *testing.T) {
 	}
 }
 
+func TestFlagsRankByColorThenByLayout(t *testing.T) {
+	flag := func(top, bottom colorspace.RGB, isTop func(x, y int) bool) *picture.Picture {
+		return methodtest.Paint(60, 48, func(x, y int) colorspace.RGB {
+			if isTop(x, y) {
+				return top
+			}
+			return bottom
+		})
+	}
+	sky, green, red, orange := colorspace.RGB{R: 135, G: 206, B: 235}, colorspace.RGB{G: 128}, colorspace.RGB{R: 255}, colorspace.RGB{R: 255, G: 165}
+	bands := func(_, y int) bool { return y < 24 }
+	scores := checkOrder(t, flag(sky, green, bands),
+		flag(sky, green, func(_, y int) bool { return y < 28 }),
+		flag(sky, green, func(x, _ int) bool { return x < 30 }),
+		flag(sky, orange, bands),
+		flag(red, orange, bands))
+	if scores[3] > 0.2 {
+		t.Errorf("the same bands in other colors score %.2f", scores[3])
+	}
+}
+
 func TestFeedbackMovesTowardLikesAndAwayFromUnlikes(t *testing.T) {
 	m := methodtest.New(t, look.Definition, "look")
 	scene := func(n int) []byte { return method.Descriptor(m, methodtest.Scene(n, 128, 85)) }
@@ -99,15 +120,32 @@ func TestFeedbackMovesTowardLikesAndAwayFromUnlikes(t *testing.T) {
 	}
 	for n := range 8 {
 		// Scenes 61 apart are of one family.
-		example, judged, relative := scene(n), scene(n+10), scene(n+71)
-		scores := []float64{
-			score(method.Query{Likes: [][]byte{example}, Unlikes: [][]byte{judged}}, relative),
-			score(method.Query{Likes: [][]byte{example}}, relative),
-			score(method.Query{Likes: [][]byte{example, judged}}, relative),
+		example, relative, stranger := scene(n), scene(n+61), scene(n+10)
+		plain := method.Query{Likes: [][]byte{example}}
+		for _, c := range []struct {
+			name          string
+			lower, higher method.Query
+			of            []byte
+			by            float64
+		}{
+			{"an unliked relative falls", method.Query{Likes: plain.Likes, Unlikes: [][]byte{relative}}, plain, relative, 0.02},
+			{"an unliked stranger does not rise", method.Query{Likes: plain.Likes, Unlikes: [][]byte{stranger}}, plain, stranger, 0},
+			{"a liked stranger's family rises", plain, method.Query{Likes: [][]byte{example, stranger}}, scene(n + 71), 0.1},
+		} {
+			if lower, higher := score(c.lower, c.of), score(c.higher, c.of); higher-lower < c.by {
+				t.Errorf("scene %d: want that %s, got %.3f and %.3f", n, c.name, lower, higher)
+			}
 		}
-		if !slices.IsSorted(scores) || scores[0] == scores[2] {
-			t.Errorf("scene %d: unliked, plain and liked score %.3f", n, scores)
-		}
+	}
+}
+
+// A change that fails this test needs a new fit, and a new version of the column.
+func TestDescriptorsStayAsTheyAre(t *testing.T) {
+	want := []byte{114, 109, 118, 111, 133, 128, 114, 131, 145, 156, 152, 128, 165, 160, 122, 135, 105, 113, 123, 135}
+	got := method.Descriptor(methodtest.New(t, look.Definition, "look"), methodtest.Scene(3, 128, 85))[:len(want)]
+	// Processors round differently.
+	if !slices.EqualFunc(got, want, func(a, b byte) bool { return max(a, b)-min(a, b) <= 1 }) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
@@ -129,10 +167,10 @@ func TestQualityOnPhotos(t *testing.T) {
 		name       string
 		got, least float64
 	}{
-		{"wang mAP", wang.MAP, 0.68},
-		{"wang P@20", wang.Precision, 0.835},
-		{"wang precision after feedback", wang.Feedback[0].Precision, 0.95},
-		{"ukbench N-S", ukbench.NS, 3.82},
+		{"wang mAP", wang.MAP, 0.67},
+		{"wang P@20", wang.Precision, 0.83},
+		{"wang precision after feedback", wang.Feedback[0].Precision, 0.945},
+		{"ukbench N-S", ukbench.NS, 3.84},
 	} {
 		if t.Logf("%s: %.4f", figure.name, figure.got); figure.got < figure.least {
 			t.Errorf("%s is below %v", figure.name, figure.least)

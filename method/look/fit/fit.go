@@ -19,25 +19,25 @@ var partWeights = map[string]float64{
 	"color by contrast": 0.77, "color by height": 0.55, "texture": 1.1, "fine shape": 0.7, "coarse shape": 0.7, "layout": 0.33,
 }
 
-const (
-	// principalAxes is the size of the space in which the discriminants are sought.
-	principalAxes = 600
-	// What counts as noise: the variation among the views of a picture, the
-	// variation within a class, and a share of the total variance in every direction.
-	viewNoise, classNoise, evenNoise = 30, 35, 0.01
-	// emphasis is the power of its ratio of signal to noise that multiplies an axis.
-	emphasis = 0.45
-)
+// principalAxes is the size of the space in which the discriminants are sought.
+const principalAxes = 600
 
 var errDegenerate = errors.New("the pictures are too few or too much alike")
 
-func fit(s samples) (projection.Projection, error) {
-	mean, scales := standardize(s.features)
-	basis, err := principalSubspace(s.features.moments())
+func fit(t training) (projection.Projection, error) {
+	mean, scales := standard(t.photos.features)
+	all := []*matrix{&t.photos.features, &t.graphics.features, &t.recolored}
+	for _, m := range all {
+		m.standardize(mean, scales)
+	}
+	basis, err := principalSubspace(t.photos.features.moments())
 	if err != nil {
 		return nil, err
 	}
-	axes, err := discriminants(s.features.times(basis), s.classes)
+	for _, m := range all {
+		*m = m.times(basis)
+	}
+	axes, err := discriminants(signal(t), noise(t))
 	if err != nil {
 		return nil, err
 	}
@@ -52,9 +52,9 @@ func fit(s samples) (projection.Projection, error) {
 	return projection.New(rows, mean), nil
 }
 
-// standardize centers the features, and scales each part to its weight.
-func standardize(x matrix) (mean, scales []float64) {
-	mean = x.means(1, func(int) int { return 0 }).dense().RawRowView(0)
+// standard returns the features' mean, and the scales that give each part its weight.
+func standard(x matrix) (mean, scales []float64) {
+	mean = x.means(oneGroup).dense().RawRowView(0)
 	for _, part := range features.Parts() {
 		var squares float64
 		first := len(scales)
@@ -65,12 +65,6 @@ func standardize(x matrix) (mean, scales []float64) {
 			}
 		}
 		scales = append(scales, slices.Repeat([]float64{partWeights[part.Name] / math.Sqrt(squares/float64(x.rows))}, part.Len)...)
-	}
-	for i := range x.rows {
-		row := x.row(i)
-		for j, value := range row {
-			row[j] = float32((float64(value) - mean[j]) * scales[j])
-		}
 	}
 	return mean, scales
 }
@@ -106,51 +100,4 @@ func principalSubspace(covariance matrix) (matrix, error) {
 
 func dot(a, b []float32) float32 {
 	return blas32.Dot(blas32.Vector{N: len(a), Inc: 1, Data: a}, blas32.Vector{N: len(b), Inc: 1, Data: b})
-}
-
-// discriminants returns, as columns, the directions in which the samples vary
-// most for their noise: the leading solutions of total·v = λ·noise·v.
-func discriminants(x matrix, classes []int) (*mat.Dense, error) {
-	total := x.moments().dense()
-	within := func(weight float64, means matrix) *mat.Dense {
-		var scatter mat.Dense
-		scatter.Sub(total, means.moments().dense())
-		scatter.Scale(weight, &scatter)
-		return &scatter
-	}
-	pictures := x.means(len(classes), func(row int) int { return row / views })
-	groups := pictures.means(slices.Max(classes)+1, func(picture int) int { return classes[picture] })
-	groupOfEach := newMatrix(len(classes), x.columns)
-	for picture, class := range classes {
-		copy(groupOfEach.row(picture), groups.row(class))
-	}
-	noise := within(viewNoise, pictures)
-	noise.Add(noise, within(classNoise, groupOfEach))
-	for i := range x.columns {
-		noise.Set(i, i, noise.At(i, i)+evenNoise*mat.Trace(total))
-	}
-
-	var cholesky mat.Cholesky
-	if !cholesky.Factorize(symmetric(noise)) {
-		return nil, errDegenerate
-	}
-	var whitener mat.TriDense
-	if err := whitener.InverseTri(cholesky.RawU()); err != nil {
-		return nil, err
-	}
-	var whitened, vectors, axes mat.Dense
-	whitened.Product(whitener.T(), total, &whitener)
-	var eigen mat.EigenSym
-	if !eigen.Factorize(symmetric(&whitened), true) {
-		return nil, errDegenerate
-	}
-	eigen.VectorsTo(&vectors)
-	ratios := eigen.Values(nil)
-	leading := mat.NewDense(x.columns, projection.Axes, nil)
-	leading.Apply(func(i, axis int, _ float64) float64 {
-		from := x.columns - 1 - axis
-		return vectors.At(i, from) * math.Pow(ratios[from], emphasis)
-	}, leading)
-	axes.Mul(&whitener, leading)
-	return &axes, nil
 }

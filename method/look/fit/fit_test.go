@@ -24,7 +24,9 @@ func TestTheLeadingDiscriminantIgnoresViews(t *testing.T) {
 		x.row(i)[0] *= 100
 		x.row(i)[1] += float32(4*classes[i/views] - 2)
 	}
-	axes, err := discriminants(x, classes)
+	photos := samples{x, classes}
+	all := training{photos: photos, graphics: photos, recolored: newMatrix(pictures, x.columns)}
+	axes, err := discriminants(signal(all), noise(all))
 	if err != nil {
 		t.Fatal(err)
 	}

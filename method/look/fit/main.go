@@ -22,11 +22,11 @@ func main() {
 	if flag.NArg() != 1 {
 		log.Fatal("usage: fit [-out FILE] DIR")
 	}
-	s, err := readSamples(flag.Arg(0))
+	t, err := readTraining(flag.Arg(0))
 	if err != nil {
 		log.Fatal(err)
 	}
-	p, err := fit(s)
+	p, err := fit(t)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -54,8 +54,15 @@ func (m matrix) moments() matrix {
 	return sum
 }
 
-// means averages the rows within each of count groups.
-func (m matrix) means(count int, group func(row int) int) matrix {
+// oneGroup puts all the rows together.
+func oneGroup(int) int { return 0 }
+
+// means averages the rows within each group.
+func (m matrix) means(group func(row int) int) matrix {
+	count := 0
+	for i := range m.rows {
+		count = max(count, group(i)+1)
+	}
 	means, sizes := newMatrix(count, m.columns), make([]float32, count)
 	for i := range m.rows {
 		g := group(i)
@@ -75,4 +82,28 @@ func (m matrix) dense() *mat.Dense {
 func symmetric(d *mat.Dense) *mat.SymDense {
 	n, _ := d.Dims()
 	return mat.NewSymDense(n, d.RawMatrix().Data)
+}
+
+func (m matrix) standardize(mean, scales []float64) {
+	for i := range m.rows {
+		row := m.row(i)
+		for j, value := range row {
+			row[j] = float32((float64(value) - mean[j]) * scales[j])
+		}
+	}
+}
+
+// less returns each row minus the vector that goes with it.
+func (m matrix) less(vector func(row int) []float32) matrix {
+	rest := newMatrix(m.rows, m.columns)
+	for i := range m.rows {
+		kernel.Mix(rest.row(i)[:m.stride], m.row(i)[:m.stride], vector(i), 1, -1)
+	}
+	return rest
+}
+
+// within returns the covariance of the rows about the means of their groups.
+func (m matrix) within(group func(row int) int) matrix {
+	means := m.means(group)
+	return m.less(func(row int) []float32 { return means.row(group(row)) }).moments()
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/huedex/huedex/method/look/internal/features"
 	"github.com/huedex/huedex/picture"
@@ -18,43 +18,69 @@ import (
 // views is the number of samples of each picture, of which the first is the picture itself.
 const views = 6
 
-// samples are the features of the views of each picture, picture by picture.
-type samples struct {
-	features matrix
-	// classes has the number of each picture's group.
-	classes []int
-}
-
 type labeled struct {
 	*picture.Picture
 	class int
 }
 
-func readSamples(dir string) (samples, error) {
-	pictures, err := readPictures(dir)
+// samples are the features of the views of some pictures, picture by picture.
+type samples struct {
+	features matrix
+	// classes has the number of each picture's class.
+	classes []int
+}
+
+// training is all that a fit learns from.
+type training struct {
+	photos, graphics samples
+	// recolored has a row for each of the photos: its first view with the hues turned.
+	recolored matrix
+}
+
+func readTraining(dir string) (training, error) {
+	photos, err := readPictures(dir)
 	if err != nil {
-		return samples{}, err
+		return training{}, err
 	}
 	// People's pictures are mostly scenes, so those count twice, with other views.
-	for _, p := range pictures {
+	for _, p := range photos {
 		if !isCutOut(p.Picture) {
-			pictures = append(pictures, p)
+			photos = append(photos, p)
 		}
 	}
-	s := samples{features: newMatrix(len(pictures)*views, features.Len())}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, p := range pictures {
+	return training{
+		photos:   sample(photos),
+		graphics: sample(graphics(150, 4)),
+		recolored: measure(photos, 1, func(p *picture.Picture, random *rand.Rand) []*picture.Picture {
+			return []*picture.Picture{turnHues(p, math.Pi*(0.5+random.Float64()))}
+		}),
+	}, nil
+}
+
+func sample(pictures []labeled) samples {
+	s := samples{features: measure(pictures, views, viewsOf)}
+	for _, p := range pictures {
 		s.classes = append(s.classes, p.class)
-		group.Go(func() error {
-			for v, view := range viewsOf(p.Picture, rand.New(rand.NewPCG(uint64(i), 1))) {
-				features.Append(s.features.row(i*views + v)[:0], view)
-				view.Release()
+	}
+	return s
+}
+
+// measure returns the features of the count pictures that derive makes of each one.
+func measure(pictures []labeled, count int, derive func(*picture.Picture, *rand.Rand) []*picture.Picture) matrix {
+	m, workers := newMatrix(len(pictures)*count, features.Len()), runtime.GOMAXPROCS(0)
+	var group sync.WaitGroup
+	for worker := range workers {
+		group.Go(func() {
+			for i := worker; i < len(pictures); i += workers {
+				for n, derived := range derive(pictures[i].Picture, rand.New(rand.NewPCG(uint64(i), 1))) {
+					features.Append(m.row(i*count + n)[:0], derived)
+					derived.Release()
+				}
 			}
-			return nil
 		})
 	}
-	return s, group.Wait()
+	group.Wait()
+	return m
 }
 
 func readPictures(dir string) ([]labeled, error) {

@@ -61,3 +61,18 @@ func relight(p *picture.Picture, random *rand.Rand) *picture.Picture {
 	}
 	return p
 }
+
+// turnHues rotates every color about the gray axis of sRGB.
+func turnHues(p *picture.Picture, angle float64) *picture.Picture {
+	sin, cos := math.Sincos(angle)
+	own, next, previous := (1+2*cos)/3, (1-cos)/3-sin/math.Sqrt(3), (1-cos)/3+sin/math.Sqrt(3)
+	mix := func(a, b, c uint8) uint8 {
+		return uint8(min(max(own*float64(a)+next*float64(b)+previous*float64(c), 0), 255) + 0.5)
+	}
+	turned := picture.New(p.Width, p.Height, false)
+	for i := range p.R {
+		r, g, b := p.R[i], p.G[i], p.B[i]
+		turned.R[i], turned.G[i], turned.B[i] = mix(r, g, b), mix(g, b, r), mix(b, r, g)
+	}
+	return turned
+}
