@@ -29,7 +29,7 @@ type Filter struct {
 	LiteralFolders bool
 }
 
-func (f Filter) compile(roots crawl.Roots) (index.Filter, error) {
+func (f Filter) compile(s snapshot) (index.Filter, error) {
 	var all index.And
 	var firstErr error
 	// require adds the condition that a picture passes the filter of one of the values.
@@ -48,11 +48,19 @@ func (f Filter) compile(roots crawl.Roots) (index.Filter, error) {
 			all = append(all, either)
 		}
 	}
-	folder := func(path string) (index.Filter, error) { return f.under(roots, path) }
+	folder := func(path string) (index.Filter, error) { return f.under(s.roots, path) }
 	property := func(name string) func(string) (index.Filter, error) {
 		return func(value string) (index.Filter, error) { return where.Property(name, "=", value) }
 	}
-	require(func(text string) (index.Filter, error) { return where.Parse(text, folder) }, f.Where)
+	if f.Where != "" {
+		tags, err := s.TagNames()
+		if err != nil {
+			return nil, err
+		}
+		require(func(text string) (index.Filter, error) {
+			return where.Parse(text, where.Names{Folder: folder, Tags: tags})
+		}, f.Where)
+	}
 	require(folder, f.Folders...)
 	require(property("type"), f.Types...)
 	require(property("orientation"), f.Orientation)

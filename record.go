@@ -152,7 +152,7 @@ func (ix *Index) List(ctx context.Context, filter Filter, after string, limit in
 		return nil, err
 	}
 	return inSnapshot(ctx, ix, func(s snapshot) ([]Record, error) {
-		compiled, err := filter.compile(s.roots)
+		compiled, err := filter.compile(s)
 		if err != nil {
 			return nil, err
 		}

@@ -76,7 +76,7 @@ func (q Query) colorQuery(ctx context.Context, ix *Index) (colors method.Query, 
 }
 
 func (p *planner) plan(colors method.Query) (selected selection, err error) {
-	filter, err := p.q.Filter.compile(p.roots)
+	filter, err := p.q.Filter.compile(p.snapshot)
 	if err != nil {
 		return selected, err
 	}

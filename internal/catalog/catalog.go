@@ -135,7 +135,7 @@ func (t *Table) Entries() iter.Seq[Entry] {
 				break
 			}
 			for tag, text := range t.cells(row) {
-				value := index.Value{Text: text}
+				value := index.Value{Text: index.Typed(text)}
 				if !hasName(t.options.Text, tag) {
 					value = t.numbers[tag].read(text)
 				}

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"github.com/huedex/huedex/internal/index"
 )
 
@@ -13,6 +15,8 @@ import (
 var (
 	pointStyle = sync.OnceValue(func() *regexp.Regexp { return numberPattern(`,`, `\.`) })
 	commaStyle = sync.OnceValue(func() *regexp.Regexp { return numberPattern(`\.`, `,`) })
+	// The exponent's sign tells such a number from a code such as 12E3.
+	scientific = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?\d([.,]\d+)?[Ee][+-]\d\d$`) })
 )
 
 func numberPattern(group, decimal string) *regexp.Regexp {
@@ -30,10 +34,10 @@ type numberColumn struct {
 	lists bool
 }
 
-// bare strips a currency sign, and straightens a minus.
+// bare strips a currency sign, and makes the minus and the digits plain ones.
 func bare(text string) string {
 	sign := ""
-	rest, negative := strings.CutPrefix(strings.Replace(text, "−", "-", 1), "-")
+	rest, negative := strings.CutPrefix(strings.Replace(width.Narrow.String(text), "−", "-", 1), "-")
 	if negative {
 		sign = "-"
 	}
@@ -66,13 +70,16 @@ func (c *numberColumn) ambiguity() (line int, text string, unclear bool) {
 
 func (c *numberColumn) read(text string) index.Value {
 	number, pattern, decimal := bare(text), pointStyle, '.'
+	if scientific().MatchString(number) {
+		return index.Value{Text: strings.Replace(number, ",", ".", 1), IsNumber: true}
+	}
 	if c.commas > 0 && c.points == 0 && !c.lists {
 		pattern, decimal = commaStyle, ','
 	} else if value := index.ParseValue(text); value.IsNumber || c.lists {
 		return value
 	}
 	if !pattern().MatchString(number) {
-		return index.Value{Text: text}
+		return index.Value{Text: index.Typed(text)}
 	}
 	value := index.ParseValue(strings.Map(func(r rune) rune {
 		switch {
@@ -84,7 +91,7 @@ func (c *numberColumn) read(text string) index.Value {
 		return -1
 	}, number))
 	if !value.IsNumber {
-		value.Text = text
+		value.Text = index.Typed(text)
 	}
 	return value
 }

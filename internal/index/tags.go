@@ -5,7 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Tags are a picture's labels. A key has one value or several, in the order given.
@@ -23,8 +26,12 @@ var plainDecimal = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,17})?$`)
 })
 
+// Typed removes the differences in text that a person cannot see: no-break spaces, and how accents are composed.
+func Typed(text string) string { return strings.ReplaceAll(norm.NFC.String(text), "\u00a0", " ") }
+
 // ParseValue reads typed text, as a number if it is a plain decimal one.
 func ParseValue(text string) Value {
+	text = Typed(text)
 	return Value{Text: text, IsNumber: plainDecimal().MatchString(text)}
 }
 

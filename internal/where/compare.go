@@ -9,7 +9,7 @@ import (
 	"github.com/huedex/huedex/internal/index"
 )
 
-func compare(key, operator string, value token, folder FolderFilter) (index.Filter, error) {
+func compare(key, operator string, value token, names Names) (index.Filter, error) {
 	switch operator {
 	case "==":
 		operator = "="
@@ -18,7 +18,7 @@ func compare(key, operator string, value token, folder FolderFilter) (index.Filt
 	case "≥", "=>":
 		operator = ">="
 	case "!=", "<>", "≠":
-		filter, err := compare(key, "=", value, folder)
+		filter, err := compare(key, "=", value, names)
 		return index.Not{Filter: filter}, err
 	case "=", "<", "<=", ">", ">=":
 	default:
@@ -26,26 +26,33 @@ func compare(key, operator string, value token, folder FolderFilter) (index.Filt
 	}
 	switch {
 	case strings.EqualFold(key, "file.folder") && operator == "=":
-		return folder(value.text)
+		return names.Folder(value.text)
 	case IsProperty(key):
 		return Property(strings.ToLower(key[len(propertyPrefix):]), operator, value.text)
-	case operator == "=" && value.kind == quoted:
-		return index.TagText{Key: key, Text: value.text}, nil
 	}
-	return compareTag(key, operator, value.text)
+	low, high, err := interval(operator, value.text, numberSpan)
+	if err != nil && operator != "=" {
+		return nil, err
+	}
+	isNumeric := err == nil && value.kind != quoted && (index.ParseValue(value.text).IsNumber || strings.Contains(value.text, ".."))
+	return names.eachSpelling(key, func(name string) index.Filter {
+		numbers := index.TagRange{Key: name, Min: low, Max: high}
+		switch {
+		case operator != "=":
+			return numbers
+		case isNumeric:
+			return index.Or{sameText(name, value.text), numbers}
+		}
+		return sameText(name, value.text)
+	}), nil
 }
 
-func compareTag(key, operator, text string) (index.Filter, error) {
-	same := index.TagText{Key: key, Text: text}
-	low, high, err := interval(operator, text, numberSpan)
-	numbers := index.TagRange{Key: key, Min: low, Max: high}
-	switch {
-	case operator != "=":
-		return numbers, err
-	case err == nil && (index.ParseValue(text).IsNumber || strings.Contains(text, "..")):
-		return index.Or{same, numbers}, nil
+// sameText allows for both kinds of tag: one that was typed, and one that a program gave exactly.
+func sameText(name, text string) index.Filter {
+	if typed := index.Typed(text); typed != text {
+		return index.Or{index.TagText{Key: name, Text: text}, index.TagText{Key: name, Text: typed}}
 	}
-	return same, nil
+	return index.TagText{Key: name, Text: text}
 }
 
 // span reads a value as the closed interval that it stands for: a point for a

@@ -21,11 +21,30 @@ const MaxLength = 16 << 10
 
 const maxDepth = 32
 
-// FolderFilter returns the filter for the pictures under a path.
-type FolderFilter func(path string) (index.Filter, error)
+// Names is what the names in a filter refer to.
+type Names struct {
+	// Folder returns the filter for the pictures under a path.
+	Folder func(path string) (index.Filter, error)
+	// Tags are the names of the index's tags, which a filter may write in another case.
+	Tags []string
+}
+
+// eachSpelling passes what the filter for any spelling of a tag's name passes.
+func (n Names) eachSpelling(name string, filterOf func(name string) index.Filter) index.Filter {
+	var either index.Or
+	for _, stored := range n.Tags {
+		if stored != name && strings.EqualFold(index.Typed(stored), index.Typed(name)) {
+			either = append(either, filterOf(stored))
+		}
+	}
+	if len(either) == 0 {
+		return filterOf(name)
+	}
+	return append(either, filterOf(name))
+}
 
 // Parse reads a filter. Blank text gives nil, which passes everything.
-func Parse(text string, folder FolderFilter) (index.Filter, error) {
+func Parse(text string, names Names) (index.Filter, error) {
 	if len(text) > MaxLength {
 		return nil, fmt.Errorf("the filter is longer than %d bytes", MaxLength)
 	}
@@ -33,7 +52,7 @@ func Parse(text string, folder FolderFilter) (index.Filter, error) {
 	if err != nil || len(tokens) == 1 {
 		return nil, err
 	}
-	p := &parser{tokens: tokens, folder: folder}
+	p := &parser{tokens: tokens, names: names}
 	filter, err := p.anyOf(0)
 	if err == nil && p.peek().kind != end {
 		err = p.expected(`"and" or "or"`)
@@ -50,7 +69,7 @@ func errorAt(offset int, format string, args ...any) error {
 
 type parser struct {
 	tokens []token
-	folder FolderFilter
+	names  Names
 }
 
 func (p *parser) peek() token { return p.tokens[0] }
@@ -132,7 +151,7 @@ func (p *parser) condition(depth int) (index.Filter, error) {
 	case key.kind == word && (strings.ContainsAny(key.text, " :") || IsProperty(key.text)):
 		return nil, errorAt(key.offset, "%q needs a comparison, as in key=value", key.text)
 	}
-	return index.HasTag{Key: key.text}, nil
+	return p.names.eachSpelling(key.text, func(name string) index.Filter { return index.HasTag{Key: name} }), nil
 }
 
 func (p *parser) closed(filter index.Filter, err error) (index.Filter, error) {
@@ -155,7 +174,7 @@ func (p *parser) comparison(key token, operator string) (index.Filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	filter, err := compare(key.text, operator, value, p.folder)
+	filter, err := compare(key.text, operator, value, p.names)
 	if err != nil {
 		return nil, errorAt(key.offset, "%v", err)
 	}

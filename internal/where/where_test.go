@@ -11,7 +11,10 @@ import (
 	"github.com/huedex/huedex/internal/index"
 )
 
-func anyFolder(path string) (index.Filter, error) { return index.Under{Folder: 1, Dir: path}, nil }
+var names = Names{
+	Folder: func(path string) (index.Filter, error) { return index.Under{Folder: 1, Dir: path}, nil },
+	Tags:   []string{"Maker", "season"},
+}
 
 func TestParse(t *testing.T) {
 	text := func(key, value string) index.Filter { return index.TagText{Key: key, Text: value} }
@@ -26,6 +29,8 @@ func TestParse(t *testing.T) {
 		"brand = Levi's":              text("brand", "Levi's"),
 		`title='it''s black and red'`: text("title", "it's black and red"),
 		"main color=navy blue":        text("main color", "navy blue"),
+		"maker=Acme":                  index.Or{text("Maker", "Acme"), text("maker", "Acme")},
+		"name=cafe\u0301":             index.Or{text("name", "cafe\u0301"), text("name", "café")},
 		"sku=007":                     text("sku", "007"),
 		"state=OR":                    text("state", "OR"),
 		"sale":                        index.HasTag{Key: "sale"},
@@ -43,7 +48,7 @@ func TestParse(t *testing.T) {
 		"file.taken=2023-06..2024":    index.AttributeRange{Attribute: index.Taken, Min: day(2023, 6, 1), Max: day(2025, 1, 1) - 1},
 		"file.taken>2024/02/29":       index.AttributeRange{Attribute: index.Taken, Min: day(2024, 3, 1), Max: 1 << 62},
 	} {
-		got, err := Parse(input, anyFolder)
+		got, err := Parse(input, names)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%s: error %v\n%s", input, err, diff)
 		}
@@ -67,7 +72,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		strings.Repeat("(", 100):       "nested",
 		strings.Repeat("a or ", 1<<12): "longer than",
 	} {
-		if _, err := Parse(input, anyFolder); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Parse(input, names); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %v, want %s", input, err, want)
 		}
 	}
@@ -76,11 +81,11 @@ func TestErrorsNameTheCause(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(`not (a in (1, "b") or file.taken=2020..) and price≤5`)
 	f.Fuzz(func(t *testing.T, input string) {
-		filter, err := Parse(input, anyFolder)
+		filter, err := Parse(input, names)
 		if err != nil || filter == nil || len(input) > 30 {
 			return
 		}
-		again, err := Parse("( "+input+" )", anyFolder)
+		again, err := Parse("( "+input+" )", names)
 		if diff := cmp.Diff(filter, again); err != nil || diff != "" {
 			t.Errorf("parentheses change %q: error %v\n%s", input, err, diff)
 		}
