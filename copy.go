@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -17,6 +18,7 @@ type CopyReport struct{ Copied, Unchanged int }
 // Copy writes one index's pictures into another, with their ids, descriptors, tags
 // and reduced copies. It decodes nothing. The destination must be empty or an
 // earlier copy of the same source, so a copy that was cut off can be run again.
+// PostgreSQL builds its vector indexes afterward, which [Index.Close] waits for.
 func Copy(ctx context.Context, source, destination *Index, progress func(Progress)) (CopyReport, error) {
 	c := copier{source: source, destination: destination, progress: progress}
 	if err := c.requireSameLineage(ctx); err != nil {
@@ -31,6 +33,7 @@ func Copy(ctx context.Context, source, destination *Index, progress func(Progres
 			return c.report, err
 		}
 	}
+	destination.upkeep.request()
 	return c.report, nil
 }
 
@@ -66,12 +69,9 @@ func (c *copier) requireSameLineage(ctx context.Context) error {
 }
 
 func recordsByID(ctx context.Context, store index.Store, like []index.Record) (map[index.ID]index.Record, error) {
-	records, err := index.Read(ctx, store, func(view index.View) ([]index.Record, error) { return view.Records(index.RecordIDs(like)) })
-	byID := make(map[index.ID]index.Record, len(records))
-	for _, record := range records {
-		byID[record.ID] = record
-	}
-	return byID, err
+	return index.Read(ctx, store, func(view index.View) (map[index.ID]index.Record, error) {
+		return index.RecordsByID(view, index.RecordIDs(like))
+	})
 }
 
 // copyLayout copies the columns and folders, and reserves the source's ids.
@@ -100,6 +100,9 @@ func (c *copier) copyLayout(ctx context.Context) error {
 	for _, folder := range folders {
 		if folder.ID = 0; folder.Host == c.source.host {
 			folder.Host = c.destination.host
+		}
+		if slices.ContainsFunc(batch.Folders, func(other index.Folder) bool { return other.Host == folder.Host && other.Path == folder.Path }) {
+			return fmt.Errorf("the source has %s both as its own and as that of the host %s; copy under another host name", folder.Path, folder.Host)
 		}
 		batch.Folders = append(batch.Folders, folder)
 	}
@@ -139,10 +142,8 @@ func (c *copier) copyPictures(ctx context.Context, missing bool) error {
 	})
 	group.Go(func() error {
 		for next := range pages {
-			if len(next.puts) > 0 {
-				if err := c.destination.apply(ctx, &index.Batch{Puts: next.puts}); err != nil {
-					return err
-				}
+			if err := c.write(ctx, next.puts); err != nil {
+				return err
 			}
 			c.report.Copied += len(next.puts)
 			c.report.Unchanged += next.unchanged
@@ -155,13 +156,48 @@ func (c *copier) copyPictures(ctx context.Context, missing bool) error {
 	return group.Wait()
 }
 
+func (c *copier) write(ctx context.Context, puts []index.Put) error {
+	if len(puts) == 0 {
+		return nil
+	}
+	_, err := c.destination.store.Apply(ctx, &index.Batch{Puts: puts})
+	// Merging segments keeps an embedded load fast, but a database's vector indexes would slow all the rest.
+	if err == nil && c.destination.dir != "" {
+		c.destination.upkeep.request()
+	}
+	return err
+}
+
+// lacking returns those of the destination's pictures that lack one of the source's columns.
+func (c *copier) lacking(ctx context.Context, copied map[index.ID]index.Record) (map[index.ID]bool, error) {
+	if len(copied) == 0 {
+		return nil, nil
+	}
+	var lacksOne index.Or
+	for _, column := range c.columns {
+		lacksOne = append(lacksOne, index.Lacks{Column: column})
+	}
+	records, err := index.Read(ctx, c.destination.store, func(view index.View) ([]index.Record, error) {
+		return view.List(index.Listing{Filter: index.And{index.IDs(slices.Collect(maps.Keys(copied))), lacksOne}})
+	})
+	lacking := map[index.ID]bool{}
+	for _, record := range records {
+		lacking[record.ID] = true
+	}
+	return lacking, err
+}
+
 // putsFor returns the puts for those of the source's records that the destination lacks or has otherwise.
 func (c *copier) putsFor(ctx context.Context, records []index.Record) ([]index.Put, error) {
 	copied, err := recordsByID(ctx, c.destination.store, records)
 	if err != nil {
 		return nil, err
 	}
-	var puts []index.Put
+	lacking, err := c.lacking(ctx, copied)
+	if err != nil {
+		return nil, err
+	}
+	puts := make([]index.Put, 0, len(records))
 	for _, record := range records {
 		folder, known := c.folders[record.Folder]
 		if !known {
@@ -172,7 +208,7 @@ func (c *copier) putsFor(ctx context.Context, records []index.Record) ([]index.P
 		case exists && !samePicture(old, record):
 			return nil, fmt.Errorf("id %s: %w", record.ID, errOtherLineage)
 		case exists && old.Key == record.Key && old.Hash == record.Hash && old.Folder == record.Folder &&
-			old.Missing == record.Missing && old.Tags.Equal(record.Tags):
+			old.Stamp == record.Stamp && old.Missing == record.Missing && !lacking[old.ID] && old.Tags.Equal(record.Tags):
 			continue
 		case exists && record.Tags == nil:
 			record.Tags = index.Tags{}

@@ -3,6 +3,7 @@ package pgstore
 import (
 	"context"
 	"fmt"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -122,14 +123,14 @@ func (t *tx) changeColumns(add, drop []index.Column) error {
 			continue
 		}
 		l.lastColumn++
-		c := column{Column: added, serial: l.lastColumn, slot: l.freeSlot(slots, func(c column) int { return c.slot }), vectorSlot: noVector}
+		c := column{Column: added, serial: l.lastColumn, slot: l.freeSlot(), vectorSlot: noVector}
 		if added.Width <= 0 {
 			return fmt.Errorf("column %s has no width", added.Spec)
-		} else if c.slot < 0 {
+		} else if c.slot >= slots {
 			return fmt.Errorf("an index in PostgreSQL stores at most %d methods", slots)
 		}
-		if t.embedder(added) != nil {
-			c.vectorSlot = l.freeSlot(vectorSlots, func(c column) int { return c.vectorSlot })
+		if embedder := t.embedder(added); embedder != nil {
+			c.vectorSlot = l.freeVectorSlot(embedder.Dimensions())
 		}
 		l.columns = append(l.columns, c)
 		t.queue("INSERT INTO huedex.columns VALUES ($1, $2, $3, $4, $5, $6, $7)", c.serial, c.Spec, c.Version, c.Pipeline, c.Width, c.slot, c.vectorSlot)
@@ -141,14 +142,15 @@ func (t *tx) changeColumns(add, drop []index.Column) error {
 	return nil
 }
 
-// freeSlot returns the first that no column has, or -1.
-func (l *layout) freeSlot(count int, slotOf func(column) int) int {
-	for slot := range count {
-		if !slices.ContainsFunc(l.columns, func(c column) bool { return slotOf(c) == slot }) {
+func (l *layout) freeSlot() int { return bits.TrailingZeros64(^uint64(bitsOf(l.columns))) }
+
+func (l *layout) freeVectorSlot(dimensions int) int {
+	for slot, room := range vectorSlots {
+		if room >= dimensions && !slices.ContainsFunc(l.columns, func(c column) bool { return c.vectorSlot == slot }) {
 			return slot
 		}
 	}
-	return -1
+	return noVector
 }
 
 func (t *tx) putFolder(folder index.Folder) index.FolderID {

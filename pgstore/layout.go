@@ -8,12 +8,13 @@ import (
 	"github.com/huedex/huedex/internal/index"
 )
 
-// The slots of the table descriptors.
-const (
-	slots       = 32
-	vectorSlots = 4
-	noVector    = -1
-)
+// slots is the number of descriptors that a row has room for.
+const slots = 32
+
+// vectorSlots has the length of each vector in a row. A shorter one is padded with zeros.
+var vectorSlots = [...]int{128, 128, 192, 192}
+
+const noVector = -1
 
 var pictureTables = [...]string{"pictures", "descriptors", "copies"}
 
@@ -36,11 +37,8 @@ type column struct {
 
 func (c column) bit() int64        { return 1 << c.slot }
 func (c column) cell() string      { return "d" + strconv.Itoa(c.slot) }
-func (c column) vector() string    { return vectorName(c.vectorSlot) }
-func (c column) indexName() string { return indexName(c.vectorSlot) }
-
-func vectorName(slot int) string { return "v" + strconv.Itoa(slot) }
-func indexName(slot int) string  { return "nearest_" + vectorName(slot) }
+func (c column) vector() string    { return "v" + strconv.Itoa(c.vectorSlot) }
+func (c column) indexName() string { return "nearest_" + c.vector() }
 
 func bitsOf(columns []column) (bits int64) {
 	for _, c := range columns {

@@ -20,7 +20,7 @@ const (
 )
 
 // aim returns the first of a plan's columns that has a vector index, and where in it to look.
-func aim(plan index.Plan, s source) (lead column, target method.Vector, depth int) {
+func aim(plan index.Plan, s source) (lead column, target []float32, depth int) {
 	for i, term := range plan.Terms {
 		if aimer, ok := term.Scorer.(method.Aimer); ok && s.columns[i].indexed {
 			if target, depth = aimer.Aim(); depth > 0 {
@@ -28,7 +28,7 @@ func aim(plan index.Plan, s source) (lead column, target method.Vector, depth in
 			}
 		}
 	}
-	return column{}, target, 0
+	return column{}, nil, 0
 }
 
 // searchNearby ranks the nearest neighbors of a query's vector, and more of them
@@ -46,7 +46,7 @@ func (v *view) searchNearby(plan index.Plan, s source) (hits []index.Hit, settle
 		}
 	}
 	for ; depth <= deepest; depth *= deeper {
-		found, err := v.nearest(s, lead, &target, depth)
+		found, err := v.nearest(s, lead, target, depth)
 		// A short answer may be all there is, or an index scan that gave up.
 		if err != nil || len(found.ids) < depth {
 			return nil, false, err
@@ -65,9 +65,9 @@ type candidates struct {
 }
 
 // nearest asks each node for its share of the nearest pictures, which a hash spreads evenly.
-func (v *view) nearest(s source, lead column, target *method.Vector, depth int) (candidates, error) {
+func (v *view) nearest(s source, lead column, target []float32, depth int) (candidates, error) {
 	args, nodes := s.args.clone(), v.known.nodes()
-	distance := fmt.Sprintf("%s OPERATOR(%s.<->) %s", lead.vector(), v.pgvector, args.add(vectorText(target), v.pgvector+".halfvec"))
+	distance := fmt.Sprintf("%s OPERATOR(%s.<->) %s", lead.vector(), v.pgvector, args.add(halfvecText(target, vectorSlots[lead.vectorSlot]), v.pgvector+".halfvec"))
 	query := fmt.Sprintf("%s AND %s IS NOT NULL ORDER BY %s LIMIT %d", s.query(", "+distance), lead.vector(), distance, (depth+nodes-1)/nodes)
 	found := candidates{chunk: newChunk(s.columns)}
 	v.eachRow(v.known.onEachNode(query), args, func(id index.ID, fields [][]byte) error {

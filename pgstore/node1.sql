@@ -33,7 +33,8 @@ CREATE INDEX ON huedex.pictures USING gin (tags) WHERE tags IS NOT NULL;
 CREATE TABLE huedex.descriptors (id bigint PRIMARY KEY) WITH (toast_tuple_target = 8160);
 DO $$ BEGIN
     FOR slot IN 0..3 LOOP
-        EXECUTE format('ALTER TABLE huedex.descriptors ADD v%s @pgvector@.halfvec(128), ALTER v%1$s SET STATISTICS 0', slot);
+        EXECUTE format('ALTER TABLE huedex.descriptors ADD v%s @pgvector@.halfvec(%s), ALTER v%1$s SET STATISTICS 0',
+            slot, (ARRAY[128, 128, 192, 192])[slot + 1]);
     END LOOP;
     FOR slot IN 0..31 LOOP
         EXECUTE format('ALTER TABLE huedex.descriptors ADD d%s bytea, ALTER d%1$s SET STATISTICS 0, ALTER d%1$s SET STORAGE EXTERNAL', slot);

@@ -56,7 +56,7 @@ func (c column) storedWidth() int {
 	if c.vectorSlot == noVector {
 		return c.Width
 	}
-	return c.Width + vectorBytes
+	return c.Width + 2*vectorSlots[c.vectorSlot]
 }
 
 func (v *view) Counts(selection index.Selection, keys []string) (index.Counts, error) {

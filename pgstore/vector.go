@@ -4,18 +4,18 @@ import (
 	"encoding/binary"
 	"math"
 	"strconv"
-
-	"github.com/huedex/huedex/method"
+	"strings"
 )
 
-// vectorBytes is the size of a halfvec in pgvector's binary form: its length, two unused bytes, and the values.
-const vectorBytes = 4 + 2*len(method.Vector{})
-
-func putVector(dst *[vectorBytes]byte, vector *method.Vector) {
-	binary.BigEndian.PutUint32(dst[:], uint32(len(vector))<<16)
+// appendHalfvec writes a vector, padded to a length, in pgvector's binary form: the length, two unused bytes, and the values.
+func appendHalfvec(dst []byte, vector []float32, length int) []byte {
+	dst = binary.BigEndian.AppendUint32(dst, uint32(length)<<16)
+	values := len(dst)
+	dst = append(dst, make([]byte, 2*length)...)
 	for i, value := range vector {
-		binary.BigEndian.PutUint16(dst[4+2*i:], half(value))
+		binary.BigEndian.PutUint16(dst[values+2*i:], half(value))
 	}
+	return dst
 }
 
 // half rounds a number in [-1, 1] to IEEE 754's 16 bits, with 0 for what would be subnormal.
@@ -29,11 +29,12 @@ func half(value float32) uint16 {
 	return uint16(bits>>31<<15 | (magnitude-rebias+1<<(dropped-1))>>dropped)
 }
 
-func vectorText(vector *method.Vector) string {
-	text := []byte{'['}
-	for _, value := range vector {
-		text = append(strconv.AppendFloat(text, float64(value), 'g', 5, 32), ',')
+func halfvecText(vector []float32, length int) string {
+	values := make([]string, length)
+	for i := range values {
+		if values[i] = "0"; i < len(vector) {
+			values[i] = strconv.FormatFloat(float64(vector[i]), 'g', 5, 32)
+		}
 	}
-	text[len(text)-1] = ']'
-	return string(text)
+	return "[" + strings.Join(values, ",") + "]"
 }

@@ -118,8 +118,8 @@ func (t *tx) writeDescriptors(drafts []*draft) error {
 		}
 	}
 	return t.copyInto("descriptors", fields, func(w *copyWriter) error {
-		var vector method.Vector
-		var encoded [vectorBytes]byte
+		room := make([]float32, slices.Max(vectorSlots[:]))
+		var encoded []byte
 		for _, d := range drafts {
 			w.row()
 			w.int64(int64(d.ID))
@@ -129,9 +129,10 @@ func (t *tx) writeDescriptors(drafts []*draft) error {
 				case cell == nil:
 					w.bytes(nil)
 				default:
-					embedders[i].Embed(cell, &vector)
-					putVector(&encoded, &vector)
-					w.bytes(encoded[:])
+					vector := room[:embedders[i].Dimensions()]
+					embedders[i].Embed(cell, vector)
+					encoded = appendHalfvec(encoded[:0], vector, vectorSlots[columns[i].vectorSlot])
+					w.bytes(encoded)
 				}
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/pgstore"
 )
 
 // indexLocation returns the index that the flag or the environment picks, or else the default.
@@ -63,6 +64,7 @@ func (a *app) withNewIndex(ctx context.Context, use func(*huedex.Index) error, o
 func (a *app) withIndexAt(ctx context.Context, location string, use func(*huedex.Index) error, options ...huedex.Option) error {
 	ix, err := huedex.Open(ctx, location, append(options,
 		huedex.WithDecoder(a.decoder),
+		huedex.WithStore(pgstore.Config{Building: tellOfBuild}.Open),
 		huedex.WithHost(os.Getenv("HUEDEX_HOST")),
 		huedex.WhenWaiting(func(holder string) { tell("Waiting for %s, which is writing to the index.", safe(holder)) }),
 	)...)

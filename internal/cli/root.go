@@ -96,7 +96,7 @@ func (a *app) root() *cobra.Command {
 		{"Find pictures:", []*cobra.Command{a.indexCommand(), a.searchCommand(), a.paletteCommand(), a.duplicatesCommand(), a.serveCommand(), a.demoCommand()}},
 		{"Keep a catalog:", []*cobra.Command{a.tagCommand(), a.importCommand()}},
 		{"Study methods:", []*cobra.Command{a.methodsCommand(), a.describeCommand(), a.compareCommand(), a.evalCommand()}},
-		{"Look after the index:", []*cobra.Command{a.statusCommand(), a.checkCommand(), a.pruneCommand(), a.removeCommand(), a.relocateCommand(), a.copyCommand()}},
+		{"Look after the index:", []*cobra.Command{a.statusCommand(), a.checkCommand(), a.pruneCommand(), a.removeCommand(), a.relocateCommand(), a.copyCommand(), a.shardCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {
