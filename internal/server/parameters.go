@@ -39,10 +39,10 @@ func (f *Filter) filter(c *call) (huedex.Filter, error) {
 // namesFolder reports whether the filter could be used to guess at paths.
 func (f *Filter) namesFolder() (named bool) {
 	// Any other fault is the library's to report.
-	_, _ = where.Parse(f.Where, func(string) (index.Filter, error) {
+	_, _ = where.Parse(f.Where, where.Names{Folder: func(string) (index.Filter, error) {
 		named = true
 		return index.Or{}, nil
-	})
+	}})
 	return named || len(f.Folders) > 0
 }
 
