@@ -182,7 +182,7 @@ func underLoad(ask func(i int) error) (samples, float64, error) {
 
 func (s *served) heapMegabytes(ctx context.Context) (float64, error) {
 	metrics, err := s.get(ctx, "metrics")
-	found := regexp.MustCompile(`(?m)^go_memstats_heap_alloc_bytes (\d+)`).FindSubmatch(metrics)
+	found := regexp.MustCompile(`(?m)^go_memstats_heap_alloc_bytes (\S+)`).FindSubmatch(metrics)
 	if found == nil {
 		return 0, errors.Join(errors.New("the server's metrics lack its heap"), err)
 	}

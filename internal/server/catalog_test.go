@@ -70,3 +70,11 @@ func TestConcurrentUploadsEachGetTheirOwnAnswer(t *testing.T) {
 	}
 	same(t, added, keys)
 }
+
+func TestDuplicates(t *testing.T) {
+	s := newSite(t)
+	s.send("PUT /v1/keys/copy", bands("blue", "yellow")).expect(201)
+	groups := decoded[api.Duplicates](s.get("/v1/duplicates")).Groups
+	same(t, api.Map(groups, func(group api.Copies) []string { return api.Map(group.Pictures, nameOf) }), [][]string{{"flag.png", "copy"}})
+	s.get("/v1/duplicates?min_width=61").expect(200, `{"groups":[]}`)
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -75,7 +76,7 @@ func TestThePublicSeesNoPath(t *testing.T) {
 				if bytes.Contains(r.body, []byte(filepath.Base(filepath.Dir(s.root)))) || bytes.Contains(r.body, []byte(".png")) {
 					t.Errorf("%s shows a path: %s", r.request, r.body)
 				}
-				if writes(request) || request == "GET /metrics" || request == "GET /v1/skipped" {
+				if writes(request) || slices.Contains([]string{"GET /metrics", "GET /v1/skipped", "GET /v1/duplicates"}, request) {
 					r.expect(401)
 				}
 			}

@@ -37,13 +37,16 @@ func checkBatch(size int) error {
 	return nil
 }
 
-// gate lets one caller a core work, and a bounded number wait.
+// gate lets some callers work, and a bounded number wait.
 type gate struct {
 	working chan struct{}
 	inside  atomic.Int64
 }
 
-func newGate() *gate { return &gate{working: make(chan struct{}, max(2, runtime.GOMAXPROCS(0)))} }
+func newGate(workers int) *gate { return &gate{working: make(chan struct{}, workers)} }
+
+// cores is at least two, so that one slow picture does not hold up all others.
+func cores() int { return max(2, runtime.GOMAXPROCS(0)) }
 
 func (g *gate) run(ctx context.Context, work func() error) error {
 	defer g.inside.Add(-1)

@@ -14,7 +14,7 @@ import (
 
 func TestAFullGateRefuses(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, release := newGate(), make(chan struct{})
+		g, release := newGate(2), make(chan struct{})
 		for range cap(g.working) + maxWaiting {
 			go g.run(t.Context(), func() error { <-release; return nil }) //nolint:errcheck // the work cannot fail
 		}

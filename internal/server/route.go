@@ -199,10 +199,3 @@ func stream(handler http.HandlerFunc) *huma.StreamResponse {
 		handler(w, r)
 	}}
 }
-
-func bytesReply(mediaType string, data []byte) *huma.StreamResponse {
-	return stream(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", mediaType)
-		_, _ = w.Write(data)
-	})
-}

@@ -13,6 +13,7 @@ func (s *Server) addSearchRoutes() {
 	add(s, route{pattern: "GET /v1/search", id: "search", summary: "Search", needs: public, files: queryFiles}, s.search)
 	add(s, route{pattern: "GET /v1/palette", id: "palette", summary: "Get the main colors of pictures", needs: public, files: summed}, s.palette)
 	add(s, route{pattern: "GET /v1/counts", id: "counts", summary: "Count pictures by tag value and color", needs: public, files: summed}, s.counts)
+	add(s, route{pattern: "GET /v1/duplicates", id: "duplicates", summary: "List groups of exact and near copies", needs: read}, s.duplicates)
 }
 
 type searchInput struct {
@@ -97,4 +98,18 @@ func (s *Server) counts(c *call, in *countsInput) (api.Counts, error) {
 		counts, err = s.ix.CountAmong(c, named, options, q.KeepBackground)
 	}
 	return api.NewCounts(counts, in.Values), err
+}
+
+// duplicates compares the whole collection with itself, so it is for one token holder at a time.
+func (s *Server) duplicates(c *call, in *Filter) (api.Duplicates, error) {
+	filter, err := in.filter(c)
+	if err != nil {
+		return api.Duplicates{}, err
+	}
+	var found huedex.Duplicates
+	err = s.grouping.run(c, func() (err error) {
+		found, err = s.ix.Duplicates(c, filter)
+		return err
+	})
+	return api.NewDuplicates(found), err
 }

@@ -66,7 +66,8 @@ type Server struct {
 	uploader   *uploader
 	thumbnails *thumbnail.Maker
 	activity   activity
-	traffic    traffic
+	metrics    *metrics
+	grouping   *gate
 }
 
 // New returns a server. It does not own the index.
@@ -92,15 +93,15 @@ func New(config Config) (*Server, error) {
 	s := &Server{
 		ix: shown, whole: config.Index, folders: folders, takesUploads: len(folders) == 0 || config.Uploads,
 		log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), version: config.Version, guard: guard,
-		mux: http.NewServeMux(), budgets: newBudgets(), decoding: newGate(), uploader: newUploader(shown),
+		mux: http.NewServeMux(), budgets: newBudgets(), decoding: newGate(cores()), grouping: newGate(1), uploader: newUploader(shown),
 	}
 	s.thumbnails = &thumbnail.Maker{
-		Load: s.ix.Load, Limit: newGate().run,
+		Load: s.ix.Load, Limit: newGate(cores()).run,
 		Cache: thumbnail.NewCache(config.ThumbnailDir, cmp.Or(config.ThumbnailBytes, DefaultThumbnailBytes), func(err error) {
 			s.log.Warn("thumbnails cannot be cached", "error", err)
 		}),
 	}
-	s.traffic.routes = map[string]*routeTraffic{}
+	s.metrics = newMetrics(s)
 	s.api = newAPI(s.mux, s.version)
 	s.addSearchRoutes()
 	s.addStudyRoutes()
@@ -182,7 +183,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			writeFailure(c, errInternal)
 		}
 		took := time.Since(start)
-		s.traffic.observe(c.route, c.status, took)
+		s.metrics.observe(c.route, c.status, took)
 		s.log.Debug("request", "route", c.route, "status", c.status, "ms", took.Seconds()*1e3, "access", c.access, "client", r.RemoteAddr)
 	}(time.Now())
 

@@ -3,6 +3,8 @@ package server
 import (
 	"strings"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/api"
 	"github.com/huedex/huedex/internal/thumbnail"
@@ -21,7 +23,8 @@ func (s *Server) addStatusRoutes() {
 		func(*call, *struct{}) (api.Vocabulary, error) { return api.Vocabulary{Words: query.Vocabulary()}, nil })
 	add(s, route{pattern: "GET /v1/query", id: "query", summary: "Show how a query's text is understood", needs: public}, parseText)
 	add(s, route{pattern: "GET /healthz", id: "health", summary: "Check that the index can be read", needs: nothing}, s.health)
-	addReply(s, route{pattern: "GET /metrics", id: "metrics", summary: "Get metrics for Prometheus", needs: read, yields: []string{"text/plain"}}, s.metrics)
+	addReply(s, route{pattern: "GET /metrics", id: "metrics", summary: "Get metrics for Prometheus", needs: read, yields: []string{"text/plain"}},
+		func(*call, *struct{}) (*huma.StreamResponse, error) { return stream(s.metrics.ServeHTTP), nil })
 }
 
 func (s *Server) session(c *call, _ *struct{}) (api.Session, error) {

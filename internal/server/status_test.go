@@ -1,7 +1,6 @@
 package server_test
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"net"
@@ -9,9 +8,6 @@ import (
 	"os"
 	"testing"
 	"time"
-
-	"github.com/prometheus/common/expfmt"
-	"github.com/prometheus/common/model"
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/api"
@@ -40,19 +36,13 @@ func TestWatchingShowsInProgress(t *testing.T) {
 	s.get("/v1/skipped").expect(200, "broken.jpg")
 }
 
-func TestMetricsAreValidAndBounded(t *testing.T) {
+func TestMetricsHaveBoundedLabels(t *testing.T) {
 	s := newSite(t)
 	for _, path := range []string{"/v1/keys/a", "/v1/keys/b", "/a", "/b"} {
 		s.get(path).expect(404)
 	}
-	r := s.as(readToken).get("/metrics").expect(200,
-		`huedex_requests_total{route="GET /v1/keys/{key}",status="404"} 2`, `huedex_requests_total{route="other",status="404"} 2`, "huedex_pictures 4")
-	parser := expfmt.NewTextParser(model.LegacyValidation)
-	families, err := parser.TextToMetricFamilies(bytes.NewReader(r.body))
-	must(t, err)
-	durations := families["huedex_request_duration_seconds"].GetMetric()
-	same(t, len(durations), 2)
-	same(t, durations[0].GetHistogram().GetSampleCount(), 2)
+	s.as(readToken).get("/metrics").expect(200, "huedex_pictures 4", "go_goroutines",
+		`huedex_requests_total{route="GET /v1/keys/{key}",status="404"} 2`, `huedex_request_duration_seconds_count{route="other"} 2`)
 }
 
 func TestShutdownLetsAnUploadFinish(t *testing.T) {

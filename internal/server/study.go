@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"image/png"
+	"net/http"
 	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -79,7 +80,10 @@ func (s *Server) drawing(c *call, in *describeInput) (*huma.StreamResponse, erro
 	}
 	var drawing bytes.Buffer
 	err = s.studyOne(c, in, func(p *picture.Picture) error { return png.Encode(&drawing, drawer.Draw(p)) })
-	return bytesReply("image/png", drawing.Bytes()), err
+	return stream(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "image/png")
+		_, _ = drawing.WriteTo(w)
+	}), err
 }
 
 type compareInput struct {

@@ -21,7 +21,7 @@ func (s *Server) addThumbnailRoute() {
 
 type thumbnailInput struct {
 	ByID
-	Size    int    `query:"size" enum:"240,480,960,1920" default:"480" doc:"The long side. A picture is never enlarged."`
+	Size    int    `query:"size" enum:"320,480,960,1920" default:"480" doc:"The long side. A picture is never enlarged."`
 	Version string `query:"v" doc:"The picture's hash. With it, a browser keeps the thumbnail without asking again."`
 	Pass    string `query:"pass" doc:"The session's thumbnail_pass, where no header can be sent."`
 	Known   string `header:"If-None-Match"`

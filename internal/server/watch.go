@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/huedex/huedex"
@@ -14,16 +15,25 @@ import (
 type activity struct {
 	mu    sync.Mutex
 	state api.Progress
+	// recountAt is when the counts are due again; nil is now.
+	recountAt atomic.Pointer[time.Time]
 }
 
-func (a *activity) update(change func(*api.Progress)) api.Progress {
+func (a *activity) update(change func(*api.Progress)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	change(&a.state)
-	return a.state
 }
 
-func (a *activity) changed() { a.update(advance) }
+func (a *activity) current() (state api.Progress) {
+	a.update(func(now *api.Progress) { state = *now })
+	return state
+}
+
+func (a *activity) changed() {
+	a.recountAt.Store(nil)
+	a.update(advance)
+}
 
 // advance counts by the clock, so that no number recurs after a restart.
 func advance(state *api.Progress) { state.Changes = max(state.Changes+1, time.Now().UnixMilli()) }
@@ -45,13 +55,13 @@ func (s *Server) Watch(ctx context.Context, options huedex.SyncOptions, passed f
 		}
 	}
 	err := s.whole.Watch(ctx, options, func(pass huedex.Pass) {
+		if pass.Changed() {
+			s.activity.changed()
+		}
 		s.activity.update(func(state *api.Progress) {
 			state.Indexing, state.Counting, state.Error = false, false, ""
 			if pass.Err != nil {
 				state.Error = pass.Err.Error()
-			}
-			if pass.Changed() {
-				advance(state)
 			}
 		})
 		if pass.Err != nil {
@@ -70,11 +80,30 @@ func (s *Server) Watch(ctx context.Context, options huedex.SyncOptions, passed f
 }
 
 func (s *Server) progress(c *call, _ *struct{}) (api.Progress, error) {
-	status, err := s.ix.Status(c)
-	if err != nil {
+	if err := s.recount(c); err != nil {
 		return api.Progress{}, err
 	}
-	skipped, offline := 0, []string{}
+	progress := s.activity.current()
+	if c.access < read {
+		progress.Skipped, progress.Offline, progress.Error = 0, nil, ""
+	}
+	progress.Offline = append([]string{}, progress.Offline...)
+	return progress, nil
+}
+
+// recount notices commits in the middle of a pass, and those of other processes.
+// Counting a large shared index is slow, so polls spend at most a twentieth of the time on it.
+func (s *Server) recount(ctx context.Context) error {
+	start := time.Now()
+	if due := s.activity.recountAt.Load(); due != nil && start.Before(*due) {
+		return nil
+	}
+	status, err := s.ix.Status(ctx)
+	if err != nil {
+		return err
+	}
+	s.activity.recountAt.Store(new(start.Add(20 * time.Since(start))))
+	skipped, offline := 0, []string(nil)
 	for _, count := range status.Skipped {
 		skipped += count
 	}
@@ -83,15 +112,11 @@ func (s *Server) progress(c *call, _ *struct{}) (api.Progress, error) {
 			offline = append(offline, folder.Path)
 		}
 	}
-	progress := s.activity.update(func(state *api.Progress) {
-		// This notices commits in the middle of a pass, and those of other processes.
+	s.activity.update(func(state *api.Progress) {
 		if state.Pictures != status.Pictures || len(state.Offline) != len(offline) {
 			advance(state)
 		}
 		state.Pictures, state.Skipped, state.Offline = status.Pictures, skipped, offline
 	})
-	if c.access < read {
-		progress.Skipped, progress.Offline, progress.Error = 0, []string{}, ""
-	}
-	return progress, nil
+	return nil
 }

@@ -17,9 +17,9 @@ import (
 	"github.com/huedex/huedex/picture"
 )
 
-// Sizes are the long sides on offer. A 12 MP photo decodes to 480 at an eighth
-// of its size, the fastest scale; 512 would need the next one.
-var Sizes = []int{240, 480, 960, 1920}
+// Sizes are the long sides on offer. An iPhone's HEIC holds a quick copy of 320, and a
+// 12 MP JPEG decodes to 480 at the fastest scale, an eighth; 512 would need the next one.
+var Sizes = []int{320, 480, 960, 1920}
 
 const quality = 85
 
