@@ -11,16 +11,16 @@ import (
 	"github.com/huedex/huedex/internal/api"
 )
 
-// timeLibrary times Search, with all that it does: describing the example, parsing, and filtering.
-func (s *session) timeLibrary(ctx context.Context) error {
-	s.printTimesHeader("library, one thread")
+// kind is a family of queries.
+type kind struct {
+	name  string
+	count int
+	// query may search, to find what feedback or a deep page starts from. That is not timed.
+	query func(i int) (huedex.Query, error)
+}
+
+func (s *session) kinds(ctx context.Context) []kind {
 	examples := api.Map(s.photos, func(p photo) []huedex.Source { return []huedex.Source{huedex.Image(p.working.Image())} })
-	type kind struct {
-		name  string
-		count int
-		// query may search, to find what feedback or a deep page starts from. That is not timed.
-		query func(i int) (huedex.Query, error)
-	}
 	example := func(q huedex.Query) func(int) (huedex.Query, error) {
 		return func(i int) (huedex.Query, error) { q.Like = examples[i]; return q, nil }
 	}
@@ -50,7 +50,13 @@ func (s *session) timeLibrary(ctx context.Context) error {
 			return huedex.Query{Text: row.texts[i%len(row.texts)]}, nil
 		}})
 	}
-	for _, k := range kinds {
+	return kinds
+}
+
+// timeLibrary times Search, with all that it does: describing the example, parsing, and filtering.
+func (s *session) timeLibrary(ctx context.Context) error {
+	s.printTimesHeader("library, one thread")
+	for _, k := range s.kinds(ctx) {
 		if !s.wants(k.name) {
 			continue
 		}

@@ -2,6 +2,7 @@
 //
 //	go run ./bench corpus --from DIR --count N --index PATH
 //	go run ./bench [indexing | searching] [--index PATH] [--opencv COMMAND] [--faiss COMMAND]
+//	go run ./bench postgres --index PATH [--shards N | --database URL] [STEP...]
 package main
 
 import (
@@ -55,7 +56,7 @@ func command() *cobra.Command {
 		flags.StringVar(&b.opencv, "opencv", "", "a command that describes the folder given as its last argument, and prints wall_s and cpu_s")
 		flags.StringVar(&b.faiss, "faiss", "", "a command that scans as many vectors as its last argument says, and prints bytes128_l2, float256_l1 and float9_l2 in ms")
 	}
-	root.AddCommand(indexing, searching, corpusCommand(), repeatCommand())
+	root.AddCommand(indexing, searching, corpusCommand(), repeatCommand(), postgresCommand())
 	return root
 }
 
