@@ -23,7 +23,6 @@ var decoder picture.Decoder
 
 func TestMain(m *testing.M) {
 	codec := heif.New()
-	codec.CacheDir = ""
 	decoder.Codecs = []picture.Codec{codec}
 	defer codec.Close()
 	m.Run()

@@ -64,7 +64,7 @@ func (p *parser) count() bool {
 }
 
 // Primary returns the main picture of a file. One that has only a sequence
-// gives an item of the type trak, with nothing but a size.
+// gives an item of the type trak, with nothing but a size; it is taken to be deep.
 func Primary(file []byte) (*Item, error) {
 	p := parser{file: file, items: map[int]*Item{}}
 	meta := reader{data: file}.find("meta")
@@ -83,7 +83,7 @@ func Primary(file []byte) (*Item, error) {
 	}
 	if header := (reader{data: file}).find("moov", "trak", "tkhd").data; len(header) >= 8 {
 		r := reader{data: header[len(header)-8:]}
-		return &Item{Type: "trak", Properties: Properties{Size: image.Pt(r.uint(4)>>16, r.uint(4)>>16)}}, nil
+		return &Item{Type: "trak", Properties: Properties{Size: image.Pt(r.uint(4)>>16, r.uint(4)>>16), Deep: true}}, nil
 	}
 	return nil, errors.New("no primary item")
 }

@@ -16,6 +16,8 @@ type Properties struct {
 	Coding *Coding
 	// Config is the body of an HEVC item's hvcC box.
 	Config []byte
+	// Deep is set for an AV1 item of more than 8 bits.
+	Deep bool
 
 	// aperture is the crop's width, height, and offsets from the center.
 	aperture [4]float64
@@ -37,6 +39,8 @@ func (p *Properties) add(kind string, r *reader) {
 		p.Size = image.Pt(r.uint(4), r.uint(4))
 	case "hvcC":
 		p.Config = r.data
+	case "av1C":
+		p.Deep = r.uint(3)&0x40 != 0
 	case "colr":
 		switch string(r.bytes(4)) {
 		case "prof", "rICC":

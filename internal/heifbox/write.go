@@ -2,6 +2,7 @@ package heifbox
 
 import (
 	"encoding/binary"
+	"image"
 	"slices"
 	"strings"
 )
@@ -9,11 +10,11 @@ import (
 // Bare returns a HEIC file that holds one coded picture and says nothing of its
 // colors or orientation, so that a decoder gives the samples as they are. It
 // declares full chroma, which libheif makes anyway and would otherwise halve again.
-func Bare(config []byte, s Sequence, coded []byte) []byte {
+func Bare(config []byte, size image.Point, gray bool, coded []byte) []byte {
 	const zero, one, itemID = "\x00\x00\x00\x00", "\x00\x01", "\x00\x01"
 	channels := "\x01\x08"
 	const chromaField, fullChroma = 16, 3
-	if !s.Gray() && len(config) > chromaField {
+	if !gray && len(config) > chromaField {
 		channels, config = "\x03\x08\x08\x08", slices.Clone(config)
 		config[chromaField] |= fullChroma
 	}
@@ -24,7 +25,7 @@ func Bare(config []byte, s Sequence, coded []byte) []byte {
 			box("iloc", zero, "\x44\x00", one, itemID, "\x00\x00", one, number(codedAt), number(len(coded))),
 			box("iinf", zero, one, box("infe", "\x02\x00\x00\x00", itemID, "\x00\x00", "hvc1\x00")),
 			box("iprp",
-				box("ipco", box("hvcC", string(config)), box("ispe", zero, number(s.Size.X), number(s.Size.Y)), box("pixi", zero, channels)),
+				box("ipco", box("hvcC", string(config)), box("ispe", zero, number(size.X), number(size.Y)), box("pixi", zero, channels)),
 				box("ipma", zero, number(1), itemID, "\x03\x81\x02\x03")))
 	}
 	ftyp, mdat := box("ftyp", "heic", zero, "mif1heic"), number(8+len(coded))+"mdat"
@@ -60,6 +61,19 @@ func MergeAssociations(file []byte) []byte {
 	space := associations(file).data
 	copy(space, number(len(space))+"ipma"+version+number(count)+string(entries))
 	return file
+}
+
+// KeepFirstFrame cuts each track of a file, in place, to one frame that lasts one tick.
+func KeepFirstFrame(file []byte) {
+	// The fields are the counts of chunks and of samples in the first, and the first duration.
+	fields := map[string]int{"stco": 4, "co64": 4, "stsc": 12, "stts": 12}
+	for _, track := range (reader{data: file}).find("moov").boxes() {
+		for kind, table := range track.find("mdia", "minf", "stbl").boxes() {
+			if at := fields[kind]; at > 0 && at < len(table.data) {
+				copy(table.data[at:], number(1))
+			}
+		}
+	}
 }
 
 func box(kind string, fields ...string) string {

@@ -18,9 +18,9 @@ import (
 // A child reads a request and then a file, over and over. It answers each with a
 // status byte and, if that is decoded, with the pixels.
 type request struct {
-	Module        module
+	Format        [4]byte
 	Width, Height uint32
-	// The sizes are in bytes. Memory is the most that the decoder may use.
+	// The sizes are in bytes. Memory is what the decoder should need.
 	FileSize, PixelsSize, Memory int64
 }
 
@@ -29,7 +29,14 @@ const (
 	refused
 )
 
-// childVariable marks a child in its environment, and holds the cache folder.
+// A child's exit status says why it gave up.
+const (
+	exitCrash = 2 + iota // This one is the runtime's.
+	exitMemory
+	exitSystemLibrary
+)
+
+// childVariable marks a child in its environment.
 const childVariable = "HUEDEX_HEIF_CHILD"
 
 // child is our end of a decoding process.
@@ -40,10 +47,12 @@ type child struct {
 	alive  context.Context
 	kill   context.CancelFunc
 	retire *time.Timer
+	// exit gives the exit status, which is -1 after a signal.
+	exit chan int
 }
 
-func startChild(ctx context.Context, cacheDir string, running *sync.WaitGroup) (_ *child, err error) {
-	c := new(child)
+func startChild(ctx context.Context, running *sync.WaitGroup) (_ *child, err error) {
+	c := &child{exit: make(chan int, 1)}
 	c.alive, c.kill = context.WithCancel(ctx)
 	defer func() {
 		if err != nil {
@@ -57,8 +66,16 @@ func startChild(ctx context.Context, cacheDir string, running *sync.WaitGroup) (
 	}
 	// The argument is for people who read a list of processes.
 	cmd := exec.CommandContext(c.alive, program, "--heif-decoder")
-	// One thread decodes while the other watches for our end; see serve.
-	cmd.Env = append(os.Environ(), childVariable+"=:"+cacheDir, "GOMAXPROCS=2", "GOMEMLIMIT=off")
+	// One thread decodes, a collection may wait for it on another, and the rest keep watch; see serve.
+	cmd.Env = append(os.Environ(), childVariable+"=1", "GOMAXPROCS=4", "GOMEMLIMIT=off")
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(cmd.Dir)
+		}
+	}()
+	if err := hideSystemLibraries(cmd); err != nil {
+		return nil, err
+	}
 	if c.requests, err = cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
@@ -71,14 +88,16 @@ func startChild(ctx context.Context, cacheDir string, running *sync.WaitGroup) (
 	running.Go(func() {
 		_ = cmd.Wait() // Whoever uses the child learns of its end from the pipes.
 		c.kill()
+		c.exit <- cmd.ProcessState.ExitCode()
+		_ = os.RemoveAll(cmd.Dir)
 	})
 	return c, nil
 }
 
-// decode returns the pixels of a file, as the module lays them out.
-func (c *child) decode(m module, file []byte, size image.Point, pixelsSize, memory int64) ([]byte, error) {
+// decode returns the pixels of a file, as its library lays them out.
+func (c *child) decode(format string, file []byte, size image.Point, pixelsSize, memory int64) ([]byte, error) {
 	err := binary.Write(c.requests, binary.LittleEndian, request{
-		Module: m, Width: uint32(size.X), Height: uint32(size.Y),
+		Format: [4]byte([]byte(format)), Width: uint32(size.X), Height: uint32(size.Y),
 		FileSize: int64(len(file)), PixelsSize: pixelsSize, Memory: memory,
 	})
 	if err == nil {
@@ -89,7 +108,7 @@ func (c *child) decode(m module, file []byte, size image.Point, pixelsSize, memo
 		_, err = io.ReadFull(c.replies, status[:])
 	}
 	if err == nil && status[0] == refused {
-		return nil, &picture.DamagedError{Format: m.format(), Err: errors.New("the decoder refused it")}
+		return nil, &picture.DamagedError{Format: format, Err: errors.New("the decoder refused it")}
 	}
 	var pix []byte
 	if err == nil {
@@ -97,8 +116,20 @@ func (c *child) decode(m module, file []byte, size image.Point, pixelsSize, memo
 		_, err = io.ReadFull(c.replies, pix)
 	}
 	if err != nil {
-		// No file can crash a child: the decoders' faults are caught as traps.
-		return nil, fmt.Errorf("the HEIC and AVIF decoder ended: %w", err)
+		return nil, c.whyEnded(format, err)
 	}
 	return pix, nil
+}
+
+// whyEnded waits for a child whose pipe has failed. A signal is never the file's fault.
+func (c *child) whyEnded(format string, err error) error {
+	switch <-c.exit {
+	case exitCrash:
+		return &picture.DamagedError{Format: format, Err: errors.New("it crashed the decoder")}
+	case exitMemory:
+		return &picture.DamagedError{Format: format, Err: errors.New("it holds more than its header says")}
+	case exitSystemLibrary:
+		return errors.New("a system libheif has replaced the built-in one; build with -tags nodynamic")
+	}
+	return fmt.Errorf("the HEIC and AVIF decoder ended: %w", err)
 }

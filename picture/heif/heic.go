@@ -101,8 +101,10 @@ func readLayer(item *heifbox.Item) (*layer, error) {
 	return l, nil
 }
 
-// tileMemory allows for 16-bit planes without subsampling, held three times.
-func (l *layer) tileMemory() int64 { return 3 * 6 * pixels(l.sequence.Coded) }
+// tileMemory allows for the planes, and the copies left by a growing memory.
+func (l *layer) tileMemory() int64 {
+	return 28 * int64(layout{l.sequence}.sampleSize()) * pixels(l.sequence.Coded)
+}
 
 // decode takes one tile at a time, which keeps the child small.
 func (l *layer) decode(worker *child) (*image.RGBA, error) {
@@ -118,8 +120,8 @@ func (l *layer) decode(worker *child) (*image.RGBA, error) {
 		if coded == nil {
 			return nil, damagedHEIC(errors.New("the file is cut short"))
 		}
-		file := heifbox.Bare(tile.Config, l.sequence, coded)
-		planes, err := worker.decode(heic, file, l.sequence.Size, layout.size(), 4*int64(len(file))+2*l.tileMemory())
+		file := heifbox.Bare(tile.Config, layout.declared(), layout.Gray(), coded)
+		planes, err := worker.decode("heic", file, layout.declared(), layout.size(), 8*int64(len(file))+l.tileMemory())
 		if err != nil {
 			return nil, err
 		}

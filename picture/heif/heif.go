@@ -1,20 +1,20 @@
 // Package heif decodes HEIC and AVIF for package picture.
 //
-// The decoders are libheif with libde265, and libavif with libaom, compiled to
-// WebAssembly. Such code cannot be interrupted, so it runs in child processes.
+// The decoders are libheif with libde265, and libavif with libaom, which the packages
+// github.com/gen2brain/heic and github.com/gen2brain/avif hold as WebAssembly.
+// Such code cannot be interrupted, so it runs in child processes.
 // A child is the same program, which this package's initializer takes over
 // before main starts; a program needs no code for that.
 //
 // libheif and libde265 are under the LGPL. The build tag noheic leaves them out,
-// and HEIC with them.
+// and HEIC with them. The tag nodynamic stops both packages from loading a shared
+// library at start-up, which we never use, and allows a static binary.
 package heif
 
 import (
 	"cmp"
 	"context"
 	"image"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/huedex/huedex/internal/heifbox"
@@ -26,21 +26,12 @@ import (
 type Codec struct {
 	// TimeLimit is for a picture of up to 16 megapixels; a larger one gets more in proportion.
 	TimeLimit time.Duration
-	// CacheDir keeps the decoders' machine code between runs, which saves compiling
-	// them in each. It may be empty.
-	CacheDir string
 
 	pool *pool
 }
 
 // New returns a codec, which starts nothing until its first picture.
-func New() *Codec {
-	c := &Codec{TimeLimit: time.Minute, pool: newPool()}
-	if dir, err := os.UserCacheDir(); err == nil {
-		c.CacheDir = filepath.Join(dir, "huedex", "decoders")
-	}
-	return c
-}
+func New() *Codec { return &Codec{TimeLimit: time.Minute, pool: newPool()} }
 
 // Close ends the child processes. They also end when the program does.
 func (c *Codec) Close() error {
@@ -50,7 +41,7 @@ func (c *Codec) Close() error {
 
 // Decodes implements [picture.Codec].
 func (c *Codec) Decodes(format string) bool {
-	return format == "avif" || format == "heic" && heicModule != ""
+	return format == "avif" || format == "heic" && libheif() != nil
 }
 
 // plan is the way to an item's pixels.
@@ -84,7 +75,7 @@ func (c *Codec) Open(format string, data []byte, side int) (*picture.Source, err
 	limit := c.TimeLimit * time.Duration(max(1, (pixels(item.Size)+16e6-1)/16e6))
 	s.Decode = func(ctx context.Context) (*picture.Picture, error) {
 		var img *image.RGBA
-		err := c.pool.run(ctx, c.CacheDir, limit, func(worker *child) (err error) {
+		err := c.pool.run(ctx, limit, func(worker *child) (err error) {
 			img, err = p.decode(worker)
 			return err
 		})
@@ -117,17 +108,3 @@ func firstTile(item *heifbox.Item) *heifbox.Item {
 
 // pixels saturates far above any limit, so that sums of sizes cannot overflow.
 func pixels(size image.Point) int64 { return int64(min(float64(size.X)*float64(size.Y), 1<<40)) }
-
-// planAVIF leaves grids, alpha and the conversion to RGB to libavif.
-func planAVIF(item *heifbox.Item, file []byte) plan {
-	// At worst the child holds 16-bit planes with alpha and 16-bit RGBA, each a few
-	// times over. An 8-bit picture takes a third of that.
-	worst := 3*int64(len(file)) + 48*pixels(item.Size)
-	return plan{
-		memory: worst/3 + 4*pixels(item.Size),
-		decode: func(worker *child) (*image.RGBA, error) {
-			pix, err := worker.decode(avif, heifbox.MergeAssociations(file), item.Size, 4*pixels(item.Size), worst)
-			return &image.RGBA{Pix: pix, Stride: 4 * item.Size.X, Rect: image.Rectangle{Max: item.Size}}, err
-		},
-	}
-}

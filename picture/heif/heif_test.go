@@ -7,27 +7,24 @@ import (
 	"image"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"sync"
 	"testing"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/huedex/huedex/internal/heifbox"
 	"github.com/huedex/huedex/picture"
 )
 
-// cacheDir is shared, so that each module is compiled once.
-var cacheDir string
-
-func TestMain(m *testing.M) {
-	cacheDir, _ = os.MkdirTemp("", "heif")
-	defer os.RemoveAll(cacheDir)
-	m.Run()
-}
+// Compiling a decoder takes a child a second or so, and far longer under the race
+// detector. Few tests here do that; package picture tests the pixels.
 
 func newCodec(t *testing.T) (*Codec, func(context.Context, []byte) error) {
 	c := New()
-	c.CacheDir = cacheDir
+	c.pool.slots = semaphore.NewWeighted(1)
 	t.Cleanup(func() { c.Close() })
 	d := &picture.Decoder{Codecs: []picture.Codec{c}}
 	return c, func(ctx context.Context, data []byte) error {
@@ -37,7 +34,7 @@ func newCodec(t *testing.T) (*Codec, func(context.Context, []byte) error) {
 }
 
 func sample(t *testing.T, name string) []byte {
-	if filepath.Ext(name) == ".heic" && heicModule == "" {
+	if filepath.Ext(name) == ".heic" && libheif() == nil {
 		t.Skip("built without HEIC")
 	}
 	data, err := os.ReadFile(filepath.Join("testdata", name))
@@ -63,15 +60,20 @@ func TestThumbnailIsUsedWhenLargeEnough(t *testing.T) {
 	}
 }
 
-func TestChildrenAreSharedAndSurviveBadFiles(t *testing.T) {
+func TestChildIsSharedAndSurvivesBadFiles(t *testing.T) {
 	c, decode := newCodec(t)
-	good := sample(t, "quarters.avif")
-	bad := bytes.Clone(good)
-	clear(bad[bytes.Index(bad, []byte("mdat"))+4:])
-	if err := decode(t.Context(), bad); !picture.IsFault(err) || len(c.pool.idle) != 1 {
-		t.Fatalf("%v, with %d children left", err, len(c.pool.idle))
+	for _, name := range []string{"quarters.avif", "holed.avif", "moving.avif", "only-moving.avif"} {
+		bad := sample(t, name)
+		if err := decode(t.Context(), bad); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		// The headers stay whole, so it is the frame that fails.
+		clear(bad[bytes.Index(bad, []byte("mdat"))+4+20:])
+		if err := decode(t.Context(), bad); !picture.IsFault(err) || len(c.pool.idle) != 1 {
+			t.Fatalf("damaged %s: %v, with %d children left", name, err, len(c.pool.idle))
+		}
 	}
-	first := c.pool.idle[0]
+	first, good := c.pool.idle[0], sample(t, "quarters.avif")
 	var users sync.WaitGroup
 	for range 8 {
 		users.Go(func() {
@@ -83,70 +85,104 @@ func TestChildrenAreSharedAndSurviveBadFiles(t *testing.T) {
 	if users.Wait(); first.alive.Err() != nil {
 		t.Error("the first child ended")
 	}
+
+	large := sample(t, "large.avif")
+	copy(large[bytes.Index(large, []byte("ispe"))+8:], "\x00\x00\x00\x40\x00\x00\x00\x40")
+	if err := decode(t.Context(), large); !picture.IsFault(err) || first.alive.Err() == nil {
+		t.Errorf("a large frame under a small header: %v", err)
+	}
 	c.Close()
-	if err := decode(t.Context(), good); !errors.Is(err, errClosed) || first.alive.Err() == nil {
+	if err := decode(t.Context(), good); !errors.Is(err, errClosed) {
 		t.Errorf("after Close: %v", err)
 	}
 }
 
+// checkReplaced fails unless the next job gets a living child.
+func checkReplaced(t *testing.T, c *Codec) {
+	t.Helper()
+	if err := c.pool.run(t.Context(), time.Minute, func(worker *child) error { return worker.alive.Err() }); err != nil {
+		t.Errorf("the next job: %v", err)
+	}
+}
+
 func TestStuckChildIsKilled(t *testing.T) {
-	c, decode := newCodec(t)
+	c, _ := newCodec(t)
 	// Nothing was asked, so no answer comes.
 	stuck := func(worker *child) error {
 		_, err := worker.replies.Read(make([]byte, 1))
 		return err
 	}
-	err := c.pool.run(t.Context(), cacheDir, time.Millisecond, stuck)
+	err := c.pool.run(t.Context(), time.Millisecond, stuck)
 	if _, ok := errors.AsType[*picture.LimitError](err); !ok {
 		t.Errorf("past the time limit: %v", err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 	defer cancel()
-	if err := c.pool.run(ctx, cacheDir, time.Hour, stuck); !errors.Is(err, context.DeadlineExceeded) || picture.IsFault(err) {
+	if err := c.pool.run(ctx, time.Hour, stuck); !errors.Is(err, context.DeadlineExceeded) || picture.IsFault(err) {
 		t.Errorf("past the caller's deadline: %v", err)
 	}
-	if err := decode(t.Context(), sample(t, "quarters.avif")); err != nil {
-		t.Error(err)
+	checkReplaced(t, c)
+}
+
+func TestCrashCostsOneFile(t *testing.T) {
+	c, _ := newCodec(t)
+	err := c.pool.run(t.Context(), time.Minute, func(worker *child) error {
+		_, err := worker.decode("none", nil, image.Pt(1, 1), 4, 0) // A format with no library makes it panic.
+		return err
+	})
+	if _, ok := errors.AsType[*picture.DamagedError](err); !ok {
+		t.Errorf("a crash gave %v", err)
 	}
+	checkReplaced(t, c)
 }
 
 // The system closes the pipe of a parent that dies.
 func TestChildEndsWithItsPipe(t *testing.T) {
-	c, decode := newCodec(t)
-	data := sample(t, "quarters.avif")
-	err := c.pool.run(t.Context(), cacheDir, time.Minute, func(worker *child) error {
+	c, _ := newCodec(t)
+	err := c.pool.run(t.Context(), time.Minute, func(worker *child) error {
 		worker.requests.(io.Closer).Close()
 		<-worker.alive.Done()
-		_, err := worker.decode(avif, data, image.Pt(96, 64), 4*96*64, 0)
+		_, err := worker.decode("avif", nil, image.Pt(1, 1), 4, 0)
 		return err
 	})
 	if err == nil || picture.IsFault(err) {
 		t.Errorf("a dead child gave %v", err)
 	}
-	if err := decode(t.Context(), data); err != nil {
-		t.Error(err)
-	}
+	checkReplaced(t, c)
 }
 
-func TestDamagedCacheIsPassedOver(t *testing.T) {
-	data := sample(t, "quarters.avif")
-	_, fill := newCodec(t)
-	err := fill(t.Context(), data)
-	c, decode := newCodec(t)
-	c.CacheDir = t.TempDir()
-	err = errors.Join(err, os.CopyFS(c.CacheDir, os.DirFS(cacheDir)))
-	files, _ := filepath.Glob(filepath.Join(c.CacheDir, "*", "*"))
-	for _, file := range files {
-		err = errors.Join(err, os.Truncate(file, 1000))
+// The test runs itself again, with the system's libheif under the name that package heic loads.
+func TestSystemLibraryIsHiddenFromChildren(t *testing.T) {
+	data := sample(t, "odd-10-bit.heic")
+	if libheif().system() == nil {
+		_, decode := newCodec(t)
+		if err := decode(t.Context(), data); err != nil {
+			t.Error(err)
+		}
+		return
 	}
-	if err := errors.Join(err, decode(t.Context(), data)); err != nil || len(files) == 0 {
-		t.Errorf("with %d damaged files: %v", len(files), err)
+	installed, _ := filepath.Glob("/usr/lib/*/libheif.so.1")
+	if len(installed) == 0 || os.Getenv("LD_LIBRARY_PATH") != "" || testing.Short() {
+		t.Skip("no system libheif to load")
+	}
+	dir := t.TempDir()
+	if err := os.Symlink(installed[0], filepath.Join(dir, "libheif.so")); err != nil {
+		t.Fatal(err)
+	}
+	again := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run="+t.Name())
+	again.Env = append(os.Environ(), "LD_LIBRARY_PATH="+dir)
+	output, err := again.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	if bytes.Contains(output, []byte("SKIP")) {
+		t.Skip("this build loads no libheif")
 	}
 }
 
 // FuzzOpen covers the container and the parameter sets, which the parent reads.
 func FuzzOpen(f *testing.F) {
-	paths, _ := filepath.Glob("testdata/*")
+	paths, _ := filepath.Glob("testdata/*.[ah]*")
 	for _, path := range paths {
 		data, _ := os.ReadFile(path)
 		f.Add(data)
@@ -155,6 +191,7 @@ func FuzzOpen(f *testing.F) {
 		if merged := heifbox.MergeAssociations(data); len(merged) != len(data) {
 			t.Fatal("merging moved the data")
 		}
+		heifbox.KeepFirstFrame(bytes.Clone(data))
 		for _, format := range []string{"heic", "avif"} {
 			if s, err := new(Codec).Open(format, data, 16); err != nil && !picture.IsFault(err) || err == nil && s.Memory <= 0 {
 				t.Fatalf("%+v, %v", s, err)

@@ -15,7 +15,7 @@ import (
 
 const (
 	// childMemory is what a child holds before it decodes.
-	childMemory = 48 << 20
+	childMemory = 56 << 20
 	// idleLimit is how long an unused child stays.
 	idleLimit = time.Minute
 )
@@ -47,12 +47,12 @@ func (p *pool) close() {
 }
 
 // run lends a child to job, and kills it when ctx ends or the limit passes.
-func (p *pool) run(ctx context.Context, cacheDir string, limit time.Duration, job func(*child) error) error {
+func (p *pool) run(ctx context.Context, limit time.Duration, job func(*child) error) error {
 	if err := p.slots.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer p.slots.Release(1)
-	worker, err := p.take(cacheDir)
+	worker, err := p.take()
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (p *pool) run(ctx context.Context, cacheDir string, limit time.Duration, jo
 }
 
 // take returns the child that was used last, or starts one.
-func (p *pool) take(cacheDir string) (*child, error) {
+func (p *pool) take() (*child, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.open.Err() != nil {
@@ -89,7 +89,7 @@ func (p *pool) take(cacheDir string) (*child, error) {
 			return worker, nil
 		}
 	}
-	return startChild(p.open, cacheDir, &p.running)
+	return startChild(p.open, &p.running)
 }
 
 func (p *pool) keep(worker *child) {

@@ -2,69 +2,115 @@ package heif
 
 import (
 	"encoding/binary"
+	"image"
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
-	"strings"
+	"runtime/metrics"
+	"time"
 )
+
+// library is a decoding package, as a child uses it.
+type library struct {
+	// compile does nothing after its first call.
+	compile func()
+	// system returns nil if the package has loaded a shared library in place of its WebAssembly.
+	system func() error
+	// decode returns no pixels if the file is at fault. It may change the file.
+	decode func(file []byte) (pix []byte, size image.Point)
+}
 
 // A child has no use for main, and a program that imports us need not know of it.
 func init() {
-	if cacheDir, isChild := strings.CutPrefix(os.Getenv(childVariable), ":"); isChild {
-		serve(cacheDir)
+	if os.Getenv(childVariable) != "" {
+		serve()
 	}
+}
+
+type job struct {
+	request
+	file []byte
 }
 
 // serve answers requests until the parent closes the pipe or dies.
-func serve(cacheDir string) {
+func serve() {
 	// Ctrl-C reaches the whole process group, and what it means is up to the parent.
 	signal.Ignore(os.Interrupt)
-	type job struct {
-		request
-		file []byte
-	}
+	// The packages let their decoders print to os.Stdout.
+	replies := os.Stdout
+	os.Stdout = os.Stderr
 	jobs := make(chan job)
-	go func() {
-		for {
-			var j job
-			if binary.Read(os.Stdin, binary.LittleEndian, &j.request) != nil {
-				os.Exit(0)
-			}
-			j.file = make([]byte, j.FileSize)
-			if _, err := io.ReadFull(os.Stdin, j.file); err != nil {
-				os.Exit(0)
-			}
-			jobs <- j
-		}
-	}()
-	var decoders [2]*decoder
+	go receive(jobs)
+	libraries := map[string]*library{"avif": libavif(), "heic": libheif()}
 	for j := range jobs {
-		var err error
-		if decoders[j.Module] == nil {
-			if decoders[j.Module], err = compile(j.Module, cacheDir); err != nil {
-				os.Exit(1)
-			}
+		format := string(j.Format[:])
+		if format == "heic" && libraries[format].system() == nil {
+			os.Exit(exitSystemLibrary)
+		}
+		debug.SetGCPercent(100)
+		libraries[format].compile()
+		// A collection has to wait for the decoder, so we choose when one runs.
+		debug.SetGCPercent(-1)
+		reply(replies, j.decode(libraries[format]))
+		if heapSize() > childMemory {
 			debug.FreeOSMemory()
+		} else {
+			runtime.GC()
 		}
-		// A collection would wait for the decoder, and stop the goroutine above meanwhile.
-		percent := debug.SetGCPercent(-1)
-		if decoders[j.Module].run(j.request, j.file, reply) != nil {
-			os.Exit(1)
-		}
-		debug.SetGCPercent(percent)
 	}
 }
 
-// reply sends the pixels, or a refusal if there are none.
-func reply(pix []byte) error {
+func receive(jobs chan<- job) {
+	for {
+		var j job
+		if binary.Read(os.Stdin, binary.LittleEndian, &j.request) != nil {
+			os.Exit(0)
+		}
+		j.file = make([]byte, j.FileSize)
+		if _, err := io.ReadFull(os.Stdin, j.file); err != nil {
+			os.Exit(0)
+		}
+		jobs <- j
+	}
+}
+
+// decode returns the pixels or nil. It ends the process if the file takes far more memory than its header promised.
+func (j job) decode(l *library) []byte {
+	done, limit := make(chan struct{}), heapSize()+2*(childMemory+j.Memory)
+	defer close(done)
+	go func() {
+		for tick := time.Tick(10 * time.Millisecond); heapSize() <= limit; {
+			select {
+			case <-done:
+				return
+			case <-tick:
+			}
+		}
+		os.Exit(exitMemory)
+	}()
+	// A growing memory leaves copies of itself. Collecting them halves the peak of a large picture.
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(childMemory + j.Memory/4))
+	pix, size := l.decode(j.file)
+	if size != image.Pt(int(j.Width), int(j.Height)) || int64(len(pix)) != j.PixelsSize {
+		return nil
+	}
+	return pix
+}
+
+// reply sends the pixels, or a refusal if there are none. A broken pipe is for receive to notice.
+func reply(w io.Writer, pix []byte) {
 	status := decoded
 	if pix == nil {
 		status = refused
 	}
-	_, err := os.Stdout.Write([]byte{status})
-	if err == nil && pix != nil {
-		_, err = os.Stdout.Write(pix)
-	}
-	return err
+	_, _ = w.Write([]byte{status})
+	_, _ = w.Write(pix)
+}
+
+func heapSize() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
 }

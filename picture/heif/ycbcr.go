@@ -18,6 +18,10 @@ func (l layout) sampleSize() int { return (l.Depth + 7) / 8 }
 // stride is the bytes in a row.
 func (l layout) stride() int { return (max(64, (l.Size.X+1)&^1)*l.sampleSize() + 15) &^ 15 }
 
+// declared is the size to tell libheif. Package heic takes a row to be as many bytes as
+// the declared width, which would cut narrow and deep pictures short.
+func (l layout) declared() image.Point { return image.Pt(l.stride(), l.Size.Y) }
+
 func (l layout) size() int64 {
 	plane := int64(l.stride()) * int64(l.Size.Y)
 	if l.Gray() {

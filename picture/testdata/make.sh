@@ -1,6 +1,6 @@
 #!/bin/sh
 # Writes the samples of the formats that Go cannot encode, here and in ../heif/testdata.
-# Needs ImageMagick, cwebp, dwebp and heif-enc.
+# Needs ImageMagick, cwebp, dwebp, heif-enc, avifenc and GNU sed.
 set -e
 convert -size 48x32 \( xc:'#c83228' xc:'#28a03c' +append \) \( xc:'#2846d2' xc:'#e6dc50' +append \) -append -strip PNG24:quarters.png
 convert quarters.png -alpha set -region 48x32+48+32 -alpha transparent +region -strip PNG32:holed.png
@@ -43,4 +43,8 @@ heif-enc -q 80 gray.png -o $out/gray.heic
 convert gray.png -define png:color-type=0 -define png:bit-depth=16 gray.png
 heif-enc -q 80 -b 10 gray.png -o $out/gray-10-bit.heic
 heif-enc -q 80 -p chroma=444 quarters.png -o $out/full-chroma.heic
-rm video.y4m odd.png gray.png
+avifenc -s 8 quarters.png holed.png $out/moving.avif
+LC_ALL=C sed '0,/meta/s//free/; 0,/avifavis/s//avisavis/' $out/moving.avif >$out/only-moving.avif # no still picture
+convert -size 4096x4096 xc:gray50 -depth 8 PNG24:large.png
+avifenc -s 10 -y 444 -d 10 large.png $out/large.avif
+rm video.y4m odd.png gray.png large.png

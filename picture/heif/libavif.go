@@ -1,0 +1,49 @@
+package heif
+
+import (
+	"bytes"
+	"image"
+
+	"github.com/gen2brain/avif"
+
+	"github.com/huedex/huedex/internal/heifbox"
+)
+
+func libavif() *library { return &library{avif.InitDecoder, avif.Dynamic, decodeAVIF} }
+
+// planAVIF leaves grids, alpha and the conversion to RGB to libavif, which neither crops nor turns.
+func planAVIF(item *heifbox.Item, file []byte) plan {
+	// The child holds the planes, RGBA twice, and the copies left by a growing memory.
+	perPixel := int64(40)
+	if item.Deep || firstTile(item).Deep {
+		perPixel = 56
+	}
+	memory := 8*int64(len(file)) + perPixel*pixels(item.Size)
+	return plan{
+		memory: memory + 4*pixels(item.Size),
+		decode: func(worker *child) (*image.RGBA, error) {
+			pix, err := worker.decode("avif", heifbox.MergeAssociations(file), item.Size, 4*pixels(item.Size), memory)
+			return &image.RGBA{Pix: pix, Stride: 4 * item.Size.X, Rect: image.Rectangle{Max: item.Size}}, err
+		},
+	}
+}
+
+// decodeAVIF returns the first frame as premultiplied RGBA.
+func decodeAVIF(file []byte) (pix []byte, size image.Point) {
+	heifbox.KeepFirstFrame(file)
+	all, err := avif.DecodeAll(bytes.NewReader(file))
+	// Package avif reports success for a frame that fails, but then leaves its delay unwritten.
+	if err != nil || len(all.Delay) != 1 || !(all.Delay[0] > 1e-10 && all.Delay[0] <= 1) {
+		return nil, size
+	}
+	switch img := all.Image[0].(type) {
+	case *image.RGBA:
+		pix = img.Pix
+	case *image.RGBA64:
+		pix = img.Pix[:len(img.Pix)/2]
+		for i := range pix {
+			pix[i] = img.Pix[2*i]
+		}
+	}
+	return pix, all.Image[0].Bounds().Size()
+}

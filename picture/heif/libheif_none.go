@@ -1,0 +1,5 @@
+//go:build noheic
+
+package heif
+
+func libheif() *library { return nil }

@@ -1,8 +1,0 @@
-//go:build !noheic
-
-package heif
-
-import _ "embed"
-
-//go:embed wasm/heic.wasm.gz
-var heicModule string

@@ -1,5 +1,0 @@
-//go:build noheic
-
-package heif
-
-const heicModule = ""
