@@ -2,6 +2,7 @@ package duplicates
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/huedex/huedex/method/fingerprint"
 )
@@ -22,10 +23,7 @@ type branch struct {
 type queue []branch
 
 func (q *queue) push(b branch) {
-	at := len(*q)
-	for at > 0 && (*q)[at-1].cost < b.cost {
-		at--
-	}
+	at := sort.Search(len(*q), func(i int) bool { return (*q)[i].cost < b.cost })
 	*q = slices.Insert(*q, at, b)
 }
 

@@ -1,5 +1,7 @@
 package features
 
+import "github.com/huedex/huedex/picture"
+
 const layoutSide = 5
 
 const layoutLen = layoutSide * layoutSide * directions
@@ -9,20 +11,21 @@ const layoutLen = layoutSide * layoutSide * directions
 func (w *workspace) appendLayout(dst []float32) []float32 {
 	// floor is a faint edge everywhere, which keeps the noise of a blank picture from counting.
 	const floor = 0.002
+	const most = picture.WorkingSide / (2 * cellSide)
+	cells := &w.coarse.lab[0]
+	columns, rows := fillTaps(make([]tap, most)[:cells.width], layoutSide), fillTaps(make([]tap, most)[:cells.height], layoutSide)
 	for d := range directions {
-		p := &w.coarse.edges[d]
 		var sums [layoutSide][layoutSide]float32
-		for y := range p.height {
+		for y, down := range rows {
 			var row [layoutSide]float32
-			for x, value := range p.from(0, y)[:p.width] {
-				left, right, share := between(x, p.width, layoutSide)
-				row[left] += (value + floor) * (1 - share)
-				row[right] += (value + floor) * share
+			values := w.coarse.edges[d].from(0, y)
+			for x, across := range columns {
+				row[across.first] += (values[x] + floor) * (1 - across.share)
+				row[across.second] += (values[x] + floor) * across.share
 			}
-			above, below, share := between(y, p.height, layoutSide)
 			for x, value := range row {
-				sums[above][x] += value * (1 - share)
-				sums[below][x] += value * share
+				sums[down.first][x] += value * (1 - down.share)
+				sums[down.second][x] += value * down.share
 			}
 		}
 		for i := range layoutSide * layoutSide {

@@ -1,6 +1,9 @@
 package features
 
-import "github.com/huedex/huedex/picture"
+import (
+	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/picture"
+)
 
 const (
 	cellSide = 4
@@ -42,29 +45,35 @@ func (w *workspace) load(p *picture.Picture) {
 // enlarge interpolates linearly along the rows, then between them.
 func (w *workspace) enlarge(dst *plane, src table) {
 	height := len(src.values) / src.length
-	wide := w.channels.reset(height, dst.width)
-	for x := range dst.width {
-		left, right, share := between(x, dst.width, src.length)
-		for y := range height {
-			row := src.values[y*src.length:]
-			wide.values[y*dst.width+x] = row[left] + share*(row[right]-row[left])
+	wide := w.channels.reset(height, roundUp(dst.width, kernel.FloatLanes))
+	var columns [picture.WorkingSide]tap
+	fillTaps(columns[:dst.width], src.length)
+	for y := range height {
+		narrow, row := src.row(y), wide.row(y)
+		for x, t := range columns[:len(row)] {
+			row[x] = narrow[t.first] + t.share*(narrow[t.second]-narrow[t.first])
 		}
 	}
-	for y := range dst.height {
-		above, below, share := between(y, dst.height, height)
-		top := wide.row(above)
-		bottom, row := wide.row(below)[:len(top)], dst.from(0, y)[:len(top)]
-		for x, value := range top {
-			row[x] = value + share*(bottom[x]-value)
-		}
+	var rows [picture.WorkingSide]tap
+	for y, t := range fillTaps(rows[:dst.height], height) {
+		kernel.Mix(dst.from(0, y)[:wide.length], wide.row(t.first), wide.row(t.second), 1-t.share, t.share)
 	}
 }
 
-// between finds the two old pixels around the center of a new one.
-func between(i, newCount, oldCount int) (first, second int, share float32) {
-	position := max(0, center(i, newCount)*float32(oldCount)-0.5)
-	first = int(position)
-	return first, min(first+1, oldCount-1), position - float32(first)
+// tap is the two pixels around a position, and the second one's share in it.
+type tap struct {
+	first, second int
+	share         float32
+}
+
+// fillTaps places the centers of a row of pixels among those of another row of count.
+func fillTaps(taps []tap, count int) []tap {
+	for i := range taps {
+		position := max(0, center(i, len(taps))*float32(count)-0.5)
+		first := int(position)
+		taps[i] = tap{first, min(first+1, count-1), position - float32(first)}
+	}
+	return taps
 }
 
 // center is the middle of the i-th of n equal parts of [0, 1].
