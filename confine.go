@@ -12,17 +12,17 @@ import (
 
 // Scope is a part of an index.
 type Scope struct {
-	// Folders have the files under them. They need not be indexed yet.
+	// Folders have the files under them on this host. They need not be indexed yet.
 	Folders []string
 	// Uploads has the pictures that were added under keys.
 	Uploads bool
 }
 
 // Confine returns a handle on the same index that knows only the pictures in a
-// scope, even by id. It can search, tag, add and delete, but not sync or maintain,
-// and it needs no Close of its own.
+// scope, even by id. It can search, tag, add and delete, but not sync, check or change
+// folders, and it needs no Close of its own.
 func (ix *Index) Confine(scope Scope) (*Index, error) {
-	store := &confinedStore{Store: ix.store, uploads: scope.Uploads}
+	store := &confinedStore{Store: ix.store, host: ix.host, uploads: scope.Uploads}
 	for _, folder := range scope.Folders {
 		path, err := crawl.Resolve(folder)
 		if err != nil {
@@ -39,6 +39,7 @@ var errConfined = mark(ErrReadOnly, errors.New("a confined index can only tag, a
 
 type confinedStore struct {
 	index.Store
+	host    string
 	paths   []string
 	uploads bool
 }
@@ -50,8 +51,9 @@ func (s *confinedStore) View(ctx context.Context, read func(index.View) error) e
 			return err
 		}
 		view := &confinedView{View: whole, paths: s.paths, folders: folders}
+		local := crawl.Roots{Folders: crawl.Roots{Folders: folders, Host: s.host}.Local()}
 		for _, path := range s.paths {
-			view.parts = append(view.parts, crawl.Roots{Folders: folders}.Under(path)...)
+			view.parts = append(view.parts, local.Under(path)...)
 		}
 		if s.uploads {
 			view.parts = append(view.parts, index.Under{Folder: index.Uploads})

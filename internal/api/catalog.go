@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/huedex/huedex"
 )
@@ -15,6 +16,9 @@ type GivenTags huedex.Tags
 
 // UnmarshalJSON keeps a number's digits, and reads true and false as text.
 func (t *GivenTags) UnmarshalJSON(data []byte) error {
+	if !utf8.Valid(data) {
+		return errors.New("tags must be UTF-8 text")
+	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	var given map[string]any

@@ -210,7 +210,10 @@ func pageURL(listener net.Listener) string {
 
 // announce shows a made-up token only on a terminal, since anything else may be a log.
 func (a *app) announce(serving api.Serving, link string, log *slog.Logger) error {
-	log.Info("serving", "url", serving.URL, "token_file", serving.TokenFile)
+	if serving.TokenFile != "" {
+		log = log.With("token_file", serving.TokenFile)
+	}
+	log.Info("serving", "url", serving.URL)
 	shown := serving.URL
 	if isTerminal(os.Stdout) && serving.TokenFile != "" {
 		shown = link

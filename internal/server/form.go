@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -68,16 +69,18 @@ func readFiles(r *http.Request, metered *meteredBody, fields []string, parameter
 		return nil, bodyFailure(&http.MaxBytesError{Limit: limit})
 	}
 	body := http.MaxBytesReader(nil, metered, limit)
-	switch mediaType, options, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType {
-	case "multipart/form-data":
+	mediaType, options, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	if mediaType == "multipart/form-data" {
 		files, err := readForm(multipart.NewReader(body, options["boundary"]), fields, parameters)
 		return files, bodyFailure(err)
-	case "application/json":
-		return nil, failure(http.StatusUnsupportedMediaType, "the body must be a picture or a multipart form; parameters go in the URL or the form")
 	}
 	data, err := io.ReadAll(body)
 	if err != nil || len(data) == 0 {
 		return nil, bodyFailure(err)
+	}
+	// curl calls a picture a form too, so the type alone does not tell.
+	if (mediaType == "application/json" || mediaType == "application/x-www-form-urlencoded") && utf8.Valid(data) {
+		return nil, failure(http.StatusUnsupportedMediaType, "the body must be a picture or a multipart form; parameters go in the URL or in that form")
 	}
 	return []file{{field: fields[0], data: data}}, nil
 }

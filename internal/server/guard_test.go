@@ -3,6 +3,7 @@ package server_test
 import (
 	"bytes"
 	"log/slog"
+	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"os"
@@ -176,7 +177,7 @@ func TestLogsHoldNoSecret(t *testing.T) {
 	s := newSite(t, func(_ string, config *server.Config) {
 		config.Log = slog.New(slog.NewJSONHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	})
-	request := httptest.NewRequest("GET", "http://localhost/v1/pictures/secret/thumbnail?pass=secret", nil)
+	request := httptest.NewRequest(http.MethodGet, "http://localhost/v1/pictures/secret/thumbnail?pass=secret", nil)
 	request.Header.Set("Authorization", "Bearer "+writeToken)
 	s.ServeHTTP(httptest.NewRecorder(), request)
 	if line := log.String(); !strings.Contains(line, `"route":"GET /v1/pictures/{id}/thumbnail","status":404`) || strings.Contains(line, "secret") || strings.Contains(line, writeToken) {
@@ -187,7 +188,7 @@ func TestLogsHoldNoSecret(t *testing.T) {
 func TestALargeBodyIsRefused(t *testing.T) {
 	s := newSite(t, open)
 	for _, declared := range []int64{32<<20 + 1, -1} {
-		request := httptest.NewRequest("POST", "http://localhost/v1/search", bytes.NewReader(make([]byte, 32<<20+1)))
+		request := httptest.NewRequest(http.MethodPost, "http://localhost/v1/search", bytes.NewReader(make([]byte, 32<<20+1)))
 		request.ContentLength = declared
 		recorder := httptest.NewRecorder()
 		s.ServeHTTP(recorder, request)

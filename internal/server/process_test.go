@@ -148,3 +148,20 @@ func TestAMadeUpTokenLastsAndStaysPrivate(t *testing.T) {
 	same(t, len(decoded[api.Status](again.as(token).get("/v1/status")).Folders), 1)
 	again.interrupt()
 }
+
+func TestAReadOnlyIndexIsServed(t *testing.T) {
+	s := newSite(t)
+	must(t, s.ix.Close())
+	index, cache := s.path("index"), t.TempDir()
+	must(t, os.Chmod(index, 0o500))
+	defer os.Chmod(index, 0o700) //nolint:errcheck // the folder's removal reports it
+	if os.WriteFile(filepath.Join(index, "probe"), nil, 0o600) == nil {
+		t.Skip("this user can write anywhere")
+	}
+	p := start(t, []string{"HUEDEX_TOKEN=" + writeToken, "XDG_CACHE_HOME=" + cache, "HOME=" + cache}, "serve", "--no-open", "--index", index)
+	id := decoded[api.Results](p.get("/v1/search?q=red")).Hits[0].ID
+	p.get("/v1/pictures/" + id + "/thumbnail").expect(200)
+	p.send("PUT /v1/keys/k", bands("red")).expect(409, "read-only")
+	p.interrupt()
+	same(t, strings.Contains(p.log.String(), "cannot be cached"), false)
+}

@@ -140,6 +140,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		{"PUT /v1/keys/" + strings.Repeat("k", 1025), string(bands("red")), 400, "1024"},
 		{"PATCH /v1/keys/a", `{"tags": {"a": {}}}`, 400, "text or numbers"},
 		{"PATCH /v1/keys/a", `{"color": "red"}`, 400, "color"},
+		{"PATCH /v1/keys/a", "{\"tags\": {\"a\": \"caf\xe9\"}}", 400, "UTF-8"},
 		{"PATCH /v1/keys/a", `{`, 400, "JSON"},
 		{"POST /v1/pictures/delete", `{"keys": [` + strings.Repeat(`"k",`, 1000) + `"k"]}`, 413, "1000"},
 		{"DELETE /v1/pictures/" + s.id("shown/red.png"), "", 400, "would come back"},
@@ -147,6 +148,9 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		r := s.send(c.request, []byte(c.body)).expect(c.status, c.says)
 		same(t, r.header.Get("Content-Type"), "application/problem+json")
 	}
+	curl := s.with("Content-Type", "application/x-www-form-urlencoded")
+	curl.send("POST /v1/search", []byte("q=red")).expect(415, "parameters go in the URL")
+	curl.send("POST /v1/search", bands("red")).expect(200)
 	s.form("POST /v1/search", part{"image", "a", bands("red")}).expect(400, "like or unlike or sketch")
 	s.with("Content-Type", "multipart/form-data; boundary=x").send("POST /v1/search", []byte("--x\r\nContent-")).expect(400, "body")
 }
