@@ -52,11 +52,15 @@ func (s *store) prepare(ctx context.Context) error {
 }
 
 func (t *tx) migrate() error {
-	var exists bool
+	var exists, isShard bool
 	t.lock()
-	t.one("SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'huedex' AND tablename = 'state')", nil, &exists)
+	t.one("SELECT count(*) FILTER (WHERE tablename = 'state') > 0, count(*) FILTER (WHERE tablename = 'membership') > 0 FROM pg_tables WHERE schemaname = 'huedex'",
+		nil, &exists, &isShard)
 	if err := t.send(); err != nil {
 		return err
+	}
+	if isShard {
+		return errors.New("this database is a shard; use the URL of its coordinator")
 	}
 	var version, shards int
 	if exists {

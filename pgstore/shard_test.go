@@ -2,10 +2,12 @@ package pgstore
 
 import (
 	"context"
+	"strings"
 	"testing"
 
 	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/index/indextest"
+	"github.com/huedex/huedex/internal/pgtest"
 )
 
 func TestContractOnShards(t *testing.T) {
@@ -24,4 +26,65 @@ func TestContractOnShards(t *testing.T) {
 		unused[url] = []string{database(t, 1), database(t, 2)}
 		return url
 	})
+}
+
+func TestShardRefusesWhatWouldLosePictures(t *testing.T) {
+	ctx, coordinator, first, second := t.Context(), database(t, 0), database(t, 1), database(t, 2)
+	refused(t, Shard(ctx, coordinator, first, first), "is shard 1")
+	refused(t, Shard(ctx, coordinator, first, coordinator), "a database of its own")
+	refused(t, Shard(ctx, coordinator, first, as(t, "postgres", "s3cret2", second)), "password authentication failed")
+	must(t, Shard(ctx, coordinator, first, second))
+	s := openAt(t, coordinator, nil)
+	must(t, addUploads(t, s, "a"))
+
+	refused(t, Shard(ctx, coordinator, second, first), "same order")
+	refused(t, Shard(ctx, coordinator, first), "cannot change")
+	refused(t, Shard(ctx, coordinator, first, database(t, 2)), "restore the shard")
+	must(t, Shard(ctx, coordinator, first, second))
+	if totals, err := index.Read(ctx, s, index.View.Totals); err != nil || totals.Pictures[index.Uploads] != 10 {
+		t.Errorf("got %v, %v, want 10 pictures", totals.Pictures, err)
+	}
+	refused(t, create(t, first), "is a shard")
+
+	other := database(t, 0)
+	refused(t, Shard(ctx, other, first), "a database of its own")
+	must(t, addUploads(t, openAt(t, other, nil), "a"))
+	refused(t, Shard(ctx, other, database(t, 1)), "already has pictures")
+	if strings.Contains(testServer(t, 0).Log(), "s3cret") {
+		t.Error("the coordinator logged a password")
+	}
+}
+
+func TestShardThatIsDownIsAnError(t *testing.T) {
+	g := newGallery(t, twoShards(t), 300)
+	g.patience = 0
+	must(t, testServer(t, 2).Crash())
+	_, _, searched := g.search(index.Plan{Top: 5}, 0)
+	added := addUploads(t, g.store, "a")
+	must(t, testServer(t, 2).Start())
+	refused(t, searched, "huedex_shard_2")
+	refused(t, added, "huedex_shard_2")
+	g.matchesExactly(index.Plan{Top: 5}, 0)
+}
+
+// A move onto another picture's name changes two shards, of which only one may commit.
+func TestHalfACommitIsMended(t *testing.T) {
+	for name, mend := range map[string]func(*store) error{
+		"by the next write": func(s *store) error { return addUploads(t, s, "a") },
+		"by a repair":       func(s *store) error { _, err := s.Check(t.Context(), true); return err },
+	} {
+		coordinator, first := database(t, 0), database(t, 1)
+		must(t, Shard(t.Context(), coordinator, first, database(t, 2)))
+		s := openAt(t, coordinator, nil)
+		must(t, addUploads(t, s, "a"))
+		must(t, pgtest.Exec(t.Context(), coordinator, `CREATE TABLE twin AS SELECT * FROM huedex_shard_2.pictures LIMIT 1;
+			UPDATE huedex_shard_1.pictures SET (place, key) = (SELECT place, key FROM twin) WHERE id = (SELECT min(id) FROM huedex_shard_1.pictures)`))
+		if problems, err := s.Check(t.Context(), false); err != nil || len(problems) != 1 {
+			t.Fatalf("got %v, %v, want one problem", problems, err)
+		}
+		must(t, mend(s))
+		if problems, err := s.Check(t.Context(), false); err != nil || len(problems) != 0 {
+			t.Errorf("%s: got %v, %v", name, problems, err)
+		}
+	}
 }

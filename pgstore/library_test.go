@@ -1,0 +1,79 @@
+package pgstore
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/huedex/huedex"
+)
+
+func flat(t *testing.T, level uint8) []byte {
+	img := image.NewRGBA(image.Rect(0, 0, 16, 16))
+	draw.Draw(img, img.Rect, image.NewUniform(color.RGBA{level, 40, 255 - level, 255}), image.Point{}, draw.Src)
+	var encoded bytes.Buffer
+	must(t, png.Encode(&encoded, img))
+	return encoded.Bytes()
+}
+
+func openOn(t *testing.T, host, location string, options ...huedex.Option) *huedex.Index {
+	ix, err := huedex.Open(t.Context(), location, append(options, huedex.WithStore(Open), huedex.WithHost(host))...)
+	must(t, err)
+	t.Cleanup(func() { must(t, ix.Close()) })
+	return ix
+}
+
+func TestTwoHostsAndCopiesBothWays(t *testing.T) {
+	ctx, url, dir := t.Context(), oneNode(t), t.TempDir()
+	// Both hosts have a folder at the same path, with other files in it.
+	index := func(host, name string, level uint8) *huedex.Index {
+		ix := openOn(t, host, url, huedex.WithMethods("look", "color"))
+		must(t, errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, name), flat(t, level), 0o600)))
+		_, err := ix.Sync(ctx, huedex.SyncOptions{Folders: []string{dir}})
+		must(t, err)
+		return ix
+	}
+	index("there", "theirs.png", 10)
+	shared := index("here", "ours.png", 100)
+	_, err := shared.Add(ctx, huedex.Upload{Key: "sku", Picture: huedex.Bytes(flat(t, 200)), Tags: huedex.Tags{"price": {huedex.Number(5)}}})
+	must(t, err)
+
+	q := huedex.Query{Text: "purple", Palette: 2}
+	want, err := shared.Search(ctx, q)
+	if err != nil || len(want.Hits) != 3 {
+		t.Fatalf("got %v, %v, want the pictures of both hosts and the upload", want.Hits, err)
+	}
+	copies := func(source, destination *huedex.Index, wantReport huedex.CopyReport) {
+		t.Helper()
+		report, err := huedex.Copy(ctx, source, destination, nil)
+		must(t, err)
+		got, err := destination.Search(ctx, q)
+		must(t, err)
+		if diff := cmp.Diff(wantReport, report) + cmp.Diff(want, got); diff != "" {
+			t.Error(diff)
+		}
+		_, err = destination.Load(ctx, huedex.Key("sku"), 8)
+		must(t, err)
+	}
+	embedded, sharded := openOn(t, "here", t.TempDir()), openOn(t, "here", twoShards(t))
+	copies(shared, embedded, huedex.CopyReport{Copied: 3})
+	copies(embedded, sharded, huedex.CopyReport{Copied: 3})
+	copies(sharded, shared, huedex.CopyReport{Unchanged: 3})
+
+	// A method that is added later reaches the pictures that were already copied.
+	_, err = openOn(t, "here", url, huedex.WithMethods("moments")).Sync(ctx, huedex.SyncOptions{})
+	must(t, err)
+	copies(shared, sharded, huedex.CopyReport{Copied: 3})
+	found, err := sharded.Search(ctx, huedex.Query{Method: "moments", Like: []huedex.Source{huedex.Key("sku")}})
+	if err != nil || len(found.Hits) != 1 || found.Uncovered != 1 {
+		t.Errorf("got %+v, %v, want this host's picture, and the other's uncovered", found, err)
+	}
+}

@@ -1,0 +1,123 @@
+package pgstore
+
+import (
+	"errors"
+	"net/url"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/index/indextest"
+	"github.com/huedex/huedex/internal/pgtest"
+)
+
+var malformedURLs = []string{
+	"postgres://me:a@s3cret@db/pictures", "postgres://me:12/s3cret@db/pictures", "postgres://me:12?s3cret@db/pictures",
+	"postgres://me:s3cret/pictures", "postgres://me:%zzs3cret@db/pictures", "postgres://me:s3cret@db:port/pictures",
+	"postgres://db/pictures?password=s3cret&sslmode=maybe", "postgress://me:s3cret@db", "me:s3cret@db", "postgres://me:s3cret@[::1/pictures",
+}
+
+func TestMalformedURLsAreNotShown(t *testing.T) {
+	for _, location := range malformedURLs {
+		_, err := parseURL(location)
+		refused(t, err, "not valid")
+		_, err = serverAt(location)
+		refused(t, err, "not valid")
+	}
+}
+
+func FuzzPasswordIsNeverAnAddress(f *testing.F) {
+	for _, before := range []string{"", "a@", "12/", "12?", "#", "%"} {
+		f.Add(before)
+	}
+	f.Fuzz(func(t *testing.T, before string) {
+		config, err := parseURL("postgres://me:" + before + "s3cret@db/pictures")
+		if err == nil && (nameOf(config) != "the database pictures at db:5432" || config.ConnConfig.User != "me") {
+			t.Errorf("got %s for %s", nameOf(config), config.ConnConfig.User)
+		}
+	})
+}
+
+func create(t *testing.T, location string) error {
+	s, err := Open(t.Context(), location, index.Options{Create: true})
+	if err != nil {
+		return err
+	}
+	return s.Close()
+}
+
+func as(t *testing.T, user, password, location string) string {
+	parsed, err := url.Parse(location)
+	must(t, err)
+	parsed.User = url.UserPassword(user, password)
+	return parsed.String()
+}
+
+func TestErrorsNameTheRemedy(t *testing.T) {
+	admin := database(t, 0)
+	run := func(sql string) { t.Helper(); must(t, pgtest.Exec(t.Context(), admin, sql)) }
+	run("CREATE ROLE owner LOGIN PASSWORD 's3cret1'; CREATE ROLE stranger LOGIN PASSWORD 's3cret2'")
+	owner := as(t, "owner", "s3cret1", admin)
+
+	refused(t, create(t, as(t, "owner", "s3cret3", admin)), "password authentication failed")
+	refused(t, create(t, strings.Replace(owner, "/test", "/absent", 1)), "createdb")
+	refused(t, create(t, owner), "CREATE EXTENSION vector")
+	// Hosted services keep extensions outside the search path.
+	run("CREATE SCHEMA extensions; GRANT USAGE ON SCHEMA extensions TO PUBLIC; CREATE EXTENSION vector SCHEMA extensions")
+	refused(t, create(t, owner), "CREATE SCHEMA huedex AUTHORIZATION")
+	run("CREATE SCHEMA huedex AUTHORIZATION owner")
+	newGallery(t, owner, 300).matchesExactly(index.Plan{Top: 5}, 0)
+	refused(t, create(t, as(t, "stranger", "s3cret2", admin)), "lacks a privilege")
+
+	opened := openAt(t, owner, nil)
+	run("UPDATE huedex.state SET version = 7")
+	refused(t, create(t, owner), "schema is version 7")
+	_, err := opened.Apply(t.Context(), &index.Batch{})
+	refused(t, err, "schema is version 7")
+	run("UPDATE huedex.state SET version = 1; UPDATE pg_extension SET extversion = '0.7.4' WHERE extname = 'vector'")
+	refused(t, create(t, owner), "pgvector 0.7.4")
+
+	err = opened.attempt(t.Context(), beginWrite, func(t *tx) error {
+		_, err := node{t.ctx, t.conn, ""}.requireExtension("absent", "its package")
+		return err
+	})
+	refused(t, err, "install its package")
+}
+
+func TestProcessesCreateTheSchemaTogether(t *testing.T) {
+	location := database(t, 0)
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() {
+			if err := create(t, location); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestRestartsAreSurvived(t *testing.T) {
+	s := openAt(t, twoShards(t), nil)
+	must(t, addUploads(t, s, "before"))
+	for n := range 2 {
+		must(t, testServer(t, n).Crash())
+		started := make(chan error)
+		go func() { started <- servers[n].Start() }()
+		must(t, errors.Join(addUploads(t, s, string(rune('a'+n))), <-started))
+	}
+	if totals, err := index.Read(t.Context(), s, index.View.Totals); err != nil || totals.Pictures[index.Uploads] != 30 {
+		t.Errorf("got %v, %v, want 30 pictures", totals.Pictures, err)
+	}
+}
+
+// addUploads adds ten pictures in one batch.
+func addUploads(t *testing.T, s *store, prefix string) error {
+	batch := index.Batch{AddColumns: []index.Column{indextest.Column(0)}}
+	for i := range byte(10) {
+		batch.Puts = append(batch.Puts, indextest.Upload(prefix+string('0'+i), i))
+	}
+	_, err := s.Apply(t.Context(), &batch)
+	return err
+}

@@ -1,0 +1,147 @@
+package pgstore
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/pgtest"
+	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/look"
+)
+
+// gallery is an index of the method look, with its vector index built.
+type gallery struct {
+	*store
+	t           *testing.T
+	method      method.Method
+	column      index.Column
+	descriptors [][]byte
+}
+
+// twins is the number of pictures from which on all have the same descriptor.
+const twins = 1200
+
+func newGallery(t *testing.T, url string, count int) *gallery {
+	m, err := look.Definition.New(nil)
+	must(t, err)
+	g := &gallery{t: t, method: m, column: ingest.ColumnOf(m)}
+	g.store = openAt(t, url, func(c index.Column) (method.Method, bool) { return m, c == g.column })
+	g.few = 100
+	batch, random := index.Batch{AddColumns: []index.Column{g.column}}, rand.New(rand.NewPCG(1, 2))
+	for n := range count {
+		descriptor := slices.Repeat([]byte{128}, g.column.Width)
+		for axis := 0; axis < 6 && n < twins; axis++ {
+			descriptor[axis] = byte(68 + random.IntN(120))
+		}
+		g.descriptors = append(g.descriptors, descriptor)
+		batch.Puts = append(batch.Puts, index.Put{
+			Record:      index.Record{Key: fmt.Sprint(n), Format: "png", Width: n % 100, Height: 1},
+			Descriptors: []index.Descriptor{{Column: g.column, Bytes: descriptor}},
+		})
+	}
+	_, err = g.Apply(t.Context(), &batch)
+	must(t, errors.Join(err, g.Tidy(t.Context())))
+	return g
+}
+
+// counting is a scorer with no aim, which counts its calls.
+type counting struct {
+	method.Scorer
+	calls *int
+}
+
+func (c counting) Score(descriptor []byte) method.Score {
+	*c.calls++
+	return c.Scorer.Score(descriptor)
+}
+
+func (g *gallery) scorer(example int) method.Scorer {
+	scorer, err := g.method.Prepare(method.Query{Likes: g.descriptors[example : example+1]})
+	must(g.t, err)
+	return scorer
+}
+
+func (g *gallery) run(plan index.Plan, scorer method.Scorer) ([]index.Hit, error) {
+	plan.Terms = append([]index.Term{{Column: g.column, Scorer: scorer}}, plan.Terms...)
+	result, err := index.Read(g.t.Context(), g.store, func(view index.View) (index.Result, error) { return view.Search(plan) })
+	return result.Hits, err
+}
+
+func (g *gallery) search(plan index.Plan, example int) (hits []index.Hit, scored int, err error) {
+	scorer := g.scorer(example)
+	hits, err = g.run(plan, struct {
+		counting
+		method.Aimer
+	}{counting{scorer, &scored}, scorer.(method.Aimer)})
+	return hits, scored, err
+}
+
+func (g *gallery) matchesExactly(plan index.Plan, example int) (hits []index.Hit, scored int) {
+	g.t.Helper()
+	want, exactErr := g.run(plan, counting{g.scorer(example), new(int)})
+	hits, scored, err := g.search(plan, example)
+	must(g.t, errors.Join(exactErr, err))
+	if len(want) == 0 || !slices.Equal(hits, want) {
+		g.t.Errorf("%+v:\n got %.300s\nwant %.300s", plan, fmt.Sprint(hits), fmt.Sprint(want))
+	}
+	return hits, scored
+}
+
+func TestSearchesFillTheirPages(t *testing.T) {
+	inBothLayouts(t, func(t *testing.T, url string) {
+		g := newGallery(t, url, twins+600)
+		narrow := func(most int64) index.Selection {
+			return index.Selection{Filter: index.AttributeRange{Attribute: index.Width, Max: most}}
+		}
+		// The picture farthest from the twins has ordinary neighbors.
+		far := 0
+		for n, descriptor := range g.descriptors {
+			if g.scorer(twins).Score(descriptor).Value < g.scorer(twins).Score(g.descriptors[far]).Value {
+				far = n
+			}
+		}
+		for _, selection := range []index.Selection{{}, narrow(80)} {
+			if _, scored := g.matchesExactly(index.Plan{Selection: selection, Top: 10}, far); scored > 400 {
+				t.Errorf("%d pictures were scored, as if there were no vector index", scored)
+			}
+		}
+		g.matchesExactly(index.Plan{Selection: narrow(0), Top: 20}, far)
+		g.matchesExactly(index.Plan{Top: 20}, twins)
+		g.matchesExactly(index.Plan{Selection: index.Selection{MinScore: 0.99}, Top: 20}, far)
+		g.matchesExactly(index.Plan{Selection: index.Selection{Terms: []index.Term{{Column: g.column, Scorer: g.scorer(7)}}}, Top: 20}, far)
+		deep, _ := g.matchesExactly(index.Plan{Top: 1500}, far)
+		for _, last := range []int{19, 190, 1499} {
+			g.matchesExactly(index.Plan{Top: 20, After: &deep[last]}, far)
+		}
+	})
+}
+
+func TestRepairMendsDescriptorsAndIndexes(t *testing.T) {
+	url := oneNode(t)
+	g := newGallery(t, url, 300)
+	must(t, pgtest.Exec(t.Context(), url, "UPDATE huedex.descriptors SET d0 = 'x' WHERE id = 1; DROP INDEX huedex.nearest_v0; UPDATE huedex.state SET last_id = 5"))
+	if _, _, err := g.search(index.Plan{Top: 5}, 0); !errors.Is(err, index.ErrDamaged) {
+		t.Errorf("got %v, want ErrDamaged", err)
+	}
+	for i, want := range []int{3, 3, 0} {
+		if problems, err := g.Check(t.Context(), i == 1); err != nil || len(problems) != want {
+			t.Errorf("check %d: got %v, %v, want %d problems", i, problems, err, want)
+		}
+	}
+	g.matchesExactly(index.Plan{Top: 5}, 0)
+}
+
+func TestHalf(t *testing.T) {
+	// The values are from IEEE 754's binary16.
+	for value, want := range map[float32]uint16{0: 0, 1: 0x3c00, -1: 0xbc00, 1.0 / 3: 0x3555, 0.9999: 0x3c00, -127.0 / 128: 0xbbf0, 1.0 / (1 << 14): 0x0400, math.SmallestNonzeroFloat32: 0} {
+		if got := half(value); got != want {
+			t.Errorf("half(%v) is %#x, want %#x", value, got, want)
+		}
+	}
+}
