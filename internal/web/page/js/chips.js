@@ -8,6 +8,7 @@ import { baseName, nameOf } from "./format.js";
 import { isProportion, parts, removePart, watchParts } from "./parts.js";
 import { draw } from "./raster.js";
 import { addressOf, blank, keysOf, search, toggled, update, watch } from "./search.js";
+import { splitTag } from "./tags.js";
 import { gridSize, thumbnailAddress } from "./thumbnails.js";
 
 /** @typedef {{name: string, preview?: HTMLElement, lost?: boolean}} Example */
@@ -28,7 +29,7 @@ const wordings = {
       .replace(/^\.\./, "until ")
       .replace(/(.*)\.\.$/, "from $1")
       .replace("..", " to ")}`,
-  tag: (pair) => pair.replace("=", ": "),
+  tag: (pair) => Object.values(splitTag(pair)).join(": "),
   where: (condition) => condition,
   method: (spec) => `By ${spec}`,
   versus: (spec) => `Beside ${spec}`,

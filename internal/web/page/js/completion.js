@@ -17,6 +17,13 @@ const examples = [
 /** @param {string} text */
 const squeezed = (text) => text.toLowerCase().replaceAll(" ", "");
 
+/** Moves a word ahead of those that extend it: peach before peachpuff. @param {Word[]} words */
+function shorterFirst(words) {
+  /** @param {Word} word */
+  const firstUse = (word) => words.findIndex(({ text }) => text.startsWith(word.text));
+  return words.toSorted((a, b) => firstUse(a) - firstUse(b) || a.text.length - b.text.length);
+}
+
 /**
  * @param {Word[]} vocabulary
  * @param {string} text
@@ -33,7 +40,7 @@ export function complete(vocabulary, text, caret) {
       const typed = squeezed(text.slice(start, caret));
       const offers = vocabulary.filter((known) => squeezed(known.text).startsWith(typed));
       if (offers.some((known) => squeezed(known.text) === typed)) break;
-      if (offers.length) return { start, offers: offers.slice(0, mostOffers) };
+      if (offers.length) return { start, offers: shorterFirst(offers).slice(0, mostOffers) };
     }
   }
   return { start: caret, offers: [] };

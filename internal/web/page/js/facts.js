@@ -5,6 +5,7 @@ import { button, h, icon, named } from "./dom.js";
 import { describeSwatch, digits, fileSize, parentOf, percent } from "./format.js";
 import { searchColor } from "./parts.js";
 import { noQuery, search, update } from "./search.js";
+import { joinTag } from "./tags.js";
 import { copy } from "./toast.js";
 
 /** @import { Hit, Reason, Swatch } from "./types.js" */
@@ -35,7 +36,8 @@ function reasonItem({ part, score, colors }) {
   const answers = colors.map(({ hex, name, share, place }) =>
     h("p", {}, dot(hex), `${name}, ${percent(share)} ${place}`),
   );
-  const meter = h("meter", { value: score, "aria-label": `Match of ${part}` });
+  const meter = h("i", { class: "meter" });
+  meter.style.setProperty("--score", `${100 * score}%`);
   const hex = /^#[0-9a-f]{6}/.exec(part)?.[0];
   return h("li", {}, h("div", {}, hex && dot(hex), h("b", {}, part), meter, h("span", {}, percent(score))), ...answers);
 }
@@ -131,7 +133,7 @@ function fileSection({ path, key, width, height, format, bytes, taken, offline }
 function tagSection(tags) {
   /** @type {(name: string, value: string | number) => HTMLElement} */
   const filterBy = (name, value) => {
-    const tag = [...new Set([...search.tag, `${name}=${value}`])];
+    const tag = [...new Set([...search.tag, joinTag(name, value)])];
     return button(
       { class: "choice", title: "Show only pictures with this tag" },
       () => update({ tag, view: "" }),

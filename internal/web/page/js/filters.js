@@ -6,6 +6,7 @@ import { button, byId, fill, h, refill } from "./dom.js";
 import { digits } from "./format.js";
 import { filterFields } from "./request.js";
 import { keysOf, noFilters, search, toggled, update, watch } from "./search.js";
+import { joinTag } from "./tags.js";
 
 const types = {
   jpeg: "JPEG",
@@ -66,7 +67,7 @@ async function showFacets() {
   if (!counts) return;
   const facets = Object.entries(counts.tags).map(([name, values]) => {
     const choices = values.map(({ value, pictures }) => {
-      const pair = `${name}=${value}`;
+      const pair = joinTag(name, value);
       const choose = () => update({ tag: toggled(search.tag, pair) });
       return button(
         { class: "choice", "aria-pressed": search.tag.includes(pair) },

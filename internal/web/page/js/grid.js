@@ -87,7 +87,7 @@ export class Grid {
   #layOut() {
     const width = (this.#width = this.element.clientWidth);
     const target = Math.min(zoom.valueAsNumber * (this.#scored ? 0.7 : 1), width / 2.8);
-    const options = { width, target, gap: width < 600 ? 4 : 8, complete: this.feed?.complete ?? true };
+    const options = { width, target, gap: width < 480 ? 4 : 8, complete: this.feed?.complete ?? true };
     this.#boxes = width ? justify(this.feed?.hits ?? [], options) : [];
     const last = this.#boxes.at(-1);
     this.element.style.height = `${last ? last.top + last.height : 0}px`;

@@ -28,9 +28,9 @@ startSwatches();
 startPicker();
 startSketch();
 
-await connect();
-await firstLook();
+await Promise.all([connect(), firstLook()]);
 startResults();
+await new Promise((resolve) => setTimeout(resolve)); // The search goes out before the other calls.
 startDetail();
 startParts();
 startOverview();

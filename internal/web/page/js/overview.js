@@ -5,11 +5,20 @@ import { watchCollection } from "./collection.js";
 import { tint } from "./color.js";
 import { button, byId, h, named, refill } from "./dom.js";
 import { counted, describeSwatch, percent } from "./format.js";
-import { addColor } from "./parts.js";
-import { filterFields } from "./request.js";
-import { keysOf, noFilters, search, watch } from "./search.js";
+import { addColor, parts, watchParts } from "./parts.js";
+import { filterFields, ranks } from "./request.js";
+import { keysOf, noFilters, noQuery, search, watch } from "./search.js";
 
 const nextSignal = latestOnly();
+
+/** @type {number | undefined} */
+let pictures;
+
+function showHeading() {
+  const all = pictures === undefined ? "Pictures" : counted(pictures, "picture");
+  byId("heading").textContent =
+    pictures && ranks({ ...search, q: parts.length ? search.q : "" }) ? `Best of ${all}` : all;
+}
 
 /** @param {import("./types.js").Swatch} swatch */
 function segmentOf(swatch) {
@@ -28,15 +37,18 @@ async function load() {
   const fields = { ...filterFields(search), background: search.background };
   const [counts, palette] = await Promise.all([
     call("counts", fields, { signal }).catch(doWithout),
-    call("palette", { ...fields, colors: 12 }, { signal }).catch(doWithout),
+    call("palette", { ...fields, colors: 10 }, { signal }).catch(doWithout),
   ]);
   if (signal.aborted) return;
-  byId("heading").textContent = counts ? counted(counts.pictures, "picture") : "Pictures";
+  pictures = counts?.pictures;
+  showHeading();
   refill(byId("overview"), ...(palette?.colors ?? []).map(segmentOf));
 }
 
 export function startOverview() {
   let loading = Promise.resolve();
   watch([...keysOf(noFilters), "background"], () => (loading = load()));
+  watch(keysOf(noQuery), showHeading);
+  watchParts(showHeading);
   watchCollection(() => (loading = loading.then(load)));
 }

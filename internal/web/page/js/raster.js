@@ -2,8 +2,8 @@
 
 import { channels } from "./color.js";
 
-export const width = 72;
-export const height = 48;
+export const width = 96;
+export const height = 64;
 
 /** @typedef {string[]} Raster A hex color for each pixel, row by row; empty where it is transparent. */
 
@@ -11,7 +11,7 @@ const letters = "abcdefghij";
 
 /**
  * Writes the colors, a dot, and then runs: a color's number with letters for digits, and a length.
- * Number 0 is transparent, so "ff0000.a72b144" is two red rows below an empty one.
+ * Number 0 is transparent, so "ff0000.a96b192" is two red rows below an empty one.
  * @param {Raster} raster
  */
 export function encode(raster) {

@@ -2,26 +2,10 @@
 
 import { findDropped, isDropped } from "./dropped.js";
 import { sketchFile } from "./raster.js";
+import { tagConditions } from "./tags.js";
 
 /** @import { Search } from "./search.js" */
 /** @typedef {{fields: import("./api.js").Fields, body?: FormData}} Request */
-
-/** @param {string} text */
-const quoted = (text) => JSON.stringify(text);
-
-/**
- * Values of one tag are alternatives, and different tags must all hold.
- * @param {string[]} tags Each as name=value.
- */
-function tagConditions(tags) {
-  const conditions = tags.map((tag) => {
-    const [name, value = ""] = tag.split(/=(.*)/s);
-    return { name, text: `${quoted(name)}=${/^-?\d+(\.\d+)?$/.test(value) ? value : quoted(value)}` };
-  });
-  return [...Map.groupBy(conditions, ({ name }) => name).values()].map((same) =>
-    same.map(({ text }) => text).join(" or "),
-  );
-}
 
 /** @param {Search} search */
 export function filterFields({ folder, type, min_width, min_height, orientation, taken, tag, where }) {

@@ -51,13 +51,17 @@ function advance() {
   }
 }
 
+/** Whether the server has a thumbnail in a few milliseconds, so that taking turns would only delay it. @param {Hit} hit */
+const isQuick = ({ bytes, format }) => bytes < 500e3 && (format === "jpeg" || format === "png");
+
 /**
- * Loads a thumbnail when its turn comes.
  * @param {HTMLImageElement} image
- * @param {string} address
+ * @param {Hit} hit
+ * @param {number} size
  */
-export function loadInTurn(image, address) {
-  if (loaded.has(address) && !loading.has(image)) image.src = address;
+export function loadThumbnail(image, hit, size) {
+  const address = thumbnailAddress(hit, size);
+  if ((isQuick(hit) || loaded.has(address)) && !loading.has(image)) image.src = address;
   else waiting.set(image, address);
   queueMicrotask(advance);
 }
@@ -74,7 +78,7 @@ export function postpone(image) {
 /** @param {HTMLImageElement} image */
 export function cancel(image) {
   waiting.delete(image);
-  if (!loading.delete(image)) return;
+  loading.delete(image);
   image.onload = image.onerror = null;
   image.removeAttribute("src");
   queueMicrotask(advance);

@@ -5,7 +5,7 @@ import { button, fill, h, icon, named } from "./dom.js";
 import { describeSwatch, nameOf, percent } from "./format.js";
 import { searchColor } from "./parts.js";
 import { addressOf, judge } from "./search.js";
-import { cancel, loadInTurn, sizeFor, thumbnailAddress } from "./thumbnails.js";
+import { cancel, loadThumbnail, sizeFor } from "./thumbnails.js";
 
 /** @import { Hit } from "./types.js" */
 
@@ -70,7 +70,7 @@ export class Tile {
     const size = sizeFor(hit, box);
     if (size <= this.#size) return;
     this.#size = size;
-    loadInTurn(this.image, thumbnailAddress(hit, size));
+    loadThumbnail(this.image, hit, size);
     if (this.image.naturalWidth) this.element.classList.add("loaded");
   }
 

@@ -1,0 +1,202 @@
+package web_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// helpers are what the tests' expressions can use.
+const helpers = `
+	const $ = (selector) => document.querySelector(selector);
+	const $$ = (selector) => [...document.querySelectorAll(selector)];
+	const texts = (selector) => $$(selector).map((element) => element.innerText.replace(/\s+/g, " ")).join("|");
+	const parameter = (name) => new URLSearchParams(location.search).getAll(name).join();
+	const names = (column = 0) => $("#results").ariaBusy === "true" ? [] :
+		[...$$(".column")[column].querySelectorAll(".picture")].map((link) => link.ariaLabel.split(", ")[0]);
+	const onScreen = () => $$(".tile").filter((tile) => {
+		const { top, bottom } = tile.getBoundingClientRect();
+		return bottom > 0 && top < innerHeight;
+	});
+	const screenIsFull = () => $("#results")?.ariaBusy === "false" && onScreen().length > 0 &&
+		onScreen().every((tile) => tile.matches(".loaded"));
+`
+
+// tab drives the page as a user does, with real mouse and key events.
+// Its test fails on any message in the console, such as a breach of the content security policy.
+type tab struct {
+	testing.TB
+	ctx context.Context
+	// expected are texts of console messages that the test provokes.
+	expected []string
+}
+
+func newTab(tb testing.TB, options ...chromedp.ContextOption) *tab {
+	tb.Helper()
+	ctx, closeTab := chromedp.NewContext(sharedBrowser(tb), options...)
+	t := &tab{TB: tb, ctx: ctx}
+	console := chromedp.Console(ctx)
+	messages := make(chan []string)
+	go func() {
+		var all []string
+		for message, err := range console {
+			if err != nil {
+				break
+			}
+			all = append(all, message.String()+" "+message.URL)
+		}
+		messages <- all
+	}()
+	tb.Cleanup(func() {
+		closeTab()
+		for _, message := range <-messages {
+			if !slices.ContainsFunc(t.expected, func(text string) bool { return strings.Contains(message, text) }) {
+				tb.Errorf("in the console: %s", message)
+			}
+		}
+	})
+	t.do(chromedp.EmulateViewport(1280, 900))
+	// Reporting each request and style to chromedp slows the page down, and no test reads them.
+	for _, domain := range []string{"Network", "CSS"} {
+		must(tb, chromedp.FromContext(ctx).Target.Call(ctx, domain+".disable", nil, nil))
+	}
+	return t
+}
+
+func (t *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.ctx, patience)
+	defer cancel()
+	must(t, chromedp.Do(ctx, steps...))
+}
+
+// evaluate returns an expression's value, or what it throws, as text.
+func (t *tab) evaluate(expression string) string {
+	script := fmt.Sprintf("(async () => {%s; return String(await (%s))})()", helpers, expression)
+	ctx, cancel := context.WithTimeout(t.ctx, patience)
+	defer cancel()
+	value, err := chromedp.Run(ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
+	if err != nil {
+		return err.Error()
+	}
+	return value
+}
+
+// expect waits until an expression has a value.
+func (t *tab) expect(expression string, want any) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); ; time.Sleep(15 * time.Millisecond) {
+		got := t.evaluate(expression)
+		if got == fmt.Sprint(want) {
+			return
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("%s\n got %s\nwant %v\n  at %s", expression, got, want, t.evaluate("location.href"))
+		}
+	}
+}
+
+func (t *tab) expectFirst(name string) {
+	t.Helper()
+	t.expect("names()[0]", name)
+}
+
+func (t *tab) run(expression string) {
+	t.Helper()
+	if got := t.evaluate(fmt.Sprintf("(await (%s), 'done')", expression)); got != "done" {
+		t.Fatalf("%s: %s", expression, got)
+	}
+}
+
+// point waits until nothing covers the middle of an element, and returns a place given in fractions of it.
+func (t *tab) point(selector string, across, down float64) (x, y float64) {
+	t.Helper()
+	t.expect(fmt.Sprintf(`((element) => {
+		element.scrollIntoViewIfNeeded();
+		const box = element.getBoundingClientRect();
+		return element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+	})($(%q))`, selector), true)
+	place := t.evaluate(fmt.Sprintf(`((box) => [box.x + %v * box.width, box.y + %v * box.height])($(%q).getBoundingClientRect())`, across, down, selector))
+	_, err := fmt.Sscanf(place, "%g,%g", &x, &y)
+	must(t, err)
+	return x, y
+}
+
+func (t *tab) click(selector string) {
+	t.Helper()
+	t.do(chromedp.MouseClickXY(t.point(selector, 0.5, 0.5)))
+}
+
+// clickInTile points at a picture, and clicks one of the controls that then appear.
+func (t *tab) clickInTile(name, control string) {
+	t.Helper()
+	x, y := t.point(tile(name), 0.5, 0.5)
+	t.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
+	t.click(tile(name) + " " + control)
+}
+
+func tile(name string) string { return fmt.Sprintf(`.tile:has([aria-label^=%q])`, name) }
+
+// press holds the mouse button down at one place and moves to another. Call release to let go.
+func (t *tab) press(fromX, fromY, toX, toY float64) (release func()) {
+	t.Helper()
+	t.do(
+		chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, fromX, fromY, chromedp.ButtonLeft, chromedp.ClickCount(1)),
+		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, (fromX+toX)/2, (fromY+toY)/2, chromedp.ButtonLeft),
+		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, toX, toY, chromedp.ButtonLeft),
+	)
+	return func() {
+		t.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, toX, toY, chromedp.ButtonLeft))
+	}
+}
+
+// keys sends each character with its key, as a keyboard does. chromedp.KeyEvent
+// sends it afterward, so that a page could not prevent it.
+func (t *tab) keys(keys string) {
+	t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		down.Text = events[1].Text
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			_, err := chromedp.Call(t.ctx, input.DispatchKeyEvent, *event)
+			must(t, err)
+		}
+	}
+}
+
+// choose sets a menu or a date, whose popups take no synthetic events.
+func (t *tab) choose(selector, value string) {
+	t.Helper()
+	t.expect(fmt.Sprintf(`($(%q).value = %q, $(%[1]q).value)`, selector, value), value)
+	t.run(fmt.Sprintf(`$(%q).dispatchEvent(new Event("change"))`, selector))
+}
+
+// leave loads another document. chromedp's own navigation needs the Network domain.
+func (t *tab) leave(navigation string) {
+	t.Helper()
+	t.run(fmt.Sprintf("(window.left = true, setTimeout(() => %s))", navigation))
+	t.expect(`!window.left && document.readyState !== "loading"`, true)
+}
+
+func (t *tab) visit(address string) {
+	t.Helper()
+	t.leave(fmt.Sprintf("location.assign(%q)", address))
+}
+
+func (t *tab) reload() {
+	t.Helper()
+	t.leave("location.reload()")
+}
+
+func (t *tab) back() {
+	t.Helper()
+	t.run("history.back()")
+}
