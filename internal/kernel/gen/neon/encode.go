@@ -48,7 +48,8 @@ var families = []family{
 	{[2]string{"v1.4s, v18.8h"}, false, integer, map[string]uint32{"uaddlp": 0x2e202800, "uadalp": 0x2e206800}},
 	{[2]string{"h1, v18.8h"}, false, integer, map[string]uint32{"addv": 0x0e31b800, "umaxv": 0x2e30a800, "uminv": 0x2e31a800}},
 	{[2]string{"d1, v18.4s"}, false, integer, map[string]uint32{"uaddlv": 0x2e303800}},
-	{[2]string{"v1.8b, v18.8h", "v1.8h, v18.4s"}, true, integer, map[string]uint32{"xtn": 0x0e212800, "uqxtn": 0x2e214800, "sqxtn": 0x0e214800}},
+	{[2]string{"v1.8b, v18.8h", "v1.8h, v18.4s"}, true, integer, map[string]uint32{"xtn": 0x0e212800, "uqxtn": 0x2e214800, "sqxtn": 0x0e214800, "sqxtun": 0x2e212800}},
+	{[2]string{"v1.2d, v18.2s", "v1.2d, v18.4s"}, false, float, map[string]uint32{"fcvtl": 0x0e617800}},
 	{[2]string{"v1.4s, v18.4s, #5"}, false, leftBy, map[string]uint32{"shl": 0x0f005400}},
 	{[2]string{"v1.4s, v18.4h, #0", "v1.8h, v18.16b, #4"}, false, leftBy, map[string]uint32{"ushll": 0x2f00a400, "sshll": 0x0f00a400}},
 	{[2]string{"v1.16b, v18.16b, #3"}, true, rightBy, map[string]uint32{"ushr": 0x2f000400, "sshr": 0x0f000400}},
@@ -59,6 +60,7 @@ var families = []family{
 	}},
 	{[2]string{"v1.2d, v18.2d"}, false, float, map[string]uint32{
 		"fsqrt": 0x2ea1f800, "frecpe": 0x0ea1d800, "frsqrte": 0x2ea1d800, "ucvtf": 0x2e21d800, "scvtf": 0x0e21d800, "fcvtzs": 0x0ea1b800,
+		"fcvtns": 0x0e21a800, "fabs": 0x0ea0f800,
 	}},
 }
 
