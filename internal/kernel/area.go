@@ -6,6 +6,7 @@ import (
 )
 
 //go:generate go run -C gen ./area -out ../area_amd64.s -stubs ../area_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./areaneon -out ../area_arm64.s -stubs ../area_stubs_arm64.go
 
 // The kernels of area averaging. Products are converted to float32 so that no
 // compiler fuses them with a sum: every processor gives the same pixels.

@@ -1,6 +1,7 @@
 package kernel
 
 //go:generate go run -C gen ./hsv -out ../hsv_amd64.s -stubs ../hsv_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./hsvneon -out ../hsv_arm64.s -stubs ../hsv_stubs_arm64.go
 
 // HSV converts planes of sRGB to planes of hue in [0, 2), saturation and value,
 // all of one length. Each result is the float32 nearest to the exact ratio.

@@ -3,6 +3,7 @@ package kernel
 import "math"
 
 //go:generate go run -C gen ./idct -out ../idct_amd64.s -stubs ../idct_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./idctneon -out ../idct_arm64.s -stubs ../idct_stubs_arm64.go
 
 // The inverse DCT of Arai, Agui and Nakajima, for 1, 2, 4 or 8 points. Taking
 // fewer points than a block has gives the block at a reduced size.

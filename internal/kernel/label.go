@@ -3,6 +3,7 @@ package kernel
 import "math"
 
 //go:generate go run -C gen ./label -out ../label_amd64.s -stubs ../label_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./labelneon -out ../label_arm64.s -stubs ../label_stubs_arm64.go
 
 // LabelDistances holds the distances between up to 64 labels. They obey the
 // triangle inequality, are 0 only from a label to itself, and are at most MaxLabelDistance.

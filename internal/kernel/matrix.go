@@ -1,6 +1,7 @@
 package kernel
 
 //go:generate go run -C gen ./matrix -out ../matrix_amd64.s -stubs ../matrix_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./matrixneon -out ../matrix_arm64.s -stubs ../matrix_stubs_arm64.go
 
 // DotRows is a number of rows whose multiples suit both sides of a product.
 const DotRows = blockRows * blockColumns

@@ -6,6 +6,7 @@ import (
 )
 
 //go:generate go run -C gen ./oklab -out ../oklab_amd64.s -stubs ../oklab_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./oklabneon -out ../oklab_arm64.s -stubs ../oklab_stubs_arm64.go
 
 // OKLab converts planes of sRGB to planes of OKLab, all of one length.
 // Lightness stays within [0, 1], and a gray gets a = b = 0 exactly.

@@ -7,28 +7,10 @@ func okLab(l, a, b []float32, red, green, blue []uint8) {
 		okLabPlain(l, a, b, red, green, blue)
 		return
 	}
-	const run = 1024 // pixels that stay in the first cache from pass to pass
-	whole := len(l) &^ 7
-	for i := 0; i < whole; i += run {
-		end := min(i+run, whole)
-		okLabAVX2(l[i:end], a[i:end], b[i:end], red[i:], green[i:], blue[i:])
-	}
-	if whole == len(l) {
-		return
-	}
-	// The last pixels take the same path, so that one color gives one value.
-	var in [3][8]uint8
-	var out [3][8]float32
-	for c, plane := range [][]uint8{red, green, blue} {
-		copy(in[c][:], plane[whole:])
-	}
-	okLabAVX2(out[0][:], out[1][:], out[2][:], in[0][:], in[1][:], in[2][:])
-	for c, plane := range [][]float32{l, a, b} {
-		copy(plane[whole:], out[c][:])
-	}
+	okLabInRuns(l, a, b, red, green, blue)
 }
 
-func okLabAVX2(l, a, b []float32, red, green, blue []uint8) {
+func okLabOctets(l, a, b []float32, red, green, blue []uint8) {
 	conesAVX2(l, a, b, red, green, blue)
 	cubeRootsAVX2(l)
 	cubeRootsAVX2(a)

@@ -3,6 +3,7 @@ package kernel
 import "math"
 
 //go:generate go run -C gen ./planes -out ../planes_amd64.s -stubs ../planes_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./planesneon -out ../planes_arm64.s -stubs ../planes_stubs_arm64.go
 
 // FloatLanes is the number of float32 values in a vector. In this file, the
 // length of each dst must be a positive multiple of it.

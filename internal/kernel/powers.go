@@ -1,6 +1,7 @@
 package kernel
 
 //go:generate go run -C gen ./powers -out ../powers_amd64.s -stubs ../powers_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./powersneon -out ../powers_arm64.s -stubs ../powers_stubs_arm64.go
 
 // PowerSums are weighted sums over points in three dimensions, about an origin.
 type PowerSums struct {

@@ -3,6 +3,7 @@ package kernel
 import "math"
 
 //go:generate go run -C gen ./texture -out ../texture_amd64.s -stubs ../texture_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./textureneon -out ../texture_arm64.s -stubs ../texture_stubs_arm64.go
 
 // Strip is a few rows of a plane, over which the texture filters sum their
 // responses, column by column. A filter writes one run of Width sums for each
