@@ -3,6 +3,7 @@ package kernel
 import "encoding/binary"
 
 //go:generate go run -C gen ./huffman -out ../huffman_amd64.s -stubs ../huffman_stubs_amd64.go -pkg kernel
+//go:generate go run -C gen ./huffmanneon -out ../huffman_arm64.s -stubs ../huffman_stubs_arm64.go
 
 // The kernels of JPEG's entropy coding (ITU-T T.81, annex F). They read data from
 // which byte stuffing has been removed, and count positions in bits.

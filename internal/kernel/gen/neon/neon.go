@@ -4,7 +4,6 @@
 package neon
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"go/format"
@@ -45,14 +44,18 @@ func Generate(emit ...func()) {
 	for _, declare := range emit {
 		declare()
 	}
-	assembly := bytes.NewBufferString(header + "#include \"textflag.h\"\n")
+	var assembly strings.Builder
 	for _, f := range functions {
-		f.write(assembly)
+		f.write(&assembly)
+	}
+	includes := "#include \"textflag.h\"\n"
+	if strings.Contains(assembly.String(), "const_") {
+		includes += "#include \"go_asm.h\"\n"
 	}
 	declarations, err := format.Source([]byte(header + "package kernel\n" + stubs.String()))
 	must(err)
 	must(os.WriteFile(*stubsOut, declarations, 0o600))
-	must(os.WriteFile(*out, assembly.Bytes(), 0o600))
+	must(os.WriteFile(*out, []byte(header+includes+assembly.String()), 0o600))
 }
 
 // Text starts a function. Its signature, such as "func(x []byte) (sum int)", uses built-in types only.
