@@ -1,11 +1,13 @@
 package huedex
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -43,6 +45,7 @@ type copier struct {
 	columns             []index.Column
 	folders             map[index.FolderID]index.FolderID
 	total               int
+	reporting           sync.Mutex
 	report              CopyReport
 }
 
@@ -114,46 +117,37 @@ func (c *copier) copyLayout(ctx context.Context) error {
 	return err
 }
 
-// copyPictures reads the next page while the last one is being written.
+// pagesAtOnce keeps a database storing one page while it syncs another, and a third is read.
+const pagesAtOnce = 3
+
 func (c *copier) copyPictures(ctx context.Context, missing bool) error {
-	type page struct {
-		puts      []index.Put
-		unchanged int
-	}
 	group, ctx := errgroup.WithContext(ctx)
-	pages := make(chan page)
-	group.Go(func() error {
-		defer close(pages)
-		for records, err := range index.Pages(ctx, c.source.store, index.Listing{Limit: bulkPage / 2, Missing: missing}) {
-			var puts []index.Put
-			if err == nil {
-				puts, err = c.putsFor(ctx, records)
-			}
-			if err != nil {
-				return err
-			}
-			select {
-			case pages <- page{puts, len(records) - len(puts)}:
-			case <-ctx.Done():
-				return ctx.Err()
-			}
+	group.SetLimit(pagesAtOnce)
+	for records, err := range index.Pages(ctx, c.source.store, index.Listing{Limit: bulkPage / 2, Missing: missing}) {
+		if err != nil {
+			return cmp.Or(group.Wait(), err)
 		}
-		return nil
-	})
-	group.Go(func() error {
-		for next := range pages {
-			if err := c.write(ctx, next.puts); err != nil {
-				return err
-			}
-			c.report.Copied += len(next.puts)
-			c.report.Unchanged += next.unchanged
-			if c.progress != nil {
-				c.progress(Progress{Done: c.report.Copied + c.report.Unchanged, Total: c.total})
-			}
-		}
-		return nil
-	})
+		group.Go(func() error { return c.copyPage(ctx, records) })
+	}
 	return group.Wait()
+}
+
+func (c *copier) copyPage(ctx context.Context, records []index.Record) error {
+	puts, err := c.putsFor(ctx, records)
+	if err == nil {
+		err = c.write(ctx, puts)
+	}
+	if err != nil {
+		return err
+	}
+	c.reporting.Lock()
+	defer c.reporting.Unlock()
+	c.report.Copied += len(puts)
+	c.report.Unchanged += len(records) - len(puts)
+	if c.progress != nil {
+		c.progress(Progress{Done: c.report.Copied + c.report.Unchanged, Total: c.total})
+	}
+	return nil
 }
 
 func (c *copier) write(ctx context.Context, puts []index.Put) error {

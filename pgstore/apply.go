@@ -2,6 +2,7 @@ package pgstore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -18,18 +19,35 @@ func (s *store) Apply(ctx context.Context, batch *index.Batch) (applied index.Ap
 	if err != nil {
 		return applied, err
 	}
-	err = s.transact(ctx, beginWrite, func(t *tx) (err error) {
-		if err := t.beginWriting(); err != nil {
+	write := func(sharing bool) error {
+		return s.transact(ctx, beginWrite, func(t *tx) (err error) {
+			t.sharing = sharing
+			if err := t.beginWriting(); err != nil {
+				return err
+			}
+			applied, err = t.apply(batch, reserved)
 			return err
-		}
-		applied, err = t.apply(batch, reserved)
-		return err
-	})
+		})
+	}
+	sharing := onlyRestores(batch)
+	if err = write(sharing); sharing && (errors.Is(err, errCannotShare) || codeOf(err) == notUnique) {
+		err = write(false)
+	}
 	if err != nil {
 		return index.Applied{}, err
 	}
 	return applied, nil
 }
+
+// onlyRestores reports whether a batch is part of a copy. Those share the lock as long as they
+// only add rows to one node, where the unique indexes catch any clash between them.
+func onlyRestores(b *index.Batch) bool {
+	others := len(b.AddColumns) + len(b.DropColumns) + len(b.Folders) + len(b.DropFolders) +
+		len(b.Tags) + len(b.Gone) + len(b.Delete) + len(b.Skips) + len(b.Unskip)
+	return others == 0 && !slices.ContainsFunc(b.Puts, func(put index.Put) bool { return !put.Restore })
+}
+
+var errCannotShare = errors.New("the batch needs the writer's lock to itself")
 
 // reserve returns the id that each put gets if it adds a picture. They are committed
 // first, since a shard may commit a picture although the coordinator then fails.
@@ -68,7 +86,10 @@ func (t *tx) beginWriting() error {
 		defer time.AfterFunc(2*time.Second, t.tellWhoWrites).Stop()
 	}
 	t.lock()
-	_, err := t.layout()
+	l, err := t.layout()
+	if err == nil && t.sharing && l.shards > 0 {
+		return errCannotShare
+	}
 	return err
 }
 

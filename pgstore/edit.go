@@ -36,6 +36,9 @@ func (t *tx) changePictures(batch *index.Batch, reserved []index.ID) ([]index.Wr
 	if err != nil {
 		return nil, err
 	}
+	if t.sharing && len(e.drafts) > 0 {
+		return nil, errCannotShare
+	}
 	written := make([]index.Written, len(batch.Puts))
 	for i := range batch.Puts {
 		if written[i], err = e.put(&batch.Puts[i], reserved[i]); err != nil {
@@ -80,7 +83,7 @@ func (t *tx) edit(batch *index.Batch) (*editor, error) {
 		}
 	}
 	if len(ids) > 0 {
-		t.eachPicture(selectPictures+"id = ANY($1) AND id BETWEEN $2 AND $3", arguments{numbers(ids), slices.Min(ids), slices.Max(ids)}, load)
+		t.eachPicture(selectPictures+"id = ANY($1)", arguments{numbers(ids)}, load)
 	}
 	if len(places) > 0 {
 		t.eachPicture(selectPictures+"place = ANY($1) AND NOT missing", arguments{uuids(places)}, load)

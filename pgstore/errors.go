@@ -17,6 +17,7 @@ import (
 // PostgreSQL's error codes.
 const (
 	noPrivilege = "42501"
+	notUnique   = "23505"
 	noTable     = "42P01"
 	noDatabase  = "3D000"
 	startingUp  = "57P03"

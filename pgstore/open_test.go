@@ -3,6 +3,7 @@ package pgstore
 import (
 	"errors"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -120,4 +121,27 @@ func addUploads(t *testing.T, s *store, prefix string) error {
 	}
 	_, err := s.Apply(t.Context(), &batch)
 	return err
+}
+
+func TestCopiesThatClashKeepKeysUnique(t *testing.T) {
+	s := openAt(t, oneNode(t), nil)
+	must(t, addUploads(t, s, "a"))
+	var group sync.WaitGroup
+	for writer := range 6 {
+		group.Go(func() {
+			var batch index.Batch
+			for i := range 200 {
+				put := indextest.Upload(strconv.Itoa(i), 0)
+				put.Restore, put.Record.ID = true, index.ID(1000*(1+writer/2)+i)
+				batch.Puts = append(batch.Puts, put)
+			}
+			if _, err := s.Apply(t.Context(), &batch); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	if totals, err := index.Read(t.Context(), s, index.View.Totals); err != nil || totals.Pictures[index.Uploads] != 210 || totals.Missing != 400 {
+		t.Errorf("got %+v, %v, want 210 present and 400 displaced", totals, err)
+	}
 }

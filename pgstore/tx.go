@@ -36,6 +36,8 @@ type tx struct {
 	conn   *pgx.Conn
 	queued *pgx.Batch
 	known  *layout
+	// sharing takes the writer's lock in shared mode.
+	sharing bool
 }
 
 // transact runs work in a transaction, and again if a server went away. So work must be idempotent.
@@ -99,7 +101,11 @@ func (t *tx) send() error {
 
 // lock queues the wait for the writer's lock, which a client that vanishes cannot keep for long.
 func (t *tx) lock() {
-	t.queue("SELECT set_config('idle_in_transaction_session_timeout', '2min', true), pg_advisory_xact_lock($1)", int64(writerLock))
+	function := "pg_advisory_xact_lock"
+	if t.sharing {
+		function += "_shared"
+	}
+	t.queue("SELECT set_config('idle_in_transaction_session_timeout', '2min', true), "+function+"($1)", int64(writerLock))
 }
 
 // arguments are the values of a statement's parameters.

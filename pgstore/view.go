@@ -3,7 +3,6 @@ package pgstore
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -12,12 +11,7 @@ import (
 
 type view struct {
 	*tx
-	// recent are the pictures that were last asked for together, and whose contents are likely to be next.
-	recent []index.ID
-	// cells are the descriptors that were read ahead, by a query for fields.
-	fields string
-	cells  map[index.ID][][]byte
-	copies map[index.ID][]byte
+	contents
 }
 
 func (s *store) View(ctx context.Context, read func(index.View) error) error {
@@ -45,7 +39,8 @@ func (v *view) Columns() ([]index.Column, error) {
 }
 
 func (v *view) records(sql string, args ...any) (records []index.Record, err error) {
-	v.eachPicture(sql, args, func(p picture) { records = append(records, p.Record) })
+	v.lacks = map[index.ID]int64{}
+	v.eachPicture(sql, args, func(p picture) { records, v.lacks[p.ID] = append(records, p.Record), p.lacks })
 	err = v.send()
 	return records, err
 }
@@ -96,77 +91,6 @@ func (v *view) List(listing index.Listing) ([]index.Record, error) {
 	args, order := arguments{listing.After, listing.Missing}, " ORDER BY id"+limitTo(listing.Limit)
 	query := "SELECT " + pictureFields + " FROM node.pictures WHERE id > $1 AND missing = $2 AND " + l.condition(listing.Filter, &args) + order
 	return v.records("SELECT * FROM ("+l.onEachNode(query)+") AS pages"+order, args...)
-}
-
-// readAhead returns a picture with those that follow it among the recent ones.
-func (v *view) readAhead(id index.ID) []index.ID {
-	const most = 256
-	if i := slices.Index(v.recent, id); i >= 0 {
-		return v.recent[i:min(i+most, len(v.recent))]
-	}
-	return []index.ID{id}
-}
-
-func (v *view) Descriptors(id index.ID, columns []index.Column) ([][]byte, error) {
-	l, err := v.layout()
-	if err != nil {
-		return nil, err
-	}
-	fields := "id"
-	for _, wanted := range columns {
-		if c, stored := l.column(wanted); stored {
-			fields += fmt.Sprintf(", CASE WHEN %s THEN coalesce(%s, '') END", hasAll(c.bit()), c.cell())
-		} else {
-			fields += ", NULL::bytea"
-		}
-	}
-	if _, known := v.cells[id]; !known || fields != v.fields {
-		found := map[index.ID][][]byte{}
-		v.eachRow(l.onEachNode("SELECT "+fields+" FROM node.entries WHERE id = ANY($1)"), arguments{numbers(v.readAhead(id))},
-			func(id index.ID, cells [][]byte) error {
-				found[id] = cloneCells(cells)
-				return nil
-			})
-		if err := v.send(); err != nil {
-			return nil, err
-		}
-		v.fields, v.cells = fields, found
-	}
-	cells := make([][]byte, len(columns))
-	for i, cell := range v.cells[id] {
-		if cells[i] = slices.Clone(cell); cell != nil && len(cell) != columns[i].Width {
-			return nil, damaged(id, columns[i])
-		}
-	}
-	return cells, nil
-}
-
-func cloneCells(cells [][]byte) [][]byte {
-	clone := make([][]byte, len(cells))
-	for i, cell := range cells {
-		clone[i] = slices.Clone(cell)
-	}
-	return clone
-}
-
-func (v *view) ReducedCopy(id index.ID) ([]byte, error) {
-	if reduced, known := v.copies[id]; known {
-		return reduced, nil
-	}
-	ids := v.readAhead(id)
-	found := make(map[index.ID][]byte, len(ids))
-	for _, id := range ids {
-		found[id] = nil
-	}
-	v.eachRow("SELECT id, picture FROM huedex.copies WHERE id = ANY($1)", arguments{numbers(ids)}, func(id index.ID, cells [][]byte) error {
-		found[id] = slices.Clone(cells[0])
-		return nil
-	})
-	if err := v.send(); err != nil {
-		return nil, err
-	}
-	v.copies = found
-	return found[id], nil
 }
 
 func (v *view) Dirs(folder index.FolderID) (dirs []string, err error) {
