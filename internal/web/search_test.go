@@ -189,9 +189,13 @@ func TestFilters(test *testing.T) {
 	t.click(".empty button")
 	enter("#where", "price<")
 	t.expect(`texts(".empty h2")`, "This search cannot run")
+}
 
+func TestBackdropSwitch(test *testing.T) {
+	t, _ := open(test, "?q=brown")
+	t.expect(`$(".picture").ariaLabel`, "product.png, brown")
 	t.click("#backdrop")
-	t.expect(`parameter("background")`, "keep")
+	t.expect(`[parameter("background"), $(".picture").ariaLabel]`, "keep,product.png, white, brown")
 }
 
 func TestTwoMethodsSideBySide(test *testing.T) {

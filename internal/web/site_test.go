@@ -46,13 +46,20 @@ type drawing struct {
 	topShare      float64
 }
 
+// backdrop, as a drawing's bottom color, surrounds the top one instead.
+var backdrop = colornames.White
+
 func flat(c color.RGBA) drawing { return drawing{90, 60, c, c, 1} }
 
 func (d drawing) write(path string) error {
 	picture := image.NewRGBA(image.Rect(0, 0, d.width, d.height))
 	for y := range d.height {
 		for x := range d.width {
-			if picture.SetRGBA(x, y, d.bottom); float64(y) < d.topShare*float64(d.height) {
+			isTop := float64(y) < d.topShare*float64(d.height)
+			if d.bottom == backdrop {
+				isTop = image.Pt(x, y).In(picture.Rect.Inset(d.height / 4))
+			}
+			if picture.SetRGBA(x, y, d.bottom); isTop {
 				picture.SetRGBA(x, y, d.top)
 			}
 		}
@@ -74,6 +81,7 @@ func drawings() map[string]drawing {
 		"a/much-coral.png":      {90, 60, colornames.Teal, colornames.Coral, 0.2},
 		"a/blue-over-green.png": {90, 60, colornames.Cornflowerblue, colornames.Forestgreen, 0.5},
 		"a/green-over-blue.png": {90, 60, colornames.Forestgreen, colornames.Cornflowerblue, 0.5},
+		"a/product.png":         {90, 60, colornames.Saddlebrown, backdrop, 0},
 		"b/cutout.png":          {60, 60, colornames.Gold, color.RGBA{}, 0.5},
 		"b/tall.jpg":            {800, 1200, colornames.Indigo, colornames.Indigo, 1},
 	}

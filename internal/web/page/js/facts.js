@@ -36,6 +36,7 @@ function reasonItem({ part, score, colors }) {
   const answers = colors.map(({ hex, name, share, place }) =>
     h("p", {}, dot(hex), `${name}, ${percent(share)} ${place}`),
   );
+  if (answers.length === 0) answers.push(h("p", {}, "None of its colors is close."));
   const meter = h("i", { class: "meter" });
   meter.style.setProperty("--score", `${100 * score}%`);
   const hex = /^#[0-9a-f]{6}/.exec(part)?.[0];

@@ -21,6 +21,7 @@ const visited = new Map();
 /** @type {{address: string, feeds: Feed[]}} */
 let shown = { address: "", feeds: [] };
 let dragging = false;
+let running = Promise.resolve();
 
 const currentAddress = () => addressOf({ view: "" });
 const loadedCount = () => Math.max(0, ...shown.feeds.map((feed) => feed.hits.length));
@@ -57,7 +58,10 @@ async function fetchFeeds(asked, count, signal) {
 }
 
 /** @param {boolean} keepPlace */
-async function run(keepPlace) {
+const run = (keepPlace) => (running = fetchAndShow(keepPlace));
+
+/** @param {boolean} keepPlace */
+async function fetchAndShow(keepPlace) {
   const signal = nextSignal();
   const address = currentAddress();
   const count = keepPlace ? clamp(loadedCount(), firstPage, largestPage) : firstPage;
@@ -98,12 +102,14 @@ function onSearch(cause, changed) {
 }
 
 /** New pictures come in by themselves, unless that would shuffle what is being looked at. */
-function onCollection() {
+async function onCollection() {
+  await running;
   visited.clear();
+  if (area.ariaBusy === "true") return; // That search began after the change.
+  const current = shown.address === currentAddress();
   const undisturbed = !search.view && (scrollY < 100 || (!ranks(search) && loadedCount() < largestPage));
-  if (area.ariaBusy === "false" && (undisturbed || shown.address !== currentAddress()))
-    return run(shown.address === currentAddress());
-  byId("refresh").hidden = false;
+  if (undisturbed || !current) await run(current);
+  else byId("refresh").hidden = false;
 }
 
 /** Marks the picture under the pointer in the other column too. @param {PointerEvent} event */

@@ -13,7 +13,11 @@ async function show() {
   const files = (await call("skipped", { top: mostListed })).skipped;
   const groups = [...Map.groupBy(files, ({ kind }) => kind)].flatMap(([kind, same]) => [
     h("h3", {}, kind, " ", h("span", { class: "count" }, digits(same.length))),
-    h("ul", {}, ...same.map(({ path, reason }) => h("li", {}, h("bdi", {}, path), h("small", {}, reason)))),
+    h(
+      "ul",
+      {},
+      ...same.map(({ path, reason }) => h("li", {}, h("bdi", {}, path), reason !== kind && h("small", {}, reason))),
+    ),
   ]);
   const all = progress?.skipped ?? 0;
   fill(

@@ -19,6 +19,8 @@ const message = byId("fault");
 let vocabulary = [];
 let offered = { start: 0, offers: /** @type {Word[]} */ ([]) };
 let active = -1;
+/** A timer that runs until typing pauses. */
+let typing = 0;
 
 const caret = () => input.selectionStart ?? input.value.length;
 
@@ -31,7 +33,19 @@ function replace(start, end, words) {
   input.focus();
   input.setRangeText(words, start, end, "end");
   closeList();
+  onTyped();
+}
+
+function onTyped() {
+  clearTimeout(typing);
+  typing = setTimeout(onPause, 600);
   update({ q: input.value }, "type");
+}
+
+function onPause() {
+  clearTimeout(typing);
+  typing = 0;
+  showError();
 }
 
 /** @param {Word} word */
@@ -63,9 +77,9 @@ function closeList() {
   showList();
 }
 
-/** A word that can still be completed is no error yet. */
+/** A phrase that is being typed, or a word that can still be completed, is no error yet. */
 function showError() {
-  const error = list.hidden ? textError : undefined;
+  const error = list.hidden && !(typing && message.hidden) ? textError : undefined;
   message.hidden = !error;
   input.ariaInvalid = String(Boolean(error));
   if (!error) return fill(underline);
@@ -96,8 +110,9 @@ function onKey(event) {
   ) {
     accept(offered.offers[Math.max(active, 0)]);
   } else if (event.key === "Enter") {
-    if (textError) message.querySelector("button")?.click();
+    if (!message.hidden) message.querySelector("button")?.click();
     else if (matchMedia("(pointer: coarse)").matches) input.blur(); // The keyboard covers the results.
+    onPause();
     endGesture();
   } else if (event.key === "Escape") {
     if (count) closeList();
@@ -110,7 +125,7 @@ function onKey(event) {
 
 export async function startTextbox() {
   input.addEventListener("input", () => {
-    update({ q: input.value }, "type");
+    onTyped();
     openList();
   });
   input.addEventListener("click", openList);
