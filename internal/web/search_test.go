@@ -114,7 +114,7 @@ func TestSearchByPicture(test *testing.T) {
 }
 
 func TestSearchBySketch(test *testing.T) {
-	t, _ := open(test, "")
+	t, s := open(test, "")
 	paint := func(down float64) {
 		fromX, y := t.point("#canvas", 0.03, down)
 		toX, _ := t.point("#canvas", 0.97, down)
@@ -139,6 +139,10 @@ func TestSearchBySketch(test *testing.T) {
 	t.reload()
 	t.expectFirst("blue-over-green.png")
 	t.expect(`[8, 56].map((y) => $("#canvas").getContext("2d").getImageData(48, y, 1, 1).data)`, "90,169,230,255,0,0,0,0")
+
+	// Of a damaged sketch, what can be read counts.
+	t.visit(s.URL + "/?sketch=ff00ff12.jj7b99999999999999999999b1-")
+	t.expectFirst(markupName())
 }
 
 func TestFeedback(test *testing.T) {

@@ -9,7 +9,7 @@ import { isProportion, parts, removePart, watchParts } from "./parts.js";
 import { draw } from "./raster.js";
 import { addressOf, blank, keysOf, search, toggled, update, watch } from "./search.js";
 import { splitTag } from "./tags.js";
-import { gridSize, thumbnailAddress } from "./thumbnails.js";
+import { cheapSize, thumbnailAddress } from "./thumbnails.js";
 
 /** @typedef {{name: string, preview?: HTMLElement, lost?: boolean}} Example */
 
@@ -82,7 +82,7 @@ async function learnExamples() {
   /** @type {import("./types.js").Hit[]} */
   const found = id.length ? ((await call("pictures", { id }, { signal }).catch(doWithout))?.pictures ?? []) : [];
   for (const hit of found)
-    examples.set(hit.id, { name: nameOf(hit), preview: previewOf(thumbnailAddress(hit, gridSize), []) });
+    examples.set(hit.id, { name: nameOf(hit), preview: previewOf(thumbnailAddress(hit, cheapSize(hit)), []) });
   render();
 }
 

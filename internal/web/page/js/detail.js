@@ -9,7 +9,7 @@ import { verdictKeys } from "./grid.js";
 import { hasModifier } from "./input.js";
 import { ranks } from "./request.js";
 import { endGesture, judge, search, update, watch } from "./search.js";
-import { gridSize, sizeFor, thumbnailAddress } from "./thumbnails.js";
+import { cheapSize, sizeFor, thumbnailAddress } from "./thumbnails.js";
 import { toast } from "./toast.js";
 
 /** @import { Grid } from "./grid.js" */
@@ -22,6 +22,8 @@ const swipeLength = 50;
 /** The grid that previous and next go through. @type {Grid | undefined} */
 let grid;
 let shownId = "";
+/** @type {HTMLImageElement | undefined} */
+let lastSharp;
 /** Whether the entry before this one in the history is the grid. */
 let openedHere = false;
 
@@ -54,7 +56,7 @@ function sharpAddress(hit) {
 /** The grid's thumbnail shows at once, and the sharp one takes its place. @param {Hit} hit */
 function showPicture(hit) {
   const image = h("img", {
-    src: thumbnailAddress(hit, gridSize),
+    src: thumbnailAddress(hit, cheapSize(hit)),
     alt: nameOf(hit),
     class: hit.format === "jpeg" ? "" : "checkered",
   });
@@ -74,6 +76,8 @@ function showPicture(hit) {
   });
   fill(byId("large"), frame);
   const sharp = h("img", { src: sharpAddress(hit) });
+  lastSharp?.removeAttribute("src"); // When pictures are flipped through, the server need not finish each.
+  lastSharp = sharp;
   sharp.decode().then(
     () => {
       image.src = sharp.src;

@@ -34,7 +34,7 @@ const section = (title, aside, ...children) =>
 /** @param {Reason} reason */
 function reasonItem({ part, score, colors }) {
   const answers = colors.map(({ hex, name, share, place }) =>
-    h("p", {}, dot(hex), `${name}, ${percent(share)} ${place}`),
+    h("p", {}, dot(hex), `${name} (${percent(share)}) ${place}`),
   );
   if (answers.length === 0) answers.push(h("p", {}, "None of its colors is close."));
   const meter = h("i", { class: "meter" });

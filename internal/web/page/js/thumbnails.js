@@ -8,7 +8,12 @@ import { session } from "./session.js";
 /** A browser has six connections to a server, and a search must find one free. */
 const mostAtOnce = 5;
 /** Asking for no less lets all layouts share one cached size. */
-export const gridSize = 480;
+const usualSize = 480;
+/** A HEIC file embeds a copy of this size. Any larger one takes the server seconds. */
+const embeddedSize = 320;
+
+/** The size that is cheap to make, and likely to be cached. @param {Hit} hit */
+export const cheapSize = (hit) => (hit.format === "heic" ? embeddedSize : usualSize);
 
 /** @type {Map<HTMLImageElement, string>} */
 const waiting = new Map();
@@ -24,7 +29,7 @@ const loaded = new Set();
  */
 export function sizeFor(hit, box) {
   const scale = Math.min(1, devicePixelRatio * Math.max(box.width / hit.width, box.height / hit.height));
-  const needed = Math.max(gridSize, 0.9 * scale * Math.max(hit.width, hit.height));
+  const needed = Math.max(usualSize, 0.9 * scale * Math.max(hit.width, hit.height));
   return session.thumbnail_sizes.find((size) => size >= needed) ?? Math.max(...session.thumbnail_sizes);
 }
 

@@ -5,7 +5,7 @@ import { button, fill, h, icon, named } from "./dom.js";
 import { describeSwatch, nameOf, percent } from "./format.js";
 import { searchColor } from "./parts.js";
 import { addressOf, judge } from "./search.js";
-import { cancel, loadThumbnail, sizeFor } from "./thumbnails.js";
+import { cancel, cheapSize, loadThumbnail, sizeFor } from "./thumbnails.js";
 
 /** @import { Hit } from "./types.js" */
 
@@ -67,7 +67,7 @@ export class Tile {
     this.#badge.textContent = badge.filter(Boolean).join(" · ");
     if (stripes(palette) !== this.#colors) this.#showPalette(palette);
 
-    const size = sizeFor(hit, box);
+    const size = hit.format === "heic" ? cheapSize(hit) : sizeFor(hit, box);
     if (size <= this.#size) return;
     this.#size = size;
     loadThumbnail(this.image, hit, size);
