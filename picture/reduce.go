@@ -10,27 +10,20 @@ import (
 
 // FromImage area-averages an sRGB image to at most side pixels on its long
 // side, weighting each pixel by its alpha. A side of 0 keeps the full size.
-func FromImage(img image.Image, side int) *Picture { return fromImage(img, side, &shrink.FullRange) }
-
-// fromVideoRange is [FromImage] for decoders whose YCbCr has the limited range of video.
-func fromVideoRange(img image.Image, side int) *Picture {
-	return fromImage(img, side, &shrink.VideoRange)
-}
-
-func fromImage(img image.Image, side int, fromYCbCr *shrink.Matrix) *Picture {
+func FromImage(img image.Image, side int) *Picture {
 	width, height := img.Bounds().Dx(), img.Bounds().Dy()
 	if img.Bounds().Empty() {
 		return New(0, 0, false)
 	}
 	switch img := img.(type) {
 	case *image.Gray:
-		gray := plane{img.Pix, img.Stride, shrink.Whole(width, height)}
+		gray := plane{rowsOf(img.Pix, img.Stride), shrink.Whole(width, height)}
 		return reducePlanes(width, height, side, &shrink.Identity, gray, gray, gray)
 	case *image.YCbCr:
-		luma, chroma := plane{img.Y, img.YStride, shrink.Whole(width, height)}, chromaArea(img)
-		return reducePlanes(width, height, side, fromYCbCr, luma, plane{img.Cb, img.CStride, chroma}, plane{img.Cr, img.CStride, chroma})
+		luma, chroma := plane{rowsOf(img.Y, img.YStride), shrink.Whole(width, height)}, chromaArea(img)
+		return reducePlanes(width, height, side, &shrink.FullRange, luma, plane{rowsOf(img.Cb, img.CStride), chroma}, plane{rowsOf(img.Cr, img.CStride), chroma})
 	case *image.NYCbCrA:
-		return reducePixels(width, height, side, fromYCbCr, pixelsOf(img))
+		return reducePixels(width, height, side, &shrink.FullRange, pixelsOf(img))
 	}
 	return reducePixels(width, height, side, &shrink.Identity, pixelsOf(img))
 }
@@ -44,17 +37,18 @@ func (p *Picture) Reduce(side int) *Picture {
 		return reducePixels(p.Width, p.Height, side, &shrink.Identity, p.addPixels())
 	}
 	area := shrink.Whole(p.Width, p.Height)
-	return reducePlanes(p.Width, p.Height, side, &shrink.Identity, plane{p.R, p.Width, area}, plane{p.G, p.Width, area}, plane{p.B, p.Width, area})
+	return reducePlanes(p.Width, p.Height, side, &shrink.Identity, plane{rowsOf(p.R, p.Width), area}, plane{rowsOf(p.G, p.Width), area}, plane{rowsOf(p.B, p.Width), area})
 }
 
 // plane is one channel of an opaque source.
 type plane struct {
-	samples []uint8
-	stride  int
-	area    shrink.Area
+	row  func(y int) []uint8
+	area shrink.Area
 }
 
-func (p plane) row(y int) []uint8 { return p.samples[y*p.stride:] }
+func rowsOf(samples []uint8, stride int) func(int) []uint8 {
+	return func(y int) []uint8 { return samples[y*stride:] }
+}
 
 // chromaArea is the part of its chroma planes that an image covers.
 func chromaArea(img *image.YCbCr) shrink.Area {

@@ -9,6 +9,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/huedex/huedex/internal/shrink"
 )
 
 // areaAverage is the definition: the alpha-weighted mean of the part of the
@@ -121,9 +123,8 @@ func TestReduceAveragesAreas(t *testing.T) {
 }
 
 func TestVideoRangeReachesBlackAndWhite(t *testing.T) {
-	img := image.NewYCbCr(image.Rect(0, 0, 3, 1), image.YCbCrSubsampleRatio444)
-	img.Y, img.Cb, img.Cr = []uint8{16, 235, 81}, []uint8{128, 128, 90}, []uint8{128, 128, 240}
-	p := fromVideoRange(img, 0)
+	row := func(samples ...uint8) plane { return plane{rowsOf(samples, 3), shrink.Whole(3, 1)} }
+	p := reducePlanes(3, 1, 0, &shrink.VideoRange, row(16, 235, 81), row(128, 128, 90), row(128, 128, 240))
 	if got := fmt.Sprintf("%d %d %d", p.R, p.G, p.B); got != "[0 255 254] [0 255 0] [0 255 0]" {
 		t.Errorf("black, white and red have the planes %s", got)
 	}
