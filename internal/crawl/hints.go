@@ -1,6 +1,8 @@
 package crawl
 
 import (
+	"errors"
+	"io/fs"
 	"runtime"
 	"sync"
 
@@ -45,13 +47,19 @@ func (h *Hints) Watch(dir string) {
 	h.mu.Lock()
 	full := len(h.watched) >= maxWatches && !h.watched[dir]
 	h.mu.Unlock()
-	// Adding is repeated, since the directory may have been replaced by another.
-	added := h.watcher != nil && !full && h.watcher.Add(dir) == nil
+	err := errors.ErrUnsupported
+	if h.watcher != nil && !full {
+		// Adding is repeated, since the directory may have been replaced by another.
+		err = h.watcher.Add(dir)
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if added {
+	switch {
+	case err == nil:
 		h.watched[dir] = true
-	} else {
+	case errors.Is(err, fs.ErrNotExist):
+		delete(h.watched, dir)
+	default:
 		h.partial = true
 	}
 }
