@@ -36,6 +36,9 @@ func (r *run) commitAll(ctx context.Context, changes <-chan change) error {
 	defer ticker.Stop()
 	var pending []change
 	lastCommit := time.Now()
+	if r.hints != nil {
+		lastCommit = time.Time{} // a page may be waiting for the first pictures
+	}
 	for open := true; open; {
 		due := false
 		select {

@@ -19,11 +19,11 @@ func process[Job any](ctx context.Context, r *run, work func(context.Context, Jo
 	defer stop(nil)
 	changes := make(chan change, commitSize)
 	committed := make(chan error, 1)
-	go func() {
-		err := r.commitAll(context.WithoutCancel(ctx), changes)
+	go func(ctx context.Context) {
+		err := r.commitAll(ctx, changes)
 		stop(err)
 		committed <- err
-	}()
+	}(context.WithoutCancel(ctx))
 
 	group, ctx := errgroup.WithContext(ctx)
 	commit := func(c change) error { return send(ctx, changes, c) }
