@@ -43,7 +43,7 @@ func Build(v Vectors) []byte {
 	for i := range axes {
 		axes[i].encode(tree[headerSize+i*axisSize:])
 	}
-	for leaf, rows := range slices.Collect(slices.Chunk(leading.order(), leafRows)) {
+	for leaf, rows := range slices.Collect(slices.Chunk(leading.order(leafRows), leafRows)) {
 		for i, level := range l.rows {
 			level.putRows(tree, leaf, rows, codes[i])
 		}

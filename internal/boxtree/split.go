@@ -26,14 +26,24 @@ func (p points) set(row int, vector []uint16) {
 	}
 }
 
-// order returns the rows so that each run of leafRows holds near neighbors.
-func (p points) order() []uint32 {
+// Order returns the rows so that each run of them holds near neighbors, for a caller that keeps its own layout.
+func Order(v Vectors, run int) []uint32 {
+	v.Keep = boxAxes
+	leading, vector := newPoints(v.Count, chooseAxes(v)), make([]uint16, v.Axes)
+	for row := range v.Count {
+		v.Read(row, vector)
+		leading.set(row, vector)
+	}
+	return leading.order(run)
+}
+
+func (p points) order(run int) []uint32 {
 	count := len(p.values) / p.stride
 	starts := make([]uint32, count)
 	for row := range starts {
 		starts[row] = uint32(row * p.stride)
 	}
-	s := splitter{points: p, heights: make([]int32, count), keys: make([]uint8, count), unsorted: make([]uint32, count)}
+	s := splitter{points: p, run: run, heights: make([]int32, count), keys: make([]uint8, count), unsorted: make([]uint32, count)}
 	s.split(starts)
 	for i := range starts {
 		starts[i] /= uint32(p.stride)
@@ -44,6 +54,7 @@ func (p points) order() []uint32 {
 // splitter names each point by where it starts among the values.
 type splitter struct {
 	points
+	run      int
 	heights  []int32
 	keys     []uint8
 	unsorted []uint32
@@ -51,7 +62,7 @@ type splitter struct {
 
 // split sorts points along their principal direction, cuts them in two, and goes on with each part.
 func (s *splitter) split(starts []uint32) {
-	if len(starts) <= leafRows {
+	if len(starts) <= s.run {
 		return
 	}
 	direction, heights, keys := s.principalDirection(starts), s.heights[:len(starts)], s.keys[:len(starts)]
@@ -62,7 +73,7 @@ func (s *splitter) split(starts []uint32) {
 		keys[i] = uint8((int64(height) - int64(lowest)) * scale >> 32)
 	}
 	sortByKey(starts, append(s.unsorted[:0], starts...), keys)
-	cut := bestCut(keys)
+	cut := bestCut(keys, s.run)
 	s.split(starts[:cut])
 	s.split(starts[cut:])
 }
@@ -101,9 +112,9 @@ func (s *splitter) principalDirection(starts []uint32) (direction [boxAxes]int16
 	return direction
 }
 
-// bestCut returns the whole number of leaves that best separates the low keys
+// bestCut returns the whole number of runs that best separates the low keys
 // from the high ones (Otsu's criterion), and is not so lopsided that the tree gets deep.
-func bestCut(keys []uint8) int {
+func bestCut(keys []uint8, run int) int {
 	var counts [256]int
 	total := 0
 	for _, key := range keys {
@@ -111,10 +122,10 @@ func bestCut(keys []uint8) int {
 		total += int(key)
 	}
 	n := len(keys)
-	best, bestSeparation := leafRows, -1.0
+	best, bestSeparation := run, -1.0
 	below, sum := 0, 0
 	for key, count := range counts {
-		for cut := (below/leafRows + 1) * leafRows; cut <= below+count && cut < n; cut += leafRows {
+		for cut := (below/run + 1) * run; cut <= below+count && cut < n; cut += run {
 			gap := float64((sum+(cut-below)*key)*n - total*cut)
 			separation := (gap*gap + 1) / float64(cut*(n-cut))
 			if min(cut, n-cut) >= n/5 && separation > bestSeparation {

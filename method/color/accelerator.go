@@ -2,103 +2,87 @@ package color
 
 import (
 	"encoding/binary"
-	"math/bits"
-	"slices"
 
+	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
 )
 
-// accelerator is the descriptors transposed, so that the kernels can measure a
-// block of 16 pictures at once, and a query reads only the planes that it needs.
-// Each plane but the sRGB ones runs over the whole segment, padded to whole
-// blocks. Each trait follows, and then the row that each position stands for.
+// accelerator has the rows in another order, in which each block of 16 positions holds similar pictures:
+//
+//	planes     each but the sRGB ones, transposed so that the kernels measure a block at once
+//	traits     each a byte for every position
+//	origins    the row that each position stands for, as a uint32
+//	summaries  each a byte for every block
 type accelerator struct {
 	method.Blob
-	// length is the number of positions, with the padding.
+	// length is the number of positions, padded to whole leaves.
 	length int
 }
 
 const (
-	lanes         = kernel.PaletteLanes
+	lanes = kernel.PaletteLanes
+	// A leaf is the positions that a scan visits together.
+	leafRows      = 64
+	leafBlocks    = leafRows / lanes
 	scannedPlanes = rgbPlanes
 	originSize    = 4
 	// The offsets of the sections, for each position.
-	traitsSection  = scannedPlanes * slots
-	originsSection = traitsSection + traitCount
+	traitsSection    = scannedPlanes * slots
+	originsSection   = traitsSection + traitCount
+	summariesSection = originsSection + originSize
 )
 
-func padded(rows int) int { return (rows + lanes - 1) / lanes * lanes }
+func padded(rows int) int { return (rows + leafRows - 1) / leafRows * leafRows }
 
-func (a accelerator) plane(plane, first, count int) []byte {
+func (a *accelerator) plane(plane, first, count int) []byte {
 	return a.Slice((plane*a.length+first)*slots, count*slots)
 }
 
-func (a accelerator) trait(trait, first, count int) []byte {
+func (a *accelerator) trait(trait, first, count int) []byte {
 	return a.Slice((traitsSection+trait)*a.length+first, count)
 }
 
-func (a accelerator) origins(first, count int) []byte {
+func (a *accelerator) origins(first, count int) []byte {
 	return a.Slice(originsSection*a.length+originSize*first, originSize*count)
 }
 
+func (a *accelerator) summary(summary int) []byte {
+	return a.Slice(summariesSection*a.length+summary*a.length/lanes, a.length/lanes)
+}
+
 func (colorMethod) Accelerate(rows []byte) []byte {
-	length := padded(len(rows) / width)
-	bytes := make([]byte, length*(originsSection+originSize))
+	count := len(rows) / width
+	if count == 0 {
+		return nil
+	}
+	length := padded(count)
+	bytes := make([]byte, length*summariesSection+summaryOf(len(probes()), 0)*length/lanes)
 	a := accelerator{method.NewBlob(bytes, nil), length}
-	for position, row := range arrange(rows) {
-		d, lane := view(rows[int(row)*width:]), position%lanes
-		for plane := range scannedPlanes {
-			block := a.plane(plane, position-lane, lanes)
-			for slot, value := range d.plane(plane) {
-				block[slot*lanes+lane] = value
-			}
-		}
-		for trait := range traitCount {
-			a.trait(trait, position, 1)[0] = d[traitsOffset+trait]
-		}
+	order := boxtree.Order(boxtree.Vectors{Count: count, Axes: outlineAxes, Read: func(row int, outline []uint16) {
+		view(rows[row*width:]).outline(outline)
+	}}, lanes)
+	for position, row := range order {
+		a.transpose(position, view(rows[int(row)*width:]))
 		binary.LittleEndian.PutUint32(a.origins(position, 1), row)
+	}
+	// So many rows stay in the cache while every probe is measured.
+	const run = 8 * leafRows
+	for first := 0; first < length; first += run {
+		a.summarize(first, min(run, length-first))
 	}
 	return bytes
 }
 
-// arrange orders the rows so that a block holds similar pictures, which a query
-// then rules out together. Runs of them are shuffled, so that a scan meets good
-// hits early, wherever their colors sort.
-func arrange(rows []byte) []uint32 {
-	const run = 4 * lanes
-	keys := make([]uint64, len(rows)/width)
-	for row := range keys {
-		keys[row] = uint64(view(rows[row*width:]).sortKey())<<32 | uint64(row)
-	}
-	slices.Sort(keys)
-	order, runs := make([]uint32, 0, len(keys)), len(keys)/run
-	take := func(keys []uint64) {
-		for _, key := range keys {
-			order = append(order, uint32(key))
+func (a *accelerator) transpose(position int, d *descriptor) {
+	lane := position % lanes
+	for plane := range scannedPlanes {
+		block := a.plane(plane, position-lane, lanes)
+		for slot, value := range d.plane(plane) {
+			block[slot*lanes+lane] = value
 		}
 	}
-	depth := bits.Len(uint(runs))
-	for i := range uint64(1) << depth {
-		if at := int(bits.Reverse64(i) >> (64 - depth)); at < runs {
-			take(keys[at*run:][:run])
-		}
+	for trait := range traitCount {
+		a.trait(trait, position, 1)[0] = d[traitsOffset+trait]
 	}
-	take(keys[runs*run:])
-	return order
-}
-
-// sortKey is the basic names with the largest shares, and then their rough shares.
-func (d *descriptor) sortKey() uint32 {
-	var shares [16]uint8
-	for slot, first := range d.plane(firstNamePlane)[:MaxColors] {
-		shares[first>>4] += d.plane(sharePlane)[slot]
-	}
-	var names, amounts uint32
-	for range 3 {
-		largest := slices.Max(shares[:])
-		name := slices.Index(shares[:], largest)
-		names, amounts, shares[name] = names<<4|uint32(name), amounts<<6|uint32(largest>>2), 0
-	}
-	return names<<18 | amounts
 }

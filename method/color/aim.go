@@ -37,7 +37,7 @@ func (m *matcher) isPoint() bool     { return m.box.Darkest == m.box.Lightest }
 // wanted returns how much of a term's color scores best, and where.
 func (t *term) wanted() (share float32, covers [cellCount]float32) {
 	for _, c := range t.cells {
-		cell := (c.plane-coverPlanes)*2 + int(c.Shift)/4
+		cell := c.number()
 		covers[cell] = float32(fraction(c.Want) * t.curves[inside].best)
 		share += covers[cell] / cellCount
 	}

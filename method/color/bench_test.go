@@ -66,3 +66,13 @@ func paletteText(descriptor []byte) string {
 func landscape(swatches []color.Swatch) *picture.Picture {
 	return methodtest.Paint(60, 40, func(_, y int) colorspace.RGB { return swatches[y*len(swatches)/40].Color })
 }
+
+func BenchmarkAccelerate(b *testing.B) {
+	const count = 1 << 13
+	m := colorMethod(b)
+	rows := methodtest.Rows(m, count)
+	for b.Loop() {
+		m.Accelerate(rows)
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*count), "ns/row")
+}

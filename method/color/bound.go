@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"github.com/huedex/huedex/internal/kernel"
 )
 
 // bound gives the least that a term can cost, as [scorer.Score] counts costs,
 // from the top eight bits of each measure.
 type bound struct {
 	*term
-	// byName is the term without its box, if it has both a name and a box.
-	byName *term
+	sieve sieve
 	// factors are one over the root of each curve's best score in a bucket.
 	factors [measureCount][256]float32
 }
@@ -30,10 +27,6 @@ const (
 
 func newBound(t *term) bound {
 	b := bound{term: t}
-	if t.named && t.box != everyColor {
-		b.byName = new(*t)
-		b.byName.box = everyColor
-	}
 	for measure, c := range t.curves {
 		for bucket := range b.factors[measure] {
 			best, low := 1.0, int16(bucket<<bucketShift)
@@ -43,6 +36,7 @@ func newBound(t *term) bound {
 			b.factors[measure][bucket] = float32(min(1/math.Sqrt(best), rejected))
 		}
 	}
+	b.sieve = newSieve(&b)
 	return b
 }
 
@@ -64,25 +58,4 @@ func (s *scorer) buildBounds() {
 // stake is what lacking the color costs, and more for a vivid one, which is lacking more often.
 func (b *bound) stake() float32 {
 	return b.cost(b.factors[mass][0]*b.factors[peak][0]*b.factors[inside][0]) * (1 + float32(b.box.Dullest)/15)
-}
-
-// window is the range of one measure outside which that alone is over the budget.
-type window struct {
-	measure   int
-	low, high uint64
-}
-
-func (b *bound) window(budget float32) window {
-	w := window{measure: mass, low: 0, high: kernel.PaletteOne}
-	if len(b.cells) > 0 {
-		w.measure = inside
-	}
-	factors := &b.factors[w.measure]
-	for w.low < w.high && b.cost(factors[w.low>>bucketShift]) > budget {
-		w.low += 1 << bucketShift
-	}
-	for w.low < w.high && b.cost(factors[w.high>>bucketShift]) > budget {
-		w.high -= 1 << bucketShift
-	}
-	return w
 }

@@ -89,11 +89,14 @@ func nearby(lab colorspace.OKLab, looseness float64) region {
 	return r
 }
 
+// paintLooseness is the greatest that any point has.
+const paintLooseness = 1.4
+
 // painted matches a color of a sketch. A strong paint is a symbol: pure green
 // stands for any grass. So it matches all of its basic name, and near colors best.
 func painted(c colorspace.RGB) matcher {
 	lab := c.OKLab()
-	r, name := nearby(lab, 1.4), lab.Name()
+	r, name := nearby(lab, paintLooseness), lab.Name()
 	if r.tail = 0.04; lab.Chroma() < 0.13 || lab.Memberships()[name] < 0.85 {
 		return matcher{box: r.box()}
 	}

@@ -3,169 +3,143 @@ package color
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"sync"
-	"unsafe"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
 )
 
-// chunk is the number of rows whose measures stay in the first cache.
-const chunk = 16 * lanes
+const (
+	// The most promising leaves go first, to raise the floor. The others go in memory order.
+	promising = 32
+	// leavesAhead is how early a leaf is fetched.
+	leavesAhead = 2
+	blockMask   = 1<<lanes - 1
+)
 
-// scan is the state of one pass over a segment. Its rows are positions in the
-// accelerator, counted from the start of a chunk.
+// scan is the state of one pass over a segment.
 type scan struct {
-	// measures come first, where they are aligned for reading four at a time.
-	measures [measureCount][chunk]int16
-	match    [chunk * slots]int16
-	spent    [chunk]float32
-	rows     [chunk]uint8
-
-	accelerator accelerator
-	allowed     method.Mask
+	meter
+	method.Collector
+	allowed method.Mask
+	count   int
+	sifters []sifter
+	// blockCosts are the least that a row of each block costs, and spent the same for each row of a leaf.
+	blockCosts []float32
+	spent      [leafRows]float32
+	budget     float32
+	leaves     []int
+	insides    []uint16
 }
 
-// Scan measures one term after another, and drops a row once its costs leave it below the floor.
+var scans = sync.Pool{New: func() any { return new(scan) }}
+
+// Scan drops a row once its costs leave it below the floor. It bounds them by the
+// summaries of its block, and then measures one term after another.
 func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	s.once.Do(s.buildBounds)
-	sc, lead := &scan{accelerator: accelerator{segment.Accelerator, padded(segment.Count)}, allowed: segment.Allowed}, s.bounds[0]
-	floor, budget, window := -1.0, float32(0), window{}
-	follow := func() {
-		if raised := collector.Floor(); raised != floor {
-			floor, budget = raised, budgetAt(raised)
-			window = lead.window(budget)
-		}
+	sc := scans.Get().(*scan)
+	sc.Collector, sc.allowed, sc.count = collector, segment.Allowed, segment.Count
+	sc.accelerator = accelerator{segment.Accelerator, padded(segment.Count)}
+	sc.blockCosts = append(sc.blockCosts[:0], make([]float32, sc.accelerator.length/lanes)...)
+	sc.insides = slices.Grow(sc.insides, len(sc.blockCosts))
+	for i, b := range s.bounds {
+		sc.sifters = append(sc.sifters, b.on(&sc.accelerator))
+		sc.sifters[i].addLeast(sc.blockCosts, sc.insides)
 	}
-	for first := 0; first < segment.Count; first += chunk {
-		if follow(); floor > 1 || window.low > window.high {
-			return
+	sc.follow()
+	sc.listLeaves()
+	for i, leaf := range sc.leaves {
+		if i+leavesAhead < len(sc.leaves) {
+			sc.prefetch(sc.sifters[0].term, sc.leaves[i+leavesAhead], sc.nearRows(sc.leaves[i+leavesAhead]))
 		}
-		count := min(chunk, segment.Count-first)
-		sc.measureLead(lead, window, first, count)
-		alive := sc.charge(lead, sc.admit(window, first, count), budget)
-		for i := 1; i < len(s.bounds) && len(alive) > 0; i++ {
-			sc.measureRows(s.bounds[i].term, first, alive)
-			alive = sc.charge(s.bounds[i], alive, budget)
-		}
-		for _, row := range alive {
-			if sc.spent[row] <= budget {
-				collector.Offer(int(binary.LittleEndian.Uint32(sc.accelerator.origins(first+int(row), 1))))
-				follow()
-			}
-		}
+		sc.visit(leaf)
 	}
+	// Nothing in the pool may point into a segment, which can be unmapped.
+	*sc = scan{blockCosts: sc.blockCosts, leaves: sc.leaves, insides: sc.insides}
+	scans.Put(sc)
 }
 
-// measureLead measures the first term, in every block that could be in the window.
-// A name alone is cheap to measure, and no less than the name within its box.
-func (sc *scan) measureLead(lead *bound, w window, first, count int) {
-	if lead.byName == nil || w.low < kernel.PaletteOne/10 {
-		sc.measureBlocks(lead.term, first, 0, padded(count))
-		return
-	}
-	sc.measureBlocks(lead.byName, first, 0, padded(count))
-	rows := sc.rows[:0]
-	w.high = kernel.PaletteOne
-	for block := 0; block < count; block += lanes {
-		if sc.anyWithin(w, block) {
-			rows = append(rows, uint8(block))
-		}
-	}
-	sc.measureRows(lead.term, first, rows)
-}
+func (sc *scan) follow() { sc.budget = budgetAt(sc.Floor()) }
 
-// anyWithin reports whether a block has a row in the window. It tests four rows
-// at once: the top bit of a lane survives a subtraction that does not borrow.
-func (sc *scan) anyWithin(w window, block int) bool {
-	const each, tops = 0x0001000100010001, 0x8000800080008000
-	m, low, high := (*[lanes / 4]uint64)(unsafe.Pointer(&sc.measures[w.measure][block])), w.low*each, w.high*each|tops
-	within := func(four uint64) uint64 { return ((four | tops) - low) & (high - four) }
-	return (within(m[0])|within(m[1])|within(m[2])|within(m[3]))&tops != 0
-}
-
-// admit lists a chunk's allowed rows that are in the window.
-func (sc *scan) admit(w window, first, count int) []uint8 {
-	kept, measures := 0, &sc.measures[w.measure]
-	for block := 0; block < count; block += lanes {
-		if !sc.anyWithin(w, block) {
+// listLeaves lists the leaves with a block within the budget, in the order to visit them.
+func (sc *scan) listLeaves() {
+	// A key has the sum of a leaf's costs, which sorts as its bits do, above its place in the list.
+	best := slices.Repeat([]uint64{math.MaxUint64}, promising+1)
+	sc.leaves = append(sc.leaves[:0], make([]int, promising)...)
+	for leaf := range len(sc.blockCosts) / leafBlocks {
+		c := (*[leafBlocks]float32)(sc.blockCosts[leaf*leafBlocks:])
+		if over(c[0], sc.budget)&over(c[1], sc.budget)&over(c[2], sc.budget)&over(c[3], sc.budget) != 0 {
 			continue
 		}
-		for row := block; row < min(block+lanes, count); row++ {
-			sc.rows[uint8(kept)], sc.spent[uint8(row)] = uint8(row), 0
-			measure := uint64(measures[uint8(row)])
-			kept += int(^((measure - w.low) | (w.high - measure)) >> 63)
+		if key := uint64(math.Float32bits(c[0]+c[1]+c[2]+c[3]))<<32 | uint64(len(sc.leaves)); key < best[promising-1] {
+			at, _ := slices.BinarySearch(best, key)
+			best = slices.Insert(best[:promising], at, key)
+		}
+		sc.leaves = append(sc.leaves, leaf)
+	}
+	for i, key := range best[:promising] {
+		if sc.leaves[i] = -1; key != math.MaxUint64 {
+			sc.leaves[i], sc.leaves[uint32(key)] = sc.leaves[uint32(key)], -1
 		}
 	}
-	if sc.allowed == nil || kept == 0 {
-		return sc.rows[:kept]
-	}
-	origins := sc.accelerator.origins(first, count)
-	return slices.DeleteFunc(sc.rows[:kept], func(row uint8) bool {
-		return !sc.allowed.Has(int(binary.LittleEndian.Uint32(origins[originSize*int(row):])))
-	})
+	sc.leaves = slices.DeleteFunc(sc.leaves, func(leaf int) bool { return leaf < 0 })
 }
 
-// charge adds a term's costs to the rows, and returns those within the budget.
-func (sc *scan) charge(b *bound, rows []uint8, budget float32) []uint8 {
-	kept, weight := 0, float32(b.weight)
-	for _, row := range rows {
-		factor := b.factors[mass][uint8(sc.measures[mass][row]>>bucketShift)] * b.factors[peak][uint8(sc.measures[peak][row]>>bucketShift)] *
-			b.factors[inside][uint8(sc.measures[inside][row]>>bucketShift)]
-		spent := sc.spent[row] + weight*(factor-1)
-		sc.spent[row], sc.rows[uint8(kept)] = spent, row
-		// The sign bit keeps a branch that cannot be predicted out of the loop.
-		kept += int(^math.Float32bits(budget-spent) >> 31)
+// nearRows returns a leaf's rows whose blocks are within the budget.
+func (sc *scan) nearRows(leaf int) (rows uint64) {
+	for block, cost := range sc.blockCosts[leaf*leafBlocks:][:leafBlocks] {
+		rows |= (over(cost, sc.budget) - 1) & blockMask << (block * lanes)
 	}
-	return sc.rows[:kept]
+	return rows & (math.MaxUint64 >> max(0, (leaf+1)*leafRows-sc.count))
 }
 
-// measureRows measures the runs of blocks that the rows are in.
-func (sc *scan) measureRows(t *term, first int, rows []uint8) {
-	for len(rows) > 0 {
-		start := int(rows[0]) &^ (lanes - 1)
-		end := start + lanes
-		for ; len(rows) > 0 && int(rows[0]) < end+lanes; rows = rows[1:] {
-			end = int(rows[0])&^(lanes-1) + lanes
-		}
-		sc.measureBlocks(t, first, start, end)
-	}
-}
+// over is 1 for a cost above a budget. The sign bit keeps a branch that cannot be predicted out of the loops.
+func over(cost, budget float32) uint64 { return uint64(math.Float32bits(budget-cost) >> 31) }
 
-// measureBlocks is [term.measure] for a chunk's rows from start to end.
-func (sc *scan) measureBlocks(t *term, first, start, end int) {
-	if t.isTrait {
-		masses := sc.measures[mass][start:end]
-		for i, trait := range sc.accelerator.trait(t.trait, first+start, end-start) {
-			masses[i] = traitMass(trait)
-		}
+// visit measures a leaf, and offers the rows that stay within the budget.
+func (sc *scan) visit(leaf int) {
+	alive := sc.nearRows(leaf)
+	if alive == 0 {
 		return
 	}
-	match := sc.match[:(end-start)*slots]
-	plane := func(plane int) []byte { return sc.accelerator.plane(plane, first+start, end-start) }
-	if t.box.Base == everyColor.Base {
-		copy(match, allMatch())
-	} else {
-		kernel.PaletteMatch(match, plane(lightnessPlane), plane(chromaPlane), plane(huePlane), &t.box)
+	sc.spent = [leafRows]float32{}
+	// unmeasured is the least that the terms yet to be measured cost in each block.
+	unmeasured := [leafBlocks]float32(sc.blockCosts[leaf*leafBlocks:])
+	for n := range sc.sifters {
+		s := &sc.sifters[n]
+		sc.measure(s.term, leaf, alive)
+		for block := range unmeasured {
+			if first := block * lanes; alive>>first&blockMask != 0 {
+				unmeasured[block] -= s.least(leaf*leafBlocks + block)
+				alive &^= sc.charge(s.bound, first, sc.budget-unmeasured[block]) << first
+			}
+		}
+		if alive == 0 {
+			// The next leaf is much like this one, so the same term is likely to end it.
+			sc.sifters[max(n-1, 0)], sc.sifters[n] = *s, sc.sifters[max(n-1, 0)]
+			return
+		}
 	}
-	if t.named {
-		kernel.PaletteName(match, plane(firstNamePlane), plane(secondNamePlane), uint8(t.name))
-	}
-	if !t.onlyInside() {
-		kernel.PaletteSum(sc.measures[mass][start:end], sc.measures[peak][start:end], match, plane(t.weights), &t.tally)
-	}
-	if len(t.cells) > 0 {
-		clear(sc.measures[inside][start:end])
-	}
-	for i := range t.cells {
-		kernel.PaletteCover(sc.measures[inside][start:end], match, plane(t.cells[i].plane), &t.cells[i].Cell)
+	for origins := sc.accelerator.origins(leaf*leafRows, leafRows); alive != 0; alive &= alive - 1 {
+		row := bits.TrailingZeros64(alive)
+		if origin := int(binary.LittleEndian.Uint32(origins[originSize*row:])); sc.spent[row] <= sc.budget && sc.allowed.Has(origin) {
+			sc.Offer(origin)
+			sc.follow()
+		}
 	}
 }
 
-// onlyInside reports whether a term, as a sketch's do, needs no sums and counts every match as it is.
-func (t *term) onlyInside() bool {
-	return t.curves[mass].at == nil && t.curves[peak].at == nil && t.tally.Backdrop != 0 && t.tally.Cut == 0 && t.tally.Ramp.Gain == 1
+// charge adds the latest measures' costs to the rows of a block, and returns those that are then above a budget.
+func (sc *scan) charge(b *bound, first int, budget float32) (above uint64) {
+	of := func(measure int) *[lanes]int16 { return (*[lanes]int16)(sc.measures[measure][first:]) }
+	masses, peaks, insides, spent := of(mass), of(peak), of(inside), (*[lanes]float32)(sc.spent[first:])
+	weight := float32(b.weight)
+	for i := lanes - 1; i >= 0; i-- {
+		factor := b.factors[mass][uint8(masses[i]>>bucketShift)] * b.factors[peak][uint8(peaks[i]>>bucketShift)] * b.factors[inside][uint8(insides[i]>>bucketShift)]
+		spent[i] += weight * (factor - 1)
+		above = above<<1 | over(spent[i], budget)
+	}
+	return above
 }
-
-var allMatch = sync.OnceValue(func() []int16 { return slices.Repeat([]int16{kernel.PaletteOne}, chunk*slots) })

@@ -42,6 +42,9 @@ type cell struct {
 	plane int
 }
 
+// number is the cell's place in a [grid].
+func (c cell) number() int { return (c.plane-coverPlanes)*2 + int(c.Shift)/4 }
+
 // measure reads a palette. It leaves in counted how much each swatch counts.
 func (t *term) measure(d *descriptor, counted *[slots]int16) (m [measureCount]int16) {
 	if t.isTrait {
