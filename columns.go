@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/huedex/huedex/internal/index"
@@ -41,6 +42,13 @@ func currentMethod(column index.Column) (method.Configured, bool) {
 		storedMethods.Store(column.Spec, m)
 	}
 	return m, err == nil
+}
+
+// readerOf returns the named method with a column's options, if it reads that column.
+func readerOf(column index.Column, name string) (method.Configured, bool) {
+	_, options, _ := strings.Cut(column.Spec, ":")
+	m, err := Method(name + ":" + options)
+	return m, err == nil && m.Column().Spec == column.Spec
 }
 
 // mustMethod returns a built-in method in its default form.
@@ -115,8 +123,9 @@ func requireColumn(stored []index.Column, m method.Configured) (index.Column, er
 	if slices.ContainsFunc(stored, func(other index.Column) bool { return other.Spec == column.Spec && isNewer(other, column) }) {
 		return column, fmt.Errorf("a newer huedex wrote this index's descriptors for %s; upgrade to search them", m.Spec)
 	}
-	indexed, _ := currentMethod(column)
-	return column, &NotIndexedError{Spec: indexed.Spec}
+	name, _, _ := strings.Cut(m.Spec, ":")
+	reader, _ := readerOf(column, name)
+	return column, &NotIndexedError{Spec: reader.Spec}
 }
 
 // column returns a method's column, as the list that a view takes.

@@ -1,6 +1,7 @@
 package huedex
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/huedex/huedex/internal/crawl"
@@ -41,6 +42,8 @@ type MethodStatus struct {
 	// DescriptorBytes is the size of one descriptor, and Bytes that of all, with their accelerators.
 	DescriptorBytes int
 	Bytes           int64
+	// SharedWith names the method whose descriptors this one reads, as cumhist does those of hist. Bytes is then 0.
+	SharedWith string
 }
 
 // Status sums up the index.
@@ -64,10 +67,16 @@ func (ix *Index) Status(ctx context.Context) (Status, error) {
 		columns, err := s.Columns()
 		for _, column := range columns {
 			described := MethodStatus{Spec: column.Spec, Pictures: totals.Described[column], Stale: true, DescriptorBytes: column.Width, Bytes: totals.ColumnBytes[column]}
-			if m, known := currentMethod(column); known {
-				described.Spec, described.Stale = m.Spec, ingest.ColumnOf(m) != column
+			if _, known := currentMethod(column); !known {
+				status.Methods = append(status.Methods, described)
 			}
-			status.Methods = append(status.Methods, described)
+			for _, name := range MethodNames() {
+				if m, reads := readerOf(column, name); reads {
+					described.Spec, described.Stale = m.Spec, ingest.ColumnOf(m) != column
+					status.Methods = append(status.Methods, described)
+					described.Bytes, described.SharedWith = 0, cmp.Or(described.SharedWith, m.Spec)
+				}
+			}
 		}
 		return status, err
 	})

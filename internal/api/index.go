@@ -60,6 +60,7 @@ type StoredMethod struct {
 	Stale           bool   `json:"stale,omitempty" doc:"Set when another version wrote the descriptors."`
 	DescriptorBytes int    `json:"descriptor_bytes"`
 	Bytes           int64  `json:"bytes"`
+	SharedWith      string `json:"shared_with,omitempty" doc:"The method whose descriptors this one reads. Their bytes are counted there."`
 }
 
 // NewStatus converts a status.

@@ -82,7 +82,11 @@ func (a *app) printStatus(status huedex.Status) {
 		if stored.Stale || stored.Pictures < status.Pictures {
 			note = "to complete it: " + a.command("index")
 		}
-		methods = append(methods, []string{safe(stored.Spec), number(stored.Pictures), humanize.Bytes(uint64(stored.Bytes)), note})
+		size := humanize.Bytes(uint64(stored.Bytes))
+		if stored.SharedWith != "" {
+			size = "with " + safe(stored.SharedWith)
+		}
+		methods = append(methods, []string{safe(stored.Spec), number(stored.Pictures), size, note})
 	}
 	for _, rows := range [][][]string{folders, methods} {
 		if len(rows) > 1 {

@@ -35,7 +35,7 @@ type hist struct {
 }
 
 func (h hist) Column() method.Column {
-	return method.Column{Spec: "hist:bins=" + h.String(), Version: 1, AcceleratorVersion: acceleratorVersion, Width: h.Width()}
+	return method.Column{Spec: "hist:bins=" + h.String(), Version: 1, AcceleratorVersion: histogram.AcceleratorVersion, Width: h.Width()}
 }
 
 func (h hist) Extract(p *picture.Picture, dst []byte) {
@@ -64,7 +64,7 @@ func (h hist) Prepare(q method.Query) (method.Scorer, error) {
 	}
 	if h.metric == "quadratic" {
 		distance := newQuadratic(h.form(), target.Center)
-		return &scorer{score: distance.score, bound: distance.query(), projected: true}, nil
+		return &histogram.Scorer{Formula: distance.score, Bound: distance.query(), Tree: histogram.ProjectionTree}, nil
 	}
 	metric := histogram.Metric(h.metric)
 	scale := [...]vector.Scale{boxtree.L1: 1.1, boxtree.L2: 0.24, boxtree.LInf: 0.12}[metric]
@@ -73,5 +73,5 @@ func (h hist) Prepare(q method.Query) (method.Scorer, error) {
 	if metric == boxtree.L1 {
 		bound = shortfall(bound)
 	}
-	return &scorer{score: distance.Score, bound: bound}, nil
+	return &histogram.Scorer{Formula: distance.Score, Bound: bound, Tree: histogram.BinTree}, nil
 }

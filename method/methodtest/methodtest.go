@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/huedex/huedex/method"
@@ -68,9 +69,11 @@ func samplePictures() []namedPicture {
 	return pictures
 }
 
-// checkColumn checks that an index can fill the column from its name alone.
+// checkColumn checks that an index can fill the column from its spec alone.
 func checkColumn(t *testing.T, definition method.Definition, m method.Method) {
-	if again := New(t, definition, m.Column().Spec).Column(); again != m.Column() || again.Width <= 0 {
+	// A column that methods share bears the name of one of them.
+	_, options, _ := strings.Cut(m.Column().Spec, ":")
+	if again := New(t, definition, definition.Name+":"+options).Column(); again != m.Column() || again.Width <= 0 {
 		t.Errorf("the column %+v names the column %+v", m.Column(), again)
 	}
 	if _, err := m.Prepare(method.Query{}); err == nil {

@@ -1,5 +1,5 @@
 // Package histogram holds what the plain and the cumulative HSV histogram share:
-// their bins, the counting, and the metrics that compare them bin by bin.
+// their bins, the counting, the accelerator, and the metrics that compare them bin by bin.
 package histogram
 
 import (

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/method/internal/vector"
 	"github.com/huedex/huedex/method/methodtest"
 )
 
@@ -54,6 +55,25 @@ func TestMergedBinsEqualCountedOnes(t *testing.T) {
 	for _, bins := range []Bins{usual, {8, 2, 2}, {2, 4, 1}} {
 		if merged, total := bins.Count(p); !slices.Equal(merged, bins.count(p)) || total != 101*77 {
 			t.Errorf("%v: got %v of %d, want %v", bins, merged, total, bins.count(p))
+		}
+	}
+}
+
+func TestSumsRunAlongThreeAxes(t *testing.T) {
+	for _, bins := range []Bins{{4, 2, 3}, usual, {1, 4, 4}} {
+		descriptor, want := make([]byte, bins.Width()), make([]float64, bins.Len())
+		for i := range bins.Len() {
+			share := uint16(i * i % 251)
+			vector.PutWord(descriptor, i, share)
+			h, s, v := bins.Place(i)
+			for j := range want {
+				if h2, s2, v2 := bins.Place(j); h <= h2 && s <= s2 && v <= v2 {
+					want[j] += float64(share)
+				}
+			}
+		}
+		if got := vector.Words(bins.Cumulative(nil, descriptor)); !slices.Equal(got, want) {
+			t.Errorf("%v: got %v, want %v", bins, got, want)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // usual are the paper's finer bins. Its coarser ones are unions of them, so one
-// count serves all four of its histograms.
+// count serves both of its histograms.
 var usual = Bins{16, 4, 4}
 
 var usualCounts = picture.NewView(func(p *picture.Picture, counts *[]int64) { *counts = usual.count(p) })

@@ -76,5 +76,5 @@ func TestUpsideDownIsIdentical(t *testing.T) {
 }
 
 func BenchmarkExtract(b *testing.B) {
-	methodtest.BenchmarkExtract(b, parse(b, "hist"), parse(b, "hist:bins=8x2x2"), parse(b, "cumhist"), parse(b, "cumhist:bins=8x2x2"))
+	methodtest.BenchmarkExtract(b, parse(b, "hist"), parse(b, "hist:bins=8x2x2"))
 }
