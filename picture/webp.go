@@ -1,16 +1,15 @@
 package picture
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
 	"image"
 	"iter"
 
-	"golang.org/x/image/vp8l"
-
+	"github.com/huedex/huedex/internal/shrink"
 	"github.com/huedex/huedex/internal/vp8"
+	"github.com/huedex/huedex/internal/vp8l"
 )
 
 // webpFrame is a still picture, or the first frame of an animation.
@@ -52,8 +51,7 @@ func webpSource(data []byte, side int) (*Source, error) {
 		return nil, errors.New("the frame is larger than its canvas")
 	}
 	partial := frame.width < s.Width || frame.height < s.Height
-	s.Memory = vp8.Memory(frame.width, frame.height, frame.rowsToKeep(side))
-	if partial || frame.alpha != nil || !frame.lossy {
+	if s.Memory = frame.memory(side); partial {
 		s.Memory += 10 * int64(s.Width) * int64(s.Height)
 	}
 	s.Decode = func(context.Context) (*Picture, error) {
@@ -86,8 +84,7 @@ func (f *webpFrame) readSize() (err error) {
 		f.width, f.height, err = vp8.Size(f.pixels)
 		return err
 	}
-	config, err := vp8l.DecodeConfig(bytes.NewReader(f.pixels))
-	f.width, f.height = config.Width, config.Height
+	f.width, f.height, f.pixels, err = vp8l.Header(f.pixels)
 	return err
 }
 
@@ -95,11 +92,22 @@ func (f *webpFrame) decode(side int) (*Picture, error) {
 	if f.lossy {
 		return f.decodeLossy(side)
 	}
-	img, err := vp8l.Decode(bytes.NewReader(f.pixels))
+	p, err := vp8l.Decode(f.pixels, f.width, f.height)
 	if err != nil {
 		return nil, err
 	}
-	return FromImage(img, side), nil
+	return reducePixels(f.width, f.height, side, &shrink.Identity, bytePixels(f.width, p.Row)), nil
+}
+
+func (f *webpFrame) memory(side int) int64 {
+	if !f.lossy {
+		return vp8l.Memory(f.pixels, f.width, f.height)
+	}
+	memory := vp8.Memory(f.width, f.height, f.rowsToKeep(side))
+	if f.alpha != nil {
+		memory += int64(f.width*f.height) + vp8l.Memory(f.alpha, f.width, f.height)
+	}
+	return memory
 }
 
 // riffChunks yields each chunk's name and body.

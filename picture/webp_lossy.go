@@ -1,17 +1,12 @@
 package picture
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
-	"image"
-	"io"
 	"sync"
-
-	"golang.org/x/image/vp8l"
 
 	"github.com/huedex/huedex/internal/shrink"
 	"github.com/huedex/huedex/internal/vp8"
+	"github.com/huedex/huedex/internal/vp8l"
 )
 
 var vp8Decoders = sync.Pool{New: func() any { return new(vp8.Decoder) }}
@@ -62,15 +57,16 @@ func (f *webpFrame) decodeAlpha() ([]uint8, error) {
 	case len(f.alpha) > len(alpha) && f.alpha[0]&3 == plain:
 		copy(alpha, f.alpha[1:])
 	case len(f.alpha) > 0 && f.alpha[0]&3 == lossless:
-		// It is the green of a lossless picture that lacks its header.
-		header := binary.LittleEndian.AppendUint32([]byte{0x2f}, uint32(f.width-1|(f.height-1)<<14))
-		img, err := vp8l.Decode(io.MultiReader(bytes.NewReader(header), bytes.NewReader(f.alpha[1:])))
+		p, err := vp8l.Decode(f.alpha[1:], f.width, f.height)
 		if err != nil {
 			return nil, err
 		}
-		pix := img.(*image.NRGBA).Pix
-		for i := range alpha {
-			alpha[i] = pix[4*i+1]
+		row := make([]uint8, 4*f.width)
+		for y := range f.height {
+			p.Row(row, y)
+			for x := range f.width {
+				alpha[y*f.width+x] = row[4*x+1] // It is stored as green.
+			}
 		}
 	default:
 		return nil, errors.New("bad alpha chunk")

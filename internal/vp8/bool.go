@@ -15,18 +15,19 @@ type window struct {
 
 // decide returns the next bool. Three may follow each [partition.fill].
 func (w window) decide(odds uint8) (window, bool) {
-	shift := normalizing[uint8(w.span)] & 7
-	value, span := w.value<<shift, w.span<<shift
-	split := (span-1)*uint64(odds)>>8 + 1
-	if value < split<<56 {
+	shift := normalizing[uint8(w.span)] & 63
+	// This is 1 + (range-1)×odds/256, arranged so that the product need not wait for the shift.
+	split := ((w.span*uint64(odds))<<shift + (256 - uint64(odds))) >> 8
+	value := w.value << shift
+	if value>>56 < split {
 		return window{value, split}, false
 	}
-	return window{value - split<<56, span - split}, true
+	return window{value - split<<56, w.span<<shift - split}, true
 }
 
 // mask is decide without a branch, for bools that cannot be foreseen. It returns 0 or -1.
 func (w window) mask(odds uint8) (window, int64) {
-	shift := normalizing[uint8(w.span)] & 7
+	shift := normalizing[uint8(w.span)] & 63
 	value, span := w.value<<shift, w.span<<shift
 	split := (span-1)*uint64(odds)>>8 + 1
 	set := uint64(int64(split-1-value>>56) >> 63)

@@ -20,6 +20,9 @@ convert quarters.png -type truecolor -compress jpeg -quality 95 -define tiff:row
 convert quarters.png -colorspace ycbcr -compress jpeg -quality 95 jpeg-ycbcr.tif
 convert holed.png -compress zip -define tiff:alpha=associated holed.tif
 convert quarters.png -interlace png -strip PNG24:interlaced.png
+convert quarters.png -type palette -compress rle BMP3:runs.bmp
+convert quarters.png \( -seed 1 -size 96x64 plasma: -blur 0x4 -colorspace gray -normalize \) -alpha off -compose CopyOpacity -composite -depth 8 PNG32:- |
+	cwebp -quiet -alpha_filter best -o veiled.webp -- -
 
 out=../heif/testdata
 heif-enc -q 80 -t 48 quarters.png -o $out/quarters.heic
