@@ -21,7 +21,7 @@ import (
 func TestSamplesShowTheirOriginal(t *testing.T) {
 	for original, tolerances := range map[string]map[string]float64{
 		"quarters.png": {
-			"interlaced.png": 0, "lossless.webp": 0, "lossy.webp": 1.5,
+			"interlaced.png": 0, "lossless.webp": 0, "runs.bmp": 0, "lossy.webp": 1.5,
 			"lzw16.tif": 0, "tiled.tif": 0, "planar.tif": 0, "palette.tif": 0, "cmyk.tif": 0.5, "jpeg.tif": 1, "jpeg-ycbcr.tif": 2.5,
 			"quarters.avif": 1.5, "moving.avif": 1.5, "only-moving.avif": 1.5, "quarters.heic": 3, "video-range.heic": 2, "full-chroma.heic": 1, "odd-10-bit.heic": 2.5,
 		},
@@ -239,6 +239,9 @@ func FuzzDecode(f *testing.F) {
 		f.Add(load(f, path))
 	}
 	f.Add(tiffWith(flat(1, 2, 3), directory{274: 6, 34675: string(adobeRGBProfile()), 34665: directory{36867: "2019:02:03 04:05:06"}}))
+	for _, data := range rareBMPs {
+		f.Add(data)
+	}
 	small := &picture.Decoder{MaxPixels: 1 << 18}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		p, info, err := small.Decode(t.Context(), data, 16)

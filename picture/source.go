@@ -6,8 +6,6 @@ import (
 	"image"
 	"io"
 
-	"golang.org/x/image/bmp"
-
 	"github.com/huedex/huedex/internal/colorprofile"
 )
 
@@ -85,17 +83,4 @@ func (s *Source) decodeWhole(data []byte, side int, bytesPerPixel int64, decode 
 		}
 		return FromImage(img, side), nil
 	}
-}
-
-func bmpSource(data []byte, side int) (*Source, error) {
-	config, err := bmp.DecodeConfig(bytes.NewReader(data))
-	if err == bmp.ErrUnsupported { //nolint:errorlint // never wrapped
-		return nil, &UnsupportedError{Kind: "compressed or 16-bit BMP"}
-	}
-	if err != nil {
-		return nil, err
-	}
-	s := &Source{Width: config.Width, Height: config.Height}
-	s.decodeWhole(data, side, 4, bmp.Decode)
-	return s, nil
 }
