@@ -240,7 +240,7 @@ func (t *tx) dropFolders(folders []index.FolderID) error {
 	t.queue("DELETE FROM huedex.skips WHERE folder = ANY($1)", numbers(folders))
 	// A join would have the coordinator delete a shard's rows one by one.
 	const page = " ORDER BY id LIMIT 50000"
-	query := "SELECT id FROM (" + t.known.onEachNode("SELECT id FROM node.pictures WHERE folder = ANY($1) AND id > $2"+page) + ") AS pages" + page
+	query := "SELECT id FROM (" + t.known.onEachNode("SELECT id FROM node.entries WHERE folder = ANY($1) AND id > $2"+page) + ") AS pages" + page
 	for last := index.ID(0); ; {
 		var ids []index.ID
 		t.eachRow(query, arguments{numbers(folders), last}, func(id index.ID, _ [][]byte) error {

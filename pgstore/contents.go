@@ -9,35 +9,57 @@ import (
 // contents saves a view round trips. Whoever asks for some pictures, such as a
 // page of hits, tends to ask for the descriptors or the copy of each in turn.
 type contents struct {
-	// recent are the pictures that were last asked for together.
+	// recent are the pictures that the view has met, and lacks has that field of those whose records it read.
 	recent []index.ID
-	// lacks has that field of the records that were last read.
-	lacks map[index.ID]int64
+	lacks  map[index.ID]int64
 	// cells and copies were read ahead. The cells are those of columns.
 	columns []index.Column
 	cells   map[index.ID][][]byte
 	copies  map[index.ID][]byte
 }
 
-// readAhead returns a picture with those that follow it among the recent ones.
-func (c *contents) readAhead(id index.ID) []index.ID {
-	const most = 256
-	if i := slices.Index(c.recent, id); i >= 0 {
-		return c.recent[i:min(i+most, len(c.recent))]
+func newContents() contents {
+	return contents{lacks: map[index.ID]int64{}, cells: map[index.ID][][]byte{}, copies: map[index.ID][]byte{}}
+}
+
+// meet notes a picture, and forgets all others when they grow many.
+func (c *contents) meet(id index.ID) {
+	if len(c.recent) >= 4096 {
+		*c = newContents()
 	}
-	return []index.ID{id}
+	c.recent = append(c.recent, id)
+}
+
+// readAhead makes sure that a cache has a picture, by reading it with the recent ones that it also lacks.
+func readAhead[T any](cache map[index.ID]T, id index.ID, recent []index.ID, read func([]index.ID) (map[index.ID]T, error)) (T, error) {
+	const most = 256
+	if value, known := cache[id]; known {
+		return value, nil
+	}
+	ids := []index.ID{id}
+	for i := 0; i < len(recent) && len(ids) < most; i++ {
+		if _, known := cache[recent[i]]; !known && recent[i] != id {
+			ids = append(ids, recent[i])
+		}
+	}
+	found, err := read(ids)
+	for i := 0; i < len(ids) && err == nil; i++ {
+		cache[ids[i]] = found[ids[i]]
+	}
+	return found[id], err
 }
 
 func (v *view) Descriptors(id index.ID, columns []index.Column) ([][]byte, error) {
-	if _, known := v.cells[id]; !known || !slices.Equal(columns, v.columns) {
-		cells, err := v.readCells(v.readAhead(id), columns)
-		if err != nil {
-			return nil, err
-		}
-		v.columns, v.cells = slices.Clone(columns), cells
+	if !slices.Equal(columns, v.columns) {
+		v.columns = slices.Clone(columns)
+		clear(v.cells)
+	}
+	stored, err := readAhead(v.cells, id, v.recent, v.readCells)
+	if err != nil {
+		return nil, err
 	}
 	cells := make([][]byte, len(columns))
-	for i, cell := range v.cells[id] {
+	for i, cell := range stored {
 		if cells[i] = slices.Clone(cell); cell != nil && len(cell) != columns[i].Width {
 			return nil, damaged(id, columns[i])
 		}
@@ -46,17 +68,16 @@ func (v *view) Descriptors(id index.ID, columns []index.Column) ([][]byte, error
 }
 
 // readCells asks the two tables apart, which goes to only the shards that have the pictures.
-func (v *view) readCells(ids []index.ID, columns []index.Column) (map[index.ID][][]byte, error) {
+func (v *view) readCells(ids []index.ID) (map[index.ID][][]byte, error) {
 	l, err := v.layout()
 	if err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(ids, func(id index.ID) bool { _, known := v.lacks[id]; return !known }) {
-		v.lacks = map[index.ID]int64{}
 		v.eachPicture(selectPictures+"id = ANY($1)", arguments{numbers(ids)}, func(p picture) { v.lacks[p.ID] = p.lacks })
 	}
-	fields, bits := "id", make([]int64, len(columns))
-	for i, wanted := range columns {
+	fields, bits := "id", make([]int64, len(v.columns))
+	for i, wanted := range v.columns {
 		if c, stored := l.column(wanted); stored {
 			fields, bits[i] = fields+", "+c.cell(), c.bit()
 		} else {
@@ -77,21 +98,12 @@ func (v *view) readCells(ids []index.ID, columns []index.Column) (map[index.ID][
 }
 
 func (v *view) ReducedCopy(id index.ID) ([]byte, error) {
-	if reduced, known := v.copies[id]; known {
-		return reduced, nil
-	}
-	ids := v.readAhead(id)
-	found := make(map[index.ID][]byte, len(ids))
-	for _, id := range ids {
-		found[id] = nil
-	}
-	v.eachRow("SELECT id, picture FROM huedex.copies WHERE id = ANY($1)", arguments{numbers(ids)}, func(id index.ID, cells [][]byte) error {
-		found[id] = slices.Clone(cells[0])
-		return nil
+	return readAhead(v.copies, id, v.recent, func(ids []index.ID) (map[index.ID][]byte, error) {
+		found := map[index.ID][]byte{}
+		v.eachRow("SELECT id, picture FROM huedex.copies WHERE id = ANY($1)", arguments{numbers(ids)}, func(id index.ID, cells [][]byte) error {
+			found[id] = slices.Clone(cells[0])
+			return nil
+		})
+		return found, v.send()
 	})
-	if err := v.send(); err != nil {
-		return nil, err
-	}
-	v.copies = found
-	return found[id], nil
 }

@@ -96,7 +96,8 @@ func (l *layout) hasFolder(id index.FolderID) bool {
 func (l *layout) nodes() int { return max(l.shards, 1) }
 
 // onEachNode repeats a query for each node, whose schema takes the place of "node.".
-// postgres_fdw passes a LIMIT or a GROUP BY to a foreign table, but not through its parent.
+// postgres_fdw passes a LIMIT or a GROUP BY to a foreign table, but not through its parent,
+// and only if it expects many rows. So such queries use entries, for which it asks the shard's planner.
 func (l *layout) onEachNode(query string) string {
 	if l.shards == 0 {
 		return strings.ReplaceAll(query, "node.", "huedex.")
@@ -115,6 +116,6 @@ func (t *tx) count(query string, args arguments, total *int) {
 
 // countUpTo queues a count of the pictures that meet a condition, which each node gives up at a limit.
 func (t *tx) countUpTo(limit int, condition string, args arguments, total *int) {
-	query := "SELECT FROM node.pictures WHERE " + condition + " LIMIT " + strconv.Itoa(limit/t.known.nodes()+1)
+	query := "SELECT FROM node.entries WHERE " + condition + " LIMIT " + strconv.Itoa(limit/t.known.nodes()+1)
 	t.one("SELECT count(*) FROM ("+t.known.onEachNode(query)+") AS found", args, total)
 }

@@ -69,6 +69,10 @@ func (v *view) nearest(s source, lead column, target []float32, depth int) (cand
 	args, nodes := s.args.clone(), v.known.nodes()
 	distance := fmt.Sprintf("%s OPERATOR(%s.<->) %s", lead.vector(), v.pgvector, args.add(halfvecText(target, vectorSlots[lead.vectorSlot]), v.pgvector+".halfvec"))
 	query := fmt.Sprintf("%s AND %s IS NOT NULL ORDER BY %s LIMIT %d", s.query(", "+distance), lead.vector(), distance, (depth+nodes-1)/nodes)
+	if v.known.shards > 0 {
+		// A coordinator that underrates a filter would fetch every row to sort it.
+		v.queue("SET LOCAL enable_sort = off")
+	}
 	found := candidates{chunk: newChunk(s.columns)}
 	v.eachRow(v.known.onEachNode(query), args, func(id index.ID, fields [][]byte) error {
 		found.distances = append(found.distances, math.Float64frombits(binary.BigEndian.Uint64(fields[len(s.columns)])))

@@ -125,8 +125,9 @@ func (v *view) Rows(selection index.Selection, columns []index.Column, visit fun
 	if err != nil {
 		return err
 	}
-	if ids, ok := selection.Filter.(index.IDs); ok {
-		v.recent = ids
+	ids, _ := selection.Filter.(index.IDs)
+	for _, id := range ids {
+		v.meet(id)
 	}
 	s := l.source(selection, columns...)
 	if !s.stored {

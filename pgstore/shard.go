@@ -57,7 +57,7 @@ func serverAt(location string) (server, error) {
 		"host": c.Host, "port": strconv.Itoa(int(c.Port)), "dbname": cmp.Or(c.Database, c.User),
 		"connect_timeout": strconv.Itoa(int(c.ConnectTimeout.Seconds())), "keepalives_idle": "30", "tcp_user_timeout": "60000",
 		// Without the first, a shard would not be asked to order by distance.
-		"extensions": "vector", "async_capable": "true", "parallel_commit": "true", "fetch_size": "5000", "batch_size": "256",
+		"extensions": "vector", "async_capable": "true", "parallel_commit": "true", "fdw_tuple_cost": "0.2", "fetch_size": "5000", "batch_size": "256",
 	}}
 	for _, setting := range settings {
 		s.options["options"] += fmt.Sprintf(" -c %s=%s", setting[0], setting[1])
@@ -141,7 +141,8 @@ func (t *tx) linkShards(count int) error {
 			return fmt.Errorf("shard %d: %w", own.Number, err)
 		}
 		script += fmt.Sprintf(`DROP SCHEMA IF EXISTS %s CASCADE; CREATE SCHEMA %[1]s;
-			IMPORT FOREIGN SCHEMA huedex FROM SERVER %[1]s INTO %[1]s;`, shardName(shard))
+			IMPORT FOREIGN SCHEMA huedex FROM SERVER %[1]s INTO %[1]s;
+			ALTER FOREIGN TABLE %[1]s.entries OPTIONS (use_remote_estimate 'true');`, shardName(shard))
 	}
 	for _, table := range pictureTables {
 		script += fmt.Sprintf("CREATE TABLE huedex.%s (LIKE %s.%[1]s) PARTITION BY HASH (id);", table, shardName(0))

@@ -2,7 +2,9 @@ package pgstore
 
 import (
 	"context"
+	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/huedex/huedex/internal/index"
@@ -12,18 +14,19 @@ import (
 
 func TestContractOnShards(t *testing.T) {
 	// An index gets its shards when it is created.
-	unused := map[string][]string{}
+	var unused sync.Map
 	indextest.Run(t, func(ctx context.Context, url string, options index.Options) (index.Store, error) {
-		if shards := unused[url]; shards != nil && options.Create {
-			delete(unused, url)
-			if err := Shard(ctx, url, shards...); err != nil {
+		if shards, isNew := unused.Load(url); isNew && options.Create {
+			unused.Delete(url)
+			if err := Shard(ctx, url, shards.([]string)...); err != nil {
 				return nil, err
 			}
 		}
 		return Open(ctx, url, options)
 	}, func(t *testing.T) string {
+		t.Parallel()
 		url := database(t, 0)
-		unused[url] = []string{database(t, 1), database(t, 2)}
+		unused.Store(url, []string{database(t, 1), database(t, 2)})
 		return url
 	})
 }
@@ -86,5 +89,16 @@ func TestHalfACommitIsMended(t *testing.T) {
 		if problems, err := s.Check(t.Context(), false); err != nil || len(problems) != 0 {
 			t.Errorf("%s: got %v, %v", name, problems, err)
 		}
+	}
+}
+
+func TestEachShardReturnsItsOwnTop(t *testing.T) {
+	coordinator, first := database(t, 0), database(t, 1)
+	must(t, Shard(t.Context(), coordinator, first, database(t, 2)))
+	newGallery(t, coordinator, twins)
+	must(t, pgtest.Exec(t.Context(), first, "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET log_statement = ''all''', current_database()); END $$"))
+	newGallery(t, coordinator, 1).matchesExactly(index.Plan{Top: 5, Selection: index.Selection{Filter: index.Not{Filter: index.IDs{1}}}}, 0)
+	if !regexp.MustCompile(`CURSOR FOR\s+SELECT .* WHERE .*id <> ALL.* ORDER BY \(v0 .* LIMIT`).MatchString(testServer(t, 1).Log()) {
+		t.Error("the shard was not asked to filter, order and limit")
 	}
 }

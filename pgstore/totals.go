@@ -20,7 +20,7 @@ func (v *view) Totals() (index.Totals, error) {
 	var missing, isTable bool
 	var lacks, size int64
 	var count int
-	v.each(l.onEachNode("SELECT folder, missing, lacks, count(*) FROM node.pictures GROUP BY 1, 2, 3"), nil, []any{&folder, &missing, &lacks, &count}, func() error {
+	v.each(l.onEachNode("SELECT folder, missing, lacks, count(*) FROM node.entries GROUP BY 1, 2, 3"), nil, []any{&folder, &missing, &lacks, &count}, func() error {
 		if missing {
 			totals.Missing += count
 			return nil
@@ -93,7 +93,7 @@ func (v *view) tally(filter index.Filter, counts *index.Counts) error {
 	}
 	var args arguments
 	var pictures, count int
-	passing := " FROM node.pictures WHERE NOT missing AND " + l.condition(filter, &args)
+	passing := " FROM node.entries WHERE NOT missing AND " + l.condition(filter, &args)
 	v.count("SELECT count(*)"+passing, args, &pictures)
 	for key, byValue := range counts.Values {
 		args := args.clone()

@@ -15,7 +15,7 @@ type view struct {
 }
 
 func (s *store) View(ctx context.Context, read func(index.View) error) error {
-	return s.transact(ctx, beginRead, func(t *tx) error { return read(&view{tx: t}) })
+	return s.transact(ctx, beginRead, func(t *tx) error { return read(&view{t, newContents()}) })
 }
 
 func (v *view) Folders() ([]index.Folder, error) {
@@ -39,8 +39,10 @@ func (v *view) Columns() ([]index.Column, error) {
 }
 
 func (v *view) records(sql string, args ...any) (records []index.Record, err error) {
-	v.lacks = map[index.ID]int64{}
-	v.eachPicture(sql, args, func(p picture) { records, v.lacks[p.ID] = append(records, p.Record), p.lacks })
+	v.eachPicture(sql, args, func(p picture) {
+		v.meet(p.ID)
+		records, v.lacks[p.ID] = append(records, p.Record), p.lacks
+	})
 	err = v.send()
 	return records, err
 }
@@ -48,7 +50,7 @@ func (v *view) records(sql string, args ...any) (records []index.Record, err err
 const selectPictures = "SELECT " + pictureFields + " FROM huedex.pictures WHERE "
 
 func (v *view) Records(ids []index.ID) ([]index.Record, error) {
-	if v.recent = ids; len(ids) == 0 {
+	if len(ids) == 0 {
 		return nil, nil
 	}
 	found, err := v.records(selectPictures+"id = ANY($1)", numbers(ids))
@@ -89,7 +91,7 @@ func (v *view) List(listing index.Listing) ([]index.Record, error) {
 		return nil, err
 	}
 	args, order := arguments{listing.After, listing.Missing}, " ORDER BY id"+limitTo(listing.Limit)
-	query := "SELECT " + pictureFields + " FROM node.pictures WHERE id > $1 AND missing = $2 AND " + l.condition(listing.Filter, &args) + order
+	query := "SELECT " + pictureFields + " FROM node.entries WHERE id > $1 AND missing = $2 AND " + l.condition(listing.Filter, &args) + order
 	return v.records("SELECT * FROM ("+l.onEachNode(query)+") AS pages"+order, args...)
 }
 
@@ -99,7 +101,7 @@ func (v *view) Dirs(folder index.FolderID) (dirs []string, err error) {
 		return nil, err
 	}
 	var dir name
-	v.each("SELECT dir FROM ("+l.onEachNode("SELECT dir FROM node.pictures WHERE folder = $1 GROUP BY dir")+") AS dirs UNION SELECT dir FROM huedex.skips WHERE folder = $1",
+	v.each("SELECT dir FROM ("+l.onEachNode("SELECT dir FROM node.entries WHERE folder = $1 GROUP BY dir")+") AS dirs UNION SELECT dir FROM huedex.skips WHERE folder = $1",
 		arguments{folder}, []any{&dir}, func() error {
 			dirs = append(dirs, string(dir))
 			return nil
