@@ -31,7 +31,7 @@ var rareBMPs = map[string][]byte{
 
 func TestRunsAndMasksOfBMP(t *testing.T) {
 	for want, data := range rareBMPs {
-		if p, _ := decode(t, data, 0); fmt.Sprint(p.R, p.A) != want {
+		if p, _ := decode(t, data, 0); fmt.Sprintf("%d %d", p.R, p.A) != want {
 			t.Errorf("red and alpha are %d %d, want %s", p.R, p.A, want)
 		}
 		if _, _, err := decoder.Decode(t.Context(), data[:len(data)-4], 0); !picture.IsFault(err) {

@@ -103,7 +103,7 @@ func (f *webpFrame) memory(side int) int64 {
 	if !f.lossy {
 		return vp8l.Memory(f.pixels, f.width, f.height)
 	}
-	memory := vp8.Memory(f.width, f.height, f.rowsToKeep(side))
+	memory := int64(len(f.pixels)) + vp8.Memory(f.width, f.height, f.rowsToKeep(side))
 	if f.alpha != nil {
 		memory += int64(f.width*f.height) + vp8l.Memory(f.alpha, f.width, f.height)
 	}

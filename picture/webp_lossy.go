@@ -23,7 +23,7 @@ func (f *webpFrame) rowsToKeep(side int) int {
 func (f *webpFrame) decodeLossy(side int) (*Picture, error) {
 	d := vp8Decoders.Get().(*vp8.Decoder)
 	keep := f.rowsToKeep(side)
-	if vp8.Memory(f.width, f.height, keep) < 4<<20 {
+	if f.memory(side) < 16<<20 {
 		defer vp8Decoders.Put(d)
 	}
 	if err := d.Reset(f.pixels, keep); err != nil {

@@ -28,3 +28,13 @@ func vp8Subblocks(plane []uint8, at, stride int, modes *[16]uint8, residuals *[4
 		vp8SubblocksPlain(plane, at, stride, modes, residuals)
 	}
 }
+
+func (p *VP8Bools) readBlocks(b *VP8Blocks) bool {
+	if !hasAVX2 {
+		return p.readBlocksPlain(b)
+	}
+	var coded bool
+	p.value, p.span, p.read, coded = vp8ReadBlocksBMI2(p.value, p.span, p.read, &p.data[0], len(p.data)-4, &b.Odds[0][0][0], &b.Steps[0], b.First,
+		&b.Strips[0][0][b.Column], &b.Above[0], len(b.Above), &b.Left[0], len(b.Left), &vp8Zigzag[0], &vp8ExtraOdds[0][0])
+	return coded
+}

@@ -303,3 +303,533 @@ block:
 	DECQ         R8
 	JNZ          strip
 	RET
+
+// func vp8ReadBlocksBMI2(value uint64, span uint64, read int, data *uint8, last int, odds *uint8, steps *int16, first uint, strips *int16, above *uint8, columns int, left *uint8, rows int, zigzag *uint8, extraOdds *uint8) (newValue uint64, newSpan uint64, newRead int, coded bool)
+// Requires: BMI, BMI2, CMOV, LZCNT
+TEXT ·vp8ReadBlocksBMI2(SB), NOSPLIT, $8-145
+	MOVQ value+0(FP), AX
+	MOVQ span+8(FP), CX
+	MOVQ read+16(FP), DX
+	MOVQ $0x00000000, (SP)
+
+row:
+	XORL    BX, BX
+	MOVQ    left+88(FP), SI
+	MOVBLZX (SI), SI
+
+block:
+	MOVQ  above+72(FP), DI
+	ADDB  (DI)(BX*1), SI
+	ANDL  $0x03, SI
+	MOVQ  first+56(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	SHLQ  $0x04, SI
+	ADDQ  odds+40(FP), SI
+	TESTL AX, AX
+	JZ    extend0
+
+filled0:
+	LZCNTQ  CX, R8
+	ADDL    $0x08, R8
+	MOVBLZX (SI), R9
+	MOVL    $0x00000100, R10
+	SUBL    R9, R10
+	IMULL   CX, R9
+	SHLXQ   R8, R9, R9
+	ADDL    R10, R9
+	SHRL    $0x08, R9
+	SHLXQ   R8, CX, CX
+	SHLXQ   R8, AX, AX
+	RORXQ   $0x08, R9, R10
+	CMPQ    AX, R10
+	JB      clear1
+	SUBQ    R10, AX
+	SUBL    R9, CX
+
+token:
+	TESTL AX, AX
+	JZ    extend2
+
+filled2:
+	LZCNTQ  CX, R8
+	ADDL    $0x08, R8
+	MOVBLZX 1(SI), R9
+	MOVL    $0x00000100, R10
+	SUBL    R9, R10
+	IMULL   CX, R9
+	SHLXQ   R8, R9, R9
+	ADDL    R10, R9
+	SHRL    $0x08, R9
+	SHLXQ   R8, CX, CX
+	SHLXQ   R8, AX, AX
+	RORXQ   $0x08, R9, R10
+	CMPQ    AX, R10
+	JB      clear3
+	SUBQ    R10, AX
+	SUBL    R9, CX
+	LZCNTQ  CX, R8
+	ADDL    $0x08, R8
+	MOVBLZX 2(SI), R9
+	MOVL    $0x00000100, R10
+	SUBL    R9, R10
+	IMULL   CX, R9
+	SHLXQ   R8, R9, R9
+	ADDL    R10, R9
+	SHRL    $0x08, R9
+	SHLXQ   R8, CX, CX
+	SHLXQ   R8, AX, AX
+	RORXQ   $0x08, R9, R10
+	CMPQ    AX, R10
+	JB      clear4
+	SUBQ    R10, AX
+	SUBL    R9, CX
+	LZCNTQ  CX, R8
+	ADDL    $0x08, R8
+	MOVBLZX 3(SI), R9
+	MOVL    $0x00000100, R10
+	SUBL    R9, R10
+	IMULL   CX, R9
+	SHLXQ   R8, R9, R9
+	ADDL    R10, R9
+	SHRL    $0x08, R9
+	SHLXQ   R8, CX, CX
+	SHLXQ   R8, AX, AX
+	RORXQ   $0x08, R9, R10
+	CMPQ    AX, R10
+	JB      clear5
+	SUBQ    R10, AX
+	SUBL    R9, CX
+	TESTL   AX, AX
+	JZ      extend6
+
+filled6:
+	XORL    R9, R9
+	LZCNTQ  CX, R8
+	ADDL    $0x08, R8
+	MOVBLZX 6(SI), R10
+	MOVL    $0x00000100, R11
+	SUBL    R10, R11
+	IMULL   CX, R10
+	SHLXQ   R8, R10, R10
+	ADDL    R11, R10
+	SHRL    $0x08, R10
+	SHLXQ   R8, CX, CX
+	SHLXQ   R8, AX, AX
+	RORXQ   $0x08, R10, R11
+	CMPQ    AX, R11
+	JB      clear7
+	SUBQ    R11, AX
+	SUBL    R10, CX
+	LZCNTQ  CX, R8
+	ADDL    $0x08, R8
+	MOVBLZX 8(SI), R10
+	MOVL    $0x00000100, R11
+	SUBL    R10, R11
+	IMULL   CX, R10
+	SHLXQ   R8, R10, R10
+	ADDL    R11, R10
+	SHRL    $0x08, R10
+	SHLXQ   R8, CX, CX
+	SHLXQ   R8, AX, AX
+	RORXQ   $0x08, R10, R11
+	SUBL    R10, CX
+	MOVQ    AX, R8
+	SUBQ    R11, R8
+	CMOVQCS R10, CX
+	CMOVQCC R8, AX
+	CMC
+	ADCQ    R9, R9
+	LZCNTQ  CX, R8
+	ADDL    $0x08, R8
+	MOVBLZX 9(SI)(R9*1), SI
+	MOVL    $0x00000100, R10
+	SUBL    SI, R10
+	IMULL   CX, SI
+	SHLXQ   R8, SI, SI
+	ADDL    R10, SI
+	SHRL    $0x08, SI
+	SHLXQ   R8, CX, CX
+	SHLXQ   R8, AX, AX
+	RORXQ   $0x08, SI, R10
+	SUBL    SI, CX
+	MOVQ    AX, R8
+	SUBQ    R10, R8
+	CMOVQCS SI, CX
+	CMOVQCC R8, AX
+	CMC
+	ADCQ    R9, R9
+	ADDL    $0x02, R9
+
+extra:
+	XORL   R8, R8
+	IMUL3Q $0x00000010, R9, SI
+	ADDQ   extraOdds+112(FP), SI
+
+bit:
+	TESTL AX, AX
+	JZ    extend8
+
+filled8:
+	LZCNTQ  CX, R10
+	ADDL    $0x08, R10
+	MOVBLZX (SI), R11
+	MOVL    $0x00000100, R12
+	SUBL    R11, R12
+	IMULL   CX, R11
+	SHLXQ   R10, R11, R11
+	ADDL    R12, R11
+	SHRL    $0x08, R11
+	SHLXQ   R10, CX, CX
+	SHLXQ   R10, AX, AX
+	RORXQ   $0x08, R11, R12
+	SUBL    R11, CX
+	MOVQ    AX, R10
+	SUBQ    R12, R10
+	CMOVQCS R11, CX
+	CMOVQCC R10, AX
+	CMC
+	ADCQ    R8, R8
+	INCQ    SI
+	CMPB    (SI), $0x00
+	JNE     bit
+	MOVL    $0x00000002, SI
+	SHLXQ   R9, SI, SI
+	LEAQ    3(R8)(SI*1), R8
+
+sized:
+	MOVL    $0x00000020, R9
+	LZCNTQ  CX, SI
+	ADDL    $0x08, SI
+	SHLXQ   SI, CX, CX
+	LEAL    1(CX), R10
+	SHRL    $0x01, R10
+	SHLXQ   SI, AX, AX
+	RORXQ   $0x08, R10, SI
+	SUBL    R10, CX
+	MOVQ    AX, R11
+	SUBQ    SI, R11
+	CMOVQCS R10, CX
+	CMOVQCC R11, AX
+	SBBL    SI, SI
+	XORL    SI, R8
+	SUBL    R8, SI
+	LEAQ    15(DI), R8
+	SHRQ    $0x04, R8
+	MOVQ    steps+48(FP), R10
+	IMULW   (R10)(R8*2), SI
+	MOVQ    zigzag+104(FP), R8
+	MOVBLZX (R8)(DI*1), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    strips+64(FP), R10
+	MOVW    SI, (R10)(R8*2)
+	INCQ    DI
+	CMPQ    DI, $0x10
+	JAE     done
+	IMUL3Q  $0x00000040, DI, SI
+	ADDQ    odds+40(FP), SI
+	ADDQ    R9, SI
+	TESTL   AX, AX
+	JZ      extend9
+
+filled9:
+	LZCNTQ  CX, R8
+	ADDL    $0x08, R8
+	MOVBLZX (SI), R9
+	MOVL    $0x00000100, R10
+	SUBL    R9, R10
+	IMULL   CX, R9
+	SHLXQ   R8, R9, R9
+	ADDL    R10, R9
+	SHRL    $0x08, R9
+	SHLXQ   R8, CX, CX
+	SHLXQ   R8, AX, AX
+	RORXQ   $0x08, R9, R10
+	CMPQ    AX, R10
+	JB      clear10
+	SUBQ    R10, AX
+	SUBL    R9, CX
+	JMP     token
+
+done:
+	MOVL $0x00000001, SI
+	MOVQ SI, (SP)
+
+next:
+	MOVQ above+72(FP), DI
+	MOVB SI, (DI)(BX*1)
+	INCQ BX
+	CMPQ BX, columns+80(FP)
+	JB   block
+	MOVQ left+88(FP), BX
+	MOVB SI, (BX)
+	INCQ left+88(FP)
+	ADDQ $0x00000080, strips+64(FP)
+	DECQ rows+96(FP)
+	JNZ  row
+	MOVQ (SP), SI
+	MOVQ AX, newValue+120(FP)
+	MOVQ CX, newSpan+128(FP)
+	MOVQ DX, newRead+136(FP)
+	MOVB SI, coded+144(FP)
+	RET
+
+extend0:
+	MOVQ    last+32(FP), R8
+	CMPQ    DX, R8
+	CMOVQLT DX, R8
+	ADDQ    data+24(FP), R8
+	MOVL    (R8), R8
+	BSWAPL  R8
+	LEAQ    1(R8)(R8*1), R8
+	TZCNTQ  AX, R9
+	SUBQ    $0x20, R9
+	SHLXQ   R9, R8, R8
+	BLSRQ   AX, AX
+	ORQ     R8, AX
+	ADDQ    $0x04, DX
+	JMP     filled0
+
+clear1:
+	MOVL R9, CX
+	XORL SI, SI
+	JMP  next
+
+extend2:
+	MOVQ    last+32(FP), R8
+	CMPQ    DX, R8
+	CMOVQLT DX, R8
+	ADDQ    data+24(FP), R8
+	MOVL    (R8), R8
+	BSWAPL  R8
+	LEAQ    1(R8)(R8*1), R8
+	TZCNTQ  AX, R9
+	SUBQ    $0x20, R9
+	SHLXQ   R9, R8, R8
+	BLSRQ   AX, AX
+	ORQ     R8, AX
+	ADDQ    $0x04, DX
+	JMP     filled2
+
+clear3:
+	MOVL   R9, CX
+	INCQ   DI
+	CMPQ   DI, $0x10
+	JAE    done
+	IMUL3Q $0x00000040, DI, SI
+	ADDQ   odds+40(FP), SI
+	JMP    token
+
+clear4:
+	MOVL    R9, CX
+	MOVL    $0x00000001, R8
+	MOVL    $0x00000010, R9
+	LZCNTQ  CX, SI
+	ADDL    $0x08, SI
+	SHLXQ   SI, CX, CX
+	LEAL    1(CX), R10
+	SHRL    $0x01, R10
+	SHLXQ   SI, AX, AX
+	RORXQ   $0x08, R10, SI
+	SUBL    R10, CX
+	MOVQ    AX, R11
+	SUBQ    SI, R11
+	CMOVQCS R10, CX
+	CMOVQCC R11, AX
+	SBBL    SI, SI
+	XORL    SI, R8
+	SUBL    R8, SI
+	LEAQ    15(DI), R8
+	SHRQ    $0x04, R8
+	MOVQ    steps+48(FP), R10
+	IMULW   (R10)(R8*2), SI
+	MOVQ    zigzag+104(FP), R8
+	MOVBLZX (R8)(DI*1), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    strips+64(FP), R10
+	MOVW    SI, (R10)(R8*2)
+	INCQ    DI
+	CMPQ    DI, $0x10
+	JAE     done
+	IMUL3Q  $0x00000040, DI, SI
+	ADDQ    odds+40(FP), SI
+	ADDQ    R9, SI
+	TESTL   AX, AX
+	JZ      extend11
+
+filled11:
+	LZCNTQ  CX, R8
+	ADDL    $0x08, R8
+	MOVBLZX (SI), R9
+	MOVL    $0x00000100, R10
+	SUBL    R9, R10
+	IMULL   CX, R9
+	SHLXQ   R8, R9, R9
+	ADDL    R10, R9
+	SHRL    $0x08, R9
+	SHLXQ   R8, CX, CX
+	SHLXQ   R8, AX, AX
+	RORXQ   $0x08, R9, R10
+	CMPQ    AX, R10
+	JB      clear12
+	SUBQ    R10, AX
+	SUBL    R9, CX
+	JMP     token
+
+clear5:
+	MOVL  R9, CX
+	MOVL  $0x00000002, R8
+	TESTL AX, AX
+	JZ    extend13
+
+filled13:
+	LZCNTQ  CX, R9
+	ADDL    $0x08, R9
+	MOVBLZX 4(SI), R10
+	MOVL    $0x00000100, R11
+	SUBL    R10, R11
+	IMULL   CX, R10
+	SHLXQ   R9, R10, R10
+	ADDL    R11, R10
+	SHRL    $0x08, R10
+	SHLXQ   R9, CX, CX
+	SHLXQ   R9, AX, AX
+	RORXQ   $0x08, R10, R11
+	CMPQ    AX, R11
+	JB      clear14
+	SUBQ    R11, AX
+	SUBL    R10, CX
+	LZCNTQ  CX, R9
+	ADDL    $0x08, R9
+	MOVBLZX 5(SI), SI
+	MOVL    $0x00000100, R10
+	SUBL    SI, R10
+	IMULL   CX, SI
+	SHLXQ   R9, SI, SI
+	ADDL    R10, SI
+	SHRL    $0x08, SI
+	SHLXQ   R9, CX, CX
+	SHLXQ   R9, AX, AX
+	RORXQ   $0x08, SI, R10
+	SUBL    SI, CX
+	MOVQ    AX, R9
+	SUBQ    R10, R9
+	CMOVQCS SI, CX
+	CMOVQCC R9, AX
+	SBBL    $0x00, R8
+	ADDL    $0x02, R8
+	JMP     sized
+
+extend6:
+	MOVQ    last+32(FP), R8
+	CMPQ    DX, R8
+	CMOVQLT DX, R8
+	ADDQ    data+24(FP), R8
+	MOVL    (R8), R8
+	BSWAPL  R8
+	LEAQ    1(R8)(R8*1), R8
+	TZCNTQ  AX, R9
+	SUBQ    $0x20, R9
+	SHLXQ   R9, R8, R8
+	BLSRQ   AX, AX
+	ORQ     R8, AX
+	ADDQ    $0x04, DX
+	JMP     filled6
+
+clear7:
+	MOVL    R10, CX
+	LZCNTQ  CX, R8
+	ADDL    $0x08, R8
+	MOVBLZX 7(SI), SI
+	MOVL    $0x00000100, R10
+	SUBL    SI, R10
+	IMULL   CX, SI
+	SHLXQ   R8, SI, SI
+	ADDL    R10, SI
+	SHRL    $0x08, SI
+	SHLXQ   R8, CX, CX
+	SHLXQ   R8, AX, AX
+	RORXQ   $0x08, SI, R10
+	SUBL    SI, CX
+	MOVQ    AX, R8
+	SUBQ    R10, R8
+	CMOVQCS SI, CX
+	CMOVQCC R8, AX
+	CMC
+	ADCQ    R9, R9
+	JMP     extra
+
+extend8:
+	MOVQ    last+32(FP), R10
+	CMPQ    DX, R10
+	CMOVQLT DX, R10
+	ADDQ    data+24(FP), R10
+	MOVL    (R10), R10
+	BSWAPL  R10
+	LEAQ    1(R10)(R10*1), R10
+	TZCNTQ  AX, R11
+	SUBQ    $0x20, R11
+	SHLXQ   R11, R10, R10
+	BLSRQ   AX, AX
+	ORQ     R10, AX
+	ADDQ    $0x04, DX
+	JMP     filled8
+
+extend9:
+	MOVQ    last+32(FP), R8
+	CMPQ    DX, R8
+	CMOVQLT DX, R8
+	ADDQ    data+24(FP), R8
+	MOVL    (R8), R8
+	BSWAPL  R8
+	LEAQ    1(R8)(R8*1), R8
+	TZCNTQ  AX, R9
+	SUBQ    $0x20, R9
+	SHLXQ   R9, R8, R8
+	BLSRQ   AX, AX
+	ORQ     R8, AX
+	ADDQ    $0x04, DX
+	JMP     filled9
+
+clear10:
+	MOVL R9, CX
+	JMP  done
+
+extend11:
+	MOVQ    last+32(FP), R8
+	CMPQ    DX, R8
+	CMOVQLT DX, R8
+	ADDQ    data+24(FP), R8
+	MOVL    (R8), R8
+	BSWAPL  R8
+	LEAQ    1(R8)(R8*1), R8
+	TZCNTQ  AX, R9
+	SUBQ    $0x20, R9
+	SHLXQ   R9, R8, R8
+	BLSRQ   AX, AX
+	ORQ     R8, AX
+	ADDQ    $0x04, DX
+	JMP     filled11
+
+clear12:
+	MOVL R9, CX
+	JMP  done
+
+extend13:
+	MOVQ    last+32(FP), R9
+	CMPQ    DX, R9
+	CMOVQLT DX, R9
+	ADDQ    data+24(FP), R9
+	MOVL    (R9), R9
+	BSWAPL  R9
+	LEAQ    1(R9)(R9*1), R9
+	TZCNTQ  AX, R10
+	SUBQ    $0x20, R10
+	SHLXQ   R10, R9, R9
+	BLSRQ   AX, AX
+	ORQ     R9, AX
+	ADDQ    $0x04, DX
+	JMP     filled13
+
+clear14:
+	MOVL R10, CX
+	JMP  sized

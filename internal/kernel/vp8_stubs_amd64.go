@@ -15,3 +15,6 @@ func vp8Block8AVX2(block *uint8, stride int, offset int16, above int16, left int
 
 //go:noescape
 func vp8SubblocksAVX2(block *uint8, stride int, modes *uint8, picks *uint8, residuals *int16)
+
+//go:noescape
+func vp8ReadBlocksBMI2(value uint64, span uint64, read int, data *uint8, last int, odds *uint8, steps *int16, first uint, strips *int16, above *uint8, columns int, left *uint8, rows int, zigzag *uint8, extraOdds *uint8) (newValue uint64, newSpan uint64, newRead int, coded bool)

@@ -38,3 +38,33 @@ func TestVP8KernelsEqualPlain(t *testing.T) {
 		}
 	}
 }
+
+func TestVP8ReadBlocksEqualsPlain(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 2))
+	for round := range 200 {
+		data, odds := make([]byte, random.IntN(300)), new(VP8TokenOdds)
+		for i := range data {
+			data[i] = uint8(random.IntN(255))
+		}
+		for i := range 1024 {
+			odds[i/64][i/16%4][i%16] = uint8(random.Uint32()) >> (round % 4)
+		}
+		var streams [2]VP8Bools
+		var strips [2][4]VP8Strip
+		var neighbors [2][8]uint8
+		var coded [2]bool
+		for i, read := range [...]func(*VP8Bools, *VP8Blocks) bool{(*VP8Bools).ReadBlocks, (*VP8Bools).readBlocksPlain} {
+			streams[i] = NewVP8Bools(data)
+			for size := 4; size > 0; size-- {
+				coded[i] = read(&streams[i], &VP8Blocks{
+					Odds: odds, Steps: [2]int16{7, 157}, First: uint(size % 2), Strips: strips[i][:], Column: 16 - 4*size,
+					Above: neighbors[i][:size], Left: neighbors[i][4:][:size],
+				})
+			}
+		}
+		if streams[0].vp8Window != streams[1].vp8Window || streams[0].read != streams[1].read ||
+			strips[0] != strips[1] || neighbors[0] != neighbors[1] || coded[0] != coded[1] {
+			t.Fatalf("round %d: the results differ", round)
+		}
+	}
+}

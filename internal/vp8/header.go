@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+
+	"github.com/huedex/huedex/internal/kernel"
 )
 
 const tagSize = 10
@@ -24,7 +26,7 @@ func Size(frame []byte) (width, height int, _ error) {
 type header struct {
 	// modes is the first partition, and tokens are the others.
 	modes  partition
-	tokens []partition
+	tokens []kernel.VP8Bools
 
 	segments             [4]segment
 	hasSegmentMap, skips bool
@@ -32,7 +34,7 @@ type header struct {
 	skipOdds             uint8
 	filtered, simple     bool
 	sharpness            int
-	tokenOdds            [4]tokenOdds
+	tokenOdds            [4]kernel.VP8TokenOdds
 }
 
 // segment is a class of macroblocks.
@@ -63,7 +65,7 @@ func (h *header) read(frame []byte) error {
 	if end > len(frame) {
 		return io.ErrUnexpectedEOF
 	}
-	h.modes = newPartition(frame[tagSize:end])
+	h.modes = partition{kernel.NewVP8Bools(frame[tagSize:end])}
 	p := &h.modes
 	p.literal(2) // color space, clamping
 	quantizers, levels := h.readSegments()
@@ -126,11 +128,11 @@ func (h *header) splitTokens(data []byte, count int) error {
 	start := 3 * (count - 1)
 	for i := 0; start <= len(data); i++ {
 		if i == count-1 {
-			h.tokens = append(h.tokens, newPartition(data[start:]))
+			h.tokens = append(h.tokens, kernel.NewVP8Bools(data[start:]))
 			return nil
 		}
 		end := start + uint24(data[3*i:])
-		h.tokens, start = append(h.tokens, newPartition(data[start:min(end, len(data))])), end
+		h.tokens, start = append(h.tokens, kernel.NewVP8Bools(data[start:min(end, len(data))])), end
 	}
 	return io.ErrUnexpectedEOF
 }
@@ -157,7 +159,7 @@ func (h *header) readTokenOdds() {
 		for band := range byBand {
 			for context := range byBand[band] {
 				for node, odds := range tokenUpdateOdds[kind][band][context] {
-					if h.modes.bool(odds) {
+					if h.modes.Bool(odds) {
 						byBand[band][context][node] = uint8(h.modes.literal(8))
 					}
 				}

@@ -21,6 +21,8 @@ const (
 	bySubblocks
 )
 
+type tree = [][2]int8
+
 var (
 	segmentTree = tree{{1, 2}, {-0, -1}, {-2, -3}}
 
@@ -61,14 +63,14 @@ type macroblock struct {
 }
 
 // decodeMacroblock reads the one at d.x and d.y (19.3), and writes its samples.
-func (d *Decoder) decodeMacroblock(tokens *partition, above *border, at [2]int) {
+func (d *Decoder) decodeMacroblock(tokens *kernel.VP8Bools, above *border, at [2]int) {
 	p := &d.modes
 	if d.segment = &d.segments[0]; d.hasSegmentMap {
-		d.segment = &d.segments[p.leaf(segmentTree, d.segmentOdds[:])]
+		d.segment = &d.segments[p.Leaf(segmentTree, d.segmentOdds[:])]
 	}
-	skipped := d.skips && p.bool(d.skipOdds)
+	skipped := d.skips && p.Bool(d.skipOdds)
 	d.readLumaModes(above)
-	chromaMode := p.leaf(chromaTree, chromaOdds)
+	chromaMode := p.Leaf(chromaTree, chromaOdds)
 
 	var hasLuma, hasChroma bool
 	if !skipped {
@@ -94,35 +96,35 @@ func (d *Decoder) decodeMacroblock(tokens *partition, above *border, at [2]int) 
 }
 
 func (d *Decoder) readLumaModes(above *border) {
-	if d.mode = d.modes.leaf(lumaTree, lumaOdds); d.mode != bySubblocks {
+	if d.mode = d.modes.Leaf(lumaTree, lumaOdds); d.mode != bySubblocks {
 		same := [4]uint8{d.mode, d.mode, d.mode, d.mode}
 		above.modes, d.left.modes = same, same
 		return
 	}
 	for y, mode := range d.left.modes {
 		for x := range above.modes {
-			mode = d.modes.leaf(subblockTree, subblockOdds[above.modes[x]][mode][:])
+			mode = d.modes.Leaf(subblockTree, subblockOdds[above.modes[x]][mode][:])
 			above.modes[x], d.subblockModes[4*y+x] = mode, mode
 		}
 		d.left.modes[y] = mode
 	}
 }
 
-func (d *Decoder) readResiduals(p *partition, above *border) (hasLuma, hasChroma bool) {
-	var b blocks
+func (d *Decoder) readResiduals(p *kernel.VP8Bools, above *border) (hasLuma, hasChroma bool) {
+	var b kernel.VP8Blocks
 	read := func(kind int, strips []kernel.VP8Strip, above, left []uint8) bool {
-		b.odds, b.steps, b.strips, b.above, b.left = &d.tokenOdds[kind], d.segment.steps[kind], strips, above, left
-		return p.readBlocks(&b)
+		b.Odds, b.Steps, b.Strips, b.Above, b.Left = &d.tokenOdds[kind], d.segment.steps[kind], strips, above, left
+		return p.ReadBlocks(&b)
 	}
 	kind := luma
 	if d.mode != bySubblocks {
 		hasLuma = read(y2, d.y2[:], above.y2[:], d.left.y2[:]) && spreadDC(&d.luma, &d.y2[0])
-		kind, b.first = lumaAfterY2, 1
+		kind, b.First = lumaAfterY2, 1
 	}
 	hasLuma = read(kind, d.luma[:], above.luma[:], d.left.luma[:]) || hasLuma
-	b.first = 0
+	b.First = 0
 	hasChroma = read(chroma, d.chroma[:], above.chroma[:2], d.left.chroma[:2])
-	b.column = 8
+	b.Column = 8
 	return hasLuma, read(chroma, d.chroma[:], above.chroma[2:], d.left.chroma[2:]) || hasChroma
 }
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 )
 
-// Whole, as the rows to keep, gives the exact picture: all of it is kept, and the loop filter runs.
+// Whole is the count of rows to keep that gives the exact picture, with the loop filter.
 const Whole = 1 << 14
 
 // Decoder decodes one frame after another, and reuses its memory.
@@ -96,7 +96,7 @@ func (d *Decoder) decodeRow() {
 	for d.x = range d.above {
 		d.decodeMacroblock(tokens, &d.above[d.x], [2]int{at[0] + 16*d.x, at[1] + 8*d.x})
 	}
-	if d.y++; d.modes.overrun() || tokens.overrun() {
+	if d.y++; d.modes.Overrun() || tokens.Overrun() {
 		d.err = io.ErrUnexpectedEOF
 	}
 }

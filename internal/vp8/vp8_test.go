@@ -8,10 +8,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"testing"
 
 	reference "golang.org/x/image/vp8"
 
+	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/internal/testenv"
 )
 
@@ -93,8 +95,8 @@ func TestPartitionsAreSplit(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, want := range []string{"a", "", "bc", "de"} {
-		if got := string(h.tokens[i].data); got != want {
-			t.Errorf("partition %d is %q, want %q", i, got, want)
+		if !reflect.DeepEqual(h.tokens[i], kernel.NewVP8Bools([]byte(want))) {
+			t.Errorf("partition %d is %v, want %q", i, h.tokens[i], want)
 		}
 	}
 	if h.splitTokens(data[:11], 4) == nil {

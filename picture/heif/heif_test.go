@@ -154,7 +154,7 @@ func TestChildEndsWithItsPipe(t *testing.T) {
 // The test runs itself again, with the system's libheif under the name that package heic loads.
 func TestSystemLibraryIsHiddenFromChildren(t *testing.T) {
 	data := sample(t, "odd-10-bit.heic")
-	if libheif().system() == nil {
+	if libheif().shared {
 		_, decode := newCodec(t)
 		if err := decode(t.Context(), data); err != nil {
 			t.Error(err)

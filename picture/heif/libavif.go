@@ -9,7 +9,7 @@ import (
 	"github.com/huedex/huedex/internal/heifbox"
 )
 
-func libavif() *library { return &library{avif.InitDecoder, avif.Dynamic, decodeAVIF} }
+func libavif() *library { return &library{avif.InitDecoder, avif.Dynamic() == nil, decodeAVIF} }
 
 // planAVIF leaves grids, alpha and the conversion to RGB to libavif, which neither crops nor turns.
 func planAVIF(item *heifbox.Item, file []byte) plan {

@@ -10,7 +10,7 @@ import (
 	"github.com/gen2brain/heic"
 )
 
-func libheif() *library { return &library{heic.Init, heic.Dynamic, decodeHEIC} }
+func libheif() *library { return &library{heic.Init, heic.Dynamic() == nil, decodeHEIC} }
 
 // decodeHEIC returns the planes of a bare file; see [layout.declared].
 func decodeHEIC(file []byte) (planes []byte, size image.Point) {

@@ -16,8 +16,8 @@ import (
 type library struct {
 	// compile does nothing after its first call.
 	compile func()
-	// system returns nil if the package has loaded a shared library in place of its WebAssembly.
-	system func() error
+	// shared is set if the package has loaded a shared library in place of its WebAssembly.
+	shared bool
 	// decode returns no pixels if the file is at fault. It may change the file.
 	decode func(file []byte) (pix []byte, size image.Point)
 }
@@ -46,7 +46,7 @@ func serve() {
 	libraries := map[string]*library{"avif": libavif(), "heic": libheif()}
 	for j := range jobs {
 		format := string(j.Format[:])
-		if format == "heic" && libraries[format].system() == nil {
+		if format == "heic" && libraries[format].shared {
 			os.Exit(exitSystemLibrary)
 		}
 		debug.SetGCPercent(100)

@@ -13,7 +13,7 @@ import (
 //
 // The child's loader finds empty files first. They are in cmd.Dir, for the caller to remove.
 func hideSystemLibraries(cmd *exec.Cmd) (err error) {
-	if heic := libheif(); libavif().system() != nil && (heic == nil || heic.system() != nil) {
+	if !libavif().shared && (libheif() == nil || !libheif().shared) {
 		return nil
 	}
 	if cmd.Dir, err = os.MkdirTemp("", "huedex-decoder"); err != nil {

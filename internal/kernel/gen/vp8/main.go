@@ -1,4 +1,4 @@
-// Command vp8 writes the kernels that reconstruct a VP8 macroblock.
+// Command vp8 writes the kernels that read and reconstruct a VP8 macroblock.
 package main
 
 import (
@@ -12,7 +12,7 @@ import (
 	"github.com/huedex/huedex/internal/kernel/gen/asm"
 )
 
-func main() { asm.Generate(transform, block(16, YMM), block(8, XMM), subblocks) }
+func main() { asm.Generate(transform, block(16, YMM), block(8, XMM), subblocks, readBlocks) }
 
 type vector = reg.VecVirtual
 
