@@ -77,6 +77,10 @@ func Draw(ctx context.Context, dir string) error {
 
 func (s scene) save(dir string, variant int) (err error) {
 	name := filepath.Join(dir, s.folder, fmt.Sprintf("%s-%02d", s.name, variant+1))
+	if variant < 2 {
+		// This folder sorts first, so that the page opens on a mix of all scenes.
+		name = filepath.Join(dir, "assorted", fmt.Sprintf("%d-%s-%s", variant+1, s.name, s.folder))
+	}
 	c := s.paint(variant)
 	var encoded bytes.Buffer
 	if c.image.Opaque() {

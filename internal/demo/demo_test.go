@@ -33,7 +33,7 @@ func TestSaveWritesAPictureOnce(t *testing.T) {
 	if err := s.save(dir, 0); err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := new(picture.Decoder).DecodeFile(t.Context(), filepath.Join(dir, "landscapes", "mountains-01.jpg"), 16); err != nil {
+	if _, _, err := new(picture.Decoder).DecodeFile(t.Context(), filepath.Join(dir, "assorted", "1-mountains-landscapes.jpg"), 16); err != nil {
 		t.Error(err)
 	}
 	if err := s.save(dir, 0); !errors.Is(err, fs.ErrExist) {
