@@ -13,6 +13,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/picture/heif"
@@ -23,6 +24,7 @@ var decoder picture.Decoder
 
 func TestMain(m *testing.M) {
 	codec := heif.New()
+	codec.TimeLimit = time.Hour // Compiling is slow under the race detector.
 	decoder.Codecs = []picture.Codec{codec}
 	defer codec.Close()
 	m.Run()

@@ -24,7 +24,7 @@ import (
 
 func newCodec(t *testing.T) (*Codec, func(context.Context, []byte) error) {
 	c := New()
-	c.pool.slots = semaphore.NewWeighted(1)
+	c.TimeLimit, c.pool.slots = time.Hour, semaphore.NewWeighted(1)
 	t.Cleanup(func() { c.Close() })
 	d := &picture.Decoder{Codecs: []picture.Codec{c}}
 	return c, func(ctx context.Context, data []byte) error {
