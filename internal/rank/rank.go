@@ -65,7 +65,7 @@ func (r *Ranking) Scan(ctx context.Context, segments ...Segment) error {
 			}
 			top := &topScan{scan: newScan(ctx, r.plan.Terms, &segments[i]), ranking: r, version: -1}
 			if top.follow(); !top.hopeless(segments[i].LeastID) {
-				top.run(top)
+				top.collect()
 			}
 		}
 	})
@@ -132,7 +132,7 @@ type selectScan struct {
 	selected method.Mask
 }
 
-func (s *selectScan) Floor() float64 { return s.termFloor(s.minScore) }
+func (s *selectScan) Floor() float64 { return s.minScore }
 
 func (s *selectScan) Offer(row int) {
 	if s.admit(row) && !s.score(row, s.minScore).Rejected {

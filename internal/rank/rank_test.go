@@ -25,7 +25,10 @@ func (b *brightness) Score(descriptor []byte) method.Score {
 // Scan goes backward and ignores the mask, as the contract allows.
 func (b *brightness) Scan(segment method.Segment, collector method.Collector) {
 	for row, value := range slices.Backward(segment.Rows.Slice(0, segment.Count)) {
-		if float64(value)/255 >= collector.Floor() {
+		score := float64(value) / 255
+		if noter, notes := collector.(method.Noter); notes && row%3 > 0 && score >= noter.Floor() {
+			noter.Note(row, score)
+		} else if score >= collector.Floor() {
 			collector.Offer(row)
 		}
 	}
@@ -111,6 +114,22 @@ func TestPagesAndSelectionsEqualScoringEveryRow(t *testing.T) {
 				plan.After = &got[len(got)-1]
 			}
 		}
+	}
+}
+
+func TestProductsScoreFewRows(t *testing.T) {
+	const count = 50000
+	random := rand.New(rand.NewPCG(1, 1))
+	plan := index.Plan{Selection: index.Selection{Terms: []index.Term{term(), term()}}, Top: 5}
+	// High values are rare, so no row is high in both terms.
+	rare := func(int) byte { return byte(min(24*random.ExpFloat64(), 255)) }
+	segment := segmentOf(1, count, 2, rare)
+	got, err := rank.Search(t.Context(), plan, segment)
+	if scores := plan.Terms[1].Scorer.(*brightness).scores.Load(); scores > count/50 {
+		t.Errorf("the second term scored %d rows", scores)
+	}
+	if want := scoreAll(plan.Selection, []rank.Segment{segment})[:plan.Top]; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 }
 

@@ -17,6 +17,8 @@ type Ranking struct {
 	plan index.Plan
 	// version counts the changes of bar, so that scans follow it without the lock.
 	version atomic.Int64
+	// leaders has the best scores of a product's first term.
+	leaders *Ranking
 
 	mutex sync.Mutex
 	best  worstFirst
@@ -26,11 +28,15 @@ type Ranking struct {
 
 // New starts an empty ranking.
 func New(plan index.Plan) *Ranking {
-	return &Ranking{
+	r := &Ranking{
 		plan: plan,
 		best: make(worstFirst, 0, min(max(plan.Top, 0), 256)),
 		bar:  index.Hit{Score: max(plan.MinScore, 0), ID: math.MaxInt64},
 	}
+	if len(plan.Terms) > 1 {
+		r.leaders = New(index.Plan{Top: leadersPerHit * min(plan.Top, math.MaxInt/leadersPerHit)})
+	}
+	return r
 }
 
 // Floor is the lowest score that can still become a hit.
@@ -97,6 +103,15 @@ type topScan struct {
 	floor   float64
 }
 
+func (s *topScan) collect() {
+	if s.isNarrowable() {
+		if s.scoreLeaders(); s.cap <= s.Floor() {
+			return
+		}
+	}
+	s.run(s)
+}
+
 func (s *topScan) follow() {
 	if s.ranking.version.Load() != s.version {
 		s.readBar()
@@ -122,7 +137,7 @@ func (s *topScan) hopeless(id index.ID) bool {
 
 func (s *topScan) Floor() float64 {
 	s.follow()
-	return s.termFloor(s.floor)
+	return s.floor
 }
 
 func (s *topScan) Offer(row int) {

@@ -8,12 +8,15 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
 )
 
 const (
 	// With at most one allowed row in this many, scoring them beats a scan.
-	sparse = 128
+	sparse = 48
+	// rowsAhead is how many rows are fetched before they are scored.
+	rowsAhead = 8
 	// offersPerCheck is how often a scan looks for cancellation.
 	offersPerCheck = 1024
 	// slack covers the rounding of products taken in another order.
@@ -27,10 +30,9 @@ type scan struct {
 	segment *Segment
 	// allowed are the rows that may be offered now.
 	allowed method.Mask
-	// While root is above 1, floors are taken to that root, and offered notes the rows.
-	root    int
-	offered method.Mask
-	rooted  struct{ floor, root float64 }
+	// In those, the first term is at most cap, and the others together at most ceilings, unless that is nil.
+	cap      float64
+	ceilings []uint8
 
 	last     []scored
 	offers   int
@@ -44,27 +46,51 @@ type scored struct {
 }
 
 func newScan(ctx context.Context, terms []index.Term, segment *Segment) scan {
-	return scan{ctx: ctx, terms: terms, segment: segment, allowed: segment.Allowed, last: make([]scored, len(terms))}
+	return scan{ctx: ctx, terms: terms, segment: segment, allowed: segment.Allowed, cap: 1, last: make([]scored, len(terms))}
+}
+
+// isNarrowable reports whether this is a product whose terms are worth scanning one by one.
+func (s *scan) isNarrowable() bool {
+	return len(s.terms) > 1 && !s.isSparse(sparse) && !slices.ContainsFunc(s.segment.Columns, func(c Column) bool { return !c.Accelerated })
 }
 
 func (s *scan) run(collector method.Collector) {
-	if len(s.terms) > 1 && !s.isSparse() && !slices.ContainsFunc(s.segment.Columns, func(c Column) bool { return !c.Accelerated }) {
-		s.narrow(collector)
+	few := sparse
+	if s.isNarrowable() {
+		s.nominate(collector.Floor())
+		few = fewNominees
 	}
-	if len(s.terms) > 0 && s.segment.Columns[0].Accelerated && !s.isSparse() {
+	if len(s.terms) > 0 && s.segment.Columns[0].Accelerated && !s.isSparse(few) {
 		s.scanTerm(0, collector)
-		return
-	}
-	for row := range s.allowed.Rows(s.segment.Count) {
-		if collector.Offer(row); s.canceled {
-			return
-		}
+	} else {
+		s.offerAll(collector)
 	}
 }
 
-// isSparse stops counting early, since a mask usually lacks only a few rows.
-func (s *scan) isSparse() bool {
-	room := s.segment.Count / sparse
+func (s *scan) offerAll(collector method.Collector) {
+	var fetched [rowsAhead]int
+	count := 0
+	for row := range s.allowed.Rows(s.segment.Count) {
+		if len(s.terms) > 0 {
+			kernel.Prefetch(s.descriptor(0, row))
+		}
+		if count >= rowsAhead {
+			if collector.Offer(fetched[count%rowsAhead]); s.canceled {
+				return
+			}
+		}
+		fetched[count%rowsAhead] = row
+		count++
+	}
+	for i := max(count-rowsAhead, 0); i < count; i++ {
+		collector.Offer(fetched[i%rowsAhead])
+	}
+}
+
+// isSparse reports whether at most one row in so many is allowed. It stops
+// counting early, since a mask usually lacks only a few rows.
+func (s *scan) isSparse(rows int) bool {
+	room := s.segment.Count / rows
 	for _, word := range s.allowed {
 		if room -= bits.OnesCount64(word); room < 0 {
 			return false
@@ -81,86 +107,41 @@ func (s *scan) scanTerm(i int, collector method.Collector) {
 	}
 }
 
-// narrow uses that a product of n terms reaches a floor only if one of them reaches
-// its nth root, a far tighter bound than the floor itself. It scores the rows in which
-// the first term may, and leaves allowed only those in which another may.
-func (s *scan) narrow(collector method.Collector) {
-	s.root, s.offered = len(s.terms), method.NewMask(s.segment.Count)
-	s.scanTerm(0, collector)
-	others := nominees{collector.Floor(), method.NewMask(s.segment.Count)}
-	s.allowed = s.allowed.Clone(s.segment.Count)
-	for i := range s.allowed {
-		s.allowed[i] &^= s.offered[i]
-	}
-	if s.root = 1; s.isSparse() {
-		return
-	}
-	for i := 1; i < len(s.terms); i++ {
-		s.scanTerm(i, &others)
-	}
-	for i := range s.allowed {
-		s.allowed[i] &= others.rows[i]
-	}
-}
-
-// nominees notes what a scan offers, without scoring it.
-type nominees struct {
-	floor float64
-	rows  method.Mask
-}
-
-func (n *nominees) Floor() float64 { return n.floor }
-func (n *nominees) Offer(row int)  { n.rows.Add(row) }
-
-// termFloor is what the term that is being scanned must reach, given the product's floor.
-func (s *scan) termFloor(floor float64) float64 {
-	if s.root <= 1 {
-		return floor
-	}
-	if floor != s.rooted.floor {
-		s.rooted.floor, s.rooted.root = floor, math.Pow(floor, 1/float64(s.root))*slack
-	}
-	return s.rooted.root
-}
-
 // admit reports whether an offered row is to be scored.
 func (s *scan) admit(row int) bool {
 	if s.offers++; s.offers%offersPerCheck == 0 {
 		s.canceled = s.ctx.Err() != nil
 	}
-	if s.canceled || !s.allowed.Has(row) {
-		return false
-	}
-	if s.root > 1 {
-		s.offered.Add(row)
-	}
-	return true
+	return !s.canceled && s.allowed.Has(row)
 }
 
 // score multiplies the terms' scores, and rejects a row as soon as it is below the floor.
 func (s *scan) score(row int, floor float64) method.Score {
-	// The first term goes last, since its scan has already found it high enough.
-	product := 1.0
-	for step := range s.terms {
-		score := s.scoreTerm((step+1)%len(s.terms), row)
-		if product *= score.Value; score.Rejected || product < floor*slack {
-			return method.Score{Rejected: true}
-		}
+	ceiling := s.ceiling(row)
+	if s.cap*ceiling < floor*slack {
+		return method.Score{Rejected: true}
 	}
 	total := method.Score{Value: 1}
-	for i := range s.last {
-		total.Value *= s.last[i].Value
-	}
-	if len(s.last) > 0 {
-		total.Raw = s.last[0].Raw
+	for i := range s.terms {
+		score := s.scoreTerm(i, row)
+		if total.Value *= score.Value; score.Rejected || total.Value*ceiling < floor*slack {
+			return method.Score{Rejected: true}
+		}
+		if i == 0 {
+			total.Raw, ceiling = score.Raw, 1
+		}
 	}
 	total.Rejected = math.IsNaN(total.Value) || total.Value < floor
 	return total
 }
 
+func (s *scan) descriptor(term, row int) []byte {
+	width := s.terms[term].Column.Width
+	return s.segment.Columns[term].Rows.Slice(row*width, width)
+}
+
 func (s *scan) scoreTerm(i, row int) method.Score {
-	width, last := s.terms[i].Column.Width, &s.last[i]
-	descriptor := s.segment.Columns[i].Rows.Slice(row*width, width)
+	descriptor, last := s.descriptor(i, row), &s.last[i]
 	if last.descriptor == nil || !bytes.Equal(descriptor, last.descriptor) {
 		*last = scored{descriptor, s.terms[i].Scorer.Score(descriptor)}
 	}

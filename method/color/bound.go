@@ -47,6 +47,12 @@ func budgetAt(floor float64) float32 {
 	return float32(min((1+slack)/math.Sqrt(max(floor, 0))-1, unlimited))
 }
 
+// ceilingAt is the most that a picture can score at a cost.
+func ceilingAt(cost float32) float64 {
+	root := (1 + slack) / (1 + float64(cost))
+	return root * root
+}
+
 // buildBounds puts first the terms that are likely to rule out the most pictures.
 func (s *scorer) buildBounds() {
 	for i := range s.terms {

@@ -49,5 +49,28 @@ func TestScanFindsWhatScoreWould(t *testing.T) {
 		q.KeepBackground = true
 		queries = append(queries, q)
 	}
-	methodtest.CheckScan(t, m, methodtest.Rows(m, 600), queries...)
+	rows := methodtest.Rows(m, 600)
+	methodtest.CheckScan(t, m, rows, queries...)
+
+	segment := method.Segment{Count: 600, Rows: method.NewBlob(rows, nil), Accelerator: method.NewBlob(m.Accelerate(rows), nil)}
+	for i, q := range queries {
+		scorer, err := m.Prepare(q)
+		if err != nil {
+			t.Fatal(err)
+		}
+		noted := make(ceilings, segment.Count)
+		scorer.Scan(segment, noted)
+		for row, ceiling := range noted {
+			if score := scorer.Score(rows[row*m.Column().Width:]).Value; score > ceiling {
+				t.Fatalf("query %d: row %d scores %v, above its ceiling of %v", i, row, score, ceiling)
+			}
+		}
+	}
 }
+
+// ceilings is a [method.Noter] with no floor.
+type ceilings []float64
+
+func (ceilings) Floor() float64                  { return 0 }
+func (ceilings) Offer(int)                       {}
+func (c ceilings) Note(row int, ceiling float64) { c[row] = ceiling }

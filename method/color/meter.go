@@ -26,6 +26,10 @@ func (m *meter) prefetch(t *term, leaf int, rows uint64) {
 	for _, plane := range [...]int{lightnessPlane, chromaPlane, huePlane, t.weights} {
 		kernel.Prefetch(m.accelerator.plane(plane, leaf*leafRows+start, end-start))
 	}
+	if t.named {
+		kernel.Prefetch(m.accelerator.plane(firstNamePlane, leaf*leafRows+start, end-start))
+		kernel.Prefetch(m.accelerator.plane(secondNamePlane, leaf*leafRows+start, end-start))
+	}
 	for i := range t.cells {
 		if plane := t.cells[i].plane; i == 0 || plane != t.cells[i-1].plane {
 			kernel.Prefetch(m.accelerator.plane(plane, leaf*leafRows+start, end-start))

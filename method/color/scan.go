@@ -22,7 +22,11 @@ const (
 type scan struct {
 	meter
 	method.Collector
+	// noter is the collector, if it is one.
+	noter   method.Noter
 	allowed method.Mask
+	// sparse says that many blocks have no allowed row.
+	sparse  bool
 	count   int
 	sifters []sifter
 	// blockCosts are the least that a row of each block costs, and spent the same for each row of a leaf.
@@ -41,6 +45,8 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	s.once.Do(s.buildBounds)
 	sc := scans.Get().(*scan)
 	sc.Collector, sc.allowed, sc.count = collector, segment.Allowed, segment.Count
+	sc.noter, _ = collector.(method.Noter)
+	sc.sparse = segment.Allowed.Count(segment.Count) < segment.Count/lanes
 	sc.accelerator = accelerator{segment.Accelerator, padded(segment.Count)}
 	sc.blockCosts = append(sc.blockCosts[:0], make([]float32, sc.accelerator.length/lanes)...)
 	sc.insides = slices.Grow(sc.insides, len(sc.blockCosts))
@@ -51,7 +57,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	sc.follow()
 	sc.listLeaves()
 	for i, leaf := range sc.leaves {
-		if i+leavesAhead < len(sc.leaves) {
+		if i+leavesAhead < len(sc.leaves) && !sc.sparse {
 			sc.prefetch(sc.sifters[0].term, sc.leaves[i+leavesAhead], sc.nearRows(sc.leaves[i+leavesAhead]))
 		}
 		sc.visit(leaf)
@@ -101,6 +107,9 @@ func over(cost, budget float32) uint64 { return uint64(math.Float32bits(budget-c
 // visit measures a leaf, and offers the rows that stay within the budget.
 func (sc *scan) visit(leaf int) {
 	alive := sc.nearRows(leaf)
+	if sc.sparse {
+		alive = sc.allowedRows(leaf, alive)
+	}
 	if alive == 0 {
 		return
 	}
@@ -124,11 +133,26 @@ func (sc *scan) visit(leaf int) {
 	}
 	for origins := sc.accelerator.origins(leaf*leafRows, leafRows); alive != 0; alive &= alive - 1 {
 		row := bits.TrailingZeros64(alive)
-		if origin := int(binary.LittleEndian.Uint32(origins[originSize*row:])); sc.spent[row] <= sc.budget && sc.allowed.Has(origin) {
-			sc.Offer(origin)
+		if sc.noter != nil {
+			sc.noter.Note(originOf(origins, row), ceilingAt(sc.spent[row]))
+		} else if sc.spent[row] <= sc.budget {
+			sc.Offer(originOf(origins, row))
 			sc.follow()
 		}
 	}
+}
+
+func originOf(origins []byte, row int) int {
+	return int(binary.LittleEndian.Uint32(origins[originSize*row:]))
+}
+
+func (sc *scan) allowedRows(leaf int, rows uint64) (allowed uint64) {
+	for origins := sc.accelerator.origins(leaf*leafRows, leafRows); rows != 0; rows &= rows - 1 {
+		if row := bits.TrailingZeros64(rows); sc.allowed.Has(originOf(origins, row)) {
+			allowed |= 1 << row
+		}
+	}
+	return allowed
 }
 
 // charge adds the latest measures' costs to the rows of a block, and returns those that are then above a budget.
