@@ -3,6 +3,7 @@
 package kernel
 
 import (
+	"math"
 	"os"
 	"runtime/debug"
 	"testing"
@@ -141,5 +142,37 @@ var fencedKernels = map[string]func(f fence, n int){
 				Unfilter(filter, f.bytes(n*step), f.bytes(n*step), f.bytes(n*step), step)
 			}
 		}
+	},
+	"huffman": func(f fence, n int) {
+		r, walker := randomScan(f.T, byte(n), 200), new(BlockWalker)
+		data := fenced[byte](f, len(r.Data))
+		copy(data, r.Data)
+		r.Data, r.Coefficients = data, fenced[int16](f, len(r.Coefficients))
+		walker.Reset(r.Slots)
+		walker.Walk(data, []BitSpan{{0, r.End}, {r.End, r.End}})
+		r.Read(200, nil)
+	},
+	"vectors": func(f fence, n int) {
+		DifferenceNorms(f.bytes(2*n), fenced[uint16](f, n), fenced[uint16](f, n))
+		SquaredDistance(f.bytes(n), f.bytes(n))
+		DotWindows(fenced[int32](f, n), fenced[int16](f, n*WindowStep), fenced[uint32](f, n), fenced[int16](f, n*WindowStep))
+		PackCells(f.bytes(16*n), fenced[CellGroup](f, n))
+	},
+	"lookup": func(f fence, n int) {
+		var l Lookups
+		for range 1 + n%MaxColumns {
+			l.Append(f.bytes(BlockSize), new([16]uint16))
+		}
+		l.Add(fenced[Block](f, 1), fenced[uint32](f, 1), 0)
+		l.Max(fenced[Block](f, 1), fenced[uint32](f, 1), 0)
+	},
+	"signature": func(f fence, n int) {
+		losses, sums, plane := fenced[Losses](f, n), fenced[int16](f, n*SignatureLanes), f.bytes(n*SignatureLanes)
+		LeastLosses(losses, fenced[Losses](f, 3), f.bytes(n*EntryBytes), f.bytes(3*EntryBytes), 1)
+		LossesWithin(losses, fenced[int16](f, n), 0)
+		BestMatches(fenced[[MatchLanes]float32](f, 1+n%3), fenced[EntryGroup](f, 1+n%3), fenced[Entry](f, n))
+		AddOverlaps(sums, [][]uint8{plane, plane}, 1, 1)
+		AddPlacedOverlaps(sums, Placed{Roots: plane, X: plane, Y: plane, Spread: plane}, 1, 1, 0, 0, 0)
+		FirstAtLeast(sums, math.MaxInt16)
 	},
 }
