@@ -17,6 +17,8 @@ func TestDotsAndGramMatchTheDefinition(t *testing.T) {
 			}
 		}
 		sameFloats(t, "Dots", unitFloats(3, 24*36), func(dst []float32) { Dots(dst, a, b, length) }, products(a, b))
+		sameFloats(t, "A block", unitFloats(3, 3*5),
+			func(dst []float32) { dots(dst, a, b, 5, length) }, func(dst []float32) { dotsPlain(dst, a, b, 5, length) })
 		sameFloats(t, "Gram", unitFloats(3, 24*24), lowerOnly(24, func(dst []float32) { Gram(dst, a, length) }), lowerOnly(24, products(a, a)))
 	}
 }
