@@ -62,8 +62,9 @@ func faults(use func()) (faulted bool) {
 }
 
 func TestAFenceStopsAnOverrun(t *testing.T) {
-	row := fence{T: t}.floats(15)
-	if !faults(func() { Roots(make([]float32, 16), unsafe.Slice(&row[0], 16)) }) {
+	f := fence{T: t}
+	dst, row := f.floats(16), f.floats(15)
+	if !faults(func() { Roots(dst, unsafe.Slice(&row[0], 16)) }) {
 		t.Error("a read past the end went unnoticed")
 	}
 }
