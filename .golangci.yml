@@ -22,5 +22,10 @@ linters:
       ignore-rules: [colour, colours, colourful, colourless, grey, greyscale, centre]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # A generator reads as assembly only when instructions need no prefix.
+      - path: ^internal/kernel/gen/
+        linters: [revive, staticcheck]
+        text: dot.imports
 formatters:
   enable: [gofmt, goimports]

@@ -71,7 +71,7 @@ func (b *bench) runner(parts ...func(context.Context) error) func(*cobra.Command
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
 		b.binary = filepath.Join(b.scratch, "huedex.exe")
-		build := exec.CommandContext(command.Context(), "go", "build", "-o", b.binary, "github.com/huedex/huedex/cmd/huedex")
+		build := exec.CommandContext(command.Context(), "go", "build", "-tags", "nodynamic", "-o", b.binary, "github.com/huedex/huedex/cmd/huedex")
 		build.Env = append(os.Environ(), "CGO_ENABLED=0")
 		if output, err := build.CombinedOutput(); err != nil {
 			return fmt.Errorf("building huedex: %w\n%s", err, output)
