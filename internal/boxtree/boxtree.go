@@ -36,6 +36,8 @@ const (
 	leafRows = kernel.Lanes
 	// boxAxes is the most axes that a box spans.
 	boxAxes = 32
+	// wideAxes is the most axes that the leaves of a wide tree are split by.
+	wideAxes = 128
 
 	headerSize = 12
 	axisSize   = 2 * cells

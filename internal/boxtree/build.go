@@ -17,6 +17,8 @@ type Vectors struct {
 	Keep int
 	// Fine triples the bytes for each axis, which pays when the axes are few.
 	Fine bool
+	// Wide sorts rows into leaves by more axes, which pays when none of them stands out.
+	Wide bool
 	// Hub, unless 0, is the value on every axis of a point from which all the rows
 	// are about equally far, as vectors of one length are. It tightens unweighted L2.
 	Hub uint16
@@ -75,7 +77,11 @@ func quantize(v Vectors, axes []axis, width int) ([]byte, points) {
 	}
 	// Each row's bytes spill over into the next one's, or after the last row into spare room.
 	codes, vector := make([]byte, v.Count*width+groupAxes/2), make([]uint16, v.Axes)
-	leading := newPoints(v.Count, axes[:min(len(axes), boxAxes)])
+	splitAxes := boxAxes
+	if v.Wide {
+		splitAxes = wideAxes
+	}
+	leading := newPoints(v.Count, axes[:min(len(axes), splitAxes)])
 	for row := range v.Count {
 		v.Read(row, vector)
 		for _, p := range places {

@@ -79,9 +79,10 @@ func (s *splitter) split(starts []uint32) {
 }
 
 // principalDirection runs a few rounds of power iteration on a sample of the points.
-func (s *splitter) principalDirection(starts []uint32) (direction [boxAxes]int16) {
+func (s *splitter) principalDirection(starts []uint32) (direction [wideAxes]int16) {
 	// A direction's largest entry is length, which keeps a height within 31 bits.
-	const rounds, length = 2, 1 << 10
+	const rounds = 2
+	length := int32(1 << 15 / max(s.stride, boxAxes))
 	size := min(16+len(starts)/16, 256)
 	sample, heights := s.unsorted[:size], s.heights[:size]
 	for i := range sample {
@@ -97,14 +98,14 @@ func (s *splitter) principalDirection(starts []uint32) (direction [boxAxes]int16
 		for _, height := range heights {
 			total += int64(height)
 		}
-		var next [boxAxes]int64
+		var next [wideAxes]int64
 		for i, start := range sample {
 			pull := (int64(heights[i])*int64(size) - total)
 			for j, value := range s.values[start:][:len(s.axes)] {
-				next[j%boxAxes] += pull * int64(value)
+				next[j%wideAxes] += pull * int64(value)
 			}
 		}
-		scale := length / float64(max(slices.Max(next[:]), -slices.Min(next[:]), 1))
+		scale := float64(length) / float64(max(slices.Max(next[:s.stride]), -slices.Min(next[:s.stride]), 1))
 		for j := range s.axes {
 			direction[j] = int16(float64(next[j]) * scale)
 		}

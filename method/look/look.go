@@ -37,7 +37,7 @@ const (
 type look struct{}
 
 func (look) Column() method.Column {
-	return method.Column{Spec: "look", Version: 1, AcceleratorVersion: boxtree.Version, Width: axes}
+	return method.Column{Spec: "look", Version: 1, AcceleratorVersion: boxtree.Version<<8 | 1, Width: axes}
 }
 
 var buffers = sync.Pool{New: func() any { return new([]float32) }}
@@ -64,7 +64,7 @@ func (look) Describe(descriptor []byte) any {
 }
 
 func (look) Accelerate(rows []byte) []byte {
-	return boxtree.Build(boxtree.Vectors{Count: len(rows) / axes, Axes: axes, Keep: axes, Hub: origin, Read: func(row int, vector []uint16) {
+	return boxtree.Build(boxtree.Vectors{Count: len(rows) / axes, Axes: axes, Keep: axes, Wide: true, Hub: origin, Read: func(row int, vector []uint16) {
 		for i, value := range rows[row*axes:][:axes] {
 			vector[i] = uint16(value)
 		}
