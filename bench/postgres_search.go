@@ -86,7 +86,7 @@ func (p *postgres) recall(ctx context.Context) error {
 
 // time compares Search with the bare query for its first candidates. They take turns to go first, and so to warm the caches.
 func (p *postgres) time(ctx context.Context) error {
-	if _, err := p.conn.Exec(ctx, "SET hnsw.ef_search = 200; SET hnsw.iterative_scan = relaxed_order; SET random_page_cost = 1.1; SET work_mem = '32MB'; SET jit = off"); err != nil {
+	if _, err := p.conn.Exec(ctx, "SET hnsw.ef_search = 1000; SET hnsw.iterative_scan = relaxed_order; SET random_page_cost = 1.1; SET work_mem = '32MB'; SET jit = off"); err != nil {
 		return err
 	}
 	printHeader("kind of query", "queries", "start at the vector index", "median ms", "slowest", "bare query, median ms", "median ratio")

@@ -13,8 +13,9 @@ import (
 // settings hold in every transaction. They do not pass from a coordinator to its
 // shards, which get them as options of their connections.
 var settings = [...][2]string{
+	// Near copies form islands in the graph, which a narrower search misses: at 200, one hit in seven.
 	// A scan goes on past ef_search until it has its LIMIT, so these serve every depth.
-	{"hnsw.ef_search", "200"}, {"hnsw.iterative_scan", "relaxed_order"}, {"hnsw.max_scan_tuples", "50000"},
+	{"hnsw.ef_search", "1000"}, {"hnsw.iterative_scan", "relaxed_order"}, {"hnsw.max_scan_tuples", "50000"},
 	{"work_mem", "32MB"}, {"random_page_cost", "1.1"}, {"cursor_tuple_fraction", "1"}, {"jit", "off"},
 }
 
