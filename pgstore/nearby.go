@@ -100,5 +100,5 @@ func (v *view) settle(plan index.Plan, found candidates) (hits []index.Hit, sett
 		segment.Allowed.Add(row)
 	}
 	late, err := rank.Select(v.ctx, index.Selection{Terms: plan.Terms, MinScore: ranking.Floor()}, segment)
-	return hits, late.Count(segment.Count) <= len(hits)/20, err
+	return hits, late.Count(segment.Count) <= len(hits)/10, err
 }
