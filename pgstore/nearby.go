@@ -45,10 +45,12 @@ func (v *view) searchNearby(plan index.Plan, s source) (hits []index.Hit, settle
 			return nil, false, err
 		}
 	}
-	for ; depth <= deepest; depth *= deeper {
-		found, err := v.nearest(s, lead, target, depth)
+	for nodes := v.known.nodes(); depth <= deepest; depth *= deeper {
+		// A hash spreads the nearest pictures evenly, but one shard may have the whole page.
+		each := max(depth/nodes, plan.Top)
+		found, err := v.nearest(s, lead, target, each)
 		// A short answer may be all there is, or an index scan that gave up.
-		if err != nil || len(found.ids) < depth {
+		if err != nil || len(found.ids) < each*nodes {
 			return nil, false, err
 		}
 		if hits, settled, err = v.settle(plan, found); err != nil || settled {
@@ -64,11 +66,11 @@ type candidates struct {
 	distances []float64
 }
 
-// nearest asks each node for its share of the nearest pictures, which a hash spreads evenly.
-func (v *view) nearest(s source, lead column, target []float32, depth int) (candidates, error) {
-	args, nodes := s.args.clone(), v.known.nodes()
+// nearest asks each node for a number of its nearest pictures.
+func (v *view) nearest(s source, lead column, target []float32, each int) (candidates, error) {
+	args := s.args.clone()
 	distance := fmt.Sprintf("%s OPERATOR(%s.<->) %s", lead.vector(), v.pgvector, args.add(halfvecText(target, vectorSlots[lead.vectorSlot]), v.pgvector+".halfvec"))
-	query := fmt.Sprintf("%s AND %s IS NOT NULL ORDER BY %s LIMIT %d", s.query(", "+distance), lead.vector(), distance, (depth+nodes-1)/nodes)
+	query := fmt.Sprintf("%s AND %s IS NOT NULL ORDER BY %s LIMIT %d", s.query(", "+distance), lead.vector(), distance, each)
 	if v.known.shards > 0 {
 		// A coordinator that underrates a filter would fetch every row to sort it.
 		v.queue("SET LOCAL enable_sort = off")

@@ -36,5 +36,5 @@ Run it again with the shards in the same order to change their addresses or pass
 }
 
 func tellOfBuild(spec string) {
-	tell("PostgreSQL is building the vector index for %s, which takes about a minute for 200,000 pictures. Searches work meanwhile.", safe(spec))
+	tell("PostgreSQL is building the vector index for %s, which can take minutes. Searches work meanwhile.", safe(spec))
 }
