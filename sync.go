@@ -43,6 +43,8 @@ func (ix *Index) Sync(ctx context.Context, options SyncOptions) (SyncReport, err
 	if err != nil {
 		return SyncReport{}, err
 	}
+	// Even with nothing to commit, a merge may have been cut off, or accelerators be outdated.
+	ix.upkeep.request()
 	report, err := pipeline.Sync(ctx, ingest.Request(options))
 	return report, markBadGlob(err)
 }
@@ -54,6 +56,7 @@ func (ix *Index) Watch(ctx context.Context, options SyncOptions, passed func(Pas
 	if err != nil {
 		return err
 	}
+	ix.upkeep.request()
 	return markBadGlob(pipeline.Watch(ctx, ingest.Request(options), ix.writtenColumns, passed))
 }
 
