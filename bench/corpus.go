@@ -22,8 +22,6 @@ import (
 	"github.com/huedex/huedex/method"
 )
 
-const batchSize = 8192
-
 func corpusCommand() *cobra.Command {
 	var from, methods []string
 	var location string
@@ -87,7 +85,7 @@ func openCorpus(ctx context.Context, location string) (*corpus, error) {
 }
 
 // grow adds pictures up to a count, making each batch on all cores.
-func (c *corpus) grow(ctx context.Context, count int, descriptors func(n int) []index.Descriptor) error {
+func (c *corpus) grow(ctx context.Context, count, batchSize int, descriptors func(n int) []index.Descriptor) error {
 	for start := time.Now(); c.pictures < count; {
 		puts := make([]index.Put, min(batchSize, count-c.pictures))
 		var workers errgroup.Group
@@ -144,7 +142,7 @@ func buildCorpus(ctx context.Context, from []string, count int, location string,
 		return err
 	}
 	defer func() { err = errors.Join(err, c.Close()) }()
-	return c.grow(ctx, count, func(n int) []index.Descriptor {
+	return c.grow(ctx, count, 8192, func(n int) []index.Descriptor {
 		round, photo, folder := n/photos, n%photos, 0
 		for ; photo >= sources[folder].Len(); folder++ {
 			photo -= sources[folder].Len()
@@ -199,7 +197,7 @@ func repeatCorpus(ctx context.Context, from, to string, count int, methods []str
 	if err != nil || len(rows) == 0 {
 		return errors.Join(err, fmt.Errorf("%s has no pictures with %v", from, methods))
 	}
-	return c.grow(ctx, count, func(n int) []index.Descriptor { return rows[n%len(rows)] })
+	return c.grow(ctx, count, method.MaxSegmentRows, func(n int) []index.Descriptor { return rows[n%len(rows)] })
 }
 
 func resolve(column index.Column) (method.Method, bool) {

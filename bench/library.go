@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -66,6 +67,7 @@ func (s *session) timeLibrary(ctx context.Context) error {
 			if queries[i], err = k.query(i); err != nil {
 				return err
 			}
+			queries[i].Top = cmp.Or(queries[i].Top, s.top)
 		}
 		if err := s.row(k.name, bytes128, k.count, func(i int) error {
 			_, err := s.library.Search(ctx, queries[i])

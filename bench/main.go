@@ -26,6 +26,7 @@ type bench struct {
 	queries []string
 	only    string
 	runs    int
+	top     int
 	// opencv and faiss are the peers' commands, which print their times as JSON.
 	opencv, faiss string
 
@@ -52,6 +53,7 @@ func command() *cobra.Command {
 		flags.IntVar(&b.count, "count", 100_000, "the size of a temporary corpus")
 		flags.StringArrayVar(&b.queries, "queries", nil, "a folder of photos that are not in the corpus (default: ukbench, products and camera)")
 		flags.StringVar(&b.only, "only", "", "time only the rows that match this regular expression")
+		flags.IntVar(&b.top, "top", 20, "the hits that a search in this process asks for")
 		flags.IntVar(&b.runs, "runs", 5, "the runs of a whole process, of which the median counts")
 		flags.StringVar(&b.opencv, "opencv", "", "a command that describes the folder given as its last argument, and prints wall_s and cpu_s")
 		flags.StringVar(&b.faiss, "faiss", "", "a command that scans as many vectors as its last argument says, and prints bytes128_l2, float256_l1 and float9_l2 in ms")

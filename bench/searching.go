@@ -90,7 +90,8 @@ func (b *bench) searching(ctx context.Context) (err error) {
 	for name := range s.peer {
 		s.peer[name] *= float64(s.corpus.pictures) / float64(scanned)
 	}
-	fmt.Printf("\n%d pictures, %d query photos; FAISS in ms: %.2v\n", s.corpus.pictures, len(s.photos), s.peer)
+	fmt.Printf("\n%d pictures, %d query photos; FAISS in ms: %.1f for 128 bytes, %.1f for 256 floats, %.1f for 9\n",
+		s.corpus.pictures, len(s.photos), s.peer[bytes128], s.peer[float256], s.peer[float9])
 	for _, part := range []func(context.Context) error{s.timeMethods, s.timeLibrary, s.timeCommandLine, s.timeServer} {
 		if err := part(ctx); err != nil {
 			return err
@@ -186,7 +187,7 @@ func (s *session) timeMethods(ctx context.Context) error {
 				return err
 			}
 			return s.corpus.View(ctx, func(view index.View) error {
-				found, err := view.Search(index.Plan{Selection: index.Selection{Terms: []index.Term{{Column: column, Scorer: scorer}}}, Top: 20, Threads: 1})
+				found, err := view.Search(index.Plan{Selection: index.Selection{Terms: []index.Term{{Column: column, Scorer: scorer}}}, Top: s.top, Threads: 1})
 				if err == nil {
 					_, err = view.Records(api.Map(found.Hits, func(hit index.Hit) index.ID { return hit.ID }))
 				}
