@@ -23,7 +23,7 @@ TEXT ·addLookupsAVX2(SB), NOSPLIT, $0-64
 	XORQ         DI, DI
 
 block:
-	LEAQ    4(DI), BX
+	LEAQ    8(DI), BX
 	CMPQ    BX, SI
 	CMOVQGE DI, BX
 	MOVL    (CX)(BX*4), BX
@@ -138,7 +138,7 @@ TEXT ·maxLookupsAVX2(SB), NOSPLIT, $0-64
 	XORQ         DI, DI
 
 block:
-	LEAQ    4(DI), BX
+	LEAQ    8(DI), BX
 	CMPQ    BX, SI
 	CMOVQGE DI, BX
 	MOVL    (CX)(BX*4), BX

@@ -17,7 +17,7 @@ TEXT ·addLookupsNEON(SB), NOSPLIT, $0-64
 	MOVD ZR, R12
 
 block:
-	ADD $4, R11, R4
+	ADD $8, R11, R4
 	CMP R9, R4
 	CSEL GE, R11, R4, R4
 	MOVWU (R8)(R4<<2), R13
@@ -153,7 +153,7 @@ TEXT ·maxLookupsNEON(SB), NOSPLIT, $0-64
 	MOVD ZR, R12
 
 block:
-	ADD $4, R11, R4
+	ADD $8, R11, R4
 	CMP R9, R4
 	CSEL GE, R11, R4, R4
 	MOVWU (R8)(R4<<2), R13

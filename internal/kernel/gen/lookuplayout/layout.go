@@ -8,5 +8,5 @@ const (
 	// A block is its totals, then these fields.
 	BlockWithin, BlockIndex, BlockSize = 128, 136, 144
 	// BlocksAhead is how many blocks are fetched before their turn.
-	BlocksAhead = 4
+	BlocksAhead = 8
 )
