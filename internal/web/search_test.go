@@ -173,7 +173,11 @@ func TestFilters(test *testing.T) {
 		t.click("#chips .link")
 		t.expect(`names().length > 10`, true)
 	}
-	enter := func(field, text string) { t.click(field); t.keys(text + kb.Enter) }
+	// The tags above a field come and go, so a click could miss it.
+	enter := func(field, text string) {
+		t.expect(`$("`+field+`").focus(), document.activeElement.matches("`+field+`")`, true)
+		t.keys(text + kb.Enter)
+	}
 	t.click("#colors-tool summary")
 	t.click("#sketch-tool summary")
 	t.click("#filters-tool summary")
@@ -191,6 +195,7 @@ func TestFilters(test *testing.T) {
 	t.choose("#taken-from", "2020-01-01")
 	t.expect(`[texts(".empty h2"), texts(".chip")]`, "No picture matches,Taken from 2020-01-01")
 	t.click(".empty button")
+	t.expect(`names().length > 10`, true)
 	enter("#where", "price<")
 	t.expect(`texts(".empty h2")`, "This search cannot run")
 }
