@@ -155,7 +155,7 @@ func (p *planner) addColors(selected *selection, m method.Configured, colors met
 		scorer, err = m.Prepare(colors)
 	}
 	if errors.Is(err, method.ErrUnanswerable) && m.Spec != colorMethod().Spec {
-		err = fmt.Errorf("%s: %w; leave the method out, or give an example picture", m.Spec, err)
+		err = fmt.Errorf("%s: %w; to search by color, leave the method out", m.Spec, err)
 	}
 	if err != nil {
 		return mark(ErrInvalid, err)

@@ -35,6 +35,10 @@ look at a near copy before you delete it.`,
 }
 
 func (a *app) printDuplicates(groups []huedex.Copies) {
+	if len(groups) == 0 {
+		tell("No picture has a copy.")
+		return
+	}
 	var spare int64
 	for i, group := range groups {
 		if spare += group.Spare(); i > 0 {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -117,7 +118,7 @@ func checkWords(text string, words []string) error {
 		return err
 	}
 	for _, word := range words {
-		if isDir(word) && strings.ContainsAny(word, `/\.`) {
+		if isDir(word) && (strings.ContainsAny(word, `/\.`) || word == text[fault.Start:fault.End]) {
 			return usagef("%s is a folder; to search only there, use --folder", word)
 		}
 		if picture.ClaimsPicture(word) || strings.ContainsAny(word, `/\`) && !strings.Contains(word, " ") {
@@ -145,6 +146,9 @@ func (a *app) search(ctx context.Context, ix *huedex.Index, q huedex.Query, d di
 	}
 	if len(results.Hits) == 0 {
 		tell("No picture matches.")
+		if q.Filter.Where != "" {
+			tellTagNames(ctx, ix)
+		}
 	}
 	return a.printHits(ctx, ix, results, d)
 }
@@ -152,5 +156,13 @@ func (a *app) search(ctx context.Context, ix *huedex.Index, q huedex.Query, d di
 func (a *app) tellUncovered(count int) {
 	if count > 0 {
 		tell("%s could not be compared yet; to complete the index: %s", counted(count, "picture"), a.command("index"))
+	}
+}
+
+// tellTagNames shows up a mistyped name, which a filter takes for a tag that no picture has.
+func tellTagNames(ctx context.Context, ix *huedex.Index) {
+	const most = 30
+	if names, err := ix.TagNames(ctx); err == nil && len(names) <= most {
+		tell("Tags in the index: %s.", cmp.Or(safe(strings.Join(names, ", ")), "none"))
 	}
 }
