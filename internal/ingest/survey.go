@@ -67,7 +67,7 @@ func (s *surveyor) walk(ctx context.Context, scope scope) error {
 			// What cannot be listed is not known to be gone.
 			maps.DeleteFunc(unseen, func(dir string, _ bool) bool { return crawl.Within(dir, listing.Dir) })
 			s.tally.skip(SkippedFor(tree.Path(listing.Dir), listing.Err))
-			return nil
+			return nil //nolint:nilerr // It is reported, and the walk goes on.
 		}
 		known := unseen[listing.Dir]
 		delete(unseen, listing.Dir)
