@@ -24,7 +24,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # A generator reads as assembly only when instructions need no prefix.
-      - path: ^internal/kernel/gen/
+      - path: internal/kernel/gen/
         linters: [revive, staticcheck]
         text: dot.imports
 formatters:

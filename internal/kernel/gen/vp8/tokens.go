@@ -79,13 +79,13 @@ func (b *bools) split(odds Op) (split, high reg.GPVirtual) {
 // decide goes on if the bool is set. If it is clear, it runs otherwise, which must jump.
 func (b *bools) decide(odds Mem, otherwise func()) {
 	split, high := b.split(odds)
-	clear := fmt.Sprint("clear", len(b.aside))
+	cleared := fmt.Sprint("clear", len(b.aside))
 	CMPQ(b.value, high)
-	JB(LabelRef(clear))
+	JB(LabelRef(cleared))
 	SUBQ(high, b.value)
 	SUBL(split.As32(), b.span.As32())
 	b.aside = append(b.aside, func() {
-		Label(clear)
+		Label(cleared)
 		MOVL(split.As32(), b.span.As32())
 		otherwise()
 	})
@@ -152,7 +152,7 @@ func readBlocks() {
 		Store(result, ReturnIndex(index))
 	}
 	RET()
-	for n := 0; n < len(b.aside); n++ {
+	for n := 0; n < len(b.aside); n++ { //nolint:intrange // The list grows meanwhile.
 		b.aside[n]()
 	}
 }
