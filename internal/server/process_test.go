@@ -122,7 +122,7 @@ func TestAMadeUpTokenLastsAndStaysPrivate(t *testing.T) {
 	dir := t.TempDir()
 	index, pictures, opened := filepath.Join(dir, "index"), filepath.Join(dir, "pictures"), filepath.Join(dir, "opened")
 	must(t, os.Mkdir(pictures, 0o755))
-	must(t, os.WriteFile(filepath.Join(dir, "xdg-open"), []byte("#!/bin/sh\necho \"$@\" >$OPENED.new && mv $OPENED.new $OPENED\n"), 0o755))
+	must(t, os.WriteFile(filepath.Join(dir, "xdg-open"), []byte("#!/bin/sh\necho \"$@\" >$OPENED\n"), 0o755))
 	p := start(t, []string{"DISPLAY=none", "OPENED=" + opened, "PATH=" + dir + ":" + os.Getenv("PATH")}, "serve", pictures, "--index", index, "--log-requests")
 	stored, err := os.ReadFile(filepath.Join(index, "token"))
 	must(t, err)
@@ -130,7 +130,7 @@ func TestAMadeUpTokenLastsAndStaysPrivate(t *testing.T) {
 	p.as(token).get("/v1/status").expect(200)
 	var arguments []byte
 	for range 1000 {
-		if arguments, err = os.ReadFile(opened); err == nil {
+		if arguments, err = os.ReadFile(opened); err == nil && strings.HasSuffix(string(arguments), "\n") {
 			break
 		}
 		time.Sleep(10 * time.Millisecond)

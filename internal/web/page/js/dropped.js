@@ -34,9 +34,12 @@ async function withStore(use) {
     const opening = indexedDB.open("huedex");
     opening.onupgradeneeded = () => opening.result.createObjectStore("dropped");
     const database = await resultOf(opening);
-    return await use(database.transaction("dropped", "readwrite").objectStore("dropped")).finally(() =>
-      database.close(),
-    );
+    const transaction = database.transaction("dropped", "readwrite");
+    // A reload would abort a write that has been accepted but not yet committed.
+    const ended = new Promise((resolve) => (transaction.oncomplete = transaction.onabort = resolve));
+    const result = await use(transaction.objectStore("dropped")).finally(() => database.close());
+    await ended;
+    return result;
   } catch {
     return undefined;
   }
