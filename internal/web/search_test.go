@@ -63,6 +63,27 @@ func TestSearchByProportions(test *testing.T) {
 	t.expect(`$("#text").value`, "coral 13%, #000000")
 }
 
+func TestEditsWaitForTheTextToBeParsed(test *testing.T) {
+	for name, edit := range map[string]struct{ control, key, want string }{
+		"swatch":  {`.swatch[title^="black"]`, "", "teal 30%, no purple, coral 20%, #000000"},
+		"picker":  {"#add-color", "", "teal 30%, no purple, coral 20%, #17a398"},
+		"chip":    {"#chips .chip button", "", "teal 30%, coral 20%"},
+		"divider": {"#bar .divider", kb.ArrowRight, "teal 35%, no purple, coral 15%"},
+	} {
+		test.Run(name, func(test *testing.T) {
+			t, _ := open(test, "?q=teal+30%25,+no+purple")
+			t.expected = []string{badRequest} // half-typed words
+			t.expect(`texts(".chip")`, "no purple")
+			release := t.holdCalls("v1/query")
+			t.keys("/" + kb.End + ", coral 20%" + kb.Enter)
+			t.click(edit.control)
+			t.keys(edit.key)
+			release()
+			t.expect(`parameter("q")`, edit.want)
+		})
+	}
+}
+
 func TestSearchBySwatchAndPicker(test *testing.T) {
 	t, _ := open(test, "")
 	t.click(`.swatch[title^="red,"]`)

@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"image"
 	"image/color"
 	"image/jpeg"
 	"image/png"
+	"math/rand/v2"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -16,6 +19,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"golang.org/x/image/colornames"
 
@@ -109,8 +113,17 @@ func newSite(dir, pictures string) (s *site, err error) {
 	if err != nil {
 		return nil, errors.Join(err, s.index.Close())
 	}
-	s.Server = httptest.NewServer(s.handler)
+	s.Server = httptest.NewServer(lagging(s.handler))
 	return s, nil
+}
+
+var lag = flag.Duration("lag", 0, "delay each reply by a random time up to this, to bring out races in the page")
+
+func lagging(handler http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(rand.N(*lag + 1))
+		handler.ServeHTTP(w, r)
+	})
 }
 
 func (s *site) sync() error {

@@ -179,6 +179,16 @@ func (t *tab) choose(selector, value string) {
 	t.run(fmt.Sprintf(`$(%q).dispatchEvent(new Event("change"))`, selector))
 }
 
+// holdCalls keeps the page's calls to a path from starting, as a slow network does, until release.
+func (t *tab) holdCalls(path string) (release func()) {
+	t.Helper()
+	t.run(fmt.Sprintf(`((send) => {
+		const held = new Promise((resolve) => (window.releaseCalls = resolve));
+		window.fetch = (address, options) => (address.startsWith(%q) ? held : Promise.resolve()).then(() => send(address, options));
+	})(fetch)`, path))
+	return func() { t.run("releaseCalls()") }
+}
+
 // leave loads another document. chromedp's own navigation needs the Network domain.
 func (t *tab) leave(navigation string) {
 	t.Helper()

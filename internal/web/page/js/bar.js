@@ -3,7 +3,17 @@
 import { tint } from "./color.js";
 import { button, byId, clamp, fill, h, icon } from "./dom.js";
 import { arrows, hasModifier, onDrag, positionIn } from "./input.js";
-import { isProportion, parts, removePart, select, selected, setParts, watchParts, withShare } from "./parts.js";
+import {
+  isProportion,
+  parts,
+  removePart,
+  select,
+  selected,
+  setParts,
+  watchParts,
+  whenParsed,
+  withShare,
+} from "./parts.js";
 import { revealTool } from "./tools.js";
 
 const bar = byId("bar");
@@ -37,6 +47,7 @@ function percents() {
  */
 function moveDivider(at, move) {
   const shares = percents();
+  if (at >= shares.length) return;
   const before = sum(shares.slice(0, at));
   const isLast = at === shares.length - 1;
   const most = isLast ? 100 - before : shares[at] + shares[at + 1] - 1;
@@ -58,13 +69,13 @@ function makeSlot(at) {
   });
   const remove = button({ class: "remove" }, () => removePart(position()), icon("close"));
   const divider = h("div", { class: "divider", role: "slider", tabindex: 0, "aria-valuemin": 1, "aria-valuemax": 100 });
-  onDrag(divider, (event, first) => first || moveDivider(at, () => 100 * positionIn(event, bar)[0]));
+  onDrag(divider, (event, first) => first || whenParsed(() => moveDivider(at, () => 100 * positionIn(event, bar)[0])));
   divider.addEventListener("keydown", (event) => {
     const [x, y] = arrows[event.key] ?? [0, 0];
     const step = { Home: -100, End: 100 }[event.key] ?? (x - y) * (event.shiftKey ? 1 : 5);
     if (!step || hasModifier(event)) return;
     event.preventDefault();
-    moveDivider(at, (edge) => edge + step);
+    whenParsed(() => moveDivider(at, (edge) => edge + step));
   });
   return { segment: h("div", { class: "segment" }, label, remove), label, remove, divider };
 }

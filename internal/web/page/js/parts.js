@@ -17,6 +17,10 @@ export let selected = -1;
 const listeners = [];
 const nextSignal = latestOnly();
 let parsedText = "";
+/** The last text that was parsed or refused. */
+let judgedText = "";
+/** @type {(() => void)[]} */
+const waitingEdits = [];
 
 /** @param {() => void} listener */
 export function watchParts(listener) {
@@ -36,16 +40,28 @@ function adopt(next, position) {
 export async function parseText() {
   const signal = nextSignal();
   const text = search.q;
-  if (text === parsedText && !textError) return;
-  try {
-    const next = text.trim() ? (await call("query", { q: text }, { signal })).parts : [];
-    parsedText = text;
-    adopt(next, -1);
-  } catch (error) {
-    if (!(error instanceof ApiError && error.status === 400)) return doWithout(error);
-    textError = error;
-    listeners.forEach((listener) => listener());
+  if (text !== parsedText || textError) {
+    try {
+      const next = text.trim() ? (await call("query", { q: text }, { signal })).parts : [];
+      parsedText = text;
+      adopt(next, -1);
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 400)) return doWithout(error);
+      textError = error;
+      listeners.forEach((listener) => listener());
+    }
   }
+  judgedText = text;
+  waitingEdits.splice(0).forEach((edit) => edit());
+}
+
+/**
+ * Runs an edit once the parts are those of the present text. Any sooner, it would bring back the text before.
+ * @param {() => void} edit
+ */
+export function whenParsed(edit) {
+  if (search.q === judgedText) edit();
+  else waitingEdits.push(edit);
 }
 
 export const startParts = () => watch(["q"], parseText);
@@ -92,17 +108,25 @@ export const isProportion = (part) => Boolean(part.hex) && ["any", "about", "mos
 export function addColor(hex, { cause, selecting } = {}) {
   /** @param {Part} part */
   const stated = (part) => (isProportion(part) && part.share) || 0;
-  const total = parts.reduce((sum, part) => sum + stated(part), 0);
-  const count = parts.filter(isProportion).length;
-  const scale = (100 * count) / (count + 1) / total;
-  const others = parts.map((part) =>
-    total > 0.9 && stated(part) ? withShare(part, Math.max(1, Math.floor(stated(part) * scale))) : part,
-  );
-  setParts([...others, { text: hex, color: hex, hex, amount: "any" }], cause, selecting ? others.length : -1);
+  whenParsed(() => {
+    const total = parts.reduce((sum, part) => sum + stated(part), 0);
+    const count = parts.filter(isProportion).length;
+    const scale = (100 * count) / (count + 1) / total;
+    const others = parts.map((part) =>
+      total > 0.9 && stated(part) ? withShare(part, Math.max(1, Math.floor(stated(part) * scale))) : part,
+    );
+    setParts([...others, { text: hex, color: hex, hex, amount: "any" }], cause, selecting ? others.length : -1);
+  });
 }
 
-/** @param {number} position */
-export const removePart = (position) => setParts(parts.filter((_, at) => at !== position));
+/** Removes a part that is on show, if the text still has it. @param {number} position */
+export function removePart(position) {
+  const { text } = parts[position];
+  whenParsed(() => {
+    const at = parts[position]?.text === text ? position : parts.findIndex((part) => part.text === text);
+    if (at >= 0) setParts(parts.toSpliced(at, 1));
+  });
+}
 
 /**
  * Starts a search for one color, or with Shift adds it to this one.

@@ -4,7 +4,7 @@ import { hexOf, hsvOf, tint } from "./color.js";
 import { byId, clamp } from "./dom.js";
 import { percent } from "./format.js";
 import { arrows, hasModifier, onDrag, positionIn } from "./input.js";
-import { addColor, parts, selected, setParts, watchParts, withColor } from "./parts.js";
+import { addColor, parts, selected, setParts, watchParts, whenParsed, withColor } from "./parts.js";
 import { endGesture } from "./search.js";
 
 const shade = byId("shade");
@@ -30,8 +30,10 @@ function render() {
 function pick(changes) {
   color = { ...color, ...changes };
   const hex = hexOf(color);
-  if (selected < 0) addColor(hex, { cause: "drag", selecting: true });
-  else setParts(parts.with(selected, withColor(parts[selected], hex)), "drag", selected);
+  whenParsed(() => {
+    if (selected < 0) addColor(hex, { cause: "drag", selecting: true });
+    else setParts(parts.with(selected, withColor(parts[selected], hex)), "drag", selected);
+  });
 }
 
 /**

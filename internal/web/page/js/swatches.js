@@ -3,7 +3,7 @@
 import { tint } from "./color.js";
 import { button, byId, fill, named } from "./dom.js";
 import { roveFocus } from "./input.js";
-import { addColor, parts, removePart, watchParts } from "./parts.js";
+import { addColor, parts, removePart, watchParts, whenParsed } from "./parts.js";
 
 const tones = ["pale", "light", "", "deep", "dark"];
 
@@ -33,7 +33,7 @@ export function startSwatches() {
     Object.entries(families).map(([family, shades]) => {
       const hex = shades[row];
       const name = ownNames[hex] ?? `${tone} ${family}`.trim();
-      const toggle = () => (positionOf(hex) < 0 ? addColor(hex) : removePart(positionOf(hex)));
+      const toggle = () => whenParsed(() => (positionOf(hex) < 0 ? addColor(hex) : removePart(positionOf(hex))));
       return { hex, element: tint(button({ class: "swatch", ...named(`${name}, ${hex}`) }, toggle), hex) };
     }),
   );
