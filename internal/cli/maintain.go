@@ -131,18 +131,27 @@ goes on where it stopped. Pictures that SOURCE has since forgotten stay in DEST.
 		Args:    takes(2, 2, "the source index and the destination"),
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx := command.Context()
-			return a.withIndexAt(ctx, expandHome(args[0]), func(source *huedex.Index) error {
-				return a.withIndexAt(ctx, expandHome(args[1]), func(destination *huedex.Index) error {
-					progress := newMeter()
-					report, err := huedex.Copy(ctx, source, destination, progress.show)
-					if progress.clear(); err != nil {
-						return err
+			a.location = args[0] // so that a remedy names the index at fault
+			return a.withIndex(ctx, func(source *huedex.Index) error {
+				err := a.withIndexAt(ctx, expandHome(args[1]), func(destination *huedex.Index) error { return a.copyIndex(ctx, source, destination) })
+				if errors.Is(err, huedex.ErrDamaged) {
+					if problems, failure := source.Check(ctx); failure == nil && len(problems) == 0 {
+						a.location = args[1]
 					}
-					return a.result(map[string]int{"copied": report.Copied, "unchanged": report.Unchanged}, func() {
-						a.printf("%s copied, %s already there\n", number(report.Copied), number(report.Unchanged))
-					})
-				})
-			}, huedex.MustExist())
+				}
+				return err
+			})
 		},
 	}
+}
+
+func (a *app) copyIndex(ctx context.Context, source, destination *huedex.Index) error {
+	progress := newMeter()
+	report, err := huedex.Copy(ctx, source, destination, progress.show)
+	if progress.clear(); err != nil {
+		return err
+	}
+	return a.result(map[string]int{"copied": report.Copied, "unchanged": report.Unchanged}, func() {
+		a.printf("%s copied, %s already there\n", number(report.Copied), number(report.Unchanged))
+	})
 }

@@ -71,7 +71,7 @@ func (a *app) withIndexAt(ctx context.Context, location string, use func(*huedex
 	if err == nil {
 		err = errors.Join(use(ix), ix.Close())
 	}
-	return a.withRemedy(err)
+	return err
 }
 
 // withRemedy adds the command that mends an error.
@@ -79,10 +79,10 @@ func (a *app) withRemedy(err error) error {
 	if lacking, ok := errors.AsType[*huedex.NotIndexedError](err); ok {
 		return fmt.Errorf("the index lacks the method %s; add it with: %s --method %[1]s", lacking.Spec, a.command("index"))
 	}
-	if errors.Is(err, huedex.ErrNoIndex) && !strings.Contains(err.Error(), "make one") {
+	if errors.Is(err, huedex.ErrNoIndex) {
 		return fmt.Errorf("%w; make one with: %s FOLDER", err, a.command("index"))
 	}
-	if errors.Is(err, huedex.ErrDamaged) && !strings.Contains(err.Error(), "--repair") {
+	if errors.Is(err, huedex.ErrDamaged) {
 		return fmt.Errorf("%w; mend it with: %s --repair", err, a.command("check"))
 	}
 	return err
