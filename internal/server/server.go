@@ -151,7 +151,9 @@ type call struct {
 	// route is from a fixed set, and has none of the caller's text.
 	route  string
 	status int
-	files  []file
+	// answered is set once the status has been sent.
+	answered bool
+	files    []file
 }
 
 type callKey struct{}
@@ -165,9 +167,12 @@ func (c *call) Value(key any) any {
 
 func callOf(ctx context.Context) *call { return ctx.Value(callKey{}).(*call) }
 
+// WriteHeader only notes a second status, which huma sets when the client leaves in the middle of a reply.
 func (c *call) WriteHeader(status int) {
-	c.status = status
-	c.ResponseWriter.WriteHeader(status)
+	if !c.answered {
+		c.ResponseWriter.WriteHeader(status)
+	}
+	c.status, c.answered = status, true
 }
 
 // Unwrap lets deadlines reach the connection.

@@ -5,7 +5,9 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -74,4 +76,28 @@ func TestShutdownLetsAnUploadFinish(t *testing.T) {
 	defer response.Body.Close()
 	same(t, response.StatusCode, 201)
 	must(t, <-stopped)
+}
+
+// leaver is a client that goes away once its reply has begun.
+type leaver struct {
+	*httptest.ResponseRecorder
+	leave    func()
+	statuses []int
+}
+
+func (l *leaver) WriteHeader(status int) { l.statuses = append(l.statuses, status) }
+
+func (l *leaver) Write([]byte) (int, error) {
+	l.leave()
+	return 0, io.ErrClosedPipe
+}
+
+func TestAClientThatLeavesIsSentOneStatus(t *testing.T) {
+	s := newSite(t, open)
+	ctx, leave := context.WithCancel(t.Context())
+	reply := &leaver{ResponseRecorder: httptest.NewRecorder(), leave: leave}
+	s.ServeHTTP(reply, httptest.NewRequestWithContext(ctx, http.MethodGet, "http://localhost/v1/search?q=red", nil))
+	if !slices.Equal(reply.statuses, []int{http.StatusOK}) {
+		t.Errorf("got %v", reply.statuses)
+	}
 }
