@@ -12,7 +12,7 @@ import (
 // or not. The default is DefaultCollectionColors.
 func (ix *Index) PaletteAmong(ctx context.Context, pictures []Source, options PaletteOptions) ([]Swatch, error) {
 	return inSnapshot(ctx, ix, func(s snapshot) ([]Swatch, error) {
-		collection := color.NewCollection(options.KeepBackground)
+		collection := color.NewCollection(options.Background)
 		for _, source := range pictures {
 			_, descriptor, err := s.describe(ctx, ix.decoder, colorMethod(), source)
 			if err != nil {
@@ -25,13 +25,13 @@ func (ix *Index) PaletteAmong(ctx context.Context, pictures []Source, options Pa
 }
 
 // CountAmong is [Index.Count] over some pictures, indexed or not.
-func (ix *Index) CountAmong(ctx context.Context, pictures []Source, options CountOptions, keepBackground bool) (Counts, error) {
+func (ix *Index) CountAmong(ctx context.Context, pictures []Source, options CountOptions, background Background) (Counts, error) {
 	colors, err := options.colors()
 	if err != nil {
 		return Counts{}, err
 	}
 	return inSnapshot(ctx, ix, func(s snapshot) (Counts, error) {
-		counter, indexed := color.NewCounter(keepBackground, colors...), index.IDs{}
+		counter, indexed := color.NewCounter(background, colors...), index.IDs{}
 		for _, source := range pictures {
 			id, descriptor, err := s.describe(ctx, ix.decoder, colorMethod(), source)
 			if err != nil {

@@ -25,7 +25,7 @@ type Counts struct {
 	Pictures int
 	// Tags has each name's values, the most frequent first.
 	Tags map[string][]ValueCount
-	// Colors are in the order asked. A picture has a color when that covers at least 5% of it.
+	// Colors are in the order asked.
 	Colors []ColorCount
 }
 
@@ -35,7 +35,7 @@ type ValueCount struct {
 	Pictures int
 }
 
-// ColorCount is the number of pictures that have a color.
+// ColorCount is the number of pictures that have a color, and of those that have mostly that color.
 type ColorCount = color.Count
 
 func (o CountOptions) colors() (colors []query.Color, _ error) {
@@ -64,7 +64,7 @@ func (ix *Index) Count(ctx context.Context, q Query, options CountOptions) (Coun
 	return withSelection(ctx, ix, q, func(s snapshot, selected selection) (Counts, error) {
 		counts, err := s.countTags(selected.Selection, options.Tags)
 		if err == nil && (len(colors) > 0 || options.BasicColors) {
-			counter := color.NewCounter(q.KeepBackground, colors...)
+			counter := color.NewCounter(q.Background, colors...)
 			err = s.eachPalette(selected, counter.Add)
 			counts.Colors = counter.Counts()
 		}

@@ -46,7 +46,7 @@ func (s snapshot) annotate(hits []Hit, q Query, selected selection) error {
 			continue
 		}
 		if q.Palette > 0 {
-			hits[i].Palette = color.Palette(descriptors[0], q.Palette, q.KeepBackground)
+			hits[i].Palette = color.Palette(descriptors[0], q.Palette, q.Background)
 		}
 		if selected.explainer != nil {
 			hits[i].Why = color.Explain(selected.explainer, descriptors[0])

@@ -13,6 +13,16 @@ import (
 // Swatch is one color of a palette, with its name and its share.
 type Swatch = color.Swatch
 
+// Background says how much of a plain backdrop counts among a picture's colors.
+type Background = method.Background
+
+// None of a backdrop counts, all of it, or the areas of its color that the subject encloses.
+const (
+	IgnoreBackground = method.IgnoreBackground
+	KeepBackground   = method.KeepBackground
+	KeepInterior     = method.KeepInterior
+)
+
 // The number of colors in a palette, unless another is asked for.
 const (
 	DefaultPictureColors    = 5
@@ -23,12 +33,12 @@ const (
 type PaletteOptions struct {
 	// Colors is the most that it has; 0 means DefaultPictureColors.
 	Colors int
-	// KeepBackground counts a plain backdrop among them.
-	KeepBackground bool
+	// Background is how much of a plain backdrop counts among them.
+	Background Background
 }
 
 func (o PaletteOptions) of(descriptor []byte) []Swatch {
-	return color.Palette(descriptor, cmp.Or(o.Colors, DefaultPictureColors), o.KeepBackground)
+	return color.Palette(descriptor, cmp.Or(o.Colors, DefaultPictureColors), o.Background)
 }
 
 func colorMethod() method.Configured { return mustMethod(color.Definition.Name) }
@@ -54,7 +64,7 @@ func (ix *Index) PaletteOf(ctx context.Context, source Source, options PaletteOp
 // query is the whole index.
 func (ix *Index) Palette(ctx context.Context, q Query, colors int) ([]Swatch, error) {
 	return withSelection(ctx, ix, q, func(s snapshot, selected selection) ([]Swatch, error) {
-		collection := color.NewCollection(q.KeepBackground)
+		collection := color.NewCollection(q.Background)
 		if err := s.eachPalette(selected, collection.Add); err != nil {
 			return nil, err
 		}

@@ -31,8 +31,8 @@ type Query struct {
 	Colors *query.Query
 	// Sketch is a rough painting, in which transparent means anything.
 	Sketch Source
-	// KeepBackground counts a plain backdrop among a picture's colors.
-	KeepBackground bool
+	// Background is how much of a plain backdrop counts among a picture's colors. The default is none.
+	Background Background
 	// Method is a spec such as "dsch" or "hist:metric=l2". The default is look for
 	// examples, or the index's first method if it lacks look, and color for the rest.
 	Method string

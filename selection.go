@@ -56,7 +56,7 @@ func withSelection[T any](ctx context.Context, ix *Index, q Query, run func(snap
 
 // colorQuery checks a query, and returns the part that is in colors rather than examples.
 func (q Query) colorQuery(ctx context.Context, ix *Index) (colors method.Query, err error) {
-	colors = method.Query{Colors: q.Colors, KeepBackground: q.KeepBackground}
+	colors = method.Query{Colors: q.Colors, Background: q.Background}
 	switch hasText := strings.TrimSpace(q.Text) != ""; {
 	case !isScore(q.MinScore):
 		return colors, invalidf("the minimum score must be from 0 to 1, not %v", q.MinScore)
@@ -129,7 +129,7 @@ func (p *planner) addTerm(selected *selection, m method.Configured, scorer metho
 }
 
 func (p *planner) addExamples(selected *selection, m method.Configured) (err error) {
-	examples := method.Query{KeepBackground: p.q.KeepBackground}
+	examples := method.Query{Background: p.q.Background}
 	if examples.Likes, err = p.descriptors(m, p.q.Like); err != nil {
 		return err
 	}
@@ -168,7 +168,7 @@ func (p *planner) addAversion(selected *selection, m method.Configured) error {
 	if err != nil {
 		return err
 	}
-	scorer, err := method.Avoid(m, unlikes, p.q.KeepBackground)
+	scorer, err := method.Avoid(m, unlikes, p.q.Background)
 	if err != nil {
 		return mark(ErrInvalid, err)
 	}
@@ -196,14 +196,11 @@ func (p *planner) descriptors(m method.Configured, sources []Source) ([][]byte, 
 // describe returns a picture's descriptor, from the index if that has a current
 // one. The id is 0 for a picture that is not indexed.
 func (s snapshot) describe(ctx context.Context, decoder *picture.Decoder, m method.Method, source Source) (index.ID, []byte, error) {
-	record, found, err := s.lookUp(source)
-	if source.isStored() && !found && err == nil {
-		err = fmt.Errorf("%s is %w", source, ErrNotFound)
-	}
-	if err != nil {
+	record, err := s.require(source)
+	if err != nil && (source.isStored() || !errors.Is(err, ErrNotFound)) {
 		return 0, nil, err
 	}
-	if found && (source.isStored() || isCurrent(record, source.name)) {
+	if err == nil && (source.isStored() || isCurrent(record, source.name)) {
 		stored, err := s.Descriptors(record.ID, []index.Column{ingest.ColumnOf(m)})
 		if err != nil || len(stored) == 1 && stored[0] != nil {
 			return record.ID, slices.Concat(stored...), err

@@ -3,11 +3,11 @@ package method
 // Avoid returns the scorer for unwanted pictures when there is no wanted one to
 // move away from them: 1 minus the square of the nearest one's score. Squaring
 // spares the pictures that are only vaguely alike.
-func Avoid(m Method, unlikes [][]byte, keepBackground bool) (Scorer, error) {
+func Avoid(m Method, unlikes [][]byte, background Background) (Scorer, error) {
 	scorers := make(aversion, len(unlikes))
 	for i := range unlikes {
 		var err error
-		if scorers[i], err = m.Prepare(Query{Likes: unlikes[i : i+1], KeepBackground: keepBackground}); err != nil {
+		if scorers[i], err = m.Prepare(Query{Likes: unlikes[i : i+1], Background: background}); err != nil {
 			return nil, err
 		}
 	}

@@ -54,9 +54,21 @@ type Query struct {
 	Colors *query.Query
 	// Sketch is a rough painting, in which transparent means anything.
 	Sketch *picture.Picture
-	// KeepBackground counts a plain backdrop among a picture's colors.
-	KeepBackground bool
+	// Background is how much of a plain backdrop counts among a picture's colors.
+	Background Background
 }
+
+// Background says how much of a plain backdrop counts among a picture's colors.
+type Background uint8
+
+const (
+	// IgnoreBackground counts none of it.
+	IgnoreBackground Background = iota
+	// KeepBackground counts all of it.
+	KeepBackground
+	// KeepInterior counts the areas of its color that the subject encloses, such as white print on a shirt.
+	KeepInterior
+)
 
 // Scorer compares descriptors with one query. It is safe for concurrent use.
 type Scorer interface {

@@ -6,7 +6,7 @@ import "github.com/huedex/huedex"
 type Counts struct {
 	Pictures int                     `json:"pictures"`
 	Tags     map[string][]ValueCount `json:"tags" doc:"Each name's values, the most frequent first."`
-	Colors   []ColorCount            `json:"colors" doc:"A picture has a color when that covers at least 5% of it."`
+	Colors   []ColorCount            `json:"colors"`
 }
 
 // ValueCount is the number of pictures that have a tag's value.
@@ -18,7 +18,8 @@ type ValueCount struct {
 // ColorCount is the number of pictures that have a color.
 type ColorCount struct {
 	Color    string `json:"color" example:"red"`
-	Pictures int    `json:"pictures"`
+	Pictures int    `json:"pictures" doc:"Those of which it covers at least 5%."`
+	Mostly   int    `json:"mostly" doc:"Those of which it covers at least 60%."`
 }
 
 // NewCounts converts counts, keeping up to a number of values for each tag.
@@ -30,7 +31,7 @@ func NewCounts(counts huedex.Counts, values int) Counts {
 		})
 	}
 	converted.Colors = Map(counts.Colors, func(count huedex.ColorCount) ColorCount {
-		return ColorCount{count.Color.String(), count.Pictures}
+		return ColorCount{count.Color.String(), count.Pictures, count.Mostly}
 	})
 	return converted
 }

@@ -18,11 +18,11 @@ import (
 )
 
 type evalFlags struct {
-	options        eval.Options
-	specs          []string
-	byName, csv    bool
-	report         string
-	keepBackground func() bool
+	options     eval.Options
+	specs       []string
+	byName, csv bool
+	report      string
+	background  func() huedex.Background
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -56,7 +56,7 @@ file and group, or query and relevant. Pictures in no group count as wrong hits.
 	flags.BoolVar(&f.options.PerQuery, "per-query", false, "list the rank of each query's matches")
 	flags.IntVar(&f.options.Feedback, "feedback", 0, "simulate this many `rounds` of feedback, and score only pictures not yet shown")
 	flags.BoolVar(&f.byName, "by-name", false, "search for each group's name as query text")
-	f.keepBackground = addBackgroundFlag(command)
+	f.background = addBackgroundFlag(command)
 	flags.BoolVar(&f.options.Robustness, "robustness", false, "find pictures from dimmed, tinted, cropped, shrunk and recompressed copies; needs no truth")
 	flags.BoolVar(&f.csv, "csv", false, "print the result as CSV")
 	flags.StringVar(&f.report, "report", "", "also write this HTML `file`, with curves and each method's best and worst queries")
@@ -70,7 +70,7 @@ func (a *app) checkEvalFlags(f evalFlags) error {
 		return usagef("choose one of --json and --csv")
 	case f.options.Side < 0 || f.options.Top < 1:
 		return usagef("--size cannot be negative, and --top must be at least 1")
-	case f.keepBackground() && !f.byName:
+	case f.background() != huedex.IgnoreBackground && !f.byName:
 		return usagef("--background applies only to --by-name")
 	case f.report != "" && extension != ".html" && extension != ".htm": // so that a slip overwrites no picture or table
 		return usagef("--report needs a file name that ends in .html")
@@ -133,7 +133,7 @@ func (a *app) runEval(ctx context.Context, dir string, f evalFlags) (*eval.Repor
 	if f.byName {
 		options.ByName = func(name string) (method.Query, error) {
 			colors, err := query.Parse(name)
-			return method.Query{Colors: colors, KeepBackground: f.keepBackground()}, err
+			return method.Query{Colors: colors, Background: f.background()}, err
 		}
 	}
 	progress := newMeter()

@@ -54,10 +54,10 @@ func (c *choice) Set(value string) error {
 	return nil
 }
 
-// addBackgroundFlag returns a function that reports whether backdrops count.
-func addBackgroundFlag(command *cobra.Command) func() bool {
-	flag := addChoiceFlag(command, "background", "whether a plain backdrop counts among a picture's colors", "ignore", "keep")
-	return func() bool { return flag.value == "keep" }
+// addBackgroundFlag returns a function that gives the flag's value.
+func addBackgroundFlag(command *cobra.Command) func() huedex.Background {
+	flag := addChoiceFlag(command, "background", "how much of a plain backdrop counts as a picture's color; interior is what the subject encloses", "ignore", "keep", "interior")
+	return func() huedex.Background { return api.Backgrounds[flag.value] }
 }
 
 // minSize is a flag that takes WIDTHxHEIGHT, or one number for both.

@@ -19,7 +19,7 @@ func (a *app) paletteCommand() *cobra.Command {
 	var q huedex.Query
 	var colors int
 	var format *choice
-	var keepBackground func() bool
+	var background func() huedex.Background
 	command := &cobra.Command{
 		Use:   "palette [PICTURE | FOLDER]",
 		Short: "Show the main colors of a picture, a folder or the index",
@@ -37,7 +37,7 @@ or folder need not be indexed.
 			if command.Flags().Changed("colors") && (colors < 1 || colors > color.MaxCollectionColors) {
 				return usagef("--colors must be from 1 to %d", color.MaxCollectionColors)
 			}
-			q.KeepBackground = keepBackground()
+			q.Background = background()
 			palette, err := a.palette(command.Context(), args, q, colors)
 			if err != nil {
 				return err
@@ -51,7 +51,7 @@ or folder need not be indexed.
 	}
 	command.Flags().IntVarP(&colors, "colors", "n", 0, fmt.Sprintf("the most colors to show (default %d of a picture, %d of many)", huedex.DefaultPictureColors, huedex.DefaultCollectionColors))
 	format = addChoiceFlag(command, "format", "swatches, CSS variables, a GIMP palette, query text or JSON", "swatches", "css", "gpl", "query", "json")
-	keepBackground = addBackgroundFlag(command)
+	background = addBackgroundFlag(command)
 	addFilterFlags(command, &q.Filter)
 	command.Flags().SortFlags = false
 	return command
@@ -62,7 +62,7 @@ func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors
 		palette, err = ix.Palette(ctx, q, colors)
 		return err
 	}
-	options := huedex.PaletteOptions{Colors: colors, KeepBackground: q.KeepBackground}
+	options := huedex.PaletteOptions{Colors: colors, Background: q.Background}
 	switch {
 	case len(args) == 0:
 		err = a.withIndex(ctx, ofIndex)

@@ -19,7 +19,7 @@ type searchFlags struct {
 	query          huedex.Query
 	likes, unlikes []string
 	sketch         string
-	keepBackground func() bool
+	background     func() huedex.Background
 	display        display
 }
 
@@ -63,7 +63,7 @@ In a pipe, each line is a score, a tab and a path.`,
 	flags.IntVarP(&f.query.Top, "top", "n", huedex.DefaultTop, "the `number` of hits")
 	flags.Float64Var(&f.query.MinScore, "min-score", 0, "leave out hits with a lower `score`, from 0 to 1")
 	flags.BoolVar(&f.query.Explain, "explain", false, "say which colors of each hit answered which part of the query")
-	f.keepBackground = addBackgroundFlag(command)
+	f.background = addBackgroundFlag(command)
 	addFilterFlags(command, &f.query.Filter)
 	f.display.addFlags(command)
 	flags.SortFlags = false
@@ -80,7 +80,7 @@ func (a *app) buildQuery(ctx context.Context, f *searchFlags, args []string) (q 
 			words = append(words, argument)
 		}
 	}
-	q.Text, q.KeepBackground = strings.Join(words, " "), f.keepBackground()
+	q.Text, q.Background = strings.Join(words, " "), f.background()
 	if err := checkWords(q.Text, words); err != nil {
 		return q, err
 	}

@@ -48,10 +48,8 @@ func (f *Filter) namesFolder() (named bool) {
 
 // Backdrop says how a plain backdrop counts.
 type Backdrop struct {
-	Background string `query:"background" enum:"ignore,keep" default:"ignore" doc:"Whether a plain backdrop counts among a picture's colors."`
+	Background string `query:"background" enum:"ignore,keep,interior" default:"ignore" doc:"How much of a plain backdrop counts among a picture's colors: none, all, or the areas that the subject encloses."`
 }
-
-func (b *Backdrop) keeps() bool { return b.Background == "keep" }
 
 // Query says what to look for.
 type Query struct {
@@ -74,7 +72,7 @@ const maxExamples = 100
 
 func (p *Query) query(c *call) (q huedex.Query, err error) {
 	q = huedex.Query{
-		Text: p.Text, Method: p.Method, MinScore: p.MinScore, KeepBackground: p.keeps(),
+		Text: p.Text, Method: p.Method, MinScore: p.MinScore, Background: api.Backgrounds[p.Background],
 		Like:   slices.Concat(c.uploaded("like"), indexed(p.Like, p.LikeKeys)),
 		Unlike: slices.Concat(c.uploaded("unlike"), indexed(p.Unlike, p.UnlikeKeys)),
 	}

@@ -64,7 +64,7 @@ func (s *Server) palette(c *call, in *paletteInput) (api.Palette, error) {
 		return api.Palette{}, err
 	}
 	var palette []huedex.Swatch
-	switch options := (huedex.PaletteOptions{Colors: in.Colors, KeepBackground: q.KeepBackground}); len(named) {
+	switch options := (huedex.PaletteOptions{Colors: in.Colors, Background: q.Background}); len(named) {
 	case 0:
 		palette, err = s.ix.Palette(c, q, in.Colors)
 	case 1:
@@ -95,7 +95,7 @@ func (s *Server) counts(c *call, in *countsInput) (api.Counts, error) {
 	if len(named) == 0 {
 		counts, err = s.ix.Count(c, q, options)
 	} else {
-		counts, err = s.ix.CountAmong(c, named, options, q.KeepBackground)
+		counts, err = s.ix.CountAmong(c, named, options, q.Background)
 	}
 	return api.NewCounts(counts, in.Values), err
 }

@@ -21,7 +21,8 @@ func TestSearchGivesTheLibrarysAnswer(t *testing.T) {
 		"q=&like=&like=" + red:                            {Like: ids(red)},
 		"q=blue+50%25,yellow&explain=true":                {Text: "blue 50%,yellow", Explain: true},
 		"q=red&min_score=0.5&palette=2":                   {Text: "red", MinScore: 0.5, Palette: 2},
-		"q=red&background=keep&top=2":                     {Text: "red", KeepBackground: true, Top: 2},
+		"q=red&background=keep&top=2":                     {Text: "red", Background: huedex.KeepBackground, Top: 2},
+		"q=white&background=interior&top=2":               {Text: "white", Background: huedex.KeepInterior, Top: 2},
 		"like=" + red + "&like=" + green:                  {Like: ids(red, green)},
 		"like=" + red + "&unlike=" + green:                {Like: ids(red), Unlike: ids(green)},
 		"like=" + red + "&method=moments":                 {Like: ids(red), Method: "moments"},
@@ -81,16 +82,16 @@ func TestPalettesAndCounts(t *testing.T) {
 	same(t, colors(s.get("/v1/palette?background=keep")), 5)
 	same(t, colors(s.get("/v1/palette?colors=2")), 2)
 	same(t, colors(s.get("/v1/palette?background=keep&id="+red+"&id="+flag)), 3)
-	s.get("/v1/palette?where=size=38").expect(200, `"name":"red","share":1}`)
-	s.get("/v1/palette?id="+red).expect(200, `"name":"red","share":1}`)
-	s.send("POST /v1/palette", bands("green")).expect(200, `"name":"green","share":1}`)
+	s.get("/v1/palette?where=size=38").expect(200, `"name":"red","basic":"red","share":1}`)
+	s.get("/v1/palette?id="+red).expect(200, `"name":"red","basic":"red","share":1}`)
+	s.send("POST /v1/palette", bands("green")).expect(200, `"name":"green","basic":"green","share":1}`)
 
 	s.get("/v1/tags").expect(200, `{"names":["size"]}`)
-	s.get("/v1/counts?tag=size&values=1&colors=basic").expect(200, `"pictures":4,"tags":{"size":[{"value":39,"pictures":2}]}`, `{"color":"purple","pictures":1}`)
+	s.get("/v1/counts?tag=size&values=1&colors=basic").expect(200, `"pictures":4,"tags":{"size":[{"value":39,"pictures":2}]}`, `{"color":"purple","pictures":1,"mostly":1}`)
 	s.get("/v1/counts?tag=size&q=red&min_score=0.8").expect(200, `"pictures":1,"tags":{"size":[{"value":38,"pictures":1},{"value":39,"pictures":1}]}`)
 	s.get("/v1/counts?tag=size&id="+flag).expect(200, `"pictures":1,"tags":{"size":[{"value":39,"pictures":1}]}`)
 	s.form("POST /v1/counts?colors=red,green&tag=size", part{"picture", "a", bands("red")}, part{"picture", "b", bands("red", "blue", "red", "blue")}).
-		expect(200, `{"pictures":2,"tags":{"size":[]},"colors":[{"color":"red","pictures":2},{"color":"green","pictures":0}]}`)
+		expect(200, `{"pictures":2,"tags":{"size":[]},"colors":[{"color":"red","pictures":2,"mostly":1},{"color":"green","pictures":0,"mostly":0}]}`)
 }
 
 func TestStudyingMethods(t *testing.T) {

@@ -224,7 +224,7 @@ func (g ground) markFringe(p *picture.Picture, roles []role, at, step, limit int
 	}
 }
 
-// settle decides what the enclosed samples are, and reports whether a subject is
+// settle decides whether the enclosed samples are the subject's, and reports whether a subject is
 // left. If not, the picture is a flat color, perhaps with a speck on it.
 func (g ground) settle(samples []sample) bool {
 	var counts [backdrop + 1]int
@@ -237,7 +237,7 @@ func (g ground) settle(samples []sample) bool {
 			}
 		}
 	}
-	inner, size := backdrop, counts[subject]+counts[fringe]
+	inner, size := enclosed, counts[subject]+counts[fringe]
 	if float64(counts[enclosed]+faint) > 0.6*float64(counts[subject]+counts[enclosed]) {
 		inner, size = subject, size+counts[enclosed]
 	}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/picture"
 )
@@ -53,7 +55,7 @@ func TestBackdrops(t *testing.T) {
 		"mostly a white stripe":  {stripes(stripe{white, 0.9}, stripe{red, 1}), "white", 0.9},
 		"between two blue walls": {stripes(stripe{blue, 0.35}, stripe{red, 0.3}, stripe{blue, 1}), "blue", 0.7},
 	} {
-		main := color.Palette(describe(t, c.picture), 0, false)[0]
+		main := color.Palette(describe(t, c.picture), 0, method.IgnoreBackground)[0]
 		if main.Color.Name().String() != c.main || math.Abs(main.Share-c.share) > 0.04 {
 			t.Errorf("%s: the main color is %+v", name, main)
 		}
@@ -62,7 +64,7 @@ func TestBackdrops(t *testing.T) {
 
 func TestKeepingTheBackdropNeedsNoOtherDescriptor(t *testing.T) {
 	product := disc(red, white, 0.3)
-	palette := color.Palette(describe(t, product), 0, true)
+	palette := color.Palette(describe(t, product), 0, method.KeepBackground)
 	if len(palette) != 2 || palette[0].Name != "white" || math.Abs(palette[1].Share-math.Pi*0.09) > 0.01 {
 		t.Errorf("got %+v", palette)
 	}
@@ -70,13 +72,37 @@ func TestKeepingTheBackdropNeedsNoOtherDescriptor(t *testing.T) {
 		"white": {false, true}, "no white": {true, false}, "red 100%": {true, false}, "white 72%, red 28%": {false, true},
 		"white on top": {false, true}, "white in the background": {true, true},
 	} {
-		for i, keep := range []bool{false, true} {
+		for i, keep := range []method.Background{method.IgnoreBackground, method.KeepBackground} {
 			q := parse(t, text)
-			q.KeepBackground = keep
+			q.Background = keep
 			if got := score(t, q, product); got.Value > 0.7 != want[i] {
-				t.Errorf("%s, keeping the backdrop %t: %+v", text, keep, got)
+				t.Errorf("%s, keeping the backdrop %d: %+v", text, keep, got)
 			}
 		}
+	}
+}
+
+func TestTheInteriorCountsOnlyWhenAsked(t *testing.T) {
+	// The hole is a quarter of the ring's outer circle.
+	ring := ring(red, white, 0.4, 0.2)
+	palette := color.Palette(describe(t, ring), 0, method.KeepInterior)
+	if len(palette) != 2 || palette[1].Basic != colorspace.White || math.Abs(palette[1].Share-0.25) > 0.02 {
+		t.Errorf("got %+v", palette)
+	}
+	for text, want := range map[string][3]bool{
+		"red 100%": {true, false, false}, "white 62%": {false, true, false}, "white 25%": {false, false, true},
+		"no white": {true, false, false}, "at most 40% white": {true, false, true}, "no white on top": {true, false, true},
+	} {
+		for background, matches := range want {
+			q := parse(t, text)
+			q.Background = method.Background(background)
+			if got := score(t, q, ring); got.Value > 0.9 != matches {
+				t.Errorf("%s, with background %d: %+v", text, background, got)
+			}
+		}
+	}
+	if solid := color.Palette(describe(t, disc(red, white, 0.3)), 0, method.KeepInterior); len(solid) != 1 {
+		t.Errorf("a disc has %+v", solid)
 	}
 }
 

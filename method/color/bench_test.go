@@ -33,7 +33,7 @@ func BenchmarkScan(b *testing.B) {
 	var palettes, sketches, examples []method.Query
 	for n, example := range corpus.Examples[:10] {
 		palettes = append(palettes, parse(b, paletteText(example)))
-		sketches = append(sketches, method.Query{Sketch: methodtest.Scene(n, 60, 40)}, method.Query{Sketch: landscape(color.Palette(example, 3, true))})
+		sketches = append(sketches, method.Query{Sketch: methodtest.Scene(n, 60, 40)}, method.Query{Sketch: landscape(color.Palette(example, 3, method.KeepBackground))})
 		examples = append(examples, method.Query{Likes: [][]byte{example}})
 	}
 	run("palette", palettes)
@@ -45,7 +45,7 @@ func BenchmarkExtract(b *testing.B) { methodtest.BenchmarkExtract(b, colorMethod
 
 func BenchmarkAdd(b *testing.B) {
 	d := method.Descriptor(colorMethod(b), methodtest.Scene(3, 128, 85))
-	for name, add := range map[string]func([]byte){"collection": color.NewCollection(false).Add, "counter": color.NewCounter(false).Add} {
+	for name, add := range map[string]func([]byte){"collection": color.NewCollection(method.IgnoreBackground).Add, "counter": color.NewCounter(method.IgnoreBackground).Add} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				add(d)
@@ -57,7 +57,7 @@ func BenchmarkAdd(b *testing.B) {
 // paletteText types a picture's five colors as a person would copy them.
 func paletteText(descriptor []byte) string {
 	var parts []string
-	for _, swatch := range color.Palette(descriptor, 5, false) {
+	for _, swatch := range color.Palette(descriptor, 5, method.IgnoreBackground) {
 		parts = append(parts, fmt.Sprintf("%s %.0f%%", swatch.Color.Hex(), max(1, 100*swatch.Share)))
 	}
 	return strings.Join(parts, ", ")

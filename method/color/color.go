@@ -28,7 +28,7 @@ func (colorMethod) Prepare(q method.Query) (method.Scorer, error) {
 		if err := q.Colors.Validate(); err != nil {
 			return nil, err
 		}
-		s.add(wordTerms(q.Colors, q.KeepBackground))
+		s.add(wordTerms(q.Colors, q.Background))
 	}
 	if q.Sketch != nil {
 		terms := sketchTerms(q.Sketch)
@@ -38,11 +38,11 @@ func (colorMethod) Prepare(q method.Query) (method.Scorer, error) {
 		s.add(terms)
 	}
 	if len(q.Likes) > 0 {
-		s.add(exampleTerms(q.Likes, q.KeepBackground))
+		s.add(exampleTerms(q.Likes, q.Background))
 	} else if len(s.terms) == 0 {
 		return nil, errors.New("the query has no colors, sketch or example")
 	}
-	s.add(unlikeTerms(q.Unlikes, q.Likes, q.KeepBackground))
+	s.add(unlikeTerms(q.Unlikes, q.Likes, q.Background))
 	return s, nil
 }
 

@@ -39,17 +39,18 @@ func TestScanFindsWhatScoreWould(t *testing.T) {
 	}
 	for n := range 10 {
 		// A picture's own color makes a high floor, near which the bounds have to be right.
-		main := color.Palette(method.Descriptor(m, methodtest.Scene(20+n, 20, 14)), 3, false)
+		main := color.Palette(method.Descriptor(m, methodtest.Scene(20+n, 20, 14)), 3, method.IgnoreBackground)
 		queries = append(queries, parse(t, main[len(main)-1].Color.Hex()+[]string{"", " 40%"}[n%2]))
 	}
 	for n := range 4 {
 		queries = append(queries, method.Query{Sketch: methodtest.Scene(n, 30, 20), Colors: queries[n].Colors})
 	}
 	for _, q := range queries {
-		q.KeepBackground = true
-		queries = append(queries, q)
+		for _, q.Background = range []method.Background{method.KeepBackground, method.KeepInterior} {
+			queries = append(queries, q)
+		}
 	}
-	rows := methodtest.Rows(m, 600)
+	rows := rowsWithRings(t, 600)
 	methodtest.CheckScan(t, m, rows, queries...)
 
 	segment := method.Segment{Count: 600, Rows: method.NewBlob(rows, nil), Accelerator: method.NewBlob(m.Accelerate(rows), nil)}

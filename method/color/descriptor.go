@@ -5,6 +5,7 @@ import (
 
 	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method"
 )
 
 // A descriptor is a series of planes, each with one byte for every slot, and
@@ -21,6 +22,7 @@ const (
 	// A color's share of all but the backdrop, in 250ths. The backdrop's is of the whole picture.
 	sharePlane
 	// The same, weighted toward what the picture is of. It adds up to less for a slight subject.
+	// The backdrop has no salience, and instead the share of its enclosed areas among those and the subject.
 	saliencePlane
 	// How much of each cell of a 3×3 grid the color covers, in 15ths, two cells to a plane.
 	coverPlanes
@@ -69,21 +71,31 @@ func (d *descriptor) setColor(slot int, p *patch) {
 	d.plane(firstNamePlane)[slot], d.plane(secondNamePlane)[slot] = p.names[0], p.names[1]
 }
 
-// name is what to call a slot's color. It agrees with the basic name that a filter sees.
-func (d *descriptor) name(slot int) string {
-	return nameOf(d.color(slot), colorspace.Name(d.plane(firstNamePlane)[slot]>>4))
+// swatch names a slot's color by the basic name that a filter sees.
+func (d *descriptor) swatch(slot int, share float64) Swatch {
+	return newSwatch(d.color(slot), colorspace.Name(d.plane(firstNamePlane)[slot]>>4), share)
 }
 
-// share is a slot's share of the whole picture, or of all but the backdrop.
-func (d *descriptor) share(slot int, withBackdrop bool) float64 {
-	shares := d.plane(sharePlane)
-	switch {
-	case slot == backdropSlot && !withBackdrop:
-		return 0
-	case slot != backdropSlot && withBackdrop:
-		return float64(int(shares[slot])*(wholeShare-int(shares[backdropSlot]))) / (wholeShare * wholeShare)
+func (d *descriptor) name(slot int) string { return d.swatch(slot, 0).Name }
+
+// backdropShare is the backdrop's share of all that counts, in 250ths.
+func (d *descriptor) backdropShare(background method.Background) uint8 {
+	switch background {
+	case method.KeepBackground:
+		return d.plane(sharePlane)[backdropSlot]
+	case method.KeepInterior:
+		return d.plane(saliencePlane)[backdropSlot]
 	}
-	return float64(shares[slot]) / wholeShare
+	return 0
+}
+
+// share is a slot's share of all that counts.
+func (d *descriptor) share(slot int, background method.Background) float64 {
+	behind := int(d.backdropShare(background))
+	if slot == backdropSlot {
+		return float64(behind) / wholeShare
+	}
+	return float64(int(d.plane(sharePlane)[slot])*(wholeShare-behind)) / (wholeShare * wholeShare)
 }
 
 // covers returns how much of each cell a slot's color covers, row by row.
@@ -135,7 +147,7 @@ func (colorMethod) Describe(bytes []byte) any {
 	}
 	d, swatches := view(bytes), []swatch{}
 	for slot := range slots {
-		if share := d.share(slot, slot == backdropSlot); share > 0 {
+		if share := float64(d.plane(sharePlane)[slot]) / wholeShare; share > 0 {
 			covers := d.covers(slot)
 			place := covers.inWords()
 			for cell, cover := range covers {

@@ -20,7 +20,9 @@ func (d *descriptor) fill(patches []patch, behind patch, prominence float64) {
 	apportion(d.plane(saliencePlane)[:], saliences[:], int(prominence*wholeShare+0.5))
 	if behind.weight > 0 {
 		share := uint8(min(max(math.Round(wholeShare*behind.weight/area), 1), wholeShare-1))
-		d.plane(sharePlane)[backdropSlot], d.plane(saliencePlane)[backdropSlot] = share, share
+		// No more than that, so that a color's mass lies between those with and without the backdrop, which bound the scan.
+		interior := min(share, uint8(math.Round(wholeShare*behind.enclosed/(area-behind.weight+behind.enclosed))))
+		d.plane(sharePlane)[backdropSlot], d.plane(saliencePlane)[backdropSlot] = share, interior
 	}
 	for slot, p := range all {
 		if p.weight > 0 {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -29,7 +30,7 @@ func sketchTerms(sketch *picture.Picture) []term {
 				covers[cell] = 0
 			}
 		}
-		t := newTerm(painted(d.color(slot)), graded, 0.008, true)
+		t := newTerm(painted(d.color(slot)), graded, 0.008, method.KeepBackground)
 		t.text = text
 		t.curves[inside], t.weight = upTo(t.want(covers), 0.8), math.Pow(covers.sum(), 0.7)
 		terms = append(terms, t)
@@ -38,10 +39,10 @@ func sketchTerms(sketch *picture.Picture) []term {
 }
 
 // paletteTerms returns a term for each of the colors that some pictures have between them.
-func paletteTerms(pictures [][]byte, withBackdrop bool) []term {
-	swatches := view(pictures[0]).swatches(withBackdrop)
+func paletteTerms(pictures [][]byte, background method.Background) []term {
+	swatches := view(pictures[0]).swatches(background)
 	if len(pictures) > 1 {
-		collection := NewCollection(withBackdrop)
+		collection := NewCollection(background)
 		for _, bytes := range pictures {
 			collection.Add(bytes)
 		}
@@ -49,7 +50,7 @@ func paletteTerms(pictures [][]byte, withBackdrop bool) []term {
 	}
 	terms := make([]term, len(swatches))
 	for i, swatch := range swatches {
-		terms[i] = newTerm(around(swatch.Color, 1), graded, swatch.Share/5, withBackdrop)
+		terms[i] = newTerm(around(swatch.Color, 1), graded, swatch.Share/5, background)
 		terms[i].text, terms[i].weight = swatch.Name, math.Sqrt(swatch.Share)
 	}
 	return normalize(terms)
@@ -66,11 +67,11 @@ func (t *term) massAmong(pictures [][]byte) (mean, deviation float64) {
 }
 
 // exampleTerms wants the examples' colors in their shares. Where they disagree on a color, it matters less.
-func exampleTerms(likes [][]byte, withBackdrop bool) []term {
-	terms := paletteTerms(likes, withBackdrop)
+func exampleTerms(likes [][]byte, background method.Background) []term {
+	terms := paletteTerms(likes, background)
 	if len(terms) == 0 {
 		// The examples are entirely transparent, so they want none of any color.
-		terms = []term{newTerm(matcher{box: everyColor}, graded, 1, withBackdrop)}
+		terms = []term{newTerm(matcher{box: everyColor}, graded, 1, background)}
 		terms[0].text = "nothing"
 	}
 	for i := range terms {
@@ -82,11 +83,11 @@ func exampleTerms(likes [][]byte, withBackdrop bool) []term {
 }
 
 // unlikeTerms counts against the colors that the unwanted pictures have more of than the wanted.
-func unlikeTerms(unlikes, likes [][]byte, withBackdrop bool) (terms []term) {
+func unlikeTerms(unlikes, likes [][]byte, background method.Background) (terms []term) {
 	if len(unlikes) == 0 {
 		return nil
 	}
-	for _, t := range paletteTerms(unlikes, withBackdrop) {
+	for _, t := range paletteTerms(unlikes, background) {
 		unwanted, _ := t.massAmong(unlikes)
 		if wanted, _ := t.massAmong(likes); unwanted > wanted+trace {
 			t.text, t.curves[mass] = "less "+t.text, fewer(wanted, unwanted, 0.8*(unwanted-wanted)/unwanted)

@@ -45,11 +45,10 @@ func Explain(prepared method.Scorer, descriptor []byte) []Reason {
 }
 
 func (t *term) answers(d *descriptor, counted *[slots]int16) []Answer {
-	withBackdrop := t.tally.Backdrop != 0
 	var order []int
 	var weights [slots]float64
 	for slot := range slots {
-		if weights[slot] = d.share(slot, withBackdrop); !t.isTrait {
+		if weights[slot] = d.share(slot, t.background); !t.isTrait {
 			weights[slot] *= t.contribution(d, slot, counted[slot])
 		}
 		if weights[slot] > 0 {
@@ -59,7 +58,7 @@ func (t *term) answers(d *descriptor, counted *[slots]int16) []Answer {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
 	var answers []Answer
 	for _, slot := range order[:min(len(order), maxAnswers)] {
-		answers = append(answers, Answer{Swatch{d.color(slot), d.name(slot), d.share(slot, withBackdrop)}, d.covers(slot).inWords()})
+		answers = append(answers, Answer{d.swatch(slot, d.share(slot, t.background)), d.covers(slot).inWords()})
 	}
 	return answers
 }

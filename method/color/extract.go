@@ -38,6 +38,8 @@ type patch struct {
 	names            [2]uint8
 	weight, salience float64
 	cells            grid
+	// enclosed is the part of a backdrop's weight that the subject surrounds.
+	enclosed float64
 }
 
 // setColor names the color as it appears. Against white, darks look darker, and
@@ -118,7 +120,10 @@ func (e *extractor) patches(limit int, staged bool) (patches []patch, behind pat
 		for column := range columns {
 			switch s := &e.samples[row*sampleSide+column]; {
 			case s.weight == 0:
-			case s.role == backdrop:
+			case s.role >= enclosed:
+				if s.role == enclosed {
+					behind.enclosed += float64(s.weight)
+				}
 				ground.add(s.color, float64(s.weight))
 				behind.cells[cellAt(column, row)] += float64(s.weight)
 			default:
@@ -139,7 +144,7 @@ func (e *extractor) patches(limit int, staged bool) (patches []patch, behind pat
 	across, down := attention(columns, isolated), attention(rows, isolated)
 	for row := range rows {
 		for column := range columns {
-			if s := &e.samples[row*sampleSide+column]; s.weight > 0 && s.role != backdrop {
+			if s := &e.samples[row*sampleSide+column]; s.weight > 0 && s.role < enclosed {
 				patch, weight := &patches[e.clustering.shades[s.bin].cluster], s.colorWeight()
 				patch.weight += weight
 				patch.salience += weight * across[column] * down[row]

@@ -4,12 +4,14 @@ import (
 	"math/bits"
 
 	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method"
 )
 
 // meter is [term.measure] for the rows of a leaf, a block at a time.
 type meter struct {
 	measures    [measureCount][leafRows]int16
 	match       [leafRows * slots]int16
+	interior    [leafRows * slots]uint8
 	accelerator accelerator
 }
 
@@ -48,7 +50,11 @@ func (m *meter) measure(t *term, leaf int, rows uint64) {
 	plane := func(plane int) []byte { return m.accelerator.plane(plane, first+start, end-start) }
 	m.accelerator.match(match, &t.matcher, first+start)
 	if !t.onlyInside() {
-		kernel.PaletteSum(m.measures[mass][start:end], m.measures[peak][start:end], match, plane(t.weights), &t.tally)
+		weights := plane(t.weights)
+		if t.background == method.KeepInterior {
+			weights = m.withInterior(weights, plane(saliencePlane))
+		}
+		kernel.PaletteSum(m.measures[mass][start:end], m.measures[peak][start:end], match, weights, &t.tally)
 	}
 	if len(t.cells) > 0 {
 		clear(m.measures[inside][start:end])
@@ -56,6 +62,15 @@ func (m *meter) measure(t *term, leaf int, rows uint64) {
 	for i := range t.cells {
 		kernel.PaletteCover(m.measures[inside][start:end], match, plane(t.cells[i].plane), &t.cells[i].Cell)
 	}
+}
+
+// withInterior returns blocks of shares in which the backdrop has that of its enclosed areas.
+func (m *meter) withInterior(shares, saliences []byte) []byte {
+	copy(m.interior[:], shares)
+	for at := backdropSlot * lanes; at < len(shares); at += kernel.PaletteBlock {
+		copy(m.interior[at:at+lanes], saliences[at:])
+	}
+	return m.interior[:len(shares)]
 }
 
 // onlyInside reports whether a term, as a sketch's do, needs no sums and counts every match as it is.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/method"
 )
 
 // Swatch is one color of a palette.
@@ -13,15 +14,21 @@ type Swatch struct {
 	Color colorspace.RGB
 	// Name is what a person might call it, such as "teal" or "dark green". A query understands it.
 	Name string
+	// Basic is the one of the 11 basic names that it falls under.
+	Basic colorspace.Name
 	// Share is from 0 to 1. A palette's shares add up to 1.
 	Share float64
+}
+
+func newSwatch(c colorspace.RGB, basic colorspace.Name, share float64) Swatch {
+	return Swatch{c, nameOf(c, basic), basic, share}
 }
 
 // Palette returns at most n of a picture's colors, largest first; with n ≤ 0, all
 // of them. A color that is left out gives its share to the most similar one.
 // A picture that is entirely transparent has no colors.
-func Palette(descriptor []byte, n int, withBackdrop bool) []Swatch {
-	swatches := view(descriptor).swatches(withBackdrop)
+func Palette(descriptor []byte, n int, background method.Background) []Swatch {
+	swatches := view(descriptor).swatches(background)
 	points := make([]point, len(swatches))
 	for i, s := range swatches {
 		points[i] = pointOf(s.Color)
@@ -39,11 +46,11 @@ func Palette(descriptor []byte, n int, withBackdrop bool) []Swatch {
 }
 
 // swatches lists the colors in the order of the slots.
-func (d *descriptor) swatches(withBackdrop bool) []Swatch {
+func (d *descriptor) swatches(background method.Background) []Swatch {
 	swatches := make([]Swatch, 0, slots)
 	for slot := range slots {
-		if share := d.share(slot, withBackdrop); share > 0 {
-			swatches = append(swatches, Swatch{d.color(slot), d.name(slot), share})
+		if share := d.share(slot, background); share > 0 {
+			swatches = append(swatches, d.swatch(slot, share))
 		}
 	}
 	return swatches

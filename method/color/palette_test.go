@@ -19,7 +19,7 @@ import (
 var roughly = cmpopts.EquateApprox(0, 0.006)
 
 func swatch(c uint32, name string, share float64) color.Swatch {
-	return color.Swatch{Color: rgb(c), Name: name, Share: share}
+	return color.Swatch{Color: rgb(c), Name: name, Basic: rgb(c).OKLab().Name(), Share: share}
 }
 
 func TestFlatArtworkKeepsItsExactColors(t *testing.T) {
@@ -27,14 +27,14 @@ func TestFlatArtworkKeepsItsExactColors(t *testing.T) {
 		return rgb([]uint32{teal, teal, 0xff0000, teal, teal, 0x000080, teal, 0xff0000, 0xff0000, teal}[x/10])
 	}))
 	want := []color.Swatch{swatch(teal, "teal", 0.6), swatch(0xff0000, "red", 0.3), swatch(0x000080, "navy", 0.1)}
-	if diff := cmp.Diff(want, color.Palette(d, 5, false), roughly); diff != "" {
+	if diff := cmp.Diff(want, color.Palette(d, 5, method.IgnoreBackground), roughly); diff != "" {
 		t.Error(diff)
 	}
 	want = []color.Swatch{swatch(teal, "teal", 0.7), want[1]}
-	if diff := cmp.Diff(want, color.Palette(d, 2, false), roughly); diff != "" {
+	if diff := cmp.Diff(want, color.Palette(d, 2, method.IgnoreBackground), roughly); diff != "" {
 		t.Error(diff)
 	}
-	if got := color.Palette(describe(t, picture.New(5, 5, true)), 5, true); len(got) != 0 {
+	if got := color.Palette(describe(t, picture.New(5, 5, true)), 5, method.KeepBackground); len(got) != 0 {
 		t.Errorf("a transparent picture has %v", got)
 	}
 }
@@ -42,7 +42,7 @@ func TestFlatArtworkKeepsItsExactColors(t *testing.T) {
 func TestPalettesAreDistinctOrderedAndWhole(t *testing.T) {
 	for n := range 60 {
 		for _, limit := range []int{0, 1, 5} {
-			palette, total := color.Palette(describe(t, methodtest.Scene(n, 64, 48)), limit, n%2 == 0), 0.0
+			palette, total := color.Palette(describe(t, methodtest.Scene(n, 64, 48)), limit, method.Background(n%3)), 0.0
 			for i, s := range palette {
 				total += s.Share
 				parse(t, s.Name)
@@ -65,14 +65,14 @@ func TestColorsHaveFamiliarNames(t *testing.T) {
 		0x808080: "gray", 0: "black", white: "white", 0xd0d0d0: "light gray", 0x505050: "dark gray", 0x12401a: "dark green",
 		sky: "light blue", coral: "coral", 0x808000: "olive", brown: "brown", red: "red", blue: "blue", green: "green", pink: "pink",
 	} {
-		if got := color.Palette(describe(t, flat(c)), 1, false)[0].Name; got != want {
+		if got := color.Palette(describe(t, flat(c)), 1, method.IgnoreBackground)[0].Name; got != want {
 			t.Errorf("%06x is %s, want %s", c, got, want)
 		}
 	}
 }
 
 func TestACollectionWeighsPicturesEqually(t *testing.T) {
-	collection := color.NewCollection(false)
+	collection := color.NewCollection(method.IgnoreBackground)
 	if got := collection.Palette(5); len(got) != 0 {
 		t.Errorf("an empty collection has %v", got)
 	}
@@ -86,24 +86,27 @@ func TestACollectionWeighsPicturesEqually(t *testing.T) {
 }
 
 func TestCountsEqualTheHitsOfAFilter(t *testing.T) {
-	m := colorMethod(t)
-	rows := slices.Collect(slices.Chunk(methodtest.Rows(m, 400), m.Column().Width))
-	for _, keep := range []bool{false, true} {
-		for _, counter := range []*color.Counter{color.NewCounter(keep), color.NewCounter(keep, query.Exact(rgb(teal)), query.Warm)} {
+	rows := slices.Collect(slices.Chunk(rowsWithRings(t, 400), colorMethod(t).Column().Width))
+	for _, background := range []method.Background{method.IgnoreBackground, method.KeepBackground, method.KeepInterior} {
+		hits := func(text string) (found int) {
+			q := parse(t, text)
+			q.Background = background
+			scorer := prepare(t, q)
+			for _, row := range rows {
+				if !scorer.Score(row).Rejected {
+					found++
+				}
+			}
+			return found
+		}
+		for _, counter := range []*color.Counter{color.NewCounter(background), color.NewCounter(background, query.Exact(rgb(teal)), query.Warm, query.DarkColors)} {
 			for _, row := range rows {
 				counter.Add(row)
 			}
 			for _, count := range counter.Counts() {
-				q := parse(t, "at least 5% "+count.Color.String())
-				q.KeepBackground = keep
-				scorer, hits := prepare(t, q), 0
-				for _, row := range rows {
-					if !scorer.Score(row).Rejected {
-						hits++
-					}
-				}
-				if hits != count.Pictures || hits == 0 {
-					t.Errorf("%v: counted %d, found %d", count.Color, count.Pictures, hits)
+				want := color.Count{Color: count.Color, Pictures: hits("at least 5% " + count.Color.String()), Mostly: hits("at least 60% " + count.Color.String())}
+				if count != want || count.Pictures == count.Mostly {
+					t.Errorf("with background %d: counted %v, found %v", background, count, want)
 				}
 			}
 		}

@@ -54,8 +54,12 @@ func stripes(all ...stripe) *picture.Picture {
 
 // disc puts a color in the middle of a ground, with a radius as a fraction of the side.
 func disc(color, ground uint32, radius float64) *picture.Picture {
+	return ring(color, ground, radius, 0)
+}
+
+func ring(color, ground uint32, outer, inner float64) *picture.Picture {
 	return draw(func(x, y float64) uint32 {
-		if math.Hypot(x-0.5, y-0.5) < radius {
+		if r := math.Hypot(x-0.5, y-0.5); r < outer && r >= inner {
 			return color
 		}
 		return ground
@@ -74,6 +78,17 @@ func without(p *picture.Picture, color uint32) *picture.Picture {
 }
 
 func describe(tb testing.TB, p *picture.Picture) []byte { return method.Descriptor(colorMethod(tb), p) }
+
+// rowsWithRings has enclosed backdrops, of every size, among other pictures.
+func rowsWithRings(tb testing.TB, count int) []byte {
+	const rings = 60
+	rows := methodtest.Rows(colorMethod(tb), count-rings)
+	for n := range rings {
+		colors, grounds := []uint32{red, teal, navy, yellow, green}, []uint32{white, black, pink}
+		rows = append(rows, describe(tb, ring(colors[n%5], grounds[n%3], 0.42, 0.3*float64(n)/rings))...)
+	}
+	return rows
+}
 
 func prepare(tb testing.TB, q method.Query) method.Scorer {
 	tb.Helper()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/query"
 )
 
@@ -121,7 +122,7 @@ func (a *accelerator) summarize(first, count int) {
 		a.traitMasses(values, trait, first)
 		keep(trait, values)
 	}
-	whole, subject := newTerm(matcher{}, graded, 0, true).tally, newTerm(matcher{}, graded, 0, false).tally
+	whole, subject := newTerm(matcher{}, graded, 0, method.KeepBackground).tally, newTerm(matcher{}, graded, 0, method.IgnoreBackground).tally
 	for i := range probes() {
 		a.match(match, &probes()[i], first)
 		for band := range gridSide {

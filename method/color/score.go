@@ -24,6 +24,7 @@ type term struct {
 	// text is the part of the query that the term stands for.
 	text string
 	matcher
+	background method.Background
 	// weights is the plane that mass adds up.
 	weights int
 	tally   kernel.Tally
@@ -56,7 +57,11 @@ func (t *term) measure(d *descriptor, counted *[slots]int16) (m [measureCount]in
 			counted[slot] = t.match(d, slot)
 		}
 	}
-	m[mass], m[peak] = t.tally.Sum(counted[:], d.plane(t.weights)[:], 1)
+	weights := *d.plane(t.weights)
+	if t.background == method.KeepInterior {
+		weights[backdropSlot] = d.backdropShare(t.background)
+	}
+	m[mass], m[peak] = t.tally.Sum(counted[:], weights[:], 1)
 	for i := range t.cells {
 		m[inside] += t.cells[i].Cover(counted[:], d.plane(t.cells[i].plane)[:], 1)
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/method"
 )
 
 // toned is a color of a picture with its share.
@@ -17,7 +18,7 @@ func (d *descriptor) setTraits() {
 	for slot := range slots {
 		if d.plane(sharePlane)[slot] > 0 {
 			c := d.color(slot).OKLab()
-			whole[slot], subject[slot] = toned{c, d.share(slot, true)}, toned{c, d.share(slot, false)}
+			whole[slot], subject[slot] = toned{c, d.share(slot, method.KeepBackground)}, toned{c, d.share(slot, method.IgnoreBackground)}
 		}
 	}
 	// A small colored subject spoils a white picture, and so does a colored backdrop.

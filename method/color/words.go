@@ -3,6 +3,7 @@ package color
 import (
 	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/query"
 )
 
@@ -22,10 +23,10 @@ var (
 
 // newTerm returns a term that measures a color, and does not yet score it. Only
 // a swatch with the share present can make the peak 1.
-func newTerm(m matcher, c counting, present float64, withBackdrop bool) term {
-	t := term{matcher: m, weights: sharePlane, weight: 1}
+func newTerm(m matcher, c counting, present float64, background method.Background) term {
+	t := term{matcher: m, background: background, weights: sharePlane, weight: 1}
 	t.tally = kernel.Tally{Cut: q15(c.cut), Ramp: kernel.NewSlope(kernel.PaletteOne / c.gain), Presence: kernel.NewSlope(max(1, float64(int(present*wholeShare))))}
-	if withBackdrop {
+	if background != method.IgnoreBackground {
 		t.tally.Backdrop, t.tally.Whole = -1, -1
 	}
 	return t
@@ -51,7 +52,7 @@ const (
 )
 
 // wordTerms returns a term for each part of a query, in order.
-func wordTerms(q *query.Query, keepBackdrop bool) []term {
+func wordTerms(q *query.Query, asked method.Background) []term {
 	terms := make([]term, len(q.Parts))
 	wanted, colors, sharing := 0.0, 0, 0
 	for _, part := range q.Parts {
@@ -65,16 +66,16 @@ func wordTerms(q *query.Query, keepBackdrop bool) []term {
 		}
 	}
 	for i, part := range q.Parts {
-		t, withBackdrop := &terms[i], keepBackdrop || seesBackdrop(part)
+		t, background := &terms[i], backgroundOf(part, asked)
 		switch trait, isTrait := traitOf(part, colors > 0); {
 		case isTrait:
 			*t = traitTerm(trait, part.Amount)
 		case part.Amount >= query.AtLeast:
-			*t = filterTerm(part, withBackdrop)
+			*t = filterTerm(part, background)
 		case part.Amount == query.About || part.Amount == query.Touch:
-			*t = shareTerm(part, q, withBackdrop)
+			*t = shareTerm(part, q, background)
 		default:
-			*t = plentyTerm(part, max(sharing, 1), withBackdrop)
+			*t = plentyTerm(part, max(sharing, 1), background)
 		}
 		if t.text = part.String(); !limits(part) {
 			t.weight = importance(part) / wanted
@@ -91,9 +92,17 @@ func importance(part query.Part) float64 {
 	return 1
 }
 
-// seesBackdrop reports whether a part is about more than the subject. A dark shoe on white is no dark picture.
-func seesBackdrop(part query.Part) bool {
-	return part.Place.Outside || part.Color == query.DarkColors || part.Color == query.LightColors || part.Color == query.BlackAndWhite
+// backgroundOf returns how much of the backdrop a part sees.
+func backgroundOf(part query.Part, asked method.Background) method.Background {
+	switch {
+	case part.Place.Outside || part.Color == query.DarkColors || part.Color == query.LightColors || part.Color == query.BlackAndWhite:
+		// These are about more than the subject: a dark shoe on white is no dark picture.
+		return method.KeepBackground
+	case asked == method.KeepInterior && (part.Place != query.Place{} || part.Amount == query.Touch):
+		// These measure the whole picture, and a descriptor does not say where in it the enclosed areas are.
+		return method.IgnoreBackground
+	}
+	return asked
 }
 
 // limits reports whether a part only says what must not be there.
@@ -135,13 +144,13 @@ func peakCurve(part query.Part) curve {
 }
 
 // plentyTerm prefers more of a color, in the picture or in a place.
-func plentyTerm(part query.Part, sharing int, withBackdrop bool) term {
-	t := newTerm(matcherOf(part.Color, true), graded, 0.008, withBackdrop)
+func plentyTerm(part query.Part, sharing int, background method.Background) term {
+	t := newTerm(matcherOf(part.Color, true), graded, 0.008, background)
 	t.curves[peak] = peakCurve(part)
 	if part.Place == (query.Place{}) {
 		if t.curves[mass] = more(sharing); part.Amount == query.Mostly {
 			t.curves[mass] = mostly()
-		} else if _, mood := part.Color.(query.Mood); !mood && !withBackdrop {
+		} else if _, mood := part.Color.(query.Mood); !mood && background == method.IgnoreBackground {
 			t.weights = saliencePlane
 		}
 		return t
@@ -169,16 +178,16 @@ const (
 )
 
 // shareTerm wants a stated share, or a touch.
-func shareTerm(part query.Part, q *query.Query, withBackdrop bool) term {
+func shareTerm(part query.Part, q *query.Query, background method.Background) term {
 	var t term
 	share := part.Share
 	if part.Amount == query.Touch {
 		share = query.TouchShare
-		t = newTerm(matcherOf(part.Color, true), generous, 0.004, withBackdrop)
+		t = newTerm(matcherOf(part.Color, true), generous, 0.004, background)
 		t.ofWholePicture()
 		t.curves[mass] = about(share, 0.17, 0.17)
 	} else {
-		t = newTerm(matcherOf(part.Color, true), generous, min(share/5, 0.04), withBackdrop)
+		t = newTerm(matcherOf(part.Color, true), generous, min(share/5, 0.04), background)
 		t.curves[mass] = about(t.expectedMass(part, q), shortfall, surplus)
 	}
 	t.curves[peak] = peakCurve(part)
@@ -220,12 +229,12 @@ func (t *term) counts(c colorspace.RGB) float64 {
 func (t *term) massOf(d *descriptor) float64 { return fraction(t.measure(d, new([slots]int16))[mass]) }
 
 // filterTerm rejects pictures by their share of a color. With a place, the share is of that place.
-func filterTerm(part query.Part, withBackdrop bool) term {
+func filterTerm(part query.Part, background method.Background) term {
 	c := strict
 	if part.Amount == query.None {
 		c = wary
 	}
-	t := newTerm(matcherOf(part.Color, false), c, 1, withBackdrop)
+	t := newTerm(matcherOf(part.Color, false), c, 1, background)
 	measure, full := mass, 1.0
 	if part.Place != (query.Place{}) {
 		measure, full = inside, t.want(gridOf(part.Place))
