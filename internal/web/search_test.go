@@ -84,6 +84,20 @@ func TestEditsWaitForTheTextToBeParsed(test *testing.T) {
 	}
 }
 
+func TestAReplyDoesNotTakeAButtonFromUnderThePointer(test *testing.T) {
+	t, _ := open(test, "?q=no+purple")
+	t.expected = []string{badRequest} // half-typed words
+	t.expect(`texts(".chip")`, "no purple")
+	answer := t.holdCalls("v1/query")
+	t.keys("/" + kb.End + ", teal" + kb.Enter)
+	x, y := t.point("#chips .chip button", 0.5, 0.5)
+	release := t.press(x, y, x, y)
+	answer()
+	t.expect(`$("#bar").hidden`, false)
+	release()
+	t.expect(`[parameter("q"), texts(".chip")]`, "teal,")
+}
+
 func TestSearchBySwatchAndPicker(test *testing.T) {
 	t, _ := open(test, "")
 	t.click(`.swatch[title^="red,"]`)
@@ -194,9 +208,8 @@ func TestFilters(test *testing.T) {
 		t.click("#chips .link")
 		t.expect(`names().length > 10`, true)
 	}
-	// The tags above a field come and go, so a click could miss it.
 	enter := func(field, text string) {
-		t.expect(`$("`+field+`").focus(), document.activeElement.matches("`+field+`")`, true)
+		t.click(field)
 		t.keys(text + kb.Enter)
 	}
 	t.click("#colors-tool summary")

@@ -29,6 +29,23 @@ const helpers = `
 		onScreen().every((tile) => tile.matches(".loaded"));
 `
 
+// countCalls runs before the page's scripts. A call counts until the page has acted on its reply.
+const countCalls = `{
+	const send = fetch;
+	window.calls = 0;
+	window.fetch = async (address, options) => {
+		if (address.startsWith("v1/progress")) return send(address, options);
+		calls++;
+		try {
+			const response = await send(address, options);
+			const reply = await response.json();
+			return Object.assign(response, { json: async () => reply });
+		} finally {
+			requestAnimationFrame(() => setTimeout(() => calls--));
+		}
+	};
+}`
+
 // tab drives the page as a user does, with real mouse and key events.
 // Its test fails on any message in the console, such as a breach of the content security policy.
 type tab struct {
@@ -67,6 +84,7 @@ func newTab(tb testing.TB, options ...chromedp.ContextOption) *tab {
 	for _, domain := range []string{"Network", "CSS"} {
 		must(tb, chromedp.FromContext(ctx).Target.Call(ctx, domain+".disable", nil, nil))
 	}
+	must(tb, chromedp.FromContext(ctx).Target.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", map[string]string{"source": countCalls}, nil))
 	return t
 }
 
@@ -115,13 +133,13 @@ func (t *tab) run(expression string) {
 	}
 }
 
-// point waits until nothing covers the middle of an element, and returns a place given in fractions of it.
+// point waits until no reply can move an element and nothing covers its middle, and returns a place given in fractions of it.
 func (t *tab) point(selector string, across, down float64) (x, y float64) {
 	t.Helper()
 	t.expect(fmt.Sprintf(`((element) => {
 		element.scrollIntoViewIfNeeded();
 		const box = element.getBoundingClientRect();
-		return element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+		return calls === 0 && element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
 	})($(%q))`, selector), true)
 	place := t.evaluate(fmt.Sprintf(`((box) => [box.x + %v * box.width, box.y + %v * box.height])($(%q).getBoundingClientRect())`, across, down, selector))
 	_, err := fmt.Sscanf(place, "%g,%g", &x, &y)

@@ -67,7 +67,7 @@ function makeSlot(at) {
     select(selected === position() ? -1 : position());
     if (selected >= 0) revealTool("colors");
   });
-  const remove = button({ class: "remove" }, () => removePart(position()), icon("close"));
+  const remove = button({ class: "remove" }, () => removePart(shownParts()[at]), icon("close"));
   const divider = h("div", { class: "divider", role: "slider", tabindex: 0, "aria-valuemin": 1, "aria-valuemax": 100 });
   onDrag(divider, (event, first) => first || whenParsed(() => moveDivider(at, () => 100 * positionIn(event, bar)[0])));
   divider.addEventListener("keydown", (event) => {

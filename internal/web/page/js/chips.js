@@ -120,8 +120,9 @@ function render() {
     ...exampleChips("unlike"),
     sketch ? chip("Sketch", () => update({ sketch: "" }), { before: sketch }) : undefined,
     ...parts.map(
-      (part, at) =>
-        !isProportion(part) && chip(part.text, () => removePart(at), { before: part.hex ? dot(part.hex) : undefined }),
+      (part) =>
+        !isProportion(part) &&
+        chip(part.text, () => removePart(part), { before: part.hex ? dot(part.hex) : undefined }),
     ),
     ...settings,
     addressOf({ view: "" }) !== addressOf(blank) &&

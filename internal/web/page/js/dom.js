@@ -25,12 +25,31 @@ export function fill(element, ...children) {
   element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
+/** The button that a pointer is down on. @type {Element | null} */
+let pressed = null;
+/** @type {Map<Element, Child[]>} */
+const postponed = new Map();
+
+addEventListener(
+  "pointerdown",
+  ({ target }) => (pressed = target instanceof Element ? target.closest("button") : null),
+);
+for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
+  addEventListener(type, () => {
+    pressed = null;
+    setTimeout(() => postponed.forEach((children, element) => refill(element, ...children)));
+  });
+}
+
 /**
- * Like fill, for a row of controls: the focus stays at the same position.
+ * Like fill, for a row of controls: the focus stays at the same position, and a button that is
+ * being pressed stays until it has had its click.
  * @param {Element} element
  * @param {Child[]} children
  */
 export function refill(element, ...children) {
+  if (element.contains(pressed)) return void postponed.set(element, children);
+  postponed.delete(element);
   const controls = () => [...element.querySelectorAll("button, input, select")];
   const focused = controls().findIndex((control) => control === document.activeElement);
   fill(element, ...children);

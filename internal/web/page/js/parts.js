@@ -119,11 +119,10 @@ export function addColor(hex, { cause, selecting } = {}) {
   });
 }
 
-/** Removes a part that is on show, if the text still has it. @param {number} position */
-export function removePart(position) {
-  const { text } = parts[position];
+/** Removes a part that is on show, if the text still has it. @param {Part} part */
+export function removePart(part) {
   whenParsed(() => {
-    const at = parts[position]?.text === text ? position : parts.findIndex((part) => part.text === text);
+    const at = parts.includes(part) ? parts.indexOf(part) : parts.findIndex(({ text }) => text === part.text);
     if (at >= 0) setParts(parts.toSpliced(at, 1));
   });
 }

@@ -25,19 +25,23 @@ const families = {
 const ownNames = { "#ffffff": "white", "#000000": "black" };
 
 /** @param {string} hex */
-const positionOf = (hex) =>
-  parts.findIndex((part) => part.color === hex || (part.hex === hex && part.amount !== "none"));
+const partOf = (hex) => parts.find((part) => part.color === hex || (part.hex === hex && part.amount !== "none"));
 
 export function startSwatches() {
   const swatches = tones.flatMap((tone, row) =>
     Object.entries(families).map(([family, shades]) => {
       const hex = shades[row];
       const name = ownNames[hex] ?? `${tone} ${family}`.trim();
-      const toggle = () => whenParsed(() => (positionOf(hex) < 0 ? addColor(hex) : removePart(positionOf(hex))));
+      const toggle = () =>
+        whenParsed(() => {
+          const part = partOf(hex);
+          if (part) removePart(part);
+          else addColor(hex);
+        });
       return { hex, element: tint(button({ class: "swatch", ...named(`${name}, ${hex}`) }, toggle), hex) };
     }),
   );
   fill(byId("swatches"), ...swatches.map(({ element }) => element));
   roveFocus(byId("swatches"), Object.keys(families).length);
-  watchParts(() => swatches.forEach(({ hex, element }) => (element.ariaPressed = String(positionOf(hex) >= 0))));
+  watchParts(() => swatches.forEach(({ hex, element }) => (element.ariaPressed = String(Boolean(partOf(hex))))));
 }
