@@ -2,6 +2,7 @@ package boxtree
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/huedex/huedex/internal/kernel"
@@ -113,6 +114,14 @@ func (b *batch) add(l *level, index int) {
 	n := len(b.blocks)
 	b.blocks, b.all = slices.Grow(b.blocks, 1)[:n+1], append(b.all, uint32(n))
 	b.blocks[n].Index, b.blocks[n].Within = uint32(index), math.MaxUint64>>max(0, (index+1)*kernel.Lanes-l.items)
+}
+
+// within counts the items of the live blocks that are within reach.
+func (b *batch) within(live []uint32) (count int) {
+	for _, i := range live {
+		count += bits.OnesCount64(b.blocks[i].Within)
+	}
+	return count
 }
 
 func (b *batch) empty() { b.blocks, b.all = b.blocks[:0], b.all[:0] }

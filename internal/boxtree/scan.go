@@ -15,7 +15,10 @@ const (
 	// loses little, but within what one axis can reach alone.
 	fewestSteps, mostSteps = 1500, 4000
 	// A batch of leaves goes through each stage together, so that their loads overlap.
-	largestBatch = 256
+	// In a sweep the reach has little left to gain between batches, so those are larger.
+	ringBatch, sweepBatch = 256, 1024
+	// settlingLeaves is how many leaves give a first reach by which to judge the boxes.
+	settlingLeaves = 8
 	// rowsAhead is how many rows are fetched before they are offered.
 	rowsAhead = 8
 	// boxColumns is the most columns that boxes are bounded by.
@@ -62,9 +65,11 @@ type scan struct {
 	// reach is the greatest total at which a row can still score floor, with the allowance.
 	floor, reach, allowance float64
 
-	allBoxes, pending batch
-	batchSize         int
-	candidates        []candidate
+	allBoxes, pending       batch
+	batchSize, largestBatch int
+	// visited counts leaves.
+	visited    int
+	candidates []candidate
 }
 
 // candidate is a row that no stage has ruled out.
@@ -133,22 +138,19 @@ func (s *scan) nearBoxes() []uint32 {
 // visitRings visits the leaves in widening rings around the center, since the
 // near ones bring in the reach. Within a ring they are in memory order.
 func (s *scan) visitRings(near []uint32) {
-	leaves := 0
-	for _, i := range near {
-		leaves += bits.OnesCount64(s.allBoxes.blocks[i].Within)
-	}
-	var ring int
-	switch {
-	case math.IsInf(s.reach, 1):
+	ring, settling := mostSteps/4, math.IsInf(s.reach, 1)
+	s.batchSize, s.largestBatch, s.visited = ringBatch/16, ringBatch, 0
+	if settling {
 		// The reach falls fastest at the start, and the scale is only a guess.
 		ring, s.batchSize = mostSteps/256, 2
-	case 2*leaves > s.boxes.items:
-		// The boxes say little, and memory is read fastest in one sweep.
-		ring, s.batchSize = math.MaxUint16, largestBatch/4
-	default:
-		ring, s.batchSize = mostSteps/4, largestBatch/16
 	}
 	for ; ; ring *= 4 {
+		if !settling || s.visited >= settlingLeaves {
+			if near = nothing.Max(s.allBoxes.blocks, near, s.boxes.limit(s.reach)); 2*s.allBoxes.within(near) > s.boxes.items {
+				// The boxes say little, and memory is read fastest in one sweep.
+				ring, s.batchSize, s.largestBatch = math.MaxUint16, ringBatch, sweepBatch
+			}
+		}
 		for _, i := range near {
 			boxes := s.allBoxes.blocks[i : i+1]
 			for inside := takeWithin(boxes, uint16(min(ring, int(s.boxes.limit(s.reach))))); inside != 0; inside &= inside - 1 {
@@ -192,8 +194,9 @@ func (s *scan) visitPending() {
 	}
 	s.collect(leaves)
 	s.offer(last)
+	s.visited += len(s.pending.blocks)
 	s.pending.empty()
-	s.batchSize = min(2*s.batchSize, largestBatch)
+	s.batchSize = min(2*s.batchSize, s.largestBatch)
 }
 
 // collect makes a candidate of each allowed row that is within reach.

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -167,9 +166,9 @@ func (s *store) writeFile(path string, bufferSize int, write func(segment.Output
 			_ = s.disk.Remove(path)
 		}
 	}()
-	out := fileOutput{bufio.NewWriterSize(file, bufferSize), s.disk, path}
+	out := &fileOutput{file: file, disk: s.disk, path: path, pending: make([]byte, 0, bufferSize)}
 	write(out)
-	must(out.Flush())
+	must(out.flush())
 	must(errors.Join(file.Sync(), file.Close()))
 	must(s.disk.SyncDir(s.dir))
 	durable = true
@@ -182,14 +181,36 @@ func (m *memoryOutput) ReadBack(read func([]byte)) error {
 	return nil
 }
 
+// fileOutput writes up to multiples of its buffer's size, since a large page must also be aligned.
 type fileOutput struct {
-	*bufio.Writer
-	disk disk
-	path string
+	file    file
+	disk    disk
+	path    string
+	pending []byte
+	// size counts the pending bytes too.
+	size int
 }
 
-func (f fileOutput) ReadBack(read func([]byte)) error {
-	if err := f.Flush(); err != nil {
+func (f *fileOutput) Write(data []byte) (int, error) {
+	for rest := data; len(rest) > 0; {
+		n := min(len(rest), cap(f.pending)-f.size%cap(f.pending))
+		if f.pending, f.size, rest = append(f.pending, rest[:n]...), f.size+n, rest[n:]; f.size%cap(f.pending) == 0 {
+			if err := f.flush(); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return len(data), nil
+}
+
+func (f *fileOutput) flush() error {
+	_, err := f.file.Write(f.pending)
+	f.pending = f.pending[:0]
+	return err
+}
+
+func (f *fileOutput) ReadBack(read func([]byte)) error {
+	if err := f.flush(); err != nil {
 		return err
 	}
 	written, err := f.disk.Map(f.path)

@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/index/indextest"
+	"github.com/huedex/huedex/internal/store/segment"
 )
 
 func closedIndex(t *testing.T) (string, *indextest.Model) {
@@ -68,7 +70,7 @@ func TestDamageToEachSectionIsFoundAndMended(t *testing.T) {
 	original, model := closedIndex(t)
 	s := openAt(t, original)
 	size := s.current.parts[0].Size()
-	columnStart, _ := s.current.parts[0].Columns[0].Span()
+	spans := s.current.parts[0].Columns[0].Spans()
 	check(t, s.Close())
 	// Nearly every section is longer than the step. The records are one long one.
 	for offset := 0; offset < size; offset += 61 * stride() {
@@ -80,8 +82,8 @@ func TestDamageToEachSectionIsFoundAndMended(t *testing.T) {
 		s := openWith(t, dir, testOptions, quickDisk{})
 		found, lost := mend(t, s, model)
 		check(t, s.Close())
-		inDescriptors := columnStart <= offset && offset < columnStart+64*3+8
-		if (lost > 0) != inDescriptors || !found && offset >= columnStart {
+		within := func(span segment.Span) bool { return span.From <= offset && offset < span.To }
+		if (lost > 0) != within(spans[1]) || !found && slices.ContainsFunc(spans[:], within) {
 			t.Errorf("damage at byte %d: found %t, %d descriptors lost", offset, found, lost)
 		}
 	}
@@ -113,7 +115,7 @@ func TestALostSegmentFileCostsOnlyDescriptors(t *testing.T) {
 func TestBlocksAreVerifiedWhenFirstRead(t *testing.T) {
 	s := openAt(t, t.TempDir())
 	apply(t, s, uploads(0, 5000))
-	from, _ := s.current.parts[0].Columns[0].Span()
+	from := s.current.parts[0].Columns[0].Spans()[1].From
 	flip(t, segmentFiles(t, s.dir)[0], from+3*4999)
 	read := func(id index.ID) error {
 		_, err := index.Read(t.Context(), s, func(v index.View) ([][]byte, error) { return v.Descriptors(id, []index.Column{indextest.Column(0)}) })

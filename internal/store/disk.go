@@ -79,6 +79,7 @@ func (osDisk) Map(path string) ([]byte, error) {
 	if err != nil {
 		return nil, &fs.PathError{Op: "map", Path: path, Err: err}
 	}
+	preferHugePages(data)
 	return data, nil
 }
 

@@ -130,7 +130,8 @@ func (v *view) Totals() (index.Totals, error) {
 				if layout == nil {
 					continue
 				}
-				from, to := layout.Span()
+				spans := layout.Spans()
+				from, to := spans[0].From, spans[2].To
 				totals.ColumnBytes[c.Column] += int64(to - from)
 				if layout.Complete() {
 					totals.Described[c.Column] += p.presentCount

@@ -2,6 +2,7 @@ package segment
 
 import (
 	"fmt"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -80,6 +81,13 @@ func (e extent) blocks() int    { return (e.length + blockSize - 1) / blockSize 
 func (e extent) checksums() int { return e.offset + (e.length+7)&^7 }
 func (e extent) end() int       { return e.checksums() + 8*e.blocks() }
 
+// alignColumn returns where descriptors or an accelerator start, after a section that ends at offset.
+// A scan reads whole cache lines and pages, and a small segment is not worth their padding.
+func (l *Layout) alignColumn(offset int) int {
+	unit := min(max(1<<bits.Len(uint(l.Count))/2, 8), blockSize)
+	return (offset + unit - 1) / unit * unit
+}
+
 // Size is the segment's length in bytes.
 func (l *Layout) Size() int {
 	if len(l.Columns) == 0 {
@@ -94,8 +102,16 @@ func (l *Layout) RecordBytes() int { return l.extents[records].length }
 // Complete reports whether every row has a descriptor.
 func (c *ColumnLayout) Complete() bool { return c.hasExtent.length == 0 }
 
-// Span is the part of the file that the column takes, with its accelerator.
-func (c *ColumnLayout) Span() (from, to int) { return c.hasExtent.offset, c.acceleratorExtent.end() }
+// Span is the part of a file that a section takes, with its checksums.
+type Span struct{ From, To int }
+
+// Spans returns the column's sections: has, descriptors and accelerator.
+func (c *ColumnLayout) Spans() (spans [3]Span) {
+	for i, e := range [...]extent{c.hasExtent, c.descriptorsExtent, c.acceleratorExtent} {
+		spans[i] = Span{e.offset, e.end()}
+	}
+	return spans
+}
 
 // Encode writes the layout for the catalog. Sections follow one another, so it has no offsets.
 func (l *Layout) Encode() []byte {
@@ -149,7 +165,9 @@ func DecodeLayout(sealed []byte) (*Layout, bool) {
 		} else {
 			c.hasExtent = next((l.Count + 63) / 64 * 8)
 		}
+		end = l.alignColumn(end)
 		c.descriptorsExtent = next(l.Count * c.Width)
+		end = l.alignColumn(end)
 		c.AcceleratorVersion = int(d.Int())
 		c.acceleratorExtent = next(d.Count())
 	}

@@ -26,6 +26,9 @@
 //	descriptors   end to end; a row that has none repeats another's
 //	accelerator   whatever the method made of the descriptors
 //
+// Zeros come before the last two, so that each starts at a multiple of the largest
+// power of two that does not exceed the count of rows, kept between 8 and 4,096.
+//
 // A hash table has count/4+1 buckets. The high 32 bits of a digest, times that, over
 // 2^32, pick the bucket. An entry is a number: the digest's low 15 bits, then 17 of the row.
 //

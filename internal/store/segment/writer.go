@@ -156,6 +156,7 @@ func (w *Writer) Column(serial int, cells [][]byte) bool {
 		w.write(e)
 	}
 	c.hasExtent = w.endSection()
+	w.alignColumn()
 	// An accelerator is only ever made of real descriptors.
 	for _, cell := range cells {
 		if cell != nil {
@@ -164,6 +165,7 @@ func (w *Writer) Column(serial int, cells [][]byte) bool {
 		w.write(filler)
 	}
 	c.descriptorsExtent = w.endSection()
+	w.alignColumn()
 	c.acceleratorExtent = w.endSection()
 	w.layout.Columns = append(w.layout.Columns, c)
 	return w.err == nil
@@ -236,6 +238,12 @@ func (w *Writer) endSection() extent {
 	w.emit(w.checksums)
 	w.section, w.checksums = extent{offset: ended.end()}, w.checksums[:0]
 	return ended
+}
+
+func (w *Writer) alignColumn() {
+	start := w.layout.alignColumn(w.section.offset)
+	w.emit(make([]byte, start-w.section.offset))
+	w.section.offset = start
 }
 
 func (w *Writer) emit(data []byte) {
