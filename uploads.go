@@ -2,6 +2,8 @@ package huedex
 
 import (
 	"context"
+	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -38,22 +40,7 @@ func (ix *Index) Add(ctx context.Context, uploads ...Upload) ([]Added, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs := make([]ingest.Upload, len(uploads))
-	keys := make(map[string]bool, len(uploads))
-	for i, upload := range uploads {
-		invalid := upload.check()
-		if keys[upload.Key] {
-			invalid = invalidf("the key %q is given twice", upload.Key)
-		}
-		keys[upload.Key] = true
-		jobs[i] = ingest.Upload{Key: upload.Key, Tags: withoutEmpty(upload.Tags), Read: func(ctx context.Context, use func([]byte) error) error {
-			if invalid != nil {
-				return invalid
-			}
-			return upload.Picture.read(ctx, ix.decoder, use)
-		}}
-	}
-	outcomes, err := pipeline.Upload(ctx, jobs)
+	outcomes, err := pipeline.Upload(ctx, slices.Collect(ix.jobsOf(slices.Values(uploads))))
 	results := make([]Added, len(outcomes))
 	for i, outcome := range outcomes {
 		if results[i].Err = outcome.Err; outcome.Err == nil {
@@ -61,6 +48,40 @@ func (ix *Index) Add(ctx context.Context, uploads ...Upload) ([]Added, error) {
 		}
 	}
 	return results, err
+}
+
+// Import is [Index.Add] for any number of pictures. As [Index.Sync] does, it commits
+// about once a second, and keeps what was done if the context ends. A skipped upload
+// has its key as its path. Progress may be nil.
+func (ix *Index) Import(ctx context.Context, uploads iter.Seq[Upload], progress func(Progress)) (SyncReport, error) {
+	pipeline, err := ix.pipeline(ctx)
+	if err != nil {
+		return SyncReport{}, err
+	}
+	return pipeline.Import(ctx, ix.jobsOf(uploads), progress)
+}
+
+// jobsOf gives an invalid upload a read that fails, so that it fails alone.
+func (ix *Index) jobsOf(uploads iter.Seq[Upload]) iter.Seq[ingest.Upload] {
+	return func(yield func(ingest.Upload) bool) {
+		keys := map[string]bool{}
+		for upload := range uploads {
+			invalid := upload.check()
+			if keys[upload.Key] {
+				invalid = invalidf("the key %q is given twice", upload.Key)
+			}
+			keys[upload.Key] = true
+			read := func(ctx context.Context, use func([]byte) error) error {
+				if invalid != nil {
+					return invalid
+				}
+				return upload.Picture.read(ctx, ix.decoder, use)
+			}
+			if !yield(ingest.Upload{Key: upload.Key, Tags: withoutEmpty(upload.Tags), Read: read}) {
+				return
+			}
+		}
+	}
 }
 
 func (u Upload) check() error {

@@ -1,9 +1,12 @@
 package huedex_test
 
 import (
+	"context"
 	"errors"
 	"image/color"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -79,4 +82,41 @@ func TestTaggingIsAllOrNothing(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	same(t, nil, l.passing(huedex.Filter{Where: "star"}))
+}
+
+func TestImportReportsEachUploadAndResumes(t *testing.T) {
+	l := newSmallLibrary(t)
+	uploads := make([]huedex.Upload, 100)
+	for n := range uploads {
+		uploads[n] = huedex.Upload{Key: strconv.Itoa(n), Picture: huedex.Bytes(numbered(n)), Tags: huedex.Tags{"price": {huedex.Number(1)}}}
+	}
+	uploads[7].Picture = huedex.Bytes([]byte("text"))
+	run := func(want counts) {
+		t.Helper()
+		var last huedex.Progress
+		r, err := l.Import(t.Context(), slices.Values(uploads), func(progress huedex.Progress) { last = progress })
+		must(t, err)
+		same(t, want, counts{Added: r.Added, Updated: r.Updated, Unchanged: r.Unchanged, Skipped: len(r.Skipped)})
+		same(t, [2]string{"7", "not a picture"}, [2]string{r.Skipped[0].Path, r.Skipped[0].Kind})
+		same(t, huedex.Progress{Done: 100, Total: 100}, last)
+	}
+	run(counts{Added: 99, Skipped: 1})
+
+	uploads[1].Picture, uploads[2].Tags, uploads[3].Tags = huedex.Bytes(numbered(200)), huedex.Tags{"price": {huedex.Number(2)}}, nil
+	run(counts{Updated: 1, Unchanged: 98, Skipped: 1})
+	same(t, []string{"2"}, l.passing(huedex.Filter{Where: "not price=1"}))
+
+	ctx, cancel := context.WithCancel(t.Context())
+	endless := func(yield func(huedex.Upload) bool) {
+		for n := 0; yield(huedex.Upload{Key: "more/" + strconv.Itoa(n), Picture: uploads[0].Picture}); n++ {
+		}
+	}
+	r, err := l.Import(ctx, endless, func(progress huedex.Progress) {
+		if progress.Done > 0 {
+			cancel()
+		}
+	})
+	if kept := len(l.found(huedex.Query{Top: 1_000_000})) - 99; !errors.Is(err, context.Canceled) || r.Added == 0 || kept != r.Added || len(r.Skipped) > 0 {
+		t.Errorf("got %+v and %v, with %d kept", r, err, kept)
+	}
 }

@@ -1,15 +1,15 @@
 package cli
 
 import (
-	"context"
 	"fmt"
+	"iter"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/catalog"
-	"github.com/huedex/huedex/internal/ingest"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -32,11 +32,14 @@ only those that are new or have changed, and updates the tags.`,
 				return err
 			}
 			return a.withNewIndex(command.Context(), func(ix *huedex.Index) error {
-				run := importer{ix: ix, progress: newMeter(), total: table.Rows, locate: func(file string) string { return flags.locate(args[0], file) }}
-				start := time.Now()
-				err := run.importAll(command.Context(), table)
-				run.progress.clear()
-				return a.finishRun(run.report, start, err)
+				locate := func(entry catalog.Entry) string { return flags.locate(args[0], entry.File) }
+				meter, start := newMeter(), time.Now()
+				report, err := ix.Import(command.Context(), uploadsOf(table, locate), func(progress huedex.Progress) {
+					meter.show(huedex.Progress{Done: progress.Done, Total: table.Rows})
+				})
+				meter.clear()
+				report.Skipped = byFileAndLine(report.Skipped, table, locate)
+				return a.finishRun(report, start, err)
 			}, huedex.WithMethods(methods...))
 		},
 	}
@@ -45,54 +48,31 @@ only those that are new or have changed, and updates the tags.`,
 	return command
 }
 
-type importer struct {
-	ix          *huedex.Index
-	locate      func(file string) string
-	progress    *meter
-	report      huedex.SyncReport
-	done, total int
+func uploadsOf(table *catalog.Table, locate func(catalog.Entry) string) iter.Seq[huedex.Upload] {
+	return func(yield func(huedex.Upload) bool) {
+		for entry := range table.Entries() {
+			if !yield(huedex.Upload{Key: entry.ImportKey(), Picture: huedex.File(locate(entry)), Tags: entry.Tags}) {
+				return
+			}
+		}
+	}
 }
 
-// importAll commits about once a second, however large the pictures are.
-func (im *importer) importAll(ctx context.Context, table *catalog.Table) error {
-	const smallest, largest = 64, 4096
-	var pending []catalog.Entry
-	size := smallest
+// byFileAndLine turns skipped keys into what the table has for them, in its order.
+func byFileAndLine(keys []huedex.Skipped, table *catalog.Table, locate func(catalog.Entry) string) (files []huedex.Skipped) {
+	byKey := make(map[string]huedex.Skipped, len(keys))
+	for _, skipped := range keys {
+		byKey[skipped.Path] = skipped
+	}
 	for entry := range table.Entries() {
-		if pending = append(pending, entry); len(pending) < size {
-			continue
+		if len(files) == len(keys) {
+			break
 		}
-		start := time.Now()
-		if err := im.add(ctx, pending); err != nil {
-			return err
-		}
-		pending, size = pending[:0], min(max(int(float64(size)/time.Since(start).Seconds()), smallest), largest)
-	}
-	return im.add(ctx, pending)
-}
-
-func (im *importer) add(ctx context.Context, entries []catalog.Entry) error {
-	uploads := make([]huedex.Upload, len(entries))
-	for i, entry := range entries {
-		uploads[i] = huedex.Upload{Key: entry.ImportKey(), Picture: huedex.File(im.locate(entry.File)), Tags: entry.Tags}
-	}
-	results, err := im.ix.Add(ctx, uploads...)
-	for i, result := range results {
-		switch {
-		case result.Err != nil && ctx.Err() != nil:
-		case result.Err != nil:
-			skipped := ingest.SkippedFor(im.locate(entries[i].File), result.Err)
-			skipped.Reason += fmt.Sprintf(" (line %d)", entries[i].Line)
-			im.report.Skipped = append(im.report.Skipped, skipped)
-		case result.New:
-			im.report.Added++
-		case result.Unchanged:
-			im.report.Unchanged++
-		default:
-			im.report.Updated++
+		if skipped, found := byKey[entry.ImportKey()]; found {
+			skipped.Path = locate(entry)
+			skipped.Reason = fmt.Sprintf("%s (line %d)", strings.TrimPrefix(skipped.Reason, skipped.Path+": "), entry.Line)
+			files = append(files, skipped)
 		}
 	}
-	im.done += len(entries)
-	im.progress.show(huedex.Progress{Done: im.done, Total: im.total})
-	return err
+	return files
 }

@@ -20,9 +20,28 @@ type change struct {
 	put *index.Put
 	// count adds the put to the report, once it is committed.
 	count  func(*Report)
+	tags   *index.TagChange
 	gone   index.ID
 	skip   *index.Skip
 	unskip *index.Skip
+}
+
+func (c change) addTo(batch *index.Batch) {
+	if c.put != nil {
+		batch.Puts = append(batch.Puts, *c.put)
+	}
+	if c.tags != nil {
+		batch.Tags = append(batch.Tags, *c.tags)
+	}
+	if c.gone != 0 {
+		batch.Gone = append(batch.Gone, c.gone)
+	}
+	if c.skip != nil {
+		batch.Skips = append(batch.Skips, *c.skip)
+	}
+	if c.unskip != nil {
+		batch.Unskip = append(batch.Unskip, *c.unskip)
+	}
 }
 
 func countAdded(report *Report)     { report.Added++ }
@@ -43,12 +62,12 @@ func (r *run) commitAll(ctx context.Context, changes <-chan change) error {
 		due := false
 		select {
 		case c, received := <-changes:
-			if open = received; c.put != nil || c.gone != 0 || c.skip != nil || c.unskip != nil {
+			if open = received; c.put != nil || c.tags != nil || c.gone != 0 || c.skip != nil || c.unskip != nil {
 				pending = append(pending, c)
 			}
 		case <-ticker.C:
 			r.showProgress()
-			due = time.Since(lastCommit) >= commitDelay
+			due = time.Since(lastCommit) >= commitDelay || r.wouldHoldUpTheEnd(pending)
 		}
 		if len(pending) > 0 && (due || !open || len(pending) >= commitSize) {
 			if err := r.commit(ctx, pending); err != nil {
@@ -62,6 +81,19 @@ func (r *run) commitAll(ctx context.Context, changes <-chan change) error {
 	return nil
 }
 
+// wouldHoldUpTheEnd reports whether changes have enough reduced copies to be worth
+// writing while the last few pictures are still being decoded.
+func (r *run) wouldHoldUpTheEnd(changes []change) bool {
+	const manyBytes = 2 << 20
+	size, progress := 0, r.tally.currentProgress()
+	for _, c := range changes {
+		if c.put != nil {
+			size += len(c.put.ReducedCopy)
+		}
+	}
+	return size >= manyBytes && !progress.Counting && progress.Total-progress.Done < 2*len(changes)
+}
+
 func (r *run) showProgress() {
 	if r.progress != nil {
 		r.progress(r.tally.currentProgress())
@@ -71,18 +103,7 @@ func (r *run) showProgress() {
 func (r *run) commit(ctx context.Context, changes []change) error {
 	batch := index.Batch{Puts: make([]index.Put, 0, len(changes))}
 	for _, c := range changes {
-		if c.put != nil {
-			batch.Puts = append(batch.Puts, *c.put)
-		}
-		if c.gone != 0 {
-			batch.Gone = append(batch.Gone, c.gone)
-		}
-		if c.skip != nil {
-			batch.Skips = append(batch.Skips, *c.skip)
-		}
-		if c.unskip != nil {
-			batch.Unskip = append(batch.Unskip, *c.unskip)
-		}
+		c.addTo(&batch)
 	}
 	if _, err := r.apply(ctx, &batch); err != nil {
 		return err

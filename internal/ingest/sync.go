@@ -56,9 +56,14 @@ type task struct {
 
 func (r *run) sync(ctx context.Context, scopes []scope) (Report, error) {
 	err := r.phases(ctx, scopes)
+	return r.report(), err
+}
+
+// report is for a run that has ended.
+func (r *run) report() Report {
 	report := r.tally.report
 	slices.SortFunc(report.Skipped, func(a, b Skipped) int { return cmp.Compare(a.Path, b.Path) })
-	return report, err
+	return report
 }
 
 func (r *run) phases(ctx context.Context, scopes []scope) (err error) {

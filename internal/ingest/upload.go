@@ -46,16 +46,13 @@ type Outcome struct {
 // left out, and so are those that a cancellation cuts off.
 func (p *Pipeline) Upload(ctx context.Context, uploads []Upload) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(uploads))
-	puts := make([]*index.Put, len(uploads))
+	changes := make([]prepared, len(uploads))
 	var workers errgroup.Group
 	workers.SetLimit(p.Workers)
 	for i, upload := range uploads {
 		workers.Go(func() error {
 			if outcomes[i].Err = ctx.Err(); outcomes[i].Err == nil {
-				outcomes[i].Err = upload.Read(ctx, func(data []byte) (err error) {
-					puts[i], outcomes[i].Unchanged, err = p.prepare(ctx, upload, data)
-					return err
-				})
+				changes[i], outcomes[i].Err = p.prepare(ctx, upload)
 			}
 			if _, indexFailed := errors.AsType[storeError](outcomes[i].Err); indexFailed && ctx.Err() == nil {
 				return outcomes[i].Err
@@ -68,15 +65,11 @@ func (p *Pipeline) Upload(ctx context.Context, uploads []Upload) ([]Outcome, err
 	}
 	var batch index.Batch
 	var written []*Outcome
-	for i, put := range puts {
-		switch outcome := &outcomes[i]; {
-		case outcome.Err != nil:
-		case outcome.Unchanged:
-			if outcome.ID = put.Record.ID; put.Record.Tags != nil {
-				batch.Tags = append(batch.Tags, index.TagChange{ID: outcome.ID, Clear: true, Set: put.Record.Tags})
-			}
-		default:
-			batch.Puts, written = append(batch.Puts, *put), append(written, outcome)
+	for i, c := range changes {
+		if c.addTo(&batch); c.put != nil {
+			written = append(written, &outcomes[i])
+		} else if outcomes[i].Err == nil {
+			outcomes[i] = Outcome{ID: c.known, Unchanged: true}
 		}
 	}
 	if len(batch.Puts)+len(batch.Tags) > 0 {
@@ -91,40 +84,53 @@ func (p *Pipeline) Upload(ctx context.Context, uploads []Upload) ([]Outcome, err
 	return outcomes, ctx.Err()
 }
 
-// prepare describes an upload, unless its key already has this file. Then the put
-// has only the picture's id, and its tags if they differ.
-func (p *Pipeline) prepare(ctx context.Context, upload Upload, data []byte) (_ *index.Put, unchanged bool, _ error) {
-	record := index.Record{Folder: index.Uploads, Key: upload.Key, Hash: hashOf(data), Tags: upload.Tags}
-	stored, err := read(ctx, p.Store, func(view index.View) (index.Record, error) {
-		stored, _, err := view.Find(index.Uploads, upload.Key)
-		return stored, err
+// prepared is what an upload does to the index. It has no put if its key already has this very file.
+type prepared struct {
+	change
+	// known is the picture that has the key, or 0.
+	known index.ID
+}
+
+func (p *Pipeline) prepare(ctx context.Context, upload Upload) (c prepared, err error) {
+	err = upload.Read(ctx, func(data []byte) error {
+		record := index.Record{Folder: index.Uploads, Key: upload.Key, Hash: hashOf(data), Tags: upload.Tags}
+		stored, err := read(ctx, p.Store, func(view index.View) (index.Record, error) {
+			stored, _, err := view.Find(index.Uploads, upload.Key)
+			return stored, err
+		})
+		switch c.known = stored.ID; {
+		case err != nil:
+		case stored.ID == 0 || stored.Hash != record.Hash:
+			c.put, err = p.putWithCopy(ctx, record, data)
+		case record.Tags != nil && !stored.Tags.Equal(record.Tags):
+			c.tags = &index.TagChange{ID: stored.ID, Clear: true, Set: record.Tags}
+		}
+		return err
 	})
 	if err != nil {
-		return nil, false, err
+		return prepared{}, err
 	}
-	if stored.ID != 0 && stored.Hash == record.Hash {
-		if record.ID = stored.ID; stored.Tags.Equal(record.Tags) {
-			record.Tags = nil
-		}
-		return &index.Put{Record: record}, true, nil
-	}
+	return c, nil
+}
+
+func (p *Pipeline) putWithCopy(ctx context.Context, record index.Record, data []byte) (*index.Put, error) {
 	if len(data) <= keptWholeBytes {
 		put, err := p.describe(ctx, record, data)
 		if err != nil {
-			return nil, false, err
+			return nil, err
 		}
 		if max(put.Record.Width, put.Record.Height) <= keptWholeSide {
 			put.ReducedCopy = bytes.Clone(data)
-			return &put, false, nil
+			return &put, nil
 		}
 	}
 	reduced, info, err := p.Decoder.Decode(ctx, data, copySide)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	put := p.put(record, len(data), reduced.Reduce(picture.WorkingSide), info)
 	put.ReducedCopy, err = encodeCopy(reduced)
-	return &put, false, err
+	return &put, err
 }
 
 func encodeCopy(reduced *picture.Picture) ([]byte, error) {

@@ -22,7 +22,9 @@ import (
 const formatVersion = 1
 
 // Every blob but inline is sealed with a checksum; inline has a segment's own.
+// Larger pages write reduced copies faster, and beyond these would slow small commits.
 const schema = `
+PRAGMA page_size = 16384;
 PRAGMA auto_vacuum = FULL;
 BEGIN;
 CREATE TABLE state (format INTEGER, data BLOB);
