@@ -144,6 +144,8 @@ func (s *scan) visitRings(near []uint32) {
 		// The reach falls fastest at the start, and the scale is only a guess.
 		ring, s.batchSize = mostSteps/256, 2
 	}
+	// Growing by steps would leave enough garbage to start a collection in a short-lived process.
+	s.pending.blocks = slices.Grow(s.pending.blocks, min(s.boxes.items, sweepBatch))
 	for ; ; ring *= 4 {
 		if !settling || s.visited >= settlingLeaves {
 			if near = nothing.Max(s.allBoxes.blocks, near, s.boxes.limit(s.reach)); 2*s.allBoxes.within(near) > s.boxes.items {
