@@ -1,6 +1,7 @@
 package methodtest
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -90,19 +91,23 @@ func (s countingScorer) Score(descriptor []byte) method.Score {
 	return s.Scorer.Score(descriptor)
 }
 
-// BenchmarkExtract times the extraction of all the methods from one 128×85
-// picture, with the color conversions that they need.
+// BenchmarkExtract times the extraction of all the methods from a usual working
+// picture and from the largest, with the color conversions that they need.
 func BenchmarkExtract(b *testing.B, methods ...method.Method) {
 	b.Helper()
-	p := Scene(3, 128, 85)
 	descriptors := make([][]byte, len(methods))
 	for i, m := range methods {
 		descriptors[i] = make([]byte, m.Column().Width)
 	}
-	for b.Loop() {
-		for i, m := range methods {
-			m.Extract(p, descriptors[i])
-		}
-		p.Release()
+	for _, height := range []int{85, 128} {
+		p := Scene(3, 128, height)
+		b.Run(fmt.Sprint("128x", height), func(b *testing.B) {
+			for b.Loop() {
+				for i, m := range methods {
+					m.Extract(p, descriptors[i])
+				}
+				p.Release()
+			}
+		})
 	}
 }
