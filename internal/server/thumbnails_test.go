@@ -2,11 +2,16 @@ package server_test
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"os"
+	"path/filepath"
 	"testing"
+	"time"
 
+	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/api"
+	"github.com/huedex/huedex/internal/server"
 	"github.com/huedex/huedex/internal/testenv"
 )
 
@@ -71,4 +76,28 @@ func TestAPhotosThumbnailIsUprightAndBare(t *testing.T) {
 			t.Errorf("%s should be in the photo only", mark)
 		}
 	}
+}
+
+func TestWatchingStocksThumbnailsOfWhatIsShown(t *testing.T) {
+	s := newSite(t, func(root string, config *server.Config) { config.Folders = []string{filepath.Join(root, "shown")} })
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	stocked := func() int {
+		files, _ := filepath.Glob(s.path("thumbnails/*/*.thumb"))
+		return len(files)
+	}
+	go func() {
+		for ctx.Err() == nil && stocked() < 3 {
+			time.Sleep(5 * time.Millisecond)
+		}
+		stop()
+	}()
+	must(t, s.Watch(ctx, huedex.SyncOptions{}, nil))
+	same(t, stocked(), 3)
+	s.StockThumbnails(t.Context())
+	same(t, stocked(), 3)
+
+	id := s.id("shown/flag.png")
+	must(t, os.RemoveAll(s.path("shown")))
+	s.get("/v1/pictures/" + id + "/thumbnail").expect(200)
 }

@@ -38,7 +38,7 @@ func (a *activity) changed() {
 // advance counts by the clock, so that no number recurs after a restart.
 func advance(state *api.Progress) { state.Changes = max(state.Changes+1, time.Now().UnixMilli()) }
 
-// Watch indexes folders and follows their changes until the context ends. Passed may be nil.
+// Watch indexes folders, follows their changes and stocks their thumbnails until the context ends. Passed may be nil.
 func (s *Server) Watch(ctx context.Context, options huedex.SyncOptions, passed func(huedex.Pass)) error {
 	s.activity.update(func(state *api.Progress) { state.Indexing, state.Counting = true, true })
 	defer s.activity.update(func(state *api.Progress) { state.Indexing, state.Counting = false, false })
@@ -54,10 +54,17 @@ func (s *Server) Watch(ctx context.Context, options huedex.SyncOptions, passed f
 			show(progress)
 		}
 	}
+	stock, stopStocking := s.stockWhenAsked(ctx)
+	defer stopStocking()
+	first := true
 	err := s.whole.Watch(ctx, options, func(pass huedex.Pass) {
 		if pass.Changed() {
 			s.activity.changed()
 		}
+		if first || pass.Changed() {
+			stock()
+		}
+		first = false
 		s.activity.update(func(state *api.Progress) {
 			state.Indexing, state.Counting, state.Error = false, false, ""
 			if pass.Err != nil {

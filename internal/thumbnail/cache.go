@@ -31,21 +31,33 @@ type Cache struct {
 	capacity int64
 	warn     func(error)
 	warned   sync.Once
-	trims    sync.WaitGroup
 
 	mu sync.Mutex
 	// used is what the last trim left, plus what was put since that began.
 	used               int64
 	measured, trimming bool
+	trimmed            sync.Cond
 }
 
 // NewCache returns a cache of at most capacity bytes. The first failure to write goes to warn.
 func NewCache(dir string, capacity int64, warn func(error)) *Cache {
-	return &Cache{dir: dir, capacity: capacity, warn: warn}
+	c := &Cache{dir: dir, capacity: capacity, warn: warn}
+	c.trimmed.L = &c.mu
+	return c
 }
 
 // Close waits for the clean-up that may be under way.
-func (c *Cache) Close() { c.trims.Wait() }
+func (c *Cache) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.awaitTrim()
+}
+
+func (c *Cache) awaitTrim() {
+	for c.trimming {
+		c.trimmed.Wait()
+	}
+}
 
 func (c *Cache) path(name string) string {
 	return filepath.Join(c.dir, fmt.Sprintf("%02x", uint8(xxh3.HashString(name))), name+suffix)
@@ -64,6 +76,20 @@ func (c *Cache) get(name string) ([]byte, bool) {
 	return stored[:end], true
 }
 
+func (c *Cache) has(name string) bool {
+	_, err := os.Stat(c.path(name))
+	return err == nil
+}
+
+// hasRoom reports whether under half of the capacity is used.
+func (c *Cache) hasRoom() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.startTrim()
+	c.awaitTrim()
+	return c.used < c.capacity/2
+}
+
 func (c *Cache) put(name string, data []byte) {
 	stored := binary.LittleEndian.AppendUint64(slices.Clip(data), xxh3.Hash(data))
 	if int64(len(stored)) > c.capacity {
@@ -77,9 +103,15 @@ func (c *Cache) put(name string, data []byte) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.used += int64(len(stored)); !c.trimming && (!c.measured || c.used > c.capacity) {
+	c.used += int64(len(stored))
+	c.startTrim()
+}
+
+// startTrim starts one if it is due. The caller holds the lock.
+func (c *Cache) startTrim() {
+	if !c.trimming && (!c.measured || c.used > c.capacity) {
 		c.trimming = true
-		c.trims.Go(c.trimUntilWithin)
+		go c.trimUntilWithin()
 	}
 }
 
@@ -94,6 +126,7 @@ func (c *Cache) trimUntilWithin() {
 		c.used, c.measured = c.used+left, true
 	}
 	c.trimming = false
+	c.trimmed.Broadcast()
 }
 
 // trim returns the bytes that it leaves. It frees a fifth, so that it is seldom needed.

@@ -117,3 +117,34 @@ func BenchmarkThumbnail(b *testing.B) {
 		})
 	}
 }
+
+func TestStockingLeavesHalfOfTheCache(t *testing.T) {
+	loads, first := 0, newCache(t, 10_000)
+	stock := func(cache *Cache) (count int) {
+		m := &Maker{
+			Cache: cache, Limit: func(_ context.Context, work func() error) error { return work() },
+			Load: func(context.Context, huedex.Source, int) (*picture.Picture, error) {
+				loads++
+				return picture.New(8, 8, false), nil
+			},
+		}
+		for count < 1000 && m.Stock(t.Context(), huedex.Record{ID: strconv.Itoa(count)}) {
+			count++
+		}
+		return count
+	}
+	count := stock(first)
+	if each := first.used / int64(count); loads != count || first.used < 5000 || first.used-each >= 5000 {
+		t.Errorf("%d loads stocked %d, in %d bytes", loads, count, first.used)
+	}
+	if restarted := NewCache(first.dir, first.capacity, first.warn); stock(restarted) != 0 {
+		t.Error("after a restart, the cache seemed empty")
+	}
+	unwritable := filepath.Join(t.TempDir(), "a file")
+	if err := os.WriteFile(unwritable, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if stock(NewCache(unwritable, 10_000, func(error) {})) != 0 {
+		t.Error("stocking went on although nothing could be kept")
+	}
+}

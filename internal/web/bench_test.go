@@ -72,14 +72,20 @@ func (t *tab) changeQuery(text string) (results, thumbnails float64) {
 }
 
 // BenchmarkChangedQuery goes from one color to another, which replaces the whole screen.
-// In "cold" the caches start empty; in "warm" the browser has shown the pictures before.
-// Run it with -benchtime 10x, since any further round of "cold" is warm.
+// In "cold" all caches start empty; in "stocked" the server has made its thumbnails, as it does after
+// indexing; in "warm" the browser has shown them. Run it with -benchtime 10x, since further rounds are warm.
 func BenchmarkChangedQuery(b *testing.B) {
 	colors := []string{"red", "blue", "green", "yellow", "white", "brown", "pink", "teal", "black", "orange"}
 	for _, folder := range []string{"camera", "wang"} {
-		t, s := coldTab(b, folder, 1)
-		t.visit(s.URL + "/" + link)
-		for _, caches := range []string{"cold", "warm"} {
+		var t *tab
+		for _, caches := range []string{"cold", "stocked", "warm"} {
+			if caches != "warm" {
+				var s *site
+				if t, s = coldTab(b, folder, 1); caches == "stocked" {
+					s.handler.StockThumbnails(b.Context())
+				}
+				t.visit(s.URL + "/" + link)
+			}
 			b.Run(folder+"/"+caches, func(b *testing.B) {
 				t.TB = b
 				var results, thumbnails []float64
