@@ -23,7 +23,7 @@ const wordsPerUnit = math.MaxInt16
 
 func newBasis(f *form) *basis {
 	b := f.bins
-	grid := histogram.Bins{H: min(max(b.H/2, 1), 6), S: min(b.S, 2), V: min(b.V, 2)}
+	grid := histogram.Bins{H: min(max(b.H/2, 1), 8), S: min(b.S, 4), V: min(b.V, 4)}
 	regions := make([][]int, grid.Len())
 	for bin := range b.Len() {
 		h, s, v := b.Place(bin)

@@ -21,7 +21,7 @@ const (
 
 const (
 	// AcceleratorVersion changes with the layout of any tree.
-	AcceleratorVersion = boxtree.Version<<8 | 2
+	AcceleratorVersion = boxtree.Version<<8 | 3
 	// headerSize holds where each tree starts and where the last ends, as uint32.
 	// It and the padding after each tree keep them on cache lines.
 	headerSize = 64
