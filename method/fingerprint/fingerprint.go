@@ -20,7 +20,7 @@ var Definition = method.Definition{
 type fingerprint struct{}
 
 func (fingerprint) Column() method.Column {
-	return method.Column{Spec: "fingerprint", Version: 1, Width: width}
+	return method.Column{Spec: "fingerprint", Version: 1, AcceleratorVersion: acceleratorVersion, Width: width}
 }
 
 func (fingerprint) Describe(descriptor []byte) any {
@@ -36,8 +36,6 @@ func (fingerprint) Describe(descriptor []byte) any {
 		Pattern []float64 `json:"pattern"`
 	}{p[shapeAt], p[shapeAt+1], coordinates[patternAxes:], coordinates[:patternAxes]}
 }
-
-func (fingerprint) Accelerate([]byte) []byte { return nil }
 
 func (fingerprint) Prepare(q method.Query) (method.Scorer, error) {
 	if err := q.CheckExamples(width); err != nil {
@@ -60,30 +58,16 @@ type scorer struct{ likes, unlikes []Print }
 
 // Score measures from the nearest liked picture, and farther if an unliked one is nearer.
 func (s scorer) Score(descriptor []byte) method.Score {
-	const anywhere = math.MaxFloat32
 	p := (*Print)(descriptor)
-	liked, unliked := math.Sqrt(float64(nearest(s.likes, p, anywhere))), math.Sqrt(float64(nearest(s.unlikes, p, anywhere)))
+	liked, unliked := math.Sqrt(float64(nearest(s.likes, p))), math.Sqrt(float64(nearest(s.unlikes, p)))
 	return scale.Score(liked * max(1, (liked+1)/(unliked+1)))
 }
 
-func (s scorer) Scan(segment method.Segment, collector method.Collector) {
-	rows := segment.Rows.Slice(0, segment.Count*width)
-	var limit float32
-	narrow := func() { limit = float32(min(1.001*math.Pow(scale.Radius(collector.Floor()), 2), math.MaxFloat32)) }
-	narrow()
-	for row := range segment.Allowed.Rows(segment.Count) {
-		if nearest(s.likes, (*Print)(rows[row*width:]), limit) <= limit {
-			collector.Offer(row)
-			narrow()
-		}
-	}
-}
-
-// nearest returns the least squared distance from p to the examples, or one over limit.
-func nearest(examples []Print, p *Print, limit float32) float32 {
+// nearest returns the least squared distance from p to the examples.
+func nearest(examples []Print, p *Print) float32 {
 	least := float32(math.MaxFloat32)
 	for i := range examples {
-		least = min(least, squaredDistance(&examples[i], p, limit))
+		least = min(least, squaredDistance(&examples[i], p, math.MaxFloat32))
 	}
 	return least
 }
