@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/api"
 	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/store"
@@ -82,6 +83,19 @@ func openCorpus(ctx context.Context, location string) (*corpus, error) {
 		c.pictures = totals.Pictures[index.Uploads]
 		return err
 	})
+}
+
+func (c *corpus) stored() []index.Column {
+	return api.Map(c.columns, func(column ingest.Column) index.Column { return column.Column })
+}
+
+// copyOf takes a cell of each column out of a view.
+func (c *corpus) copyOf(cells [][]byte) []index.Descriptor {
+	row := make([]index.Descriptor, len(cells))
+	for i, cell := range cells {
+		row[i] = index.Descriptor{Column: c.columns[i].Column, Bytes: slices.Clone(cell)}
+	}
+	return row
 }
 
 // grow adds pictures up to a count, making each batch on all cores.
@@ -179,18 +193,10 @@ func repeatCorpus(ctx context.Context, from, to string, count int, methods []str
 		return err
 	}
 	defer func() { err = errors.Join(err, c.Close()) }()
-	columns := make([]index.Column, len(c.columns))
-	for i, column := range c.columns {
-		columns[i] = column.Column
-	}
 	var rows [][]index.Descriptor
 	err = source.View(ctx, func(view index.View) error {
-		return view.Rows(index.Selection{}, columns, func(_ index.ID, descriptors [][]byte) error {
-			row := make([]index.Descriptor, len(columns))
-			for i, column := range columns {
-				row[i] = index.Descriptor{Column: column, Bytes: slices.Clone(descriptors[i])}
-			}
-			rows = append(rows, row)
+		return view.Rows(index.Selection{}, c.stored(), func(_ index.ID, descriptors [][]byte) error {
+			rows = append(rows, c.copyOf(descriptors))
 			return nil
 		})
 	})

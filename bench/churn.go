@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/huedex/huedex/internal/index"
+)
+
+func churnCommand() *cobra.Command {
+	var commits int
+	command := &cobra.Command{
+		Use:   "churn CORPUS",
+		Short: "Age a corpus by many small commits",
+		Long:  "Age a corpus by many small commits. Each deletes a random picture from its segment, and adds it again.",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			c, err := openCorpus(command.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			defer func() { err = errors.Join(err, c.Close()) }()
+			return c.churn(command.Context(), commits)
+		},
+	}
+	command.Flags().IntVar(&commits, "commits", 20_000, "the number of commits")
+	return command
+}
+
+func (c *corpus) churn(ctx context.Context, commits int) error {
+	random, start := rand.New(rand.NewPCG(1, 1)), time.Now()
+	for range commits {
+		batch, err := index.Read(ctx, c, func(view index.View) (*index.Batch, error) {
+			return c.replacement(view, syntheticRecord(random.IntN(c.pictures)))
+		})
+		if err == nil {
+			_, err = c.Apply(ctx, batch)
+		}
+		if err == nil {
+			err = c.Tidy(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	fmt.Printf("%.2f ms a commit, with its share of merging\n", milliseconds(time.Since(start))/float64(commits))
+	return nil
+}
+
+func (c *corpus) replacement(view index.View, record index.Record) (*index.Batch, error) {
+	stored, _, err := view.Find(index.Uploads, record.Key)
+	if err != nil {
+		return nil, err
+	}
+	cells, err := view.Descriptors(stored.ID, c.stored())
+	if err != nil {
+		return nil, err
+	}
+	// Other content under the same key ends the old row, as a deletion does.
+	record.Hash[0] = stored.Hash[0] + 1
+	return &index.Batch{Puts: []index.Put{{Record: record, Descriptors: c.copyOf(cells)}}}, nil
+}
