@@ -54,6 +54,8 @@ var errOtherLineage = errors.New("the destination has other pictures under the s
 // samePicture allows for a move or an edit since an earlier copy.
 func samePicture(a, b index.Record) bool { return a.Key == b.Key || a.Hash == b.Hash }
 
+// requireSameLineage wants one id with the same content or the same full path on both sides.
+// A key is no proof, since unrelated indexes both start with the likes of IMG_0001.JPG.
 func (c *copier) requireSameLineage(ctx context.Context) error {
 	present, err := index.Read(ctx, c.destination.store, func(view index.View) ([]index.Record, error) {
 		return view.List(index.Listing{Limit: bulkPage})
@@ -62,13 +64,19 @@ func (c *copier) requireSameLineage(ctx context.Context) error {
 		return err
 	}
 	originals, err := recordsByID(ctx, c.source.store, present)
-	if err == nil && !slices.ContainsFunc(present, func(record index.Record) bool {
-		original, found := originals[record.ID]
-		return found && samePicture(original, record)
-	}) {
-		return errOtherLineage
+	sourceRoots, sourceErr := index.Read(ctx, c.source.store, c.source.roots)
+	destinationRoots, destinationErr := index.Read(ctx, c.destination.store, c.destination.roots)
+	if err := cmp.Or(err, sourceErr, destinationErr); err != nil {
+		return err
 	}
-	return err
+	for _, record := range present {
+		original, found := originals[record.ID]
+		path := publicRecord(destinationRoots, record).Path
+		if found && (original.Hash == record.Hash || path != "" && path == publicRecord(sourceRoots, original).Path) {
+			return nil
+		}
+	}
+	return errOtherLineage
 }
 
 func recordsByID(ctx context.Context, store index.Store, like []index.Record) (map[index.ID]index.Record, error) {

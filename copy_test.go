@@ -53,3 +53,31 @@ func TestCopyRefusesAnUnrelatedDestination(t *testing.T) {
 	}
 	destination.has("precious")
 }
+
+func TestCopyTakesNoNamesakeForAnEarlierCopy(t *testing.T) {
+	for name, fill := range map[string]func(l *library, content []byte){
+		"files": func(l *library, content []byte) {
+			must(t, os.WriteFile(l.path("IMG_0001.png"), content, 0o644))
+			l.sync(counts{Added: 1})
+		},
+		"keys": func(l *library, content []byte) { l.add(huedex.Upload{Key: "1", Picture: huedex.Bytes(content)}) },
+	} {
+		source, destination := newSmallLibrary(t), newSmallLibrary(t)
+		fill(source, numbered(1))
+		fill(destination, numbered(2))
+		if _, err := huedex.Copy(t.Context(), source.Index, destination.Index, nil); err == nil {
+			t.Errorf("%s: the copy went ahead", name)
+		}
+	}
+}
+
+func TestCopyFollowsAnEditOfEveryFile(t *testing.T) {
+	source, destination := newSmallLibrary(t), newSmallLibrary(t)
+	for i, change := range []counts{{Added: 1}, {Updated: 1}} {
+		must(t, os.WriteFile(source.path("a.png"), append(numbered(i), make([]byte, 1000*i)...), 0o644))
+		source.sync(change)
+		report, err := huedex.Copy(t.Context(), source.Index, destination.Index, nil)
+		must(t, err)
+		same(t, huedex.CopyReport{Copied: 1}, report)
+	}
+}
