@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/huedex/huedex/internal/index"
 )
@@ -34,6 +35,9 @@ func compare(key, operator string, value token, names Names) (index.Filter, erro
 	if err != nil && operator != "=" {
 		return nil, err
 	}
+	if err != nil && value.kind != quoted && looksLikeRange(value.text) {
+		return nil, fmt.Errorf("%w; to match %s as text, put it in quotes", err, value.text)
+	}
 	isNumeric := err == nil && value.kind != quoted && (index.ParseValue(value.text).IsNumber || strings.Contains(value.text, ".."))
 	return names.eachSpelling(key, func(name string) index.Filter {
 		numbers := index.TagRange{Key: name, Min: low, Max: high}
@@ -45,6 +49,11 @@ func compare(key, operator string, value token, names Names) (index.Filter, erro
 		}
 		return sameText(name, value.text)
 	}), nil
+}
+
+// looksLikeRange reports text such as 2024-01..2024-06 or $10..$50, which as text would quietly match nothing.
+func looksLikeRange(text string) bool {
+	return strings.Contains(text, "..") && strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, unicode.IsLetter)
 }
 
 // sameText allows for both kinds of tag: one that was typed, and one that a program gave exactly.
@@ -78,6 +87,9 @@ func interval(operator, text string, read span) (low, high float64, err error) {
 		}
 		if to = strings.TrimSpace(to); to != "" && err == nil {
 			_, high, err = read(to)
+		}
+		if err == nil && low > high {
+			err = fmt.Errorf("the range %s is backward; write %s..%s", text, to, from)
 		}
 		return low, high, err
 	}

@@ -29,11 +29,14 @@ type Names struct {
 	Tags []string
 }
 
+// SameName reports whether a filter takes two names for one tag.
+func SameName(a, b string) bool { return strings.EqualFold(index.Typed(a), index.Typed(b)) }
+
 // eachSpelling passes what the filter for any spelling of a tag's name passes.
 func (n Names) eachSpelling(name string, filterOf func(name string) index.Filter) index.Filter {
 	var either index.Or
 	for _, stored := range n.Tags {
-		if stored != name && strings.EqualFold(index.Typed(stored), index.Typed(name)) {
+		if stored != name && SameName(stored, name) {
 			either = append(either, filterOf(stored))
 		}
 	}

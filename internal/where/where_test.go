@@ -31,6 +31,8 @@ func TestParse(t *testing.T) {
 		"main color=navy blue":        text("main color", "navy blue"),
 		"maker=Acme":                  index.Or{text("Maker", "Acme"), text("maker", "Acme")},
 		"name=cafe\u0301":             index.Or{text("name", "cafe\u0301"), text("name", "café")},
+		"code='9..1'":                 text("code", "9..1"),
+		"title=top 10...":             text("title", "top 10..."),
 		"sku=007":                     text("sku", "007"),
 		"state=OR":                    text("state", "OR"),
 		"sale":                        index.HasTag{Key: "sale"},
@@ -59,6 +61,9 @@ func TestErrorsNameTheCause(t *testing.T) {
 	for input, want := range map[string]string{
 		"price<cheap":                  `"cheap" is not a number`,
 		"price<49,90":                  `position 9: expected "and" or "or", but found ","`,
+		"price=80..10":                 "write 10..80",
+		"file.taken=2024..2020":        "write 2020..2024",
+		"added=2024-01..2024-06":       `"2024-01" is not a number`,
 		"a=1 b=2":                      `expected "and" or "or"`,
 		"season fall":                  "needs a comparison",
 		"season:fall":                  "needs a comparison",
