@@ -49,7 +49,7 @@ type settings struct {
 func MustExist() Option { return func(s *settings) { s.mustExist = true } }
 
 // WithMethods restricts a new index to these methods, or adds them to an existing
-// one, whose pictures get their descriptors at the next [Index.Sync].
+// one, whose pictures get their descriptors at the next [Index.Sync] or [Index.Import].
 func WithMethods(specs ...string) Option {
 	return func(s *settings) { s.methods = append(s.methods, specs...) }
 }
@@ -73,7 +73,7 @@ func WhenWaiting(tell func(holder string)) Option { return func(s *settings) { s
 // Open opens the index in a folder, creating it if there is none. A new index
 // stores every built-in method, unless [WithMethods] says otherwise.
 func Open(ctx context.Context, location string, options ...Option) (*Index, error) {
-	s := settings{decoder: &picture.Decoder{}}
+	var s settings
 	for _, option := range options {
 		option(&s)
 	}
@@ -81,7 +81,7 @@ func Open(ctx context.Context, location string, options ...Option) (*Index, erro
 	if err != nil {
 		return nil, err
 	}
-	ix := &Index{decoder: s.decoder, threads: cmp.Or(max(s.threads, 0), runtime.GOMAXPROCS(0))}
+	ix := &Index{decoder: cmp.Or(s.decoder, new(picture.Decoder)), threads: cmp.Or(max(s.threads, 0), runtime.GOMAXPROCS(0))}
 	open, err := ix.place(location, s)
 	if err != nil {
 		return nil, err

@@ -184,3 +184,10 @@ func (l *library) tag(name, tag, value string) {
 	l.t.Helper()
 	must(l.t, l.Tag(l.t.Context(), huedex.TagChange{Picture: huedex.File(l.path(name)), Set: huedex.Tags{tag: {huedex.ParseValue(value)}}}))
 }
+
+func TestNilMeansTheDefault(t *testing.T) {
+	_, err := huedex.Bytes(numbered(1)).Decode(t.Context(), nil, 8)
+	must(t, err)
+	l := newLibrary(t, huedex.WithMethods("moments"), huedex.WithDecoder(nil))
+	l.add(huedex.Upload{Key: "a", Picture: huedex.Bytes(numbered(1))})
+}

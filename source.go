@@ -1,6 +1,7 @@
 package huedex
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,6 +79,7 @@ func (s Source) read(ctx context.Context, decoder *picture.Decoder, use func(dat
 }
 
 // Decode returns the pixels of a [File], [Bytes] or [Image], at most side on the long side.
+// A nil decoder is the default one.
 func (s Source) Decode(ctx context.Context, decoder *picture.Decoder, side int) (p *picture.Picture, err error) {
 	if s.kind == byImage {
 		if s.image == nil || s.image.Bounds().Empty() {
@@ -85,6 +87,7 @@ func (s Source) Decode(ctx context.Context, decoder *picture.Decoder, side int) 
 		}
 		return picture.FromImage(s.image, side), nil
 	}
+	decoder = cmp.Or(decoder, new(picture.Decoder))
 	err = s.read(ctx, decoder, func(data []byte) (err error) {
 		p, _, err = decoder.Decode(ctx, data, side)
 		return err

@@ -49,12 +49,15 @@ func (ix *Index) Sync(ctx context.Context, options SyncOptions) (SyncReport, err
 	return report, markBadGlob(err)
 }
 
-// Watch syncs, and then follows changes until the context ends, calling passed
-// after each pass. It waits for files that are still being written.
+// Watch syncs, and then follows changes until the context ends, calling passed,
+// if it is not nil, after each pass. It waits for files that are still being written.
 func (ix *Index) Watch(ctx context.Context, options SyncOptions, passed func(Pass)) error {
 	pipeline, err := ix.pipeline(ctx)
 	if err != nil {
 		return err
+	}
+	if passed == nil {
+		passed = func(Pass) {}
 	}
 	ix.upkeep.request()
 	return markBadGlob(pipeline.Watch(ctx, ingest.Request(options), ix.writtenColumns, passed))

@@ -44,6 +44,7 @@ type TagChange struct {
 	// Clear drops all its tags first.
 	Clear bool
 	// Set gives each name exactly these values; with none, the tag is removed.
+	// It also replaces the same name in another case, which a filter would still match.
 	Set Tags
 }
 
@@ -59,7 +60,7 @@ func (ix *Index) Tag(ctx context.Context, changes ...TagChange) error {
 			if err != nil {
 				return nil, &ChangeError{Index: i, Err: err}
 			}
-			edits[i] = index.TagChange{ID: record.ID, Clear: change.Clear, Set: change.Set}
+			edits[i] = index.TagChange{ID: record.ID, Clear: change.Clear, Set: replacingSpellings(change.Set, record.Tags)}
 		}
 		return edits, nil
 	})
@@ -67,6 +68,19 @@ func (ix *Index) Tag(ctx context.Context, changes ...TagChange) error {
 		return err
 	}
 	return ix.apply(ctx, &index.Batch{Tags: edits})
+}
+
+// replacingSpellings extends a change to remove the stored names that are other spellings of its own.
+func replacingSpellings(set, stored Tags) Tags {
+	extended := maps.Clone(set)
+	for old := range stored {
+		for name := range set {
+			if _, kept := set[old]; !kept && where.SameName(old, name) {
+				extended[old] = nil
+			}
+		}
+	}
+	return extended
 }
 
 // ChangeError says which of the changes given to [Index.Tag] is wrong.

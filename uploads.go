@@ -51,14 +51,18 @@ func (ix *Index) Add(ctx context.Context, uploads ...Upload) ([]Added, error) {
 }
 
 // Import is [Index.Add] for any number of pictures. As [Index.Sync] does, it commits
-// about once a second, and keeps what was done if the context ends. A skipped upload
-// has its key as its path. Progress may be nil.
+// about once a second, keeps what was done if the context ends, and fills in a method
+// that was added. A skipped upload has its key as its path. Progress may be nil.
 func (ix *Index) Import(ctx context.Context, uploads iter.Seq[Upload], progress func(Progress)) (SyncReport, error) {
 	pipeline, err := ix.pipeline(ctx)
 	if err != nil {
 		return SyncReport{}, err
 	}
-	return pipeline.Import(ctx, ix.jobsOf(uploads), progress)
+	report, err := pipeline.Import(ctx, ix.jobsOf(uploads), progress)
+	if err != nil {
+		return report, err
+	}
+	return report, pipeline.Fill(ctx)
 }
 
 // jobsOf gives an invalid upload a read that fails, so that it fails alone.

@@ -108,7 +108,8 @@ func TestImportReportsEachUploadAndResumes(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	endless := func(yield func(huedex.Upload) bool) {
-		for n := 0; yield(huedex.Upload{Key: "more/" + strconv.Itoa(n), Picture: uploads[0].Picture}); n++ {
+		for n := 0; yield(huedex.Upload{Key: "more/" + strconv.Itoa(n), Picture: uploads[0].Picture}); {
+			n++
 		}
 	}
 	r, err := l.Import(ctx, endless, func(progress huedex.Progress) {
@@ -119,4 +120,25 @@ func TestImportReportsEachUploadAndResumes(t *testing.T) {
 	if kept := len(l.found(huedex.Query{Top: 1_000_000})) - 99; !errors.Is(err, context.Canceled) || r.Added == 0 || kept != r.Added || len(r.Skipped) > 0 {
 		t.Errorf("got %+v and %v, with %d kept", r, err, kept)
 	}
+}
+
+func TestImportFillsInAnAddedMethod(t *testing.T) {
+	l := newSmallLibrary(t)
+	upload := huedex.Upload{Key: "a", Picture: huedex.Bytes(numbered(1))}
+	l.add(upload)
+	l.open(huedex.WithMethods("hist:bins=3x3x3"))
+	_, err := l.Import(t.Context(), slices.Values([]huedex.Upload{upload}), nil)
+	must(t, err)
+	same(t, []string{"a"}, l.found(huedex.Query{Method: "hist:bins=3x3x3", Like: []huedex.Source{upload.Picture}}))
+}
+
+func TestTagReplacesItsNameInAnotherCase(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.add(huedex.Upload{Key: "a", Picture: huedex.Bytes(numbered(1)), Tags: huedex.Tags{
+		"price": {huedex.Number(9)}, "Sale": {huedex.Text("yes")}, "size": {huedex.Text("M")},
+	}})
+	must(t, l.Tag(t.Context(), huedex.TagChange{Picture: huedex.Key("a"), Set: huedex.Tags{"Price": {huedex.Number(90)}, "sale": nil}}))
+	record, err := l.Get(t.Context(), huedex.Key("a"))
+	must(t, err)
+	same(t, huedex.Tags{"Price": {huedex.Number(90)}, "size": {huedex.Text("M")}}, record.Tags)
 }
