@@ -37,6 +37,12 @@ func readPhrase(text string, words []word) (any, int, *Error) {
 	}
 	first := words[0]
 	typed := text[first.start:first.end]
+	if negated := strings.TrimLeft(first.text, negationSigns); negated != first.text && !strings.ContainsAny(negated[:1], "0123456789.") {
+		return nil, 0, first.errorf("the sign in %q is not part of the language", typed).suggest("no " + negated)
+	}
+	if levels, end := leadingLevels(words); levels != nil {
+		return nil, 0, span{first.start, end}.errorf("three numbers need the name of their color space").suggest("rgb(" + strings.Join(levels, ", ") + ")")
+	}
 	digits, hasSign := strings.CutSuffix(strings.Replace(first.text, ",", ".", 1), "%")
 	number, isNumber := parseNumber(strings.TrimSpace(digits))
 	if isNumber {
@@ -73,6 +79,22 @@ func readPhrase(text string, words []word) (any, int, *Error) {
 		return nil, 0, first.errorf("%q is neither a share nor a hex value", typed)
 	}
 	return nil, 0, first.errorf("unknown word %q", typed).suggest(nearest(first.text))
+}
+
+// leadingLevels finds a bare triple such as "255, 127, 200", which would otherwise read as three hex values.
+func leadingLevels(words []word) (levels []string, end int) {
+	for _, w := range words {
+		if w.text == "," {
+			continue
+		}
+		if level, err := strconv.ParseUint(w.text, 10, 8); err != nil || strconv.FormatUint(level, 10) != w.text {
+			break
+		}
+		if levels = append(levels, w.text); len(levels) == 3 {
+			return levels, w.end
+		}
+	}
+	return nil, 0
 }
 
 // knownPhrase finds the longest phrase of the vocabulary at the start of words.

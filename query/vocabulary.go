@@ -60,7 +60,7 @@ var phrases = []struct {
 	{"at most|less than|up to|no more than|max|maximum|<|<=|≤", AtMost},
 	{"or more", afterShare(AtLeast)},
 	{"or less", afterShare(AtMost)},
-	{"no|not|without|except|excluding", None},
+	{"no|not|without|except|excluding|neither|anything but|everything but|all but|any but|any color but", None},
 	{"on top|top|upper|up", top},
 	{"at the bottom|bottom|lower|down", bottom},
 	{"on the left|left", left},

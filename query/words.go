@@ -37,12 +37,25 @@ func split(text string) []word {
 		if len(piece) > 1 && piece[0] == '-' && at > 0 && folded[at-1] != ' ' {
 			piece = "-" // a hyphen, as in "coral-20%", and no minus sign
 		}
+		if rest := folded[at+len(piece):]; isNegation(folded[:at], piece, rest) {
+			piece += wordPattern().FindString(rest)
+		}
 		if strings.TrimFunc(piece, meaningless) != "" {
 			words = append(words, word{span{offsets[at].start, offsets[at+len(piece)-1].end}, american.Replace(piece)})
 		}
 		at += len(piece)
 	}
 	return words
+}
+
+// negationSigns exclude a word in other search engines, so to pass over one could find the opposite.
+const negationSigns = "-!"
+
+// isNegation reports a sign that is stuck to the front of a word, as in "blue -red".
+func isNegation(before, piece, after string) bool {
+	return strings.Trim(piece, negationSigns) == "" &&
+		(before == "" || strings.ContainsAny(before[len(before)-1:], " ,\t\n")) &&
+		after != "" && (after[0] == '#' || 'a' <= after[0] && after[0] <= 'z')
 }
 
 func meaningless(r rune) bool {
