@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
@@ -51,6 +50,9 @@ func ReadImports(data []byte, name string, options Options) (*Table, error) {
 	}
 	lines := make(map[string]int, t.Rows)
 	for entry := range t.Entries() {
+		if strings.Contains(entry.File, "://") {
+			return nil, fmt.Errorf("%s, line %d: %q is a URL, and nothing is fetched; download the pictures, and give their paths", name, entry.Line, entry.File)
+		}
 		if first, repeated := lines[entry.ImportKey()]; repeated {
 			return nil, fmt.Errorf("%s, line %d: the key %q is also on line %d; each picture needs its own", name, entry.Line, entry.ImportKey(), first)
 		}
@@ -70,7 +72,9 @@ func (e Entry) ImportKey() string {
 // ReadTags reads a table in which each row names an indexed picture by its file, key or id.
 func ReadTags(data []byte, name string, options Options) (*Table, error) {
 	key := table.Column{Name: "key"}
-	return read(data, name, options, table.Layout{table.FileColumn(), key}, table.Layout{table.FileColumn()}, table.Layout{key}, table.Layout{{Name: "id"}})
+	// Beside a file or an id, sku is a tag.
+	keyAlone := table.Column{Name: "key", Aliases: []string{"sku"}}
+	return read(data, name, options, table.Layout{table.FileColumn(), key}, table.Layout{table.FileColumn()}, table.Layout{key}, table.Layout{{Name: "id"}}, table.Layout{keyAlone})
 }
 
 func read(data []byte, name string, options Options, layouts ...table.Layout) (*Table, error) {
@@ -97,11 +101,8 @@ func read(data []byte, name string, options Options, layouts ...table.Layout) (*
 			}
 		}
 	}
-	for _, tag := range slices.Sorted(maps.Keys(t.numbers)) {
-		if line, text, unclear := t.numbers[tag].ambiguity(); unclear {
-			return nil, fmt.Errorf("%s, line %d: is the comma in %q a decimal one? Write the numbers in %q with a decimal point only, or keep them as text with --text %[4]q",
-				name, line, text, tag)
-		}
+	if err := settleNumbers(t.numbers, reader.Separator()); err != nil {
+		return nil, fmt.Errorf("%s, %w", name, err)
 	}
 	return t, nil
 }

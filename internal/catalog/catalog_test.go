@@ -60,6 +60,51 @@ func TestAmbiguousNumbersNameTheLine(t *testing.T) {
 	}
 }
 
+func TestOtherColumnsSettleANumber(t *testing.T) {
+	for csv, want := range map[string]string{
+		"file;price;n\na.jpg;49,90;1.200":     "1200",
+		"file;price;n\na.jpg;49.90;1.200":     "1.200",
+		"file,n\na.jpg,1.200":                 "1.200",
+		"file;n\na.jpg;1.2000":                "1.2000",
+		"file,n\na.jpg,\"49,90\"":             "49.90",
+		"file;version;n\na.jpg;1.5;49,90":     "49.90",
+		"file;n\na.jpg;1.200":                 `line 2: is the point in "1.200"`,
+		"file,sizes,n\na.jpg,\"38,40\",1.200": `line 2: is the point in "1.200"`,
+		"file,price,n\na.jpg,49.90,\"38,40\"": `line 2: is the comma in "38,40"`,
+	} {
+		read, err := ReadTags([]byte(csv), "tags.csv", Options{})
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "tags.csv, "+want) {
+				t.Errorf("%q: got %v, want %s", csv, err, want)
+			}
+		} else if got := slices.Collect(read.Entries())[0].Tags["n"][0]; got != (index.Value{Text: want, IsNumber: true}) {
+			t.Errorf("%q: got %v, want %s", csv, got, want)
+		}
+	}
+}
+
+func TestSKUNamesAPictureOnlyWhenNothingElseDoes(t *testing.T) {
+	for csv, want := range map[string]Entry{
+		"SKU,size\nA1,M":     {Line: 2, Key: "A1", Tags: index.Tags{"size": {{Text: "M"}}}},
+		"file,sku\na.jpg,A1": {Line: 2, File: "a.jpg", Tags: index.Tags{"sku": {{Text: "A1"}}}},
+	} {
+		read, err := ReadTags([]byte(csv), "tags.csv", Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff([]Entry{want}, slices.Collect(read.Entries())); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+func TestURLIsRefused(t *testing.T) {
+	_, err := ReadImports([]byte("sku,image\nA,https://shop.example/a.jpg\n"), "catalog.csv", Options{})
+	if err == nil || !strings.Contains(err.Error(), `line 2: "https://shop.example/a.jpg" is a URL`) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestImports(t *testing.T) {
 	const csv = "SKU,Image,size,size,code,keywords,tags\nA1,shoes\\a.jpg,S,M,42,\"red, sale\",season=fall; price=9\n"
 	read, err := ReadImports([]byte(csv), "catalog.csv", Options{Text: []string{"Code"}, Split: []string{"keywords"}})

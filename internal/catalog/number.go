@@ -1,7 +1,10 @@
 package catalog
 
 import (
+	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -27,11 +30,16 @@ func numberPattern(group, decimal string) *regexp.Regexp {
 type numberColumn struct {
 	// points and commas count the cells that can be read only with that decimal mark.
 	points, commas int
-	// unclear is the first cell with a comma that nothing explains, such as 1,234.
-	unclear     string
-	unclearLine int
+	// comma is the first cell whose comma could be a decimal one, such as 1,234.
+	// point is the first whose point could group thousands, such as 1.234.
+	comma, point cellAt
 	// lists is set by a cell such as 38,40,42, after which 38,40 is no number either.
 	lists bool
+}
+
+type cellAt struct {
+	text string
+	line int
 }
 
 // bare strips a currency sign, and makes the minus and the digits plain ones.
@@ -58,14 +66,39 @@ func (c *numberColumn) see(text string, line int) {
 	case !withPoint:
 		c.lists = c.lists || strings.Contains(number, ",")
 	}
-	if withComma && strings.Contains(number, ",") && c.unclear == "" {
-		c.unclear, c.unclearLine = text, line
+	if withComma && strings.Contains(number, ",") && c.comma.text == "" {
+		c.comma = cellAt{text, line}
+	}
+	if withComma && withPoint && strings.Contains(number, ".") && c.point.text == "" {
+		c.point = cellAt{text, line}
 	}
 }
 
-// ambiguity returns a cell whose comma could mean two things.
-func (c *numberColumn) ambiguity() (line int, text string, unclear bool) {
-	return c.unclearLine, c.unclear, c.unclear != "" && !c.lists && (c.points > 0) == (c.commas > 0)
+// settleNumbers weighs each column against the rest of its table, and names a cell that could mean two things.
+// Spreadsheets that write decimal commas separate cells by semicolons.
+func settleNumbers(columns map[string]*numberColumn, separator rune) error {
+	var points, commas bool
+	for _, c := range columns {
+		points, commas = points || !c.lists && c.points > 0, commas || !c.lists && c.commas > 0
+	}
+	for _, tag := range slices.Sorted(maps.Keys(columns)) {
+		c := columns[tag]
+		ask := func(cell cellAt, mark, how string) error {
+			return fmt.Errorf("line %d: is the %s in %q a decimal one? Write the numbers in %q %s, or keep them as text with --text %[4]q",
+				cell.line, mark, cell.text, tag, how)
+		}
+		switch {
+		case c.lists:
+		case c.comma.text != "" && ((c.points > 0) == (c.commas > 0) || c.commas > 0 && points && separator == ','):
+			return ask(c.comma, "comma", "with a decimal point only")
+		case c.point.text == "" || c.points+c.commas > 0:
+		case commas && !points && separator != ',':
+			c.commas++
+		case commas || !points && separator == ';':
+			return ask(c.point, "point", "like 1234 or 1.2340")
+		}
+	}
+	return nil
 }
 
 func (c *numberColumn) read(text string) index.Value {

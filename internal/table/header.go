@@ -143,15 +143,17 @@ func (h *header) placeColumns() error {
 }
 
 func noHeader(name, start string, layouts []Layout) error {
-	wanted := make([]string, len(layouts))
-	for i, layout := range layouts {
+	var wanted []string
+	for _, layout := range layouts {
 		var required []string
 		for _, column := range layout {
 			if !column.Optional {
 				required = append(required, column.Name)
 			}
 		}
-		wanted[i] = fmt.Sprintf("%q", strings.Join(required, ","))
+		if example := fmt.Sprintf("%q", strings.Join(required, ",")); !slices.Contains(wanted, example) {
+			wanted = append(wanted, example)
+		}
 	}
 	need := "the table needs a header such as " + strings.Join(wanted, " or ")
 	for i, line := range strings.Split(start, "\n") {

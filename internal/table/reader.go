@@ -59,6 +59,9 @@ func (r *Reader) Has(column string) bool {
 	return found
 }
 
+// Separator returns the character between cells.
+func (r *Reader) Separator() rune { return r.header.separator }
+
 // Rows yields each row that is not blank. It ends after the first error.
 func (r *Reader) Rows() iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
