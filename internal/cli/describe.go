@@ -37,7 +37,7 @@ func (a *app) describeCommand() *cobra.Command {
 				return err
 			}
 			if drawing != "" {
-				if err := writeDrawing(drawing, drawer, p); err != nil {
+				if err := writeDrawing(expandHome(drawing), drawer, p); err != nil {
 					return err
 				}
 			}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -92,10 +93,24 @@ func (c conditions) Set(value string) error {
 	return nil
 }
 
+// folderList is a repeatable flag of folders.
+type folderList struct{ paths *[]string }
+
+func (folderList) String() string { return "" }
+func (folderList) Type() string   { return "folder" }
+
+func (f folderList) Set(value string) error {
+	if value == "" { // as from an unset variable, which must not mean every folder
+		return errors.New("a folder's name cannot be empty")
+	}
+	*f.paths = append(*f.paths, expandHome(value))
+	return nil
+}
+
 func addFilterFlags(command *cobra.Command, filter *huedex.Filter) {
 	flags := command.Flags()
 	flags.Var(conditions{&filter.Where}, "where", "only pictures whose tags pass, as in 'category=shoes and price < 50'")
-	flags.StringArrayVar(&filter.Folders, "folder", nil, "only files under this `folder` (repeatable)")
+	flags.Var(folderList{&filter.Folders}, "folder", "only files under this `folder` (repeatable)")
 	flags.StringSliceVar(&filter.Types, "type", nil, "only these `formats`, such as jpeg,png")
 	flags.Var(minSize{filter}, "min-size", "only pictures of at least this many pixels, such as 1920x1080")
 	flags.StringVar(&filter.Orientation, "orientation", "", "only this `shape`: landscape, portrait or square")

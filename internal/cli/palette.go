@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/api"
+	"github.com/huedex/huedex/internal/crawl"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/picture"
 )
@@ -38,7 +40,7 @@ or folder need not be indexed.
 				return usagef("--colors must be from 1 to %d", color.MaxCollectionColors)
 			}
 			q.Background = background()
-			palette, err := a.palette(command.Context(), args, q, colors)
+			palette, err := a.palette(command.Context(), api.Map(args, expandHome), q, colors)
 			if err != nil {
 				return err
 			}
@@ -71,9 +73,13 @@ func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors
 			return nil, usagef("give the folder either as the argument or with --folder")
 		}
 		q.Filter.Folders = args
-		err = a.withIndex(ctx, ofIndex)
-		if _, lacking := errors.AsType[*huedex.NotIndexedError](err); lacking || err == nil && len(palette) == 0 ||
-			errors.Is(err, huedex.ErrNoIndex) || errors.Is(err, huedex.ErrNotFound) {
+		err = a.withIndex(ctx, func(ix *huedex.Index) error {
+			if err := requireIndexed(ctx, ix, args[0], q.Filter.Where != ""); err != nil {
+				return err
+			}
+			return ofIndex(ix)
+		})
+		if _, lacking := errors.AsType[*huedex.NotIndexedError](err); lacking || errors.Is(err, huedex.ErrNoIndex) || errors.Is(err, huedex.ErrNotFound) {
 			err = a.withScratchIndex(ctx, args, ofIndex)
 		}
 	case isFiltered(q.Filter):
@@ -91,6 +97,29 @@ func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors
 		}
 	}
 	return palette, err
+}
+
+// requireIndexed returns ErrNotFound unless the index can speak for a folder. One that
+// it has only a part of will do for a question about tags, which are nowhere else.
+func requireIndexed(ctx context.Context, ix *huedex.Index, folder string, partWillDo bool) error {
+	some, err := ix.List(ctx, huedex.Filter{Folders: []string{folder}}, "", 1)
+	if err != nil || len(some) == 0 {
+		return cmp.Or(err, huedex.ErrNotFound)
+	}
+	if partWillDo {
+		return nil
+	}
+	path, err := crawl.Resolve(folder)
+	if err != nil {
+		return err
+	}
+	status, err := ix.Status(ctx)
+	for _, indexed := range status.Folders {
+		if _, inside := (crawl.Tree{Root: indexed.Path}).Key(path); inside {
+			return nil
+		}
+	}
+	return cmp.Or(err, huedex.ErrNotFound)
 }
 
 // withScratchIndex runs use on a temporary index of the colors in some folders.

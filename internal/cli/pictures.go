@@ -17,7 +17,7 @@ const pictureArgumentHelp = "A picture is a file, - for standard input, or one i
 
 // namesPicture reports whether an argument is a picture rather than words.
 func namesPicture(argument string) bool {
-	info, err := os.Stat(argument)
+	info, err := os.Stat(expandHome(argument))
 	return argument == "-" || err == nil && !info.IsDir() || isReference(argument)
 }
 
@@ -40,6 +40,7 @@ func (a *app) source(ctx context.Context, argument string) (huedex.Source, error
 		}
 		return huedex.Key(name), nil
 	}
+	argument = expandHome(argument)
 	info, err := os.Stat(argument)
 	switch {
 	case err == nil && info.IsDir():

@@ -83,6 +83,9 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
+			if command.Flags().Changed("index") && a.location == "" { // as from an unset variable, which must not mean the default index
+				err = errors.New("--index cannot be empty")
+			}
 			a.started = err == nil
 			return err
 		},

@@ -5,9 +5,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/huedex/huedex/internal/catalog"
 )
@@ -33,7 +35,7 @@ func (f *tableFlags) read(path string, parse func([]byte, string, catalog.Option
 	file, name := os.Stdin, "standard input"
 	if path != "-" {
 		var err error
-		if file, err = os.Open(path); err != nil {
+		if file, err = os.Open(expandHome(path)); err != nil {
 			return nil, err
 		}
 		defer file.Close()
@@ -53,19 +55,24 @@ func (f *tableFlags) read(path string, parse func([]byte, string, catalog.Option
 	return parse(data, name, f.options)
 }
 
-// locate returns the path of a file that a table names.
+// locate returns the path of a file that a table names. Its accents may be composed
+// otherwise than on the disk, as when the files or the table come from a Mac.
 func (f *tableFlags) locate(table, file string) string {
-	if file = expandHome(filepath.FromSlash(file)); filepath.IsAbs(file) {
-		return file
+	file = expandHome(filepath.FromSlash(file))
+	bases := []string{filepath.Dir(expandHome(table)), "."}
+	if filepath.IsAbs(file) {
+		bases = []string{""}
+	} else if f.root != "" {
+		bases = []string{expandHome(f.root)}
 	}
-	if f.root != "" {
-		return filepath.Join(expandHome(f.root), file)
+	for _, base := range bases {
+		for _, spelling := range slices.Compact([]string{file, norm.NFC.String(file), norm.NFD.String(file)}) {
+			if path := filepath.Join(base, spelling); exists(path) {
+				return path
+			}
+		}
 	}
-	beside := filepath.Join(filepath.Dir(table), file)
-	if !exists(beside) && exists(file) {
-		return file
-	}
-	return beside
+	return filepath.Join(bases[0], file)
 }
 
 func exists(path string) bool {

@@ -106,12 +106,18 @@ func (a *app) tagFromTable(ctx context.Context, ix *huedex.Index, path string, f
 	var changes []huedex.TagChange
 	var lines []int
 	// Several rows for one picture give it several values.
-	positions := map[[3]string]int{}
+	positions := map[string]int{}
 	for entry := range table.Entries() {
 		if entry.Tags == nil {
 			return fmt.Errorf("%s has no columns of tags", path)
 		}
-		name := [3]string{entry.File, entry.Key, entry.ID}
+		source := huedex.ID(entry.ID)
+		if entry.Key != "" {
+			source = huedex.Key(entry.Key)
+		} else if entry.File != "" {
+			source = huedex.File(flags.locate(path, entry.File))
+		}
+		name := source.String()
 		if at, repeated := positions[name]; repeated {
 			for tag, values := range entry.Tags {
 				for _, value := range values {
@@ -119,12 +125,6 @@ func (a *app) tagFromTable(ctx context.Context, ix *huedex.Index, path string, f
 				}
 			}
 			continue
-		}
-		source := huedex.ID(entry.ID)
-		if entry.Key != "" {
-			source = huedex.Key(entry.Key)
-		} else if entry.File != "" {
-			source = huedex.File(flags.locate(path, entry.File))
 		}
 		positions[name], lines = len(changes), append(lines, entry.Line)
 		changes = append(changes, huedex.TagChange{Picture: source, Clear: replace, Set: entry.Tags})
