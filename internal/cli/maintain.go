@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -80,21 +81,41 @@ Until then they come back if their files return. Offline folders are left alone.
 
 func (a *app) removeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "remove FOLDER",
-		Short: "Take a folder out of the index",
+		Use:   "remove FOLDER | key:KEY...",
+		Short: "Take a folder, or imported pictures, out of the index",
 		Long: `Take a folder out of the index, with its pictures' tags. No file is touched.
 
-A part of an indexed folder is also excluded, so that it does not come back.`,
-		Args:              takes(1, 1, "one folder"),
+A part of an indexed folder is also excluded, so that it does not come back.
+Pictures that were imported or uploaded are named as key:KEY or id:ID.`,
+		Args:              takes(1, -1, "one folder, or pictures as key:KEY"),
 		ValidArgsFunction: completeFolders,
 		RunE: a.onIndex(func(ctx context.Context, ix *huedex.Index, args []string) error {
-			removed, err := ix.Remove(ctx, expandHome(args[0]))
+			removed, err := a.remove(ctx, ix, args)
 			if err != nil {
 				return err
 			}
 			return a.result(map[string]int{"removed": removed}, func() { a.printf("Took %s out of the index.\n", counted(removed, "picture")) })
 		}),
 	}
+}
+
+func (a *app) remove(ctx context.Context, ix *huedex.Index, args []string) (removed int, err error) {
+	if slices.ContainsFunc(args, func(argument string) bool { return !isReference(argument) }) {
+		if len(args) > 1 {
+			return 0, usagef("remove takes one folder, or pictures as key:KEY")
+		}
+		return ix.Remove(ctx, expandHome(args[0]))
+	}
+	pictures, err := a.sources(ctx, args)
+	if err != nil {
+		return 0, err
+	}
+	for _, picture := range pictures {
+		if _, err := ix.Get(ctx, picture); err != nil {
+			return 0, fmt.Errorf("%w; nothing was removed", err)
+		}
+	}
+	return ix.Delete(ctx, pictures...)
 }
 
 func (a *app) relocateCommand() *cobra.Command {
