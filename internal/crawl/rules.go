@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -64,12 +65,12 @@ func Within(key, dir string) bool {
 // the root. As in .gitignore, a glob with no slash matches names at any depth.
 func (t Tree) Pattern(dir, glob string) (string, error) {
 	pattern := strings.TrimRight(filepath.ToSlash(glob), "/")
-	if key, inside := t.Key(filepath.Clean(glob)); inside && key != "" {
-		pattern = key
+	if key, isPath := t.keyOfTyped(dir, glob); isPath {
+		pattern = t.escapeExisting("", key)
 	} else if strings.Contains(pattern, "/") {
-		pattern = Join(Literal(dir), strings.TrimPrefix(path.Clean(pattern), "/"))
+		pattern = Join(Literal(dir), t.escapeExisting(dir, strings.TrimPrefix(path.Clean(pattern), "/")))
 	} else if pattern != "" {
-		pattern = Join(Literal(dir), "**/"+pattern)
+		pattern = Join(Literal(dir), "**/"+t.escapeExisting(dir, pattern))
 	}
 	if pattern == "" || !doublestar.ValidatePattern(pattern) {
 		return "", fmt.Errorf("%q is not a valid glob", glob)
@@ -77,16 +78,55 @@ func (t Tree) Pattern(dir, glob string) (string, error) {
 	return pattern, nil
 }
 
+// keyOfTyped returns the key of a glob that leads into the root from outside, as a shell completes it.
+func (t Tree) keyOfTyped(dir, glob string) (string, bool) {
+	glob = filepath.Clean(glob)
+	if !filepath.IsAbs(glob) && !strings.HasPrefix(filepath.ToSlash(glob), "../") {
+		here, err := Resolve(".")
+		if _, inside := (Tree{Root: t.Path(dir)}).Key(here); err != nil || inside || filepath.Base(glob) == glob {
+			return "", false
+		}
+	}
+	absolute, err := ResolveParent(glob)
+	key, inside := t.Key(absolute)
+	return key, err == nil && inside && key != "" && Within(key, dir)
+}
+
+// escapeExisting takes a glob literally if it names something in a directory, as "Trip [2020]" may.
+func (t Tree) escapeExisting(dir, glob string) string {
+	if _, err := os.Lstat(t.Path(Join(dir, glob))); err == nil {
+		return Literal(glob)
+	}
+	return glob
+}
+
+// Below returns what a pattern says about the keys under a directory, as patterns that hold from there.
+func Below(pattern, dir string) []string {
+	first, rest, more := strings.Cut(pattern, "/")
+	name, deeper, _ := strings.Cut(dir, "/")
+	switch {
+	case dir == "":
+		return []string{pattern}
+	case first == "**":
+		return slices.Concat(Below(pattern, deeper), Below(rest, dir))
+	case more && matches(first, name):
+		return Below(rest, deeper)
+	}
+	return nil
+}
+
 // Literal returns the glob that matches only this key.
 func Literal(key string) string {
 	return strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`).Replace(key)
 }
 
+// matches ignores case: cameras write .JPG, and people type *.jpg.
+func matches(pattern, key string) bool {
+	return doublestar.MatchUnvalidated(strings.ToLower(pattern), strings.ToLower(key))
+}
+
 func (t Tree) excludes(key string) bool {
-	return slices.ContainsFunc(t.Exclude, func(pattern string) bool {
-		// Cameras write .JPG, and people type *.jpg.
-		return doublestar.MatchUnvalidated(strings.ToLower(pattern), strings.ToLower(key))
-	})
+	return slices.ContainsFunc(t.Exclude, func(pattern string) bool { return matches(pattern, key) })
 }
 
 func (t Tree) skipsFile(key string) bool {

@@ -62,7 +62,13 @@ func (p *Pipeline) register(ctx context.Context, request Request) ([]scope, erro
 		return nil, err
 	}
 	known := slices.Clone(roots.Folders)
-	for _, path := range paths {
+	for i, path := range paths {
+		request := request
+		// What an outer path has cleared must not be cleared again, with the globs that it then added.
+		request.ClearExclude = request.ClearExclude && !slices.ContainsFunc(paths[:i], func(outer string) bool {
+			_, inside := crawl.Tree{Root: outer}.Key(path)
+			return inside
+		})
 		if roots.Folders, err = withFolder(roots, path, request); err != nil {
 			return nil, err
 		}
@@ -145,20 +151,32 @@ func withFolder(roots crawl.Roots, path string, request Request) ([]index.Folder
 		folder, dir = index.Folder{Path: path, Host: roots.Host}, ""
 		roots.Folders = append(roots.Folders, folder)
 	}
-	exclude := slices.Clone(folder.Exclude)
-	if request.ClearExclude {
-		exclude = slices.DeleteFunc(exclude, func(pattern string) bool { return crawl.Within(pattern, crawl.Literal(dir)) })
-	}
-	for _, glob := range request.Exclude {
-		pattern, err := roots.Tree(folder).Pattern(dir, glob)
-		if err != nil {
+	tree := roots.Tree(folder)
+	patterns := make([]string, len(request.Exclude))
+	for i, glob := range request.Exclude {
+		var err error
+		if patterns[i], err = tree.Pattern(dir, glob); err != nil {
 			return nil, GlobError{err}
 		}
-		if !slices.Contains(exclude, pattern) {
-			exclude = append(exclude, pattern)
-		}
 	}
-	at := slices.IndexFunc(roots.Folders, func(other index.Folder) bool { return other.Path == folder.Path && other.Host == folder.Host })
-	roots.Folders[at].Exclude = exclude
+	// The roots inside the path have exclusions of their own, which the request covers too.
+	for i, other := range roots.Folders {
+		key, inside := tree.Key(other.Path)
+		if other.Host != roots.Host || !inside || key != "" && !crawl.Within(key, dir) {
+			continue
+		}
+		exclude := slices.Clone(other.Exclude)
+		if request.ClearExclude {
+			exclude = slices.DeleteFunc(exclude, func(pattern string) bool { return key != "" || crawl.Within(pattern, crawl.Literal(dir)) })
+		}
+		for _, pattern := range patterns {
+			for _, below := range crawl.Below(pattern, key) {
+				if !slices.Contains(exclude, below) {
+					exclude = append(exclude, below)
+				}
+			}
+		}
+		roots.Folders[i].Exclude = exclude
+	}
 	return roots.Folders, nil
 }
