@@ -38,6 +38,8 @@ type place struct {
 	key    string
 }
 
+func placeOf(record index.Record) place { return place{record.Folder, record.Key} }
+
 type surveyor struct {
 	*run
 	queue  func(*task) error
@@ -152,7 +154,7 @@ func (s *surveyor) compare(ctx context.Context, folder index.FolderID, listing c
 	s.tally.update(func(report *Report, _ *Progress) { report.Unchanged += unchanged })
 	for name, e := range entries {
 		if e.present != 0 {
-			s.vanished = append(s.vanished, e.present)
+			s.vanished[e.present] = place{folder, crawl.Join(listing.Dir, name)}
 		}
 		if e.skipped {
 			if err := s.commit(change{unskip: &index.Skip{Folder: folder, Key: crawl.Join(listing.Dir, name)}}); err != nil {
@@ -185,7 +187,7 @@ func (s *surveyor) consider(at place, file crawl.File, e entry) error {
 		if known == 0 && e.skipped {
 			known = e.missing // the picture was damaged for a while, and may be whole again
 		}
-		return s.queue(&task{folder: at.folder, key: at.key, stamp: file.Stamp, known: known})
+		return s.queue(&task{place: at, stamp: file.Stamp, known: known})
 	}
 	return nil
 }

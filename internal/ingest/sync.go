@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -26,6 +27,8 @@ type run struct {
 	progress func(Progress)
 	// hints is set while watching: it learns of directories, and of files still being written.
 	hints *crawl.Hints
+	// copies is also set only while watching.
+	copies *recentCopies
 
 	roots crawl.Roots
 	// fresh is set when the index has no pictures, so that nothing can have moved.
@@ -36,22 +39,21 @@ type run struct {
 	// claimed has the pictures that this run has found again under some name, and
 	// for each whether the report counts that as a change.
 	claimed map[index.ID]bool
-	// edits wait until all moves are known: a name with new content may have lost
-	// its picture to another name, as when files are renumbered.
-	edits []*task
-	// vanished pictures are missing, unless they turn up elsewhere.
-	vanished []index.ID
+	// round is the weakest evidence that counts so far, and postponed has the files that wait for each later one.
+	round     evidence
+	postponed [sameNameOnly + 1][]*task
+	// vanished pictures are missing from these places, unless they turn up elsewhere.
+	vanished map[index.ID]place
 }
 
 // task is a file to read.
 type task struct {
-	folder index.FolderID
-	key    string
-	stamp  index.Stamp
+	place
+	stamp index.Stamp
 	// known is the picture that the index has under this name, or 0.
 	known index.ID
-	// edited is set once it is certain that the file is no moved picture.
-	edited bool
+	// hash is set once the file has been read.
+	hash index.Hash
 }
 
 func (r *run) sync(ctx context.Context, scopes []scope) (Report, error) {
@@ -74,7 +76,7 @@ func (r *run) phases(ctx context.Context, scopes []scope) (err error) {
 	if err != nil {
 		return err
 	}
-	r.fresh, r.claimed = totals.Missing == 0, map[index.ID]bool{}
+	r.fresh, r.claimed, r.vanished = totals.Missing == 0, map[index.ID]bool{}, map[index.ID]place{}
 	for _, count := range totals.Pictures {
 		r.fresh = r.fresh && count == 0
 	}
@@ -87,7 +89,7 @@ func (r *run) phases(ctx context.Context, scopes []scope) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := r.finishEdits(ctx); err != nil {
+	if err := r.laterRounds(ctx); err != nil {
 		return err
 	}
 	if err := r.markMissing(ctx); err != nil {
@@ -122,24 +124,57 @@ func (r *run) reachable(ctx context.Context, scopes []scope, totals index.Totals
 	return scopes, err
 }
 
-func (r *run) finishEdits(ctx context.Context) error {
-	return process(ctx, r, r.examine, func(_ context.Context, queue func(*task) error, _ func(change) error) error {
-		for _, edit := range r.edits {
-			if err := queue(edit); err != nil {
-				return err
-			}
+func (r *run) postpone(t *task, round evidence) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.postponed[round] = append(r.postponed[round], t)
+	r.tally.update(func(_ *Report, progress *Progress) { progress.Done--; progress.Total-- })
+}
+
+func (r *run) laterRounds(ctx context.Context) error {
+	for r.round < sameNameOnly {
+		r.round++
+		tasks := r.postponed[r.round]
+		if len(tasks) == 0 {
+			continue
 		}
-		return nil
-	})
+		err := process(ctx, r, r.examine, func(_ context.Context, queue func(*task) error, _ func(change) error) error {
+			for _, t := range tasks {
+				if err := queue(t); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *run) markMissing(ctx context.Context) error {
-	gone := slices.DeleteFunc(r.vanished, r.isClaimed)
-	for ids := range slices.Chunk(gone, commitSize) {
-		if _, err := r.apply(ctx, &index.Batch{Gone: ids}); err != nil {
+	for ids := range slices.Chunk(slices.DeleteFunc(slices.Sorted(maps.Keys(r.vanished)), r.isClaimed), commitSize) {
+		batch, err := read(ctx, r.Store, func(view index.View) (*index.Batch, error) {
+			gone, err := view.Records(ids)
+			if err != nil {
+				return nil, err
+			}
+			// Another writer may have found some of them meanwhile.
+			gone = slices.DeleteFunc(gone, func(record index.Record) bool { return placeOf(record) != r.vanished[record.ID] })
+			if r.copies != nil {
+				return r.copies.succeed(view, gone, r.vanished)
+			}
+			return &index.Batch{Gone: index.RecordIDs(gone)}, nil
+		})
+		if err == nil {
+			_, err = r.apply(ctx, batch)
+		}
+		if err != nil {
 			return err
 		}
-		r.tally.report.Missing += len(ids)
+		r.tally.report.Missing += len(batch.Gone)
+		r.tally.report.Moved += len(batch.Puts)
 	}
 	return nil
 }

@@ -37,13 +37,15 @@ func (p *Pipeline) Watch(ctx context.Context, request Request, columns func(cont
 	}
 	hints := crawl.NewHints()
 	defer hints.Close()
+	var copies recentCopies
 	rescan := time.NewTimer(0)
 	defer rescan.Stop()
 	for scopes, whole := everything, true; ; {
 		start := time.Now()
+		copies.expire()
 		pass := Pass{Whole: whole}
 		if p.Columns, pass.Err = columns(ctx); pass.Err == nil {
-			pass.Report, pass.Err = (&run{Pipeline: p, progress: request.Progress, hints: hints}).sync(ctx, scopes)
+			pass.Report, pass.Err = (&run{Pipeline: p, progress: request.Progress, hints: hints, copies: &copies}).sync(ctx, scopes)
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
