@@ -3,6 +3,7 @@ package crawl
 import (
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"runtime"
 	"sync"
 
@@ -24,6 +25,8 @@ type Hints struct {
 	watcher *fsnotify.Watcher
 	mu      sync.Mutex
 	watched map[string]bool
+	// left has the watched directories that were renamed or deleted.
+	left    map[string]bool
 	paths   map[string]bool
 	lost    bool
 	partial bool
@@ -31,7 +34,7 @@ type Hints struct {
 
 // NewHints starts listening. Where that fails, there are simply no hints.
 func NewHints() *Hints {
-	h := &Hints{Arrived: make(chan struct{}, 1), watched: map[string]bool{}, paths: map[string]bool{}}
+	h := &Hints{Arrived: make(chan struct{}, 1), watched: map[string]bool{}, left: map[string]bool{}, paths: map[string]bool{}}
 	// With kqueue, as on macOS, every file in a watched directory costs a descriptor.
 	if runtime.GOOS == "linux" || runtime.GOOS == "windows" {
 		if watcher, err := fsnotify.NewWatcher(); err == nil {
@@ -73,11 +76,32 @@ func (h *Hints) Partial() bool {
 
 // Take returns the changed paths, and whether some were lost.
 func (h *Hints) Take() (paths map[string]bool, lost bool) {
+	paths, lost, stale := h.take()
+	// A watch follows its directory, and would go on giving hints under the old path.
+	for _, dir := range stale {
+		_ = h.watcher.Remove(dir) // The system may have ended it.
+	}
+	return paths, lost
+}
+
+func (h *Hints) take() (paths map[string]bool, lost bool, stale []string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if len(h.left) > 0 {
+		for dir := range h.watched {
+			for above, below := dir, ""; above != below; above, below = filepath.Dir(above), above {
+				if h.left[above] {
+					stale = append(stale, dir)
+					delete(h.watched, dir)
+					break
+				}
+			}
+		}
+		clear(h.left)
+	}
 	paths, lost = h.paths, h.lost
 	h.paths, h.lost = map[string]bool{}, false
-	return paths, lost
+	return paths, lost, stale
 }
 
 // Add records a path to look at again. An empty path means that anything may have changed.
@@ -95,12 +119,23 @@ func (h *Hints) Add(path string) {
 	}
 }
 
+func (h *Hints) leave(path string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.watched[path] {
+		h.left[path] = true
+	}
+}
+
 func (h *Hints) listen() {
 	for {
 		select {
 		case event, open := <-h.watcher.Events:
 			if !open {
 				return
+			}
+			if event.Has(fsnotify.Rename | fsnotify.Remove) {
+				h.leave(event.Name)
 			}
 			h.Add(event.Name)
 		case _, open := <-h.watcher.Errors:

@@ -57,6 +57,8 @@ func (p *Pipeline) Watch(ctx context.Context, request Request, columns func(cont
 				interval = rescanUnwatched
 			}
 			rescan.Reset(max(interval, min(rescanRest*time.Since(start), 20*rescanWatched)))
+		} else if len(pass.Offline) > 0 {
+			rescan.Reset(rescanUnwatched) // No event will tell of its return.
 		}
 		select {
 		case <-ctx.Done():
