@@ -22,10 +22,11 @@ func TestSamplesShowTheirOriginal(t *testing.T) {
 	for original, tolerances := range map[string]map[string]float64{
 		"quarters.png": {
 			"interlaced.png": 0, "lossless.webp": 0, "runs.bmp": 0, "lossy.webp": 1.5,
-			"lzw16.tif": 0, "tiled.tif": 0, "planar.tif": 0, "palette.tif": 0, "cmyk.tif": 0.5, "jpeg.tif": 1, "jpeg-ycbcr.tif": 2.5,
+			"lzw16.tif": 0, "reversed.tif": 0, "tiled.tif": 0, "planar.tif": 0, "palette.tif": 0, "cmyk.tif": 0.5, "jpeg.tif": 1, "jpeg-ycbcr.tif": 2.5,
 			"quarters.avif": 1.5, "moving.avif": 1.5, "only-moving.avif": 1.5, "quarters.heic": 3, "video-range.heic": 2, "full-chroma.heic": 1, "odd-10-bit.heic": 2.5,
 		},
-		"holed.png": {"holed.webp": 1.5, "holed.tif": 0, "holed.avif": 1.5, "holed.heic": 2},
+		"dithered.png": {"group3.tif": 0, "group3-reversed.tif": 0, "group4.tif": 0},
+		"holed.png":    {"holed.webp": 1.5, "holed.tif": 0, "holed.avif": 1.5, "holed.heic": 2},
 	} {
 		want, _ := decode(t, load(t, "testdata/"+original), 12)
 		for name, tolerance := range tolerances {

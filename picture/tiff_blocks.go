@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"slices"
 
 	"golang.org/x/image/ccitt"
@@ -52,13 +53,27 @@ func (f *tiffFile) blockMemory() int64 {
 	if f.compression == jpegCompression {
 		return 16 * int64(f.blockWidth) * int64(f.blockHeight)
 	}
+	if f.bitsReversed() {
+		return 256<<10 + min(slices.Max(f.sizes), int64(len(f.data)))
+	}
 	return 256 << 10
+}
+
+// bitsReversed reports whether each stored byte begins with its lowest bit, as fax machines send it.
+func (f *tiffFile) bitsReversed() bool {
+	return f.dir.Int(exif.FillOrder, 1) == 2 && f.compression != jpegCompression
 }
 
 // openBlock returns the rows of a strip or tile. It may reuse the reader of the one above.
 func (f *tiffFile) openBlock(i int, above io.Reader) (io.Reader, error) {
 	stored := f.data[min(f.offsets[i], int64(len(f.data))):]
 	stored = stored[:min(f.sizes[i], int64(len(stored)))]
+	if f.bitsReversed() {
+		stored = slices.Clone(stored)
+		for i, b := range stored {
+			stored[i] = bits.Reverse8(b)
+		}
+	}
 	switch f.compression {
 	case lzwCompression:
 		r := reuse[tifflzw.Reader](above)
@@ -71,15 +86,16 @@ func (f *tiffFile) openBlock(i int, above io.Reader) (io.Reader, error) {
 	case packBitsCompression:
 		return &packBits{packed: stored}, nil
 	case group3Compression, group4Compression:
-		order, format := ccitt.MSB, ccitt.Group3
-		if f.dir.Int(exif.FillOrder, 1) == 2 {
-			order = ccitt.LSB
+		const fillBits = 4
+		if f.compression == group3Compression && f.dir.Int(exif.T4Options, 0)&fillBits != 0 {
+			return &alignedFax{coded: stored, width: f.blockWidth}, nil
 		}
+		format := ccitt.Group3
 		if f.compression == group4Compression {
 			format = ccitt.Group4
 		}
 		rows := min(f.blockHeight, f.height-f.y)
-		return ccitt.NewReader(bytes.NewReader(stored), order, format, f.blockWidth, rows, &ccitt.Options{Invert: true}), nil
+		return ccitt.NewReader(bytes.NewReader(stored), ccitt.MSB, format, f.blockWidth, rows, &ccitt.Options{Invert: true}), nil
 	case jpegCompression:
 		return f.openJPEGBlock(stored)
 	}
@@ -117,6 +133,25 @@ func (f *tiffFile) openJPEGBlock(stored []byte) (io.Reader, error) {
 		rgb = append(rgb, p.R[i], p.G[i], p.B[i])
 	}
 	return bytes.NewReader(rgb), nil
+}
+
+// alignedFax reads Group 3 rows that each begin on a byte, a whole row at a time.
+// Package ccitt does not pass over the zeros that fill the gaps, so it gets each row alone.
+type alignedFax struct {
+	coded []byte
+	width int
+}
+
+func (r *alignedFax) Read(row []byte) (int, error) {
+	// The code before each row is eleven zeros and a one, which no run contains.
+	for i := 1; i < len(r.coded); i++ {
+		if r.coded[i] == 1 && r.coded[i-1]&15 == 0 {
+			r.coded = r.coded[i+1:]
+			alone := io.MultiReader(bytes.NewReader([]byte{0, 1 << 4}), bytes.NewReader(r.coded))
+			return ccitt.NewReader(alone, ccitt.MSB, ccitt.Group3, r.width, 1, &ccitt.Options{Align: true, Invert: true}).Read(row)
+		}
+	}
+	return 0, io.EOF
 }
 
 // packBits expands TIFF's run-length coding.

@@ -18,6 +18,11 @@ convert quarters.png -type palette -compress rle palette.tif
 convert quarters.png -colorspace cmyk -compress zip cmyk.tif
 convert quarters.png -type truecolor -compress jpeg -quality 95 -define tiff:rows-per-strip=16 jpeg.tif
 convert quarters.png -colorspace ycbcr -compress jpeg -quality 95 jpeg-ycbcr.tif
+convert quarters.png -type truecolor -compress lzw -define tiff:fill-order=lsb reversed.tif
+convert quarters.png -colorspace gray -ordered-dither o4x4 -compress group4 group4.tif
+convert group4.tif -compress fax -define tiff:rows-per-strip=24 group3.tif
+convert group4.tif -compress fax -define tiff:fill-order=lsb group3-reversed.tif
+convert group4.tif -strip PNG24:dithered.png
 convert holed.png -compress zip -define tiff:alpha=associated holed.tif
 convert quarters.png -interlace png -strip PNG24:interlaced.png
 convert quarters.png -type palette -compress rle BMP3:runs.bmp
