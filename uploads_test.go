@@ -103,7 +103,7 @@ func TestImportReportsEachUploadAndResumes(t *testing.T) {
 	run(counts{Added: 99, Skipped: 1})
 
 	uploads[1].Picture, uploads[2].Tags, uploads[3].Tags = huedex.Bytes(numbered(200)), huedex.Tags{"price": {huedex.Number(2)}}, nil
-	run(counts{Updated: 1, Unchanged: 98, Skipped: 1})
+	run(counts{Updated: 2, Unchanged: 97, Skipped: 1})
 	same(t, []string{"2"}, l.passing(huedex.Filter{Where: "not price=1"}))
 
 	ctx, cancel := context.WithCancel(t.Context())

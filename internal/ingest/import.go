@@ -19,7 +19,7 @@ func (p *Pipeline) Import(ctx context.Context, uploads iter.Seq[Upload], progres
 		switch {
 		case err != nil:
 			r.tally.skip(SkippedFor(upload.Key, err))
-		case c.put == nil:
+		case c.put == nil && c.tags == nil:
 			r.tally.update(func(report *Report, _ *Progress) { report.Unchanged++ })
 		case c.known == 0:
 			c.count = countAdded
