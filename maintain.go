@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/huedex/huedex/internal/crawl"
 	"github.com/huedex/huedex/internal/index"
@@ -34,7 +35,7 @@ func (ix *Index) Repair(ctx context.Context) ([]Problem, error) {
 }
 
 // Prune forgets the pictures whose files are gone, with their tags, and returns
-// their number. It leaves offline folders and those of other hosts alone.
+// their number. It leaves alone offline folders, those of other hosts, and files that are back.
 func (ix *Index) Prune(ctx context.Context) (int, error) {
 	roots, err := index.Read(ctx, ix.store, ix.roots)
 	if err != nil {
@@ -46,13 +47,30 @@ func (ix *Index) Prune(ctx context.Context) (int, error) {
 			online = append(online, index.Under{Folder: folder.ID})
 		}
 	}
-	return ix.deleteAll(ctx, index.Listing{Filter: online, Missing: true})
+	return ix.deleteAll(ctx, index.Listing{Filter: online, Missing: true}, func(page []index.Record) ([]index.Record, error) {
+		return index.Read(ctx, ix.store, func(view index.View) (gone []index.Record, _ error) {
+			for _, record := range page {
+				back, err := ingest.HasReturned(view, roots, record)
+				if err != nil {
+					return nil, err
+				}
+				if !back {
+					gone = append(gone, record)
+				}
+			}
+			return gone, nil
+		})
+	})
 }
 
-func (ix *Index) deleteAll(ctx context.Context, listing index.Listing) (int, error) {
+// deleteAll deletes the listed pictures or, if narrow is not nil, those of each page that it returns.
+func (ix *Index) deleteAll(ctx context.Context, listing index.Listing, narrow func([]index.Record) ([]index.Record, error)) (int, error) {
 	deleted := 0
 	listing.Limit = bulkPage
 	for page, err := range index.Pages(ctx, ix.store, listing) {
+		if err == nil && narrow != nil {
+			page, err = narrow(page)
+		}
 		if err == nil {
 			err = ix.apply(ctx, &index.Batch{Delete: index.RecordIDs(page)})
 		}
@@ -99,16 +117,23 @@ func (ix *Index) Remove(ctx context.Context, folder string) (int, error) {
 		return removed, err
 	}
 	part := index.Under{Folder: outer.ID, Dir: dir}
-	if _, err := ix.deleteAll(ctx, index.Listing{Filter: part, Missing: true}); err != nil {
+	if _, err := ix.deleteAll(ctx, index.Listing{Filter: part, Missing: true}, nil); err != nil {
 		return removed, err
 	}
-	deleted, err := ix.deleteAll(ctx, index.Listing{Filter: part})
+	deleted, err := ix.deleteAll(ctx, index.Listing{Filter: part}, nil)
 	return removed + deleted, err
 }
 
+// holdsDir fails for a directory that cannot be excluded alone.
 func (ix *Index) holdsDir(ctx context.Context, folder index.Folder, dir string) (bool, error) {
 	dirs, err := index.Read(ctx, ix.store, func(view index.View) ([]string, error) { return view.Dirs(folder.ID) })
-	return slices.ContainsFunc(dirs, func(known string) bool { return crawl.Within(known, dir) }), err
+	holds := slices.ContainsFunc(dirs, func(known string) bool { return crawl.Within(known, dir) })
+	for _, known := range dirs {
+		if holds && !crawl.Within(known, dir) && crawl.Within(strings.ToLower(known), strings.ToLower(dir)) {
+			return false, fmt.Errorf("exclusions ignore case, so removing %s would take out %s too; rename one of them, and index again first", dir, known)
+		}
+	}
+	return holds, err
 }
 
 func (ix *Index) locate(ctx context.Context, folder string) (string, crawl.Roots, error) {

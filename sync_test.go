@@ -78,6 +78,36 @@ func TestTagsFollowTheRightCopy(t *testing.T) {
 	same(t, []string{"new/b.png"}, l.passing(huedex.Filter{Where: "star"}))
 }
 
+func TestPruneSparesAFileThatIsBack(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("a.png", "back.png", "other.png", "excluded.png")
+	l.sync(counts{Added: 4})
+	l.tag("back.png", "season", "fall")
+	must(t, errors.Join(os.Remove(l.path("back.png")), os.Remove(l.path("other.png"))))
+	l.syncWith(counts{Unchanged: 1, Missing: 3}, huedex.SyncOptions{Folders: []string{l.root}, Exclude: []string{"excluded.png"}})
+
+	l.write("back.png", numbered(1))
+	l.write("other.png", numbered(30))
+	pruned, err := l.Prune(t.Context())
+	must(t, err)
+	same(t, 2, pruned)
+	l.sync(counts{Unchanged: 1, Updated: 1, Added: 1})
+	same(t, []string{"back.png"}, l.passing(huedex.Filter{Where: "season=fall"}))
+}
+
+func TestRemoveRefusesToTakeAFolderOfAnotherCaseAlong(t *testing.T) {
+	l := newSmallLibrary(t)
+	l.writeNumbered("Trip/a.png", "trip/deep/b.png")
+	if _, err := os.Stat(l.path("trip/a.png")); err == nil {
+		t.Skip("this disk ignores case")
+	}
+	l.sync(counts{Added: 2})
+	if _, err := l.Remove(t.Context(), l.path("Trip")); err == nil || !strings.Contains(err.Error(), "trip/deep") {
+		t.Errorf("got %v", err)
+	}
+	l.sync(counts{Unchanged: 2})
+}
+
 func TestGoneFileComesBackUntilPruned(t *testing.T) {
 	l := newSmallLibrary(t)
 	l.writeNumbered("a.png", "b.png")

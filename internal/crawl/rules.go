@@ -45,6 +45,9 @@ func (t Tree) Reaches(dir string) bool {
 	return true
 }
 
+// Admits reports whether a walk from the root would take a file.
+func (t Tree) Admits(key string) bool { return t.Reaches(Parent(key)) && !t.skipsFile(key) }
+
 // Parent returns the key of the directory that holds a key.
 func Parent(key string) string { return key[:max(0, strings.LastIndexByte(key, '/'))] }
 

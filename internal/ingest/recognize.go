@@ -135,6 +135,17 @@ func (r *run) hasLeft(twin index.Record, found *task) bool {
 	return !stat.Regular || !isBackup(found.place, placeOf(twin)) && contentDiffers(file, twin.Hash)
 }
 
+// HasReturned reports whether a missing picture's file is back in its place, for the next sync to find.
+func HasReturned(view index.View, roots crawl.Roots, missing index.Record) (bool, error) {
+	folder, _ := roots.Folder(missing.Folder)
+	tree := roots.Tree(folder)
+	if stat, err := crawl.StatFile(tree.Path(missing.Key)); err != nil || !stat.Regular || !tree.Admits(missing.Key) {
+		return false, nil //nolint:nilerr // it is still gone
+	}
+	occupant, found, err := view.Find(missing.Folder, missing.Key)
+	return err == nil && (!found || occupant.Missing) && !contentDiffers(tree.Path(missing.Key), missing.Hash), err
+}
+
 // isBackup reports whether a name is one that editors give to a picture's former
 // content, such as a.jpg~, a.jpg.bak or ExifTool's a.jpg_original.
 func isBackup(backup, of place) bool {
