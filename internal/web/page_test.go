@@ -2,8 +2,6 @@ package web_test
 
 import (
 	"fmt"
-	"net"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
@@ -39,7 +37,7 @@ func TestDetailViewByKeyboard(test *testing.T) {
 	t.expectFirst("much-teal.png")
 	second := t.evaluate("names()[1]")
 	t.keys(kb.ArrowRight + kb.Enter)
-	t.expect(`texts("#detail-name")`, "much-teal.png")
+	t.expect(`[texts("#detail-name"), document.activeElement.ariaLabel]`, "much-teal.png,Close")
 	t.expect(`[texts(".why b"), $$(".palette li").length]`, "teal 80%|coral 20%,2")
 	path, err := filepath.EvalSymlinks(s.path("a/much-teal.png"))
 	must(t, err)
@@ -108,18 +106,13 @@ func TestTokenThemeAndLostServer(test *testing.T) {
 	t.expectFirst("red.png")
 	t.expect(fmt.Sprintf("%s !== %q", background, first), true)
 
-	s.Close()
+	s.down.Store(true)
 	t.expect(`$("#gone").hidden`, false)
 	t.click("#clear-text")
 	t.click(`.swatch[title^="blue,"]`)
 	t.expectFirst("red.png")
 
-	listener, err := net.Listen("tcp", s.Listener.Addr().String())
-	must(t, err)
-	s.Server = httptest.NewUnstartedServer(s.handler)
-	s.Listener.Close()
-	s.Listener = listener
-	s.Start()
+	s.down.Store(false)
 	t.expectFirst("blue.png")
 	t.expect(`[$("#gone").hidden, screenIsFull()]`, "true,true")
 }

@@ -30,7 +30,7 @@ func TestSearchByText(test *testing.T) {
 	t.click("#fault button")
 	t.expect(`$("#text").value`, "coral 20% — teal 80%")
 	t.expectFirst("much-teal.png")
-	t.expect(`$("#fault").hidden`, true)
+	t.expect(`[$("#fault").hidden, parameter("q")]`, "true,coral 20% — teal 80%")
 
 	t.back()
 	t.expect(`[location.search, $("#text").value, $("#bar").hidden]`, ",,true")
@@ -63,41 +63,6 @@ func TestSearchByProportions(test *testing.T) {
 	t.expect(`$("#text").value`, "coral 13%, #000000")
 }
 
-func TestEditsWaitForTheTextToBeParsed(test *testing.T) {
-	for name, edit := range map[string]struct{ control, key, want string }{
-		"swatch":  {`.swatch[title^="black"]`, "", "teal 30%, no purple, coral 20%, #000000"},
-		"picker":  {"#add-color", "", "teal 30%, no purple, coral 20%, #17a398"},
-		"chip":    {"#chips .chip button", "", "teal 30%, coral 20%"},
-		"divider": {"#bar .divider", kb.ArrowRight, "teal 35%, no purple, coral 15%"},
-	} {
-		test.Run(name, func(test *testing.T) {
-			t, _ := open(test, "?q=teal+30%25,+no+purple")
-			t.expected = []string{badRequest} // half-typed words
-			t.expect(`texts(".chip")`, "no purple")
-			release := t.holdCalls("v1/query")
-			t.keys("/" + kb.End + ", coral 20%" + kb.Enter)
-			t.click(edit.control)
-			t.keys(edit.key)
-			release()
-			t.expect(`parameter("q")`, edit.want)
-		})
-	}
-}
-
-func TestAReplyDoesNotTakeAButtonFromUnderThePointer(test *testing.T) {
-	t, _ := open(test, "?q=no+purple")
-	t.expected = []string{badRequest} // half-typed words
-	t.expect(`texts(".chip")`, "no purple")
-	answer := t.holdCalls("v1/query")
-	t.keys("/" + kb.End + ", teal" + kb.Enter)
-	x, y := t.point("#chips .chip button", 0.5, 0.5)
-	release := t.press(x, y, x, y)
-	answer()
-	t.expect(`$("#bar").hidden`, false)
-	release()
-	t.expect(`[parameter("q"), texts(".chip")]`, "teal,")
-}
-
 func TestSearchBySwatchAndPicker(test *testing.T) {
 	t, _ := open(test, "")
 	t.click(`.swatch[title^="red,"]`)
@@ -116,6 +81,19 @@ func TestSearchBySwatchAndPicker(test *testing.T) {
 	t.expect(`parameter("q")`, "#ffffff")
 }
 
+// transfer returns an expression for a DataTransfer that holds a file.
+func (t *tab) transfer(path string) string {
+	content, err := os.ReadFile(path)
+	must(t, err)
+	return fmt.Sprintf(`((data) => (data.items.add(new File([Uint8Array.fromBase64(%q)], %q)), data))(new DataTransfer())`,
+		base64.StdEncoding.EncodeToString(content), filepath.Base(path))
+}
+
+func (t *tab) drop(path string) {
+	t.Helper()
+	t.run(`dispatchEvent(new DragEvent("drop", {dataTransfer: ` + t.transfer(path) + `}))`)
+}
+
 func TestSearchByPicture(test *testing.T) {
 	t, s := open(test, "")
 	t.expected = []string{"status of 415"}
@@ -124,18 +102,12 @@ func TestSearchByPicture(test *testing.T) {
 	t.do(chromedp.SetUploadFiles(chromedp.ID("file"), []string{path}))
 	t.expectFirst("much-teal.png")
 
-	transfer := func(name string) string {
-		content, err := os.ReadFile(s.path(name))
-		must(t, err)
-		return fmt.Sprintf(`((data) => (data.items.add(new File([Uint8Array.fromBase64(%q)], %q)), data))(new DataTransfer())`,
-			base64.StdEncoding.EncodeToString(content), filepath.Base(name))
-	}
-	t.run(`dispatchEvent(new DragEvent("drop", {dataTransfer: ` + transfer("a/blue-over-green.png") + `}))`)
+	t.drop(s.path("a/blue-over-green.png"))
 	t.expectFirst("blue-over-green.png")
-	t.run(`dispatchEvent(new ClipboardEvent("paste", {clipboardData: ` + transfer("b/tall.jpg") + `}))`)
+	t.run(`dispatchEvent(new ClipboardEvent("paste", {clipboardData: ` + t.transfer(s.path("b/tall.jpg")) + `}))`)
 	t.expectFirst("tall.jpg")
 
-	t.run(`dispatchEvent(new DragEvent("drop", {dataTransfer: ` + transfer("a/broken.jpg") + `}))`)
+	t.drop(s.path("a/broken.jpg"))
 	t.expect(`texts("#toast").startsWith("Cannot search by broken.jpg")`, true)
 
 	t.reload()

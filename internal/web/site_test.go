@@ -18,6 +18,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -102,6 +103,8 @@ type site struct {
 	handler  *server.Server
 	index    *huedex.Index
 	pictures string
+	// down makes it hang up on every request. Closing it could lose its port to another process.
+	down atomic.Bool
 }
 
 func newSite(dir, pictures string) (s *site, err error) {
@@ -113,17 +116,18 @@ func newSite(dir, pictures string) (s *site, err error) {
 	if err != nil {
 		return nil, errors.Join(err, s.index.Close())
 	}
-	s.Server = httptest.NewServer(lagging(s.handler))
+	s.Server = httptest.NewServer(http.HandlerFunc(s.serve))
 	return s, nil
 }
 
 var lag = flag.Duration("lag", 0, "delay each reply by a random time up to this, to bring out races in the page")
 
-func lagging(handler http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		time.Sleep(rand.N(*lag + 1))
-		handler.ServeHTTP(w, r)
-	})
+func (s *site) serve(w http.ResponseWriter, r *http.Request) {
+	time.Sleep(rand.N(*lag + 1))
+	if s.down.Load() {
+		panic(http.ErrAbortHandler)
+	}
+	s.handler.ServeHTTP(w, r)
 }
 
 func (s *site) sync() error {
@@ -182,11 +186,17 @@ func (s *site) open(tb testing.TB, search string) *tab {
 	return t
 }
 
-// open shows a search of the shared pictures in a new tab.
-func open(tb testing.TB, search string) (*tab, *site) {
+func shared(tb testing.TB) *site {
 	tb.Helper()
 	sharedBrowser(tb)
 	s, err := sharedSite()
 	must(tb, err)
+	return s
+}
+
+// open shows a search of the shared pictures in a new tab.
+func open(tb testing.TB, search string) (*tab, *site) {
+	tb.Helper()
+	s := shared(tb)
 	return s.open(tb, search), s
 }

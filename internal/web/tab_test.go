@@ -25,15 +25,21 @@ const helpers = `
 		const { top, bottom } = tile.getBoundingClientRect();
 		return bottom > 0 && top < innerHeight;
 	});
+	const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+	const settled = async () => calls === 0 && (await frame(), calls === 0);
 	const screenIsFull = () => $("#results")?.ariaBusy === "false" && onScreen().length > 0 &&
 		onScreen().every((tile) => tile.matches(".loaded"));
 `
 
-// countCalls runs before the page's scripts. A call counts until the page has acted on its reply.
-const countCalls = `{
+// watchCalls runs before the page's scripts. A call counts from when it is sent until the page has acted on its reply.
+const watchCalls = `{
 	const send = fetch;
 	window.calls = 0;
+	window.holds = {};
+	window.hold = (path) => (holds[path] = []);
 	window.fetch = async (address, options) => {
+		const held = Object.entries(holds).find(([path]) => address.startsWith(path))?.[1];
+		if (held) await new Promise((resolve) => held.push(resolve));
 		if (address.startsWith("v1/progress")) return send(address, options);
 		calls++;
 		try {
@@ -84,8 +90,13 @@ func newTab(tb testing.TB, options ...chromedp.ContextOption) *tab {
 	for _, domain := range []string{"Network", "CSS"} {
 		must(tb, chromedp.FromContext(ctx).Target.Call(ctx, domain+".disable", nil, nil))
 	}
-	must(tb, chromedp.FromContext(ctx).Target.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", map[string]string{"source": countCalls}, nil))
+	t.beforeEachPage(watchCalls)
 	return t
+}
+
+func (t *tab) beforeEachPage(script string) {
+	t.Helper()
+	must(t, chromedp.FromContext(t.ctx).Target.Call(t.ctx, "Page.addScriptToEvaluateOnNewDocument", map[string]string{"source": script}, nil))
 }
 
 func (t *tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -133,14 +144,21 @@ func (t *tab) run(expression string) {
 	}
 }
 
-// point waits until no reply can move an element and nothing covers its middle, and returns a place given in fractions of it.
+// settle waits until the page has acted on every call that is not held, so that a test can show that nothing more happens.
+func (t *tab) settle() {
+	t.Helper()
+	t.expect("settled()", true)
+}
+
+// point waits until no reply or frame can move an element and nothing covers its middle, and returns a place given in fractions of it.
 func (t *tab) point(selector string, across, down float64) (x, y float64) {
 	t.Helper()
-	t.expect(fmt.Sprintf(`((element) => {
+	t.expect(fmt.Sprintf(`settled().then((quiet) => {
+		const element = $(%q);
 		element.scrollIntoViewIfNeeded();
 		const box = element.getBoundingClientRect();
-		return calls === 0 && element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
-	})($(%q))`, selector), true)
+		return quiet && element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+	})`, selector), true)
 	place := t.evaluate(fmt.Sprintf(`((box) => [box.x + %v * box.width, box.y + %v * box.height])($(%q).getBoundingClientRect())`, across, down, selector))
 	_, err := fmt.Sscanf(place, "%g,%g", &x, &y)
 	must(t, err)
@@ -200,18 +218,21 @@ func (t *tab) choose(selector, value string) {
 // holdCalls keeps the page's calls to a path from starting, as a slow network does, until release.
 func (t *tab) holdCalls(path string) (release func()) {
 	t.Helper()
-	t.run(fmt.Sprintf(`((send) => {
-		const held = new Promise((resolve) => (window.releaseCalls = resolve));
-		window.fetch = (address, options) => (address.startsWith(%q) ? held : Promise.resolve()).then(() => send(address, options));
-	})(fetch)`, path))
-	return func() { t.run("releaseCalls()") }
+	t.run(fmt.Sprintf("hold(%q)", path))
+	return func() { t.releaseCalls(path) }
+}
+
+func (t *tab) releaseCalls(path string) {
+	t.Helper()
+	t.expect(fmt.Sprintf("holds[%q].length > 0", path), true)
+	t.run(fmt.Sprintf("holds[%q].forEach((send) => send()), delete holds[%[1]q]", path))
 }
 
 // leave loads another document. chromedp's own navigation needs the Network domain.
 func (t *tab) leave(navigation string) {
 	t.Helper()
 	t.run(fmt.Sprintf("(window.left = true, setTimeout(() => %s))", navigation))
-	t.expect(`!window.left && document.readyState !== "loading"`, true)
+	t.expect(`!window.left && document.readyState === "complete"`, true)
 }
 
 func (t *tab) visit(address string) {

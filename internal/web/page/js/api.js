@@ -29,12 +29,13 @@ export function toParameters(fields) {
 }
 
 /**
+ * For the session, the progress and the results, which come before all else.
  * @param {string} path
  * @param {Fields} [fields]
  * @param {{signal?: AbortSignal, body?: FormData}} [options]
  * @returns {Promise<any>}
  */
-export async function call(path, fields = {}, { signal, body } = {}) {
+export async function callAtOnce(path, fields = {}, { signal, body } = {}) {
   const token = recall("token");
   const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
   const method = body ? "POST" : "GET";
@@ -47,6 +48,19 @@ export async function call(path, fields = {}, { signal, body } = {}) {
   throw response && !response.ok
     ? new ApiError(response.status, reply ?? {})
     : new ApiError(0, { detail: "the server does not answer" });
+}
+
+/** @type {PromiseWithResolvers<void>} */
+const started = Promise.withResolvers();
+export const allowCalls = started.resolve;
+
+/**
+ * Waits for start-up to end, so that a control works before there is a session.
+ * @type {typeof callAtOnce}
+ */
+export async function call(path, fields, options) {
+  await started.promise;
+  return callAtOnce(path, fields, options);
 }
 
 /**

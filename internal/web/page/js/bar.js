@@ -7,9 +7,9 @@ import {
   isProportion,
   parts,
   removePart,
-  select,
   selected,
   setParts,
+  toggleSelection,
   watchParts,
   whenParsed,
   withShare,
@@ -23,7 +23,7 @@ const rest = h("div", { class: "segment rest" });
 const nominal = { mostly: 70, touch: 10 };
 
 /** @type {ReturnType<typeof makeSlot>[]} */
-let slots = [];
+const slots = [];
 
 /** @param {number[]} numbers */
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -60,13 +60,14 @@ function moveDivider(at, move) {
   setParts(next, "drag", selected);
 }
 
-/** Slots outlive changes of the shares, so a divider keeps its pointer and focus. @param {number} at */
+/** Slots outlive changes of the text, so their controls keep the pointer and the focus. @param {number} at */
 function makeSlot(at) {
-  const position = () => parts.indexOf(shownParts()[at]);
-  const label = button({ class: "label", title: "Adjust this color" }, () => {
-    select(selected === position() ? -1 : position());
-    if (selected >= 0) revealTool("colors");
-  });
+  const adjust = () => {
+    if (parts[selected] !== shownParts()[at]) revealTool("colors");
+    toggleSelection(shownParts()[at]);
+  };
+  const [name, share] = [h("b"), h("span")];
+  const label = button({ class: "label", title: "Adjust this color" }, adjust, name, share);
   const remove = button({ class: "remove" }, () => removePart(shownParts()[at]), icon("close"));
   const divider = h("div", { class: "divider", role: "slider", tabindex: 0, "aria-valuemin": 1, "aria-valuemax": 100 });
   onDrag(divider, (event, first) => first || whenParsed(() => moveDivider(at, () => 100 * positionIn(event, bar)[0])));
@@ -77,25 +78,33 @@ function makeSlot(at) {
     event.preventDefault();
     whenParsed(() => moveDivider(at, (edge) => edge + step));
   });
-  return { segment: h("div", { class: "segment" }, label, remove), label, remove, divider };
+  return { segment: h("div", { class: "segment" }, label, remove), label, name, share, remove, divider };
+}
+
+/** @param {number} count */
+function setSlotCount(count) {
+  const hadFocus = bar.contains(document.activeElement);
+  for (const { segment, divider } of slots.splice(count)) [segment, divider].forEach((element) => element.remove());
+  while (slots.length < count) {
+    const slot = makeSlot(slots.length);
+    slots.push(slot);
+    rest.before(slot.segment, slot.divider);
+  }
+  if (hadFocus && !bar.contains(document.activeElement)) (slots.at(-1)?.label ?? byId("choose")).focus();
 }
 
 function render() {
   const shown = shownParts();
   const shares = percents();
   bar.hidden = shown.length === 0;
-  if (slots.length !== shown.length) {
-    const hadFocus = bar.contains(document.activeElement);
-    slots = shown.map((_, at) => makeSlot(at));
-    fill(bar, ...slots.flatMap(({ segment, divider }) => [segment, divider]), rest);
-    if (hadFocus) (slots[0]?.label ?? byId("choose")).focus();
-  }
+  setSlotCount(shown.length);
   shown.forEach((part, at) => {
-    const { segment, label, remove, divider } = slots[at];
+    const { segment, label, name, share, remove, divider } = slots[at];
     const isSelected = parts[selected] === part;
     const amount = { about: `${shares[at]}%`, mostly: "mostly", touch: "a touch" }[part.amount];
     tint(segment, part.hex ?? "").style.flexGrow = String(shares[at]);
-    fill(label, h("b", {}, part.color), h("span", {}, [amount, part.place].filter(Boolean).join(" ")));
+    name.textContent = part.color;
+    share.textContent = [amount, part.place].filter(Boolean).join(" ");
     label.ariaPressed = String(isSelected);
     remove.ariaLabel = remove.title = `Remove ${part.color}`;
     divider.ariaLabel = `Share of ${part.color}`;
@@ -108,4 +117,7 @@ function render() {
   fill(rest, h("span", { class: "label" }, h("b", {}, "anything"), h("span", {}, `${left}%`)));
 }
 
-export const startBar = () => watchParts(render);
+export function startBar() {
+  bar.append(rest);
+  watchParts(render);
+}

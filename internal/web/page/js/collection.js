@@ -1,6 +1,6 @@
 // Keeps in touch with the server: its progress, its troubles, and changes of the collection.
 
-import { ApiError, call, doWithout } from "./api.js";
+import { ApiError, callAtOnce, doWithout } from "./api.js";
 import { byId } from "./dom.js";
 import { counted, digits, sentence } from "./format.js";
 import { signIn } from "./session.js";
@@ -55,7 +55,7 @@ export async function connect() {
 }
 
 /** @returns {Promise<import("./types.js").Progress | undefined>} */
-const askProgress = () => call("progress").catch(doWithout);
+const askProgress = () => callAtOnce("progress").catch(doWithout);
 
 /** Notes the collection's state. A search that starts after this misses no change. */
 export async function firstLook() {

@@ -116,7 +116,8 @@ async function render() {
   }
   const position = positionOf(id);
   const hit = hits()[position] ?? (await fetchPicture(id));
-  if (!hit || id !== search.view) return;
+  const closing = id === shownId && !dialog.open; // The address has yet to follow.
+  if (!hit || id !== search.view || closing) return;
   shownId = id;
   byId("detail-name").textContent = nameOf(hit);
   refill(
@@ -128,22 +129,26 @@ async function render() {
   );
   byId("previous").ariaDisabled = String(position <= 0);
   byId("next").ariaDisabled = String(position < 0 || (position === hits().length - 1 && grid.feed?.complete));
-  if (!dialog.open) dialog.showModal();
+  if (!dialog.open) {
+    dialog.showModal();
+    byId("detail-close").focus();
+  }
   showPicture(hit);
 }
 
 /** @param {number} direction */
 async function step(direction) {
-  const position = positionOf(search.view);
-  if (position < 0) return;
-  if (position + direction === hits().length) await grid?.feed?.more();
+  const from = search.view;
+  if (positionOf(from) + direction === hits().length) await grid?.feed?.more();
+  const position = positionOf(from);
   const hit = hits()[position + direction];
-  if (hit && search.view) update({ view: hit.id }, "view");
+  if (position >= 0 && hit && search.view === from) update({ view: hit.id }, "view");
 }
 
 /** Closing undoes the step that opened the view, so Back does not open it again. */
 function onClose() {
   if (!search.view || dialog.open) return;
+  endGesture();
   if (openedHere) history.back();
   else update({ view: "" });
 }

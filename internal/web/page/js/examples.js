@@ -1,10 +1,13 @@
 // Searching by a picture that is dropped, pasted or chosen.
 
-import { ApiError, call } from "./api.js";
+import { ApiError, call, latestOnly } from "./api.js";
 import { byId } from "./dom.js";
 import { keepDropped, keptPictures } from "./dropped.js";
-import { update } from "./search.js";
+import { update, watch } from "./search.js";
 import { toast } from "./toast.js";
+
+/** Of reading pictures. A newer choice, or Back, overtakes it. */
+const nextSignal = latestOnly();
 
 /**
  * The server reads the file first, so one that is no picture leaves the search as it is.
@@ -28,11 +31,15 @@ async function admit(original) {
 /** @param {FileList} files */
 async function searchBy(files) {
   if (files.length > keptPictures) return toast(`Search by at most ${keptPictures} pictures at once.`);
+  const signal = nextSignal();
   const like = (await Promise.all([...files].map(admit))).flat();
-  if (like.length) update({ like, unlike: [], view: "" });
+  if (like.length && !signal.aborted) update({ like, unlike: [], view: "" });
 }
 
 export function startExamples() {
+  watch(["like"], nextSignal);
+  addEventListener("popstate", nextSignal);
+
   const chooser = byId("file", HTMLInputElement);
   byId("choose").addEventListener("click", () => chooser.click());
   chooser.addEventListener("change", () => {

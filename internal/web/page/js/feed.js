@@ -1,6 +1,6 @@
 // The hits of one search under one method, fetched a page at a time.
 
-import { ApiError, call, doWithout } from "./api.js";
+import { ApiError, callAtOnce, doWithout } from "./api.js";
 
 /** @import { Hit, Results } from "./types.js" */
 
@@ -74,7 +74,7 @@ export class Feed {
     };
     try {
       /** @type {Results} */
-      const page = await call("search", fields, { signal, body: this.request.body });
+      const page = await callAtOnce("search", fields, { signal, body: this.request.body });
       // A picture that changed between two pages can be in both.
       const seen = new Set(this.hits.map((hit) => hit.id));
       this.hits = this.hits.concat(page.hits.filter((hit) => !seen.has(hit.id)));

@@ -33,13 +33,19 @@ export function noteFolders(hits) {
 }
 
 /** @param {import("./types.js").Status | undefined} status */
-export function startFolders(status) {
+function learnRoots(status) {
   roots = session.folders ?? status?.folders?.map(({ path }) => path) ?? [];
   byId("folder-filter").hidden = session.access === "public";
+  if (field.value === search.folder) field.value = shorten(search.folder);
+}
+
+/** @param {Promise<import("./types.js").Status | undefined>} status */
+export function startFolders(status) {
+  const rootsKnown = status.then(learnRoots);
   field.addEventListener("focus", () => {
     const names = [...new Set([...roots, ...seen])].map(shorten).sort();
     fill(byId("folders"), ...names.map((value) => h("option", { value })));
   });
-  field.addEventListener("change", () => update({ folder: expand(field.value.trim()) }));
+  field.addEventListener("change", () => rootsKnown.then(() => update({ folder: expand(field.value.trim()) })));
   watch(["folder"], () => (field.value = shorten(search.folder)));
 }

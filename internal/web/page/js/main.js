@@ -1,6 +1,6 @@
-// Starts the page: the results first, then the controls around them.
+// Starts the page: the controls work at once, and the results are the first thing fetched.
 
-import { call, doWithout } from "./api.js";
+import { allowCalls, call, doWithout } from "./api.js";
 import { startBar } from "./bar.js";
 import { startChips } from "./chips.js";
 import { connect, firstLook, followCollection, watchCollection } from "./collection.js";
@@ -27,10 +27,6 @@ startTools();
 startSwatches();
 startPicker();
 startSketch();
-
-await Promise.all([connect(), firstLook()]);
-startResults();
-await new Promise((resolve) => setTimeout(resolve)); // The search goes out before the other calls.
 startDetail();
 startParts();
 startOverview();
@@ -40,9 +36,12 @@ startChips();
 startExamples();
 startFilters();
 startSkipped();
-watchCollection(parseText);
-followCollection();
-
-const status = await call("status").catch(doWithout);
+const status = call("status").catch(doWithout);
 startFolders(status);
 startMethods(status);
+
+await Promise.all([connect(), firstLook()]);
+startResults();
+setTimeout(allowCalls); // The search goes out before the other calls.
+watchCollection(parseText);
+followCollection();

@@ -49,11 +49,11 @@ function optionField(key, option) {
   );
 }
 
-/** @param {Status | undefined} status */
+/** @param {Promise<Status | undefined>} status */
 export async function startMethods(status) {
   /** @type {Method[]} */
   const methods = (await call("methods").catch(doWithout))?.methods ?? [];
-  const stored = status?.methods.map(({ method }) => parseSpec(method).name);
+  const stored = (await status)?.methods.map(({ method }) => parseSpec(method).name);
   for (const { key, label, none } of slots) {
     watch([key], () => {
       const options = methods.map(({ name }) =>

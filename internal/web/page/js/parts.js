@@ -64,10 +64,27 @@ export function whenParsed(edit) {
   else waitingEdits.push(edit);
 }
 
-export const startParts = () => watch(["q"], parseText);
+export function startParts() {
+  watch(["q"], (cause) => {
+    if (cause !== "type") waitingEdits.length = 0; // They were meant for a search that has been left.
+    parseText();
+  });
+}
 
-/** @param {number} position */
-export const select = (position) => adopt(parts, position);
+/**
+ * Edits a part that is on show, if the text still has it once it is parsed.
+ * @param {Part} part
+ * @param {(position: number) => void} edit
+ */
+function whenFound(part, edit) {
+  whenParsed(() => {
+    const at = parts.includes(part) ? parts.indexOf(part) : parts.findIndex(({ text }) => text === part.text);
+    if (at >= 0) edit(at);
+  });
+}
+
+/** @param {Part} part */
+export const toggleSelection = (part) => whenFound(part, (at) => adopt(parts, at === selected ? -1 : at));
 
 /**
  * @param {Part[]} next
@@ -119,13 +136,8 @@ export function addColor(hex, { cause, selecting } = {}) {
   });
 }
 
-/** Removes a part that is on show, if the text still has it. @param {Part} part */
-export function removePart(part) {
-  whenParsed(() => {
-    const at = parts.includes(part) ? parts.indexOf(part) : parts.findIndex(({ text }) => text === part.text);
-    if (at >= 0) setParts(parts.toSpliced(at, 1));
-  });
-}
+/** @param {Part} part */
+export const removePart = (part) => whenFound(part, (at) => setParts(parts.toSpliced(at, 1)));
 
 /**
  * Starts a search for one color, or with Shift adds it to this one.

@@ -42,6 +42,12 @@ function pick(changes) {
  */
 const pickShade = (saturation, value) => pick({ saturation: clamp(saturation, 0, 1), value: clamp(value, 0, 1) });
 
+/** A color that the search has already gives way to its complement. */
+function addPicked() {
+  if (parts.some((part) => part.hex === hexOf(color))) color.hue = (color.hue + 180) % 360;
+  addColor(hexOf(color), { selecting: true });
+}
+
 export function startPicker() {
   onDrag(shade, (event) => {
     const [x, y] = positionIn(event, shade);
@@ -59,11 +65,7 @@ export function startPicker() {
     if (field.value && field.validity.valid) pick(hsvOf(`#${field.value.trim().slice(-6)}`));
   });
   field.addEventListener("blur", render);
-  byId("add-color").addEventListener("click", () => {
-    // A color that the search has already gives way to its complement.
-    if (parts.some((part) => part.hex === hexOf(color))) color.hue = (color.hue + 180) % 360;
-    addColor(hexOf(color), { selecting: true });
-  });
+  byId("add-color").addEventListener("click", () => whenParsed(addPicked));
   watchParts(() => {
     const hex = parts[selected]?.hex;
     if (hex && hex !== hexOf(color)) color = hsvOf(hex);

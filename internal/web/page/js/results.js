@@ -18,7 +18,7 @@ const mostRemembered = 20;
 
 /** Searches that Back may return to, by address. @type {Map<string, {feeds: Feed[], top: number}>} */
 const visited = new Map();
-/** @type {{address: string, feeds: Feed[]}} */
+/** It is stale once the collection has changed. @type {{address: string, feeds: Feed[], stale?: boolean}} */
 let shown = { address: "", feeds: [] };
 let dragging = false;
 let running = Promise.resolve();
@@ -32,7 +32,7 @@ const loadedCount = () => Math.max(0, ...shown.feeds.map((feed) => feed.hits.len
  * @param {number | undefined} top
  */
 function show(feeds, address, top) {
-  if (shown.address !== address) visited.set(shown.address, { feeds: shown.feeds, top: scrollY });
+  if (shown.address !== address && !shown.stale) visited.set(shown.address, { feeds: shown.feeds, top: scrollY });
   if (visited.size > mostRemembered) visited.delete([...visited.keys()][0]);
   shown = { address, feeds };
   columns.forEach((column, at) => (column.element.hidden = !feeds[at]));
@@ -94,7 +94,10 @@ async function followDrag() {
 function onSearch(cause, changed) {
   if (cause === "drag") return followDrag();
   dragging = false;
-  const earlier = cause === "history" && visited.get(currentAddress());
+  // Back before the reply came leads to what is still on the screen.
+  const onScreen = cause === "history" && shown.address === currentAddress();
+  if (onScreen && shown.stale) return run(true);
+  const earlier = onScreen ? { ...shown, top: scrollY } : cause === "history" && visited.get(currentAddress());
   if (!earlier) return run(cause === "click" && String(changed.filter((key) => key !== "view")) === "unlike");
   nextSignal();
   show(earlier.feeds, currentAddress(), earlier.top);
@@ -105,6 +108,7 @@ function onSearch(cause, changed) {
 async function onCollection() {
   await running;
   visited.clear();
+  shown.stale = true;
   if (area.ariaBusy === "true") return; // That search began after the change.
   const current = shown.address === currentAddress();
   const undisturbed = !search.view && (scrollY < 100 || (!ranks(search) && loadedCount() < largestPage));

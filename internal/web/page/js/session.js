@@ -1,6 +1,6 @@
 // The token, and what the server allows with it.
 
-import { ApiError, call } from "./api.js";
+import { ApiError, callAtOnce } from "./api.js";
 import { byId } from "./dom.js";
 import { recall, remember } from "./preferences.js";
 
@@ -40,13 +40,15 @@ function askForToken(again) {
 /** Opens a session, asking for a token for as long as the server wants one. */
 export async function signIn() {
   for (let refused = false; ;) {
+    const sent = recall("token");
     try {
-      session = await call("session");
+      session = await callAtOnce("session");
       return;
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 401)) throw error;
     }
-    if (recall("token")) {
+    if (recall("token") !== sent) continue; // Another tab has brought a new one.
+    if (sent) {
       remember("token", ""); // A public server takes no token, but refuses a wrong one.
     } else {
       await askForToken(refused);

@@ -3,9 +3,9 @@
 import { call, doWithout } from "./api.js";
 import { dot } from "./color.js";
 import { complete } from "./completion.js";
-import { button, byId, fill, h, icon } from "./dom.js";
+import { button, byId, fill, h, icon, refill } from "./dom.js";
 import { sentence } from "./format.js";
-import { textError, watchParts } from "./parts.js";
+import { textError, watchParts, whenParsed } from "./parts.js";
 import { endGesture, search, update, watch } from "./search.js";
 
 /** @import { Word } from "./types.js" */
@@ -39,7 +39,7 @@ function replace(start, end, words) {
 function onTyped() {
   clearTimeout(typing);
   typing = setTimeout(onPause, 600);
-  update({ q: input.value }, "type");
+  update({ q: input.value, view: "" }, "type");
 }
 
 function onPause() {
@@ -77,21 +77,37 @@ function closeList() {
   showList();
 }
 
+/** Where an error lies in the text. The server counts bytes. @param {import("./api.js").ApiError} error */
+function spanOf(error) {
+  const bytes = new TextEncoder().encode(input.value);
+  const { start = 0, end = bytes.length } = error.fault ?? {};
+  return [start, end].map((offset) => new TextDecoder().decode(bytes.subarray(0, offset)).length);
+}
+
+/** The suggestion on show may be for an earlier text, and then counts only if this one gets it too. @param {string} suggestion */
+function takeSuggestion(suggestion) {
+  const text = search.q;
+  whenParsed(() => {
+    if (search.q !== text || textError?.fault?.suggestion !== suggestion) return;
+    const [from, to] = spanOf(textError);
+    replace(from, to, suggestion);
+  });
+}
+
 /** A phrase that is being typed, or a word that can still be completed, is no error yet. */
 function showError() {
   const error = list.hidden && !(typing && message.hidden) ? textError : undefined;
   message.hidden = !error;
   input.ariaInvalid = String(Boolean(error));
   if (!error) return fill(underline);
-  const bytes = new TextEncoder().encode(input.value);
-  const { start = 0, end = bytes.length, suggestion = "" } = error.fault ?? {};
-  const [from, to] = [start, end].map((offset) => new TextDecoder().decode(bytes.subarray(0, offset)).length);
+  const suggestion = error.fault?.suggestion ?? "";
+  const [from, to] = spanOf(error);
   fill(underline, input.value.slice(0, from), h("mark", {}, input.value.slice(from, to)), input.value.slice(to));
   underline.scrollLeft = input.scrollLeft;
-  fill(
+  refill(
     message,
     h("span", {}, sentence(error.message.replace(/; did you mean .*$/, ""))),
-    suggestion && button({ class: "button" }, () => replace(from, to, suggestion), `Use “${suggestion}”`),
+    suggestion && button({ class: "button" }, () => takeSuggestion(suggestion), `Use “${suggestion}”`),
   );
 }
 
