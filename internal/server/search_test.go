@@ -100,7 +100,7 @@ func TestStudyingMethods(t *testing.T) {
 	same(t, s.get("/v1/describe?method=hist&id="+red).expect(200, `"method":"hist"`).body, s.send("POST /v1/describe?method=hist", bands("red")).body)
 	s.form("POST /v1/compare?method=hist&a="+red, part{"b", "b", bands("red")}).expect(200, `{"scores":[{"method":"hist","score":1,"distance":0}]}`)
 	same(t, len(decoded[api.Comparisons](s.get("/v1/compare?a="+red+"&b="+red)).Scores), len(huedex.Methods()))
-	_, err := png.Decode(bytes.NewReader(s.get("/v1/drawing?method=dsch&id=" + red).expect(200).body))
+	_, err := png.Decode(bytes.NewReader(s.get("/v1/drawing?id=" + red).expect(200).body))
 	must(t, err)
 	s.get("/v1/methods").expect(200, `"name":"dsch"`)
 	s.get("/v1/vocabulary").expect(200, `"text":"teal","kind":"color"`)

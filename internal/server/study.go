@@ -49,7 +49,13 @@ type describeInput struct {
 	Working
 }
 
-func (s *Server) studyOne(c *call, in *describeInput, use func(*picture.Picture) error) error {
+type drawingInput struct {
+	Named
+	Method string `query:"method" maxLength:"200" default:"dsch" doc:"One that divides a picture into regions."`
+	Working
+}
+
+func (s *Server) studyOne(c *call, in Named, size int, use func(*picture.Picture) error) error {
 	sources, err := in.sources(c)
 	if err == nil {
 		_, err = one("picture, by id, by key or as a file", sources)
@@ -57,19 +63,19 @@ func (s *Server) studyOne(c *call, in *describeInput, use func(*picture.Picture)
 	if err != nil {
 		return err
 	}
-	return s.study(c, in.Size, sources, func(pictures []*picture.Picture) error { return use(pictures[0]) })
+	return s.study(c, size, sources, func(pictures []*picture.Picture) error { return use(pictures[0]) })
 }
 
 func (s *Server) describe(c *call, in *describeInput) (api.Description, error) {
 	var description huedex.Description
-	err := s.studyOne(c, in, func(p *picture.Picture) (err error) {
+	err := s.studyOne(c, in.Named, in.Size, func(p *picture.Picture) (err error) {
 		description, err = huedex.Describe(p, in.Method)
 		return err
 	})
 	return api.NewDescription(description), err
 }
 
-func (s *Server) drawing(c *call, in *describeInput) (*huma.StreamResponse, error) {
+func (s *Server) drawing(c *call, in *drawingInput) (*huma.StreamResponse, error) {
 	m, err := huedex.Method(in.Method)
 	if err != nil {
 		return nil, err
@@ -79,7 +85,7 @@ func (s *Server) drawing(c *call, in *describeInput) (*huma.StreamResponse, erro
 		return nil, invalidf("%s has nothing to draw", m.Spec)
 	}
 	var drawing bytes.Buffer
-	err = s.studyOne(c, in, func(p *picture.Picture) error { return png.Encode(&drawing, drawer.Draw(p)) })
+	err = s.studyOne(c, in.Named, in.Size, func(p *picture.Picture) error { return png.Encode(&drawing, drawer.Draw(p)) })
 	return stream(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "image/png")
 		_, _ = drawing.WriteTo(w)
