@@ -76,7 +76,7 @@ func TestPhone(test *testing.T) {
 	t, _ := open(test, "?q=indigo,+gold&min_width=50")
 	t.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateScale(3), chromedp.EmulateMobile, chromedp.EmulateTouch))
 	t.reload()
-	t.expect(`[screenIsFull(), document.documentElement.scrollWidth]`, "true,360")
+	t.expect(`[screenIsFull(), document.documentElement.scrollWidth, $("#tools").offsetHeight]`, "true,360,0")
 	t.expect(fmt.Sprintf(`getComputedStyle($(%q)).backgroundImage.includes("conic")`, tile("cutout.png")+" img"), true)
 	t.expect(fmt.Sprintf(`((image) => image.naturalHeight >= 0.9 * 3 * image.height)($(%q))`, tile("tall.jpg")+" img"), true)
 
