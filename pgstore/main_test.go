@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/index/indextest"
@@ -79,6 +80,8 @@ func openAt(t *testing.T, url string, resolve index.Resolver) *store {
 	t.Helper()
 	s, err := Config{}.open(t.Context(), url, index.Options{Create: true, Resolve: resolve})
 	must(t, err)
+	// A busy machine may take long to restart a server.
+	s.patience = 2 * time.Minute
 	t.Cleanup(func() { must(t, s.Close()) })
 	return s
 }

@@ -2,10 +2,12 @@ package pgstore
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/huedex/huedex/internal/index"
@@ -55,21 +57,32 @@ func as(t *testing.T, user, password, location string) string {
 	return parsed.String()
 }
 
+var roles atomic.Int64
+
+// newRole makes a role that is no superuser, and returns its name and its URL of a database.
+// Roles outlast a test, so each has a name of its own.
+func newRole(t *testing.T, admin string) (role, location string) {
+	t.Helper()
+	role = fmt.Sprint("role", roles.Add(1))
+	must(t, pgtest.Exec(t.Context(), admin, "CREATE ROLE "+role+" LOGIN PASSWORD $$"+pgtest.Password+"$$"))
+	return role, as(t, role, pgtest.Password, admin)
+}
+
 func TestErrorsNameTheRemedy(t *testing.T) {
 	admin := database(t, 0)
 	run := func(sql string) { t.Helper(); must(t, pgtest.Exec(t.Context(), admin, sql)) }
-	run("CREATE ROLE owner LOGIN PASSWORD 's3cret1'; CREATE ROLE stranger LOGIN PASSWORD 's3cret2'")
-	owner := as(t, "owner", "s3cret1", admin)
+	role, owner := newRole(t, admin)
+	_, stranger := newRole(t, admin)
 
-	refused(t, create(t, as(t, "owner", "s3cret3", admin)), "password authentication failed")
+	refused(t, create(t, as(t, role, "s3cret3", admin)), "password authentication failed")
 	refused(t, create(t, strings.Replace(owner, "/test", "/absent", 1)), "createdb")
 	refused(t, create(t, owner), "CREATE EXTENSION vector")
 	// Hosted services keep extensions outside the search path.
 	run("CREATE SCHEMA extensions; GRANT USAGE ON SCHEMA extensions TO PUBLIC; CREATE EXTENSION vector SCHEMA extensions")
 	refused(t, create(t, owner), "CREATE SCHEMA huedex AUTHORIZATION")
-	run("CREATE SCHEMA huedex AUTHORIZATION owner")
+	run("CREATE SCHEMA huedex AUTHORIZATION " + role)
 	newGallery(t, owner, 300).matchesExactly(index.Plan{Top: 5}, 0)
-	refused(t, create(t, as(t, "stranger", "s3cret2", admin)), "lacks a privilege")
+	refused(t, create(t, stranger), "lacks a privilege")
 
 	opened := openAt(t, owner, nil)
 	run("UPDATE huedex.state SET version = 7")

@@ -60,11 +60,13 @@ func TestShardRefusesWhatWouldLosePictures(t *testing.T) {
 
 func TestShardThatIsDownIsAnError(t *testing.T) {
 	g := newGallery(t, twoShards(t), 300)
+	patience := g.patience
 	g.patience = 0
 	must(t, testServer(t, 2).Crash())
 	_, _, searched := g.search(index.Plan{Top: 5}, 0)
 	added := addUploads(t, g.store, "a")
 	must(t, testServer(t, 2).Start())
+	g.patience = patience
 	refused(t, searched, "huedex_shard_2")
 	refused(t, added, "huedex_shard_2")
 	g.matchesExactly(index.Plan{Top: 5}, 0)

@@ -123,7 +123,7 @@ func (s *Server) NewDatabase(ctx context.Context) (string, error) {
 }
 
 func (s *Server) url(database string) string {
-	return fmt.Sprintf("postgres://postgres:%s@127.0.0.1:%d/%s?sslmode=disable", escapedPassword, s.port, database)
+	return fmt.Sprintf("postgres://postgres:%s@127.0.0.1:%d/%s?sslmode=disable&connect_timeout=120", escapedPassword, s.port, database)
 }
 
 // Exec runs statements in the database at a URL.
