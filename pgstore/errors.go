@@ -23,6 +23,7 @@ const (
 	startingUp  = "57P03"
 	readOnly    = "25006"
 	diskFull    = "53100"
+	serverFull  = "53300"
 )
 
 func codeOf(err error) string {
@@ -37,11 +38,11 @@ type lostConnection struct{ error }
 
 func (e lostConnection) Unwrap() error { return e.error }
 
-// isPassing reports whether an error is of the kind that a restart of a server or a shard gives.
+// isPassing reports whether an error is of the kind that a restart of a server or a shard gives, or a busy moment.
 func isPassing(err error) bool {
 	if code := codeOf(err); code != "" {
-		// Connection failures, shutdowns, and conflicts with another transaction or with recovery.
-		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P0") || code == "40001" || code == "40P01"
+		// Connection failures, shutdowns, no free connection, and conflicts with another transaction or with recovery.
+		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P0") || code == serverFull || code == "40001" || code == "40P01"
 	}
 	if _, connecting := errors.AsType[*pgconn.ConnectError](err); connecting {
 		_, unreachable := errors.AsType[net.Error](err)

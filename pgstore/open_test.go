@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/index/indextest"
@@ -124,6 +125,27 @@ func TestRestartsAreSurvived(t *testing.T) {
 	if totals, err := index.Read(t.Context(), s, index.View.Totals); err != nil || totals.Pictures[index.Uploads] != 30 {
 		t.Errorf("got %v, %v, want 30 pictures", totals.Pictures, err)
 	}
+}
+
+func TestRequestsWaitWhenTheServerHasNoFreeConnection(t *testing.T) {
+	admin := database(t, 0)
+	must(t, create(t, admin))
+	role, location := newRole(t, admin)
+	must(t, pgtest.Exec(t.Context(), admin, "GRANT pg_read_all_data TO "+role+"; ALTER ROLE "+role+" CONNECTION LIMIT 1"))
+	s := openAt(t, location, nil)
+	second := make(chan error, 1)
+	must(t, s.View(t.Context(), func(index.View) error {
+		go func() {
+			_, err := index.Read(t.Context(), s, index.View.Totals)
+			second <- err
+		}()
+		// The only connection is kept until the server has refused another.
+		for len(second) == 0 && !strings.Contains(servers[0].Log(), `too many connections for role "`+role+`"`) {
+			time.Sleep(time.Millisecond)
+		}
+		return nil
+	}))
+	must(t, <-second)
 }
 
 // addUploads adds ten pictures in one batch.
