@@ -19,7 +19,7 @@ import (
 var malformedURLs = []string{
 	"postgres://me:a@s3cret@db/pictures", "postgres://me:12/s3cret@db/pictures", "postgres://me:12?s3cret@db/pictures",
 	"postgres://me:s3cret/pictures", "postgres://me:%zzs3cret@db/pictures", "postgres://me:s3cret@db:port/pictures",
-	"postgres://db/pictures?password=s3cret&sslmode=maybe", "postgress://me:s3cret@db", "me:s3cret@db", "postgres://me:s3cret@[::1/pictures",
+	"postgres://me:a s3cret@db/pictures", "postgres://db/pictures?password=a&s3cret", "postgress://me:s3cret@db", "me:s3cret@db", "postgres://me:s3cret@[::1/pictures",
 }
 
 func TestMalformedURLsAreNotShown(t *testing.T) {
@@ -28,6 +28,13 @@ func TestMalformedURLsAreNotShown(t *testing.T) {
 		refused(t, err, "not valid")
 		_, err = serverAt(location)
 		refused(t, err, "not valid")
+	}
+}
+
+func TestWrongOptionsAreNamed(t *testing.T) {
+	for _, option := range []string{"sslmode", "connect_timeout", "pool_max_conns", "target_session_attrs", "channel_binding", "require_auth"} {
+		_, err := parseURL("postgres://me:s3cret@db/pictures?sslsni=1&" + option + "=s3cret")
+		refused(t, err, "option "+option)
 	}
 }
 
