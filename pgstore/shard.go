@@ -1,13 +1,10 @@
 package pgstore
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/huedex/huedex/internal/index"
 )
@@ -37,40 +34,6 @@ func Shard(ctx context.Context, location string, shards ...string) error {
 	}
 	defer s.Close()
 	return explain(s.attempt(ctx, beginWrite, func(t *tx) error { return t.shard(servers) }))
-}
-
-// server has the options of a foreign server, and those of its user mapping.
-type server struct{ options, login map[string]string }
-
-func serverAt(location string) (server, error) {
-	config, err := parseURL(location)
-	if err != nil {
-		return server{}, err
-	}
-	_, query, _ := strings.Cut(location, "?")
-	given, err := url.ParseQuery(query)
-	if err != nil {
-		return server{}, errURL
-	}
-	c := config.ConnConfig
-	s := server{login: map[string]string{"user": c.User}, options: map[string]string{
-		"host": c.Host, "port": strconv.Itoa(int(c.Port)), "dbname": cmp.Or(c.Database, c.User),
-		"connect_timeout": strconv.Itoa(int(c.ConnectTimeout.Seconds())), "keepalives_idle": "30", "tcp_user_timeout": "60000",
-		// Without the first, a shard would not be asked to order by distance.
-		"extensions": "vector", "async_capable": "true", "parallel_commit": "true", "fdw_tuple_cost": "0.2", "fetch_size": "5000", "batch_size": "256",
-	}}
-	for _, setting := range settings {
-		s.options["options"] += fmt.Sprintf(" -c %s=%s", setting[0], setting[1])
-	}
-	for _, name := range []string{"sslmode", "sslrootcert", "sslcert", "sslkey"} {
-		if given.Has(name) {
-			s.options[name] = given.Get(name)
-		}
-	}
-	if c.Password != "" {
-		s.login["password"] = c.Password
-	}
-	return s, nil
 }
 
 // createServer reads its options from settings, and hides the statements that

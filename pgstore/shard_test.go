@@ -104,3 +104,22 @@ func TestEachShardReturnsItsOwnTop(t *testing.T) {
 		t.Error("the shard was not asked to filter, order and limit")
 	}
 }
+
+func TestShardURLReachesTheCoordinatorWhole(t *testing.T) {
+	s, err := serverAt("postgres://me@a:1,b:2/pictures?password=s3cret;+&sslmode=verify-full&sslrootcert=/only/there/a+b%20c.pem" +
+		"&channel_binding=require&target_session_attrs=read-write&options=-c%20a%3Db")
+	must(t, err)
+	for name, want := range map[string]string{
+		"host": "a,b", "port": "1,2", "dbname": "pictures", "sslmode": "verify-full", "sslrootcert": "/only/there/a+b c.pem",
+		"channel_binding": "require", "target_session_attrs": "read-write",
+	} {
+		if got := s.options[name]; got != want {
+			t.Errorf("%s is %q, want %q", name, got, want)
+		}
+	}
+	if got := s.options["options"]; !strings.HasPrefix(got, "-c a=b -c hnsw.") || s.login["password"] != "s3cret;+" {
+		t.Errorf("got the options %q and the login %v", got, s.login)
+	}
+	_, err = serverAt("postgres://db/pictures?password=a&s3cret=b")
+	refused(t, err, "only the options")
+}

@@ -19,14 +19,21 @@ import (
 var errURL = errors.New("the database URL is not valid (and is not shown, since it may hold a password); " +
 	"write postgres://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE, with @ / ? # % or a space inside a part as %40 %2F %3F %23 %25 %20")
 
-func parseURL(location string) (*pgxpool.Config, error) {
+func checkURL(location string) error {
 	scheme, rest, _ := strings.Cut(location, "://")
 	if scheme != "postgres" && scheme != "postgresql" {
-		return nil, errURL
+		return errURL
 	}
 	// A bare @, / or ? in a password would pass the rest of it off as a host or a database, which errors name.
 	if at := strings.LastIndexByte(rest, '@'); at >= 0 && strings.ContainsAny(rest[:at], "@/?") {
-		return nil, errURL
+		return errURL
+	}
+	return nil
+}
+
+func parseURL(location string) (*pgxpool.Config, error) {
+	if err := checkURL(location); err != nil {
+		return nil, err
 	}
 	config, err := pgxpool.ParseConfig(location)
 	if err != nil {
