@@ -18,6 +18,7 @@ import (
 const (
 	noPrivilege = "42501"
 	notUnique   = "23505"
+	noObject    = "42704"
 	noTable     = "42P01"
 	noDatabase  = "3D000"
 	startingUp  = "57P03"
@@ -82,6 +83,8 @@ func explain(err error) error {
 	switch {
 	case !ok:
 		return err
+	case (failure.Code == noPrivilege || failure.Code == noObject) && strings.Contains(failure.Message, shardPrefix):
+		return fmt.Errorf("only the role that gave this index its shards can use it: %w", failure)
 	case failure.Code == noPrivilege:
 		return fmt.Errorf("the database role lacks a privilege: %w", err)
 	case failure.Code == readOnly:

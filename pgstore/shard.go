@@ -11,8 +11,10 @@ import (
 
 const contrib = "PostgreSQL's contrib modules"
 
+const shardPrefix = "huedex_shard_"
+
 // shardName names a shard's foreign server, and the schema that has its foreign tables.
-func shardName(shard int) string { return "huedex_shard_" + strconv.Itoa(shard+1) }
+func shardName(shard int) string { return shardPrefix + strconv.Itoa(shard+1) }
 
 // Shard spreads a new or empty index over other databases, which the one at
 // location reaches by their URLs. Given the same shards in the same order again,
@@ -73,20 +75,49 @@ func (t *tx) shard(servers []server) error {
 	} else if l.shards != 0 && l.shards != len(servers) {
 		return fmt.Errorf("the index has %d shards, and their number cannot change; %s", l.shards, remedy)
 	}
-	if _, err := (node{t.ctx, t.conn, ""}).requireExtension("postgres_fdw", contrib); err != nil {
-		return err
+	if err := t.requireCoordinator(); err != nil {
+		return fmt.Errorf("the coordinator: %w", err)
 	}
 	for i, s := range servers {
 		t.queue("SELECT set_config('huedex.server', $1, true), set_config('huedex.options', $2::json::text, true), set_config('huedex.login', $3::json::text, true)",
 			shardName(i), s.options, s.login)
 		t.queue(createServer)
 	}
-	if err := t.send(); codeOf(err) == noPrivilege {
-		return fmt.Errorf("%w; have a superuser run, in this database: GRANT USAGE ON FOREIGN DATA WRAPPER postgres_fdw TO the_role", err)
-	} else if err != nil {
+	if err := t.send(); err != nil {
 		return err
 	}
 	return t.linkShards(len(servers))
+}
+
+// requireCoordinator checks that this role can link shards, before any is touched.
+func (t *tx) requireCoordinator() error {
+	var role, owner, database string
+	t.one("SELECT quote_ident(current_user), relowner::regrole::text, quote_ident(current_database()) FROM pg_class WHERE oid = 'huedex.state'::regclass",
+		nil, &role, &owner, &database)
+	if err := t.send(); err != nil {
+		return err
+	}
+	// The tables and user mappings are made anew for this role, which would shut the owner out.
+	if role != owner {
+		return fmt.Errorf("the index belongs to the role %s; run this as that role", owner)
+	}
+	for _, name := range []string{"postgres_fdw", "dblink"} {
+		if _, err := (node{t.ctx, t.conn, ""}).requireExtension(name, contrib); err != nil {
+			return err
+		}
+	}
+	var mayLink, mayCreate bool
+	t.one("SELECT has_foreign_data_wrapper_privilege('postgres_fdw', 'USAGE'), has_database_privilege(current_database(), 'CREATE')", nil, &mayLink, &mayCreate)
+	const lacking = "the role lacks a privilege; have a superuser run, in this database: GRANT %s TO %s"
+	switch err := t.send(); {
+	case err != nil:
+		return err
+	case !mayLink:
+		return fmt.Errorf(lacking, "USAGE ON FOREIGN DATA WRAPPER postgres_fdw", role)
+	case !mayCreate:
+		return fmt.Errorf(lacking, "CREATE ON DATABASE "+database, role)
+	}
+	return nil
 }
 
 // linkShards brings the shards' tables up to date, and makes them the partitions of the coordinator's.

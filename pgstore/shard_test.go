@@ -2,6 +2,7 @@ package pgstore
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -56,6 +57,31 @@ func TestShardRefusesWhatWouldLosePictures(t *testing.T) {
 	if strings.Contains(testServer(t, 0).Log(), "s3cret") {
 		t.Error("the coordinator logged a password")
 	}
+}
+
+func TestShardsOfARoleThatIsNoSuperuser(t *testing.T) {
+	ctx := t.Context()
+	var admins, urls, names [3]string
+	for n := range admins {
+		admins[n] = database(t, n)
+		names[n], urls[n] = newRole(t, admins[n])
+		must(t, pgtest.Exec(ctx, admins[n], "CREATE EXTENSION vector; CREATE SCHEMA huedex AUTHORIZATION "+names[n]))
+	}
+	// Each refusal ends with the statement that gets past it.
+	for _, remedy := range []string{"CREATE EXTENSION postgres_fdw", "CREATE EXTENSION dblink", "GRANT USAGE", "GRANT CREATE"} {
+		message := fmt.Sprint(Shard(ctx, urls[0], urls[1:]...))
+		_, statement, _ := strings.Cut(message, "in this database: ")
+		if !strings.HasPrefix(message, "the coordinator: ") || !strings.HasPrefix(statement, remedy) {
+			t.Fatalf("got %q, want %s on the coordinator", message, remedy)
+		}
+		must(t, pgtest.Exec(ctx, admins[0], statement))
+	}
+	must(t, Shard(ctx, urls[0], urls[1:]...))
+	refused(t, Shard(ctx, admins[0], urls[1:]...), "belongs to the role "+names[0])
+	newGallery(t, urls[0], 300).matchesExactly(index.Plan{Top: 5}, 0)
+
+	_, err := index.Read(ctx, openAt(t, admins[0], nil), index.View.Totals)
+	refused(t, err, "only the role that gave this index its shards")
 }
 
 func TestShardThatIsDownIsAnError(t *testing.T) {

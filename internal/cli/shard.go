@@ -16,7 +16,8 @@ func (a *app) shardCommand() *cobra.Command {
 
 --index names the coordinator, which is all that other commands need to know. Each
 SHARD_URL names an empty database, by an address that the coordinator can reach.
-Run it again with the shards in the same order to change their addresses or passwords.`,
+Run it again with the shards in the same order to change their addresses or passwords.
+Run it as the role that will use the index: no other can reach the shards.`,
 		Example: "  huedex --index postgres://db0/pictures shard postgres://db1/pictures postgres://db2/pictures",
 		Args:    takes(1, -1, "the URL of each shard"),
 		RunE: func(command *cobra.Command, shards []string) error {
