@@ -106,6 +106,8 @@ func (ix *Index) place(location string, s settings) (_ index.Opener, err error) 
 	switch {
 	case location == "":
 		return nil, invalidf("the index's location is empty")
+	case !isURL && looksLikeDatabase(location):
+		return nil, invalidf("the index's location looks like a database's, and is not shown, since it may hold a password; write it as a postgres:// URL")
 	case !isURL:
 		ix.dir, err = crawl.Resolve(location)
 		return store.Open, err
@@ -118,6 +120,13 @@ func (ix *Index) place(location string, s settings) (_ index.Opener, err error) 
 		}
 	}
 	return s.shared, nil
+}
+
+// looksLikeDatabase keeps a mistyped URL, or libpq's other form of address, from becoming a folder with a password in its name.
+func looksLikeDatabase(location string) bool {
+	location = strings.ToLower(location)
+	return strings.HasPrefix(location, "postgres:") || strings.HasPrefix(location, "postgresql:") ||
+		strings.HasPrefix(location, "host=") || strings.Contains(location, "dbname=") || strings.Contains(location, "password=")
 }
 
 // Close releases the index. Every write that has returned is already durable.

@@ -49,7 +49,7 @@ func Main() int {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintln(os.Stderr, "huedex:", safeLines(a.withRemedy(err).Error()))
+	fmt.Fprintln(os.Stderr, "huedex:", safeLines(withoutPasswords(a.withRemedy(err).Error(), os.Args)))
 	if _, misused := errors.AsType[usageError](err); misused || !a.started {
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
 		return 2
