@@ -131,6 +131,7 @@ func TestAStoreGoesOnAfterItsCatalogWasFull(t *testing.T) {
 	}
 	limit(1)
 	batch := uploads(100, 1000)
+	batch.Puts[0].ReducedCopy = make([]byte, 1<<17) // more than any page has free
 	_, err := s.Apply(t.Context(), batch)
 	wantError(t, err, "disk is full")
 	if files := segmentFiles(t, s.dir); len(files) != 1 {
