@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -16,13 +15,13 @@ var errPostponed = errors.New("postponed")
 // examine works out whether a file is touched, moved, edited or new.
 func (r *run) examine(ctx context.Context, t *task) (change, error) {
 	c, err := r.identify(ctx, t)
-	_, indexFailed := errors.AsType[storeError](err)
-	switch {
-	case err == nil || errors.Is(err, errPostponed):
+	if err == nil || errors.Is(err, errPostponed) {
 		return c, nil
-	case indexFailed || ctx.Err() != nil:
-		return change{}, cmp.Or(ctx.Err(), err)
-	case t.known != 0 && r.round != sameNameOnly:
+	}
+	if err := endOfRun(ctx, err); err != nil {
+		return change{}, err
+	}
+	if t.known != 0 && r.round != sameNameOnly {
 		r.postpone(t, sameNameOnly)
 		return change{}, nil
 	}

@@ -1,9 +1,7 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/huedex/huedex/internal/crawl"
@@ -46,8 +44,8 @@ func (r *run) fill(ctx context.Context, scopes []scope) error {
 
 func (r *run) refill(ctx context.Context, record *index.Record, scopes []scope) (change, error) {
 	working, err := r.reload(ctx, record)
-	if _, indexFailed := errors.AsType[storeError](err); indexFailed || ctx.Err() != nil {
-		return change{}, cmp.Or(ctx.Err(), err)
+	if err := endOfRun(ctx, err); err != nil {
+		return change{}, err
 	}
 	if working == nil {
 		// It stays uncovered, which searches report. Its file is left to its own folder's sync.

@@ -1,9 +1,7 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"iter"
 )
 
@@ -13,11 +11,11 @@ func (p *Pipeline) Import(ctx context.Context, uploads iter.Seq[Upload], progres
 	r := &run{Pipeline: p, progress: progress}
 	work := func(ctx context.Context, upload Upload) (change, error) {
 		c, err := p.prepare(ctx, upload)
-		if _, indexFailed := errors.AsType[storeError](err); indexFailed || err != nil && ctx.Err() != nil {
-			return change{}, cmp.Or(ctx.Err(), err)
-		}
 		switch {
 		case err != nil:
+			if err := endOfRun(ctx, err); err != nil {
+				return change{}, err
+			}
 			r.tally.skip(SkippedFor(upload.Key, err))
 		case c.put == nil && c.tags == nil:
 			r.tally.update(func(report *Report, _ *Progress) { report.Unchanged++ })

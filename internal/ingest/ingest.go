@@ -3,7 +3,9 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/huedex/huedex/internal/crawl"
@@ -86,6 +88,14 @@ func (p *Pipeline) put(record index.Record, size int, working *picture.Picture, 
 type storeError struct{ error }
 
 func (e storeError) Unwrap() error { return e.error }
+
+// endOfRun returns why a run must end after a file's failure, or nil if the failure is only that file's.
+func endOfRun(ctx context.Context, failure error) error {
+	if _, indexFailed := errors.AsType[storeError](failure); indexFailed {
+		return cmp.Or(ctx.Err(), failure)
+	}
+	return ctx.Err()
+}
 
 func read[T any](ctx context.Context, store index.Store, get func(index.View) (T, error)) (T, error) {
 	value, err := index.Read(ctx, store, get)
