@@ -48,18 +48,7 @@ func (ix *Index) Prune(ctx context.Context) (int, error) {
 		}
 	}
 	return ix.deleteAll(ctx, index.Listing{Filter: online, Missing: true}, func(page []index.Record) ([]index.Record, error) {
-		return index.Read(ctx, ix.store, func(view index.View) (gone []index.Record, _ error) {
-			for _, record := range page {
-				back, err := ingest.HasReturned(view, roots, record)
-				if err != nil {
-					return nil, err
-				}
-				if !back {
-					gone = append(gone, record)
-				}
-			}
-			return gone, nil
-		})
+		return index.Read(ctx, ix.store, func(view index.View) ([]index.Record, error) { return ingest.StillGone(view, roots, page) })
 	})
 }
 

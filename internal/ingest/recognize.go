@@ -135,15 +135,24 @@ func (r *run) hasLeft(twin index.Record, found *task) bool {
 	return !stat.Regular || !isBackup(found.place, placeOf(twin)) && contentDiffers(file, twin.Hash)
 }
 
-// HasReturned reports whether a missing picture's file is back in its place, for the next sync to find.
-func HasReturned(view index.View, roots crawl.Roots, missing index.Record) (bool, error) {
-	folder, _ := roots.Folder(missing.Folder)
-	tree := roots.Tree(folder)
-	if stat, err := crawl.StatFile(tree.Path(missing.Key)); err != nil || !stat.Regular || !tree.Admits(missing.Key) {
-		return false, nil //nolint:nilerr // it is still gone
+// StillGone returns the missing pictures but those whose files are back in their places, for the next sync to find.
+func StillGone(view index.View, roots crawl.Roots, missing []index.Record) (gone []index.Record, _ error) {
+	for _, record := range missing {
+		folder, _ := roots.Folder(record.Folder)
+		tree := roots.Tree(folder)
+		file := tree.Path(record.Key)
+		if stat, err := crawl.StatFile(file); err == nil && stat.Regular && tree.Admits(record.Key) {
+			occupant, found, err := view.Find(record.Folder, record.Key)
+			if err != nil {
+				return nil, err
+			}
+			if (!found || occupant.Missing) && !contentDiffers(file, record.Hash) {
+				continue
+			}
+		}
+		gone = append(gone, record)
 	}
-	occupant, found, err := view.Find(missing.Folder, missing.Key)
-	return err == nil && (!found || occupant.Missing) && !contentDiffers(tree.Path(missing.Key), missing.Hash), err
+	return gone, nil
 }
 
 // isBackup reports whether a name is one that editors give to a picture's former
