@@ -3,7 +3,7 @@ project_name: huedex
 
 before:
   hooks:
-    - go run ./internal/packaging .packaging
+    - go run ./internal/app/packaging .packaging
 
 builds:
   - main: ./cmd/huedex
@@ -13,7 +13,7 @@ builds:
     # Without this tag, the HEIC and AVIF packages look for system libraries.
     tags: [nodynamic]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/huedex/huedex/internal/cli.version=v{{ .Version }}"]
+    ldflags: ["-s -w -X github.com/huedex/huedex/internal/app/cli.version=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

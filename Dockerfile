@@ -4,7 +4,7 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 RUN CGO_ENABLED=0 go build -tags nodynamic -trimpath -o /out/huedex ./cmd/huedex \
- && go run ./internal/packaging /out \
+ && go run ./internal/app/packaging /out \
  && mkdir /out/data
 
 FROM gcr.io/distroless/static-debian12:nonroot

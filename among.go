@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method/color"
 )
 
@@ -31,7 +31,7 @@ func (ix *Index) CountAmong(ctx context.Context, pictures []Source, options Coun
 		return Counts{}, err
 	}
 	return inSnapshot(ctx, ix, func(s snapshot) (Counts, error) {
-		counter, indexed := color.NewCounter(background, colors...), index.IDs{}
+		counter, indexed := color.NewCounter(background, colors...), store.IDs{}
 		for _, source := range pictures {
 			id, descriptor, err := s.describe(ctx, ix.decoder, colorMethod(), source)
 			if err != nil {
@@ -41,7 +41,7 @@ func (ix *Index) CountAmong(ctx context.Context, pictures []Source, options Coun
 				indexed = append(indexed, id)
 			}
 		}
-		counts, err := s.countTags(index.Selection{Filter: indexed}, options.Tags)
+		counts, err := s.countTags(store.Selection{Filter: indexed}, options.Tags)
 		if counts.Pictures = len(pictures); len(colors) > 0 || options.BasicColors {
 			counts.Colors = counter.Counts()
 		}

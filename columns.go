@@ -7,16 +7,16 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 )
 
 // firstID gives all ids ten digits, so that they sort the same as text and as numbers.
 const firstID = 1_000_000_001
 
-func columnsOf(specs []string) ([]index.Column, error) {
-	var columns []index.Column
+func columnsOf(specs []string) ([]store.Column, error) {
+	var columns []store.Column
 	for _, spec := range specs {
 		m, err := Method(spec)
 		if err != nil {
@@ -33,7 +33,7 @@ func columnsOf(specs []string) ([]index.Column, error) {
 var storedMethods sync.Map
 
 // currentMethod returns what this program would store under a column's spec.
-func currentMethod(column index.Column) (method.Configured, bool) {
+func currentMethod(column store.Column) (method.Configured, bool) {
 	if m, cached := storedMethods.Load(column.Spec); cached {
 		return m.(method.Configured), true
 	}
@@ -45,7 +45,7 @@ func currentMethod(column index.Column) (method.Configured, bool) {
 }
 
 // readerOf returns the named method with a column's options, if it reads that column.
-func readerOf(column index.Column, name string) (method.Configured, bool) {
+func readerOf(column store.Column, name string) (method.Configured, bool) {
 	_, options, _ := strings.Cut(column.Spec, ":")
 	m, err := Method(name + ":" + options)
 	return m, err == nil && m.Column().Spec == column.Spec
@@ -53,22 +53,22 @@ func readerOf(column index.Column, name string) (method.Configured, bool) {
 
 // mustMethod returns a built-in method in its default form.
 func mustMethod(name string) method.Configured {
-	m, _ := currentMethod(index.Column{Spec: name})
+	m, _ := currentMethod(store.Column{Spec: name})
 	return m
 }
 
-func resolve(column index.Column) (method.Method, bool) {
+func resolve(column store.Column) (method.Method, bool) {
 	m, known := currentMethod(column)
 	return m.Method, known && ingest.ColumnOf(m) == column
 }
 
-func isNewer(stored, current index.Column) bool {
+func isNewer(stored, current store.Column) bool {
 	return stored.Version > current.Version || stored.Pipeline > current.Pipeline
 }
 
 // addColumns gives a new index its columns, or an existing one those that it lacks.
-func (ix *Index) addColumns(ctx context.Context, wanted []index.Column) error {
-	stored, err := index.Read(ctx, ix.store, index.View.Columns)
+func (ix *Index) addColumns(ctx context.Context, wanted []store.Column) error {
+	stored, err := store.Read(ctx, ix.store, store.View.Columns)
 	if err != nil {
 		return err
 	}
@@ -77,13 +77,13 @@ func (ix *Index) addColumns(ctx context.Context, wanted []index.Column) error {
 			return err
 		}
 	}
-	wanted = slices.DeleteFunc(wanted, func(column index.Column) bool {
-		return slices.ContainsFunc(stored, func(other index.Column) bool { return other.Spec == column.Spec })
+	wanted = slices.DeleteFunc(wanted, func(column store.Column) bool {
+		return slices.ContainsFunc(stored, func(other store.Column) bool { return other.Spec == column.Spec })
 	})
 	if len(wanted) == 0 {
 		return nil
 	}
-	return ix.apply(ctx, &index.Batch{AddColumns: wanted, ReserveIDs: firstID - 1})
+	return ix.apply(ctx, &store.Batch{AddColumns: wanted, ReserveIDs: firstID - 1})
 }
 
 // writtenColumns returns the columns to fill, after replacing those of older versions.
@@ -91,12 +91,12 @@ func (ix *Index) writtenColumns(ctx context.Context) ([]ingest.Column, error) {
 	if err := ix.addColumns(ctx, nil); err != nil {
 		return nil, err
 	}
-	stored, err := index.Read(ctx, ix.store, index.View.Columns)
+	stored, err := store.Read(ctx, ix.store, store.View.Columns)
 	if err != nil {
 		return nil, err
 	}
 	var columns []ingest.Column
-	var upgrade index.Batch
+	var upgrade store.Batch
 	for _, column := range stored {
 		m, known := currentMethod(column)
 		if !known || isNewer(column, ingest.ColumnOf(m)) {
@@ -114,13 +114,13 @@ func (ix *Index) writtenColumns(ctx context.Context) ([]ingest.Column, error) {
 }
 
 // requireColumn returns a method's column, or says how the index would get it.
-func requireColumn(stored []index.Column, m method.Configured) (index.Column, error) {
+func requireColumn(stored []store.Column, m method.Configured) (store.Column, error) {
 	column := ingest.ColumnOf(m)
 	// An index has no columns until its first write, and so no pictures either.
 	if len(stored) == 0 || slices.Contains(stored, column) {
 		return column, nil
 	}
-	if slices.ContainsFunc(stored, func(other index.Column) bool { return other.Spec == column.Spec && isNewer(other, column) }) {
+	if slices.ContainsFunc(stored, func(other store.Column) bool { return other.Spec == column.Spec && isNewer(other, column) }) {
 		return column, fmt.Errorf("a newer huedex wrote this index's descriptors for %s; upgrade to search them", m.Spec)
 	}
 	name, _, _ := strings.Cut(m.Spec, ":")
@@ -129,11 +129,11 @@ func requireColumn(stored []index.Column, m method.Configured) (index.Column, er
 }
 
 // column returns a method's column, as the list that a view takes.
-func (s snapshot) column(m method.Configured) ([]index.Column, error) {
+func (s snapshot) column(m method.Configured) ([]store.Column, error) {
 	stored, err := s.Columns()
 	if err != nil {
 		return nil, err
 	}
 	column, err := requireColumn(stored, m)
-	return []index.Column{column}, err
+	return []store.Column{column}, err
 }

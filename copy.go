@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // CopyReport counts the pictures that a copy wrote, and those that were already there.
@@ -42,8 +42,8 @@ func Copy(ctx context.Context, source, destination *Index, progress func(Progres
 type copier struct {
 	source, destination *Index
 	progress            func(Progress)
-	columns             []index.Column
-	folders             map[index.FolderID]index.FolderID
+	columns             []store.Column
+	folders             map[store.FolderID]store.FolderID
 	total               int
 	reporting           sync.Mutex
 	report              CopyReport
@@ -52,20 +52,20 @@ type copier struct {
 var errOtherLineage = errors.New("the destination has other pictures under the same ids; copy into an empty index")
 
 // samePicture allows for a move or an edit since an earlier copy.
-func samePicture(a, b index.Record) bool { return a.Key == b.Key || a.Hash == b.Hash }
+func samePicture(a, b store.Record) bool { return a.Key == b.Key || a.Hash == b.Hash }
 
 // requireSameLineage wants one id with the same content or the same full path on both sides.
 // A key is no proof, since unrelated indexes both start with the likes of IMG_0001.JPG.
 func (c *copier) requireSameLineage(ctx context.Context) error {
-	present, err := index.Read(ctx, c.destination.store, func(view index.View) ([]index.Record, error) {
-		return view.List(index.Listing{Limit: bulkPage})
+	present, err := store.Read(ctx, c.destination.store, func(view store.View) ([]store.Record, error) {
+		return view.List(store.Listing{Limit: bulkPage})
 	})
 	if err != nil || len(present) == 0 {
 		return err
 	}
 	originals, err := recordsByID(ctx, c.source.store, present)
-	sourceRoots, sourceErr := index.Read(ctx, c.source.store, c.source.roots)
-	destinationRoots, destinationErr := index.Read(ctx, c.destination.store, c.destination.roots)
+	sourceRoots, sourceErr := store.Read(ctx, c.source.store, c.source.roots)
+	destinationRoots, destinationErr := store.Read(ctx, c.destination.store, c.destination.roots)
 	if err := cmp.Or(err, sourceErr, destinationErr); err != nil {
 		return err
 	}
@@ -79,17 +79,17 @@ func (c *copier) requireSameLineage(ctx context.Context) error {
 	return errOtherLineage
 }
 
-func recordsByID(ctx context.Context, store index.Store, like []index.Record) (map[index.ID]index.Record, error) {
-	return index.Read(ctx, store, func(view index.View) (map[index.ID]index.Record, error) {
-		return index.RecordsByID(view, index.RecordIDs(like))
+func recordsByID(ctx context.Context, db store.Store, like []store.Record) (map[store.ID]store.Record, error) {
+	return store.Read(ctx, db, func(view store.View) (map[store.ID]store.Record, error) {
+		return store.RecordsByID(view, store.RecordIDs(like))
 	})
 }
 
 // copyLayout copies the columns and folders, and reserves the source's ids.
 func (c *copier) copyLayout(ctx context.Context) error {
-	var batch index.Batch
-	var folders []index.Folder
-	err := c.source.store.View(ctx, func(view index.View) error {
+	var batch store.Batch
+	var folders []store.Folder
+	err := c.source.store.View(ctx, func(view store.View) error {
 		totals, err := view.Totals()
 		if err != nil {
 			return err
@@ -112,13 +112,13 @@ func (c *copier) copyLayout(ctx context.Context) error {
 		if folder.ID = 0; folder.Host == c.source.host {
 			folder.Host = c.destination.host
 		}
-		if slices.ContainsFunc(batch.Folders, func(other index.Folder) bool { return other.Host == folder.Host && other.Path == folder.Path }) {
+		if slices.ContainsFunc(batch.Folders, func(other store.Folder) bool { return other.Host == folder.Host && other.Path == folder.Path }) {
 			return fmt.Errorf("the source has %s both as its own and as that of the host %s; copy under another host name", folder.Path, folder.Host)
 		}
 		batch.Folders = append(batch.Folders, folder)
 	}
 	applied, err := c.destination.store.Apply(ctx, &batch)
-	c.folders = map[index.FolderID]index.FolderID{index.Uploads: index.Uploads}
+	c.folders = map[store.FolderID]store.FolderID{store.Uploads: store.Uploads}
 	for i, id := range applied.Folders {
 		c.folders[folders[i].ID] = id
 	}
@@ -131,7 +131,7 @@ const pagesAtOnce = 3
 func (c *copier) copyPictures(ctx context.Context, missing bool) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(pagesAtOnce)
-	for records, err := range index.Pages(ctx, c.source.store, index.Listing{Limit: bulkPage / 2, Missing: missing}) {
+	for records, err := range store.Pages(ctx, c.source.store, store.Listing{Limit: bulkPage / 2, Missing: missing}) {
 		if err != nil {
 			return cmp.Or(group.Wait(), err)
 		}
@@ -140,7 +140,7 @@ func (c *copier) copyPictures(ctx context.Context, missing bool) error {
 	return group.Wait()
 }
 
-func (c *copier) copyPage(ctx context.Context, records []index.Record) error {
+func (c *copier) copyPage(ctx context.Context, records []store.Record) error {
 	puts, err := c.putsFor(ctx, records)
 	if err == nil {
 		err = c.write(ctx, puts)
@@ -158,11 +158,11 @@ func (c *copier) copyPage(ctx context.Context, records []index.Record) error {
 	return nil
 }
 
-func (c *copier) write(ctx context.Context, puts []index.Put) error {
+func (c *copier) write(ctx context.Context, puts []store.Put) error {
 	if len(puts) == 0 {
 		return nil
 	}
-	_, err := c.destination.store.Apply(ctx, &index.Batch{Puts: puts})
+	_, err := c.destination.store.Apply(ctx, &store.Batch{Puts: puts})
 	// Merging segments keeps an embedded load fast, but a database's vector indexes would slow all the rest.
 	if err == nil && c.destination.dir != "" {
 		c.destination.upkeep.request()
@@ -171,18 +171,18 @@ func (c *copier) write(ctx context.Context, puts []index.Put) error {
 }
 
 // lacking returns those of the destination's pictures that lack one of the source's columns.
-func (c *copier) lacking(ctx context.Context, copied map[index.ID]index.Record) (map[index.ID]bool, error) {
+func (c *copier) lacking(ctx context.Context, copied map[store.ID]store.Record) (map[store.ID]bool, error) {
 	if len(copied) == 0 {
 		return nil, nil
 	}
-	var lacksOne index.Or
+	var lacksOne store.Or
 	for _, column := range c.columns {
-		lacksOne = append(lacksOne, index.Lacks{Column: column})
+		lacksOne = append(lacksOne, store.Lacks{Column: column})
 	}
-	records, err := index.Read(ctx, c.destination.store, func(view index.View) ([]index.Record, error) {
-		return view.List(index.Listing{Filter: index.And{index.IDs(slices.Collect(maps.Keys(copied))), lacksOne}})
+	records, err := store.Read(ctx, c.destination.store, func(view store.View) ([]store.Record, error) {
+		return view.List(store.Listing{Filter: store.And{store.IDs(slices.Collect(maps.Keys(copied))), lacksOne}})
 	})
-	lacking := map[index.ID]bool{}
+	lacking := map[store.ID]bool{}
 	for _, record := range records {
 		lacking[record.ID] = true
 	}
@@ -190,7 +190,7 @@ func (c *copier) lacking(ctx context.Context, copied map[index.ID]index.Record) 
 }
 
 // putsFor returns the puts for those of the source's records that the destination lacks or has otherwise.
-func (c *copier) putsFor(ctx context.Context, records []index.Record) ([]index.Put, error) {
+func (c *copier) putsFor(ctx context.Context, records []store.Record) ([]store.Put, error) {
 	copied, err := recordsByID(ctx, c.destination.store, records)
 	if err != nil {
 		return nil, err
@@ -199,7 +199,7 @@ func (c *copier) putsFor(ctx context.Context, records []index.Record) ([]index.P
 	if err != nil {
 		return nil, err
 	}
-	puts := make([]index.Put, 0, len(records))
+	puts := make([]store.Put, 0, len(records))
 	for _, record := range records {
 		folder, known := c.folders[record.Folder]
 		if !known {
@@ -213,32 +213,32 @@ func (c *copier) putsFor(ctx context.Context, records []index.Record) ([]index.P
 			old.Stamp == record.Stamp && old.Missing == record.Missing && !lacking[old.ID] && old.Tags.Equal(record.Tags):
 			continue
 		case exists && record.Tags == nil:
-			record.Tags = index.Tags{}
+			record.Tags = store.Tags{}
 		}
-		puts = append(puts, index.Put{Record: record, Restore: true})
+		puts = append(puts, store.Put{Record: record, Restore: true})
 	}
-	return puts, c.source.store.View(ctx, func(view index.View) error { return c.addContents(view, puts) })
+	return puts, c.source.store.View(ctx, func(view store.View) error { return c.addContents(view, puts) })
 }
 
 // addContents reads the descriptors of complete pictures in one go, and the rest one by one.
-func (c *copier) addContents(view index.View, puts []index.Put) error {
-	byID := make(map[index.ID]*index.Put, len(puts))
-	ids := make(index.IDs, len(puts))
+func (c *copier) addContents(view store.View, puts []store.Put) error {
+	byID := make(map[store.ID]*store.Put, len(puts))
+	ids := make(store.IDs, len(puts))
 	for i := range puts {
 		ids[i], byID[puts[i].Record.ID], puts[i].Descriptors = puts[i].Record.ID, &puts[i], nil
 	}
-	add := func(id index.ID, descriptors [][]byte) error {
+	add := func(id store.ID, descriptors [][]byte) error {
 		cells, put := slices.Concat(descriptors...), byID[id]
-		put.Descriptors = make([]index.Descriptor, 0, len(descriptors))
+		put.Descriptors = make([]store.Descriptor, 0, len(descriptors))
 		for i, descriptor := range descriptors {
 			if descriptor != nil {
-				put.Descriptors = append(put.Descriptors, index.Descriptor{Column: c.columns[i], Bytes: cells[:len(descriptor)]})
+				put.Descriptors = append(put.Descriptors, store.Descriptor{Column: c.columns[i], Bytes: cells[:len(descriptor)]})
 				cells = cells[len(descriptor):]
 			}
 		}
 		return nil
 	}
-	err := view.Rows(index.Selection{Filter: ids}, c.columns, add)
+	err := view.Rows(store.Selection{Filter: ids}, c.columns, add)
 	for i := 0; i < len(puts) && err == nil; i++ {
 		put := &puts[i]
 		if put.Descriptors == nil {
@@ -247,7 +247,7 @@ func (c *copier) addContents(view index.View, puts []index.Put) error {
 				err = add(put.Record.ID, descriptors)
 			}
 		}
-		if put.Record.Folder == index.Uploads && err == nil {
+		if put.Record.Folder == store.Uploads && err == nil {
 			put.ReducedCopy, err = view.ReducedCopy(put.Record.ID)
 		}
 	}

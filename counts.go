@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/query"
 )
@@ -72,7 +72,7 @@ func (ix *Index) Count(ctx context.Context, q Query, options CountOptions) (Coun
 	})
 }
 
-func (s snapshot) countTags(selected index.Selection, names []string) (Counts, error) {
+func (s snapshot) countTags(selected store.Selection, names []string) (Counts, error) {
 	found, err := s.Counts(selected, names)
 	counts := Counts{Pictures: found.Pictures, Tags: map[string][]ValueCount{}}
 	for _, name := range names {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/huedex/huedex/internal/duplicates"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/search/duplicates"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method/fingerprint"
 )
 
@@ -51,13 +51,13 @@ func (ix *Index) Duplicates(ctx context.Context, filter Filter) (Duplicates, err
 			return Duplicates{}, err
 		}
 		found := Duplicates{Uncovered: max(0, all.Pictures-len(ids))}
-		var members []index.ID
+		var members []store.ID
 		for _, group := range groups {
 			for _, position := range group {
 				members = append(members, ids[position])
 			}
 		}
-		records, err := index.RecordsByID(s, members)
+		records, err := store.RecordsByID(s, members)
 		for _, group := range groups {
 			var copies []Record
 			for _, position := range group {
@@ -75,22 +75,22 @@ func (ix *Index) Duplicates(ctx context.Context, filter Filter) (Duplicates, err
 }
 
 // fingerprints returns them in order of id, so that groups do not depend on how the index is laid out.
-func (s snapshot) fingerprints(selected index.Selection) ([]index.ID, []fingerprint.Print, error) {
+func (s snapshot) fingerprints(selected store.Selection) ([]store.ID, []fingerprint.Print, error) {
 	column, err := s.column(mustMethod(fingerprint.Definition.Name))
 	if err != nil {
 		return nil, nil, err
 	}
 	type row struct {
-		id    index.ID
+		id    store.ID
 		print fingerprint.Print
 	}
 	var rows []row
-	err = s.Rows(selected, column, func(id index.ID, descriptors [][]byte) error {
+	err = s.Rows(selected, column, func(id store.ID, descriptors [][]byte) error {
 		rows = append(rows, row{id, fingerprint.Print(descriptors[0])})
 		return nil
 	})
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.id, b.id) })
-	ids, prints := make([]index.ID, len(rows)), make([]fingerprint.Print, len(rows))
+	ids, prints := make([]store.ID, len(rows)), make([]fingerprint.Print, len(rows))
 	for i := range rows {
 		ids[i], prints[i] = rows[i].id, rows[i].print
 	}

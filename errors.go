@@ -4,17 +4,17 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // Errors to test for with [errors.Is].
 var (
 	// ErrNoIndex means that there is no index at the location.
-	ErrNoIndex = index.ErrNoIndex
+	ErrNoIndex = store.ErrNoIndex
 	// ErrDamaged means that the index needs [Index.Repair].
-	ErrDamaged = index.ErrDamaged
+	ErrDamaged = store.ErrDamaged
 	// ErrReadOnly means that the index cannot be changed.
-	ErrReadOnly = index.ErrReadOnly
+	ErrReadOnly = store.ErrReadOnly
 	// ErrInvalid means that the request is wrong, such as a mistyped color, method or filter.
 	ErrInvalid = errors.New("invalid request")
 	// ErrNotFound means that the index has no such picture or folder.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"path/filepath"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/internal/where"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/search/where"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // Filter passes the pictures that meet all its conditions. The zero value passes every picture.
@@ -29,17 +29,17 @@ type Filter struct {
 	LiteralFolders bool
 }
 
-func (f Filter) compile(s snapshot) (index.Filter, error) {
-	var all index.And
+func (f Filter) compile(s snapshot) (store.Filter, error) {
+	var all store.And
 	var firstErr error
 	// require adds the condition that a picture passes the filter of one of the values.
-	require := func(filterOf func(value string) (index.Filter, error), values ...string) {
-		var either index.Or
+	require := func(filterOf func(value string) (store.Filter, error), values ...string) {
+		var either store.Or
 		for _, value := range values {
 			if value == "" || firstErr != nil {
 				continue
 			}
-			var filter index.Filter
+			var filter store.Filter
 			if filter, firstErr = filterOf(value); filter != nil {
 				either = append(either, filter)
 			}
@@ -48,16 +48,16 @@ func (f Filter) compile(s snapshot) (index.Filter, error) {
 			all = append(all, either)
 		}
 	}
-	folder := func(path string) (index.Filter, error) { return f.under(s.roots, path) }
-	property := func(name string) func(string) (index.Filter, error) {
-		return func(value string) (index.Filter, error) { return where.Property(name, "=", value) }
+	folder := func(path string) (store.Filter, error) { return f.under(s.roots, path) }
+	property := func(name string) func(string) (store.Filter, error) {
+		return func(value string) (store.Filter, error) { return where.Property(name, "=", value) }
 	}
 	if f.Where != "" {
 		tags, err := s.TagNames()
 		if err != nil {
 			return nil, err
 		}
-		require(func(text string) (index.Filter, error) {
+		require(func(text string) (store.Filter, error) {
 			return where.Parse(text, where.Names{Folder: folder, Tags: tags})
 		}, f.Where)
 	}
@@ -66,10 +66,10 @@ func (f Filter) compile(s snapshot) (index.Filter, error) {
 	require(property("orientation"), f.Orientation)
 	require(property("taken"), f.Taken)
 	if f.MinWidth > 0 {
-		all = append(all, index.AttributeRange{Attribute: index.Width, Min: int64(f.MinWidth), Max: math.MaxInt64})
+		all = append(all, store.AttributeRange{Attribute: store.Width, Min: int64(f.MinWidth), Max: math.MaxInt64})
 	}
 	if f.MinHeight > 0 {
-		all = append(all, index.AttributeRange{Attribute: index.Height, Min: int64(f.MinHeight), Max: math.MaxInt64})
+		all = append(all, store.AttributeRange{Attribute: store.Height, Min: int64(f.MinHeight), Max: math.MaxInt64})
 	}
 	if firstErr != nil || len(all) == 0 {
 		return nil, mark(ErrInvalid, firstErr)
@@ -77,7 +77,7 @@ func (f Filter) compile(s snapshot) (index.Filter, error) {
 	return all, nil
 }
 
-func (f Filter) under(roots crawl.Roots, path string) (_ index.Filter, err error) {
+func (f Filter) under(roots crawl.Roots, path string) (_ store.Filter, err error) {
 	resolved := filepath.Clean(path)
 	if !f.LiteralFolders {
 		if resolved, err = crawl.Resolve(path); err != nil {

@@ -15,15 +15,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/embedded"
 	"github.com/huedex/huedex/picture"
 )
 
 // Index is an open index.
 type Index struct {
-	store   index.Store
+	store   store.Store
 	decoder *picture.Decoder
 	threads int
 	// host names this machine in a shared index; dir is an embedded index's folder.
@@ -39,7 +39,7 @@ type settings struct {
 	mustExist bool
 	methods   []string
 	decoder   *picture.Decoder
-	shared    index.Opener
+	shared    store.Opener
 	host      string
 	threads   int
 	waiting   func(holder string)
@@ -58,7 +58,7 @@ func WithMethods(specs ...string) Option {
 func WithDecoder(decoder *picture.Decoder) Option { return func(s *settings) { s.decoder = decoder } }
 
 // WithStore sets the store for a location that is a URL, such as pgstore.Open.
-func WithStore(open index.Opener) Option { return func(s *settings) { s.shared = open } }
+func WithStore(open store.Opener) Option { return func(s *settings) { s.shared = open } }
 
 // WithHost names this machine in a shared index, where each folder belongs to the
 // host that indexed it. The default is the system's host name.
@@ -86,7 +86,7 @@ func Open(ctx context.Context, location string, options ...Option) (*Index, erro
 	if err != nil {
 		return nil, err
 	}
-	ix.store, err = open(ctx, cmp.Or(ix.dir, location), index.Options{Create: !s.mustExist, Resolve: resolve, Waiting: s.waiting})
+	ix.store, err = open(ctx, cmp.Or(ix.dir, location), store.Options{Create: !s.mustExist, Resolve: resolve, Waiting: s.waiting})
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func Open(ctx context.Context, location string, options ...Option) (*Index, erro
 }
 
 // place works out where the index is, and which store opens it.
-func (ix *Index) place(location string, s settings) (_ index.Opener, err error) {
+func (ix *Index) place(location string, s settings) (_ store.Opener, err error) {
 	scheme, _, isURL := strings.Cut(location, "://")
 	switch {
 	case location == "":
@@ -110,7 +110,7 @@ func (ix *Index) place(location string, s settings) (_ index.Opener, err error) 
 		return nil, invalidf("the index's location looks like a database's, and is not shown, since it may hold a password; write it as a postgres:// URL")
 	case !isURL:
 		ix.dir, err = crawl.Resolve(location)
-		return store.Open, err
+		return embedded.Open, err
 	case s.shared == nil:
 		return nil, invalidf("an index at a %s:// URL needs the option WithStore", scheme)
 	}
@@ -132,7 +132,7 @@ func looksLikeDatabase(location string) bool {
 // Close releases the index. Every write that has returned is already durable.
 func (ix *Index) Close() error { return ix.close() }
 
-func (ix *Index) apply(ctx context.Context, batch *index.Batch) error {
+func (ix *Index) apply(ctx context.Context, batch *store.Batch) error {
 	_, err := ix.store.Apply(ctx, batch)
 	if err == nil {
 		ix.upkeep.request()
@@ -140,7 +140,7 @@ func (ix *Index) apply(ctx context.Context, batch *index.Batch) error {
 	return err
 }
 
-func (ix *Index) roots(view index.View) (crawl.Roots, error) {
+func (ix *Index) roots(view store.View) (crawl.Roots, error) {
 	folders, err := view.Folders()
 	return crawl.Roots{Folders: folders, Host: ix.host, IndexDir: ix.dir}, err
 }

@@ -6,16 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // bulkPage is the number of pictures that maintenance handles in one commit.
 const bulkPage = 4096
 
 // Problem is a finding of [Index.Check]: its Description, and whether it was Repaired.
-type Problem = index.Problem
+type Problem = store.Problem
 
 // Check verifies the index's checksums and consistency, and changes nothing.
 func (ix *Index) Check(ctx context.Context) ([]Problem, error) { return ix.store.Check(ctx, false) }
@@ -37,31 +37,31 @@ func (ix *Index) Repair(ctx context.Context) ([]Problem, error) {
 // Prune forgets the pictures whose files are gone, with their tags, and returns
 // their number. It leaves alone offline folders, those of other hosts, and files that are back.
 func (ix *Index) Prune(ctx context.Context) (int, error) {
-	roots, err := index.Read(ctx, ix.store, ix.roots)
+	roots, err := store.Read(ctx, ix.store, ix.roots)
 	if err != nil {
 		return 0, err
 	}
-	online := index.Or{}
+	online := store.Or{}
 	for _, folder := range roots.Local() {
 		if _, err := crawl.Empty(folder.Path); err == nil && !folder.Offline {
-			online = append(online, index.Under{Folder: folder.ID})
+			online = append(online, store.Under{Folder: folder.ID})
 		}
 	}
-	return ix.deleteAll(ctx, index.Listing{Filter: online, Missing: true}, func(page []index.Record) ([]index.Record, error) {
-		return index.Read(ctx, ix.store, func(view index.View) ([]index.Record, error) { return ingest.StillGone(view, roots, page) })
+	return ix.deleteAll(ctx, store.Listing{Filter: online, Missing: true}, func(page []store.Record) ([]store.Record, error) {
+		return store.Read(ctx, ix.store, func(view store.View) ([]store.Record, error) { return ingest.StillGone(view, roots, page) })
 	})
 }
 
 // deleteAll deletes the listed pictures or, if narrow is not nil, those of each page that it returns.
-func (ix *Index) deleteAll(ctx context.Context, listing index.Listing, narrow func([]index.Record) ([]index.Record, error)) (int, error) {
+func (ix *Index) deleteAll(ctx context.Context, listing store.Listing, narrow func([]store.Record) ([]store.Record, error)) (int, error) {
 	deleted := 0
 	listing.Limit = bulkPage
-	for page, err := range index.Pages(ctx, ix.store, listing) {
+	for page, err := range store.Pages(ctx, ix.store, listing) {
 		if err == nil && narrow != nil {
 			page, err = narrow(page)
 		}
 		if err == nil {
-			err = ix.apply(ctx, &index.Batch{Delete: index.RecordIDs(page)})
+			err = ix.apply(ctx, &store.Batch{Delete: store.RecordIDs(page)})
 		}
 		if err != nil {
 			return deleted, err
@@ -78,17 +78,17 @@ func (ix *Index) Remove(ctx context.Context, folder string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	totals, err := index.Read(ctx, ix.store, index.View.Totals)
+	totals, err := store.Read(ctx, ix.store, store.View.Totals)
 	if err != nil {
 		return 0, err
 	}
-	var batch index.Batch
+	var batch store.Batch
 	removed := 0
 	for _, inner := range roots.Inside(path) {
 		batch.DropFolders = append(batch.DropFolders, inner.ID)
 		removed += totals.Pictures[inner.ID]
 	}
-	roots.Folders = slices.DeleteFunc(roots.Folders, func(f index.Folder) bool { return slices.Contains(batch.DropFolders, f.ID) })
+	roots.Folders = slices.DeleteFunc(roots.Folders, func(f store.Folder) bool { return slices.Contains(batch.DropFolders, f.ID) })
 	outer, dir, inOuter := roots.Locate(path)
 	if inOuter && len(batch.DropFolders) == 0 {
 		if inOuter, err = ix.holdsDir(ctx, outer, dir); err != nil {
@@ -100,22 +100,22 @@ func (ix *Index) Remove(ctx context.Context, folder string) (int, error) {
 	}
 	if inOuter && roots.Tree(outer).Reaches(dir) {
 		outer.Exclude = append(slices.Clone(outer.Exclude), crawl.Literal(dir))
-		batch.Folders = []index.Folder{outer}
+		batch.Folders = []store.Folder{outer}
 	}
 	if err := ix.apply(ctx, &batch); err != nil || !inOuter {
 		return removed, err
 	}
-	part := index.Under{Folder: outer.ID, Dir: dir}
-	if _, err := ix.deleteAll(ctx, index.Listing{Filter: part, Missing: true}, nil); err != nil {
+	part := store.Under{Folder: outer.ID, Dir: dir}
+	if _, err := ix.deleteAll(ctx, store.Listing{Filter: part, Missing: true}, nil); err != nil {
 		return removed, err
 	}
-	deleted, err := ix.deleteAll(ctx, index.Listing{Filter: part}, nil)
+	deleted, err := ix.deleteAll(ctx, store.Listing{Filter: part}, nil)
 	return removed + deleted, err
 }
 
 // holdsDir fails for a directory that cannot be excluded alone.
-func (ix *Index) holdsDir(ctx context.Context, folder index.Folder, dir string) (bool, error) {
-	dirs, err := index.Read(ctx, ix.store, func(view index.View) ([]string, error) { return view.Dirs(folder.ID) })
+func (ix *Index) holdsDir(ctx context.Context, folder store.Folder, dir string) (bool, error) {
+	dirs, err := store.Read(ctx, ix.store, func(view store.View) ([]string, error) { return view.Dirs(folder.ID) })
 	holds := slices.ContainsFunc(dirs, func(known string) bool { return crawl.Within(known, dir) })
 	for _, known := range dirs {
 		if holds && !crawl.Within(known, dir) && crawl.Within(strings.ToLower(known), strings.ToLower(dir)) {
@@ -133,7 +133,7 @@ func (ix *Index) locate(ctx context.Context, folder string) (string, crawl.Roots
 	if err != nil {
 		return "", crawl.Roots{}, err
 	}
-	roots, err := index.Read(ctx, ix.store, ix.roots)
+	roots, err := store.Read(ctx, ix.store, ix.roots)
 	return path, roots, err
 }
 
@@ -168,5 +168,5 @@ func (ix *Index) Relocate(ctx context.Context, from, to string) ([]string, error
 		empty, _ := crawl.Empty(paths[i])
 		moved[i].Path, moved[i].Offline = paths[i], empty
 	}
-	return paths, ix.apply(ctx, &index.Batch{Folders: moved})
+	return paths, ix.apply(ctx, &store.Batch{Folders: moved})
 }

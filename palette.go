@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/picture"
@@ -78,7 +78,7 @@ func (s snapshot) eachPalette(selected selection, visit func(descriptor []byte))
 	if err != nil {
 		return err
 	}
-	return s.Rows(selected.Selection, column, func(_ index.ID, descriptors [][]byte) error {
+	return s.Rows(selected.Selection, column, func(_ store.ID, descriptors [][]byte) error {
 		visit(descriptors[0])
 		return nil
 	})

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // Record is an indexed picture. It has either a Path or a Key.
@@ -37,7 +37,7 @@ type Record struct {
 	Tags  Tags
 }
 
-func publicRecord(roots crawl.Roots, stored index.Record) Record {
+func publicRecord(roots crawl.Roots, stored store.Record) Record {
 	record := Record{
 		ID: stored.ID.String(), Missing: stored.Missing, Hash: stored.Hash, Bytes: stored.Bytes,
 		Format: stored.Format, Width: stored.Width, Height: stored.Height, Taken: stored.Taken, Tags: stored.Tags,
@@ -54,7 +54,7 @@ func publicRecord(roots crawl.Roots, stored index.Record) Record {
 	return record
 }
 
-func publicRecords(roots crawl.Roots, stored []index.Record) []Record {
+func publicRecords(roots crawl.Roots, stored []store.Record) []Record {
 	records := make([]Record, len(stored))
 	for i := range stored {
 		records[i] = publicRecord(roots, stored[i])
@@ -62,20 +62,20 @@ func publicRecords(roots crawl.Roots, stored []index.Record) []Record {
 	return records
 }
 
-func parseID(text string) (index.ID, bool) {
+func parseID(text string) (store.ID, bool) {
 	id, err := strconv.ParseInt(text, 10, 64)
-	return index.ID(id), err == nil && id > 0
+	return store.ID(id), err == nil && id > 0
 }
 
 // snapshot is one consistent view of an index.
 type snapshot struct {
-	index.View
+	store.View
 	roots crawl.Roots
 }
 
 // inSnapshot returns what get finds in the index as it is now.
 func inSnapshot[T any](ctx context.Context, ix *Index, get func(snapshot) (T, error)) (T, error) {
-	return index.Read(ctx, ix.store, func(view index.View) (value T, err error) {
+	return store.Read(ctx, ix.store, func(view store.View) (value T, err error) {
 		roots, err := ix.roots(view)
 		if err != nil {
 			return value, err
@@ -85,32 +85,32 @@ func inSnapshot[T any](ctx context.Context, ix *Index, get func(snapshot) (T, er
 }
 
 // lookUp returns the record that a source names, or false.
-func (s snapshot) lookUp(source Source) (index.Record, bool, error) {
+func (s snapshot) lookUp(source Source) (store.Record, bool, error) {
 	switch source.kind {
 	case byID:
 		id, valid := parseID(source.name)
 		if !valid {
-			return index.Record{}, false, nil
+			return store.Record{}, false, nil
 		}
-		records, err := s.Records([]index.ID{id})
+		records, err := s.Records([]store.ID{id})
 		if len(records) == 0 {
-			return index.Record{}, false, err
+			return store.Record{}, false, err
 		}
 		return records[0], true, err
 	case byKey:
-		return s.Find(index.Uploads, source.name)
+		return s.Find(store.Uploads, source.name)
 	case byPath:
 		return s.lookUpPath(source.name)
 	}
-	return index.Record{}, false, nil
+	return store.Record{}, false, nil
 }
 
 // lookUpPath tries a link under its own name first, and then its target.
-func (s snapshot) lookUpPath(path string) (index.Record, bool, error) {
+func (s snapshot) lookUpPath(path string) (store.Record, bool, error) {
 	for _, resolve := range []func(string) (string, error){crawl.ResolveParent, crawl.Resolve} {
 		resolved, err := resolve(path)
 		if err != nil {
-			return index.Record{}, false, err
+			return store.Record{}, false, err
 		}
 		if folder, key, inside := s.roots.Locate(resolved); inside {
 			if record, found, err := s.Find(folder.ID, key); found || err != nil {
@@ -118,10 +118,10 @@ func (s snapshot) lookUpPath(path string) (index.Record, bool, error) {
 			}
 		}
 	}
-	return index.Record{}, false, nil
+	return store.Record{}, false, nil
 }
 
-func (s snapshot) require(source Source) (index.Record, error) {
+func (s snapshot) require(source Source) (store.Record, error) {
 	record, found, err := s.lookUp(source)
 	if err == nil && !found {
 		err = fmt.Errorf("%s is %w", source, ErrNotFound)
@@ -156,7 +156,7 @@ func (ix *Index) List(ctx context.Context, filter Filter, after string, limit in
 		if err != nil {
 			return nil, err
 		}
-		stored, err := s.List(index.Listing{Filter: compiled, After: afterID, Limit: limit})
+		stored, err := s.List(store.Listing{Filter: compiled, After: afterID, Limit: limit})
 		return publicRecords(s.roots, stored), err
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/query"
 )
@@ -89,7 +89,7 @@ func (ix *Index) Search(ctx context.Context, q Query) (Results, error) {
 	}
 	return withSelection(ctx, ix, q, func(s snapshot, selected selection) (Results, error) {
 		// One more than asked shows whether there is another page.
-		found, err := s.Search(index.Plan{Selection: selected.Selection, Top: top + 1, After: after, Threads: ix.threads})
+		found, err := s.Search(store.Plan{Selection: selected.Selection, Top: top + 1, After: after, Threads: ix.threads})
 		if err != nil {
 			return Results{}, err
 		}
@@ -105,8 +105,8 @@ func (ix *Index) Search(ctx context.Context, q Query) (Results, error) {
 	})
 }
 
-func (s snapshot) hits(found []index.Hit) ([]Hit, error) {
-	ids := make([]index.ID, len(found))
+func (s snapshot) hits(found []store.Hit) ([]Hit, error) {
+	ids := make([]store.ID, len(found))
 	for i, hit := range found {
 		ids[i] = hit.ID
 	}
@@ -130,11 +130,11 @@ func pageSize(asked int) (int, error) {
 }
 
 // A cursor is the last hit's exact score and its id, so a page costs the same at any depth.
-func formatCursor(last index.Hit) string {
+func formatCursor(last store.Hit) string {
 	return fmt.Sprintf("%s_%s", strconv.FormatFloat(last.Score, 'g', -1, 64), last.ID)
 }
 
-func parseCursor(cursor string) (*index.Hit, error) {
+func parseCursor(cursor string) (*store.Hit, error) {
 	if cursor == "" {
 		return nil, nil
 	}
@@ -144,7 +144,7 @@ func parseCursor(cursor string) (*index.Hit, error) {
 	if err != nil || !valid || !isScore(score) {
 		return nil, invalidf("%q is not the next of a page", cursor)
 	}
-	return &index.Hit{ID: id, Score: score}, nil
+	return &store.Hit{ID: id, Score: score}, nil
 }
 
 func isScore(score float64) bool { return score >= 0 && score <= 1 }

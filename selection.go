@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/query"
@@ -17,7 +17,7 @@ import (
 
 // selection is a query in the store's terms.
 type selection struct {
-	index.Selection
+	store.Selection
 	// lead is the method of the first term.
 	lead method.Configured
 	// explainer is set when hits are to be explained.
@@ -30,9 +30,9 @@ type planner struct {
 	ctx     context.Context
 	decoder *picture.Decoder
 	q       Query
-	columns []index.Column
+	columns []store.Column
 	// own are the indexed pictures among the examples.
-	own index.IDs
+	own store.IDs
 }
 
 // withSelection plans a query, and returns what run makes of it in the same snapshot.
@@ -98,9 +98,9 @@ func (p *planner) plan(colors method.Query) (selected selection, err error) {
 		selected.explainer, err = p.explainer(colors)
 	}
 	if selected.Filter, selected.MinScore = filter, p.q.MinScore; len(p.own) > 0 {
-		selected.Filter = index.Not{Filter: p.own}
+		selected.Filter = store.Not{Filter: p.own}
 		if filter != nil {
-			selected.Filter = index.And{filter, selected.Filter}
+			selected.Filter = store.And{filter, selected.Filter}
 		}
 	}
 	return selected, err
@@ -112,7 +112,7 @@ func (p *planner) namedMethod() (method.Configured, error) {
 		return Method(p.q.Method)
 	}
 	preferred := mustMethod(DefaultMethod)
-	isPreferred := func(column index.Column) bool { return column.Spec == preferred.Column().Spec }
+	isPreferred := func(column store.Column) bool { return column.Spec == preferred.Column().Spec }
 	if len(p.columns) == 0 || slices.ContainsFunc(p.columns, isPreferred) {
 		return preferred, nil
 	}
@@ -124,7 +124,7 @@ func (p *planner) addTerm(selected *selection, m method.Configured, scorer metho
 	if len(selected.Terms) == 0 {
 		selected.lead = m
 	}
-	selected.Terms = append(selected.Terms, index.Term{Column: column, Scorer: scorer})
+	selected.Terms = append(selected.Terms, store.Term{Column: column, Scorer: scorer})
 	return err
 }
 
@@ -195,13 +195,13 @@ func (p *planner) descriptors(m method.Configured, sources []Source) ([][]byte, 
 
 // describe returns a picture's descriptor, from the index if that has a current
 // one. The id is 0 for a picture that is not indexed.
-func (s snapshot) describe(ctx context.Context, decoder *picture.Decoder, m method.Method, source Source) (index.ID, []byte, error) {
+func (s snapshot) describe(ctx context.Context, decoder *picture.Decoder, m method.Method, source Source) (store.ID, []byte, error) {
 	record, err := s.require(source)
 	if err != nil && (source.isStored() || !errors.Is(err, ErrNotFound)) {
 		return 0, nil, err
 	}
 	if err == nil && (source.isStored() || isCurrent(record, source.name)) {
-		stored, err := s.Descriptors(record.ID, []index.Column{ingest.ColumnOf(m)})
+		stored, err := s.Descriptors(record.ID, []store.Column{ingest.ColumnOf(m)})
 		if err != nil || len(stored) == 1 && stored[0] != nil {
 			return record.ID, slices.Concat(stored...), err
 		}
@@ -220,7 +220,7 @@ func (s snapshot) describe(ctx context.Context, decoder *picture.Decoder, m meth
 }
 
 // isCurrent reports whether a record is the best that is known of a file: it is unchanged, or offline.
-func isCurrent(record index.Record, path string) bool {
+func isCurrent(record store.Record, path string) bool {
 	stat, err := crawl.StatFile(path)
 	return err != nil && !record.Missing || err == nil && crawl.Unchanged(record.Stamp, stat.Stamp)
 }

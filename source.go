@@ -9,8 +9,8 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -120,7 +120,7 @@ func (s snapshot) content(source Source) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	if stored.Folder == index.Uploads {
+	if stored.Folder == store.Uploads {
 		data, err := s.ReducedCopy(stored.ID)
 		return Bytes(data), err
 	}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // Status sums up an index.
@@ -53,7 +53,7 @@ func (ix *Index) Status(ctx context.Context) (Status, error) {
 		if err != nil {
 			return Status{}, err
 		}
-		status := Status{Uploads: totals.Pictures[index.Uploads], Missing: totals.Missing, Skipped: totals.Skipped, Bytes: totals.Bytes}
+		status := Status{Uploads: totals.Pictures[store.Uploads], Missing: totals.Missing, Skipped: totals.Skipped, Bytes: totals.Bytes}
 		for _, count := range totals.Pictures {
 			status.Pictures += count
 		}

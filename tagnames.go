@@ -3,10 +3,10 @@ package huedex
 import (
 	"context"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // TagNames lists, in order, the names under which some picture has a tag.
 func (ix *Index) TagNames(ctx context.Context) ([]string, error) {
-	return index.Read(ctx, ix.store, index.View.TagNames)
+	return store.Read(ctx, ix.store, store.View.TagNames)
 }

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/internal/where"
+	"github.com/huedex/huedex/internal/search/where"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // The limits of a picture's tags, as they are given in one call.
@@ -20,10 +20,10 @@ const (
 
 type (
 	// Tags are a picture's labels: for each name, one value or several.
-	Tags = index.Tags
+	Tags = store.Tags
 	// Value is a tag's value. Text is how it was written, and IsNumber says
 	// whether ranges such as price<50 apply to it.
-	Value = index.Value
+	Value = store.Value
 )
 
 // Text returns a value that is text, even if it looks like a number.
@@ -35,7 +35,7 @@ func Number(number float64) Value {
 }
 
 // ParseValue reads typed text: a plain decimal such as 49.90 is a number, and all else, such as 007, is text.
-func ParseValue(text string) Value { return index.ParseValue(text) }
+func ParseValue(text string) Value { return store.ParseValue(text) }
 
 // TagChange edits one picture's tags.
 type TagChange struct {
@@ -50,8 +50,8 @@ type TagChange struct {
 
 // Tag makes all the changes, or none.
 func (ix *Index) Tag(ctx context.Context, changes ...TagChange) error {
-	edits, err := inSnapshot(ctx, ix, func(s snapshot) ([]index.TagChange, error) {
-		edits := make([]index.TagChange, len(changes))
+	edits, err := inSnapshot(ctx, ix, func(s snapshot) ([]store.TagChange, error) {
+		edits := make([]store.TagChange, len(changes))
 		for i, change := range changes {
 			record, err := s.require(change.Picture)
 			if err == nil {
@@ -60,14 +60,14 @@ func (ix *Index) Tag(ctx context.Context, changes ...TagChange) error {
 			if err != nil {
 				return nil, &ChangeError{Index: i, Err: err}
 			}
-			edits[i] = index.TagChange{ID: record.ID, Clear: change.Clear, Set: replacingSpellings(change.Set, record.Tags)}
+			edits[i] = store.TagChange{ID: record.ID, Clear: change.Clear, Set: replacingSpellings(change.Set, record.Tags)}
 		}
 		return edits, nil
 	})
 	if err != nil || len(edits) == 0 {
 		return err
 	}
-	return ix.apply(ctx, &index.Batch{Tags: edits})
+	return ix.apply(ctx, &store.Batch{Tags: edits})
 }
 
 // replacingSpellings extends a change to remove the stored names that are other spellings of its own.

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"sync/atomic"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // upkeep tidies the store in the background, so that no write waits for a merge.
 type upkeep struct {
-	store   index.Store
+	store   store.Store
 	due     chan struct{}
 	cancel  context.CancelFunc
 	stopped chan struct{}
@@ -18,9 +18,9 @@ type upkeep struct {
 	owed atomic.Bool
 }
 
-func startUpkeep(store index.Store) *upkeep {
+func startUpkeep(db store.Store) *upkeep {
 	ctx, cancel := context.WithCancel(context.Background())
-	u := &upkeep{store: store, due: make(chan struct{}, 1), cancel: cancel, stopped: make(chan struct{})}
+	u := &upkeep{store: db, due: make(chan struct{}, 1), cancel: cancel, stopped: make(chan struct{})}
 	go func() {
 		defer close(u.stopped)
 		for {

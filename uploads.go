@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // MaxKeyBytes is the length limit of a caller's key.
@@ -111,14 +111,14 @@ func checkText(what, text string, limit int) error {
 // Delete forgets added pictures, named by [Key] or [ID], and returns how many of
 // them existed. Files leave the index with their folder or by [Index.Prune].
 func (ix *Index) Delete(ctx context.Context, pictures ...Source) (int, error) {
-	ids, err := inSnapshot(ctx, ix, func(s snapshot) (ids []index.ID, _ error) {
-		seen := map[index.ID]bool{}
+	ids, err := inSnapshot(ctx, ix, func(s snapshot) (ids []store.ID, _ error) {
+		seen := map[store.ID]bool{}
 		for _, source := range pictures {
 			record, found, err := s.lookUp(source)
 			if err != nil {
 				return nil, err
 			}
-			if found && record.Folder != index.Uploads {
+			if found && record.Folder != store.Uploads {
 				return nil, invalidf("%s is a file in an indexed folder, and would come back; exclude it or remove its folder", source)
 			}
 			if found && !seen[record.ID] {
@@ -130,7 +130,7 @@ func (ix *Index) Delete(ctx context.Context, pictures ...Source) (int, error) {
 	if err != nil || len(ids) == 0 {
 		return 0, err
 	}
-	if err := ix.apply(ctx, &index.Batch{Delete: ids}); err != nil {
+	if err := ix.apply(ctx, &store.Batch{Delete: ids}); err != nil {
 		return 0, err
 	}
 	return len(ids), nil

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 func churnCommand() *cobra.Command {
@@ -35,7 +35,7 @@ func churnCommand() *cobra.Command {
 func (c *corpus) churn(ctx context.Context, commits int) error {
 	random, start := rand.New(rand.NewPCG(1, 1)), time.Now()
 	for range commits {
-		batch, err := index.Read(ctx, c, func(view index.View) (*index.Batch, error) {
+		batch, err := store.Read(ctx, c, func(view store.View) (*store.Batch, error) {
 			return c.replacement(view, syntheticRecord(random.IntN(c.pictures)))
 		})
 		if err == nil {
@@ -52,8 +52,8 @@ func (c *corpus) churn(ctx context.Context, commits int) error {
 	return nil
 }
 
-func (c *corpus) replacement(view index.View, record index.Record) (*index.Batch, error) {
-	stored, _, err := view.Find(index.Uploads, record.Key)
+func (c *corpus) replacement(view store.View, record store.Record) (*store.Batch, error) {
+	stored, _, err := view.Find(store.Uploads, record.Key)
 	if err != nil {
 		return nil, err
 	}
@@ -63,5 +63,5 @@ func (c *corpus) replacement(view index.View, record index.Record) (*index.Batch
 	}
 	// Other content under the same key ends the old row, as a deletion does.
 	record.Hash[0] = stored.Hash[0] + 1
-	return &index.Batch{Puts: []index.Put{{Record: record, Descriptors: c.copyOf(cells)}}}, nil
+	return &store.Batch{Puts: []store.Put{{Record: record, Descriptors: c.copyOf(cells)}}}, nil
 }

@@ -15,11 +15,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/huedex/huedex"
-	"github.com/huedex/huedex/internal/api"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/store"
-	"github.com/huedex/huedex/internal/synth"
+	"github.com/huedex/huedex/internal/store/embedded"
+	"github.com/huedex/huedex/internal/testing/synth"
 	"github.com/huedex/huedex/method"
 )
 
@@ -44,7 +44,7 @@ func corpusCommand() *cobra.Command {
 
 // corpus is an index that is open for writing descriptors straight to its store.
 type corpus struct {
-	index.Store
+	store.Store
 	columns  []ingest.Column
 	pictures int
 }
@@ -62,12 +62,12 @@ func createCorpus(ctx context.Context, location string, methods []string) (*corp
 }
 
 func openCorpus(ctx context.Context, location string) (*corpus, error) {
-	opened, err := store.Open(ctx, location, index.Options{Resolve: resolve})
+	opened, err := embedded.Open(ctx, location, store.Options{Resolve: resolve})
 	if err != nil {
 		return nil, err
 	}
 	c := &corpus{Store: opened}
-	return c, opened.View(ctx, func(view index.View) error {
+	return c, opened.View(ctx, func(view store.View) error {
 		totals, err := view.Totals()
 		if err != nil {
 			return err
@@ -80,33 +80,33 @@ func openCorpus(ctx context.Context, location string) (*corpus, error) {
 			}
 			c.columns = append(c.columns, ingest.Column{Column: column, Method: m})
 		}
-		c.pictures = totals.Pictures[index.Uploads]
+		c.pictures = totals.Pictures[store.Uploads]
 		return err
 	})
 }
 
-func (c *corpus) stored() []index.Column {
-	return api.Map(c.columns, func(column ingest.Column) index.Column { return column.Column })
+func (c *corpus) stored() []store.Column {
+	return api.Map(c.columns, func(column ingest.Column) store.Column { return column.Column })
 }
 
 // copyOf takes a cell of each column out of a view.
-func (c *corpus) copyOf(cells [][]byte) []index.Descriptor {
-	row := make([]index.Descriptor, len(cells))
+func (c *corpus) copyOf(cells [][]byte) []store.Descriptor {
+	row := make([]store.Descriptor, len(cells))
 	for i, cell := range cells {
-		row[i] = index.Descriptor{Column: c.columns[i].Column, Bytes: slices.Clone(cell)}
+		row[i] = store.Descriptor{Column: c.columns[i].Column, Bytes: slices.Clone(cell)}
 	}
 	return row
 }
 
 // grow adds pictures up to a count, making each batch on all cores.
-func (c *corpus) grow(ctx context.Context, count, batchSize int, descriptors func(n int) []index.Descriptor) error {
+func (c *corpus) grow(ctx context.Context, count, batchSize int, descriptors func(n int) []store.Descriptor) error {
 	for start := time.Now(); c.pictures < count; {
-		puts := make([]index.Put, min(batchSize, count-c.pictures))
+		puts := make([]store.Put, min(batchSize, count-c.pictures))
 		var workers errgroup.Group
 		for worker := range runtime.GOMAXPROCS(0) {
 			workers.Go(func() error {
 				for i := worker; i < len(puts) && ctx.Err() == nil; i += runtime.GOMAXPROCS(0) {
-					puts[i] = index.Put{Record: syntheticRecord(c.pictures + i), Descriptors: descriptors(c.pictures + i)}
+					puts[i] = store.Put{Record: syntheticRecord(c.pictures + i), Descriptors: descriptors(c.pictures + i)}
 				}
 				return ctx.Err()
 			})
@@ -114,7 +114,7 @@ func (c *corpus) grow(ctx context.Context, count, batchSize int, descriptors fun
 		if err := workers.Wait(); err != nil {
 			return err
 		}
-		if _, err := c.Apply(ctx, &index.Batch{Puts: puts}); err != nil {
+		if _, err := c.Apply(ctx, &store.Batch{Puts: puts}); err != nil {
 			return err
 		}
 		if err := c.Tidy(ctx); err != nil {
@@ -128,14 +128,14 @@ func (c *corpus) grow(ctx context.Context, count, batchSize int, descriptors fun
 }
 
 // syntheticRecord has properties to filter by, which are independent of the picture's colors.
-func syntheticRecord(n int) index.Record {
+func syntheticRecord(n int) store.Record {
 	hash := xxh3.Hash128(binary.AppendUvarint(nil, uint64(n)))
-	record := index.Record{
+	record := store.Record{
 		Key: fmt.Sprintf("p%08d", n), Hash: hash.Bytes(), Bytes: 100_000, Format: "jpeg",
 		Width: 500 + int(hash.Lo%1000), Height: 500 + int(hash.Hi%1000),
 	}
 	if hash.Lo>>32%100 == 0 {
-		record.Tags = index.Tags{"category": {huedex.Text("shoes")}, "price": {huedex.Number(float64(hash.Hi >> 32 % 100))}}
+		record.Tags = store.Tags{"category": {huedex.Text("shoes")}, "price": {huedex.Number(float64(hash.Hi >> 32 % 100))}}
 	}
 	return record
 }
@@ -156,7 +156,7 @@ func buildCorpus(ctx context.Context, from []string, count int, location string,
 		return err
 	}
 	defer func() { err = errors.Join(err, c.Close()) }()
-	return c.grow(ctx, count, 8192, func(n int) []index.Descriptor {
+	return c.grow(ctx, count, 8192, func(n int) []store.Descriptor {
 		round, photo, folder := n/photos, n%photos, 0
 		for ; photo >= sources[folder].Len(); folder++ {
 			photo -= sources[folder].Len()
@@ -193,9 +193,9 @@ func repeatCorpus(ctx context.Context, from, to string, count int, methods []str
 		return err
 	}
 	defer func() { err = errors.Join(err, c.Close()) }()
-	var rows [][]index.Descriptor
-	err = source.View(ctx, func(view index.View) error {
-		return view.Rows(index.Selection{}, c.stored(), func(_ index.ID, descriptors [][]byte) error {
+	var rows [][]store.Descriptor
+	err = source.View(ctx, func(view store.View) error {
+		return view.Rows(store.Selection{}, c.stored(), func(_ store.ID, descriptors [][]byte) error {
 			rows = append(rows, c.copyOf(descriptors))
 			return nil
 		})
@@ -203,10 +203,10 @@ func repeatCorpus(ctx context.Context, from, to string, count int, methods []str
 	if err != nil || len(rows) == 0 {
 		return errors.Join(err, fmt.Errorf("%s has no pictures with %v", from, methods))
 	}
-	return c.grow(ctx, count, method.MaxSegmentRows, func(n int) []index.Descriptor { return rows[n%len(rows)] })
+	return c.grow(ctx, count, method.MaxSegmentRows, func(n int) []store.Descriptor { return rows[n%len(rows)] })
 }
 
-func resolve(column index.Column) (method.Method, bool) {
+func resolve(column store.Column) (method.Method, bool) {
 	m, err := huedex.Method(column.Spec)
 	return m.Method, err == nil && ingest.ColumnOf(m) == column
 }

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/huedex/huedex/internal/api"
+	"github.com/huedex/huedex/internal/app/api"
 )
 
 // folder is a set of pictures to index: one of the data's, or a conversion of it.

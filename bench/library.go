@@ -9,7 +9,7 @@ import (
 	"os"
 
 	"github.com/huedex/huedex"
-	"github.com/huedex/huedex/internal/api"
+	"github.com/huedex/huedex/internal/app/api"
 )
 
 // kind is a family of queries.

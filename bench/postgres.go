@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/huedex/huedex"
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/internal/pgtest"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/testing/pgtest"
 	"github.com/huedex/huedex/pgstore"
 )
 
@@ -100,26 +100,26 @@ func startServers(ctx context.Context, shards int) (url string, stop func() erro
 
 // watchedStore leaves upkeep to the step build, and remembers the last search.
 type watchedStore struct {
-	index.Store
-	plan index.Plan
+	store.Store
+	plan store.Plan
 	// planOnly makes searches find nothing.
 	planOnly bool
 }
 
 func (*watchedStore) Tidy(context.Context) error { return nil }
 
-func (s *watchedStore) View(ctx context.Context, read func(index.View) error) error {
-	return s.Store.View(ctx, func(view index.View) error { return read(watchedView{view, s}) })
+func (s *watchedStore) View(ctx context.Context, read func(store.View) error) error {
+	return s.Store.View(ctx, func(view store.View) error { return read(watchedView{view, s}) })
 }
 
 type watchedView struct {
-	index.View
+	store.View
 	store *watchedStore
 }
 
-func (v watchedView) Search(plan index.Plan) (index.Result, error) {
+func (v watchedView) Search(plan store.Plan) (store.Result, error) {
 	if v.store.plan = plan; v.store.planOnly {
-		return index.Result{}, nil
+		return store.Result{}, nil
 	}
 	return v.View.Search(plan)
 }
@@ -129,9 +129,9 @@ func (p *postgres) connected(ctx context.Context, use func() error) (err error) 
 		return err
 	}
 	defer p.library.Close()
-	p.shared, err = huedex.Open(ctx, p.url, huedex.WithStore(func(ctx context.Context, url string, options index.Options) (index.Store, error) {
-		store, err := pgstore.Open(ctx, url, options)
-		p.store = &watchedStore{Store: store}
+	p.shared, err = huedex.Open(ctx, p.url, huedex.WithStore(func(ctx context.Context, url string, options store.Options) (store.Store, error) {
+		db, err := pgstore.Open(ctx, url, options)
+		p.store = &watchedStore{Store: db}
 		return p.store, err
 	}))
 	if err != nil {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/huedex/huedex"
-	"github.com/huedex/huedex/internal/api"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 )
 
@@ -139,7 +139,7 @@ func (p *postgres) bareQuery(ctx context.Context, q huedex.Query) (sql string, n
 	return p.union(sql), depth > 0, nil
 }
 
-func aimOf(plan index.Plan) (target []float32, depth int) {
+func aimOf(plan store.Plan) (target []float32, depth int) {
 	if aimer, ok := plan.Terms[0].Scorer.(method.Aimer); ok {
 		if target, depth = aimer.Aim(); depth > 0 {
 			depth = max(depth, 4*plan.Top)

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/huedex/huedex"
-	"github.com/huedex/huedex/internal/api"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )
@@ -186,10 +186,10 @@ func (s *session) timeMethods(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			return s.corpus.View(ctx, func(view index.View) error {
-				found, err := view.Search(index.Plan{Selection: index.Selection{Terms: []index.Term{{Column: column, Scorer: scorer}}}, Top: s.top, Threads: 1})
+			return s.corpus.View(ctx, func(view store.View) error {
+				found, err := view.Search(store.Plan{Selection: store.Selection{Terms: []store.Term{{Column: column, Scorer: scorer}}}, Top: s.top, Threads: 1})
 				if err == nil {
-					_, err = view.Records(api.Map(found.Hits, func(hit index.Hit) index.ID { return hit.ID }))
+					_, err = view.Records(api.Map(found.Hits, func(hit store.Hit) store.ID { return hit.ID }))
 				}
 				return err
 			})

@@ -7,7 +7,7 @@ import (
 
 	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/colorspace/internal/nametable"
-	"github.com/huedex/huedex/internal/testenv"
+	"github.com/huedex/huedex/internal/testing/testenv"
 )
 
 func TestNamesAgreeWithVanDeWeijer(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/huedex/huedex/internal/table"
+	"github.com/huedex/huedex/internal/ingest/table"
 )
 
 // WriteCSV writes one row for each method or, after [Options.PerQuery], for

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/huedex/huedex/internal/synth"
+	"github.com/huedex/huedex/internal/testing/synth"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )

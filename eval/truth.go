@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/huedex/huedex/internal/table"
+	"github.com/huedex/huedex/internal/ingest/table"
 	"github.com/huedex/huedex/method"
 )
 

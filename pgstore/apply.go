@@ -8,13 +8,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 )
 
 // Apply holds the writer's lock for one transaction. That lock, and not a unique
 // index, is what keeps a key to one picture across shards.
-func (s *store) Apply(ctx context.Context, batch *index.Batch) (applied index.Applied, err error) {
+func (s *pgStore) Apply(ctx context.Context, batch *store.Batch) (applied store.Applied, err error) {
 	reserved, err := s.reserve(ctx, batch)
 	if err != nil {
 		return applied, err
@@ -34,25 +34,25 @@ func (s *store) Apply(ctx context.Context, batch *index.Batch) (applied index.Ap
 		err = write(false)
 	}
 	if err != nil {
-		return index.Applied{}, err
+		return store.Applied{}, err
 	}
 	return applied, nil
 }
 
 // onlyRestores reports whether a batch is part of a copy. Those share the lock as long as they
 // only add rows to one node, where the unique indexes catch any clash between them.
-func onlyRestores(b *index.Batch) bool {
+func onlyRestores(b *store.Batch) bool {
 	others := len(b.AddColumns) + len(b.DropColumns) + len(b.Folders) + len(b.DropFolders) +
 		len(b.Tags) + len(b.Gone) + len(b.Delete) + len(b.Skips) + len(b.Unskip)
-	return others == 0 && !slices.ContainsFunc(b.Puts, func(put index.Put) bool { return !put.Restore })
+	return others == 0 && !slices.ContainsFunc(b.Puts, func(put store.Put) bool { return !put.Restore })
 }
 
 var errCannotShare = errors.New("the batch needs the writer's lock to itself")
 
 // reserve returns the id that each put gets if it adds a picture. They are committed
 // first, since a shard may commit a picture although the coordinator then fails.
-func (s *store) reserve(ctx context.Context, batch *index.Batch) ([]index.ID, error) {
-	least, wanted := batch.ReserveIDs, index.ID(0)
+func (s *pgStore) reserve(ctx context.Context, batch *store.Batch) ([]store.ID, error) {
+	least, wanted := batch.ReserveIDs, store.ID(0)
 	for i := range batch.Puts {
 		if put := &batch.Puts[i]; put.Record.ID == 0 {
 			wanted++
@@ -60,7 +60,7 @@ func (s *store) reserve(ctx context.Context, batch *index.Batch) ([]index.ID, er
 			least = max(least, put.Record.ID)
 		}
 	}
-	var last index.ID
+	var last store.ID
 	if least > 0 || wanted > 0 {
 		err := s.transact(ctx, beginWrite, func(t *tx) error {
 			t.each("UPDATE huedex.state SET last_id = greatest(last_id, $1) + $2 WHERE last_id < $1 OR $2 > 0 RETURNING last_id",
@@ -71,7 +71,7 @@ func (s *store) reserve(ctx context.Context, batch *index.Batch) ([]index.ID, er
 			return nil, err
 		}
 	}
-	reserved := make([]index.ID, len(batch.Puts))
+	reserved := make([]store.ID, len(batch.Puts))
 	for i := len(reserved) - 1; i >= 0; i-- {
 		if batch.Puts[i].Record.ID == 0 {
 			reserved[i], last = last, last-1
@@ -102,7 +102,7 @@ func (t *tx) tellWhoWrites() {
 	}
 }
 
-func (t *tx) apply(batch *index.Batch, reserved []index.ID) (applied index.Applied, err error) {
+func (t *tx) apply(batch *store.Batch, reserved []store.ID) (applied store.Applied, err error) {
 	if err := t.changeColumns(batch.AddColumns, batch.DropColumns); err != nil {
 		return applied, err
 	}
@@ -118,7 +118,7 @@ func (t *tx) apply(batch *index.Batch, reserved []index.ID) (applied index.Appli
 	return applied, t.dropFolders(batch.DropFolders)
 }
 
-func (t *tx) embedder(c index.Column) method.Embedder {
+func (t *tx) embedder(c store.Column) method.Embedder {
 	if t.options.Resolve != nil {
 		if m, known := t.options.Resolve(c); known {
 			embedder, _ := m.(method.Embedder)
@@ -128,7 +128,7 @@ func (t *tx) embedder(c index.Column) method.Embedder {
 	return nil
 }
 
-func (t *tx) changeColumns(add, drop []index.Column) error {
+func (t *tx) changeColumns(add, drop []store.Column) error {
 	l := t.known
 	// What a dropped column leaves in its slot goes when its rows are next written.
 	l.columns = slices.DeleteFunc(l.columns, func(c column) bool {
@@ -174,11 +174,11 @@ func (l *layout) freeVectorSlot(dimensions int) int {
 	return noVector
 }
 
-func (t *tx) putFolder(folder index.Folder) index.FolderID {
+func (t *tx) putFolder(folder store.Folder) store.FolderID {
 	l := t.known
 	if folder.ID == 0 {
 		folder.ID = l.lastFolder + 1
-		if i := slices.IndexFunc(l.folders, func(f index.Folder) bool { return f.Host == folder.Host && f.Path == folder.Path }); i >= 0 {
+		if i := slices.IndexFunc(l.folders, func(f store.Folder) bool { return f.Host == folder.Host && f.Path == folder.Path }); i >= 0 {
 			folder.ID = l.folders[i].ID
 		}
 	}
@@ -186,7 +186,7 @@ func (t *tx) putFolder(folder index.Folder) index.FolderID {
 		l.lastFolder = folder.ID
 		t.queue("UPDATE huedex.state SET last_folder = $1", folder.ID)
 	}
-	l.folders = append(slices.DeleteFunc(l.folders, func(f index.Folder) bool { return f.ID == folder.ID }), folder)
+	l.folders = append(slices.DeleteFunc(l.folders, func(f store.Folder) bool { return f.ID == folder.ID }), folder)
 	exclude := make([][]byte, len(folder.Exclude))
 	for i, glob := range folder.Exclude {
 		exclude[i] = []byte(glob)
@@ -196,14 +196,14 @@ func (t *tx) putFolder(folder index.Folder) index.FolderID {
 	return folder.ID
 }
 
-func (t *tx) changeSkips(batch *index.Batch, written []index.Written) error {
+func (t *tx) changeSkips(batch *store.Batch, written []store.Written) error {
 	var forgotten [][16]byte
 	for i := range batch.Puts {
 		if record := &batch.Puts[i].Record; written[i].ID != 0 {
 			forgotten = append(forgotten, placeOf(record.Folder, record.Key))
 		}
 	}
-	added := map[[16]byte]index.Skip{}
+	added := map[[16]byte]store.Skip{}
 	for _, skip := range batch.Skips {
 		if place := placeOf(skip.Folder, skip.Key); t.known.hasFolder(skip.Folder) {
 			forgotten, added[place] = append(forgotten, place), skip
@@ -232,7 +232,7 @@ func (t *tx) changeSkips(batch *index.Batch, written []index.Written) error {
 	})
 }
 
-func (t *tx) dropFolders(folders []index.FolderID) error {
+func (t *tx) dropFolders(folders []store.FolderID) error {
 	if len(folders) == 0 {
 		return nil
 	}
@@ -241,9 +241,9 @@ func (t *tx) dropFolders(folders []index.FolderID) error {
 	// A join would have the coordinator delete a shard's rows one by one.
 	const page = " ORDER BY id LIMIT 50000"
 	query := "SELECT id FROM (" + t.known.onEachNode("SELECT id FROM node.entries WHERE folder = ANY($1) AND id > $2"+page) + ") AS pages" + page
-	for last := index.ID(0); ; {
-		var ids []index.ID
-		t.eachRow(query, arguments{numbers(folders), last}, func(id index.ID, _ [][]byte) error {
+	for last := store.ID(0); ; {
+		var ids []store.ID
+		t.eachRow(query, arguments{numbers(folders), last}, func(id store.ID, _ [][]byte) error {
 			ids = append(ids, id)
 			return nil
 		})
@@ -257,7 +257,7 @@ func (t *tx) dropFolders(folders []index.FolderID) error {
 	}
 }
 
-func (t *tx) deleteFrom(table string, ids []index.ID) {
+func (t *tx) deleteFrom(table string, ids []store.ID) {
 	if len(ids) > 0 {
 		t.queue("DELETE FROM huedex."+table+" WHERE id = ANY($1)", numbers(ids))
 	}

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // Check looks for what the tables' constraints cannot rule out. Checksums are the server's job.
-func (s *store) Check(ctx context.Context, repair bool) (problems []index.Problem, err error) {
+func (s *pgStore) Check(ctx context.Context, repair bool) (problems []store.Problem, err error) {
 	begin := beginRead
 	if repair {
 		begin = beginWrite
@@ -34,12 +34,12 @@ func (s *store) Check(ctx context.Context, repair bool) (problems []index.Proble
 type checker struct {
 	*tx
 	repair   bool
-	problems []index.Problem
+	problems []store.Problem
 }
 
 // report notes a problem, and queues the statement that mends it.
 func (c *checker) report(description, mend string, args ...any) {
-	c.problems = append(c.problems, index.Problem{Description: description, Repaired: c.repair})
+	c.problems = append(c.problems, store.Problem{Description: description, Repaired: c.repair})
 	if c.repair {
 		c.queue(mend, args...)
 	}
@@ -47,8 +47,8 @@ func (c *checker) report(description, mend string, args ...any) {
 
 // pictures reports those that a query finds. The mend gets their ids.
 func (c *checker) pictures(query, what, mend string) error {
-	var ids []index.ID
-	c.eachRow(query, nil, func(id index.ID, _ [][]byte) error {
+	var ids []store.ID
+	c.eachRow(query, nil, func(id store.ID, _ [][]byte) error {
 		ids = append(ids, id)
 		return nil
 	})

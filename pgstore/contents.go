@@ -3,27 +3,27 @@ package pgstore
 import (
 	"slices"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // contents saves a view round trips. Whoever asks for some pictures, such as a
 // page of hits, tends to ask for the descriptors or the copy of each in turn.
 type contents struct {
 	// recent are the pictures that the view has met, and lacks has that field of those whose records it read.
-	recent []index.ID
-	lacks  map[index.ID]int64
+	recent []store.ID
+	lacks  map[store.ID]int64
 	// cells and copies were read ahead. The cells are those of columns.
-	columns []index.Column
-	cells   map[index.ID][][]byte
-	copies  map[index.ID][]byte
+	columns []store.Column
+	cells   map[store.ID][][]byte
+	copies  map[store.ID][]byte
 }
 
 func newContents() contents {
-	return contents{lacks: map[index.ID]int64{}, cells: map[index.ID][][]byte{}, copies: map[index.ID][]byte{}}
+	return contents{lacks: map[store.ID]int64{}, cells: map[store.ID][][]byte{}, copies: map[store.ID][]byte{}}
 }
 
 // meet notes a picture, and forgets all others when they grow many.
-func (c *contents) meet(id index.ID) {
+func (c *contents) meet(id store.ID) {
 	if len(c.recent) >= 4096 {
 		*c = newContents()
 	}
@@ -31,12 +31,12 @@ func (c *contents) meet(id index.ID) {
 }
 
 // readAhead makes sure that a cache has a picture, by reading it with the recent ones that it also lacks.
-func readAhead[T any](cache map[index.ID]T, id index.ID, recent []index.ID, read func([]index.ID) (map[index.ID]T, error)) (T, error) {
+func readAhead[T any](cache map[store.ID]T, id store.ID, recent []store.ID, read func([]store.ID) (map[store.ID]T, error)) (T, error) {
 	const most = 256
 	if value, known := cache[id]; known {
 		return value, nil
 	}
-	ids := []index.ID{id}
+	ids := []store.ID{id}
 	for i := 0; i < len(recent) && len(ids) < most; i++ {
 		if _, known := cache[recent[i]]; !known && recent[i] != id {
 			ids = append(ids, recent[i])
@@ -49,7 +49,7 @@ func readAhead[T any](cache map[index.ID]T, id index.ID, recent []index.ID, read
 	return found[id], err
 }
 
-func (v *view) Descriptors(id index.ID, columns []index.Column) ([][]byte, error) {
+func (v *view) Descriptors(id store.ID, columns []store.Column) ([][]byte, error) {
 	if !slices.Equal(columns, v.columns) {
 		v.columns = slices.Clone(columns)
 		clear(v.cells)
@@ -68,12 +68,12 @@ func (v *view) Descriptors(id index.ID, columns []index.Column) ([][]byte, error
 }
 
 // readCells asks the two tables apart, which goes to only the shards that have the pictures.
-func (v *view) readCells(ids []index.ID) (map[index.ID][][]byte, error) {
+func (v *view) readCells(ids []store.ID) (map[store.ID][][]byte, error) {
 	l, err := v.layout()
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(ids, func(id index.ID) bool { _, known := v.lacks[id]; return !known }) {
+	if slices.ContainsFunc(ids, func(id store.ID) bool { _, known := v.lacks[id]; return !known }) {
 		v.eachPicture(selectPictures+"id = ANY($1)", arguments{numbers(ids)}, func(p picture) { v.lacks[p.ID] = p.lacks })
 	}
 	fields, bits := "id", make([]int64, len(v.columns))
@@ -84,8 +84,8 @@ func (v *view) readCells(ids []index.ID) (map[index.ID][][]byte, error) {
 			fields += ", NULL"
 		}
 	}
-	found := map[index.ID][][]byte{}
-	v.eachRow("SELECT "+fields+" FROM huedex.descriptors WHERE id = ANY($1)", arguments{numbers(ids)}, func(id index.ID, cells [][]byte) error {
+	found := map[store.ID][][]byte{}
+	v.eachRow("SELECT "+fields+" FROM huedex.descriptors WHERE id = ANY($1)", arguments{numbers(ids)}, func(id store.ID, cells [][]byte) error {
 		found[id] = make([][]byte, len(cells))
 		for i, cell := range cells {
 			if bits[i]&^v.lacks[id] != 0 {
@@ -97,10 +97,10 @@ func (v *view) readCells(ids []index.ID) (map[index.ID][][]byte, error) {
 	return found, v.send()
 }
 
-func (v *view) ReducedCopy(id index.ID) ([]byte, error) {
-	return readAhead(v.copies, id, v.recent, func(ids []index.ID) (map[index.ID][]byte, error) {
-		found := map[index.ID][]byte{}
-		v.eachRow("SELECT id, picture FROM huedex.copies WHERE id = ANY($1)", arguments{numbers(ids)}, func(id index.ID, cells [][]byte) error {
+func (v *view) ReducedCopy(id store.ID) ([]byte, error) {
+	return readAhead(v.copies, id, v.recent, func(ids []store.ID) (map[store.ID][]byte, error) {
+		found := map[store.ID][]byte{}
+		v.eachRow("SELECT id, picture FROM huedex.copies WHERE id = ANY($1)", arguments{numbers(ids)}, func(id store.ID, cells [][]byte) error {
 			found[id] = slices.Clone(cells[0])
 			return nil
 		})

@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // copyWriter writes COPY's binary format. The driver's own writer boxes every
@@ -86,7 +86,7 @@ func (w *copyWriter) jsonb(text []byte) {
 }
 
 // place writes the fields place, dir_place, folder, key and dir.
-func (w *copyWriter) place(folder index.FolderID, key string) {
+func (w *copyWriter) place(folder store.FolderID, key string) {
 	dir, _ := splitKey(key)
 	for _, place := range [][16]byte{placeOf(folder, key), placeOf(folder, dir)} {
 		w.number(int64(len(place)), 4)

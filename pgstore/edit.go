@@ -5,20 +5,20 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // editor applies a batch to the pictures that it names, in memory. They are then
 // written back whole, since postgres_fdw has no upsert.
 type editor struct {
 	*layout
-	drafts map[index.ID]*draft
+	drafts map[store.ID]*draft
 	// present has the pictures under each key: one, unless a commit reached only some shards.
 	present map[fullKey][]*draft
 }
 
 type fullKey struct {
-	folder index.FolderID
+	folder store.FolderID
 	key    string
 }
 
@@ -31,7 +31,7 @@ type draft struct {
 	reducedCopy []byte
 }
 
-func (t *tx) changePictures(batch *index.Batch, reserved []index.ID) ([]index.Written, error) {
+func (t *tx) changePictures(batch *store.Batch, reserved []store.ID) ([]store.Written, error) {
 	e, err := t.edit(batch)
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func (t *tx) changePictures(batch *index.Batch, reserved []index.ID) ([]index.Wr
 	if t.sharing && len(e.drafts) > 0 {
 		return nil, errCannotShare
 	}
-	written := make([]index.Written, len(batch.Puts))
+	written := make([]store.Written, len(batch.Puts))
 	for i := range batch.Puts {
 		if written[i], err = e.put(&batch.Puts[i], reserved[i]); err != nil {
 			return nil, err
@@ -64,8 +64,8 @@ func (t *tx) changePictures(batch *index.Batch, reserved []index.ID) ([]index.Wr
 }
 
 // edit loads the pictures that a batch names by id or by key.
-func (t *tx) edit(batch *index.Batch) (*editor, error) {
-	e := &editor{t.known, make(map[index.ID]*draft, len(batch.Puts)), make(map[fullKey][]*draft, len(batch.Puts))}
+func (t *tx) edit(batch *store.Batch) (*editor, error) {
+	e := &editor{t.known, make(map[store.ID]*draft, len(batch.Puts)), make(map[fullKey][]*draft, len(batch.Puts))}
 	ids := slices.Concat(batch.Gone, batch.Delete)
 	for _, change := range batch.Tags {
 		ids = append(ids, change.ID)
@@ -98,10 +98,10 @@ func (e *editor) enter(d *draft) {
 	}
 }
 
-func (e *editor) put(put *index.Put, reserved index.ID) (index.Written, error) {
+func (e *editor) put(put *store.Put, reserved store.ID) (store.Written, error) {
 	record := put.Record
-	if !slices.Contains(index.Formats, record.Format) {
-		return index.Written{}, fmt.Errorf("picture %q has the unknown format %q", record.Key, record.Format)
+	if !slices.Contains(store.Formats, record.Format) {
+		return store.Written{}, fmt.Errorf("picture %q has the unknown format %q", record.Key, record.Format)
 	}
 	key := fullKey{record.Folder, record.Key}
 	if record.ID == 0 {
@@ -111,7 +111,7 @@ func (e *editor) put(put *index.Put, reserved index.ID) (index.Written, error) {
 	}
 	d, exists := e.drafts[record.ID]
 	if record.ID <= 0 || !e.hasFolder(record.Folder) || !exists && record.ID != reserved && !put.Restore {
-		return index.Written{}, nil
+		return store.Written{}, nil
 	}
 	if exists {
 		old := fullKey{d.Folder, d.Key}
@@ -136,10 +136,10 @@ func (e *editor) put(put *index.Put, reserved index.ID) (index.Written, error) {
 		d.reducedCopy = put.ReducedCopy
 	}
 	// A picture that has the reserved id already was added by an earlier try of this batch.
-	return index.Written{ID: record.ID, Added: !exists || record.ID == reserved}, e.describe(d, put.Descriptors)
+	return store.Written{ID: record.ID, Added: !exists || record.ID == reserved}, e.describe(d, put.Descriptors)
 }
 
-func (e *editor) describe(d *draft, descriptors []index.Descriptor) error {
+func (e *editor) describe(d *draft, descriptors []store.Descriptor) error {
 	for i, descriptor := range descriptors {
 		if i >= len(e.columns) || e.columns[i].Column != descriptor.Column {
 			i = slices.IndexFunc(e.columns, func(c column) bool { return c.Column == descriptor.Column })
@@ -159,13 +159,13 @@ func (e *editor) describe(d *draft, descriptors []index.Descriptor) error {
 	return nil
 }
 
-func (d *draft) changeTags(replace bool, set index.Tags) {
+func (d *draft) changeTags(replace bool, set store.Tags) {
 	if d.changed = true; replace {
 		d.Tags = nil
 	}
 	if d.Tags == nil && len(set) > 0 {
-		d.Tags = make(index.Tags, len(set))
+		d.Tags = make(store.Tags, len(set))
 	}
 	maps.Copy(d.Tags, set)
-	maps.DeleteFunc(d.Tags, func(_ string, values []index.Value) bool { return len(values) == 0 })
+	maps.DeleteFunc(d.Tags, func(_ string, values []store.Value) bool { return len(values) == 0 })
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // PostgreSQL's error codes.
@@ -54,7 +54,7 @@ func isPassing(err error) bool {
 }
 
 // retry repeats an attempt while it fails in a passing way, until patience runs out.
-func (s *store) retry(ctx context.Context, passing func(error) bool, attempt func() error) error {
+func (s *pgStore) retry(ctx context.Context, passing func(error) bool, attempt func() error) error {
 	var deadline time.Time
 	for pause := time.Millisecond; ; pause = min(2*pause, time.Second) {
 		err := attempt()
@@ -88,7 +88,7 @@ func explain(err error) error {
 	case failure.Code == noPrivilege:
 		return fmt.Errorf("the database role lacks a privilege: %w", err)
 	case failure.Code == readOnly:
-		return fmt.Errorf("the database is %w, as a standby is: %w", index.ErrReadOnly, err)
+		return fmt.Errorf("the database is %w, as a standby is: %w", store.ErrReadOnly, err)
 	case failure.Code == noDatabase:
 		return fmt.Errorf("%w; make it with createdb", failure)
 	case failure.Detail != "":

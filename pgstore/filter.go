@@ -5,52 +5,52 @@ import (
 	"math"
 	"strings"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 var attributes = [...]string{
-	index.Width: "width", index.Height: "height",
-	index.Bytes: "bytes", index.Format: "format", index.Taken: "taken",
+	store.Width: "width", store.Height: "height",
+	store.Bytes: "bytes", store.Format: "format", store.Taken: "taken",
 }
 
 // condition turns a filter into SQL over the table pictures. It is never null,
 // and uses only what postgres_fdw sends on to a shard.
-func (l *layout) condition(filter index.Filter, args *arguments) string {
+func (l *layout) condition(filter store.Filter, args *arguments) string {
 	switch f := filter.(type) {
 	case nil:
 		return "true"
-	case index.And:
+	case store.And:
 		return l.join(f, "true", " AND ", args)
-	case index.Or:
+	case store.Or:
 		return l.join(f, "false", " OR ", args)
-	case index.Not:
+	case store.Not:
 		return "(NOT " + l.condition(f.Filter, args) + ")"
-	case index.HasTag:
+	case store.HasTag:
 		return tagsContain(f.Key, "", args)
-	case index.TagText:
+	case store.TagText:
 		return tagsContain(f.Key, `{"t": "`+escape(f.Text)+`"}`, args)
-	case index.TagRange:
+	case store.TagRange:
 		low, high := max(f.Min, -math.MaxFloat64), min(f.Max, math.MaxFloat64)
 		if !(low <= high) {
 			return "false"
 		}
 		path := fmt.Sprintf(`$."%s"[*].n ? (@ >= %s && @ <= %s)`, escape(f.Key), formatNumber(low), formatNumber(high))
 		return fmt.Sprintf("(%s AND tags @? %s)", tagsContain(f.Key, "", args), args.add(path, "jsonpath"))
-	case index.AttributeRange:
-		if f.Attribute == index.Landscape {
+	case store.AttributeRange:
+		if f.Attribute == store.Landscape {
 			return orientations(f)
 		}
 		return fmt.Sprintf("(%s IS NOT NULL AND %[1]s BETWEEN %s AND %s)", attributes[f.Attribute], args.add(f.Min, "bigint"), args.add(f.Max, "bigint"))
-	case index.Under:
+	case store.Under:
 		inFolder := "folder = " + args.add(int64(f.Folder), "bigint")
 		if f.Dir == "" {
 			return "(" + inFolder + ")"
 		}
 		// 0 is the byte after the slash.
 		return fmt.Sprintf("(%s AND key >= %s AND key < %s)", inFolder, args.add([]byte(f.Dir+"/"), "bytea"), args.add([]byte(f.Dir+"0"), "bytea"))
-	case index.IDs:
+	case store.IDs:
 		return "(id = ANY(" + args.add(numbers(f), "bigint[]") + "))"
-	case index.Lacks:
+	case store.Lacks:
 		if c, stored := l.column(f.Column); stored {
 			return lacksAny(c.bit())
 		}
@@ -59,7 +59,7 @@ func (l *layout) condition(filter index.Filter, args *arguments) string {
 	panic(fmt.Sprintf("pgstore: unknown filter %T", filter))
 }
 
-func (l *layout) join(parts []index.Filter, empty, operator string, args *arguments) string {
+func (l *layout) join(parts []store.Filter, empty, operator string, args *arguments) string {
 	conditions := []string{empty}
 	for _, part := range parts {
 		conditions = append(conditions, l.condition(part, args))
@@ -67,7 +67,7 @@ func (l *layout) join(parts []index.Filter, empty, operator string, args *argume
 	return "(" + strings.Join(conditions, operator) + ")"
 }
 
-func orientations(f index.AttributeRange) string {
+func orientations(f store.AttributeRange) string {
 	condition := "(false"
 	for i, operator := range []string{"<", "=", ">"} {
 		if sign := int64(i - 1); f.Min <= sign && sign <= f.Max {
@@ -86,8 +86,8 @@ func lacksAny(bits int64) string { return fmt.Sprintf("(lacks <> 0 AND lacks & %
 func hasAll(bits int64) string   { return fmt.Sprintf("(lacks = 0 OR lacks & %d = 0)", bits) }
 
 // isBroad reports whether a filter is sure to pass nearly all pictures, as the one that leaves out a query's examples is.
-func isBroad(filter index.Filter) bool {
-	not, _ := filter.(index.Not)
-	_, leavesOutSome := not.Filter.(index.IDs)
+func isBroad(filter store.Filter) bool {
+	not, _ := filter.(store.Not)
+	_, leavesOutSome := not.Filter.(store.IDs)
 	return filter == nil || leavesOutSome
 }

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // slots is the number of descriptors that a row has room for.
@@ -21,15 +21,15 @@ var pictureTables = [...]string{"pictures", "descriptors", "copies"}
 // layout is all of the catalog but the skips.
 type layout struct {
 	shards     int
-	lastID     index.ID
-	lastFolder index.FolderID
+	lastID     store.ID
+	lastFolder store.FolderID
 	lastColumn int
-	folders    []index.Folder
+	folders    []store.Folder
 	columns    []column
 }
 
 type column struct {
-	index.Column
+	store.Column
 	serial, slot, vectorSlot int
 	// indexed is set once every node has the vector index.
 	indexed bool
@@ -61,7 +61,7 @@ func (t *tx) layout() (*layout, error) {
 			l.columns = append(l.columns, c)
 			return nil
 		})
-	var f index.Folder
+	var f store.Folder
 	var exclude [][]byte
 	t.each("SELECT id, host, path, exclude, offline FROM huedex.folders ORDER BY id", nil,
 		[]any{&f.ID, (*name)(&f.Host), (*name)(&f.Path), &exclude, &f.Offline}, func() error {
@@ -82,15 +82,15 @@ func (t *tx) layout() (*layout, error) {
 	return l, nil
 }
 
-func (l *layout) column(wanted index.Column) (column, bool) {
+func (l *layout) column(wanted store.Column) (column, bool) {
 	if i := slices.IndexFunc(l.columns, func(c column) bool { return c.Column == wanted }); i >= 0 {
 		return l.columns[i], true
 	}
 	return column{}, false
 }
 
-func (l *layout) hasFolder(id index.FolderID) bool {
-	return id == index.Uploads || slices.ContainsFunc(l.folders, func(f index.Folder) bool { return f.ID == id })
+func (l *layout) hasFolder(id store.FolderID) bool {
+	return id == store.Uploads || slices.ContainsFunc(l.folders, func(f store.Folder) bool { return f.ID == id })
 }
 
 func (l *layout) nodes() int { return max(l.shards, 1) }

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/internal/index/indextest"
-	"github.com/huedex/huedex/internal/pgtest"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/storetest"
+	"github.com/huedex/huedex/internal/testing/pgtest"
 )
 
 // servers are a coordinator and two shards, each started when a test first needs it.
@@ -76,9 +76,9 @@ func inBothLayouts(t *testing.T, test func(t *testing.T, url string)) {
 	t.Run("two shards", func(t *testing.T) { test(t, twoShards(t)) })
 }
 
-func openAt(t *testing.T, url string, resolve index.Resolver) *store {
+func openAt(t *testing.T, url string, resolve store.Resolver) *pgStore {
 	t.Helper()
-	s, err := Config{}.open(t.Context(), url, index.Options{Create: true, Resolve: resolve})
+	s, err := Config{}.open(t.Context(), url, store.Options{Create: true, Resolve: resolve})
 	must(t, err)
 	// A busy machine may take long to restart a server.
 	s.patience = 2 * time.Minute
@@ -86,4 +86,4 @@ func openAt(t *testing.T, url string, resolve index.Resolver) *store {
 	return s
 }
 
-func TestContract(t *testing.T) { indextest.Run(t, Open, oneNode) }
+func TestContract(t *testing.T) { storetest.Run(t, Open, oneNode) }

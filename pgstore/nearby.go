@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/internal/rank"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/rank"
 	"github.com/huedex/huedex/method"
 )
 
@@ -20,7 +20,7 @@ const (
 )
 
 // aim returns the first of a plan's columns that has a vector index, and where in it to look.
-func aim(plan index.Plan, s source) (lead column, target []float32, depth int) {
+func aim(plan store.Plan, s source) (lead column, target []float32, depth int) {
 	for i, term := range plan.Terms {
 		if aimer, ok := term.Scorer.(method.Aimer); ok && s.columns[i].indexed {
 			if target, depth = aimer.Aim(); depth > 0 {
@@ -33,7 +33,7 @@ func aim(plan index.Plan, s source) (lead column, target []float32, depth int) {
 
 // searchNearby ranks the nearest neighbors of a query's vector, and more of them
 // until the page is settled. If it never is, only scoring every picture can fill it.
-func (v *view) searchNearby(plan index.Plan, s source) (hits []index.Hit, settled bool, err error) {
+func (v *view) searchNearby(plan store.Plan, s source) (hits []store.Hit, settled bool, err error) {
 	lead, target, depth := aim(plan, s)
 	if depth == 0 || depth > deepest {
 		return nil, false, nil
@@ -76,7 +76,7 @@ func (v *view) nearest(s source, lead column, target []float32, each int) (candi
 		v.queue("SET LOCAL enable_sort = off")
 	}
 	found := candidates{chunk: newChunk(s.columns)}
-	v.eachRow(v.known.onEachNode(query), args, func(id index.ID, fields [][]byte) error {
+	v.eachRow(v.known.onEachNode(query), args, func(id store.ID, fields [][]byte) error {
 		found.distances = append(found.distances, math.Float64frombits(binary.BigEndian.Uint64(fields[len(s.columns)])))
 		return found.add(id, fields)
 	})
@@ -87,7 +87,7 @@ func (v *view) nearest(s source, lead column, target []float32, each int) (candi
 // settle ranks the candidates. The page is settled when the farther half of them
 // has next to nothing for it, since those beyond will then have less. That fails
 // when the hits lie deep, when distance says little of the score, and among equal vectors.
-func (v *view) settle(plan index.Plan, found candidates) (hits []index.Hit, settled bool, err error) {
+func (v *view) settle(plan store.Plan, found candidates) (hits []store.Hit, settled bool, err error) {
 	segment, ranking := found.segment(), rank.New(plan)
 	if err := ranking.Scan(v.ctx, segment); err != nil {
 		return nil, false, err
@@ -101,6 +101,6 @@ func (v *view) settle(plan index.Plan, found candidates) (hits []index.Hit, sett
 	for _, row := range rows[len(rows)/2:] {
 		segment.Allowed.Add(row)
 	}
-	late, err := rank.Select(v.ctx, index.Selection{Terms: plan.Terms, MinScore: ranking.Floor()}, segment)
+	late, err := rank.Select(v.ctx, store.Selection{Terms: plan.Terms, MinScore: ranking.Floor()}, segment)
 	return hits, late.Count(segment.Count) <= len(hits)/10, err
 }

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/internal/index/indextest"
-	"github.com/huedex/huedex/internal/pgtest"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/storetest"
+	"github.com/huedex/huedex/internal/testing/pgtest"
 )
 
 var malformedURLs = []string{
@@ -51,7 +51,7 @@ func FuzzPasswordIsNeverAnAddress(f *testing.F) {
 }
 
 func create(t *testing.T, location string) error {
-	s, err := Open(t.Context(), location, index.Options{Create: true})
+	s, err := Open(t.Context(), location, store.Options{Create: true})
 	if err != nil {
 		return err
 	}
@@ -89,13 +89,13 @@ func TestErrorsNameTheRemedy(t *testing.T) {
 	run("CREATE SCHEMA extensions; GRANT USAGE ON SCHEMA extensions TO PUBLIC; CREATE EXTENSION vector SCHEMA extensions")
 	refused(t, create(t, owner), "CREATE SCHEMA huedex AUTHORIZATION")
 	run("CREATE SCHEMA huedex AUTHORIZATION " + role)
-	newGallery(t, owner, 300).matchesExactly(index.Plan{Top: 5}, 0)
+	newGallery(t, owner, 300).matchesExactly(store.Plan{Top: 5}, 0)
 	refused(t, create(t, stranger), "lacks a privilege")
 
 	opened := openAt(t, owner, nil)
 	run("UPDATE huedex.state SET version = 7")
 	refused(t, create(t, owner), "schema is version 7")
-	_, err := opened.Apply(t.Context(), &index.Batch{})
+	_, err := opened.Apply(t.Context(), &store.Batch{})
 	refused(t, err, "schema is version 7")
 	run("UPDATE huedex.state SET version = 1; UPDATE pg_extension SET extversion = '0.7.4' WHERE extname = 'vector'")
 	refused(t, create(t, owner), "pgvector 0.7.4")
@@ -129,7 +129,7 @@ func TestRestartsAreSurvived(t *testing.T) {
 		go func() { started <- servers[n].Start() }()
 		must(t, errors.Join(addUploads(t, s, string(rune('a'+n))), <-started))
 	}
-	if totals, err := index.Read(t.Context(), s, index.View.Totals); err != nil || totals.Pictures[index.Uploads] != 30 {
+	if totals, err := store.Read(t.Context(), s, store.View.Totals); err != nil || totals.Pictures[store.Uploads] != 30 {
 		t.Errorf("got %v, %v, want 30 pictures", totals.Pictures, err)
 	}
 }
@@ -141,9 +141,9 @@ func TestRequestsWaitWhenTheServerHasNoFreeConnection(t *testing.T) {
 	must(t, pgtest.Exec(t.Context(), admin, "GRANT pg_read_all_data TO "+role+"; ALTER ROLE "+role+" CONNECTION LIMIT 1"))
 	s := openAt(t, location, nil)
 	second := make(chan error, 1)
-	must(t, s.View(t.Context(), func(index.View) error {
+	must(t, s.View(t.Context(), func(store.View) error {
 		go func() {
-			_, err := index.Read(t.Context(), s, index.View.Totals)
+			_, err := store.Read(t.Context(), s, store.View.Totals)
 			second <- err
 		}()
 		// The only connection is kept until the server has refused another.
@@ -156,10 +156,10 @@ func TestRequestsWaitWhenTheServerHasNoFreeConnection(t *testing.T) {
 }
 
 // addUploads adds ten pictures in one batch.
-func addUploads(t *testing.T, s *store, prefix string) error {
-	batch := index.Batch{AddColumns: []index.Column{indextest.Column(0)}}
+func addUploads(t *testing.T, s *pgStore, prefix string) error {
+	batch := store.Batch{AddColumns: []store.Column{storetest.Column(0)}}
 	for i := range byte(10) {
-		batch.Puts = append(batch.Puts, indextest.Upload(prefix+string('0'+i), i))
+		batch.Puts = append(batch.Puts, storetest.Upload(prefix+string('0'+i), i))
 	}
 	_, err := s.Apply(t.Context(), &batch)
 	return err
@@ -171,10 +171,10 @@ func TestCopiesThatClashKeepKeysUnique(t *testing.T) {
 	var group sync.WaitGroup
 	for writer := range 6 {
 		group.Go(func() {
-			var batch index.Batch
+			var batch store.Batch
 			for i := range 200 {
-				put := indextest.Upload(strconv.Itoa(i), 0)
-				put.Restore, put.Record.ID = true, index.ID(1000*(1+writer/2)+i)
+				put := storetest.Upload(strconv.Itoa(i), 0)
+				put.Restore, put.Record.ID = true, store.ID(1000*(1+writer/2)+i)
 				batch.Puts = append(batch.Puts, put)
 			}
 			if _, err := s.Apply(t.Context(), &batch); err != nil {
@@ -183,7 +183,7 @@ func TestCopiesThatClashKeepKeysUnique(t *testing.T) {
 		})
 	}
 	group.Wait()
-	if totals, err := index.Read(t.Context(), s, index.View.Totals); err != nil || totals.Pictures[index.Uploads] != 210 || totals.Missing != 400 {
+	if totals, err := store.Read(t.Context(), s, store.View.Totals); err != nil || totals.Pictures[store.Uploads] != 210 || totals.Missing != 400 {
 		t.Errorf("got %+v, %v, want 210 present and 400 displaced", totals, err)
 	}
 }

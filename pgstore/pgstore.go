@@ -13,11 +13,11 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // Open opens the index in the database that a postgres:// URL names. Pass it to huedex.WithStore.
-func Open(ctx context.Context, location string, options index.Options) (index.Store, error) {
+func Open(ctx context.Context, location string, options store.Options) (store.Store, error) {
 	return Config{}.Open(ctx, location, options)
 }
 
@@ -29,7 +29,7 @@ type Config struct {
 }
 
 // Open is like the function [Open].
-func (c Config) Open(ctx context.Context, location string, options index.Options) (index.Store, error) {
+func (c Config) Open(ctx context.Context, location string, options store.Options) (store.Store, error) {
 	s, err := c.open(ctx, location, options)
 	if err != nil {
 		return nil, err
@@ -37,9 +37,9 @@ func (c Config) Open(ctx context.Context, location string, options index.Options
 	return s, nil
 }
 
-type store struct {
+type pgStore struct {
 	Config
-	options index.Options
+	options store.Options
 	pool    *pgxpool.Pool
 	// name says which database this is, with no password.
 	name string
@@ -51,12 +51,12 @@ type store struct {
 	few int
 }
 
-func (c Config) open(ctx context.Context, location string, options index.Options) (*store, error) {
+func (c Config) open(ctx context.Context, location string, options store.Options) (*pgStore, error) {
 	config, err := parseURL(location)
 	if err != nil {
 		return nil, err
 	}
-	s := &store{Config: c, options: options, name: nameOf(config), patience: 15 * time.Second, few: 5000}
+	s := &pgStore{Config: c, options: options, name: nameOf(config), patience: 15 * time.Second, few: 5000}
 	if s.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (c Config) open(ctx context.Context, location string, options index.Options
 	err = s.retry(ctx, func(err error) bool { return codeOf(err) == startingUp }, func() error { return s.prepare(ctx) })
 	if err != nil {
 		s.pool.Close()
-		if !errors.Is(err, index.ErrNoIndex) {
+		if !errors.Is(err, store.ErrNoIndex) {
 			err = fmt.Errorf("opening %s: %w", s.name, err)
 		}
 		return nil, err
@@ -72,7 +72,7 @@ func (c Config) open(ctx context.Context, location string, options index.Options
 	return s, nil
 }
 
-func (s *store) Close() error {
+func (s *pgStore) Close() error {
 	s.pool.Close()
 	return nil
 }

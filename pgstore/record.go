@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/zeebo/xxh3"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // name is a string that is scanned from bytea.
@@ -23,7 +23,7 @@ func (n *name) ScanBytes(data []byte) error {
 }
 
 // placeOf digests a key, or a directory, in a folder.
-func placeOf(folder index.FolderID, key string) [16]byte {
+func placeOf(folder store.FolderID, key string) [16]byte {
 	return xxh3.HashString128Seed(key, uint64(folder)).Bytes()
 }
 
@@ -34,7 +34,7 @@ func splitKey(key string) (dir, base string) {
 
 // picture is a row of the table pictures.
 type picture struct {
-	index.Record
+	store.Record
 	lacks int64
 }
 
@@ -50,10 +50,10 @@ func (t *tx) eachPicture(sql string, args arguments, visit func(picture)) {
 	var tags []byte
 	scans := []any{(*int64)(&p.ID), (*int64)(&p.Folder), &stamp, &p.Bytes, &taken, &p.lacks, &p.Width, &p.Height, &format, &p.Missing, &hash, (*name)(&p.Key), &tags}
 	t.each(sql, args, scans, func() (err error) {
-		if format < 0 || format >= len(index.Formats) {
+		if format < 0 || format >= len(store.Formats) {
 			return fmt.Errorf("picture %s has a format that only a newer huedex knows", p.ID)
 		}
-		p.Stamp, p.Format, p.Hash, p.Taken = index.Stamp(stamp), index.Formats[format], hash.Bytes, time.Time{}
+		p.Stamp, p.Format, p.Hash, p.Taken = store.Stamp(stamp), store.Formats[format], hash.Bytes, time.Time{}
 		if taken.Valid {
 			p.Taken = time.Unix(taken.Int64, 0).UTC()
 		}
@@ -77,7 +77,7 @@ func escape(text string) string { return url.PathEscape(text) }
 func formatNumber(number float64) string { return strconv.FormatFloat(number, 'g', -1, 64) }
 
 // encodeTags returns nil for no tags.
-func encodeTags(tags index.Tags) ([]byte, error) {
+func encodeTags(tags store.Tags) ([]byte, error) {
 	if len(tags) == 0 {
 		return nil, nil
 	}
@@ -97,7 +97,7 @@ func encodeTags(tags index.Tags) ([]byte, error) {
 	return json.Marshal(encoded)
 }
 
-func decodeTags(data []byte) (index.Tags, error) {
+func decodeTags(data []byte) (store.Tags, error) {
 	if data == nil {
 		return nil, nil
 	}
@@ -105,7 +105,7 @@ func decodeTags(data []byte) (index.Tags, error) {
 	if err := json.Unmarshal(data, &encoded); err != nil {
 		return nil, err
 	}
-	tags := make(index.Tags, len(encoded))
+	tags := make(store.Tags, len(encoded))
 	for key, list := range encoded {
 		key, err := url.PathUnescape(key)
 		if err != nil {
@@ -118,14 +118,14 @@ func decodeTags(data []byte) (index.Tags, error) {
 	return tags, nil
 }
 
-func decodeValues(list []tagValue) ([]index.Value, error) {
-	values := make([]index.Value, len(list))
+func decodeValues(list []tagValue) ([]store.Value, error) {
+	values := make([]store.Value, len(list))
 	for i, value := range list {
 		text, err := url.PathUnescape(value.Text)
 		if err != nil {
 			return nil, err
 		}
-		values[i] = index.Value{Text: text, IsNumber: value.Number != nil}
+		values[i] = store.Value{Text: text, IsNumber: value.Number != nil}
 	}
 	return values, nil
 }

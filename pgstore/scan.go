@@ -6,17 +6,17 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/internal/rank"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/rank"
 	"github.com/huedex/huedex/method"
 )
 
 // eachRow queues a query for an id and other fields, which visit gets in their binary form, valid during the call.
-func (t *tx) eachRow(sql string, args arguments, visit func(id index.ID, fields [][]byte) error) {
+func (t *tx) eachRow(sql string, args arguments, visit func(id store.ID, fields [][]byte) error) {
 	t.queue(sql, args...).Query(func(rows pgx.Rows) error {
 		for rows.Next() {
 			raw := rows.RawValues()
-			if err := visit(index.ID(binary.BigEndian.Uint64(raw[0])), raw[1:]); err != nil {
+			if err := visit(store.ID(binary.BigEndian.Uint64(raw[0])), raw[1:]); err != nil {
 				return err
 			}
 		}
@@ -24,8 +24,8 @@ func (t *tx) eachRow(sql string, args arguments, visit func(id index.ID, fields 
 	})
 }
 
-func damaged(id index.ID, c index.Column) error {
-	return fmt.Errorf("%w: picture %s has no valid descriptor for %s", index.ErrDamaged, id, c.Spec)
+func damaged(id store.ID, c store.Column) error {
+	return fmt.Errorf("%w: picture %s has no valid descriptor for %s", store.ErrDamaged, id, c.Spec)
 }
 
 // source is the present pictures that pass a filter and have some columns.
@@ -39,10 +39,10 @@ type source struct {
 }
 
 // source has the selection's columns, and then others.
-func (l *layout) source(selection index.Selection, others ...index.Column) source {
+func (l *layout) source(selection store.Selection, others ...store.Column) source {
 	s := source{stored: true}
 	s.passing = "NOT missing AND " + l.condition(selection.Filter, &s.args)
-	add := func(wanted index.Column) {
+	add := func(wanted store.Column) {
 		c, stored := l.column(wanted)
 		s.columns, s.stored = append(s.columns, c), s.stored && stored
 	}
@@ -67,7 +67,7 @@ func (s source) query(more string) string {
 // chunk is some pictures' descriptors, column by column.
 type chunk struct {
 	columns []column
-	ids     []index.ID
+	ids     []store.ID
 	cells   [][]byte
 }
 
@@ -75,7 +75,7 @@ func newChunk(columns []column) *chunk {
 	return &chunk{columns: columns, cells: make([][]byte, len(columns))}
 }
 
-func (c *chunk) add(id index.ID, cells [][]byte) error {
+func (c *chunk) add(id store.ID, cells [][]byte) error {
 	c.ids = append(c.ids, id)
 	for i := range c.columns {
 		if len(cells[i]) != c.columns[i].Width {
@@ -94,7 +94,7 @@ func (c *chunk) reset() {
 }
 
 func (c *chunk) segment() rank.Segment {
-	segment := rank.Segment{Count: len(c.ids), ID: func(row int) index.ID { return c.ids[row] }}
+	segment := rank.Segment{Count: len(c.ids), ID: func(row int) store.ID { return c.ids[row] }}
 	for _, cells := range c.cells {
 		segment.Columns = append(segment.Columns, rank.Column{Rows: method.NewBlob(cells, nil)})
 	}
@@ -107,7 +107,7 @@ const chunkRows = 256
 // stream passes all of a source to use, a chunk at a time. The suffix ends each node's query.
 func (v *view) stream(s source, suffix string, use func(*chunk) error) error {
 	c := newChunk(s.columns)
-	v.eachRow(v.known.onEachNode(s.query("")+suffix), s.args, func(id index.ID, cells [][]byte) error {
+	v.eachRow(v.known.onEachNode(s.query("")+suffix), s.args, func(id store.ID, cells [][]byte) error {
 		if err := c.add(id, cells); err != nil || len(c.ids) < chunkRows {
 			return err
 		}
@@ -120,12 +120,12 @@ func (v *view) stream(s source, suffix string, use func(*chunk) error) error {
 	return use(c)
 }
 
-func (v *view) Rows(selection index.Selection, columns []index.Column, visit func(index.ID, [][]byte) error) error {
+func (v *view) Rows(selection store.Selection, columns []store.Column, visit func(store.ID, [][]byte) error) error {
 	l, err := v.layout()
 	if err != nil {
 		return err
 	}
-	ids, _ := selection.Filter.(index.IDs)
+	ids, _ := selection.Filter.(store.IDs)
 	for _, id := range ids {
 		v.meet(id)
 	}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 var (
@@ -31,7 +31,7 @@ func checkVersion(version int) error {
 }
 
 // prepare finds pgvector, and makes sure that the schema is there and current.
-func (s *store) prepare(ctx context.Context) error {
+func (s *pgStore) prepare(ctx context.Context) error {
 	var version int
 	var found extension
 	err := s.attempt(ctx, beginRead, func(t *tx) error {
@@ -41,7 +41,7 @@ func (s *store) prepare(ctx context.Context) error {
 	})
 	switch absent := codeOf(err) == noTable; {
 	case absent && !s.options.Create:
-		return fmt.Errorf("%w in %s", index.ErrNoIndex, s.name)
+		return fmt.Errorf("%w in %s", store.ErrNoIndex, s.name)
 	case err != nil && !absent:
 		return err
 	case version < len(migrations()):

@@ -1,11 +1,11 @@
 package pgstore
 
 import (
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/internal/rank"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/rank"
 )
 
-func (v *view) Search(plan index.Plan) (result index.Result, err error) {
+func (v *view) Search(plan store.Plan) (result store.Result, err error) {
 	l, err := v.layout()
 	if err != nil {
 		return result, err
@@ -29,7 +29,7 @@ func (v *view) Search(plan index.Plan) (result index.Result, err error) {
 }
 
 // searchAll scores every picture, so its answer is exact.
-func (v *view) searchAll(plan index.Plan, s source) ([]index.Hit, error) {
+func (v *view) searchAll(plan store.Plan, s source) ([]store.Hit, error) {
 	suffix := ""
 	if len(plan.Terms) == 0 {
 		// All score 1, so the page is the next ids.

@@ -8,19 +8,19 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/ingest"
-	"github.com/huedex/huedex/internal/pgtest"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/testing/pgtest"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/look"
 )
 
 // gallery is an index of the method look, with its vector index built.
 type gallery struct {
-	*store
+	*pgStore
 	t           *testing.T
 	method      method.Method
-	column      index.Column
+	column      store.Column
 	descriptors [][]byte
 }
 
@@ -31,18 +31,18 @@ func newGallery(t *testing.T, url string, count int) *gallery {
 	m, err := look.Definition.New(nil)
 	must(t, err)
 	g := &gallery{t: t, method: m, column: ingest.ColumnOf(m)}
-	g.store = openAt(t, url, func(c index.Column) (method.Method, bool) { return m, c == g.column })
+	g.store = openAt(t, url, func(c store.Column) (method.Method, bool) { return m, c == g.column })
 	g.few = 100
-	batch, random := index.Batch{AddColumns: []index.Column{g.column}}, rand.New(rand.NewPCG(1, 2))
+	batch, random := store.Batch{AddColumns: []store.Column{g.column}}, rand.New(rand.NewPCG(1, 2))
 	for n := range count {
 		descriptor := slices.Repeat([]byte{128}, g.column.Width)
 		for axis := 0; axis < 6 && n < twins; axis++ {
 			descriptor[axis] = byte(68 + random.IntN(120))
 		}
 		g.descriptors = append(g.descriptors, descriptor)
-		batch.Puts = append(batch.Puts, index.Put{
-			Record:      index.Record{Key: fmt.Sprint(n), Format: "png", Width: n % 100, Height: 1},
-			Descriptors: []index.Descriptor{{Column: g.column, Bytes: descriptor}},
+		batch.Puts = append(batch.Puts, store.Put{
+			Record:      store.Record{Key: fmt.Sprint(n), Format: "png", Width: n % 100, Height: 1},
+			Descriptors: []store.Descriptor{{Column: g.column, Bytes: descriptor}},
 		})
 	}
 	_, err = g.Apply(t.Context(), &batch)
@@ -67,13 +67,13 @@ func (g *gallery) scorer(example int) method.Scorer {
 	return scorer
 }
 
-func (g *gallery) run(plan index.Plan, scorer method.Scorer) ([]index.Hit, error) {
-	plan.Terms = append([]index.Term{{Column: g.column, Scorer: scorer}}, plan.Terms...)
-	result, err := index.Read(g.t.Context(), g.store, func(view index.View) (index.Result, error) { return view.Search(plan) })
+func (g *gallery) run(plan store.Plan, scorer method.Scorer) ([]store.Hit, error) {
+	plan.Terms = append([]store.Term{{Column: g.column, Scorer: scorer}}, plan.Terms...)
+	result, err := store.Read(g.t.Context(), g.store, func(view store.View) (store.Result, error) { return view.Search(plan) })
 	return result.Hits, err
 }
 
-func (g *gallery) search(plan index.Plan, example int) (hits []index.Hit, scored int, err error) {
+func (g *gallery) search(plan store.Plan, example int) (hits []store.Hit, scored int, err error) {
 	scorer := g.scorer(example)
 	hits, err = g.run(plan, struct {
 		counting
@@ -82,7 +82,7 @@ func (g *gallery) search(plan index.Plan, example int) (hits []index.Hit, scored
 	return hits, scored, err
 }
 
-func (g *gallery) matchesExactly(plan index.Plan, example int) (hits []index.Hit, scored int) {
+func (g *gallery) matchesExactly(plan store.Plan, example int) (hits []store.Hit, scored int) {
 	g.t.Helper()
 	want, exactErr := g.run(plan, counting{g.scorer(example), new(int)})
 	hits, scored, err := g.search(plan, example)
@@ -96,8 +96,8 @@ func (g *gallery) matchesExactly(plan index.Plan, example int) (hits []index.Hit
 func TestSearchesFillTheirPages(t *testing.T) {
 	inBothLayouts(t, func(t *testing.T, url string) {
 		g := newGallery(t, url, twins+600)
-		narrow := func(most int64) index.Selection {
-			return index.Selection{Filter: index.AttributeRange{Attribute: index.Width, Max: most}}
+		narrow := func(most int64) store.Selection {
+			return store.Selection{Filter: store.AttributeRange{Attribute: store.Width, Max: most}}
 		}
 		// The picture farthest from the twins has ordinary neighbors.
 		far := 0
@@ -106,18 +106,18 @@ func TestSearchesFillTheirPages(t *testing.T) {
 				far = n
 			}
 		}
-		for _, selection := range []index.Selection{{}, narrow(80)} {
-			if _, scored := g.matchesExactly(index.Plan{Selection: selection, Top: 10}, far); scored > 400 {
+		for _, selection := range []store.Selection{{}, narrow(80)} {
+			if _, scored := g.matchesExactly(store.Plan{Selection: selection, Top: 10}, far); scored > 400 {
 				t.Errorf("%d pictures were scored, as if there were no vector index", scored)
 			}
 		}
-		g.matchesExactly(index.Plan{Selection: narrow(0), Top: 20}, far)
-		g.matchesExactly(index.Plan{Top: 20}, twins)
-		g.matchesExactly(index.Plan{Selection: index.Selection{MinScore: 0.99}, Top: 20}, far)
-		g.matchesExactly(index.Plan{Selection: index.Selection{Terms: []index.Term{{Column: g.column, Scorer: g.scorer(7)}}}, Top: 20}, far)
-		deep, _ := g.matchesExactly(index.Plan{Top: 1500}, far)
+		g.matchesExactly(store.Plan{Selection: narrow(0), Top: 20}, far)
+		g.matchesExactly(store.Plan{Top: 20}, twins)
+		g.matchesExactly(store.Plan{Selection: store.Selection{MinScore: 0.99}, Top: 20}, far)
+		g.matchesExactly(store.Plan{Selection: store.Selection{Terms: []store.Term{{Column: g.column, Scorer: g.scorer(7)}}}, Top: 20}, far)
+		deep, _ := g.matchesExactly(store.Plan{Top: 1500}, far)
 		for _, last := range []int{19, 190, 1499} {
-			g.matchesExactly(index.Plan{Top: 20, After: &deep[last]}, far)
+			g.matchesExactly(store.Plan{Top: 20, After: &deep[last]}, far)
 		}
 	})
 }
@@ -126,7 +126,7 @@ func TestRepairMendsDescriptorsAndIndexes(t *testing.T) {
 	url := oneNode(t)
 	g := newGallery(t, url, 300)
 	must(t, pgtest.Exec(t.Context(), url, "UPDATE huedex.descriptors SET d0 = 'x' WHERE id = 1; DROP INDEX huedex.nearest_v0; UPDATE huedex.state SET last_id = 5"))
-	if _, _, err := g.search(index.Plan{Top: 5}, 0); !errors.Is(err, index.ErrDamaged) {
+	if _, _, err := g.search(store.Plan{Top: 5}, 0); !errors.Is(err, store.ErrDamaged) {
 		t.Errorf("got %v, want ErrDamaged", err)
 	}
 	for i, want := range []int{3, 3, 0} {
@@ -134,7 +134,7 @@ func TestRepairMendsDescriptorsAndIndexes(t *testing.T) {
 			t.Errorf("check %d: got %v, %v, want %d problems", i, problems, err, want)
 		}
 	}
-	g.matchesExactly(index.Plan{Top: 5}, 0)
+	g.matchesExactly(store.Plan{Top: 5}, 0)
 }
 
 func TestHalf(t *testing.T) {

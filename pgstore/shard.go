@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 const contrib = "PostgreSQL's contrib modules"
@@ -30,7 +30,7 @@ func Shard(ctx context.Context, location string, shards ...string) error {
 			return fmt.Errorf("shard %d: %w", i+1, err)
 		}
 	}
-	s, err := Config{}.open(ctx, location, index.Options{Create: true})
+	s, err := Config{}.open(ctx, location, store.Options{Create: true})
 	if err != nil {
 		return err
 	}

@@ -8,15 +8,15 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/internal/index/indextest"
-	"github.com/huedex/huedex/internal/pgtest"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/storetest"
+	"github.com/huedex/huedex/internal/testing/pgtest"
 )
 
 func TestContractOnShards(t *testing.T) {
 	// An index gets its shards when it is created.
 	var unused sync.Map
-	indextest.Run(t, func(ctx context.Context, url string, options index.Options) (index.Store, error) {
+	storetest.Run(t, func(ctx context.Context, url string, options store.Options) (store.Store, error) {
 		if shards, isNew := unused.Load(url); isNew && options.Create {
 			unused.Delete(url)
 			if err := Shard(ctx, url, shards.([]string)...); err != nil {
@@ -45,7 +45,7 @@ func TestShardRefusesWhatWouldLosePictures(t *testing.T) {
 	refused(t, Shard(ctx, coordinator, first), "cannot change")
 	refused(t, Shard(ctx, coordinator, first, database(t, 2)), "restore the shard")
 	must(t, Shard(ctx, coordinator, first, second))
-	if totals, err := index.Read(ctx, s, index.View.Totals); err != nil || totals.Pictures[index.Uploads] != 10 {
+	if totals, err := store.Read(ctx, s, store.View.Totals); err != nil || totals.Pictures[store.Uploads] != 10 {
 		t.Errorf("got %v, %v, want 10 pictures", totals.Pictures, err)
 	}
 	refused(t, create(t, first), "is a shard")
@@ -78,9 +78,9 @@ func TestShardsOfARoleThatIsNoSuperuser(t *testing.T) {
 	}
 	must(t, Shard(ctx, urls[0], urls[1:]...))
 	refused(t, Shard(ctx, admins[0], urls[1:]...), "belongs to the role "+names[0])
-	newGallery(t, urls[0], 300).matchesExactly(index.Plan{Top: 5}, 0)
+	newGallery(t, urls[0], 300).matchesExactly(store.Plan{Top: 5}, 0)
 
-	_, err := index.Read(ctx, openAt(t, admins[0], nil), index.View.Totals)
+	_, err := store.Read(ctx, openAt(t, admins[0], nil), store.View.Totals)
 	refused(t, err, "only the role that gave this index its shards")
 }
 
@@ -89,20 +89,20 @@ func TestShardThatIsDownIsAnError(t *testing.T) {
 	patience := g.patience
 	g.patience = 0
 	must(t, testServer(t, 2).Crash())
-	_, _, searched := g.search(index.Plan{Top: 5}, 0)
+	_, _, searched := g.search(store.Plan{Top: 5}, 0)
 	added := addUploads(t, g.store, "a")
 	must(t, testServer(t, 2).Start())
 	g.patience = patience
 	refused(t, searched, "huedex_shard_2")
 	refused(t, added, "huedex_shard_2")
-	g.matchesExactly(index.Plan{Top: 5}, 0)
+	g.matchesExactly(store.Plan{Top: 5}, 0)
 }
 
 // A move onto another picture's name changes two shards, of which only one may commit.
 func TestHalfACommitIsMended(t *testing.T) {
-	for name, mend := range map[string]func(*store) error{
-		"by the next write": func(s *store) error { return addUploads(t, s, "a") },
-		"by a repair":       func(s *store) error { _, err := s.Check(t.Context(), true); return err },
+	for name, mend := range map[string]func(*pgStore) error{
+		"by the next write": func(s *pgStore) error { return addUploads(t, s, "a") },
+		"by a repair":       func(s *pgStore) error { _, err := s.Check(t.Context(), true); return err },
 	} {
 		coordinator, first := database(t, 0), database(t, 1)
 		must(t, Shard(t.Context(), coordinator, first, database(t, 2)))
@@ -125,7 +125,7 @@ func TestEachShardReturnsItsOwnTop(t *testing.T) {
 	must(t, Shard(t.Context(), coordinator, first, database(t, 2)))
 	newGallery(t, coordinator, twins)
 	must(t, pgtest.Exec(t.Context(), first, "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET log_statement = ''all''', current_database()); END $$"))
-	newGallery(t, coordinator, 1).matchesExactly(index.Plan{Top: 5, Selection: index.Selection{Filter: index.Not{Filter: index.IDs{1}}}}, 0)
+	newGallery(t, coordinator, 1).matchesExactly(store.Plan{Top: 5, Selection: store.Selection{Filter: store.Not{Filter: store.IDs{1}}}}, 0)
 	if !regexp.MustCompile(`CURSOR FOR\s+SELECT .* WHERE .*id <> ALL.* ORDER BY \(v0 .* LIMIT`).MatchString(testServer(t, 1).Log()) {
 		t.Error("the shard was not asked to filter, order and limit")
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // Tidy builds the vector indexes once there are enough pictures. PostgreSQL keeps them up from then on.
-func (s *store) Tidy(ctx context.Context) error {
+func (s *pgStore) Tidy(ctx context.Context) error {
 	var due []column
 	var shards, pictures int
 	err := s.transact(ctx, beginRead, func(t *tx) error {
@@ -44,7 +44,7 @@ func (s *store) Tidy(ctx context.Context) error {
 var errBeingBuilt = errors.New("another process is building the index")
 
 // build makes a column's index on all nodes at once, and then lets searches use it.
-func (s *store) build(ctx context.Context, c column, shards int) error {
+func (s *pgStore) build(ctx context.Context, c column, shards int) error {
 	var nodes errgroup.Group
 	for i := range max(shards, 1) {
 		nodes.Go(func() error {
@@ -60,7 +60,7 @@ func (s *store) build(ctx context.Context, c column, shards int) error {
 	})
 }
 
-func (s *store) buildOn(ctx context.Context, c column, number int, isShard bool) (err error) {
+func (s *pgStore) buildOn(ctx context.Context, c column, number int, isShard bool) (err error) {
 	pooled, err := s.pool.Acquire(ctx)
 	if err != nil {
 		return err

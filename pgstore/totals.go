@@ -4,19 +4,19 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
-func (v *view) Totals() (index.Totals, error) {
+func (v *view) Totals() (store.Totals, error) {
 	l, err := v.layout()
 	if err != nil {
-		return index.Totals{}, err
+		return store.Totals{}, err
 	}
-	totals := index.Totals{
-		Pictures: map[index.FolderID]int{}, Described: map[index.Column]int{}, ColumnBytes: map[index.Column]int64{},
+	totals := store.Totals{
+		Pictures: map[store.FolderID]int{}, Described: map[store.Column]int{}, ColumnBytes: map[store.Column]int64{},
 		Skipped: map[string]int{}, LastID: l.lastID,
 	}
-	var folder index.FolderID
+	var folder store.FolderID
 	var missing, isTable bool
 	var lacks, size int64
 	var count int
@@ -59,17 +59,17 @@ func (c column) storedWidth() int {
 	return c.Width + 2*vectorSlots[c.vectorSlot]
 }
 
-func (v *view) Counts(selection index.Selection, keys []string) (index.Counts, error) {
-	counts := index.Counts{Values: map[string]map[index.Value]int{}}
+func (v *view) Counts(selection store.Selection, keys []string) (store.Counts, error) {
+	counts := store.Counts{Values: map[string]map[store.Value]int{}}
 	for _, key := range keys {
-		counts.Values[key] = map[index.Value]int{}
+		counts.Values[key] = map[store.Value]int{}
 	}
 	if len(selection.Terms) == 0 && selection.MinScore <= 1 {
 		err := v.tally(selection.Filter, &counts)
 		return counts, err
 	}
-	var ids index.IDs
-	err := v.Rows(selection, nil, func(id index.ID, _ [][]byte) error {
+	var ids store.IDs
+	err := v.Rows(selection, nil, func(id store.ID, _ [][]byte) error {
 		ids = append(ids, id)
 		return nil
 	})
@@ -86,7 +86,7 @@ func (v *view) Counts(selection index.Selection, keys []string) (index.Counts, e
 }
 
 // tally adds the pictures that pass a filter to counts, for the keys that it has.
-func (v *view) tally(filter index.Filter, counts *index.Counts) error {
+func (v *view) tally(filter store.Filter, counts *store.Counts) error {
 	l, err := v.layout()
 	if err != nil {
 		return err

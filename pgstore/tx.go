@@ -32,7 +32,7 @@ const (
 
 // tx is a transaction. Statements wait in a queue, and go to the server together at the next send.
 type tx struct {
-	*store
+	*pgStore
 	ctx    context.Context
 	conn   *pgx.Conn
 	queued *pgx.Batch
@@ -42,17 +42,17 @@ type tx struct {
 }
 
 // transact runs work in a transaction, and again if a server went away. So work must be idempotent.
-func (s *store) transact(ctx context.Context, begin string, work func(*tx) error) error {
+func (s *pgStore) transact(ctx context.Context, begin string, work func(*tx) error) error {
 	return s.retry(ctx, isPassing, func() error { return s.attempt(ctx, begin, work) })
 }
 
-func (s *store) attempt(ctx context.Context, begin string, work func(*tx) error) error {
+func (s *pgStore) attempt(ctx context.Context, begin string, work func(*tx) error) error {
 	conn, err := s.pool.Acquire(ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Release()
-	t := &tx{store: s, ctx: ctx, conn: conn.Conn(), queued: &pgx.Batch{}}
+	t := &tx{pgStore: s, ctx: ctx, conn: conn.Conn(), queued: &pgx.Batch{}}
 	t.queue(begin)
 	calls := make([]string, len(settings))
 	for i, setting := range settings {

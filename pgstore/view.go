@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 type view struct {
@@ -14,11 +14,11 @@ type view struct {
 	contents
 }
 
-func (s *store) View(ctx context.Context, read func(index.View) error) error {
+func (s *pgStore) View(ctx context.Context, read func(store.View) error) error {
 	return s.transact(ctx, beginRead, func(t *tx) error { return read(&view{t, newContents()}) })
 }
 
-func (v *view) Folders() ([]index.Folder, error) {
+func (v *view) Folders() ([]store.Folder, error) {
 	l, err := v.layout()
 	if err != nil {
 		return nil, err
@@ -26,19 +26,19 @@ func (v *view) Folders() ([]index.Folder, error) {
 	return slices.Clone(l.folders), nil
 }
 
-func (v *view) Columns() ([]index.Column, error) {
+func (v *view) Columns() ([]store.Column, error) {
 	l, err := v.layout()
 	if err != nil {
 		return nil, err
 	}
-	columns := make([]index.Column, len(l.columns))
+	columns := make([]store.Column, len(l.columns))
 	for i, c := range l.columns {
 		columns[i] = c.Column
 	}
 	return columns, nil
 }
 
-func (v *view) records(sql string, args ...any) (records []index.Record, err error) {
+func (v *view) records(sql string, args ...any) (records []store.Record, err error) {
 	v.eachPicture(sql, args, func(p picture) {
 		v.meet(p.ID)
 		records, v.lacks[p.ID] = append(records, p.Record), p.lacks
@@ -49,27 +49,27 @@ func (v *view) records(sql string, args ...any) (records []index.Record, err err
 
 const selectPictures = "SELECT " + pictureFields + " FROM huedex.pictures WHERE "
 
-func (v *view) Records(ids []index.ID) ([]index.Record, error) {
+func (v *view) Records(ids []store.ID) ([]store.Record, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
 	found, err := v.records(selectPictures+"id = ANY($1)", numbers(ids))
-	slices.SortFunc(found, func(a, b index.Record) int { return cmp.Compare(a.ID, b.ID) })
-	records := make([]index.Record, 0, len(found))
+	slices.SortFunc(found, func(a, b store.Record) int { return cmp.Compare(a.ID, b.ID) })
+	records := make([]store.Record, 0, len(found))
 	for _, id := range ids {
-		if i, exists := slices.BinarySearchFunc(found, id, func(r index.Record, id index.ID) int { return cmp.Compare(r.ID, id) }); exists {
+		if i, exists := slices.BinarySearchFunc(found, id, func(r store.Record, id store.ID) int { return cmp.Compare(r.ID, id) }); exists {
 			records = append(records, found[i])
 		}
 	}
 	return records, err
 }
 
-func (v *view) Find(folder index.FolderID, key string) (index.Record, bool, error) {
+func (v *view) Find(folder store.FolderID, key string) (store.Record, bool, error) {
 	// Each half of the condition has its own index.
 	found, err := v.records(selectPictures+"(place = $1 AND missing OR place = $1 AND NOT missing) AND folder = $2 AND key = $3 ORDER BY missing, id DESC LIMIT 1",
 		placeOf(folder, key), folder, []byte(key))
 	if len(found) == 0 {
-		return index.Record{}, false, err
+		return store.Record{}, false, err
 	}
 	return found[0], true, err
 }
@@ -81,11 +81,11 @@ func limitTo(limit int) string {
 	return " LIMIT " + strconv.Itoa(limit)
 }
 
-func (v *view) WithHash(hash index.Hash, limit int) ([]index.Record, error) {
+func (v *view) WithHash(hash store.Hash, limit int) ([]store.Record, error) {
 	return v.records(selectPictures+"hash = $1 ORDER BY missing DESC, id"+limitTo(limit), [16]byte(hash))
 }
 
-func (v *view) List(listing index.Listing) ([]index.Record, error) {
+func (v *view) List(listing store.Listing) ([]store.Record, error) {
 	l, err := v.layout()
 	if err != nil {
 		return nil, err
@@ -95,7 +95,7 @@ func (v *view) List(listing index.Listing) ([]index.Record, error) {
 	return v.records("SELECT * FROM ("+l.onEachNode(query)+") AS pages"+order, args...)
 }
 
-func (v *view) Dirs(folder index.FolderID) (dirs []string, err error) {
+func (v *view) Dirs(folder store.FolderID) (dirs []string, err error) {
 	l, err := v.layout()
 	if err != nil {
 		return nil, err
@@ -110,15 +110,15 @@ func (v *view) Dirs(folder index.FolderID) (dirs []string, err error) {
 	return dirs, err
 }
 
-func (v *view) Files(folder index.FolderID, dir string) (files []index.File, err error) {
-	var file index.File
+func (v *view) Files(folder store.FolderID, dir string) (files []store.File, err error) {
+	var file store.File
 	var key name
 	var stamp int64
 	const inDir = "folder = $1 AND dir_place = $2 AND dir = $3"
 	v.each("SELECT key, stamp, id, missing FROM huedex.pictures WHERE "+inDir+" UNION ALL SELECT key, stamp, 0, false FROM huedex.skips WHERE "+inDir,
 		arguments{folder, placeOf(folder, dir), []byte(dir)}, []any{&key, &stamp, (*int64)(&file.ID), &file.Missing}, func() error {
 			_, file.Name = splitKey(string(key))
-			file.Stamp = index.Stamp(stamp)
+			file.Stamp = store.Stamp(stamp)
 			files = append(files, file)
 			return nil
 		})
@@ -126,12 +126,12 @@ func (v *view) Files(folder index.FolderID, dir string) (files []index.File, err
 	return files, err
 }
 
-func (v *view) Skips(limit int) (skips []index.Skip, err error) {
-	var skip index.Skip
+func (v *view) Skips(limit int) (skips []store.Skip, err error) {
+	var skip store.Skip
 	var stamp int64
 	v.each("SELECT folder, key, stamp, kind, reason FROM huedex.skips WHERE kind <> '' ORDER BY folder, key"+limitTo(limit), nil,
 		[]any{&skip.Folder, (*name)(&skip.Key), &stamp, (*name)(&skip.Kind), (*name)(&skip.Reason)}, func() error {
-			skip.Stamp = index.Stamp(stamp)
+			skip.Stamp = store.Stamp(stamp)
 			skips = append(skips, skip)
 			return nil
 		})

@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 )
 
 // write replaces the rows of the drafts that have changed.
-func (t *tx) write(byID map[index.ID]*draft) error {
+func (t *tx) write(byID map[store.ID]*draft) error {
 	drafts := slices.SortedFunc(maps.Values(byID), func(a, b *draft) int { return cmp.Compare(a.ID, b.ID) })
 	if err := t.keepCells(drafts); err != nil {
 		return err
@@ -25,7 +25,7 @@ func (t *tx) write(byID map[index.ID]*draft) error {
 		{"descriptors", func(d *draft) bool { return d.cells != nil }, t.writeDescriptors},
 		{"copies", func(d *draft) bool { return d.reducedCopy != nil }, t.writeCopies},
 	} {
-		var old []index.ID
+		var old []store.ID
 		var fresh []*draft
 		for _, d := range drafts {
 			if d.stored && (d.deleted || table.changed(d)) {
@@ -46,7 +46,7 @@ func (t *tx) write(byID map[index.ID]*draft) error {
 
 // keepCells completes the drafts that get only some of their descriptors anew.
 func (t *tx) keepCells(drafts []*draft) error {
-	columns, partial := t.known.columns, map[index.ID]*draft{}
+	columns, partial := t.known.columns, map[store.ID]*draft{}
 	keeps := func(d *draft, i int) bool { return d.cells[i] == nil && d.lacks&columns[i].bit() == 0 }
 	for _, d := range drafts {
 		for i := range d.cells {
@@ -63,7 +63,7 @@ func (t *tx) keepCells(drafts []*draft) error {
 		fields += ", " + c.cell()
 	}
 	t.eachRow("SELECT "+fields+" FROM huedex.descriptors WHERE id = ANY($1)", arguments{numbers(slices.Collect(maps.Keys(partial)))},
-		func(id index.ID, cells [][]byte) error {
+		func(id store.ID, cells [][]byte) error {
 			for i, cell := range cells {
 				if d := partial[id]; keeps(d, i) && len(cell) == columns[i].Width {
 					d.cells[i] = slices.Clone(cell)
@@ -90,7 +90,7 @@ func (t *tx) writePictures(drafts []*draft) error {
 			w.int64(d.lacks & live)
 			w.integer(int64(d.Width), 4)
 			w.integer(int64(d.Height), 4)
-			w.integer(int64(slices.Index(index.Formats, d.Format)), 2)
+			w.integer(int64(slices.Index(store.Formats, d.Format)), 2)
 			w.boolean(d.Missing)
 			w.bytes(d.Hash[:])
 			if d.Taken.IsZero() {

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/image/bmp"
 
-	"github.com/huedex/huedex/internal/shrink"
+	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
 // bmpHeader is the start of a file: BITMAPFILEHEADER and BITMAPINFOHEADER.

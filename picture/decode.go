@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/huedex/huedex/internal/colorprofile"
-	"github.com/huedex/huedex/internal/exif"
+	"github.com/huedex/huedex/picture/internal/icc"
+	"github.com/huedex/huedex/picture/internal/metadata"
 )
 
 // Info is what a file says about its picture.
@@ -35,7 +35,7 @@ type Decoder struct {
 
 	prepared        sync.Once
 	files, decoding share
-	profiles        colorprofile.Cache
+	profiles        icc.Cache
 }
 
 // DecodeFile is [Decoder.Decode] for the file at path.
@@ -114,7 +114,7 @@ func (d *Decoder) develop(ctx context.Context, format string, s *Source, side in
 	if err != nil {
 		return nil, Info{}, err
 	}
-	facts := exif.Read(s.Exif)
+	facts := metadata.Read(s.Exif)
 	d.convertToSRGB(p, s, facts.AdobeRGB)
 	orientation := cmp.Or(s.Orientation, facts.Orientation)
 	info := Info{Format: format, Width: s.Width, Height: s.Height, Taken: facts.Taken}
@@ -126,15 +126,15 @@ func (d *Decoder) develop(ctx context.Context, format string, s *Source, side in
 
 // convertToSRGB follows the best description that s has of p's colors.
 func (d *Decoder) convertToSRGB(p *Picture, s *Source, adobeRGB bool) {
-	planes := colorprofile.Planes{R: p.R, G: p.G, B: p.B, Black: s.black}
+	planes := icc.Planes{R: p.R, G: p.G, B: p.B, Black: s.black}
 	switch {
 	case d.profiles.ConvertICC(planes, s.Profile):
 	case s.black != nil:
-		colorprofile.ConvertInks(planes)
+		icc.ConvertInks(planes)
 	case s.Primaries != 0:
-		d.profiles.Convert(planes, colorprofile.CICP(s.Primaries, s.Transfer))
+		d.profiles.Convert(planes, icc.CICP(s.Primaries, s.Transfer))
 	case adobeRGB:
-		d.profiles.Convert(planes, colorprofile.AdobeRGB())
+		d.profiles.Convert(planes, icc.AdobeRGB())
 	default:
 		d.profiles.Convert(planes, s.space)
 	}

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/huedex/huedex/internal/testenv"
+	"github.com/huedex/huedex/internal/testing/testenv"
 	"github.com/huedex/huedex/picture"
 )
 

@@ -3,19 +3,19 @@ package picture
 import (
 	"errors"
 
-	"github.com/huedex/huedex/internal/jpegreduce"
+	"github.com/huedex/huedex/picture/internal/jpeg"
 )
 
 // jpegFile is a JPEG whose header has been read.
-type jpegFile struct{ *jpegreduce.File }
+type jpegFile struct{ *jpeg.File }
 
 func openJPEG(data []byte) (jpegFile, error) {
-	file, err := jpegreduce.Open(data)
+	file, err := jpeg.Open(data)
 	return jpegFile{file}, jpegError(err)
 }
 
 func jpegError(err error) error {
-	if kind, ok := errors.AsType[jpegreduce.UnsupportedError](err); ok {
+	if kind, ok := errors.AsType[jpeg.UnsupportedError](err); ok {
 		return &UnsupportedError{Kind: string(kind)}
 	}
 	return err

@@ -13,7 +13,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/huedex/huedex/internal/colorprofile"
+	"github.com/huedex/huedex/picture/internal/icc"
 )
 
 // pngChunk is a chunk's type, body and checksum.
@@ -204,7 +204,7 @@ func (f *pngFile) describeColors(s *Source) {
 	if f.profile != nil {
 		_, compressed, _ := bytes.Cut(f.profile.body(), []byte{0, 0}) // after the name and the method
 		if r, err := zlib.NewReader(bytes.NewReader(compressed)); err == nil {
-			s.Profile, _ = io.ReadAll(io.LimitReader(r, colorprofile.MaxProfileSize)) // What is cut short fails to parse.
+			s.Profile, _ = io.ReadAll(io.LimitReader(r, icc.MaxProfileSize)) // What is cut short fails to parse.
 		}
 	}
 	if f.srgb != nil || f.gamma == nil {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/huedex/huedex/internal/inflate"
 	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/picture/internal/inflate"
 )
 
 var errCutShort = errors.New("the file is cut short")

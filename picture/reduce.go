@@ -5,7 +5,7 @@ import (
 	"image"
 	"sync"
 
-	"github.com/huedex/huedex/internal/shrink"
+	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
 // FromImage area-averages an sRGB image to at most side pixels on its long

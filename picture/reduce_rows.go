@@ -6,7 +6,7 @@ import (
 	"image/color"
 
 	"github.com/huedex/huedex/internal/kernel"
-	"github.com/huedex/huedex/internal/shrink"
+	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
 // pixelsOf reads an image's rows for averaging. An [image.NYCbCrA] stays in YCbCr; all others give RGB.

@@ -10,7 +10,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/huedex/huedex/internal/shrink"
+	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
 // areaAverage is the definition: the alpha-weighted mean of the part of the

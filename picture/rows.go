@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 
 	"github.com/huedex/huedex/internal/kernel"
-	"github.com/huedex/huedex/internal/shrink"
+	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
 // rowLayout says how the rows of a PNG or TIFF file store their pixels.

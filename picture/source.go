@@ -6,7 +6,7 @@ import (
 	"image"
 	"io"
 
-	"github.com/huedex/huedex/internal/colorprofile"
+	"github.com/huedex/huedex/picture/internal/icc"
 )
 
 // Codec decodes formats that are too heavy to link into every program.
@@ -41,7 +41,7 @@ type Source struct {
 	// magenta and yellow.
 	black []uint8
 	// space counts when nothing else describes the colors.
-	space colorprofile.Space
+	space icc.Space
 }
 
 func openBuiltIn(format string, data []byte, side int) (*Source, error) {

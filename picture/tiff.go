@@ -8,8 +8,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/huedex/huedex/internal/exif"
 	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/picture/internal/metadata"
 )
 
 // The values of TIFF's Photometric field.
@@ -26,7 +26,7 @@ const (
 // x/image would hold all of it, and knows no CMYK, JPEG or separate planes.
 type tiffFile struct {
 	data   []byte
-	dir    exif.Directory
+	dir    metadata.Directory
 	layout *rowLayout
 	height int
 	// Blocks are strips or tiles. There are across×down of them in each plane.
@@ -43,12 +43,12 @@ type tiffFile struct {
 }
 
 func tiffSource(data []byte, side int) (*Source, error) {
-	dir := exif.First(data)
+	dir := metadata.First(data)
 	f := &tiffFile{
-		data: data, dir: dir, height: int(dir.Int(exif.ImageLength, 0)),
-		compression: dir.Int(exif.Compression, uncompressed), differenced: dir.Int(exif.Predictor, 1) == 2,
+		data: data, dir: dir, height: int(dir.Int(metadata.ImageLength, 0)),
+		compression: dir.Int(metadata.Compression, uncompressed), differenced: dir.Int(metadata.Predictor, 1) == 2,
 	}
-	width := int(dir.Int(exif.ImageWidth, 0))
+	width := int(dir.Int(metadata.ImageWidth, 0))
 	if width <= 0 || f.height <= 0 {
 		return nil, errors.New("no size")
 	}
@@ -58,7 +58,7 @@ func tiffSource(data []byte, side int) (*Source, error) {
 	if err := f.readBlocks(); err != nil {
 		return nil, err
 	}
-	s := &Source{Width: width, Height: f.height, Exif: data, Profile: dir.Bytes(exif.ICCProfile)}
+	s := &Source{Width: width, Height: f.height, Exif: data, Profile: dir.Bytes(metadata.ICCProfile)}
 	s.Memory = f.layout.memory() + int64(f.across)*int64(f.planes)*f.blockMemory()
 	s.Decode = func(ctx context.Context) (p *Picture, err error) {
 		f.open = make([]io.Reader, f.across*f.planes)
@@ -75,15 +75,15 @@ func tiffSource(data []byte, side int) (*Source, error) {
 
 func (f *tiffFile) readLayout(width int) error {
 	l := &rowLayout{
-		width: width, colors: 1, channels: int(f.dir.Int(exif.SamplesPerPixel, 1)),
-		depth: int(f.dir.Int(exif.BitsPerSample, 1)), littleEndian: f.dir.Order == binary.LittleEndian,
+		width: width, colors: 1, channels: int(f.dir.Int(metadata.SamplesPerPixel, 1)),
+		depth: int(f.dir.Int(metadata.BitsPerSample, 1)), littleEndian: f.dir.Order == binary.LittleEndian,
 	}
 	f.layout = l
 	const unsigned = 1
-	if f.dir.Int(exif.SampleFormat, unsigned) != unsigned {
+	if f.dir.Int(metadata.SampleFormat, unsigned) != unsigned {
 		return &UnsupportedError{Kind: "TIFF with signed or floating-point samples"}
 	}
-	photometric := f.dir.Int(exif.Photometric, blackIsZero)
+	photometric := f.dir.Int(metadata.Photometric, blackIsZero)
 	switch {
 	case photometric == tiffRGB || photometric == tiffYCbCr && f.compression == jpegCompression:
 		l.colors = 3
@@ -100,7 +100,7 @@ func (f *tiffFile) readLayout(width int) error {
 		return &UnsupportedError{Kind: fmt.Sprintf("%d-bit TIFF of this kind", l.depth)}
 	}
 	const associated, unassociated = 1, 2
-	if extra := f.dir.Int(exif.ExtraSamples, 0); l.channels > l.colors && l.colors < 4 {
+	if extra := f.dir.Int(metadata.ExtraSamples, 0); l.channels > l.colors && l.colors < 4 {
 		l.alpha, l.premultiplied = extra == associated || extra == unassociated, extra == associated
 	}
 	switch {
@@ -117,7 +117,7 @@ func (f *tiffFile) readLayout(width int) error {
 
 func (f *tiffFile) readPalette() error {
 	colors := 1 << f.layout.depth
-	levels := f.dir.Ints(exif.ColorMap, 3*256)
+	levels := f.dir.Ints(metadata.ColorMap, 3*256)
 	if len(levels) < 3*colors {
 		return errors.New("bad palette")
 	}
@@ -130,14 +130,14 @@ func (f *tiffFile) readPalette() error {
 
 func (f *tiffFile) readBlocks() error {
 	width := f.layout.width
-	offsets, sizes := exif.StripOffsets, exif.StripByteCounts
-	f.blockWidth, f.blockHeight = width, int(f.dir.Int(exif.RowsPerStrip, 0))
+	offsets, sizes := metadata.StripOffsets, metadata.StripByteCounts
+	f.blockWidth, f.blockHeight = width, int(f.dir.Int(metadata.RowsPerStrip, 0))
 	if f.blockHeight <= 0 || f.blockHeight > f.height {
 		f.blockHeight = f.height
 	}
-	if f.dir.Has(exif.TileWidth) {
-		offsets, sizes = exif.TileOffsets, exif.TileByteCounts
-		f.blockWidth, f.blockHeight = int(f.dir.Int(exif.TileWidth, 0)), int(f.dir.Int(exif.TileLength, 0))
+	if f.dir.Has(metadata.TileWidth) {
+		offsets, sizes = metadata.TileOffsets, metadata.TileByteCounts
+		f.blockWidth, f.blockHeight = int(f.dir.Int(metadata.TileWidth, 0)), int(f.dir.Int(metadata.TileLength, 0))
 		// The limit on pixels is checked against the picture, so its tiles may not dwarf it.
 		if f.blockWidth < 8 || f.blockWidth > width+4096 || f.blockHeight < 1 || f.blockHeight > f.height+4096 ||
 			f.blockWidth*f.layout.depth%8 != 0 {
@@ -145,7 +145,7 @@ func (f *tiffFile) readBlocks() error {
 		}
 	}
 	f.across, f.down, f.planes = (width+f.blockWidth-1)/f.blockWidth, (f.height+f.blockHeight-1)/f.blockHeight, 1
-	if f.dir.Int(exif.PlanarConfig, 1) == 2 {
+	if f.dir.Int(metadata.PlanarConfig, 1) == 2 {
 		f.planes = f.layout.channels
 	}
 	const maxBlocks = 1 << 22

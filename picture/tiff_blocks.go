@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/image/ccitt"
 
-	"github.com/huedex/huedex/internal/exif"
-	"github.com/huedex/huedex/internal/inflate"
-	"github.com/huedex/huedex/internal/tifflzw"
+	"github.com/huedex/huedex/picture/internal/inflate"
+	"github.com/huedex/huedex/picture/internal/metadata"
+	"github.com/huedex/huedex/picture/internal/tifflzw"
 )
 
 // The values of TIFF's Compression field.
@@ -36,7 +36,7 @@ func (f *tiffFile) checkCompression() error {
 		supported = true
 	case group3Compression:
 		const twoDimensional = 1
-		supported = l.depth == 1 && f.dir.Int(exif.T4Options, 0)&twoDimensional == 0
+		supported = l.depth == 1 && f.dir.Int(metadata.T4Options, 0)&twoDimensional == 0
 	case group4Compression:
 		supported = l.depth == 1
 	case jpegCompression:
@@ -61,7 +61,7 @@ func (f *tiffFile) blockMemory() int64 {
 
 // bitsReversed reports whether each stored byte begins with its lowest bit, as fax machines send it.
 func (f *tiffFile) bitsReversed() bool {
-	return f.dir.Int(exif.FillOrder, 1) == 2 && f.compression != jpegCompression
+	return f.dir.Int(metadata.FillOrder, 1) == 2 && f.compression != jpegCompression
 }
 
 // openBlock returns the rows of a strip or tile. It may reuse the reader of the one above.
@@ -87,7 +87,7 @@ func (f *tiffFile) openBlock(i int, above io.Reader) (io.Reader, error) {
 		return &packBits{packed: stored}, nil
 	case group3Compression, group4Compression:
 		const fillBits = 4
-		if f.compression == group3Compression && f.dir.Int(exif.T4Options, 0)&fillBits != 0 {
+		if f.compression == group3Compression && f.dir.Int(metadata.T4Options, 0)&fillBits != 0 {
 			return &alignedFax{coded: stored, width: f.blockWidth}, nil
 		}
 		format := ccitt.Group3
@@ -111,7 +111,7 @@ func reuse[T any](old any) *T {
 
 func (f *tiffFile) openJPEGBlock(stored []byte) (io.Reader, error) {
 	// Shared tables are a JPEG of their own, to be joined at its end marker.
-	if tables := f.dir.Bytes(exif.JPEGTables); len(tables) > 4 && len(stored) > 2 {
+	if tables := f.dir.Bytes(metadata.JPEGTables); len(tables) > 4 && len(stored) > 2 {
 		stored = slices.Concat(tables[:len(tables)-2], stored[2:])
 	}
 	block, err := openJPEG(stored)

@@ -7,9 +7,9 @@ import (
 	"image"
 	"iter"
 
-	"github.com/huedex/huedex/internal/shrink"
-	"github.com/huedex/huedex/internal/vp8"
-	"github.com/huedex/huedex/internal/vp8l"
+	"github.com/huedex/huedex/picture/internal/shrink"
+	"github.com/huedex/huedex/picture/internal/vp8"
+	"github.com/huedex/huedex/picture/internal/vp8l"
 )
 
 // webpFrame is a still picture, or the first frame of an animation.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/huedex/huedex/internal/shrink"
-	"github.com/huedex/huedex/internal/vp8"
-	"github.com/huedex/huedex/internal/vp8l"
+	"github.com/huedex/huedex/picture/internal/shrink"
+	"github.com/huedex/huedex/picture/internal/vp8"
+	"github.com/huedex/huedex/picture/internal/vp8l"
 )
 
 var vp8Decoders = sync.Pool{New: func() any { return new(vp8.Decoder) }}

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/huedex/huedex/internal/cli"
+	"github.com/huedex/huedex/internal/app/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // A kill loses at most one commit's work, and a page sees new pictures within commitDelay.
@@ -17,16 +17,16 @@ const (
 
 // change is what one file does to the index. The zero value does nothing.
 type change struct {
-	put *index.Put
+	put *store.Put
 	// count adds the put to the report, once it is committed.
 	count  func(*Report)
-	tags   *index.TagChange
-	gone   index.ID
-	skip   *index.Skip
-	unskip *index.Skip
+	tags   *store.TagChange
+	gone   store.ID
+	skip   *store.Skip
+	unskip *store.Skip
 }
 
-func (c change) addTo(batch *index.Batch) {
+func (c change) addTo(batch *store.Batch) {
 	if c.put != nil {
 		batch.Puts = append(batch.Puts, *c.put)
 	}
@@ -101,7 +101,7 @@ func (r *run) showProgress() {
 }
 
 func (r *run) commit(ctx context.Context, changes []change) error {
-	batch := index.Batch{Puts: make([]index.Put, 0, len(changes))}
+	batch := store.Batch{Puts: make([]store.Put, 0, len(changes))}
 	for _, c := range changes {
 		c.addTo(&batch)
 	}

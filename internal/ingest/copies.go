@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // copyRest is how long after the last copy the deletion of an original still completes a move.
@@ -38,18 +38,18 @@ func (c *recentCopies) expire() {
 }
 
 // succeed returns the batch in which each gone picture takes the place of its recent copy, or else is missing.
-func (c *recentCopies) succeed(view index.View, gone []index.Record, vanished map[index.ID]place) (*index.Batch, error) {
+func (c *recentCopies) succeed(view store.View, gone []store.Record, vanished map[store.ID]place) (*store.Batch, error) {
 	if len(c.places) == 0 {
-		return &index.Batch{Gone: index.RecordIDs(gone)}, nil
+		return &store.Batch{Gone: store.RecordIDs(gone)}, nil
 	}
-	var batch index.Batch
-	taken := map[index.ID]bool{}
+	var batch store.Batch
+	taken := map[store.ID]bool{}
 	for _, original := range gone {
 		twins, err := view.WithHash(original.Hash, maxTwins)
 		if err != nil {
 			return nil, err
 		}
-		twins = slices.DeleteFunc(twins, func(twin index.Record) bool {
+		twins = slices.DeleteFunc(twins, func(twin store.Record) bool {
 			_, goneToo := vanished[twin.ID]
 			// A copy with tags of its own has become a picture of its own.
 			return !c.places[placeOf(twin)] || twin.Missing || goneToo || twin.ID <= original.ID || len(twin.Tags) > 0 || taken[twin.ID]
@@ -58,7 +58,7 @@ func (c *recentCopies) succeed(view index.View, gone []index.Record, vanished ma
 			batch.Gone = append(batch.Gone, original.ID)
 			continue
 		}
-		heir := twins[max(0, slices.IndexFunc(twins, func(twin index.Record) bool { return path.Base(twin.Key) == path.Base(original.Key) }))]
+		heir := twins[max(0, slices.IndexFunc(twins, func(twin store.Record) bool { return path.Base(twin.Key) == path.Base(original.Key) }))]
 		batch.Puts = append(batch.Puts, *moveTo(original, placeOf(heir), heir.Stamp))
 		batch.Delete, taken[heir.ID] = append(batch.Delete, heir.ID), true
 	}

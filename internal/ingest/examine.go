@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io/fs"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -45,7 +45,7 @@ func (r *run) identify(ctx context.Context, t *task) (c change, err error) {
 				return err
 			}
 		}
-		put, err := r.describe(ctx, index.Record{ID: t.known, Folder: t.folder, Key: t.key, Stamp: t.stamp, Hash: t.hash}, data)
+		put, err := r.describe(ctx, store.Record{ID: t.known, Folder: t.folder, Key: t.key, Stamp: t.stamp, Hash: t.hash}, data)
 		c = change{put: &put, count: countAdded}
 		if t.known != 0 {
 			c.count = countUpdated
@@ -57,7 +57,7 @@ func (r *run) identify(ctx context.Context, t *task) (c change, err error) {
 
 // confirmKnown makes an edited file a new one if its picture has moved on, in this run or another writer's.
 func (r *run) confirmKnown(ctx context.Context, t *task) error {
-	records, err := read(ctx, r.Store, func(view index.View) ([]index.Record, error) { return view.Records([]index.ID{t.known}) })
+	records, err := read(ctx, r.Store, func(view store.View) ([]store.Record, error) { return view.Records([]store.ID{t.known}) })
 	if len(records) == 0 || placeOf(records[0]) != t.place {
 		t.known = 0
 	}
@@ -73,7 +73,7 @@ func (r *run) skip(t *task, cause error) change {
 		}
 		return change{}
 	}
-	skip := index.Skip{Folder: t.folder, Key: t.key, Stamp: skipStamp(t.stamp)}
+	skip := store.Skip{Folder: t.folder, Key: t.key, Stamp: skipStamp(t.stamp)}
 	if picture.ClaimsPicture(t.key) || !errors.Is(cause, picture.ErrNotPicture) {
 		skipped := SkippedFor(path, cause)
 		skip.Kind, skip.Reason = skipped.Kind, skipped.Reason

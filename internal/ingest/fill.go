@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -17,19 +17,19 @@ func (p *Pipeline) Fill(ctx context.Context) error {
 }
 
 func (r *run) fill(ctx context.Context, scopes []scope) error {
-	lacking, readable := index.Or{}, index.Or{index.Under{Folder: index.Uploads}}
+	lacking, readable := store.Or{}, store.Or{store.Under{Folder: store.Uploads}}
 	for _, column := range r.Columns {
-		lacking = append(lacking, index.Lacks{Column: column.Column})
+		lacking = append(lacking, store.Lacks{Column: column.Column})
 	}
 	for _, folder := range r.roots.Local() {
 		if !folder.Offline {
-			readable = append(readable, index.Under{Folder: folder.ID})
+			readable = append(readable, store.Under{Folder: folder.ID})
 		}
 	}
-	listing := index.Listing{Filter: index.And{lacking, readable}, Limit: commitSize}
-	refill := func(ctx context.Context, record *index.Record) (change, error) { return r.refill(ctx, record, scopes) }
-	return process(ctx, r, refill, func(ctx context.Context, queue func(*index.Record) error, _ func(change) error) error {
-		for page, err := range index.Pages(ctx, r.Store, listing) {
+	listing := store.Listing{Filter: store.And{lacking, readable}, Limit: commitSize}
+	refill := func(ctx context.Context, record *store.Record) (change, error) { return r.refill(ctx, record, scopes) }
+	return process(ctx, r, refill, func(ctx context.Context, queue func(*store.Record) error, _ func(change) error) error {
+		for page, err := range store.Pages(ctx, r.Store, listing) {
 			for i := 0; i < len(page) && err == nil; i++ {
 				page[i].Tags = nil
 				err = queue(&page[i])
@@ -42,7 +42,7 @@ func (r *run) fill(ctx context.Context, scopes []scope) error {
 	})
 }
 
-func (r *run) refill(ctx context.Context, record *index.Record, scopes []scope) (change, error) {
+func (r *run) refill(ctx context.Context, record *store.Record, scopes []scope) (change, error) {
 	working, err := r.reload(ctx, record)
 	if err := endOfRun(ctx, err); err != nil {
 		return change{}, err
@@ -51,8 +51,8 @@ func (r *run) refill(ctx context.Context, record *index.Record, scopes []scope) 
 		// It stays uncovered, which searches report. Its file is left to its own folder's sync.
 		return change{}, nil
 	}
-	lacking, err := read(ctx, r.Store, func(view index.View) ([]Column, error) { return r.lacking(view, record.ID) })
-	c := change{put: &index.Put{Record: *record, Descriptors: Describe(working, lacking)}, count: countUpdated}
+	lacking, err := read(ctx, r.Store, func(view store.View) ([]Column, error) { return r.lacking(view, record.ID) })
+	c := change{put: &store.Put{Record: *record, Descriptors: Describe(working, lacking)}, count: countUpdated}
 	surveyed := slices.ContainsFunc(scopes, func(s scope) bool { return s.folder == record.Folder && s.covers(crawl.Parent(record.Key)) })
 	if r.claimed[record.ID] { // nothing claims any more, so this needs no lock
 		c.count = nil
@@ -62,8 +62,8 @@ func (r *run) refill(ctx context.Context, record *index.Record, scopes []scope) 
 	return c, err
 }
 
-func (p *Pipeline) lacking(view index.View, id index.ID) ([]Column, error) {
-	columns := make([]index.Column, len(p.Columns))
+func (p *Pipeline) lacking(view store.View, id store.ID) ([]Column, error) {
+	columns := make([]store.Column, len(p.Columns))
 	for i, column := range p.Columns {
 		columns[i] = column.Column
 	}
@@ -78,9 +78,9 @@ func (p *Pipeline) lacking(view index.View, id index.ID) ([]Column, error) {
 }
 
 // reload returns a picture as it was indexed, or nil if it can no longer be had.
-func (r *run) reload(ctx context.Context, record *index.Record) (working *picture.Picture, err error) {
-	if record.Folder == index.Uploads {
-		data, err := read(ctx, r.Store, func(view index.View) ([]byte, error) { return view.ReducedCopy(record.ID) })
+func (r *run) reload(ctx context.Context, record *store.Record) (working *picture.Picture, err error) {
+	if record.Folder == store.Uploads {
+		data, err := read(ctx, r.Store, func(view store.View) ([]byte, error) { return view.ReducedCopy(record.ID) })
 		if err == nil {
 			working, _, err = r.Decoder.Decode(ctx, data, picture.WorkingSide)
 		}

@@ -8,15 +8,15 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )
 
 // Pipeline is what ingesting needs.
 type Pipeline struct {
-	Store   index.Store
+	Store   store.Store
 	Decoder *picture.Decoder
 	// Columns are written for each picture.
 	Columns []Column
@@ -29,17 +29,17 @@ type Pipeline struct {
 
 // Column is a stored column with the method that fills it.
 type Column struct {
-	index.Column
+	store.Column
 	Method method.Method
 }
 
 // ColumnOf returns the column in which this version stores a method's descriptors.
-func ColumnOf(m method.Method) index.Column {
+func ColumnOf(m method.Method) store.Column {
 	column := m.Column()
-	return index.Column{Spec: column.Spec, Version: column.Version, Pipeline: picture.Version, Width: column.Width}
+	return store.Column{Spec: column.Spec, Version: column.Version, Pipeline: picture.Version, Width: column.Width}
 }
 
-func (p *Pipeline) apply(ctx context.Context, batch *index.Batch) (index.Applied, error) {
+func (p *Pipeline) apply(ctx context.Context, batch *store.Batch) (store.Applied, error) {
 	applied, err := p.Store.Apply(ctx, batch)
 	if err == nil {
 		p.Committed()
@@ -48,21 +48,21 @@ func (p *Pipeline) apply(ctx context.Context, batch *index.Batch) (index.Applied
 }
 
 func (p *Pipeline) roots(ctx context.Context) (crawl.Roots, error) {
-	folders, err := index.Read(ctx, p.Store, index.View.Folders)
+	folders, err := store.Read(ctx, p.Store, store.View.Folders)
 	return crawl.Roots{Folders: folders, Host: p.Host, IndexDir: p.IndexDir}, err
 }
 
 // Describe extracts a picture's descriptor for each column.
-func Describe(p *picture.Picture, columns []Column) []index.Descriptor {
+func Describe(p *picture.Picture, columns []Column) []store.Descriptor {
 	defer p.Release()
 	width := 0
 	for _, column := range columns {
 		width += column.Width
 	}
 	cells := make([]byte, width)
-	descriptors := make([]index.Descriptor, len(columns))
+	descriptors := make([]store.Descriptor, len(columns))
 	for i, column := range columns {
-		descriptors[i] = index.Descriptor{Column: column.Column, Bytes: cells[:column.Width:column.Width]}
+		descriptors[i] = store.Descriptor{Column: column.Column, Bytes: cells[:column.Width:column.Width]}
 		column.Method.Extract(p, descriptors[i].Bytes)
 		cells = cells[column.Width:]
 	}
@@ -70,18 +70,18 @@ func Describe(p *picture.Picture, columns []Column) []index.Descriptor {
 }
 
 // describe decodes a file into a put, completing a record that has its place and hash.
-func (p *Pipeline) describe(ctx context.Context, record index.Record, data []byte) (index.Put, error) {
+func (p *Pipeline) describe(ctx context.Context, record store.Record, data []byte) (store.Put, error) {
 	working, info, err := p.Decoder.Decode(ctx, data, picture.WorkingSide)
 	if err != nil {
-		return index.Put{}, err
+		return store.Put{}, err
 	}
 	return p.put(record, len(data), working, info), nil
 }
 
-func (p *Pipeline) put(record index.Record, size int, working *picture.Picture, info picture.Info) index.Put {
+func (p *Pipeline) put(record store.Record, size int, working *picture.Picture, info picture.Info) store.Put {
 	record.Bytes, record.Format, record.Taken = int64(size), info.Format, info.Taken
 	record.Width, record.Height = info.Width, info.Height
-	return index.Put{Record: record, Descriptors: Describe(working, p.Columns)}
+	return store.Put{Record: record, Descriptors: Describe(working, p.Columns)}
 }
 
 // storeError marks a failure of the index, which ends a run, among failures of files, which do not.
@@ -97,8 +97,8 @@ func endOfRun(ctx context.Context, failure error) error {
 	return ctx.Err()
 }
 
-func read[T any](ctx context.Context, store index.Store, get func(index.View) (T, error)) (T, error) {
-	value, err := index.Read(ctx, store, get)
+func read[T any](ctx context.Context, db store.Store, get func(store.View) (T, error)) (T, error) {
+	value, err := store.Read(ctx, db, get)
 	if err != nil {
 		err = storeError{fmt.Errorf("reading the index: %w", err)}
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/huedex/huedex/internal/index"
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/embedded"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -26,7 +26,7 @@ type library struct {
 func newLibrary(t *testing.T) *library {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	s, err := store.Open(t.Context(), t.TempDir(), index.Options{Create: true})
+	s, err := embedded.Open(t.Context(), t.TempDir(), store.Options{Create: true})
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
 	return &library{&Pipeline{Store: s, Decoder: &picture.Decoder{}, Workers: 1, Committed: func() {}}, t, root}
@@ -76,12 +76,12 @@ func (l *library) syncWith(request Request) {
 }
 
 // pictures returns the present pictures by name.
-func (l *library) pictures() map[string]index.Record {
+func (l *library) pictures() map[string]store.Record {
 	l.t.Helper()
 	roots, err := l.roots(l.t.Context())
 	must(l.t, err)
-	pictures := map[string]index.Record{}
-	for page, err := range index.Pages(l.t.Context(), l.Store, index.Listing{Limit: commitSize}) {
+	pictures := map[string]store.Record{}
+	for page, err := range store.Pages(l.t.Context(), l.Store, store.Listing{Limit: commitSize}) {
 		must(l.t, err)
 		for _, record := range page {
 			folder, _ := roots.Folder(record.Folder)
@@ -97,8 +97,8 @@ func (l *library) pictures() map[string]index.Record {
 func (l *library) tag(names ...string) {
 	l.t.Helper()
 	for _, name := range names {
-		change := index.TagChange{ID: l.pictures()[name].ID, Set: index.Tags{"was": {{Text: name}}}}
-		_, err := l.apply(l.t.Context(), &index.Batch{Tags: []index.TagChange{change}})
+		change := store.TagChange{ID: l.pictures()[name].ID, Set: store.Tags{"was": {{Text: name}}}}
+		_, err := l.apply(l.t.Context(), &store.Batch{Tags: []store.TagChange{change}})
 		must(l.t, err)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -31,7 +31,7 @@ const (
 	sameNameOnly
 )
 
-func (t *task) evidenceFor(twin index.Record) evidence {
+func (t *task) evidenceFor(twin store.Record) evidence {
 	switch inPlace := placeOf(twin) == t.place; {
 	case inPlace && !twin.Missing, crawl.SameFile(twin.Stamp, t.stamp):
 		return sameFile
@@ -82,11 +82,11 @@ func (r *run) recognize(ctx context.Context, t *task) (change, error) {
 }
 
 // twins returns the pictures with a file's content, the likeliest first.
-func (r *run) twins(ctx context.Context, t *task) ([]index.Record, error) {
+func (r *run) twins(ctx context.Context, t *task) ([]store.Record, error) {
 	if r.fresh {
 		return nil, nil
 	}
-	twins, err := read(ctx, r.Store, func(view index.View) ([]index.Record, error) {
+	twins, err := read(ctx, r.Store, func(view store.View) ([]store.Record, error) {
 		twins, err := view.WithHash(t.hash, maxTwins)
 		if err != nil || len(twins) < maxTwins {
 			return twins, err
@@ -97,24 +97,24 @@ func (r *run) twins(ctx context.Context, t *task) ([]index.Record, error) {
 		}
 		return twins, err
 	})
-	rank := func(twin index.Record) evidence {
+	rank := func(twin store.Record) evidence {
 		if placeOf(twin) == t.place && !twin.Missing {
 			return sameFile - 1 // before its hard links
 		}
 		return t.evidenceFor(twin)
 	}
-	slices.SortStableFunc(twins, func(a, b index.Record) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(twins, func(a, b store.Record) int { return cmp.Compare(rank(a), rank(b)) })
 	return twins, err
 }
 
 // moveTo returns the put that gives a picture another file, and keeps its tags and descriptors.
-func moveTo(record index.Record, to place, stamp index.Stamp) *index.Put {
+func moveTo(record store.Record, to place, stamp store.Stamp) *store.Put {
 	record.Folder, record.Key, record.Stamp, record.Tags, record.Missing = to.folder, to.key, stamp, nil, false
-	return &index.Put{Record: record}
+	return &store.Put{Record: record}
 }
 
 // hasLeft reports whether a picture is no longer where the index has it.
-func (r *run) hasLeft(twin index.Record, found *task) bool {
+func (r *run) hasLeft(twin store.Record, found *task) bool {
 	folder, exists := r.roots.Folder(twin.Folder)
 	if !exists || folder.Host != r.Host || r.isClaimed(twin.ID) {
 		return false
@@ -136,7 +136,7 @@ func (r *run) hasLeft(twin index.Record, found *task) bool {
 }
 
 // StillGone returns the missing pictures but those whose files are back in their places, for the next sync to find.
-func StillGone(view index.View, roots crawl.Roots, missing []index.Record) (gone []index.Record, _ error) {
+func StillGone(view store.View, roots crawl.Roots, missing []store.Record) (gone []store.Record, _ error) {
 	for _, record := range missing {
 		folder, _ := roots.Folder(record.Folder)
 		tree := roots.Tree(folder)

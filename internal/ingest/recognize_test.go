@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 )
 
 func TestTagsStayWithAnEditedFileThatHasABackup(t *testing.T) {
@@ -83,20 +83,20 @@ func TestWatchJoinsTheHalvesOfAMoveToAnotherDrive(t *testing.T) {
 
 // overtaken is a store on which another writer acts right after a directory's entries were first read.
 type overtaken struct {
-	index.Store
+	store.Store
 	other func()
 }
 
 type overtakenView struct {
-	index.View
+	store.View
 	store *overtaken
 }
 
-func (s *overtaken) View(ctx context.Context, read func(index.View) error) error {
-	return s.Store.View(ctx, func(view index.View) error { return read(overtakenView{view, s}) })
+func (s *overtaken) View(ctx context.Context, read func(store.View) error) error {
+	return s.Store.View(ctx, func(view store.View) error { return read(overtakenView{view, s}) })
 }
 
-func (v overtakenView) Files(folder index.FolderID, dir string) ([]index.File, error) {
+func (v overtakenView) Files(folder store.FolderID, dir string) ([]store.File, error) {
 	if other := v.store.other; other != nil {
 		v.store.other = nil
 		defer other()

@@ -7,13 +7,13 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // scope is a part of a folder to bring up to date.
 type scope struct {
-	folder index.FolderID
+	folder store.FolderID
 	dir    string
 	// shallow leaves out the directories under dir.
 	shallow bool
@@ -73,7 +73,7 @@ func (p *Pipeline) register(ctx context.Context, request Request) ([]scope, erro
 			return nil, err
 		}
 	}
-	var batch index.Batch
+	var batch store.Batch
 	for i, folder := range roots.Folders {
 		if i >= len(known) || !slices.Equal(folder.Exclude, known[i].Exclude) {
 			batch.Folders = append(batch.Folders, folder)
@@ -145,10 +145,10 @@ func CheckFolder(roots crawl.Roots, folder string) (string, error) {
 }
 
 // withFolder returns the folders once one of them reaches the path and has the request's exclusions.
-func withFolder(roots crawl.Roots, path string, request Request) ([]index.Folder, error) {
+func withFolder(roots crawl.Roots, path string, request Request) ([]store.Folder, error) {
 	folder, dir, found := roots.Locate(path)
 	if !found || !roots.Tree(folder).Reaches(dir) {
-		folder, dir = index.Folder{Path: path, Host: roots.Host}, ""
+		folder, dir = store.Folder{Path: path, Host: roots.Host}, ""
 		roots.Folders = append(roots.Folders, folder)
 	}
 	tree := roots.Tree(folder)

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"time"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -17,11 +17,11 @@ const settleTime = 2 * time.Second
 
 // survey compares the disk with the index, one directory at a time, and queues the files to read.
 func (r *run) survey(ctx context.Context, scopes []scope, queue func(*task) error, commit func(change) error) error {
-	skips, err := read(ctx, r.Store, func(view index.View) ([]index.Skip, error) { return view.Skips(0) })
+	skips, err := read(ctx, r.Store, func(view store.View) ([]store.Skip, error) { return view.Skips(0) })
 	if err != nil {
 		return err
 	}
-	s := surveyor{run: r, queue: queue, commit: commit, skips: map[place]index.Skip{}, dirs: map[index.FolderID][]string{}}
+	s := surveyor{run: r, queue: queue, commit: commit, skips: map[place]store.Skip{}, dirs: map[store.FolderID][]string{}}
 	for _, skip := range skips {
 		s.skips[place{skip.Folder, skip.Key}] = skip
 	}
@@ -34,18 +34,18 @@ func (r *run) survey(ctx context.Context, scopes []scope, queue func(*task) erro
 }
 
 type place struct {
-	folder index.FolderID
+	folder store.FolderID
 	key    string
 }
 
-func placeOf(record index.Record) place { return place{record.Folder, record.Key} }
+func placeOf(record store.Record) place { return place{record.Folder, record.Key} }
 
 type surveyor struct {
 	*run
 	queue  func(*task) error
 	commit func(change) error
-	skips  map[place]index.Skip
-	dirs   map[index.FolderID][]string
+	skips  map[place]store.Skip
+	dirs   map[store.FolderID][]string
 }
 
 func (s *surveyor) walk(ctx context.Context, scope scope) error {
@@ -93,7 +93,7 @@ func (s *surveyor) knownDirs(ctx context.Context, scope scope) (map[string]bool,
 	dirs, loaded := s.dirs[scope.folder]
 	if !loaded {
 		var err error
-		if dirs, err = read(ctx, s.Store, func(view index.View) ([]string, error) { return view.Dirs(scope.folder) }); err != nil {
+		if dirs, err = read(ctx, s.Store, func(view store.View) ([]string, error) { return view.Dirs(scope.folder) }); err != nil {
 			return nil, err
 		}
 		s.dirs[scope.folder] = dirs
@@ -109,13 +109,13 @@ func (s *surveyor) knownDirs(ctx context.Context, scope scope) (map[string]bool,
 
 // entry is what the index has under one name.
 type entry struct {
-	stamp            index.Stamp
-	present, missing index.ID
+	stamp            store.Stamp
+	present, missing store.ID
 	skipped          bool
 }
 
-func (s *surveyor) entries(ctx context.Context, folder index.FolderID, dir string) (map[string]entry, error) {
-	files, err := read(ctx, s.Store, func(view index.View) ([]index.File, error) { return view.Files(folder, dir) })
+func (s *surveyor) entries(ctx context.Context, folder store.FolderID, dir string) (map[string]entry, error) {
+	files, err := read(ctx, s.Store, func(view store.View) ([]store.File, error) { return view.Files(folder, dir) })
 	entries := make(map[string]entry, len(files))
 	for _, file := range files {
 		e := entries[file.Name]
@@ -132,7 +132,7 @@ func (s *surveyor) entries(ctx context.Context, folder index.FolderID, dir strin
 	return entries, err
 }
 
-func (s *surveyor) compare(ctx context.Context, folder index.FolderID, listing crawl.Listing, known bool) (err error) {
+func (s *surveyor) compare(ctx context.Context, folder store.FolderID, listing crawl.Listing, known bool) (err error) {
 	var entries map[string]entry
 	if known {
 		if entries, err = s.entries(ctx, folder, listing.Dir); err != nil {
@@ -157,7 +157,7 @@ func (s *surveyor) compare(ctx context.Context, folder index.FolderID, listing c
 			s.vanished[e.present] = place{folder, crawl.Join(listing.Dir, name)}
 		}
 		if e.skipped {
-			if err := s.commit(change{unskip: &index.Skip{Folder: folder, Key: crawl.Join(listing.Dir, name)}}); err != nil {
+			if err := s.commit(change{unskip: &store.Skip{Folder: folder, Key: crawl.Join(listing.Dir, name)}}); err != nil {
 				return err
 			}
 		}
@@ -194,4 +194,4 @@ func (s *surveyor) consider(at place, file crawl.File, e entry) error {
 
 // skipStamp converts between a file's stamp and its skip's, both ways. A skip
 // holds only for one version of the decoders, so a better huedex tries the file again.
-func skipStamp(stamp index.Stamp) index.Stamp { return stamp ^ picture.Version }
+func skipStamp(stamp store.Stamp) store.Stamp { return stamp ^ picture.Version }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/huedex/huedex/internal/crawl"
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
 )
 
 // Sync brings the index in step with folders. When it is canceled it keeps what
@@ -38,22 +38,22 @@ type run struct {
 	mu sync.Mutex
 	// claimed has the pictures that this run has found again under some name, and
 	// for each whether the report counts that as a change.
-	claimed map[index.ID]bool
+	claimed map[store.ID]bool
 	// round is the weakest evidence that counts so far, and postponed has the files that wait for each later one.
 	round     evidence
 	postponed [sameNameOnly + 1][]*task
 	// vanished pictures are missing from these places, unless they turn up elsewhere.
-	vanished map[index.ID]place
+	vanished map[store.ID]place
 }
 
 // task is a file to read.
 type task struct {
 	place
-	stamp index.Stamp
+	stamp store.Stamp
 	// known is the picture that the index has under this name, or 0.
-	known index.ID
+	known store.ID
 	// hash is set once the file has been read.
-	hash index.Hash
+	hash store.Hash
 }
 
 func (r *run) sync(ctx context.Context, scopes []scope) (Report, error) {
@@ -72,11 +72,11 @@ func (r *run) phases(ctx context.Context, scopes []scope) (err error) {
 	if r.roots, err = r.Pipeline.roots(ctx); err != nil {
 		return err
 	}
-	totals, err := read(ctx, r.Store, index.View.Totals)
+	totals, err := read(ctx, r.Store, store.View.Totals)
 	if err != nil {
 		return err
 	}
-	r.fresh, r.claimed, r.vanished = totals.Missing == 0, map[index.ID]bool{}, map[index.ID]place{}
+	r.fresh, r.claimed, r.vanished = totals.Missing == 0, map[store.ID]bool{}, map[store.ID]place{}
 	for _, count := range totals.Pictures {
 		r.fresh = r.fresh && count == 0
 	}
@@ -99,8 +99,8 @@ func (r *run) phases(ctx context.Context, scopes []scope) (err error) {
 }
 
 // reachable marks folders as offline or back, and returns the scopes that can be walked.
-func (r *run) reachable(ctx context.Context, scopes []scope, totals index.Totals) ([]scope, error) {
-	var batch index.Batch
+func (r *run) reachable(ctx context.Context, scopes []scope, totals store.Totals) ([]scope, error) {
+	var batch store.Batch
 	for i, folder := range r.roots.Folders {
 		inFolder := func(s scope) bool { return s.folder == folder.ID }
 		if !slices.ContainsFunc(scopes, inFolder) {
@@ -155,17 +155,17 @@ func (r *run) laterRounds(ctx context.Context) error {
 
 func (r *run) markMissing(ctx context.Context) error {
 	for ids := range slices.Chunk(slices.DeleteFunc(slices.Sorted(maps.Keys(r.vanished)), r.isClaimed), commitSize) {
-		batch, err := read(ctx, r.Store, func(view index.View) (*index.Batch, error) {
+		batch, err := read(ctx, r.Store, func(view store.View) (*store.Batch, error) {
 			gone, err := view.Records(ids)
 			if err != nil {
 				return nil, err
 			}
 			// Another writer may have found some of them meanwhile.
-			gone = slices.DeleteFunc(gone, func(record index.Record) bool { return placeOf(record) != r.vanished[record.ID] })
+			gone = slices.DeleteFunc(gone, func(record store.Record) bool { return placeOf(record) != r.vanished[record.ID] })
 			if r.copies != nil {
 				return r.copies.succeed(view, gone, r.vanished)
 			}
-			return &index.Batch{Gone: index.RecordIDs(gone)}, nil
+			return &store.Batch{Gone: store.RecordIDs(gone)}, nil
 		})
 		if err == nil {
 			_, err = r.apply(ctx, batch)
@@ -180,7 +180,7 @@ func (r *run) markMissing(ctx context.Context) error {
 }
 
 // claim reserves a picture for one file, and reports whether it was still free.
-func (r *run) claim(id index.ID, changed bool) bool {
+func (r *run) claim(id store.ID, changed bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	_, taken := r.claimed[id]
@@ -190,14 +190,14 @@ func (r *run) claim(id index.ID, changed bool) bool {
 	return !taken
 }
 
-func (r *run) isClaimed(id index.ID) bool {
+func (r *run) isClaimed(id store.ID) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	_, taken := r.claimed[id]
 	return taken
 }
 
-func (r *run) path(folder index.FolderID, key string) string {
+func (r *run) path(folder store.FolderID, key string) string {
 	root, _ := r.roots.Folder(folder)
 	return crawl.Tree{Root: root.Path}.Path(key)
 }

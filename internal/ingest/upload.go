@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/huedex/huedex/internal/index"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -27,7 +27,7 @@ const (
 type Upload struct {
 	Key string
 	// Tags replace the picture's, unless they are nil.
-	Tags index.Tags
+	Tags store.Tags
 	// Read calls use with the file's bytes.
 	Read func(ctx context.Context, use func(data []byte) error) error
 }
@@ -35,7 +35,7 @@ type Upload struct {
 // Outcome says what became of an upload.
 type Outcome struct {
 	// ID is 0 if the upload was not stored.
-	ID index.ID
+	ID store.ID
 	// Added is set for a new key. Unchanged is set when the key had this very file.
 	Added, Unchanged bool
 	// Err is why the upload was not stored.
@@ -63,7 +63,7 @@ func (p *Pipeline) Upload(ctx context.Context, uploads []Upload) ([]Outcome, err
 	if err := workers.Wait(); err != nil {
 		return nil, err
 	}
-	var batch index.Batch
+	var batch store.Batch
 	var written []*Outcome
 	for i, c := range changes {
 		if c.addTo(&batch); c.put != nil {
@@ -88,14 +88,14 @@ func (p *Pipeline) Upload(ctx context.Context, uploads []Upload) ([]Outcome, err
 type prepared struct {
 	change
 	// known is the picture that has the key, or 0.
-	known index.ID
+	known store.ID
 }
 
 func (p *Pipeline) prepare(ctx context.Context, upload Upload) (c prepared, err error) {
 	err = upload.Read(ctx, func(data []byte) error {
-		record := index.Record{Folder: index.Uploads, Key: upload.Key, Hash: hashOf(data), Tags: upload.Tags}
-		stored, err := read(ctx, p.Store, func(view index.View) (index.Record, error) {
-			stored, _, err := view.Find(index.Uploads, upload.Key)
+		record := store.Record{Folder: store.Uploads, Key: upload.Key, Hash: hashOf(data), Tags: upload.Tags}
+		stored, err := read(ctx, p.Store, func(view store.View) (store.Record, error) {
+			stored, _, err := view.Find(store.Uploads, upload.Key)
 			return stored, err
 		})
 		switch c.known = stored.ID; {
@@ -103,7 +103,7 @@ func (p *Pipeline) prepare(ctx context.Context, upload Upload) (c prepared, err 
 		case stored.ID == 0 || stored.Hash != record.Hash:
 			c.put, err = p.putWithCopy(ctx, record, data)
 		case record.Tags != nil && !stored.Tags.Equal(record.Tags):
-			c.tags = &index.TagChange{ID: stored.ID, Clear: true, Set: record.Tags}
+			c.tags = &store.TagChange{ID: stored.ID, Clear: true, Set: record.Tags}
 		}
 		return err
 	})
@@ -113,7 +113,7 @@ func (p *Pipeline) prepare(ctx context.Context, upload Upload) (c prepared, err 
 	return c, nil
 }
 
-func (p *Pipeline) putWithCopy(ctx context.Context, record index.Record, data []byte) (*index.Put, error) {
+func (p *Pipeline) putWithCopy(ctx context.Context, record store.Record, data []byte) (*store.Put, error) {
 	if len(data) <= keptWholeBytes {
 		put, err := p.describe(ctx, record, data)
 		if err != nil {

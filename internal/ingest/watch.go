@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/huedex/huedex/internal/crawl"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 )
 
 const (

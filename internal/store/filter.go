@@ -1,110 +1,65 @@
 package store
 
-import (
-	"slices"
+// Filter is a condition on pictures, as data that each store evaluates in its own
+// way. The nil filter passes every picture.
+type Filter interface{ isFilter() }
 
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/method"
+type (
+	// And passes what all its parts pass.
+	And []Filter
+	// Or passes what any of its parts passes; with no parts, nothing.
+	Or []Filter
+	// Not passes what its part does not.
+	Not struct{ Filter Filter }
+	// HasTag passes pictures with any value for the key.
+	HasTag struct{ Key string }
+	// TagText passes pictures with a value that is written exactly so.
+	TagText struct{ Key, Text string }
+	// TagRange passes pictures with a number in [Min, Max] for the key.
+	TagRange struct {
+		Key      string
+		Min, Max float64
+	}
+	// AttributeRange passes pictures whose attribute is known and in [Min, Max].
+	AttributeRange struct {
+		Attribute Attribute
+		Min, Max  int64
+	}
+	// Under passes the pictures of a folder whose keys start with Dir and a slash.
+	// An empty Dir is the whole folder.
+	Under struct {
+		Folder FolderID
+		Dir    string
+	}
+	// IDs passes these pictures.
+	IDs []ID
+	// Lacks passes pictures that have no descriptor in the column.
+	Lacks struct{ Column Column }
 )
 
-// Masks may be shared, so none of these functions changes one. Nil has every row.
+func (And) isFilter()            {}
+func (Or) isFilter()             {}
+func (Not) isFilter()            {}
+func (HasTag) isFilter()         {}
+func (TagText) isFilter()        {}
+func (TagRange) isFilter()       {}
+func (AttributeRange) isFilter() {}
+func (Under) isFilter()          {}
+func (IDs) isFilter()            {}
+func (Lacks) isFilter()          {}
 
-var noRows [method.MaxSegmentRows / 64]uint64
+// Attribute is a whole number that is read off a record.
+type Attribute uint8
 
-// none is the empty mask. It is known at a glance, so that a filter costs nothing in
-// the parts that it does not touch, as when a search leaves out its own example.
-func none(count int) method.Mask { return noRows[:(count+63)/64] }
-
-func isNone(mask method.Mask) bool { return mask != nil && &mask[0] == &noRows[0] }
-
-func intersect(a, b method.Mask) method.Mask {
-	if a == nil || isNone(b) {
-		return b
-	} else if b == nil || isNone(a) {
-		return a
-	}
-	both := make(method.Mask, len(a))
-	for i := range both {
-		both[i] = a[i] & b[i]
-	}
-	return both
-}
-
-func unite(a, b method.Mask) method.Mask {
-	if a == nil || isNone(b) {
-		return a
-	} else if b == nil || isNone(a) {
-		return b
-	}
-	either := make(method.Mask, len(a))
-	for i := range either {
-		either[i] = a[i] | b[i]
-	}
-	return either
-}
-
-func complement(mask method.Mask, count int) method.Mask {
-	if mask == nil {
-		return none(count)
-	} else if isNone(mask) {
-		return nil
-	}
-	others := method.Mask(nil).Clone(count)
-	for i := range others {
-		others[i] &^= mask[i]
-	}
-	return others
-}
-
-// matcher returns the rows of a part that pass a filter, dead or not.
-type matcher func(*part) method.Mask
-
-// compile does once the work that all parts share.
-func (s *snapshot) compile(filter index.Filter) matcher {
-	switch f := filter.(type) {
-	case nil:
-		return func(*part) method.Mask { return nil }
-	case index.And:
-		return s.combine(f, func(int) method.Mask { return nil }, intersect)
-	case index.Or:
-		return s.combine(f, none, unite)
-	case index.Not:
-		inner := s.compile(f.Filter)
-		return func(p *part) method.Mask { return complement(inner(p), p.Count) }
-	case index.Lacks:
-		serial := s.serial(f.Column)
-		return func(p *part) method.Mask { return complement(p.having(serial), p.Count) }
-	case index.IDs:
-		return matchIDs(slices.Sorted(slices.Values(f)))
-	}
-	return func(p *part) method.Mask { return p.reader().Match(filter) }
-}
-
-func (s *snapshot) combine(filters []index.Filter, start func(count int) method.Mask, join func(a, b method.Mask) method.Mask) matcher {
-	matchers := make([]matcher, len(filters))
-	for i, filter := range filters {
-		matchers[i] = s.compile(filter)
-	}
-	return func(p *part) method.Mask {
-		mask := start(p.Count)
-		for _, match := range matchers {
-			mask = join(mask, match(p))
-		}
-		return mask
-	}
-}
-
-func matchIDs(sorted []index.ID) matcher {
-	return func(p *part) method.Mask {
-		mask := none(p.Count)
-		for i, _ := slices.BinarySearch(sorted, p.FirstID); i < len(sorted) && sorted[i] <= p.LastID; i++ {
-			if row, found := p.reader().Row(sorted[i]); found {
-				if isNone(mask) {
-					mask = method.NewMask(p.Count)
-				}
-				mask.Add(row)
-			}
-		}
-		return mask
-	}
-}
+// The attributes.
+const (
+	Width Attribute = iota
+	Height
+	// Landscape is the sign of width minus height: 1, 0 for a square, or -1.
+	Landscape
+	Bytes
+	// Format is the position in Formats.
+	Format
+	// Taken is in Unix seconds, and may be unknown.
+	Taken
+)

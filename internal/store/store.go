@@ -1,181 +1,132 @@
-// Package store is the embedded store: a folder with a SQLite catalog, which is the
-// only commit point, and immutable segments of pictures.
-//
-// A row never changes. A commit marks rows as dead or missing, and writes new ones
-// to a new segment; so a snapshot is a list of segments with their marks, and a
-// search reads nothing but memory.
+// Package store is the contract between the engine and a store. A store knows
+// records and columns of bytes; it knows nothing of colors.
 package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
-	"fmt"
-	"path/filepath"
-	"sync"
-	"sync/atomic"
-
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/method"
 )
 
-var errClosed = errors.New("the index is closed")
+// ErrNoIndex is the error for a location that holds no index.
+var ErrNoIndex = errors.New("no index")
 
-type store struct {
-	dir     string
-	disk    disk
-	options index.Options
-	// unwritable says why the index can only be read, or is nil.
-	unwritable error
-	catalog    *sql.DB
-	notice     notice
-	// methods caches what the resolver gave for each column.
-	methods sync.Map
+// ErrDamaged is wrapped by every error that a repair could mend.
+var ErrDamaged = errors.New("the index is damaged")
 
-	// writer is held for each commit, and tidier by whoever writes a segment outside one.
-	writer, tidier lock
-	// committing is set while this store holds writer and current is the latest snapshot.
-	committing atomic.Bool
+// ErrReadOnly is wrapped by the error for a write to an index that can only be read.
+var ErrReadOnly = errors.New("read-only")
 
-	// loading is held while a snapshot is read from the catalog.
-	loading sync.Mutex
-	mutex   sync.Mutex
-	// current is nil once the store is closed.
-	current *snapshot
+// Options are what the engine passes when it opens a store.
+type Options struct {
+	// Create makes the index if there is none; otherwise that is ErrNoIndex.
+	Create  bool
+	Resolve Resolver
+	// Waiting, if set, is told who holds the index when a write has to wait long.
+	Waiting func(holder string)
 }
 
-// Open is an [index.Opener] for the index in a folder.
-func Open(ctx context.Context, location string, options index.Options) (index.Store, error) {
-	s, err := open(ctx, location, options, osDisk{})
-	if err != nil {
-		return nil, err
-	}
-	return s, nil
+// Opener opens the store at a location.
+type Opener func(ctx context.Context, location string, options Options) (Store, error)
+
+// Store is an index. It is safe for concurrent use, by goroutines and by processes.
+type Store interface {
+	// View calls read with a snapshot that has every commit acknowledged so far.
+	// It may call read again, with a newer snapshot, if the first one goes away.
+	View(ctx context.Context, read func(View) error) error
+	// Apply commits a batch, whole or not at all. It is durable when Apply returns.
+	Apply(ctx context.Context, batch *Batch) (Applied, error)
+	// Tidy does the upkeep that commits have made due, such as merging segments.
+	// It is cheap when none is, and blocks neither searches nor, for long, commits.
+	Tidy(ctx context.Context) error
+	// Check verifies checksums and consistency. With repair, it rebuilds what it
+	// can and drops damaged descriptors, which leaves their pictures lacking them.
+	// It never drops records, tags or copies.
+	Check(ctx context.Context, repair bool) ([]Problem, error)
+	Close() error
 }
 
-func open(ctx context.Context, location string, options index.Options, disk disk) (*store, error) {
-	dir, err := filepath.Abs(location)
-	if err != nil {
-		return nil, err
-	}
-	s := &store{
-		dir: dir, disk: disk, options: options, current: emptySnapshot(),
-		writer: newLock(filepath.Join(dir, writerLockFile)),
-		tidier: newLock(filepath.Join(dir, tidierLockFile)),
-	}
-	s.notice.path = s.path(noticeFile)
-	if err := s.findOrCreate(ctx); err != nil {
-		return nil, err
-	}
-	if !disk.Writable(dir) || !disk.Writable(s.path(catalogFile)) {
-		s.unwritable = fmt.Errorf("the index in %s is %w", dir, index.ErrReadOnly)
-	}
-	s.catalog = openCatalog(s.path(catalogFile), s.unwritable != nil)
-	first, err := s.reload()
-	if s.unwritable == nil && lacksRoom(err) {
-		// Even to read, SQLite makes two small files unless it is told not to.
-		_ = s.catalog.Close()
-		s.unwritable = fmt.Errorf("the index in %s could only be opened for reading; is its disk full? (%w)", dir, err)
-		s.catalog = openCatalog(s.path(catalogFile), true)
-		first, err = s.reload()
-	}
-	if err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	first.release()
-	return s, nil
+// Problem is one finding of a check.
+type Problem struct {
+	Description string
+	Repaired    bool
 }
 
-func (s *store) path(file string) string { return filepath.Join(s.dir, file) }
+// View reads one snapshot, from one goroutine at a time. Only the calls that say
+// so return missing pictures.
+type View interface {
+	Folders() ([]Folder, error)
+	// Columns lists what the index stores, in the order in which they were added.
+	Columns() ([]Column, error)
+	Totals() (Totals, error)
 
-// Close lets views that are under way finish with what they have mapped.
-func (s *store) Close() error {
-	s.loading.Lock()
-	defer s.loading.Unlock()
-	if !s.install(nil) {
-		return nil
-	}
-	s.notice.close()
-	return s.catalog.Close()
+	// Search returns the best hits. Here and below, a column that the index does
+	// not have is no error: every picture lacks it.
+	Search(plan Plan) (Result, error)
+	// Rows visits, in no set order and on the caller's goroutine, the selected
+	// pictures that have all the columns. Descriptors are valid during the call.
+	Rows(selection Selection, columns []Column, visit func(id ID, descriptors [][]byte) error) error
+	// Counts counts the selected pictures, and their values for each of the tag keys.
+	Counts(selection Selection, keys []string) (Counts, error)
+	// TagNames lists, in order of bytes, the tag keys that some present picture has.
+	TagNames() ([]string, error)
+
+	// Records returns those of the pictures that exist, missing ones too, in the order asked.
+	Records(ids []ID) ([]Record, error)
+	// Descriptors returns a copy of one picture's descriptors, even if it is
+	// missing, with nil for each column that it lacks.
+	Descriptors(id ID, columns []Column) ([][]byte, error)
+	// ReducedCopy returns what was stored with an upload, or nil.
+	ReducedCopy(id ID) ([]byte, error)
+	// Find returns the picture under a key. If none is present there, it returns
+	// the newest missing one, or else false.
+	Find(folder FolderID, key string) (Record, bool, error)
+	// WithHash returns up to limit pictures that have this content, missing ones
+	// first, and otherwise by id. A limit of 0 means all.
+	WithHash(hash Hash, limit int) ([]Record, error)
+	// List returns pictures in order of id.
+	List(listing Listing) ([]Record, error)
+
+	// Dirs lists the directories of a folder that directly hold a record or a
+	// skip. The folder's root is "".
+	Dirs(folder FolderID) ([]string, error)
+	// Files lists the records, missing ones too, and the skips directly in a
+	// directory. A name may recur: a missing record can share it with another entry.
+	Files(folder FolderID, dir string) ([]File, error)
+	// Skips lists the skips that have a Kind, by folder and key. A limit of 0 means all.
+	Skips(limit int) ([]Skip, error)
 }
 
-// method returns nil for a column that this program cannot accelerate.
-func (s *store) method(column index.Column) method.Method {
-	cached, known := s.methods.Load(column)
-	if !known && s.options.Resolve != nil {
-		if m, ok := s.options.Resolve(column); ok {
-			cached = m
-		}
-		s.methods.Store(column, cached)
-	}
-	m, _ := cached.(method.Method)
-	return m
+// Listing is one page of pictures.
+type Listing struct {
+	Filter Filter
+	// After is the last id of the page before.
+	After ID
+	// Limit is the most pictures to list; 0 means all.
+	Limit int
+	// Missing lists the missing pictures instead of the present ones.
+	Missing bool
 }
 
-// held returns the current snapshot, to be released.
-func (s *store) held() (*snapshot, error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.current == nil {
-		return nil, errClosed
-	}
-	s.current.users.Add(1)
-	return s.current, nil
+// Totals sums up an index.
+type Totals struct {
+	// Pictures counts those present in each folder, and in Uploads.
+	Pictures map[FolderID]int
+	Missing  int
+	// Described counts the present pictures that have a descriptor in each column.
+	Described map[Column]int
+	// ColumnBytes is the space that each column takes, with its accelerators.
+	ColumnBytes map[Column]int64
+	// Skipped counts the skips that have a Kind, by kind.
+	Skipped map[string]int
+	// Bytes is the space that the whole index takes.
+	Bytes int64
+	// LastID is the highest id that was ever given or reserved.
+	LastID ID
 }
 
-// install replaces the current snapshot, and reports whether there was one.
-func (s *store) install(next *snapshot) bool {
-	s.mutex.Lock()
-	previous := s.current
-	s.current = next
-	s.mutex.Unlock()
-	if previous != nil {
-		previous.release()
-	}
-	return previous != nil
-}
-
-// latest returns a snapshot with every acknowledged commit, to be released.
-func (s *store) latest() (*snapshot, error) {
-	ours := s.committing.Load()
-	current, err := s.held()
-	if err != nil || ours || s.notice.shows(current.version) {
-		return current, err
-	}
-	current.release()
-	return s.reload()
-}
-
-func (s *store) reload() (*snapshot, error) {
-	tx, latest, err := s.begin(readOnly)
-	if err == nil {
-		tx.end()
-	}
-	return latest, err
-}
-
-// begin starts a transaction, and returns the snapshot that it sees, to be released.
-func (s *store) begin(mode *sql.TxOptions) (*transaction, *snapshot, error) {
-	s.loading.Lock()
-	defer s.loading.Unlock()
-	current, err := s.held()
-	if err != nil {
-		return nil, nil, err
-	}
-	defer current.release()
-	tx, err := s.transaction(mode)
-	if err != nil {
-		return nil, nil, err
-	}
-	next, err := s.load(tx, current)
-	if err != nil {
-		tx.end()
-		return nil, nil, err
-	}
-	if next != current {
-		next.users.Add(1)
-		s.install(next)
-	}
-	s.notice.open()
-	return tx, next, nil
+// Counts is the answer of [View.Counts].
+type Counts struct {
+	Pictures int
+	// Values gives, for each key, the number of pictures that have each value.
+	Values map[string]map[Value]int
 }

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/layout"
 	"github.com/huedex/huedex/method/internal/quantize"
 	"github.com/huedex/huedex/method/internal/vector"

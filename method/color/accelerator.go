@@ -3,9 +3,9 @@ package color
 import (
 	"encoding/binary"
 
-	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/boxtree"
 )
 
 // accelerator has the rows in another order, in which each block of 16 positions holds similar pictures:

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/huedex/huedex/eval"
-	"github.com/huedex/huedex/internal/testenv"
+	"github.com/huedex/huedex/internal/testing/testenv"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )

@@ -7,9 +7,9 @@ import (
 	"math"
 	"sync"
 
-	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/hist"
+	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/histogram"
 	"github.com/huedex/huedex/method/internal/vector"
 )

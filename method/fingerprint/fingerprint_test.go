@@ -11,7 +11,7 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/internal/synth"
+	"github.com/huedex/huedex/internal/testing/synth"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/fingerprint"
 	"github.com/huedex/huedex/method/methodtest"

@@ -1,8 +1,8 @@
 package fingerprint
 
 import (
-	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/vector"
 )
 

@@ -3,8 +3,8 @@ package hist
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/histogram"
 	"github.com/huedex/huedex/method/internal/vector"
 )

@@ -5,8 +5,8 @@ package hist
 import (
 	"sync"
 
-	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/histogram"
 	"github.com/huedex/huedex/method/internal/vector"
 	"github.com/huedex/huedex/picture"

@@ -1,7 +1,7 @@
 package hist
 
 import (
-	"github.com/huedex/huedex/internal/boxtree"
+	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/histogram"
 	"github.com/huedex/huedex/method/internal/vector"
 )

@@ -8,8 +8,8 @@ import (
 	"math"
 	"sync"
 
-	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/look/internal/features"
 	"github.com/huedex/huedex/method/look/internal/projection"
 	"github.com/huedex/huedex/picture"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/eval"
-	"github.com/huedex/huedex/internal/synth"
-	"github.com/huedex/huedex/internal/testenv"
+	"github.com/huedex/huedex/internal/testing/synth"
+	"github.com/huedex/huedex/internal/testing/testenv"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/look"
 	"github.com/huedex/huedex/method/methodtest"

@@ -3,9 +3,9 @@ package look
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/boxtree"
 )
 
 type scorer struct {

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/huedex/huedex/internal/index"
-	"github.com/huedex/huedex/internal/rank"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/rank"
 	"github.com/huedex/huedex/method"
 )
 
@@ -66,16 +66,16 @@ func (c Corpus) Benchmark(b *testing.B, queries ...method.Query) {
 func (c Corpus) search(tb testing.TB, scorer method.Scorer) {
 	segments := make([]rank.Segment, len(c.Segments))
 	for i, segment := range c.Segments {
-		first := index.ID(i * method.MaxSegmentRows)
+		first := store.ID(i * method.MaxSegmentRows)
 		segments[i] = rank.Segment{
 			Count: segment.Count, Allowed: segment.Allowed, LeastID: first,
-			ID:      func(row int) index.ID { return first + index.ID(row) },
+			ID:      func(row int) store.ID { return first + store.ID(row) },
 			Columns: []rank.Column{{Rows: segment.Rows, Accelerator: segment.Accelerator, Accelerated: true}},
 		}
 	}
-	term := index.Term{Scorer: scorer}
+	term := store.Term{Scorer: scorer}
 	term.Column.Width = c.Method.Column().Width
-	plan := index.Plan{Selection: index.Selection{Terms: []index.Term{term}}, Top: benchmarkTop, Threads: 1}
+	plan := store.Plan{Selection: store.Selection{Terms: []store.Term{term}}, Top: benchmarkTop, Threads: 1}
 	if _, err := rank.Search(tb.Context(), plan, segments...); err != nil {
 		tb.Fatal(err)
 	}

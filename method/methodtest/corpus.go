@@ -12,8 +12,8 @@ import (
 	"github.com/edsrzf/mmap-go"
 	"github.com/zeebo/xxh3"
 
-	"github.com/huedex/huedex/internal/synth"
-	"github.com/huedex/huedex/internal/testenv"
+	"github.com/huedex/huedex/internal/testing/synth"
+	"github.com/huedex/huedex/internal/testing/testenv"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )

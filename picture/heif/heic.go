@@ -5,8 +5,8 @@ import (
 	"errors"
 	"image"
 
-	"github.com/huedex/huedex/internal/heifbox"
 	"github.com/huedex/huedex/picture"
+	"github.com/huedex/huedex/picture/heif/internal/heifbox"
 )
 
 // planHEIC picks the smallest item that shows the primary one at the wanted size.

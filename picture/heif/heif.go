@@ -17,8 +17,8 @@ import (
 	"image"
 	"time"
 
-	"github.com/huedex/huedex/internal/heifbox"
 	"github.com/huedex/huedex/picture"
+	"github.com/huedex/huedex/picture/heif/internal/heifbox"
 )
 
 // Codec is a [picture.Codec] for HEIC and AVIF. It is safe for concurrent use,

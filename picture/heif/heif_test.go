@@ -15,8 +15,8 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/huedex/huedex/internal/heifbox"
 	"github.com/huedex/huedex/picture"
+	"github.com/huedex/huedex/picture/heif/internal/heifbox"
 )
 
 // Compiling a decoder takes a child a second or so, and far longer under the race

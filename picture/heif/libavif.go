@@ -6,7 +6,7 @@ import (
 
 	"github.com/gen2brain/avif"
 
-	"github.com/huedex/huedex/internal/heifbox"
+	"github.com/huedex/huedex/picture/heif/internal/heifbox"
 )
 
 func libavif() *library { return &library{avif.InitDecoder, avif.Dynamic() == nil, decodeAVIF} }

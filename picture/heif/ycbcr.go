@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/huedex/huedex/internal/heifbox"
+	"github.com/huedex/huedex/picture/heif/internal/heifbox"
 )
 
 // layout is how libheif gives a picture: Y, then Cb and Cr at the same size.

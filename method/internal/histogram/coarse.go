@@ -3,7 +3,7 @@ package histogram
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/boxtree"
+	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/vector"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/vector"
 )
 

@@ -3,8 +3,8 @@ package histogram
 import (
 	"encoding/binary"
 
-	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/boxtree"
 )
 
 // Tree names one of the box trees that make up the accelerator.

@@ -3,8 +3,8 @@ package moment
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/boxtree"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/vector"
 )
 

@@ -19,7 +19,7 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/internal/synth"
+	"github.com/huedex/huedex/internal/testing/synth"
 )
 
 func main() {

@@ -1,0 +1,178 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/app/api"
+)
+
+// onIndex makes a command's action out of one that needs an existing index.
+func (a *app) onIndex(run func(ctx context.Context, ix *huedex.Index, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		return a.withIndex(command.Context(), func(ix *huedex.Index) error { return run(command.Context(), ix, args) })
+	}
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var repair bool
+	command := &cobra.Command{
+		Use:   "check",
+		Short: "Verify the index's checksums and consistency",
+		Long: `Verify the index's checksums and consistency. The exit status is 1 if a problem is left.
+
+With --repair, damaged descriptors are rebuilt from the pictures. A repair never
+drops a picture or a tag.`,
+		Args: takes(0, 0, "no arguments"),
+		RunE: a.onIndex(func(ctx context.Context, ix *huedex.Index, _ []string) error {
+			examine, remedy := ix.Check, "mend it with: "+a.command("check")+" --repair"
+			if repair {
+				examine, remedy = ix.Repair, "what is left cannot be rebuilt, so restore a backup"
+			}
+			problems, err := examine(ctx)
+			if err != nil {
+				return err
+			}
+			check := api.NewCheck(problems)
+			if !check.OK {
+				err = fmt.Errorf("the index is damaged; %s", remedy)
+			}
+			return errors.Join(err, a.result(check, func() { a.printCheck(check) }))
+		}),
+	}
+	command.Flags().BoolVar(&repair, "repair", false, "rebuild what is damaged")
+	return command
+}
+
+func (a *app) printCheck(check api.Check) {
+	for _, problem := range check.Problems {
+		if problem.Repaired {
+			a.printf("Repaired: ")
+		}
+		a.printf("%s\n", safe(problem.Description))
+	}
+	if check.OK {
+		a.printf("The index is sound.\n")
+	}
+}
+
+func (a *app) pruneCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "prune",
+		Short: "Forget the pictures whose files are gone",
+		Long: `Forget the pictures that indexing has found to be gone, with their tags.
+
+Until then they come back if their files return. Offline folders are left alone.`,
+		Args: takes(0, 0, "no arguments"),
+		RunE: a.onIndex(func(ctx context.Context, ix *huedex.Index, _ []string) error {
+			pruned, err := ix.Prune(ctx)
+			if err != nil {
+				return err
+			}
+			return a.result(map[string]int{"pruned": pruned}, func() { a.printf("Forgot %s.\n", counted(pruned, "missing picture")) })
+		}),
+	}
+}
+
+func (a *app) removeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "remove FOLDER | key:KEY...",
+		Short: "Take a folder, or imported pictures, out of the index",
+		Long: `Take a folder out of the index, with its pictures' tags. No file is touched.
+
+A part of an indexed folder is also excluded, so that it does not come back.
+Pictures that were imported or uploaded are named as key:KEY or id:ID.`,
+		Args:              takes(1, -1, "one folder, or pictures as key:KEY"),
+		ValidArgsFunction: completeFolders,
+		RunE: a.onIndex(func(ctx context.Context, ix *huedex.Index, args []string) error {
+			removed, err := a.remove(ctx, ix, args)
+			if err != nil {
+				return err
+			}
+			return a.result(map[string]int{"removed": removed}, func() { a.printf("Took %s out of the index.\n", counted(removed, "picture")) })
+		}),
+	}
+}
+
+func (a *app) remove(ctx context.Context, ix *huedex.Index, args []string) (removed int, err error) {
+	if slices.ContainsFunc(args, func(argument string) bool { return !isReference(argument) }) {
+		if len(args) > 1 {
+			return 0, usagef("remove takes one folder, or pictures as key:KEY")
+		}
+		return ix.Remove(ctx, expandHome(args[0]))
+	}
+	pictures, err := a.sources(ctx, args)
+	if err != nil {
+		return 0, err
+	}
+	for _, picture := range pictures {
+		if _, err := ix.Get(ctx, picture); err != nil {
+			return 0, fmt.Errorf("%w; nothing was removed", err)
+		}
+	}
+	return ix.Delete(ctx, pictures...)
+}
+
+func (a *app) relocateCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "relocate OLD NEW",
+		Short:             "Point a library at its new place",
+		Long:              "Point the indexed folders at or under OLD to NEW. Ids and tags are kept, and nothing is decoded again.",
+		Example:           "  huedex relocate /mnt/old-disk/Photos ~/Photos",
+		Args:              takes(2, 2, "the old folder and the new one"),
+		ValidArgsFunction: completeFolders,
+		RunE: a.onIndex(func(ctx context.Context, ix *huedex.Index, args []string) error {
+			folders, err := ix.Relocate(ctx, expandHome(args[0]), expandHome(args[1]))
+			if err != nil {
+				return err
+			}
+			return a.result(map[string]any{"folders": api.Map(folders, api.NewFilePath)}, func() {
+				for _, folder := range folders {
+					a.printf("Now at %s\n", safe(folder))
+				}
+			})
+		}),
+	}
+}
+
+func (a *app) copyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "copy SOURCE DEST",
+		Short: "Copy an index to another folder, or to or from PostgreSQL",
+		Long: `Copy an index, with its ids, tags and uploads, without decoding anything.
+
+DEST must be new, empty, or an earlier copy of SOURCE. A copy that was cut off
+goes on where it stopped. Pictures that SOURCE has since forgotten stay in DEST.`,
+		Example: "  huedex copy ~/.local/share/huedex postgres://huedex@db.example/pictures",
+		Args:    takes(2, 2, "the source index and the destination"),
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx := command.Context()
+			a.location = args[0] // so that a remedy names the index at fault
+			return a.withIndex(ctx, func(source *huedex.Index) error {
+				err := a.withIndexAt(ctx, expandHome(args[1]), func(destination *huedex.Index) error { return a.copyIndex(ctx, source, destination) })
+				if errors.Is(err, huedex.ErrDamaged) {
+					if problems, failure := source.Check(ctx); failure == nil && len(problems) == 0 {
+						a.location = args[1]
+					}
+				}
+				return err
+			})
+		},
+	}
+}
+
+func (a *app) copyIndex(ctx context.Context, source, destination *huedex.Index) error {
+	progress := newMeter()
+	report, err := huedex.Copy(ctx, source, destination, progress.show)
+	if progress.clear(); err != nil {
+		return err
+	}
+	return a.result(map[string]int{"copied": report.Copied, "unchanged": report.Unchanged}, func() {
+		a.printf("%s copied, %s already there\n", number(report.Copied), number(report.Unchanged))
+	})
+}

@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/method/color"
+	"github.com/huedex/huedex/picture"
+)
+
+func (a *app) paletteCommand() *cobra.Command {
+	var q huedex.Query
+	var colors int
+	var format *choice
+	var background func() huedex.Background
+	command := &cobra.Command{
+		Use:   "palette [PICTURE | FOLDER]",
+		Short: "Show the main colors of a picture, a folder or the index",
+		Long: `Show the main colors of a picture, a folder or, with no argument, the whole index.
+
+These are the colors that search uses, so a picture's palette finds it. A picture
+or folder need not be indexed.
+` + pictureArgumentHelp,
+		Example: `  huedex palette photo.jpg
+  huedex palette ~/Pictures/Lisbon --format css
+  huedex palette --where season=fall --format gpl > fall.gpl
+  huedex search "$(huedex palette photo.jpg --format query)"`,
+		Args: takes(0, 1, "one picture or folder at most"),
+		RunE: func(command *cobra.Command, args []string) error {
+			if command.Flags().Changed("colors") && (colors < 1 || colors > color.MaxCollectionColors) {
+				return usagef("--colors must be from 1 to %d", color.MaxCollectionColors)
+			}
+			q.Background = background()
+			palette, err := a.palette(command.Context(), api.Map(args, expandHome), q, colors)
+			if err != nil {
+				return err
+			}
+			if len(palette) == 0 {
+				tell("There are no colors to show.")
+			}
+			a.json = a.json || format.value == "json"
+			return a.result(api.NewPalette(palette), func() { a.printPalette(palette, format.value) })
+		},
+	}
+	command.Flags().IntVarP(&colors, "colors", "n", 0, fmt.Sprintf("the most colors to show (default %d of a picture, %d of many)", huedex.DefaultPictureColors, huedex.DefaultCollectionColors))
+	format = addChoiceFlag(command, "format", "swatches, CSS variables, a GIMP palette, query text or JSON", "swatches", "css", "gpl", "query", "json")
+	background = addBackgroundFlag(command)
+	addFilterFlags(command, &q.Filter)
+	command.Flags().SortFlags = false
+	return command
+}
+
+func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors int) (palette []huedex.Swatch, err error) {
+	ofIndex := func(ix *huedex.Index) (err error) {
+		palette, err = ix.Palette(ctx, q, colors)
+		return err
+	}
+	options := huedex.PaletteOptions{Colors: colors, Background: q.Background}
+	switch {
+	case len(args) == 0:
+		err = a.withIndex(ctx, ofIndex)
+	case isDir(args[0]):
+		if len(q.Filter.Folders) > 0 {
+			return nil, usagef("give the folder either as the argument or with --folder")
+		}
+		q.Filter.Folders = args
+		err = a.withIndex(ctx, func(ix *huedex.Index) error {
+			if err := requireIndexed(ctx, ix, args[0], q.Filter.Where != ""); err != nil {
+				return err
+			}
+			return ofIndex(ix)
+		})
+		if _, lacking := errors.AsType[*huedex.NotIndexedError](err); lacking || errors.Is(err, huedex.ErrNoIndex) || errors.Is(err, huedex.ErrNotFound) {
+			err = a.withScratchIndex(ctx, args, ofIndex)
+		}
+	case isFiltered(q.Filter):
+		return nil, usagef("filters apply to a folder or the index, not to one picture")
+	case isReference(args[0]):
+		source, _ := a.source(ctx, args[0])
+		err = a.withIndex(ctx, func(ix *huedex.Index) (err error) {
+			palette, err = ix.PaletteOf(ctx, source, options)
+			return err
+		})
+	default:
+		var p *picture.Picture
+		if p, err = a.load(ctx, args[0], picture.WorkingSide); err == nil {
+			palette = huedex.PaletteOf(p, options)
+		}
+	}
+	return palette, err
+}
+
+// requireIndexed returns ErrNotFound unless the index can speak for a folder. One that
+// it has only a part of will do for a question about tags, which are nowhere else.
+func requireIndexed(ctx context.Context, ix *huedex.Index, folder string, partWillDo bool) error {
+	some, err := ix.List(ctx, huedex.Filter{Folders: []string{folder}}, "", 1)
+	if err != nil || len(some) == 0 {
+		return cmp.Or(err, huedex.ErrNotFound)
+	}
+	if partWillDo {
+		return nil
+	}
+	path, err := crawl.Resolve(folder)
+	if err != nil {
+		return err
+	}
+	status, err := ix.Status(ctx)
+	for _, indexed := range status.Folders {
+		if _, inside := (crawl.Tree{Root: indexed.Path}).Key(path); inside {
+			return nil
+		}
+	}
+	return cmp.Or(err, huedex.ErrNotFound)
+}
+
+// withScratchIndex runs use on a temporary index of the colors in some folders.
+func (a *app) withScratchIndex(ctx context.Context, folders []string, use func(*huedex.Index) error) error {
+	scratch, err := os.MkdirTemp("", "huedex-palette")
+	if err != nil {
+		return err
+	}
+	err = a.withIndexAt(ctx, scratch, func(ix *huedex.Index) error {
+		progress := newMeter()
+		report, err := ix.Sync(ctx, huedex.SyncOptions{Folders: folders, Progress: progress.show})
+		if progress.clear(); err != nil {
+			return err
+		}
+		tellSkipped(report.Skipped)
+		return use(ix)
+	}, huedex.WithMethods(color.Definition.Name))
+	return errors.Join(err, os.RemoveAll(scratch))
+}
+
+func (a *app) printPalette(palette []huedex.Swatch, format string) {
+	switch format {
+	case "css":
+		a.printf(":root {\n")
+		for i, swatch := range palette {
+			a.printf("  --color-%d: %s; /* %s, %s */\n", i+1, swatch.Color.Hex(), swatch.Name, percent(swatch.Share))
+		}
+		a.printf("}\n")
+	case "gpl":
+		a.printf("GIMP Palette\nName: huedex\nColumns: %d\n#\n", len(palette))
+		for _, swatch := range palette {
+			a.printf("%3d %3d %3d\t%s\n", swatch.Color.R, swatch.Color.G, swatch.Color.B, swatch.Name)
+		}
+	case "query":
+		a.printf("%s\n", strings.Join(api.Map(palette, func(swatch huedex.Swatch) string {
+			return swatch.Color.Hex() + " " + percent(swatch.Share)
+		}), ", "))
+	default:
+		for _, swatch := range palette {
+			a.printf("%s%s  %4s  %s\n", chip(swatch, 6), swatch.Color.Hex(), percent(swatch.Share), swatch.Name)
+		}
+	}
+}
+
+// percent has a decimal only where a whole number would read as none.
+func percent(share float64) string {
+	if share < 0.0095 {
+		return fmt.Sprintf("%.1f%%", max(100*share, 0.1))
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+// chip paints a color followed by a gap, where the output can show colors.
+func chip(swatch huedex.Swatch, cells int) string {
+	if paint := painter(); paint != nil {
+		return paint(swatch.Color, cells) + " "
+	}
+	return ""
+}

@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/picture"
+	"github.com/huedex/huedex/query"
+)
+
+type searchFlags struct {
+	query          huedex.Query
+	likes, unlikes []string
+	sketch         string
+	background     func() huedex.Background
+	display        display
+}
+
+func (a *app) searchCommand() *cobra.Command {
+	var f searchFlags
+	command := &cobra.Command{
+		Use:   "search [PICTURE] [TEXT]",
+		Short: "Find pictures by example, color, layout or sketch",
+		Long: `Find pictures by example, color, layout or sketch. They all combine.
+
+An argument that names a picture is an example; the rest is query text.
+` + pictureArgumentHelp + `
+
+Query text is a list of colors, each with a share or a place if you like:
+  colors   red, sky blue, dark green, #0f766e, rgb(15 118 110), hsl(...), oklch(...)
+  shares   teal 60%, mostly blue, a touch of red, at least 20% red, no green
+  places   blue on top, green at the bottom, red in the center, yellow top left
+  moods    black and white, pastel, colorful, warm, cool
+
+In a pipe, each line is a score, a tab and a path.`,
+		Example: `  huedex search photo.jpg
+  huedex search "teal 60%, coral 20%"
+  huedex search "blue on top, green at the bottom" --explain
+  huedex search --sketch sketch.png
+  huedex search photo.jpg --like a.jpg --unlike b.jpg
+  huedex search photo.jpg --method dsch --top 50
+  huedex search "mostly red" --orientation portrait --print0 | xargs -0 ls -l`,
+		RunE: func(command *cobra.Command, args []string) error {
+			q, err := a.buildQuery(command.Context(), &f, args)
+			if err != nil {
+				return err
+			}
+			return a.withIndex(command.Context(), func(ix *huedex.Index) error { return a.search(command.Context(), ix, q, f.display) })
+		},
+	}
+	flags := command.Flags()
+	flags.StringArrayVar(&f.likes, "like", nil, "more like this `picture` (repeatable)")
+	flags.StringArrayVar(&f.unlikes, "unlike", nil, "less like this `picture` (repeatable)")
+	flags.StringVar(&f.sketch, "sketch", "", "a rough painting in a `file`, where transparent means anything")
+	addMethodFlag(command, &f.query.Method, "", "the `method` (default: look for examples, color for the rest)")
+	flags.IntVarP(&f.query.Top, "top", "n", huedex.DefaultTop, "the `number` of hits")
+	flags.Float64Var(&f.query.MinScore, "min-score", 0, "leave out hits with a lower `score`, from 0 to 1")
+	flags.BoolVar(&f.query.Explain, "explain", false, "say which colors of each hit answered which part of the query")
+	f.background = addBackgroundFlag(command)
+	addFilterFlags(command, &f.query.Filter)
+	f.display.addFlags(command)
+	flags.SortFlags = false
+	return command
+}
+
+func (a *app) buildQuery(ctx context.Context, f *searchFlags, args []string) (q huedex.Query, err error) {
+	q = f.query
+	var examples, words []string
+	for _, argument := range args {
+		if namesPicture(argument) {
+			examples = append(examples, argument)
+		} else {
+			words = append(words, argument)
+		}
+	}
+	q.Text, q.Background = strings.Join(words, " "), f.background()
+	if err := checkWords(q.Text, words); err != nil {
+		return q, err
+	}
+	switch {
+	case len(examples)+len(f.likes)+len(f.unlikes) == 0 && strings.TrimSpace(q.Text) == "" && f.sketch == "" && !isFiltered(q.Filter):
+		return q, usagef(`say what to look for: a picture, or colors such as "teal 60%%, coral 20%%" (put #hex in quotes)`)
+	case q.Top < 1:
+		return q, usagef("--top must be at least 1")
+	case a.json && f.display.print0:
+		return q, usagef("give either --json or --print0")
+	}
+	if q.Method != "" {
+		if _, err := huedex.Method(q.Method); err != nil {
+			return q, err
+		}
+	}
+	if q.Like, err = a.sources(ctx, append(examples, f.likes...)); err != nil {
+		return q, err
+	}
+	if q.Unlike, err = a.sources(ctx, f.unlikes); err != nil || f.sketch == "" {
+		return q, err
+	}
+	q.Sketch, err = a.source(ctx, f.sketch)
+	return q, err
+}
+
+// checkWords points at a fault in the query's text, unless that was meant to be a file.
+func checkWords(text string, words []string) error {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	_, err := query.Parse(text)
+	fault, faulty := errors.AsType[*query.Error](err)
+	if !faulty {
+		return err
+	}
+	for _, word := range words {
+		if isDir(word) && (strings.ContainsAny(word, `/\.`) || word == text[fault.Start:fault.End]) {
+			return usagef("%s is a folder; to search only there, use --folder", word)
+		}
+		if picture.ClaimsPicture(word) || strings.ContainsAny(word, `/\`) && !strings.Contains(word, " ") {
+			return fmt.Errorf("there is no file %s", word)
+		}
+	}
+	if safe(text) != text || len(text) > 120 {
+		return usageError{err}
+	}
+	width := func(part string) int { return len([]rune(part)) }
+	return usagef("%w\n  %s\n  %s%s", err, text, strings.Repeat(" ", width(text[:fault.Start])), strings.Repeat("^", max(1, width(text[fault.Start:fault.End]))))
+}
+
+func (a *app) search(ctx context.Context, ix *huedex.Index, q huedex.Query, d display) error {
+	if !a.json && d.showsSwatches() {
+		q.Palette = swatchColors
+	}
+	results, err := ix.Search(ctx, q)
+	if err != nil {
+		return err
+	}
+	a.tellUncovered(results.Uncovered)
+	if a.json {
+		return a.result(api.NewResults(results), nil)
+	}
+	if len(results.Hits) == 0 {
+		tell("No picture matches.")
+		if q.Filter.Where != "" {
+			tellTagNames(ctx, ix)
+		}
+	}
+	return a.printHits(ctx, ix, results, d)
+}
+
+func (a *app) tellUncovered(count int) {
+	if count > 0 {
+		tell("%s could not be compared yet; to complete the index: %s", counted(count, "picture"), a.command("index"))
+	}
+}
+
+// tellTagNames shows up a mistyped name, which a filter takes for a tag that no picture has.
+func tellTagNames(ctx context.Context, ix *huedex.Index) {
+	const most = 30
+	if names, err := ix.TagNames(ctx); err == nil && len(names) <= most {
+		tell("Tags in the index: %s.", cmp.Or(safe(strings.Join(names, ", ")), "none"))
+	}
+}

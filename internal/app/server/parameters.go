@@ -1,0 +1,117 @@
+package server
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/search/where"
+	"github.com/huedex/huedex/internal/store"
+)
+
+// These groups of parameters are exported because huma reads no others.
+
+// Filter narrows the collection.
+type Filter struct {
+	Where       string   `query:"where" example:"category=shoes and price<50" doc:"A condition on tags and files, of up to 16 KiB."`
+	Folders     []string `query:"folder,explode" maxItems:"100" doc:"Only files under one of these absolute paths. Needs a token."`
+	Types       []string `query:"type,explode" maxItems:"100" doc:"Only these formats, such as jpeg."`
+	MinWidth    int      `query:"min_width" minimum:"0"`
+	MinHeight   int      `query:"min_height" minimum:"0"`
+	Orientation string   `query:"orientation" enum:"landscape,portrait,square"`
+	Taken       string   `query:"taken" example:"2023-06..2024" doc:"A year, month or day, or a range of them."`
+}
+
+func (f *Filter) filter(c *call) (huedex.Filter, error) {
+	filter := huedex.Filter{
+		Where: f.Where, Folders: f.Folders, MinWidth: f.MinWidth, MinHeight: f.MinHeight, Orientation: f.Orientation, Taken: f.Taken,
+		LiteralFolders: true,
+		Types:          strings.FieldsFunc(strings.Join(f.Types, ","), func(r rune) bool { return r == ',' }),
+	}
+	if c.access < read && f.namesFolder() {
+		return filter, failure(http.StatusForbidden, "filtering by folder needs a token")
+	}
+	return filter, nil
+}
+
+// namesFolder reports whether the filter could be used to guess at paths.
+func (f *Filter) namesFolder() (named bool) {
+	// Any other fault is the library's to report.
+	_, _ = where.Parse(f.Where, where.Names{Folder: func(string) (store.Filter, error) {
+		named = true
+		return store.Or{}, nil
+	}})
+	return named || len(f.Folders) > 0
+}
+
+// Backdrop says how a plain backdrop counts.
+type Backdrop struct {
+	Background string `query:"background" enum:"ignore,keep,interior" default:"ignore" doc:"How much of a plain backdrop counts among a picture's colors: none, all, or the areas that the subject encloses."`
+}
+
+// Query says what to look for.
+type Query struct {
+	Text       string   `query:"q" example:"teal 60%, coral 20%" doc:"Colors, shares, places and moods, in up to 1,000 bytes."`
+	Like       []string `query:"like,explode" doc:"The ids of wanted pictures."`
+	Unlike     []string `query:"unlike,explode" doc:"The ids of unwanted pictures."`
+	LikeKeys   []string `query:"like_key,explode" doc:"The keys of wanted pictures."`
+	UnlikeKeys []string `query:"unlike_key,explode" doc:"The keys of unwanted pictures."`
+	Method     string   `query:"method" maxLength:"200" example:"dsch" doc:"The default is look for examples, and color for the rest."`
+	MinScore   float64  `query:"min_score" minimum:"0" maximum:"1"`
+	Backdrop
+	Filter
+}
+
+// queryFiles are the fields of a form that belong to a query.
+var queryFiles = []string{"like", "unlike", "sketch"}
+
+// maxExamples is lower than the library's limit, since each one adds to the cost of a scan.
+const maxExamples = 100
+
+func (p *Query) query(c *call) (q huedex.Query, err error) {
+	q = huedex.Query{
+		Text: p.Text, Method: p.Method, MinScore: p.MinScore, Background: api.Backgrounds[p.Background],
+		Like:   slices.Concat(c.uploaded("like"), indexed(p.Like, p.LikeKeys)),
+		Unlike: slices.Concat(c.uploaded("unlike"), indexed(p.Unlike, p.UnlikeKeys)),
+	}
+	if len(q.Like)+len(q.Unlike) > maxExamples {
+		return q, invalidf("a query can have at most %d pictures", maxExamples)
+	}
+	if sketches := c.uploaded("sketch"); len(sketches) > 0 {
+		if q.Sketch, err = one("sketch", sketches); err != nil {
+			return q, err
+		}
+	}
+	q.Filter, err = p.filter(c)
+	return q, err
+}
+
+// Named names pictures one by one.
+type Named struct {
+	IDs  []string `query:"id,explode" doc:"Indexed pictures, by id."`
+	Keys []string `query:"key,explode" doc:"Added pictures, by key."`
+}
+
+func (n *Named) sources(c *call) ([]huedex.Source, error) {
+	sources := slices.Concat(indexed(n.IDs, n.Keys), c.uploaded("picture"))
+	return sources, checkBatch(len(sources))
+}
+
+func indexed(ids, keys []string) []huedex.Source {
+	return append(api.Map(ids, huedex.ID), api.Map(keys, huedex.Key)...)
+}
+
+func one(what string, sources []huedex.Source) (huedex.Source, error) {
+	if len(sources) != 1 {
+		return huedex.Source{}, invalidf("give one %s, not %d", what, len(sources))
+	}
+	return sources[0], nil
+}
+
+// Paging asks for one page of a list.
+type Paging struct {
+	Top   int    `query:"top" minimum:"1" maximum:"1000" default:"20"`
+	After string `query:"after" doc:"The next of the page before."`
+}

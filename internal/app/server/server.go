@@ -1,0 +1,205 @@
+// Package server is the HTTP API and serves the page: a thin layer over package huedex.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"net"
+	"net/http"
+	"runtime/debug"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/app/thumbnail"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+)
+
+// DefaultThumbnailBytes is the size of the thumbnail cache.
+const DefaultThumbnailBytes = 1e9
+
+// Config says what a server shows, and to whom.
+type Config struct {
+	Index *huedex.Index
+	// Folders, if any, are all that the server shows. Uploads shows and takes uploads beside them.
+	Folders []string
+	Uploads bool
+	// Page has the static files to serve at the root.
+	Page fs.FS
+
+	// Token allows everything. ReadToken, if set, allows all but writes.
+	Token, ReadToken string
+	// Public lets anyone search without a token.
+	Public bool
+	// Hosts are the names to answer to, besides localhost and IP addresses.
+	Hosts []string
+	// Origins are the other sites whose scripts may call the API.
+	Origins []string
+
+	// ThumbnailDir is a private folder for a cache of ThumbnailBytes; 0 is the default.
+	ThumbnailDir   string
+	ThumbnailBytes int64
+
+	// Log gets a record of each request at the level Debug. It may be nil.
+	Log     *slog.Logger
+	Version string
+}
+
+// Server is an [http.Handler].
+type Server struct {
+	// ix is what requests see of the whole index, which only Watch uses.
+	ix, whole    *huedex.Index
+	folders      []string
+	takesUploads bool
+	log          *slog.Logger
+	version      string
+	guard        guard
+	mux          *http.ServeMux
+	api          huma.API
+
+	budgets    map[access]*budget
+	decoding   *gate
+	uploader   *uploader
+	thumbnails *thumbnail.Maker
+	activity   activity
+	metrics    *metrics
+	grouping   *gate
+}
+
+// New returns a server. It does not own the index.
+func New(config Config) (*Server, error) {
+	guard, err := newGuard(config)
+	if err != nil {
+		return nil, err
+	}
+	if config.ThumbnailDir == "" {
+		return nil, errors.New("the server needs a folder for thumbnails")
+	}
+	shown, folders := config.Index, make([]string, len(config.Folders))
+	for i, folder := range config.Folders {
+		if folders[i], err = crawl.Resolve(folder); err != nil {
+			return nil, err
+		}
+	}
+	if len(folders) > 0 {
+		if shown, err = shown.Confine(huedex.Scope{Folders: folders, Uploads: config.Uploads}); err != nil {
+			return nil, err
+		}
+	}
+	s := &Server{
+		ix: shown, whole: config.Index, folders: folders, takesUploads: len(folders) == 0 || config.Uploads,
+		log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), version: config.Version, guard: guard,
+		mux: http.NewServeMux(), budgets: newBudgets(), decoding: newGate(cores()), grouping: newGate(1), uploader: newUploader(shown),
+	}
+	s.thumbnails = &thumbnail.Maker{
+		Load: s.ix.Load, Limit: newGate(cores()).run,
+		Cache: thumbnail.NewCache(config.ThumbnailDir, cmp.Or(config.ThumbnailBytes, DefaultThumbnailBytes), func(err error) {
+			s.log.Warn("thumbnails cannot be cached", "error", err)
+		}),
+	}
+	s.metrics = newMetrics(s)
+	s.api = newAPI(s.mux, s.version)
+	s.addSearchRoutes()
+	s.addStudyRoutes()
+	s.addPictureRoutes()
+	s.addUploadRoutes()
+	s.addThumbnailRoute()
+	s.addStatusRoutes()
+	if config.Page != nil {
+		err = s.addPage(config.Page)
+	}
+	return s, err
+}
+
+// Close ends the work that outlives requests. The index may be closed after it.
+func (s *Server) Close() {
+	s.uploader.close()
+	s.thumbnails.Cache.Close()
+}
+
+// Serve answers requests until the context ends, and then lets those under way finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{
+		Handler: s, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: bodyTimeout, WriteTimeout: requestTimeout + bodyTimeout, IdleTimeout: idleTimeout,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		s.log.Warn("requests were cut off by the shutdown")
+	}
+	return server.Close()
+}
+
+// call is one request, with what is known of it.
+type call struct {
+	context.Context
+	// ResponseWriter is for headers; a handler returns its body.
+	http.ResponseWriter
+	access access
+	// route is from a fixed set, and has none of the caller's text.
+	route  string
+	status int
+	// answered is set once the status has been sent.
+	answered bool
+	files    []file
+}
+
+type callKey struct{}
+
+func (c *call) Value(key any) any {
+	if key == (callKey{}) {
+		return c
+	}
+	return c.Context.Value(key)
+}
+
+func callOf(ctx context.Context) *call { return ctx.Value(callKey{}).(*call) }
+
+// WriteHeader only notes a second status, which huma sets when the client leaves in the middle of a reply.
+func (c *call) WriteHeader(status int) {
+	if !c.answered {
+		c.ResponseWriter.WriteHeader(status)
+	}
+	c.status, c.answered = status, true
+}
+
+// Unwrap lets deadlines reach the connection.
+func (c *call) Unwrap() http.ResponseWriter { return c.ResponseWriter }
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+	defer cancel()
+	c := &call{Context: ctx, ResponseWriter: w, route: "other", status: http.StatusOK}
+	defer func(start time.Time) {
+		if cause := recover(); cause != nil {
+			s.log.Error("a request panicked", "route", c.route, "cause", cause, "stack", string(debug.Stack()))
+			writeFailure(c, errInternal)
+		}
+		took := time.Since(start)
+		s.metrics.observe(c.route, c.status, took)
+		s.log.Debug("request", "route", c.route, "status", c.status, "ms", took.Seconds()*1e3, "access", c.access, "client", r.RemoteAddr)
+	}(time.Now())
+
+	setSafetyHeaders(w.Header())
+	if err := s.guard.checkSite(w.Header(), r); err != nil {
+		writeFailure(c, err)
+		return
+	}
+	if isPreflight(r) {
+		answerPreflight(c)
+		return
+	}
+	s.mux.ServeHTTP(c, withLiteralKey(r.WithContext(c)))
+}

@@ -1,0 +1,55 @@
+package server
+
+import (
+	"bytes"
+	"encoding/hex"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/huedex/huedex/internal/app/thumbnail"
+)
+
+func (s *Server) addThumbnailRoute() {
+	addReply(s, route{
+		pattern: "GET /v1/pictures/{id}/thumbnail", id: "thumbnail", summary: "Get a thumbnail",
+		needs: public, takesPass: true, yields: []string{"image/jpeg", "image/png"},
+	}, s.thumbnail)
+}
+
+type thumbnailInput struct {
+	ByID
+	Size    int    `query:"size" enum:"320,480,960,1920" default:"480" doc:"The long side. A picture is never enlarged."`
+	Version string `query:"v" doc:"The picture's hash. With it, a browser keeps the thumbnail without asking again."`
+	Pass    string `query:"pass" doc:"The session's thumbnail_pass, where no header can be sent."`
+	Known   string `header:"If-None-Match"`
+}
+
+func (s *Server) thumbnail(c *call, in *thumbnailInput) (*huma.StreamResponse, error) {
+	record, err := s.ix.Get(c, in.source())
+	if record.Missing {
+		err = notFound(in.source())
+	}
+	if err != nil {
+		return nil, err
+	}
+	etag := func(size int) string { return strconv.Quote(thumbnail.Name(record, size)) }
+	// When the caller has it, ServeContent sends no body, so none is made.
+	var data []byte
+	size := in.Size
+	if in.Known != etag(size) {
+		if data, size, err = s.thumbnails.Get(c, record, size); err != nil {
+			return nil, err
+		}
+	}
+	return stream(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("ETag", etag(size))
+		w.Header().Set("Cache-Control", "private, no-cache")
+		if size == in.Size && in.Version == hex.EncodeToString(record.Hash[:]) {
+			w.Header().Set("Cache-Control", "private, max-age=31536000, immutable")
+		}
+		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
+	}), nil
+}

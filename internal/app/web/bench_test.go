@@ -1,0 +1,101 @@
+package web_test
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/huedex/huedex/internal/testing/testenv"
+)
+
+// painted resolves to the page's clock just after the first frame in which a condition holds.
+const painted = `((condition) => new Promise(function check(resolve) {
+	requestAnimationFrame(() => condition() ? setTimeout(() => resolve(performance.now())) : check(resolve));
+}))`
+
+func (t *tab) milliseconds(expression string) float64 {
+	t.Helper()
+	value, err := strconv.ParseFloat(t.evaluate(expression), 64)
+	must(t, err)
+	return value
+}
+
+// coldTab has a browser cache and a thumbnail cache of its own, both empty.
+func coldTab(b *testing.B, folder string, density float64) (*tab, *site) {
+	s := ownSite(b)
+	s.pictures = testenv.Data(b, folder)
+	t := newTab(b, chromedp.WithNewBrowserContext())
+	t.do(chromedp.EmulateViewport(1440, 900, chromedp.EmulateScale(density)))
+	must(b, s.sync())
+	return t, s
+}
+
+func report(b *testing.B, name string, times []float64) {
+	slices.Sort(times)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(times[len(times)/2], "ms-"+name)
+	b.ReportMetric(times[len(times)-1], "ms-"+name+"-worst")
+}
+
+// BenchmarkFirstScreen times from the start of navigation until all thumbnails on the screen are painted.
+func BenchmarkFirstScreen(b *testing.B) {
+	for _, folder := range []string{"camera", "wang"} {
+		for _, density := range []float64{1, 2} {
+			b.Run(fmt.Sprintf("%s/%vx", folder, density), func(b *testing.B) {
+				var times []float64
+				for b.Loop() {
+					t, s := coldTab(b, folder, density)
+					t.visit(s.URL + "/" + link)
+					times = append(times, t.milliseconds(painted+"(screenIsFull)"))
+					t.visit("about:blank")
+				}
+				report(b, "screen", times)
+			})
+		}
+	}
+}
+
+// changeQuery times from a change of the text until the new results are painted, and until their thumbnails are too.
+func (t *tab) changeQuery(text string) (results, thumbnails float64) {
+	t.expect(`screenIsFull()`, true)
+	results = t.milliseconds(fmt.Sprintf(`(async () => {
+		const start = performance.now();
+		$("#text").value = %q;
+		$("#text").dispatchEvent(new Event("input"));
+		window.thumbnails = %s(screenIsFull).then((end) => end - start);
+		return await %[2]s(() => $("#results").ariaBusy === "false") - start;
+	})()`, text, painted))
+	return results, t.milliseconds("window.thumbnails")
+}
+
+// BenchmarkChangedQuery goes from one color to another, which replaces the whole screen.
+// In "cold" all caches start empty; in "stocked" the server has made its thumbnails, as it does after
+// indexing; in "warm" the browser has shown them. Run it with -benchtime 10x, since further rounds are warm.
+func BenchmarkChangedQuery(b *testing.B) {
+	colors := []string{"red", "blue", "green", "yellow", "white", "brown", "pink", "teal", "black", "orange"}
+	for _, folder := range []string{"camera", "wang"} {
+		var t *tab
+		for _, caches := range []string{"cold", "stocked", "warm"} {
+			if caches != "warm" {
+				var s *site
+				if t, s = coldTab(b, folder, 1); caches == "stocked" {
+					s.handler.StockThumbnails(b.Context())
+				}
+				t.visit(s.URL + "/" + link)
+			}
+			b.Run(folder+"/"+caches, func(b *testing.B) {
+				t.TB = b
+				var results, thumbnails []float64
+				for i := 0; b.Loop(); i++ {
+					shown, complete := t.changeQuery(colors[i%len(colors)])
+					results, thumbnails = append(results, shown), append(thumbnails, complete)
+				}
+				report(b, "results", results)
+				report(b, "thumbnails", thumbnails)
+			})
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package catalog
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"github.com/huedex/huedex/internal/store"
+)
+
+// Spreadsheets save numbers as they show them: 1,234.50 or 1.234,50 or $49.90.
+var (
+	pointStyle = sync.OnceValue(func() *regexp.Regexp { return numberPattern(`,`, `\.`) })
+	commaStyle = sync.OnceValue(func() *regexp.Regexp { return numberPattern(`\.`, `,`) })
+	// The exponent's sign tells such a number from a code such as 12E3.
+	scientific = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?\d([.,]\d+)?[Ee][+-]\d\d$`) })
+)
+
+func numberPattern(group, decimal string) *regexp.Regexp {
+	return regexp.MustCompile(`^-?(0|[1-9]\d*|[1-9]\d{0,2}([` + group + `'’\x{a0}\x{202f}]\d{3})+)(` + decimal + `\d+)?$`)
+}
+
+// numberColumn works out from all of a column's cells how it writes numbers.
+type numberColumn struct {
+	// points and commas count the cells that can be read only with that decimal mark.
+	points, commas int
+	// comma is the first cell whose comma could be a decimal one, such as 1,234.
+	// point is the first whose point could group thousands, such as 1.234.
+	comma, point cellAt
+	// lists is set by a cell such as 38,40,42, after which 38,40 is no number either.
+	lists bool
+}
+
+type cellAt struct {
+	text string
+	line int
+}
+
+// bare strips a currency sign, and makes the minus and the digits plain ones.
+func bare(text string) string {
+	sign := ""
+	rest, negative := strings.CutPrefix(strings.Replace(width.Narrow.String(text), "−", "-", 1), "-")
+	if negative {
+		sign = "-"
+	}
+	return sign + strings.TrimSpace(strings.TrimFunc(rest, func(r rune) bool { return unicode.Is(unicode.Sc, r) }))
+}
+
+func (c *numberColumn) see(text string, line int) {
+	number := bare(text)
+	if !strings.ContainsAny(number, ".,") || strings.ContainsFunc(number, unicode.IsLetter) {
+		return
+	}
+	withPoint, withComma := pointStyle().MatchString(number), commaStyle().MatchString(number)
+	switch {
+	case withPoint && !withComma:
+		c.points++
+	case withComma && !withPoint:
+		c.commas++
+	case !withPoint:
+		c.lists = c.lists || strings.Contains(number, ",")
+	}
+	if withComma && strings.Contains(number, ",") && c.comma.text == "" {
+		c.comma = cellAt{text, line}
+	}
+	if withComma && withPoint && strings.Contains(number, ".") && c.point.text == "" {
+		c.point = cellAt{text, line}
+	}
+}
+
+// settleNumbers weighs each column against the rest of its table, and names a cell that could mean two things.
+// Spreadsheets that write decimal commas separate cells by semicolons.
+func settleNumbers(columns map[string]*numberColumn, separator rune) error {
+	var points, commas bool
+	for _, c := range columns {
+		points, commas = points || !c.lists && c.points > 0, commas || !c.lists && c.commas > 0
+	}
+	for _, tag := range slices.Sorted(maps.Keys(columns)) {
+		c := columns[tag]
+		ask := func(cell cellAt, mark, how string) error {
+			return fmt.Errorf("line %d: is the %s in %q a decimal one? Write the numbers in %q %s, or keep them as text with --text %[4]q",
+				cell.line, mark, cell.text, tag, how)
+		}
+		switch {
+		case c.lists:
+		case c.comma.text != "" && ((c.points > 0) == (c.commas > 0) || c.commas > 0 && points && separator == ','):
+			return ask(c.comma, "comma", "with a decimal point only")
+		case c.point.text == "" || c.points+c.commas > 0:
+		case commas && !points && separator != ',':
+			c.commas++
+		case commas || !points && separator == ';':
+			return ask(c.point, "point", "like 1234 or 1.2340")
+		}
+	}
+	return nil
+}
+
+func (c *numberColumn) read(text string) store.Value {
+	number, pattern, decimal := bare(text), pointStyle, '.'
+	if scientific().MatchString(number) {
+		return store.Value{Text: strings.Replace(number, ",", ".", 1), IsNumber: true}
+	}
+	if c.commas > 0 && c.points == 0 && !c.lists {
+		pattern, decimal = commaStyle, ','
+	} else if value := store.ParseValue(text); value.IsNumber || c.lists {
+		return value
+	}
+	if !pattern().MatchString(number) {
+		return store.Value{Text: store.Typed(text)}
+	}
+	value := store.ParseValue(strings.Map(func(r rune) rune {
+		switch {
+		case r == decimal:
+			return '.'
+		case r == '-' || unicode.IsDigit(r):
+			return r
+		}
+		return -1
+	}, number))
+	if !value.IsNumber {
+		value.Text = store.Typed(text)
+	}
+	return value
+}

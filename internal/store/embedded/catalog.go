@@ -1,0 +1,179 @@
+package embedded
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/huedex/huedex/internal/store/embedded/segment"
+)
+
+// formatVersion is the format that this program writes. Every format keeps it in state.format.
+const formatVersion = 1
+
+// Every blob but inline is sealed with a checksum; inline has a segment's own.
+// Larger pages write reduced copies faster, and beyond these would slow small commits.
+const schema = `
+PRAGMA page_size = 16384;
+PRAGMA auto_vacuum = FULL;
+BEGIN;
+CREATE TABLE state (format INTEGER, data BLOB);
+CREATE TABLE segments (name INTEGER PRIMARY KEY, changed INTEGER, layout BLOB, marks BLOB, inline BLOB);
+CREATE TABLE ledgers (name INTEGER PRIMARY KEY, records BLOB);
+CREATE TABLE copies (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE skips (folder INTEGER, dir TEXT, key TEXT, stamp INTEGER, kind TEXT, reason TEXT, PRIMARY KEY (folder, dir, key)) WITHOUT ROWID;
+CREATE INDEX reported ON skips (folder, key) WHERE kind <> '';
+INSERT INTO state VALUES (?1, ?2);
+COMMIT;
+PRAGMA journal_mode = WAL;`
+
+var (
+	readOnly  = &sql.TxOptions{ReadOnly: true}
+	readWrite = &sql.TxOptions{}
+)
+
+// catalogDamage is an error that no repair can mend, so it does not wrap index.ErrDamaged.
+type catalogDamage struct{ path, problem string }
+
+func damagedCatalog(dir, problem string) error {
+	return catalogDamage{filepath.Join(dir, catalogFile), problem}
+}
+
+func (d catalogDamage) Error() string {
+	return fmt.Sprintf("the catalog %s is damaged (%s); restore the index from a backup, or move its folder aside and index again", d.path, d.problem)
+}
+
+func catalogURI(path, query string) string {
+	// A drive letter, too, comes after a slash.
+	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: query}).String()
+}
+
+func openCatalog(path string, readOnly bool) *sql.DB {
+	catalog := sql.OpenDB(connector{path, readOnly})
+	if readOnly {
+		// How to read depends on the log, which someone with more rights may start at any time.
+		catalog.SetMaxIdleConns(0)
+	} else {
+		catalog.SetMaxIdleConns(8)
+	}
+	return catalog
+}
+
+type connector struct {
+	path     string
+	readOnly bool
+}
+
+func (c connector) Driver() driver.Driver { return &sqlite.Driver{} }
+
+func (c connector) Connect(context.Context) (driver.Conn, error) {
+	return c.Driver().Open(catalogURI(c.path, "_busy_timeout=30000&"+c.access()))
+}
+
+func (c connector) access() string {
+	if !c.readOnly {
+		return "mode=rw&_txlock=immediate&_pragma=synchronous(full)&_pragma=fullfsync(on)&_pragma=journal_size_limit(4194304)"
+	}
+	if log, err := os.Stat(c.path + "-wal"); err != nil || log.Size() == 0 {
+		return "mode=ro&immutable=1"
+	}
+	if _, err := os.Stat(c.path + "-shm"); err == nil {
+		return "mode=ro&readonly_shm=1"
+	}
+	// The log has commits, which immutable would ignore. This indexes it in memory.
+	return "mode=ro&vfs=" + locklessVFS + "&_pragma=locking_mode(exclusive)"
+}
+
+// transaction reads or changes the catalog. Like a segment, it fails by a panic
+// that [segment.Catch] turns into an error.
+type transaction struct {
+	dir        string
+	tx         *sql.Tx
+	statements map[string]*sql.Stmt
+}
+
+func (s *diskStore) transaction(mode *sql.TxOptions) (*transaction, error) {
+	// The driver would start a goroutine for each statement under a context that can end.
+	tx, err := s.catalog.BeginTx(context.Background(), mode)
+	if err != nil {
+		return nil, catalogError(s.dir, err)
+	}
+	return &transaction{s.dir, tx, map[string]*sql.Stmt{}}, nil
+}
+
+func catalogError(dir string, err error) error {
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		// Our statements are fixed, so a plain error means that the tables are not ours.
+		switch cause.Code() & 0xff {
+		case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR:
+			return damagedCatalog(dir, err.Error())
+		}
+	}
+	return fmt.Errorf("%s: %w", filepath.Join(dir, catalogFile), err)
+}
+
+// lacksRoom reports whether SQLite could not make or extend the files beside the catalog.
+func lacksRoom(err error) bool {
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	return ok && slices.Contains([]int{
+		sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE,
+	}, cause.Code())
+}
+
+// end undoes whatever was not committed.
+func (t *transaction) end() { _ = t.tx.Rollback() }
+
+func (t *transaction) must(err error) {
+	if err != nil {
+		panic(segment.Abort{Err: catalogError(t.dir, err)})
+	}
+}
+
+func (t *transaction) require(sound bool, what string) {
+	if !sound {
+		panic(segment.Abort{Err: damagedCatalog(t.dir, what+" is absent or fails its checksum")})
+	}
+}
+
+func (t *transaction) prepared(query string) *sql.Stmt {
+	if t.statements[query] == nil {
+		statement, err := t.tx.Prepare(query)
+		t.must(err)
+		t.statements[query] = statement
+	}
+	return t.statements[query]
+}
+
+func (t *transaction) exec(query string, args ...any) {
+	_, err := t.prepared(query).Exec(args...)
+	t.must(err)
+}
+
+// each runs a query, and calls visit whenever it has put a row into the destinations.
+func (t *transaction) each(query string, args, destinations []any, visit func()) {
+	rows, err := t.prepared(query).Query(args...)
+	t.must(err)
+	defer rows.Close()
+	for rows.Next() {
+		t.must(rows.Scan(destinations...))
+		visit()
+	}
+	t.must(rows.Err())
+}
+
+// one reads a single value, and reports whether there was a row.
+func (t *transaction) one(destination any, query string, args ...any) (found bool) {
+	t.each(query, args, []any{destination}, func() { found = true })
+	return found
+}

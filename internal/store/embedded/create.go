@@ -1,0 +1,135 @@
+package embedded
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/embedded/segment"
+)
+
+// The files of an index, besides its segments and SQLite's own.
+const (
+	catalogFile    = "catalog.db"
+	draftFile      = "catalog.new"
+	noticeFile     = "notice"
+	writerLockFile = "writer.lock"
+	tidierLockFile = "tidier.lock"
+)
+
+// What an interrupted creation leaves, and what systems put in an empty folder or volume.
+var (
+	draftFiles    = []string{draftFile + "-wal", draftFile + "-shm", draftFile + "-journal", draftFile}
+	harmlessFiles = []string{writerLockFile, noticeFile, "lost+found", ".DS_Store", "desktop.ini"}
+)
+
+func (s *diskStore) findOrCreate(ctx context.Context) error {
+	nearest := nearestExisting(s.dir)
+	if kind := s.disk.NetworkKind(nearest); kind != "" {
+		return fmt.Errorf("%s is on a network file system (%s), whose locks cannot keep an index safe; "+
+			"put the index on a local disk or in PostgreSQL (the pictures may stay where they are)", s.dir, kind)
+	}
+	if found, err := s.findCatalog(); found || err != nil {
+		return err
+	}
+	if !s.options.Create {
+		return fmt.Errorf("%w in %s", store.ErrNoIndex, s.dir)
+	}
+	if err := s.create(ctx, nearest); err != nil {
+		return fmt.Errorf("creating an index in %s: %w", s.dir, err)
+	}
+	return nil
+}
+
+func nearestExisting(path string) string {
+	for {
+		if _, err := os.Stat(path); err == nil || filepath.Dir(path) == path {
+			return path
+		}
+		path = filepath.Dir(path)
+	}
+}
+
+// findCatalog fails if there is no catalog and the folder is not ours to use.
+func (s *diskStore) findCatalog() (bool, error) {
+	entries, err := os.ReadDir(s.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, fmt.Errorf("%s cannot hold an index: %w", s.dir, err)
+	}
+	// Looking after the listing allows for another process that is creating the index.
+	if info, err := os.Stat(s.path(catalogFile)); err == nil && info.Size() == 0 {
+		// SQLite would take it for a new database, and delete its log.
+		return false, damagedCatalog(s.dir, "the file is empty")
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return err == nil, err
+	}
+	foreign := ""
+	for _, entry := range entries {
+		name := entry.Name()
+		if _, ours := segment.ParseFile(name); ours || name == catalogFile+"-wal" {
+			return false, damagedCatalog(s.dir, "the file is gone")
+		}
+		if foreign == "" && !slices.Contains(draftFiles, name) && !slices.Contains(harmlessFiles, name) {
+			foreign = name
+		}
+	}
+	if foreign != "" {
+		return false, fmt.Errorf("%s is not an index, and holds other files, such as %q; an index needs a folder of its own", s.dir, foreign)
+	}
+	return false, nil
+}
+
+// create makes the catalog under another name, so that one under the real name is always whole.
+func (s *diskStore) create(ctx context.Context, existing string) error {
+	if err := s.disk.MakePrivateDir(s.dir); err != nil {
+		return err
+	}
+	unlock, err := s.lockWriter(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if found, err := s.findCatalog(); found || err != nil {
+		return err
+	}
+	for _, name := range draftFiles {
+		if err := s.disk.Remove(s.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if err := s.writeDraft(); err != nil {
+		return err
+	}
+	if err := s.disk.Rename(s.path(draftFile), s.path(catalogFile)); err != nil {
+		return err
+	}
+	for dir := s.dir; ; dir = filepath.Dir(dir) {
+		if err := s.disk.SyncDir(dir); err != nil || dir == existing {
+			return err
+		}
+	}
+}
+
+func (s *diskStore) writeDraft() error {
+	file, err := s.disk.Create(s.path(draftFile))
+	if err != nil {
+		return err
+	}
+	draft, err := sql.Open("sqlite", catalogURI(s.path(draftFile), "_pragma=synchronous(off)&_pragma=journal_mode(off)"))
+	if err == nil {
+		_, err = draft.Exec(schema, formatVersion, newState().encode())
+		err = errors.Join(err, draft.Close())
+	}
+	if err == nil {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
+}

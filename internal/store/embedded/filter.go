@@ -1,0 +1,110 @@
+package embedded
+
+import (
+	"slices"
+
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/method"
+)
+
+// Masks may be shared, so none of these functions changes one. Nil has every row.
+
+var noRows [method.MaxSegmentRows / 64]uint64
+
+// none is the empty mask. It is known at a glance, so that a filter costs nothing in
+// the parts that it does not touch, as when a search leaves out its own example.
+func none(count int) method.Mask { return noRows[:(count+63)/64] }
+
+func isNone(mask method.Mask) bool { return mask != nil && &mask[0] == &noRows[0] }
+
+func intersect(a, b method.Mask) method.Mask {
+	if a == nil || isNone(b) {
+		return b
+	} else if b == nil || isNone(a) {
+		return a
+	}
+	both := make(method.Mask, len(a))
+	for i := range both {
+		both[i] = a[i] & b[i]
+	}
+	return both
+}
+
+func unite(a, b method.Mask) method.Mask {
+	if a == nil || isNone(b) {
+		return a
+	} else if b == nil || isNone(a) {
+		return b
+	}
+	either := make(method.Mask, len(a))
+	for i := range either {
+		either[i] = a[i] | b[i]
+	}
+	return either
+}
+
+func complement(mask method.Mask, count int) method.Mask {
+	if mask == nil {
+		return none(count)
+	} else if isNone(mask) {
+		return nil
+	}
+	others := method.Mask(nil).Clone(count)
+	for i := range others {
+		others[i] &^= mask[i]
+	}
+	return others
+}
+
+// matcher returns the rows of a part that pass a filter, dead or not.
+type matcher func(*part) method.Mask
+
+// compile does once the work that all parts share.
+func (s *snapshot) compile(filter store.Filter) matcher {
+	switch f := filter.(type) {
+	case nil:
+		return func(*part) method.Mask { return nil }
+	case store.And:
+		return s.combine(f, func(int) method.Mask { return nil }, intersect)
+	case store.Or:
+		return s.combine(f, none, unite)
+	case store.Not:
+		inner := s.compile(f.Filter)
+		return func(p *part) method.Mask { return complement(inner(p), p.Count) }
+	case store.Lacks:
+		serial := s.serial(f.Column)
+		return func(p *part) method.Mask { return complement(p.having(serial), p.Count) }
+	case store.IDs:
+		return matchIDs(slices.Sorted(slices.Values(f)))
+	}
+	return func(p *part) method.Mask { return p.reader().Match(filter) }
+}
+
+func (s *snapshot) combine(filters []store.Filter, start func(count int) method.Mask, join func(a, b method.Mask) method.Mask) matcher {
+	matchers := make([]matcher, len(filters))
+	for i, filter := range filters {
+		matchers[i] = s.compile(filter)
+	}
+	return func(p *part) method.Mask {
+		mask := start(p.Count)
+		for _, match := range matchers {
+			mask = join(mask, match(p))
+		}
+		return mask
+	}
+}
+
+func matchIDs(sorted []store.ID) matcher {
+	return func(p *part) method.Mask {
+		mask := none(p.Count)
+		for i, _ := slices.BinarySearch(sorted, p.FirstID); i < len(sorted) && sorted[i] <= p.LastID; i++ {
+			if row, found := p.reader().Row(sorted[i]); found {
+				if isNone(mask) {
+					mask = method.NewMask(p.Count)
+				}
+				mask.Add(row)
+			}
+		}
+		return mask
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin && !freebsd && !windows
+
+package embedded
+
+func (osDisk) NetworkKind(string) string { return "" }

@@ -1,0 +1,85 @@
+package segment
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/method"
+)
+
+// maxMatches bounds the cached masks, to 20 MB in all for ten million pictures.
+const maxMatches = 16
+
+// Match returns the rows that pass a condition on a tag, an attribute or the
+// place. The mask is never nil, and must not be changed.
+func (r *Reader) Match(condition store.Filter) method.Mask {
+	r.mutex.Lock()
+	mask, cached := r.matches[condition]
+	r.mutex.Unlock()
+	if cached {
+		return mask
+	}
+	mask = r.match(condition)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.matches == nil || len(r.matches) >= maxMatches {
+		r.matches = map[store.Filter]method.Mask{}
+	}
+	r.matches[condition] = mask
+	return mask
+}
+
+func (r *Reader) match(condition store.Filter) method.Mask {
+	mask := method.NewMask(r.Count)
+	add := func(run termRange) {
+		for row := range r.rows(run) {
+			mask.Add(row)
+		}
+	}
+	switch c := condition.(type) {
+	case store.HasTag:
+		add(r.withPrefix(keyTerm(nil, c.Key)))
+	case store.TagText:
+		add(r.exactly(tagTerm(nil, c.Key, store.Value{Text: c.Text})))
+		add(r.exactly(tagTerm(nil, c.Key, store.Value{Text: c.Text, IsNumber: true})))
+	case store.TagRange:
+		if c.Min <= c.Max {
+			add(r.between(numberTerm(keyTerm(nil, c.Key), c.Min), numberTerm(keyTerm(nil, c.Key), c.Max)))
+		}
+	case store.Under:
+		if c.Dir == "" {
+			add(r.withPrefix(folderTerm(nil, c.Folder)))
+		} else {
+			add(r.withPrefix(dirTerm(nil, c.Folder, c.Dir)))
+		}
+	case store.AttributeRange:
+		r.matchAttribute(c, mask)
+	default:
+		panic(Abort{fmt.Errorf("unknown filter %T", condition)})
+	}
+	return mask
+}
+
+func (r *Reader) matchAttribute(c store.AttributeRange, mask method.Mask) {
+	if sectionID(c.Attribute) >= attributeCount {
+		return
+	}
+	section := &r.sections[attributes+sectionID(c.Attribute)]
+	low := max(c.Min, section.base)
+	if c.Attribute == store.Taken {
+		low = max(low, section.base+1)
+	}
+	if low > c.Max {
+		return
+	}
+	values, from, span := section.numbers(0, r.Count), uint64(low-section.base), uint64(c.Max-low)
+	for i := range mask {
+		var word uint64
+		for row := min(r.Count, i*64+64) - 1; row >= i*64; row-- {
+			_, outside := bits.Sub64(span, values.at(row)-from, 0)
+			word = word<<1 | outside ^ 1
+		}
+		mask[i] = word
+	}
+}

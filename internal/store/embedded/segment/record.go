@@ -1,0 +1,122 @@
+package segment
+
+import (
+	"bytes"
+	"compress/flate"
+	"io"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/embedded/wire"
+)
+
+// Head is the part of a record that finds it.
+type Head struct {
+	ID     store.ID
+	Folder store.FolderID
+	Key    []byte
+	Stamp  store.Stamp
+	Hash   store.Hash
+}
+
+// EncodeRecord appends, in the encodings of package wire: id, folder, key, stamp,
+// hash, bytes, format, width, height, whether the date is known and if so its Unix
+// seconds, and the tags by key, each value with whether it is a number.
+func EncodeRecord(e *wire.Encoder, r *store.Record) {
+	e.Int(int64(r.ID))
+	e.Int(int64(r.Folder))
+	e.Text(r.Key)
+	e.Word(uint64(r.Stamp))
+	*e = append(*e, r.Hash[:]...)
+	e.Int(r.Bytes)
+	e.Count(slices.Index(store.Formats, r.Format))
+	e.Int(int64(r.Width))
+	e.Int(int64(r.Height))
+	e.Bool(!r.Taken.IsZero())
+	if !r.Taken.IsZero() {
+		e.Int(r.Taken.Unix())
+	}
+	e.Count(len(r.Tags))
+	if len(r.Tags) == 0 {
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(r.Tags)) {
+		e.Text(key)
+		e.Count(len(r.Tags[key]))
+		for _, value := range r.Tags[key] {
+			e.Text(value.Text)
+			e.Bool(value.IsNumber)
+		}
+	}
+}
+
+func decodeHead(d *wire.Decoder) Head {
+	head := Head{ID: store.ID(d.Int()), Folder: store.FolderID(d.Int()), Key: d.Bytes(), Stamp: store.Stamp(d.Word())}
+	copy(head.Hash[:], d.Take(len(head.Hash)))
+	return head
+}
+
+func decodeRecord(d *wire.Decoder) store.Record {
+	head := decodeHead(d)
+	r := store.Record{ID: head.ID, Folder: head.Folder, Key: string(head.Key), Stamp: head.Stamp, Hash: head.Hash, Bytes: d.Int()}
+	if format := d.Count(); d.Require(format < len(store.Formats)) {
+		r.Format = store.Formats[format]
+	}
+	r.Width, r.Height = int(d.Int()), int(d.Int())
+	if d.Bool() {
+		r.Taken = time.Unix(d.Int(), 0).UTC()
+	}
+	if keys := d.Items(); keys > 0 {
+		r.Tags = make(store.Tags, keys)
+		for range keys {
+			key, values := d.Text(), make([]store.Value, d.Items())
+			for i := range values {
+				values[i] = store.Value{Text: d.Text(), IsNumber: d.Bool()}
+			}
+			r.Tags[key] = values
+		}
+	}
+	return r
+}
+
+var deflaters sync.Pool
+
+// EncodeLedger makes the catalog's copy of a segment's records, from which all but
+// the descriptors can be rebuilt: the records end to end, deflated and sealed.
+func EncodeLedger(encoded [][]byte) []byte {
+	var out bytes.Buffer
+	deflater, _ := deflaters.Get().(*flate.Writer)
+	if deflater == nil {
+		deflater, _ = flate.NewWriter(&out, flate.BestSpeed)
+	} else {
+		deflater.Reset(&out)
+	}
+	defer deflaters.Put(deflater)
+	// Writing to memory cannot fail.
+	for _, record := range encoded {
+		_, _ = deflater.Write(record)
+	}
+	_ = deflater.Close()
+	return wire.Encoder(out.Bytes()).Seal()
+}
+
+// DecodeLedger returns each row's encoded record, or false if the ledger is not the layout's.
+func DecodeLedger(sealed []byte, layout *Layout) ([][]byte, bool) {
+	inflater := flate.NewReader(bytes.NewReader(wire.Unseal(sealed).Rest))
+	all, err := io.ReadAll(io.LimitReader(inflater, int64(layout.RecordBytes())+1))
+	d := &wire.Decoder{Rest: all}
+	d.Require(err == nil && len(all) == layout.RecordBytes())
+	encoded := make([][]byte, layout.Count)
+	for row := range encoded {
+		rest := d.Rest
+		decodeRecord(d)
+		encoded[row] = rest[:len(rest)-len(d.Rest)]
+	}
+	return encoded, !d.Failed && len(d.Rest) == 0 && IDOf(encoded[0]) == layout.FirstID
+}
+
+// IDOf reads the id of an encoded record.
+func IDOf(encoded []byte) store.ID { return store.ID((&wire.Decoder{Rest: encoded}).Int()) }

@@ -1,0 +1,143 @@
+package embedded
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/embedded/segment"
+	"github.com/huedex/huedex/internal/store/embedded/wire"
+)
+
+// state is the one value in the catalog that every commit rewrites.
+type state struct {
+	// version counts commits. sideVersion is the last that changed a skip or a copy.
+	version, sideVersion int
+	lastID               store.ID
+	lastFolder           store.FolderID
+	lastColumn           int
+	// folders are in order of id.
+	folders []store.Folder
+	columns []column
+	// skipped counts the skips of each kind, the empty one too.
+	skipped  map[string]int
+	segments []listed
+}
+
+// column has a serial number, so that one that is dropped and added again starts empty.
+type column struct {
+	store.Column
+	serial int
+}
+
+// listed names a live segment, and the commit that last changed its marks.
+type listed struct {
+	name    segment.Name
+	changed int
+}
+
+func newState() *state { return &state{version: 1, skipped: map[string]int{}} }
+
+func (s *state) next() *state {
+	next := *s
+	next.version++
+	next.folders, next.columns = slices.Clone(s.folders), slices.Clone(s.columns)
+	next.skipped, next.segments = maps.Clone(s.skipped), slices.Clone(s.segments)
+	return &next
+}
+
+// serial returns 0, which no segment has, for a column that the index lacks.
+func (s *state) serial(wanted store.Column) int {
+	for i := range s.columns {
+		if s.columns[i].Column == wanted {
+			return s.columns[i].serial
+		}
+	}
+	return 0
+}
+
+func (s *state) columnBySerial(serial int) (store.Column, bool) {
+	i := slices.IndexFunc(s.columns, func(c column) bool { return c.serial == serial })
+	if i < 0 {
+		return store.Column{}, false
+	}
+	return s.columns[i].Column, true
+}
+
+func (s *state) findFolder(id store.FolderID) (int, bool) {
+	return slices.BinarySearchFunc(s.folders, id, func(f store.Folder, id store.FolderID) int { return int(f.ID - id) })
+}
+
+func (s *state) hasFolder(id store.FolderID) bool {
+	_, found := s.findFolder(id)
+	return found || id == store.Uploads
+}
+
+func (s *state) encode() []byte {
+	var e wire.Encoder
+	e.Count(s.version)
+	e.Count(s.sideVersion)
+	e.Int(int64(s.lastID))
+	e.Int(int64(s.lastFolder))
+	e.Count(s.lastColumn)
+	e.Count(len(s.folders))
+	for _, folder := range s.folders {
+		e.Int(int64(folder.ID))
+		e.Text(folder.Path)
+		e.Text(folder.Host)
+		e.Bool(folder.Offline)
+		e.Count(len(folder.Exclude))
+		for _, glob := range folder.Exclude {
+			e.Text(glob)
+		}
+	}
+	e.Count(len(s.columns))
+	for _, c := range s.columns {
+		e.Count(c.serial)
+		e.Text(c.Spec)
+		e.Int(int64(c.Version))
+		e.Int(int64(c.Pipeline))
+		e.Count(c.Width)
+	}
+	e.Count(len(s.skipped))
+	for _, kind := range slices.Sorted(maps.Keys(s.skipped)) {
+		e.Text(kind)
+		e.Count(s.skipped[kind])
+	}
+	e.Count(len(s.segments))
+	for _, entry := range s.segments {
+		e.Word(uint64(entry.name))
+		e.Count(entry.changed)
+	}
+	return e.Seal()
+}
+
+func decodeState(sealed []byte) (*state, bool) {
+	d := wire.Unseal(sealed)
+	s := &state{
+		version: d.Count(), sideVersion: d.Count(),
+		lastID: store.ID(d.Int()), lastFolder: store.FolderID(d.Int()), lastColumn: d.Count(),
+		skipped: map[string]int{},
+	}
+	for range d.Items() {
+		folder := store.Folder{ID: store.FolderID(d.Int()), Path: d.Text(), Host: d.Text(), Offline: d.Bool()}
+		for range d.Items() {
+			folder.Exclude = append(folder.Exclude, d.Text())
+		}
+		s.folders = append(s.folders, folder)
+	}
+	for range d.Items() {
+		s.columns = append(s.columns, column{
+			serial: d.Count(),
+			Column: store.Column{Spec: d.Text(), Version: int(d.Int()), Pipeline: int(d.Int()), Width: d.Count()},
+		})
+	}
+	for range d.Items() {
+		kind := d.Text()
+		s.skipped[kind] = d.Count()
+	}
+	for range d.Items() {
+		s.segments = append(s.segments, listed{segment.Name(d.Word()), d.Count()})
+	}
+	return s, !d.Failed
+}

@@ -1,0 +1,141 @@
+// Package rank finds the best hits of a plan among segments of descriptors.
+//
+// A method's scan only nominates rows. Its Score alone decides, so the hits are
+// those of scoring every allowed row, whatever the accelerators and the threads.
+package rank
+
+import (
+	"context"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/method"
+)
+
+// Segment is a run of pictures, as a search sees it.
+type Segment struct {
+	Count int
+	// Allowed marks the rows that are live, pass the filter and have every term's column.
+	Allowed method.Mask
+	// ID names the picture in a row. It may be called from any goroutine.
+	ID func(row int) store.ID
+	// LeastID is at most every id here. The closer it is, the sooner ties are passed over.
+	LeastID store.ID
+	// Columns has one entry for each term.
+	Columns []Column
+}
+
+// Column is what a segment holds for one term.
+type Column struct {
+	Rows        method.Blob
+	Accelerator method.Blob
+	// Accelerated says that Accelerator is what the method made of Rows, even if
+	// that is nothing. Without it, every allowed row is scored.
+	Accelerated bool
+}
+
+// rowsPerThread is the least work that pays for waking another thread.
+const rowsPerThread = 1 << 14
+
+// Search returns a plan's hits, best first. The plan's Filter is for the store,
+// which has put it into each segment's mask.
+func Search(ctx context.Context, plan store.Plan, segments ...Segment) ([]store.Hit, error) {
+	ranking := New(plan)
+	if err := ranking.Scan(ctx, segments...); err != nil {
+		return nil, err
+	}
+	return ranking.Hits(), nil
+}
+
+// Scan adds the segments' pictures to the ranking. A panic while it reads them,
+// or a fault under a memory mapping, becomes a panic of the calling goroutine.
+func (r *Ranking) Scan(ctx context.Context, segments ...Segment) error {
+	if r.plan.Top <= 0 {
+		return ctx.Err()
+	}
+	var next atomic.Int64
+	inParallel(r.threads(segments), func() {
+		for ctx.Err() == nil {
+			i := int(next.Add(1)) - 1
+			if i >= len(segments) {
+				return
+			}
+			top := &topScan{scan: newScan(ctx, r.plan.Terms, &segments[i]), ranking: r, version: -1}
+			if top.follow(); !top.hopeless(segments[i].LeastID) {
+				top.collect()
+			}
+		}
+	})
+	return ctx.Err()
+}
+
+func (r *Ranking) threads(segments []Segment) int {
+	rows := 0
+	for i := range segments {
+		rows += segments[i].Count
+	}
+	threads := r.plan.Threads
+	if threads <= 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	return min(threads, len(segments), rows/rowsPerThread)
+}
+
+// inParallel runs work on several goroutines, the caller's among them.
+func inParallel(threads int, work func()) {
+	var failure atomic.Pointer[any]
+	var others sync.WaitGroup
+	for range threads - 1 {
+		others.Go(func() {
+			debug.SetPanicOnFault(true)
+			defer func() {
+				if cause := recover(); cause != nil {
+					failure.CompareAndSwap(nil, &cause)
+				}
+			}()
+			work()
+		})
+	}
+	// Even after a panic here, nobody may still read when the caller unmaps.
+	defer others.Wait()
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	work()
+	others.Wait()
+	if cause := failure.Load(); cause != nil {
+		panic(*cause)
+	}
+}
+
+// Select returns the allowed rows that no term rejects and that reach MinScore.
+func Select(ctx context.Context, selection store.Selection, segment Segment) (method.Mask, error) {
+	if len(selection.Terms) == 0 && selection.MinScore <= 1 {
+		return segment.Allowed, ctx.Err()
+	}
+	s := &selectScan{
+		scan:     newScan(ctx, selection.Terms, &segment),
+		minScore: max(selection.MinScore, 0),
+		selected: method.NewMask(segment.Count),
+	}
+	if s.minScore <= 1 {
+		s.run(s)
+	}
+	return s.selected, ctx.Err()
+}
+
+// selectScan collects every row above a fixed floor.
+type selectScan struct {
+	scan
+	minScore float64
+	selected method.Mask
+}
+
+func (s *selectScan) Floor() float64 { return s.minScore }
+
+func (s *selectScan) Offer(row int) {
+	if s.admit(row) && !s.score(row, s.minScore).Rejected {
+		s.selected.Add(row)
+	}
+}

@@ -1,0 +1,160 @@
+package rank
+
+import (
+	"cmp"
+	"container/heap"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/huedex/huedex/internal/store"
+)
+
+// Ranking holds the best hits so far, for a store that meets its segments a few
+// at a time. It is safe for concurrent use.
+type Ranking struct {
+	plan store.Plan
+	// version counts the changes of bar, so that scans follow it without the lock.
+	version atomic.Int64
+	// leaders has the best scores of a product's first term.
+	leaders *Ranking
+
+	mutex sync.Mutex
+	best  worstFirst
+	// bar is what a hit must come before: the last of a full page.
+	bar store.Hit
+}
+
+// New starts an empty ranking.
+func New(plan store.Plan) *Ranking {
+	r := &Ranking{
+		plan: plan,
+		best: make(worstFirst, 0, min(max(plan.Top, 0), 256)),
+		bar:  store.Hit{Score: max(plan.MinScore, 0), ID: math.MaxInt64},
+	}
+	if len(plan.Terms) > 1 {
+		r.leaders = New(store.Plan{Top: leadersPerHit * min(plan.Top, math.MaxInt/leadersPerHit)})
+	}
+	return r
+}
+
+// Floor is the lowest score that can still become a hit.
+func (r *Ranking) Floor() float64 {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.bar.Score
+}
+
+// Hits returns the hits so far, best first.
+func (r *Ranking) Hits() []store.Hit {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	hits := slices.Clone(r.best)
+	slices.SortFunc(hits, compare)
+	return hits
+}
+
+// compare orders hits: highest score first, ties by id.
+func compare(a, b store.Hit) int {
+	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID))
+}
+
+func (r *Ranking) add(hit store.Hit) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	switch {
+	case compare(hit, r.bar) > 0:
+		return
+	case len(r.best) == r.plan.Top:
+		r.best[0] = hit
+		heap.Fix(&r.best, 0)
+	default:
+		if r.best = append(r.best, hit); len(r.best) < r.plan.Top {
+			return
+		}
+		heap.Init(&r.best)
+	}
+	r.bar = r.best[0]
+	r.version.Add(1)
+}
+
+// worstFirst is a heap once the page is full.
+type worstFirst []store.Hit
+
+func (h worstFirst) Len() int           { return len(h) }
+func (h worstFirst) Less(i, j int) bool { return compare(h[i], h[j]) > 0 }
+func (h worstFirst) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *worstFirst) Push(hit any)      { *h = append(*h, hit.(store.Hit)) }
+
+func (h *worstFirst) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}
+
+// topScan is the collector of one segment's part in a ranking.
+type topScan struct {
+	scan
+	ranking *Ranking
+	// bar is the ranking's as of version, and floor follows from it.
+	version int64
+	bar     store.Hit
+	floor   float64
+}
+
+func (s *topScan) collect() {
+	if s.isNarrowable() {
+		if s.scoreLeaders(); s.cap <= s.Floor() {
+			return
+		}
+	}
+	s.run(s)
+}
+
+func (s *topScan) follow() {
+	if s.ranking.version.Load() != s.version {
+		s.readBar()
+	}
+}
+
+func (s *topScan) readBar() {
+	s.ranking.mutex.Lock()
+	s.version, s.bar = s.ranking.version.Load(), s.ranking.bar
+	s.ranking.mutex.Unlock()
+	floor := s.bar.Score
+	if s.segment.LeastID > s.bar.ID && floor > 0 {
+		// Every tie here loses.
+		floor = math.Nextafter(floor, 1)
+	}
+	s.floor = min(floor, 1)
+}
+
+// hopeless reports whether even a perfect score would not make the picture a hit.
+func (s *topScan) hopeless(id store.ID) bool {
+	return compare(store.Hit{ID: id, Score: 1}, s.bar) > 0
+}
+
+func (s *topScan) Floor() float64 {
+	s.follow()
+	return s.floor
+}
+
+func (s *topScan) Offer(row int) {
+	if !s.admit(row) {
+		return
+	}
+	s.follow()
+	if s.bar.Score >= 1 && s.hopeless(s.segment.ID(row)) {
+		return
+	}
+	score := s.score(row, s.bar.Score)
+	after := s.ranking.plan.After
+	if score.Rejected || after != nil && score.Value > after.Score {
+		return
+	}
+	hit := store.Hit{ID: s.segment.ID(row), Score: score.Value, Raw: score.Raw}
+	if compare(hit, s.bar) < 0 && (after == nil || compare(*after, hit) < 0) {
+		s.ranking.add(hit)
+	}
+}

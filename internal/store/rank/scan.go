@@ -1,0 +1,149 @@
+package rank
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/method"
+)
+
+const (
+	// With at most one allowed row in this many, scoring them beats a scan.
+	sparse = 48
+	// rowsAhead is how many rows are fetched before they are scored.
+	rowsAhead = 8
+	// offersPerCheck is how often a scan looks for cancellation.
+	offersPerCheck = 1024
+	// slack covers the rounding of products taken in another order.
+	slack = 1 - 1e-12
+)
+
+// scan scores the rows of one segment that its terms nominate.
+type scan struct {
+	ctx     context.Context
+	terms   []store.Term
+	segment *Segment
+	// allowed are the rows that may be offered now.
+	allowed method.Mask
+	// In those, the first term is at most cap, and the others together at most ceilings, unless that is nil.
+	cap      float64
+	ceilings []uint8
+
+	last     []scored
+	offers   int
+	canceled bool
+}
+
+// scored is a term's latest score, which a run of equal descriptors shares.
+type scored struct {
+	descriptor []byte
+	method.Score
+}
+
+func newScan(ctx context.Context, terms []store.Term, segment *Segment) scan {
+	return scan{ctx: ctx, terms: terms, segment: segment, allowed: segment.Allowed, cap: 1, last: make([]scored, len(terms))}
+}
+
+// isNarrowable reports whether this is a product whose terms are worth scanning one by one.
+func (s *scan) isNarrowable() bool {
+	return len(s.terms) > 1 && !s.isSparse(sparse) && !slices.ContainsFunc(s.segment.Columns, func(c Column) bool { return !c.Accelerated })
+}
+
+func (s *scan) run(collector method.Collector) {
+	few := sparse
+	if s.isNarrowable() {
+		s.nominate(collector.Floor())
+		few = fewNominees
+	}
+	if len(s.terms) > 0 && s.segment.Columns[0].Accelerated && !s.isSparse(few) {
+		s.scanTerm(0, collector)
+	} else {
+		s.offerAll(collector)
+	}
+}
+
+func (s *scan) offerAll(collector method.Collector) {
+	var fetched [rowsAhead]int
+	count := 0
+	for row := range s.allowed.Rows(s.segment.Count) {
+		if len(s.terms) > 0 {
+			kernel.Prefetch(s.descriptor(0, row))
+		}
+		if count >= rowsAhead {
+			if collector.Offer(fetched[count%rowsAhead]); s.canceled {
+				return
+			}
+		}
+		fetched[count%rowsAhead] = row
+		count++
+	}
+	for i := max(count-rowsAhead, 0); i < count; i++ {
+		collector.Offer(fetched[i%rowsAhead])
+	}
+}
+
+// isSparse reports whether at most one row in so many is allowed. It stops
+// counting early, since a mask usually lacks only a few rows.
+func (s *scan) isSparse(rows int) bool {
+	room := s.segment.Count / rows
+	for _, word := range s.allowed {
+		if room -= bits.OnesCount64(word); room < 0 {
+			return false
+		}
+	}
+	return s.allowed != nil
+}
+
+func (s *scan) scanTerm(i int, collector method.Collector) {
+	if column := &s.segment.Columns[i]; !s.canceled {
+		s.terms[i].Scorer.Scan(method.Segment{
+			Count: s.segment.Count, Rows: column.Rows, Accelerator: column.Accelerator, Allowed: s.allowed,
+		}, collector)
+	}
+}
+
+// admit reports whether an offered row is to be scored.
+func (s *scan) admit(row int) bool {
+	if s.offers++; s.offers%offersPerCheck == 0 {
+		s.canceled = s.ctx.Err() != nil
+	}
+	return !s.canceled && s.allowed.Has(row)
+}
+
+// score multiplies the terms' scores, and rejects a row as soon as it is below the floor.
+func (s *scan) score(row int, floor float64) method.Score {
+	ceiling := s.ceiling(row)
+	if s.cap*ceiling < floor*slack {
+		return method.Score{Rejected: true}
+	}
+	total := method.Score{Value: 1}
+	for i := range s.terms {
+		score := s.scoreTerm(i, row)
+		if total.Value *= score.Value; score.Rejected || total.Value*ceiling < floor*slack {
+			return method.Score{Rejected: true}
+		}
+		if i == 0 {
+			total.Raw, ceiling = score.Raw, 1
+		}
+	}
+	total.Rejected = math.IsNaN(total.Value) || total.Value < floor
+	return total
+}
+
+func (s *scan) descriptor(term, row int) []byte {
+	width := s.terms[term].Column.Width
+	return s.segment.Columns[term].Rows.Slice(row*width, width)
+}
+
+func (s *scan) scoreTerm(i, row int) method.Score {
+	descriptor, last := s.descriptor(i, row), &s.last[i]
+	if last.descriptor == nil || !bytes.Equal(descriptor, last.descriptor) {
+		*last = scored{descriptor, s.terms[i].Scorer.Score(descriptor)}
+	}
+	return last.Score
+}

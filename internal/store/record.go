@@ -1,0 +1,97 @@
+package store
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/huedex/huedex/method"
+)
+
+// ID identifies a picture for good: it survives moves, and is never used again. It is never 0.
+type ID int64
+
+func (id ID) String() string { return strconv.FormatInt(int64(id), 10) }
+
+// FolderID identifies an indexed folder.
+type FolderID int64
+
+// Uploads is the source of the pictures that have a caller's key instead of a file.
+const Uploads FolderID = 0
+
+// Folder is a root whose files are indexed. A file belongs to the nearest root above it.
+type Folder struct {
+	ID FolderID
+	// Path is absolute, and may be any bytes.
+	Path string
+	// Host is the machine that has the files. It is empty for the machine of an embedded index.
+	Host string
+	// Exclude are globs of what not to index.
+	Exclude []string
+	// Offline is set while the folder is absent, unreadable or suddenly empty.
+	Offline bool
+}
+
+// Hash is the xxh3 of a file's bytes. It finds moves and copies, but is not an identity.
+type Hash [16]byte
+
+// Stamp digests what the file system says of a file, so that an unchanged file
+// is not read again. Stores keep all 64 bits, and do not look inside.
+type Stamp uint64
+
+// Record is all that is known of a picture besides its descriptors.
+type Record struct {
+	ID     ID
+	Folder FolderID
+	// Key is the path inside the folder, with slashes, or the caller's key. It may
+	// be any bytes. Among records that are not Missing, Folder and Key are unique.
+	Key   string
+	Hash  Hash
+	Stamp Stamp
+	// Bytes is the file's size.
+	Bytes int64
+	// Format is one of Formats.
+	Format        string
+	Width, Height int
+	// Taken has whole seconds, and is zero when unknown.
+	Taken time.Time
+	Tags  Tags
+	// Missing pictures keep their id, tags and descriptors, but are in no result.
+	Missing bool
+}
+
+// Formats are the file types. Stores keep a position in this list, so it only grows.
+var Formats = []string{"jpeg", "png", "gif", "webp", "tiff", "bmp", "avif", "heic"}
+
+// Column identifies stored descriptors. Two are comparable only if their columns are equal.
+type Column struct {
+	Spec string
+	// Version is the method's, and Pipeline is the picture package's.
+	Version, Pipeline int
+	Width             int
+}
+
+// Resolver returns the method whose descriptors a column holds, or false for a
+// column that this program does not write, such as one of an older version.
+// A store calls it to build accelerators.
+type Resolver func(Column) (method.Method, bool)
+
+// Skip is a file that gave no picture. It is not read again until its Stamp changes.
+type Skip struct {
+	Folder FolderID
+	Key    string
+	Stamp  Stamp
+	// Kind groups skips, such as "camera RAW" or "damaged". It is empty for a file
+	// that never claimed to be a picture, which is remembered but not reported.
+	Kind   string
+	Reason string
+}
+
+// File is what a folder's last scan saw under one name.
+type File struct {
+	// Name is the last part of the key.
+	Name  string
+	Stamp Stamp
+	// ID is 0 for a skipped file.
+	ID      ID
+	Missing bool
+}

@@ -1,0 +1,179 @@
+// Package storetest holds a store to the contract of package index, by cases
+// that are spelled out and by random operations on a simple model.
+package storetest
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/huedex/huedex/internal/store"
+)
+
+// Model is what an index should hold, kept in the plainest way. Its values are
+// never changed in place, so a shallow copy is a snapshot.
+type Model struct {
+	columns    []store.Column
+	folders    map[store.FolderID]store.Folder
+	pictures   map[store.ID]entry
+	skips      map[fullKey]store.Skip
+	lastID     store.ID
+	lastFolder store.FolderID
+}
+
+type entry struct {
+	store.Record
+	descriptors map[store.Column][]byte
+	reducedCopy []byte
+}
+
+type fullKey struct {
+	folder store.FolderID
+	key    string
+}
+
+// NewModel returns the model of a new index.
+func NewModel() *Model {
+	return &Model{folders: map[store.FolderID]store.Folder{}, pictures: map[store.ID]entry{}, skips: map[fullKey]store.Skip{}}
+}
+
+// After returns the model after a batch, and what applying it should report. A store
+// may leave gaps among new ids, so the model takes those in given if they are unused.
+func (m *Model) After(batch *store.Batch, given store.Applied) (*Model, store.Applied) {
+	next := &Model{slices.Clone(m.columns), maps.Clone(m.folders), maps.Clone(m.pictures), maps.Clone(m.skips), m.lastID, m.lastFolder}
+	return next, next.apply(batch, given)
+}
+
+func (m *Model) apply(batch *store.Batch, given store.Applied) (applied store.Applied) {
+	for _, column := range batch.AddColumns {
+		if !slices.Contains(m.columns, column) {
+			m.columns = append(m.columns, column)
+		}
+	}
+	for _, column := range batch.DropColumns {
+		m.columns = slices.DeleteFunc(m.columns, func(c store.Column) bool { return c == column })
+		for id := range m.pictures {
+			m.edit(id, func(e *entry) { delete(e.descriptors, column) })
+		}
+	}
+	for i, folder := range batch.Folders {
+		applied.Folders = append(applied.Folders, m.putFolder(folder, at(given.Folders, i)))
+	}
+	m.lastID = max(m.lastID, batch.ReserveIDs)
+	for i, put := range batch.Puts {
+		applied.Puts = append(applied.Puts, m.put(put, at(given.Puts, i).ID))
+	}
+	for _, change := range batch.Tags {
+		m.edit(change.ID, func(e *entry) { e.changeTags(change.Clear, change.Set) })
+	}
+	for _, id := range batch.Gone {
+		m.edit(id, func(e *entry) { e.Missing = true })
+	}
+	for _, id := range batch.Delete {
+		delete(m.pictures, id)
+	}
+	for _, skip := range batch.Skips {
+		if m.hasFolder(skip.Folder) {
+			m.skips[fullKey{skip.Folder, skip.Key}] = skip
+		}
+	}
+	for _, skip := range batch.Unskip {
+		delete(m.skips, fullKey{skip.Folder, skip.Key})
+	}
+	for _, folder := range batch.DropFolders {
+		delete(m.folders, folder)
+		maps.DeleteFunc(m.pictures, func(_ store.ID, e entry) bool { return e.Folder == folder })
+		maps.DeleteFunc(m.skips, func(k fullKey, _ store.Skip) bool { return k.folder == folder })
+	}
+	return applied
+}
+
+func at[T any](list []T, i int) (item T) {
+	if i < len(list) {
+		item = list[i]
+	}
+	return item
+}
+
+func (m *Model) hasFolder(id store.FolderID) bool {
+	_, known := m.folders[id]
+	return known || id == store.Uploads
+}
+
+func (m *Model) putFolder(folder store.Folder, given store.FolderID) store.FolderID {
+	for _, known := range m.folders {
+		if folder.ID == 0 && known.Host == folder.Host && known.Path == folder.Path {
+			folder.ID = known.ID
+		}
+	}
+	if folder.ID == 0 {
+		folder.ID = max(m.lastFolder+1, given)
+	}
+	m.folders[folder.ID], m.lastFolder = folder, max(m.lastFolder, folder.ID)
+	return folder.ID
+}
+
+func (m *Model) edit(id store.ID, change func(*entry)) {
+	if e, exists := m.pictures[id]; exists {
+		e.descriptors = maps.Collect(maps.All(e.descriptors))
+		change(&e)
+		m.pictures[id] = e
+	}
+}
+
+func (e *entry) changeTags(clearAll bool, set store.Tags) {
+	tags := store.Tags{}
+	if !clearAll {
+		maps.Copy(tags, e.Tags)
+	}
+	for key, values := range set {
+		if tags[key] = values; len(values) == 0 {
+			delete(tags, key)
+		}
+	}
+	if e.Tags = tags; len(tags) == 0 {
+		e.Tags = nil
+	}
+}
+
+func (m *Model) put(put store.Put, given store.ID) store.Written {
+	record := put.Record
+	var occupant store.ID
+	for id, e := range m.pictures {
+		if !e.Missing && e.Folder == record.Folder && e.Key == record.Key {
+			occupant = id
+		}
+	}
+	if record.ID == 0 {
+		record.ID = occupant
+	}
+	_, exists := m.pictures[record.ID]
+	if !m.hasFolder(record.Folder) || !exists && record.ID != 0 && !put.Restore {
+		return store.Written{}
+	}
+	if record.ID == 0 {
+		record.ID = max(m.lastID+1, given)
+	}
+	m.lastID = max(m.lastID, record.ID)
+	if record.Missing = record.Missing && put.Restore; !record.Missing {
+		m.edit(occupant, func(e *entry) { e.Missing = true })
+	}
+	if !exists {
+		m.pictures[record.ID] = entry{}
+	}
+	m.edit(record.ID, func(e *entry) {
+		if e.Hash != record.Hash {
+			clear(e.descriptors)
+		}
+		for _, descriptor := range put.Descriptors {
+			e.descriptors[descriptor.Column] = descriptor.Bytes
+		}
+		if put.ReducedCopy != nil {
+			e.reducedCopy = put.ReducedCopy
+		}
+		e.changeTags(record.Tags != nil, record.Tags)
+		record.Tags = e.Tags
+		e.Record = record
+	})
+	delete(m.skips, fullKey{record.Folder, record.Key})
+	return store.Written{ID: record.ID, Added: !exists}
+}

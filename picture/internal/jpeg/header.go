@@ -1,0 +1,178 @@
+package jpeg
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+)
+
+// FormatError says how a file is damaged.
+type FormatError string
+
+func (e FormatError) Error() string { return "damaged JPEG: " + string(e) }
+
+// UnsupportedError names a valid kind of JPEG that the package does not decode.
+type UnsupportedError string
+
+func (e UnsupportedError) Error() string { return string(e) + " is not supported" }
+
+// colorModel is what a file's components mean.
+type colorModel int
+
+const (
+	modelGray colorModel = iota
+	modelYCbCr
+	modelRGB
+	modelCMYK
+	modelYCCK
+)
+
+const maxComponents = 4
+
+// sampling is a component as the frame header declares it.
+type sampling struct {
+	id, quantizer byte
+	// h and v count the component's blocks across and down an MCU.
+	h, v int
+}
+
+// File is a JPEG whose header has been read. It refers to the file's bytes.
+type File struct {
+	// Width and Height are as stored, before any EXIF orientation.
+	Width, Height int
+	// Exif is the TIFF structure in the first EXIF segment, or nil.
+	Exif []byte
+
+	afterSOI    segments
+	components  []sampling
+	maxH, maxV  int
+	progressive bool
+	restarts    bool
+	model       colorModel
+	// profile holds the ICC segments: a number from 1, their count, then a part.
+	profile [][]byte
+}
+
+// Open reads a file's header, up to the first scan.
+func Open(data []byte) (*File, error) {
+	if !bytes.HasPrefix(data, []byte{0xff, markerSOI}) {
+		return nil, FormatError("no start marker")
+	}
+	f := &File{afterSOI: data[2:]}
+	var jfif bool
+	var adobe []byte
+	for rest := f.afterSOI; ; {
+		marker, body := rest.next()
+		switch {
+		case marker == markerEOI:
+			return nil, errNoPixels
+		case marker == markerDHP:
+			return nil, UnsupportedError("hierarchical JPEG")
+		case marker == markerSOF55:
+			return nil, UnsupportedError("JPEG-LS")
+		case isFrame(marker) && f.components == nil:
+			if err := f.readFrame(marker, body); err != nil {
+				return nil, err
+			}
+		case marker == markerAPP0 && bytes.HasPrefix(body, []byte("JFIF\x00")):
+			jfif = true
+		case marker == markerAPP1 && f.Exif == nil && len(body) > 6 && bytes.HasPrefix(body, []byte("Exif\x00")):
+			f.Exif = body[6:]
+		case marker == markerAPP2 && len(body) >= 14 && bytes.HasPrefix(body, []byte("ICC_PROFILE\x00")):
+			f.profile = append(f.profile, body[12:])
+		case marker == markerAPP14 && len(body) >= 12 && bytes.HasPrefix(body, []byte("Adobe")):
+			adobe = body
+		case marker == markerDRI:
+			f.restarts = true
+		case marker == markerSOS:
+			if f.components == nil {
+				return nil, FormatError("no frame header")
+			}
+			if f.Height == 0 {
+				f.Height = lateHeight(rest)
+			}
+			if f.Width == 0 || f.Height == 0 {
+				return nil, FormatError("the size is zero")
+			}
+			f.model = f.colorModel(jfif, adobe)
+			return f, nil
+		}
+	}
+}
+
+// lateHeight returns the height that a DNL segment gives after the first scan, or 0.
+func lateHeight(rest segments) int {
+	if marker, body := rest.next(); marker == markerDNL && len(body) == 2 {
+		return int(binary.BigEndian.Uint16(body))
+	}
+	return 0
+}
+
+func (f *File) readFrame(marker byte, body []byte) error {
+	switch {
+	case marker&4 != 0:
+		return UnsupportedError("hierarchical JPEG")
+	case marker&3 == 3:
+		return UnsupportedError("lossless JPEG")
+	case marker&8 != 0:
+		return UnsupportedError("arithmetic JPEG")
+	case len(body) < 6 || len(body) < 6+3*int(body[5]):
+		return FormatError("short frame header")
+	case body[0] == 12:
+		return UnsupportedError("12-bit JPEG")
+	case body[0] != 8:
+		return FormatError("bad sample precision")
+	case body[5] != 1 && body[5] != 3 && body[5] != 4:
+		return UnsupportedError("JPEG that is not gray, RGB or CMYK")
+	}
+	f.progressive = marker == markerSOF2
+	f.Height, f.Width = int(binary.BigEndian.Uint16(body[1:])), int(binary.BigEndian.Uint16(body[3:]))
+	f.components = make([]sampling, body[5])
+	for i := range f.components {
+		field := body[6+3*i:]
+		c := sampling{id: field[0], h: int(field[1] >> 4), v: int(field[1] & 15), quantizer: field[2]}
+		if c.h < 1 || c.h > 4 || c.v < 1 || c.v > 4 || c.quantizer > 3 {
+			return FormatError("bad component in the frame header")
+		}
+		if len(f.components) == 1 {
+			c.h, c.v = 1, 1
+		}
+		f.components[i], f.maxH, f.maxV = c, max(f.maxH, c.h), max(f.maxV, c.v)
+	}
+	return nil
+}
+
+// colorModel guesses as libjpeg does, since the standard leaves color to JFIF and Adobe's marker.
+func (f *File) colorModel(jfif bool, adobe []byte) colorModel {
+	c := f.components
+	transformed := adobe != nil && adobe[11] != 0
+	switch {
+	case len(c) == 1:
+		return modelGray
+	case len(c) == 4 && transformed:
+		return modelYCCK
+	case len(c) == 4:
+		return modelCMYK
+	case jfif || transformed:
+		return modelYCbCr
+	case adobe != nil || c[0].id == 'R' && c[1].id == 'G' && c[2].id == 'B':
+		return modelRGB
+	}
+	return modelYCbCr
+}
+
+// Components is 1 for gray, 3 for color and 4 for CMYK.
+func (f *File) Components() int { return len(f.components) }
+
+// Profile assembles the ICC profile. It is nil if there is none, or a part is missing.
+func (f *File) Profile() []byte {
+	parts := slices.SortedFunc(slices.Values(f.profile), func(a, b []byte) int { return int(a[0]) - int(b[0]) })
+	var profile []byte
+	for i, part := range parts {
+		if int(part[0]) != i+1 || int(part[1]) != len(parts) {
+			return nil
+		}
+		profile = append(profile, part[2:]...)
+	}
+	return profile
+}
