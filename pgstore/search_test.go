@@ -31,7 +31,7 @@ func newGallery(t *testing.T, url string, count int) *gallery {
 	m, err := look.Definition.New(nil)
 	must(t, err)
 	g := &gallery{t: t, method: m, column: ingest.ColumnOf(m)}
-	g.store = openAt(t, url, func(c store.Column) (method.Method, bool) { return m, c == g.column })
+	g.pgStore = openAt(t, url, func(c store.Column) (method.Method, bool) { return m, c == g.column })
 	g.few = 100
 	batch, random := store.Batch{AddColumns: []store.Column{g.column}}, rand.New(rand.NewPCG(1, 2))
 	for n := range count {
@@ -69,7 +69,7 @@ func (g *gallery) scorer(example int) method.Scorer {
 
 func (g *gallery) run(plan store.Plan, scorer method.Scorer) ([]store.Hit, error) {
 	plan.Terms = append([]store.Term{{Column: g.column, Scorer: scorer}}, plan.Terms...)
-	result, err := store.Read(g.t.Context(), g.store, func(view store.View) (store.Result, error) { return view.Search(plan) })
+	result, err := store.Read(g.t.Context(), g.pgStore, func(view store.View) (store.Result, error) { return view.Search(plan) })
 	return result.Hits, err
 }
 

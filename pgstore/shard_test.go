@@ -90,7 +90,7 @@ func TestShardThatIsDownIsAnError(t *testing.T) {
 	g.patience = 0
 	must(t, testServer(t, 2).Crash())
 	_, _, searched := g.search(store.Plan{Top: 5}, 0)
-	added := addUploads(t, g.store, "a")
+	added := addUploads(t, g.pgStore, "a")
 	must(t, testServer(t, 2).Start())
 	g.patience = patience
 	refused(t, searched, "huedex_shard_2")
