@@ -1,6 +1,6 @@
 package picture
 
-import "github.com/huedex/huedex/internal/kernel"
+import "github.com/huedex/huedex/colorspace"
 
 // HSVPlanes holds a picture's pixels on the scale of [colorspace.HSV], each
 // value the float32 nearest to the exact one.
@@ -12,5 +12,5 @@ func (p *Picture) HSV() *HSVPlanes { return hsvView.Of(p) }
 var hsvView = NewView(func(p *Picture, planes *HSVPlanes) {
 	n := p.Pixels()
 	planes.H, planes.S, planes.V = resized(planes.H, n), resized(planes.S, n), resized(planes.V, n)
-	kernel.HSV(planes.H, planes.S, planes.V, p.R, p.G, p.B)
+	colorspace.ToHSV(planes.H, planes.S, planes.V, p.R, p.G, p.B)
 })

@@ -1,6 +1,6 @@
 package picture
 
-import "github.com/huedex/huedex/internal/kernel"
+import "github.com/huedex/huedex/colorspace"
 
 // OKLabPlanes holds a picture's pixels on the scale of [colorspace.OKLab],
 // to within 0.0005. L is in [0, 1], and grays have A = B = 0 exactly.
@@ -12,5 +12,5 @@ func (p *Picture) OKLab() *OKLabPlanes { return oklabView.Of(p) }
 var oklabView = NewView(func(p *Picture, planes *OKLabPlanes) {
 	n := p.Pixels()
 	planes.L, planes.A, planes.B = resized(planes.L, n), resized(planes.A, n), resized(planes.B, n)
-	kernel.OKLab(planes.L, planes.A, planes.B, p.R, p.G, p.B)
+	colorspace.ToOKLab(planes.L, planes.A, planes.B, p.R, p.G, p.B)
 })

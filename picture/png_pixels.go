@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/picture/internal/inflate"
+	"github.com/huedex/huedex/picture/internal/unfilter"
 )
 
 var errCutShort = errors.New("the file is cut short")
@@ -63,12 +63,12 @@ func (r *pngRows) next(layout *rowLayout, pixels int) ([]uint8, error) {
 	if err := readRow(&r.inflated, r.filtered); err != nil {
 		return nil, err
 	}
-	filter := kernel.Filter(r.filtered[0])
-	if filter > kernel.FilterPaeth {
+	filter := unfilter.Filter(r.filtered[0])
+	if filter > unfilter.Paeth {
 		return nil, errors.New("bad filter")
 	}
 	r.row, r.above = r.above, r.row
-	kernel.Unfilter(filter, r.row, r.filtered[1:], r.above, layout.size(1))
+	unfilter.Row(filter, r.row, r.filtered[1:], r.above, layout.size(1))
 	return layout.convert(r.row, pixels), nil
 }
 

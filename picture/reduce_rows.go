@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
@@ -14,10 +13,10 @@ func pixelsOf(img image.Image) shrink.AddPixels {
 	bounds := img.Bounds()
 	switch img := img.(type) {
 	case *image.RGBA:
-		return func(sums []float32, y int, weight float32) { kernel.AddSamples(sums, img.Pix[y*img.Stride:], weight) }
+		return func(sums []float32, y int, weight float32) { shrink.AddSamples(sums, img.Pix[y*img.Stride:], weight) }
 	case *image.NRGBA:
 		return func(sums []float32, y int, weight float32) {
-			kernel.AddPremultiplied(sums, img.Pix[y*img.Stride:], weight)
+			shrink.AddPremultiplied(sums, img.Pix[y*img.Stride:], weight)
 		}
 	case *image.Paletted:
 		var palette [256][4]uint8
@@ -91,7 +90,7 @@ func bytePixels(width int, fill func(row []uint8, y int)) shrink.AddPixels {
 			fill(row, y)
 			filled = y
 		}
-		kernel.AddPremultiplied(sums, row, weight)
+		shrink.AddPremultiplied(sums, row, weight)
 	}
 }
 

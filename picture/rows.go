@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
@@ -129,9 +128,9 @@ func (l *rowLayout) reduce(ctx context.Context, height, side int, next func() ([
 		return latest
 	}
 	if l.toRGBA() {
-		add := kernel.AddPremultiplied
+		add := shrink.AddPremultiplied
 		if l.premultiplied {
-			add = kernel.AddSamples
+			add = shrink.AddSamples
 		}
 		p = reducePixels(l.width, height, side, &shrink.Identity, func(sums []float32, y int, weight float32) {
 			if pixels := row(y); err == nil {
@@ -153,7 +152,7 @@ func (l *rowLayout) reduce(ctx context.Context, height, side int, next func() ([
 	for y := 0; y < p.Height && err == nil; y++ {
 		r.first.Interleaved(r.rows[:l.colors], y, l.channels, func(sums []float32, y int, weight float32) {
 			if samples := row(y); err == nil {
-				kernel.AddSamples(sums, samples, weight)
+				shrink.AddSamples(sums, samples, weight)
 			}
 		})
 		for i, plane := range planes {

@@ -8,8 +8,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/picture/internal/metadata"
+	"github.com/huedex/huedex/picture/internal/unfilter"
 )
 
 // The values of TIFF's Photometric field.
@@ -190,7 +190,7 @@ func (f *tiffFile) next() (_ []uint8, err error) {
 func (f *tiffFile) accumulate(row []byte, step int) {
 	if f.layout.depth == 8 {
 		f.residuals = append(f.residuals[:0], row...)
-		kernel.Unfilter(kernel.FilterSub, row, f.residuals, f.residuals, step)
+		unfilter.Row(unfilter.Sub, row, f.residuals, f.residuals, step)
 		return
 	}
 	for order, i := f.dir.Order, step; i < len(row); i += 2 {

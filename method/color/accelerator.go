@@ -3,8 +3,8 @@ package color
 import (
 	"encoding/binary"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color/internal/kernel"
 	"github.com/huedex/huedex/method/internal/boxtree"
 )
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/internal/kernel"
 )
 
 // point is a color in the space that palettes are made in: OKLab with its color
@@ -123,7 +122,7 @@ func (c *clustering) load(h *histogram) {
 		c.shades[i].color, c.rgb[i], c.rgb[n+i], c.rgb[2*n+i] = color, color.R, color.G, color.B
 		total += h.bins[i].weight
 	}
-	kernel.OKLab(c.lab[:n], c.lab[n:], c.lab[2*n:], c.rgb, c.rgb[n:], c.rgb[2*n:])
+	colorspace.ToOKLab(c.lab[:n], c.lab[n:], c.lab[2*n:], c.rgb, c.rgb[n:], c.rgb[2*n:])
 	for i := range c.shades {
 		s := &c.shades[i]
 		s.point, s.share = newPoint(c.lab[i], c.lab[n+i], c.lab[2*n+i]), float32(h.bins[i].weight/total)

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color/internal/kernel"
 )
 
 // A descriptor is a series of planes, each with one byte for every slot, and

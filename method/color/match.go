@@ -2,7 +2,7 @@ package color
 
 import (
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/color/internal/kernel"
 	"github.com/huedex/huedex/query"
 )
 

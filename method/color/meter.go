@@ -3,8 +3,9 @@ package color
 import (
 	"math/bits"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color/internal/kernel"
 )
 
 // meter is [term.measure] for the rows of a leaf, a block at a time.
@@ -26,15 +27,15 @@ func (m *meter) prefetch(t *term, leaf int, rows uint64) {
 	}
 	start, end := blocksOf(rows)
 	for _, plane := range [...]int{lightnessPlane, chromaPlane, huePlane, t.weights} {
-		kernel.Prefetch(m.accelerator.plane(plane, leaf*leafRows+start, end-start))
+		simd.Prefetch(m.accelerator.plane(plane, leaf*leafRows+start, end-start))
 	}
 	if t.named {
-		kernel.Prefetch(m.accelerator.plane(firstNamePlane, leaf*leafRows+start, end-start))
-		kernel.Prefetch(m.accelerator.plane(secondNamePlane, leaf*leafRows+start, end-start))
+		simd.Prefetch(m.accelerator.plane(firstNamePlane, leaf*leafRows+start, end-start))
+		simd.Prefetch(m.accelerator.plane(secondNamePlane, leaf*leafRows+start, end-start))
 	}
 	for i := range t.cells {
 		if plane := t.cells[i].plane; i == 0 || plane != t.cells[i-1].plane {
-			kernel.Prefetch(m.accelerator.plane(plane, leaf*leafRows+start, end-start))
+			simd.Prefetch(m.accelerator.plane(plane, leaf*leafRows+start, end-start))
 		}
 	}
 }

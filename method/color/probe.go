@@ -8,8 +8,8 @@ import (
 	"github.com/lucasb-eyer/go-colorful"
 
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color/internal/kernel"
 	"github.com/huedex/huedex/query"
 )
 

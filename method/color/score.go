@@ -4,8 +4,8 @@ import (
 	"math"
 	"sync"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color/internal/kernel"
 )
 
 // measures are what a term reads from a palette, in Q15.

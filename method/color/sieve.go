@@ -3,7 +3,7 @@ package color
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/color/internal/kernel"
 )
 
 // sieve gives the least that a term can cost in a block, from the block's summaries.

@@ -2,8 +2,8 @@ package color
 
 import (
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color/internal/kernel"
 	"github.com/huedex/huedex/query"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/internal/matrix"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -14,7 +14,7 @@ import (
 const leastContrast = 0.002
 
 // frequencies is the number of cosines along each side.
-const frequencies = kernel.DotRows
+const frequencies = matrix.DotRows
 
 // spectrum holds the coefficient of u half waves across and v down at v×frequencies + u.
 type spectrum [frequencies * frequencies]float32
@@ -109,10 +109,10 @@ func transform(p *picture.Picture) (spectra [3]spectrum) {
 	for c, plane := range [][]uint8{p.R, p.G, p.B} {
 		clear(pixels)
 		for y := range p.Height {
-			kernel.AddSamples(pixels[y*columns:][:p.Width], plane[y*p.Width:][:p.Width], 1)
+			matrix.AddSamples(pixels[y*columns:][:p.Width], plane[y*p.Width:][:p.Width], 1)
 		}
-		kernel.Dots(halfway, across, pixels, columns)
-		kernel.Dots(spectra[c][:], down, halfway, rows)
+		matrix.Dots(halfway, across, pixels, columns)
+		matrix.Dots(spectra[c][:], down, halfway, rows)
 	}
 	return spectra
 }

@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 )
@@ -72,7 +72,7 @@ func (s *scan) offerAll(collector method.Collector) {
 	count := 0
 	for row := range s.allowed.Rows(s.segment.Count) {
 		if len(s.terms) > 0 {
-			kernel.Prefetch(s.descriptor(0, row))
+			simd.Prefetch(s.descriptor(0, row))
 		}
 		if count >= rowsAhead {
 			if collector.Offer(fetched[count%rowsAhead]); s.canceled {

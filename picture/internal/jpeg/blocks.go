@@ -1,6 +1,6 @@
 package jpeg
 
-import "github.com/huedex/huedex/internal/kernel"
+import "github.com/huedex/huedex/picture/internal/jpeg/kernel"
 
 // readBlocks decodes a sequential scan, or the first DC scan of a progressive file.
 func (d *decoder) readBlocks() error {

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/picture/internal/jpeg/kernel"
 	"github.com/huedex/huedex/picture/internal/shrink"
 )
 

@@ -3,7 +3,7 @@ package jpeg
 import (
 	"bytes"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/picture/internal/jpeg/kernel"
 )
 
 // entropyData is a scan's data without stuffing and markers, so that any bit can be reached at once.

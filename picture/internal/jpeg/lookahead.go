@@ -4,7 +4,7 @@ import (
 	"iter"
 	"sort"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/picture/internal/jpeg/kernel"
 )
 
 // Walking pays when most coefficients are not needed, in a scan that is worth the

@@ -3,7 +3,7 @@ package jpeg
 import (
 	"math/bits"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/picture/internal/jpeg/kernel"
 )
 
 // The later scans of a progressive file (T.81, annex G).

@@ -3,7 +3,7 @@ package jpeg
 import (
 	"slices"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/picture/internal/jpeg/kernel"
 )
 
 // scan is a scan's header, and what follows from it.

@@ -1,7 +1,5 @@
 package shrink
 
-import "github.com/huedex/huedex/internal/kernel"
-
 // Matrix turns three averaged rows into three rows of bytes. Each line holds
 // three factors and an offset. It is linear, so it can follow the averaging.
 type Matrix [3][4]float32
@@ -39,11 +37,11 @@ var (
 func (m *Matrix) Store(planes [][]uint8, y int, rows *[4][]float32) {
 	width := len(rows[0])
 	for i := range m {
-		kernel.MixSamples(planes[i][y*width:][:width], rows[0], rows[1], rows[2], &m[i])
+		MixSamples(planes[i][y*width:][:width], rows[0], rows[1], rows[2], &m[i])
 	}
 }
 
 // Store rounds a row, and writes it as row y of a plane.
 func Store(plane []uint8, y int, row []float32) {
-	kernel.MixSamples(plane[y*len(row):][:len(row)], row, row, row, &Identity[0])
+	MixSamples(plane[y*len(row):][:len(row)], row, row, row, &Identity[0])
 }

@@ -6,8 +6,6 @@ package shrink
 import (
 	"math"
 	"slices"
-
-	"github.com/huedex/huedex/internal/kernel"
 )
 
 // Area is a rectangle in units of source samples. Its edges may cut through
@@ -37,7 +35,7 @@ func (a axis) cover(cell int, shares []float32) (int, []float32) {
 // Reducer averages an area down to rows of pixels. Its buffers are reused after [Reducer.Reset].
 type Reducer struct {
 	across, down axis
-	filter       kernel.RowFilter
+	filter       RowFilter
 	// samples is how much of each source row the area touches.
 	samples int
 
@@ -72,7 +70,7 @@ func (r *Reducer) Plane(dst []float32, y int, source func(y int) []uint8) []floa
 	sums := r.columns[:r.samples]
 	clear(sums)
 	for i, share := range r.shares {
-		kernel.AddSamples(sums, source(r.firstSource+i), share)
+		AddSamples(sums, source(r.firstSource+i), share)
 	}
 	return r.averageAcross(dst)
 }

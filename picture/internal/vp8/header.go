@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/picture/internal/vp8/kernel"
 )
 
 const tagSize = 10

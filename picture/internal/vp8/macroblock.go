@@ -3,7 +3,7 @@ package vp8
 import (
 	"encoding/binary"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/picture/internal/vp8/kernel"
 )
 
 // The modes of subblocks (11.2). The first four are also those of whole blocks.

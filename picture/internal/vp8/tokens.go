@@ -1,6 +1,6 @@
 package vp8
 
-import "github.com/huedex/huedex/internal/kernel"
+import "github.com/huedex/huedex/picture/internal/vp8/kernel"
 
 // partition reads the fields of a header from a stream of bools.
 type partition struct{ kernel.VP8Bools }

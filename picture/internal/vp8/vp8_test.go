@@ -13,8 +13,8 @@ import (
 
 	reference "golang.org/x/image/vp8"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/internal/testing/testenv"
+	"github.com/huedex/huedex/picture/internal/vp8/kernel"
 )
 
 // frames returns the frames of the simple lossy files that match a pattern.

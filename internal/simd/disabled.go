@@ -1,0 +1,9 @@
+//go:build !(amd64 || arm64) || purego
+
+package simd
+
+// Enabled is false: this build has no assembly.
+const Enabled = false
+
+// Prefetch does nothing in this build.
+func Prefetch([]byte) {}

@@ -1,0 +1,105 @@
+package shrink
+
+import (
+	"slices"
+
+	"github.com/huedex/huedex/internal/simd"
+)
+
+//go:generate go run -C $PWD/../../internal/kernel/gen ./area -out $PWD/area_amd64.s -stubs $PWD/area_stubs_amd64.go -pkg shrink
+//go:generate go run -C $PWD/../../internal/kernel/gen ./areaneon -out $PWD/area_arm64.s -stubs $PWD/area_stubs_arm64.go
+
+// The kernels of area averaging. Products are converted to float32 so that no
+// compiler fuses them with a sum: every processor gives the same pixels.
+
+// AddSamples adds weight×row[i] to each sums[i].
+func AddSamples(sums []float32, row []uint8, weight float32) {
+	addSamples(sums, row[:len(sums)], weight)
+}
+
+func addSamplesPlain(sums []float32, row []uint8, weight float32) {
+	for i, sample := range row[:len(sums)] {
+		sums[i] += float32(weight * float32(sample))
+	}
+}
+
+// AddPremultiplied is [AddSamples] for pixels of four samples, of which the
+// first three are multiplied by the fourth's share of 255.
+func AddPremultiplied(sums []float32, row []uint8, weight float32) {
+	addPremultiplied(sums, row[:len(sums)], weight/255)
+}
+
+func addPremultipliedPlain(sums []float32, row []uint8, weight float32) {
+	for i := 0; i+4 <= len(sums); i += 4 {
+		sum, pixel := sums[i:i+4], row[i:i+4]
+		share := weight * float32(pixel[3])
+		sum[0] += float32(share * float32(pixel[0]))
+		sum[1] += float32(share * float32(pixel[1]))
+		sum[2] += float32(share * float32(pixel[2]))
+		sum[3] += float32(share * 255)
+	}
+}
+
+// RowFilter makes each output a weighted sum of a run of inputs.
+type RowFilter struct {
+	starts []int32
+	// weights has, for each 8 outputs and each 4 taps, the taps of outputs 0, 4, 1, 5, 2, 6, 3 and 7.
+	weights []float32
+	quads   int
+	reach   int
+}
+
+// Reset makes room for outputs of at most taps inputs each, with all weights zero.
+func (f *RowFilter) Reset(outputs, taps int) {
+	outputs = (outputs + 7) &^ 7
+	f.quads = max(1, (taps+3)/4)
+	f.reach = 4 * f.quads
+	f.starts = slices.Grow(f.starts[:0], outputs)[:outputs]
+	f.weights = slices.Grow(f.weights[:0], outputs*f.reach)[:outputs*f.reach]
+	clear(f.starts)
+	clear(f.weights)
+}
+
+// Set gives an output its first input, and the weights from there on.
+func (f *RowFilter) Set(output int, start uint32, weights []float32) {
+	f.starts[output] = int32(start)
+	f.reach = max(f.reach, int(start)+4*f.quads)
+	own := f.weights[f.firstWeight(output):]
+	for tap, weight := range weights {
+		own[tap/4*32+tap%4] = weight
+	}
+}
+
+func (f *RowFilter) firstWeight(output int) int { return output>>3*f.quads*32 + output&3*8 + output&4 }
+
+// Inputs is the length of the source that Apply needs. It includes padding, which must be finite.
+func (f *RowFilter) Inputs() int { return f.reach }
+
+// Outputs is the length of the destination that Apply needs. It includes padding.
+func (f *RowFilter) Outputs() int { return len(f.starts) }
+
+// Apply filters one row.
+func (f *RowFilter) Apply(dst, src []float32) { f.apply(dst[:len(f.starts)], src[:f.reach]) }
+
+func (f *RowFilter) applyPlain(dst, src []float32) {
+	weights, taps := f.weights, 4*f.quads
+	for i, start := range f.starts {
+		var a, b, c, d float32
+		for at, tap := int(start), f.firstWeight(i); at < int(start)+taps; at, tap = at+4, tap+32 {
+			w, x := weights[tap:tap+4:tap+4], src[at:at+4:at+4]
+			a, b, c, d = a+float32(w[0]*x[0]), b+float32(w[1]*x[1]), c+float32(w[2]*x[2]), d+float32(w[3]*x[3])
+		}
+		dst[i] = (a + b) + (c + d)
+	}
+}
+
+// MixSamples sets dst[i] to the byte nearest to mix[0]×a[i] + mix[1]×b[i] + mix[2]×c[i] + mix[3].
+func MixSamples(dst []uint8, a, b, c []float32, mix *[4]float32) {
+	mixSamples(dst, a[:len(dst)], b[:len(dst)], c[:len(dst)], mix)
+}
+
+func mixSamplesPlain(dst []uint8, a, b, c []float32, mix *[4]float32) {
+	for i := range dst {
+		dst[i] = simd.RoundToByte(float32(mix[0]*a[i]) + float32(mix[1]*b[i]) + float32(mix[2]*c[i]) + mix[3])
+	}
+}

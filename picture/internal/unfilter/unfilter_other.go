@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package unfilter
+
+func unfilter(filter Filter, row, residuals, above []uint8, step int) {
+	unfilterPlain(filter, row, residuals, above, step, 0)
+}
