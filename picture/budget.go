@@ -3,7 +3,9 @@ package picture
 import (
 	"cmp"
 	"context"
+	"math"
 	"runtime/debug"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -68,4 +70,17 @@ func (d *Decoder) checkPixels(s *Source) error {
 		return &LimitError{Unit: "pixels", Limit: limit}
 	}
 	return nil
+}
+
+// inTime decodes a source, and interrupts it at the time limit.
+func (d *Decoder) inTime(ctx context.Context, s *Source) (*Picture, error) {
+	pixels := max(s.Pixels, int64(s.Width)*int64(s.Height))
+	limit := cmp.Or(d.TimeLimit, time.Minute*time.Duration(1+pixels/16e6))
+	timed, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	p, err := s.Decode(timed)
+	if err != nil && ctx.Err() == nil && timed.Err() != nil {
+		return nil, &LimitError{Unit: unitSeconds, Limit: int64(math.Ceil(limit.Seconds()))}
+	}
+	return p, err
 }

@@ -32,6 +32,11 @@ type Decoder struct {
 	// Memory is the budget, in bytes, that all calls share for files and their
 	// decoding. A call waits for its part. Zero is the default.
 	Memory int64
+	// MaxMemory refuses, from its header, a picture whose decoding needs more bytes.
+	// When it is zero, a picture that needs more than Memory is decoded alone.
+	MaxMemory int64
+	// TimeLimit bounds the decoding of one picture. Zero allows a minute for each 16 megapixels.
+	TimeLimit time.Duration
 
 	prepared        sync.Once
 	files, decoding share
@@ -105,12 +110,15 @@ func (d *Decoder) develop(ctx context.Context, format string, s *Source, side in
 	}
 	width, height := Fit(s.Width, s.Height, side)
 	memory := s.Memory + 2*4*int64(width)*int64(height) // The picture, before and after turning.
+	if d.MaxMemory > 0 && memory > d.MaxMemory {
+		return nil, Info{}, &LimitError{Unit: unitMemory, Limit: d.MaxMemory}
+	}
 	d.prepare()
 	if err := d.decoding.take(ctx, memory); err != nil {
 		return nil, Info{}, err
 	}
 	defer d.decoding.give(memory)
-	p, err := s.Decode(ctx)
+	p, err := d.inTime(ctx, s)
 	if err != nil {
 		return nil, Info{}, err
 	}

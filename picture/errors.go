@@ -39,13 +39,23 @@ func (e *DamagedError) Unwrap() error { return e.Err }
 
 // LimitError is the error for a picture that is larger, or slower to decode, than allowed.
 type LimitError struct {
-	// Unit is "bytes", "pixels", "pixels on a side" or "seconds".
+	// Unit is "bytes", "pixels", "pixels on a side", "bytes of memory" or "seconds".
 	Unit  string
 	Limit int64
 }
 
+const (
+	unitMemory  = "bytes of memory"
+	unitSeconds = "seconds"
+)
+
+// Timeout reports whether the limit is that on time.
+func (e *LimitError) Timeout() bool { return e.Unit == unitSeconds }
+
 func (e *LimitError) Error() string {
 	switch {
+	case e.Unit == unitMemory:
+		return fmt.Sprintf("over the limit of %d MiB of memory", e.Limit>>20)
 	case e.Unit == "bytes" && e.Limit%(1<<20) == 0:
 		return fmt.Sprintf("over the limit of %d MiB", e.Limit>>20)
 	case e.Unit == "pixels" && e.Limit%1e6 == 0:
@@ -54,8 +64,8 @@ func (e *LimitError) Error() string {
 	return fmt.Sprintf("over the limit of %d %s", e.Limit, e.Unit)
 }
 
-// IsFault reports whether err is the fault of a file's content, so that another
-// try is pointless until it changes. Failed reads, cancellation, and a codec
+// IsFault reports whether err is the fault of a file's content: it is no picture,
+// damaged, unsupported or over a limit. Failed reads, cancellation, and a codec
 // that is missing or could not run are not.
 func IsFault(err error) bool {
 	if unsupported, ok := errors.AsType[*UnsupportedError](err); ok {
@@ -64,6 +74,13 @@ func IsFault(err error) bool {
 	_, damaged := errors.AsType[*DamagedError](err)
 	_, overLimit := errors.AsType[*LimitError](err)
 	return damaged || overLimit || errors.Is(err, ErrNotPicture)
+}
+
+// IsLasting reports whether a file will fail in the same way whatever the limits,
+// the codecs and the machine's load. Only such a failure is worth remembering.
+func IsLasting(err error) bool {
+	_, overLimit := errors.AsType[*LimitError](err)
+	return IsFault(err) && !overLimit
 }
 
 func formatName(format string) string {

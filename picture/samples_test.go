@@ -24,7 +24,7 @@ var decoder picture.Decoder
 
 func TestMain(m *testing.M) {
 	codec := heif.New()
-	codec.TimeLimit = time.Hour // Compiling is slow under the race detector.
+	decoder.TimeLimit = time.Hour // Compiling is slow under the race detector.
 	decoder.Codecs = []picture.Codec{codec}
 	defer codec.Close()
 	m.Run()

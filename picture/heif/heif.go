@@ -15,23 +15,19 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"time"
 
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/picture/heif/internal/heifbox"
 )
 
-// Codec is a [picture.Codec] for HEIC and AVIF. It is safe for concurrent use,
-// and its fields must not change after the first picture.
+// Codec is a [picture.Codec] for HEIC and AVIF. It is safe for concurrent use.
+// Each codec has child processes of its own.
 type Codec struct {
-	// TimeLimit is for a picture of up to 16 megapixels; a larger one gets more in proportion.
-	TimeLimit time.Duration
-
 	pool *pool
 }
 
 // New returns a codec, which starts nothing until its first picture.
-func New() *Codec { return &Codec{TimeLimit: time.Minute, pool: newPool()} }
+func New() *Codec { return &Codec{pool: newPool()} }
 
 // Close ends the child processes. They also end when the program does.
 func (c *Codec) Close() error {
@@ -72,10 +68,9 @@ func (c *Codec) Open(format string, data []byte, side int) (*picture.Source, err
 		Orientation: item.Orientation(), Exif: primary.ExifBlock(),
 	}
 	s.Profile, s.Primaries, s.Transfer = colors(item, primary, p.coding)
-	limit := c.TimeLimit * time.Duration(max(1, (pixels(item.Size)+16e6-1)/16e6))
 	s.Decode = func(ctx context.Context) (*picture.Picture, error) {
 		var img *image.RGBA
-		err := c.pool.run(ctx, limit, func(worker *child) (err error) {
+		err := c.pool.run(ctx, func(worker *child) (err error) {
 			img, err = p.decode(worker)
 			return err
 		})

@@ -24,9 +24,9 @@ import (
 
 func newCodec(t *testing.T) (*Codec, func(context.Context, []byte) error) {
 	c := New()
-	c.TimeLimit, c.pool.slots = time.Hour, semaphore.NewWeighted(1)
+	c.pool.slots = semaphore.NewWeighted(1)
 	t.Cleanup(func() { c.Close() })
-	d := &picture.Decoder{Codecs: []picture.Codec{c}}
+	d := &picture.Decoder{Codecs: []picture.Codec{c}, TimeLimit: time.Hour}
 	return c, func(ctx context.Context, data []byte) error {
 		_, _, err := d.Decode(ctx, data, 0)
 		return err
@@ -100,7 +100,7 @@ func TestChildIsSharedAndSurvivesBadFiles(t *testing.T) {
 // checkReplaced fails unless the next job gets a living child.
 func checkReplaced(t *testing.T, c *Codec) {
 	t.Helper()
-	if err := c.pool.run(t.Context(), time.Minute, func(worker *child) error { return worker.alive.Err() }); err != nil {
+	if err := c.pool.run(t.Context(), func(worker *child) error { return worker.alive.Err() }); err != nil {
 		t.Errorf("the next job: %v", err)
 	}
 }
@@ -112,13 +112,9 @@ func TestStuckChildIsKilled(t *testing.T) {
 		_, err := worker.replies.Read(make([]byte, 1))
 		return err
 	}
-	err := c.pool.run(t.Context(), time.Millisecond, stuck)
-	if _, ok := errors.AsType[*picture.LimitError](err); !ok {
-		t.Errorf("past the time limit: %v", err)
-	}
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 	defer cancel()
-	if err := c.pool.run(ctx, time.Hour, stuck); !errors.Is(err, context.DeadlineExceeded) || picture.IsFault(err) {
+	if err := c.pool.run(ctx, stuck); !errors.Is(err, context.DeadlineExceeded) || picture.IsFault(err) {
 		t.Errorf("past the caller's deadline: %v", err)
 	}
 	checkReplaced(t, c)
@@ -126,7 +122,7 @@ func TestStuckChildIsKilled(t *testing.T) {
 
 func TestCrashCostsOneFile(t *testing.T) {
 	c, _ := newCodec(t)
-	err := c.pool.run(t.Context(), time.Minute, func(worker *child) error {
+	err := c.pool.run(t.Context(), func(worker *child) error {
 		_, err := worker.decode("none", nil, image.Pt(1, 1), 4, 0) // A format with no library makes it panic.
 		return err
 	})
@@ -139,7 +135,7 @@ func TestCrashCostsOneFile(t *testing.T) {
 // The system closes the pipe of a parent that dies.
 func TestChildEndsWithItsPipe(t *testing.T) {
 	c, _ := newCodec(t)
-	err := c.pool.run(t.Context(), time.Minute, func(worker *child) error {
+	err := c.pool.run(t.Context(), func(worker *child) error {
 		worker.requests.(io.Closer).Close()
 		<-worker.alive.Done()
 		_, err := worker.decode("avif", nil, image.Pt(1, 1), 4, 0)

@@ -46,8 +46,8 @@ func (p *pool) close() {
 	p.running.Wait()
 }
 
-// run lends a child to job, and kills it when ctx ends or the limit passes.
-func (p *pool) run(ctx context.Context, limit time.Duration, job func(*child) error) error {
+// run lends a child to job, and kills it when ctx ends.
+func (p *pool) run(ctx context.Context, job func(*child) error) error {
 	if err := p.slots.Acquire(ctx, 1); err != nil {
 		return err
 	}
@@ -56,22 +56,15 @@ func (p *pool) run(ctx context.Context, limit time.Duration, job func(*child) er
 	if err != nil {
 		return err
 	}
-	timed, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	spare := context.AfterFunc(timed, worker.kill)
+	spare := context.AfterFunc(ctx, worker.kill)
 	err = job(worker)
 	if spare() && (err == nil || picture.IsFault(err)) {
 		p.keep(worker)
 		return err
 	}
 	worker.kill()
-	switch {
-	case err == nil:
-		return nil
-	case ctx.Err() != nil:
+	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
-	case timed.Err() != nil:
-		return &picture.LimitError{Unit: "seconds", Limit: int64(limit / time.Second)}
 	}
 	return err
 }
