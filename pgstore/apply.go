@@ -15,6 +15,9 @@ import (
 // Apply holds the writer's lock for one transaction. That lock, and not a unique
 // index, is what keeps a key to one picture across shards.
 func (s *pgStore) Apply(ctx context.Context, batch *store.Batch) (applied store.Applied, err error) {
+	if err := batch.CheckNames(); err != nil {
+		return applied, err
+	}
 	reserved, err := s.reserve(ctx, batch)
 	if err != nil {
 		return applied, err
@@ -43,7 +46,7 @@ func (s *pgStore) Apply(ctx context.Context, batch *store.Batch) (applied store.
 // only add rows to one node, where the unique indexes catch any clash between them.
 func onlyRestores(b *store.Batch) bool {
 	others := len(b.AddColumns) + len(b.DropColumns) + len(b.Folders) + len(b.DropFolders) +
-		len(b.Tags) + len(b.Gone) + len(b.Delete) + len(b.Skips) + len(b.Unskip)
+		len(b.Tags) + len(b.Properties) + len(b.Notes) + len(b.Gone) + len(b.Delete) + len(b.Skips) + len(b.Unskip)
 	return others == 0 && !slices.ContainsFunc(b.Puts, func(put store.Put) bool { return !put.Restore })
 }
 
@@ -87,6 +90,10 @@ func (t *tx) beginWriting() error {
 	}
 	t.lock()
 	l, err := t.layout()
+	if err == nil && l.version < len(migrations()) {
+		return fmt.Errorf("the index has schema %d, and is %w until its owner opens it with this version of huedex",
+			l.version, store.ErrReadOnly)
+	}
 	if err == nil && t.sharing && l.shards > 0 {
 		return errCannotShare
 	}
@@ -113,6 +120,9 @@ func (t *tx) apply(batch *store.Batch, reserved []store.ID) (applied store.Appli
 		return applied, err
 	}
 	if err := t.changeSkips(batch, applied.Puts); err != nil {
+		return applied, err
+	}
+	if err := t.writeNotes(batch.Notes); err != nil {
 		return applied, err
 	}
 	return applied, t.dropFolders(batch.DropFolders)

@@ -47,7 +47,12 @@ func (t *tx) changePictures(batch *store.Batch, reserved []store.ID) ([]store.Wr
 	}
 	for _, change := range batch.Tags {
 		if d := e.drafts[change.ID]; d != nil {
-			d.changeTags(change.Clear, change.Set)
+			d.changeTags(&d.Tags, change.Clear, change.Set)
+		}
+	}
+	for _, change := range batch.Properties {
+		if d := e.drafts[change.ID]; d != nil {
+			d.changeTags(&d.Properties, change.Clear, change.Set)
 		}
 	}
 	for _, id := range batch.Gone {
@@ -67,7 +72,7 @@ func (t *tx) changePictures(batch *store.Batch, reserved []store.ID) ([]store.Wr
 func (t *tx) edit(batch *store.Batch) (*editor, error) {
 	e := &editor{t.known, make(map[store.ID]*draft, len(batch.Puts)), make(map[fullKey][]*draft, len(batch.Puts))}
 	ids := slices.Concat(batch.Gone, batch.Delete)
-	for _, change := range batch.Tags {
+	for _, change := range slices.Concat(batch.Tags, batch.Properties) {
 		ids = append(ids, change.ID)
 	}
 	places := make([][16]byte, len(batch.Puts))
@@ -128,8 +133,9 @@ func (e *editor) put(put *store.Put, reserved store.ID) (store.Written, error) {
 	if !exists || record.Hash != d.Hash {
 		d.lacks, d.cells = bitsOf(e.columns), make([][]byte, len(e.columns))
 	}
-	d.changeTags(record.Tags != nil, record.Tags)
-	record.Tags = d.Tags
+	d.changeTags(&d.Tags, record.Tags != nil, record.Tags)
+	d.changeTags(&d.Properties, record.Properties != nil, record.Properties)
+	record.Tags, record.Properties = d.Tags, d.Properties
 	d.Record = record
 	e.enter(d)
 	if put.ReducedCopy != nil {
@@ -159,13 +165,13 @@ func (e *editor) describe(d *draft, descriptors []store.Descriptor) error {
 	return nil
 }
 
-func (d *draft) changeTags(replace bool, set store.Tags) {
+func (d *draft) changeTags(tags *store.Tags, replace bool, set store.Tags) {
 	if d.changed = true; replace {
-		d.Tags = nil
+		*tags = nil
 	}
-	if d.Tags == nil && len(set) > 0 {
-		d.Tags = make(store.Tags, len(set))
+	if *tags == nil && len(set) > 0 {
+		*tags = make(store.Tags, len(set))
 	}
-	maps.Copy(d.Tags, set)
-	maps.DeleteFunc(d.Tags, func(_ string, values []store.Value) bool { return len(values) == 0 })
+	maps.Copy(*tags, set)
+	maps.DeleteFunc(*tags, func(_ string, values []store.Value) bool { return len(values) == 0 })
 }

@@ -20,6 +20,7 @@ var pictureTables = [...]string{"pictures", "descriptors", "copies"}
 
 // layout is all of the catalog but the skips.
 type layout struct {
+	version    int
 	shards     int
 	lastID     store.ID
 	lastFolder store.FolderID
@@ -53,8 +54,7 @@ func (t *tx) layout() (*layout, error) {
 		return t.known, nil
 	}
 	l := &layout{}
-	var version int
-	t.one("SELECT version, shards, last_id, last_folder, last_column FROM huedex.state", nil, &version, &l.shards, &l.lastID, &l.lastFolder, &l.lastColumn)
+	t.one("SELECT version, shards, last_id, last_folder, last_column FROM huedex.state", nil, &l.version, &l.shards, &l.lastID, &l.lastFolder, &l.lastColumn)
 	var c column
 	t.each("SELECT spec, version, pipeline, width, serial, slot, vector_slot, indexed FROM huedex.columns ORDER BY serial", nil,
 		[]any{&c.Spec, &c.Version, &c.Pipeline, &c.Width, &c.serial, &c.slot, &c.vectorSlot, &c.indexed}, func() error {
@@ -75,7 +75,7 @@ func (t *tx) layout() (*layout, error) {
 	if err := t.send(); err != nil {
 		return nil, err
 	}
-	if err := checkVersion(version); err != nil {
+	if err := checkVersion(l.version); err != nil {
 		return nil, err
 	}
 	t.known = l

@@ -97,7 +97,7 @@ func TestErrorsNameTheRemedy(t *testing.T) {
 	refused(t, create(t, owner), "schema is version 7")
 	_, err := opened.Apply(t.Context(), &store.Batch{})
 	refused(t, err, "schema is version 7")
-	run("UPDATE huedex.state SET version = 1; UPDATE pg_extension SET extversion = '0.7.4' WHERE extname = 'vector'")
+	run("UPDATE huedex.state SET version = 2; UPDATE pg_extension SET extversion = '0.7.4' WHERE extname = 'vector'")
 	refused(t, create(t, owner), "pgvector 0.7.4")
 
 	err = opened.attempt(t.Context(), beginWrite, func(t *tx) error {

@@ -57,7 +57,7 @@ func (t *tx) eachPicture(sql string, args arguments, visit func(picture)) {
 		if taken.Valid {
 			p.Taken = time.Unix(taken.Int64, 0).UTC()
 		}
-		if p.Tags, err = decodeTags(tags); err == nil {
+		if err = decodeTags(tags, &p.Record); err == nil {
 			visit(p)
 		}
 		return err
@@ -97,25 +97,27 @@ func encodeTags(tags store.Tags) ([]byte, error) {
 	return json.Marshal(encoded)
 }
 
-func decodeTags(data []byte) (store.Tags, error) {
+func decodeTags(data []byte, record *store.Record) error {
+	record.Tags, record.Properties = nil, nil
 	if data == nil {
-		return nil, nil
+		return nil
 	}
 	var encoded map[string][]tagValue
 	if err := json.Unmarshal(data, &encoded); err != nil {
-		return nil, err
+		return err
 	}
-	tags := make(store.Tags, len(encoded))
 	for key, list := range encoded {
 		key, err := url.PathUnescape(key)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if tags[key], err = decodeValues(list); err != nil {
-			return nil, err
+		values, err := decodeValues(list)
+		if err != nil {
+			return err
 		}
+		record.SetStored(key, values)
 	}
-	return tags, nil
+	return nil
 }
 
 func decodeValues(list []tagValue) ([]store.Value, error) {

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/huedex/huedex/internal/store"
@@ -15,13 +16,15 @@ var (
 	catalog1 string
 	//go:embed node1.sql
 	node1 string
+	//go:embed catalog2.sql
+	catalog2 string
 )
 
 // migration takes the schema to its next version. The catalog is on the
 // coordinator, and the nodes hold the pictures: that same server, or else the shards.
 type migration struct{ catalog, node string }
 
-func migrations() []migration { return []migration{{catalog1, node1}} }
+func migrations() []migration { return []migration{{catalog1, node1}, {catalog: catalog2}} }
 
 func checkVersion(version int) error {
 	if known := len(migrations()); version > known {
@@ -45,7 +48,11 @@ func (s *pgStore) prepare(ctx context.Context) error {
 	case err != nil && !absent:
 		return err
 	case version < len(migrations()):
-		return s.attempt(ctx, beginWrite, (*tx).migrate)
+		err := s.attempt(ctx, beginWrite, (*tx).migrate)
+		// A standby, or a role that may only read, searches the old schema as it is.
+		if mayOnlyRead := codeOf(err) == readOnly || codeOf(err) == noPrivilege; absent || !mayOnlyRead {
+			return err
+		}
 	}
 	s.pgvector = found.Schema
 	return errors.Join(checkVersion(version), found.checkPgvector())
@@ -89,6 +96,9 @@ func (t *tx) migrate() error {
 		}
 	}
 	t.queue("UPDATE huedex.state SET version = $1", len(migrations()))
+	if shards > 0 && !slices.ContainsFunc(migrations()[version:], func(m migration) bool { return m.node != "" }) {
+		return nil
+	}
 	if shards > 0 {
 		return t.linkShards(shards)
 	}
@@ -98,6 +108,9 @@ func (t *tx) migrate() error {
 // migrate brings a node's tables from a version to the current one.
 func (n node) migrate(version int, pgvector string) error {
 	for _, step := range migrations()[version:] {
+		if step.node == "" {
+			continue
+		}
 		if err := n.exec(strings.ReplaceAll(step.node, "@pgvector@", pgvector)); err != nil {
 			return err
 		}

@@ -128,5 +128,5 @@ func (v *view) TagNames() (names []string, err error) {
 	})
 	err = v.send()
 	slices.Sort(names)
-	return slices.Compact(names), err
+	return slices.DeleteFunc(slices.Compact(names), store.IsProperty), err
 }

@@ -78,7 +78,7 @@ func (t *tx) writePictures(drafts []*draft) error {
 	live := bitsOf(t.known.columns)
 	return t.copyInto("pictures", "id, place, dir_place, folder, key, dir, stamp, bytes, lacks, width, height, format, missing, hash, taken, tags", func(w *copyWriter) error {
 		for _, d := range drafts {
-			tags, err := encodeTags(d.Tags)
+			tags, err := encodeTags(d.AllTags())
 			if err != nil {
 				return err
 			}

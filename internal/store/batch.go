@@ -1,5 +1,10 @@
 package store
 
+import (
+	"errors"
+	"fmt"
+)
+
 // Batch is one commit. Its parts apply in the order of the fields, and each list
 // in its own order. A change to a picture, or in a folder, that no longer exists
 // does nothing. An unknown format or column, or a wrong width, fails the batch.
@@ -13,6 +18,8 @@ type Batch struct {
 	Folders []Folder
 	Puts    []Put
 	Tags    []TagChange
+	// Properties changes pictures' properties in the way that Tags changes their tags.
+	Properties []TagChange
 	// Gone marks pictures as missing.
 	Gone []ID
 	// Delete forgets pictures, with their tags and copies.
@@ -23,9 +30,38 @@ type Batch struct {
 	Unskip []Skip
 	// DropFolders forgets folders with all their records and skips.
 	DropFolders []FolderID
+	// Notes are added, or replace the one of the same kind and key. A nil Value deletes it.
+	Notes []Note
 	// ReserveIDs makes sure that no id up to this one is given to a new picture.
 	// It applies before Puts.
 	ReserveIDs ID
+}
+
+// CheckNames refuses a batch that would mix tags with properties, or has a note of no kind.
+func (b *Batch) CheckNames() (err error) {
+	check := func(set Tags, properties bool) {
+		for name := range set {
+			if IsProperty(name) != properties {
+				err = fmt.Errorf("properties, and no tags, have names that start with %q: %q", PropertyPrefix, name)
+			}
+		}
+	}
+	for i := range b.Puts {
+		check(b.Puts[i].Record.Tags, false)
+		check(b.Puts[i].Record.Properties, true)
+	}
+	for _, change := range b.Tags {
+		check(change.Set, false)
+	}
+	for _, change := range b.Properties {
+		check(change.Set, true)
+	}
+	for _, note := range b.Notes {
+		if note.Kind == "" {
+			return errors.New("a note has no kind")
+		}
+	}
+	return err
 }
 
 // Put writes a picture, and forgets any skip under its key.
@@ -34,7 +70,7 @@ type Batch struct {
 // other picture present under the key becomes missing. With no ID it rewrites the
 // picture present under the key, or else adds one.
 type Put struct {
-	// Record.Tags replace the picture's tags, unless they are nil.
+	// Record.Tags replace the picture's tags, unless they are nil. So do Record.Properties.
 	Record Record
 	// Descriptors are in columns that the index has. Those of other columns are kept
 	// if the picture's Hash is the same as before, and dropped otherwise.

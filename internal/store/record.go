@@ -1,6 +1,7 @@
 package store
 
 import (
+	"maps"
 	"strconv"
 	"time"
 
@@ -55,8 +56,36 @@ type Record struct {
 	// Taken has whole seconds, and is zero when unknown.
 	Taken time.Time
 	Tags  Tags
+	// Properties are the values that huedex derives from the file, under names that
+	// start with [PropertyPrefix]. Filters and counts see them as they see tags.
+	Properties Tags
 	// Missing pictures keep their id, tags and descriptors, but are in no result.
 	Missing bool
+}
+
+// AllTags returns the tags and the properties together, as stores keep them. It must not be changed.
+func (r *Record) AllTags() Tags {
+	if len(r.Properties) == 0 {
+		return r.Tags
+	}
+	if len(r.Tags) == 0 {
+		return r.Properties
+	}
+	all := maps.Clone(r.Tags)
+	maps.Copy(all, r.Properties)
+	return all
+}
+
+// SetStored gives values to the tag or the property of this name, as a store reads a record.
+func (r *Record) SetStored(name string, values []Value) {
+	set := &r.Tags
+	if IsProperty(name) {
+		set = &r.Properties
+	}
+	if *set == nil {
+		*set = Tags{}
+	}
+	(*set)[name] = values
 }
 
 // Formats are the file types. Stores keep a position in this list, so it only grows.
@@ -84,6 +113,13 @@ type Skip struct {
 	// that never claimed to be a picture, which is remembered but not reported.
 	Kind   string
 	Reason string
+}
+
+// Note is a small value that belongs to the index rather than to one picture, such as a remembered option.
+type Note struct {
+	// Kind says who uses the note, and is not empty. Key, which may be any bytes, is unique within a kind.
+	Kind, Key string
+	Value     []byte
 }
 
 // File is what a folder's last scan saw under one name.

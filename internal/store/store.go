@@ -67,7 +67,7 @@ type View interface {
 	Rows(selection Selection, columns []Column, visit func(id ID, descriptors [][]byte) error) error
 	// Counts counts the selected pictures, and their values for each of the tag keys.
 	Counts(selection Selection, keys []string) (Counts, error)
-	// TagNames lists, in order of bytes, the tag keys that some present picture has.
+	// TagNames lists, in order of bytes, the tag keys that some present picture has. It leaves out properties.
 	TagNames() ([]string, error)
 
 	// Records returns those of the pictures that exist, missing ones too, in the order asked.
@@ -94,6 +94,11 @@ type View interface {
 	Files(folder FolderID, dir string) ([]File, error)
 	// Skips lists the skips that have a Kind, by folder and key. A limit of 0 means all.
 	Skips(limit int) ([]Skip, error)
+
+	// Notes returns, by key, the values of those of the notes that exist.
+	Notes(kind string, keys []string) (map[string][]byte, error)
+	// ListNotes returns the notes of a kind, or of every kind if it is empty, by kind and key.
+	ListNotes(kind string) ([]Note, error)
 }
 
 // Listing is one page of pictures.

@@ -14,6 +14,12 @@ import (
 // Tags are a picture's labels. A key has one value or several, in the order given.
 type Tags map[string][]Value
 
+// PropertyPrefix starts the name of each of a record's properties, and of no tag.
+const PropertyPrefix = "file."
+
+// IsProperty reports whether a name is that of a property.
+func IsProperty(name string) bool { return strings.HasPrefix(name, PropertyPrefix) }
+
 // Value is a tag's value: text, or a number.
 type Value struct {
 	// Text is the value as it was written. For a number it is a JSON number.

@@ -46,6 +46,7 @@ func (s *diskStore) Apply(ctx context.Context, batch *store.Batch) (store.Applie
 }
 
 func (e *editor) apply(batch *store.Batch) (applied store.Applied) {
+	must(batch.CheckNames())
 	for _, added := range batch.AddColumns {
 		if added.Width <= 0 {
 			must(fmt.Errorf("column %s has no width", added.Spec))
@@ -67,6 +68,14 @@ func (e *editor) apply(batch *store.Batch) (applied store.Applied) {
 	for _, change := range batch.Tags {
 		e.changeTags(change)
 	}
+	for _, change := range batch.Properties {
+		if p := e.rewrite(change.ID); p != nil {
+			if change.Clear {
+				p.Properties = nil
+			}
+			p.Properties = withTags(p.Properties, change.Set)
+		}
+	}
 	for _, id := range batch.Gone {
 		e.markMissing(id)
 	}
@@ -81,6 +90,9 @@ func (e *editor) apply(batch *store.Batch) (applied store.Applied) {
 	}
 	for _, folder := range batch.DropFolders {
 		e.dropFolder(folder)
+	}
+	for _, note := range batch.Notes {
+		e.putNote(note)
 	}
 	return applied
 }
@@ -182,6 +194,11 @@ func (e *editor) put(put *store.Put) store.Written {
 		record.Tags = p.Tags
 	} else {
 		record.Tags = withTags(nil, record.Tags)
+	}
+	if record.Properties == nil {
+		record.Properties = p.Properties
+	} else {
+		record.Properties = withTags(nil, record.Properties)
 	}
 	if record.Hash != p.Hash {
 		p.newContent, p.fresh = true, nil

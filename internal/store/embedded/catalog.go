@@ -19,7 +19,7 @@ import (
 )
 
 // formatVersion is the format that this program writes. Every format keeps it in state.format.
-const formatVersion = 1
+const formatVersion = 2
 
 // Every blob but inline is sealed with a checksum; inline has a segment's own.
 // Larger pages write reduced copies faster, and beyond these would slow small commits.
@@ -33,9 +33,13 @@ CREATE TABLE ledgers (name INTEGER PRIMARY KEY, records BLOB);
 CREATE TABLE copies (id INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE skips (folder INTEGER, dir TEXT, key TEXT, stamp INTEGER, kind TEXT, reason TEXT, PRIMARY KEY (folder, dir, key)) WITHOUT ROWID;
 CREATE INDEX reported ON skips (folder, key) WHERE kind <> '';
+` + notesTable + `;
 INSERT INTO state VALUES (?1, ?2);
 COMMIT;
 PRAGMA journal_mode = WAL;`
+
+// notesTable is what format 2 adds to format 1.
+const notesTable = `CREATE TABLE notes (kind TEXT, key TEXT, data BLOB, UNIQUE (kind, key))`
 
 var (
 	readOnly  = &sql.TxOptions{ReadOnly: true}

@@ -68,6 +68,10 @@ func (c *commit) run(change func(*commit)) error {
 
 func (c *commit) prepare(change func(*commit)) (err error) {
 	defer segment.Catch(&err, segment.Guard())
+	if c.base.format == 1 {
+		c.tx.exec(notesTable)
+		c.tx.exec(`UPDATE state SET format = ?`, formatVersion)
+	}
 	change(c)
 	for p, edited := range c.edits {
 		if edited.dead.Count(p.Count) == p.Count {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -116,12 +117,41 @@ func TestSeveralMayCreateAtOnce(t *testing.T) {
 
 func TestANewerFormatIsRefusedByName(t *testing.T) {
 	s := openAt(t, t.TempDir())
-	_, err := s.catalog.Exec(`UPDATE state SET format = 2; ALTER TABLE state DROP COLUMN data; DROP TABLE segments`)
+	_, err := s.catalog.Exec(`UPDATE state SET format = 3; ALTER TABLE state DROP COLUMN data; DROP TABLE segments`)
 	check(t, err)
 	_, err = s.Apply(t.Context(), uploads(0, 1))
-	wantError(t, err, "has format 2", "up to format 1")
+	wantError(t, err, "has format 3", "up to format 2")
 	_, err = Open(t.Context(), s.dir, testOptions)
-	wantError(t, err, "has format 2", "up to format 1")
+	wantError(t, err, "has format 3", "up to format 2")
+}
+
+func TestFormat1IsReadAsItIsAndMigratedByTheFirstCommit(t *testing.T) {
+	dir := copyOf(t, "../../../testdata/released/format-1")
+	contents := func(s *diskStore) (records []store.Record, notes []store.Note) {
+		check(t, s.View(t.Context(), func(view store.View) (err error) {
+			result, err := view.Search(store.Plan{Top: 100})
+			check(t, err)
+			if len(result.Hits) != 69 {
+				t.Errorf("a search found %d pictures, want 69", len(result.Hits))
+			}
+			records, err = view.List(store.Listing{})
+			check(t, err)
+			notes, err = view.ListNotes("")
+			return err
+		}))
+		return records, notes
+	}
+	requireUnchanged := unchanged(t, dir)
+	before, _ := contents(openWith(t, dir, store.Options{}, readOnlyDisk{}))
+	requireUnchanged()
+
+	note := store.Note{Kind: "option", Key: "a", Value: []byte("b")}
+	apply(t, openWith(t, dir, store.Options{}, osDisk{}), &store.Batch{Notes: []store.Note{note}})
+	s := openWith(t, dir, store.Options{}, osDisk{})
+	after, notes := contents(s)
+	if s.current.format != 2 || !reflect.DeepEqual(after, before) || !reflect.DeepEqual(notes, []store.Note{note}) {
+		t.Errorf("format %d has the notes %v and the records %v", s.current.format, notes, after)
+	}
 }
 
 type networkDisk struct{ osDisk }

@@ -45,7 +45,7 @@ func (s *diskStore) load(tx *transaction, earlier *snapshot) (_ *snapshot, err e
 	}
 	tx.one(&data, `SELECT data FROM state`)
 	state, sound := decodeState(data)
-	tx.require(sound && format == formatVersion, "its state")
+	tx.require(sound && format == state.format, "its state")
 	if state.version == earlier.version {
 		earlier.users.Add(1)
 		return earlier, nil

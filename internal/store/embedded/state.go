@@ -22,6 +22,10 @@ type state struct {
 	// skipped counts the skips of each kind, the empty one too.
 	skipped  map[string]int
 	segments []listed
+	// format repeats the catalog's, under the checksum. In format 1, the state ends before it.
+	format int
+	// notes counts the notes of each kind.
+	notes map[string]int
 }
 
 // column has a serial number, so that one that is dropped and added again starts empty.
@@ -36,13 +40,17 @@ type listed struct {
 	changed int
 }
 
-func newState() *state { return &state{version: 1, skipped: map[string]int{}} }
+func newState() *state {
+	return &state{version: 1, format: formatVersion, skipped: map[string]int{}, notes: map[string]int{}}
+}
 
 func (s *state) next() *state {
 	next := *s
 	next.version++
 	next.folders, next.columns = slices.Clone(s.folders), slices.Clone(s.columns)
 	next.skipped, next.segments = maps.Clone(s.skipped), slices.Clone(s.segments)
+	next.notes = maps.Clone(s.notes)
+	next.format = formatVersion
 	return &next
 }
 
@@ -99,17 +107,32 @@ func (s *state) encode() []byte {
 		e.Int(int64(c.Pipeline))
 		e.Count(c.Width)
 	}
-	e.Count(len(s.skipped))
-	for _, kind := range slices.Sorted(maps.Keys(s.skipped)) {
-		e.Text(kind)
-		e.Count(s.skipped[kind])
-	}
+	encodeCounts(&e, s.skipped)
 	e.Count(len(s.segments))
 	for _, entry := range s.segments {
 		e.Word(uint64(entry.name))
 		e.Count(entry.changed)
 	}
+	e.Count(s.format)
+	encodeCounts(&e, s.notes)
 	return e.Seal()
+}
+
+func encodeCounts(e *wire.Encoder, counts map[string]int) {
+	e.Count(len(counts))
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		e.Text(kind)
+		e.Count(counts[kind])
+	}
+}
+
+func decodeCounts(d *wire.Decoder) map[string]int {
+	counts := map[string]int{}
+	for range d.Items() {
+		kind := d.Text()
+		counts[kind] = d.Count()
+	}
+	return counts
 }
 
 func decodeState(sealed []byte) (*state, bool) {
@@ -117,7 +140,7 @@ func decodeState(sealed []byte) (*state, bool) {
 	s := &state{
 		version: d.Count(), sideVersion: d.Count(),
 		lastID: store.ID(d.Int()), lastFolder: store.FolderID(d.Int()), lastColumn: d.Count(),
-		skipped: map[string]int{},
+		format: 1, notes: map[string]int{},
 	}
 	for range d.Items() {
 		folder := store.Folder{ID: store.FolderID(d.Int()), Path: d.Text(), Host: d.Text(), Offline: d.Bool()}
@@ -132,12 +155,13 @@ func decodeState(sealed []byte) (*state, bool) {
 			Column: store.Column{Spec: d.Text(), Version: int(d.Int()), Pipeline: int(d.Int()), Width: d.Count()},
 		})
 	}
-	for range d.Items() {
-		kind := d.Text()
-		s.skipped[kind] = d.Count()
-	}
+	s.skipped = decodeCounts(d)
 	for range d.Items() {
 		s.segments = append(s.segments, listed{segment.Name(d.Word()), d.Count()})
+	}
+	if len(d.Rest) > 0 {
+		s.format = d.Count()
+		s.notes = decodeCounts(d)
 	}
 	return s, !d.Failed
 }

@@ -29,6 +29,17 @@ func limited[T any](list []T, limit int) []T {
 	return list
 }
 
+func (e entry) values(name string) []store.Value {
+	return slices.Concat(e.Tags[name], e.Properties[name])
+}
+
+func (m *Model) listNotes(kind string) []store.Note {
+	notes := slices.SortedFunc(maps.Values(m.notes), func(a, b store.Note) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Key, b.Key))
+	})
+	return slices.DeleteFunc(notes, func(note store.Note) bool { return kind != "" && note.Kind != kind })
+}
+
 func (e entry) passes(filter store.Filter) bool {
 	switch f := filter.(type) {
 	case store.And:
@@ -38,11 +49,11 @@ func (e entry) passes(filter store.Filter) bool {
 	case store.Not:
 		return !e.passes(f.Filter)
 	case store.HasTag:
-		return len(e.Tags[f.Key]) > 0
+		return len(e.values(f.Key)) > 0
 	case store.TagText:
-		return slices.ContainsFunc(e.Tags[f.Key], func(v store.Value) bool { return v.Text == f.Text })
+		return slices.ContainsFunc(e.values(f.Key), func(v store.Value) bool { return v.Text == f.Text })
 	case store.TagRange:
-		return slices.ContainsFunc(e.Tags[f.Key], func(v store.Value) bool {
+		return slices.ContainsFunc(e.values(f.Key), func(v store.Value) bool {
 			number, ok := v.Number()
 			return ok && f.Min <= number && number <= f.Max
 		})
@@ -103,7 +114,7 @@ func (m *Model) counts(hits []store.Hit, keys []string) store.Counts {
 	for _, key := range keys {
 		counts.Values[key] = map[store.Value]int{}
 		for _, hit := range hits {
-			values := m.pictures[hit.ID].Tags[key]
+			values := m.pictures[hit.ID].values(key)
 			for i, value := range values {
 				if slices.Index(values, value) == i {
 					counts.Values[key][value]++

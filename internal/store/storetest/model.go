@@ -16,6 +16,7 @@ type Model struct {
 	folders    map[store.FolderID]store.Folder
 	pictures   map[store.ID]entry
 	skips      map[fullKey]store.Skip
+	notes      map[noteKey]store.Note
 	lastID     store.ID
 	lastFolder store.FolderID
 }
@@ -31,15 +32,17 @@ type fullKey struct {
 	key    string
 }
 
+type noteKey struct{ kind, key string }
+
 // NewModel returns the model of a new index.
 func NewModel() *Model {
-	return &Model{folders: map[store.FolderID]store.Folder{}, pictures: map[store.ID]entry{}, skips: map[fullKey]store.Skip{}}
+	return &Model{folders: map[store.FolderID]store.Folder{}, pictures: map[store.ID]entry{}, skips: map[fullKey]store.Skip{}, notes: map[noteKey]store.Note{}}
 }
 
 // After returns the model after a batch, and what applying it should report. A store
 // may leave gaps among new ids, so the model takes those in given if they are unused.
 func (m *Model) After(batch *store.Batch, given store.Applied) (*Model, store.Applied) {
-	next := &Model{slices.Clone(m.columns), maps.Clone(m.folders), maps.Clone(m.pictures), maps.Clone(m.skips), m.lastID, m.lastFolder}
+	next := &Model{slices.Clone(m.columns), maps.Clone(m.folders), maps.Clone(m.pictures), maps.Clone(m.skips), maps.Clone(m.notes), m.lastID, m.lastFolder}
 	return next, next.apply(batch, given)
 }
 
@@ -63,7 +66,16 @@ func (m *Model) apply(batch *store.Batch, given store.Applied) (applied store.Ap
 		applied.Puts = append(applied.Puts, m.put(put, at(given.Puts, i).ID))
 	}
 	for _, change := range batch.Tags {
-		m.edit(change.ID, func(e *entry) { e.changeTags(change.Clear, change.Set) })
+		m.edit(change.ID, func(e *entry) { e.Tags = changed(e.Tags, change.Clear, change.Set) })
+	}
+	for _, change := range batch.Properties {
+		m.edit(change.ID, func(e *entry) { e.Properties = changed(e.Properties, change.Clear, change.Set) })
+	}
+	for _, note := range batch.Notes {
+		m.notes[noteKey{note.Kind, note.Key}] = note
+		if note.Value == nil {
+			delete(m.notes, noteKey{note.Kind, note.Key})
+		}
 	}
 	for _, id := range batch.Gone {
 		m.edit(id, func(e *entry) { e.Missing = true })
@@ -120,19 +132,20 @@ func (m *Model) edit(id store.ID, change func(*entry)) {
 	}
 }
 
-func (e *entry) changeTags(clearAll bool, set store.Tags) {
+func changed(old store.Tags, clearAll bool, set store.Tags) store.Tags {
 	tags := store.Tags{}
 	if !clearAll {
-		maps.Copy(tags, e.Tags)
+		maps.Copy(tags, old)
 	}
 	for key, values := range set {
 		if tags[key] = values; len(values) == 0 {
 			delete(tags, key)
 		}
 	}
-	if e.Tags = tags; len(tags) == 0 {
-		e.Tags = nil
+	if len(tags) == 0 {
+		return nil
 	}
+	return tags
 }
 
 func (m *Model) put(put store.Put, given store.ID) store.Written {
@@ -170,8 +183,8 @@ func (m *Model) put(put store.Put, given store.ID) store.Written {
 		if put.ReducedCopy != nil {
 			e.reducedCopy = put.ReducedCopy
 		}
-		e.changeTags(record.Tags != nil, record.Tags)
-		record.Tags = e.Tags
+		record.Tags = changed(e.Tags, record.Tags != nil, record.Tags)
+		record.Properties = changed(e.Properties, record.Properties != nil, record.Properties)
 		e.Record = record
 	})
 	delete(m.skips, fullKey{record.Folder, record.Key})

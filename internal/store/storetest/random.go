@@ -46,6 +46,15 @@ func (r *Random) key() string {
 
 func (r *Random) tagKey() string { return pick(r, "price", "p", "season", "é\" '") }
 
+func (r *Random) propertyKey() string { return pick(r, "file.color", "file.keyword") }
+
+// anyKey is the name of a tag or of a property.
+func (r *Random) anyKey() string { return pick(r, r.tagKey(), r.tagKey(), r.propertyKey()) }
+
+func (r *Random) note() store.Note {
+	return store.Note{Kind: pick(r, "a", "ab", "\xff"), Key: r.dir(), Value: pick(r, nil, []byte{}, r.bytes(9), r.bytes(3))}
+}
+
 func (r *Random) value() store.Value {
 	if r.oneIn(10) {
 		return pick(r, store.Value{Text: "5"}, store.Value{Text: "1e2", IsNumber: true})
@@ -53,10 +62,10 @@ func (r *Random) value() store.Value {
 	return store.ParseValue(pick(r, "fall", "Fall", "fal", "", "007", "5", "5.0", "-2.5", "-0", "0", "49.99", "-100"))
 }
 
-func (r *Random) tags() store.Tags {
+func (r *Random) tags(name func() string) store.Tags {
 	tags := store.Tags{}
 	for range r.IntN(3) {
-		tags[r.tagKey()] = several(r, 3, r.value)
+		tags[name()] = several(r, 3, r.value)
 	}
 	return tags
 }
@@ -119,7 +128,11 @@ func (r *Random) Batch(m *Model, puts int) *store.Batch {
 	columns, _ := NewModel().After(&store.Batch{AddColumns: append(slices.Clone(m.columns), batch.AddColumns...), DropColumns: batch.DropColumns}, store.Applied{})
 	batch.Puts = several(r, puts, func() store.Put { return r.put(m, ids, columns.columns) })
 	if r.oneIn(2) {
-		batch.Tags = several(r, 3, func() store.TagChange { return store.TagChange{ID: id(), Clear: r.oneIn(4), Set: r.tags()} })
+		batch.Tags = several(r, 3, func() store.TagChange { return store.TagChange{ID: id(), Clear: r.oneIn(4), Set: r.tags(r.tagKey)} })
+		batch.Properties = several(r, 3, func() store.TagChange {
+			return store.TagChange{ID: id(), Clear: r.oneIn(4), Set: r.tags(r.propertyKey)}
+		})
+		batch.Notes = several(r, 6, r.note)
 		batch.Gone, batch.Delete = several(r, 3, id), several(r, pick(r, 1, 1, 1, len(ids)/2), id)
 		batch.Skips, batch.Unskip = several(r, 4, skip), several(r, 2, skip)
 	}
@@ -141,7 +154,10 @@ func (r *Random) put(m *Model, ids []store.ID, columns []store.Column) store.Put
 		put.Record.Taken = time.Unix(pick[int64](r, -1e9, 0, 300, 1.7e9), 0).UTC()
 	}
 	if r.oneIn(2) {
-		put.Record.Tags = r.tags()
+		put.Record.Tags = r.tags(r.tagKey)
+	}
+	if r.oneIn(2) {
+		put.Record.Properties = r.tags(r.propertyKey)
 	}
 	if id := r.id(ids); len(ids) > 0 && r.oneIn(5) {
 		put.Record.ID, put.Restore = id, r.oneIn(3)
@@ -169,11 +185,11 @@ func (r *Random) filter(m *Model, ids []store.ID, depth int) store.Filter {
 	bound := func() int64 { return pick[int64](r, math.MinInt64, -1, 0, 1, 3, 300, 70000, math.MaxInt64) }
 	switch r.IntN(8 + 4*min(depth, 1)) {
 	case 0:
-		return store.HasTag{Key: r.tagKey()}
+		return store.HasTag{Key: r.anyKey()}
 	case 1:
-		return store.TagText{Key: r.tagKey(), Text: r.value().Text}
+		return store.TagText{Key: r.anyKey(), Text: r.value().Text}
 	case 2:
-		return store.TagRange{Key: r.tagKey(), Min: number(), Max: number()}
+		return store.TagRange{Key: r.anyKey(), Min: number(), Max: number()}
 	case 3, 4:
 		return store.AttributeRange{Attribute: store.Attribute(r.IntN(int(store.Taken) + 1)), Min: bound(), Max: bound()}
 	case 5:

@@ -130,9 +130,11 @@ func (s *suite) life() {
 func (s *suite) failedBatches() {
 	db := s.open()
 	for name, spoil := range map[string]func(*store.Put){
-		"format": func(p *store.Put) { p.Record.Format = "psd" },
-		"column": func(p *store.Put) { p.Descriptors[0].Column.Version++ },
-		"width":  func(p *store.Put) { p.Descriptors[0].Bytes = []byte{1} },
+		"format":   func(p *store.Put) { p.Record.Format = "psd" },
+		"column":   func(p *store.Put) { p.Descriptors[0].Column.Version++ },
+		"tag":      func(p *store.Put) { p.Record.Tags = store.Tags{"file.color": nil} },
+		"property": func(p *store.Put) { p.Record.Properties = store.Tags{"color": nil} },
+		"width":    func(p *store.Put) { p.Descriptors[0].Bytes = []byte{1} },
 	} {
 		batch := uploads(Upload("good", 1), Upload("bad", 2))
 		spoil(&batch.Puts[1])

@@ -19,6 +19,7 @@ func (m *Model) Verify(ctx context.Context, db store.Store, r *Random) error {
 		v := &verifier{Model: m, view: view, random: r}
 		v.summary()
 		v.contents()
+		v.compareNotes()
 		for range 6 {
 			v.lookups()
 			v.selection()
@@ -105,6 +106,23 @@ func (v *verifier) contents() {
 	}
 }
 
+func (v *verifier) compareNotes() {
+	kind := v.random.note().Kind
+	for _, listed := range []string{"", kind} {
+		notes, err := v.view.ListNotes(listed)
+		v.same(notes, v.listNotes(listed), err, "ListNotes", listed)
+	}
+	keys := several(v.random, 5, v.random.dir)
+	want := map[string][]byte{}
+	for _, note := range v.listNotes(kind) {
+		if slices.Contains(keys, note.Key) {
+			want[note.Key] = note.Value
+		}
+	}
+	values, err := v.view.Notes(kind, keys)
+	v.same(values, want, err, "Notes", kind, keys)
+}
+
 func sortFiles(files []store.File) []store.File {
 	slices.SortFunc(files, func(a, b store.File) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
 	return files
@@ -158,7 +176,7 @@ func (v *verifier) selection() {
 	result, err := v.view.Search(plan)
 	v.same(result, page, err, "Search", plan)
 
-	keys := several(r, 2, r.tagKey)
+	keys := several(r, 2, r.anyKey)
 	counts, err := v.view.Counts(plan.Selection, keys)
 	v.same(counts, v.counts(all.Hits, keys), err, "Counts", plan.Selection, keys)
 

@@ -39,14 +39,15 @@ func EncodeRecord(e *wire.Encoder, r *store.Record) {
 	if !r.Taken.IsZero() {
 		e.Int(r.Taken.Unix())
 	}
-	e.Count(len(r.Tags))
-	if len(r.Tags) == 0 {
+	tags := r.AllTags()
+	e.Count(len(tags))
+	if len(tags) == 0 {
 		return
 	}
-	for _, key := range slices.Sorted(maps.Keys(r.Tags)) {
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		e.Text(key)
-		e.Count(len(r.Tags[key]))
-		for _, value := range r.Tags[key] {
+		e.Count(len(tags[key]))
+		for _, value := range tags[key] {
 			e.Text(value.Text)
 			e.Bool(value.IsNumber)
 		}
@@ -69,15 +70,12 @@ func decodeRecord(d *wire.Decoder) store.Record {
 	if d.Bool() {
 		r.Taken = time.Unix(d.Int(), 0).UTC()
 	}
-	if keys := d.Items(); keys > 0 {
-		r.Tags = make(store.Tags, keys)
-		for range keys {
-			key, values := d.Text(), make([]store.Value, d.Items())
-			for i := range values {
-				values[i] = store.Value{Text: d.Text(), IsNumber: d.Bool()}
-			}
-			r.Tags[key] = values
+	for range d.Items() {
+		key, values := d.Text(), make([]store.Value, d.Items())
+		for i := range values {
+			values[i] = store.Value{Text: d.Text(), IsNumber: d.Bool()}
 		}
+		r.SetStored(key, values)
 	}
 	return r
 }

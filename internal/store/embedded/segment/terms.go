@@ -172,7 +172,7 @@ func (r *Reader) TagNames(among method.Mask, names map[string]bool) {
 		run := r.withPrefix(keyTerm(nil, name))
 		r.require(run.end > all.first)
 		all.first = run.end
-		if names[name] {
+		if names[name] || store.IsProperty(name) {
 			continue
 		}
 		for row := range r.rows(run) {

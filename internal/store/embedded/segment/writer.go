@@ -105,7 +105,7 @@ type dictionary struct {
 func (d *dictionary) addRecord(row int, r *store.Record) {
 	dir, _ := SplitKey(r.Key)
 	d.add(row, dirTerm(d.term[:0], r.Folder, dir))
-	for key, values := range r.Tags {
+	for key, values := range r.AllTags() {
 		for _, value := range values {
 			d.add(row, tagTerm(d.term[:0], key, value))
 		}

@@ -1,0 +1,84 @@
+package pgstore
+
+import (
+	"compress/gzip"
+	"io"
+	"os"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/embedded"
+	"github.com/huedex/huedex/internal/testing/pgtest"
+)
+
+// picturesOf returns every record of an index, with its descriptors and its reduced copy.
+func picturesOf(t *testing.T, db store.Store) (pictures []any) {
+	must(t, db.View(t.Context(), func(view store.View) error {
+		columns, err := view.Columns()
+		must(t, err)
+		for _, missing := range []bool{false, true} {
+			records, err := view.List(store.Listing{Missing: missing})
+			must(t, err)
+			for _, record := range records {
+				descriptors, err := view.Descriptors(record.ID, columns)
+				must(t, err)
+				reduced, err := view.ReducedCopy(record.ID)
+				must(t, err)
+				pictures = append(pictures, []any{record, descriptors, reduced})
+			}
+		}
+		_, err = view.ListNotes("")
+		return err
+	}))
+	return pictures
+}
+
+// The dump is of a database into which the first release copied its own index in format 1.
+func TestSchema1OpensWhole(t *testing.T) {
+	ctx, admin := t.Context(), database(t, 0)
+	file, err := os.Open("testdata/schema-1.sql.gz")
+	must(t, err)
+	defer file.Close()
+	unzipped, err := gzip.NewReader(file)
+	must(t, err)
+	dump, err := io.ReadAll(unzipped)
+	must(t, err)
+	must(t, pgtest.Exec(ctx, admin, string(dump)))
+	role, reader := newRole(t, admin)
+	must(t, pgtest.Exec(ctx, admin, "GRANT USAGE ON SCHEMA huedex TO "+role))
+	must(t, pgtest.Exec(ctx, admin, "GRANT SELECT ON ALL TABLES IN SCHEMA huedex TO "+role))
+
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("../testdata/released/format-1")))
+	original, err := embedded.Open(ctx, dir, store.Options{})
+	must(t, err)
+	defer original.Close()
+	want := picturesOf(t, original)
+
+	// The reader cannot migrate the schema. The owner then does, and the reader keeps its rights.
+	for _, url := range []string{reader, admin, reader} {
+		if diff := cmp.Diff(want, picturesOf(t, openAt(t, url, nil))); diff != "" || len(want) != 70 {
+			t.Fatalf("of %d pictures: %s", len(want), diff)
+		}
+	}
+	_, err = openAt(t, admin, nil).Apply(ctx, &store.Batch{Notes: []store.Note{{Kind: "a", Value: []byte("b")}}})
+	must(t, err)
+}
+
+func TestShardsOfSchema1AreMigrated(t *testing.T) {
+	coordinator, first, second := database(t, 0), database(t, 1), database(t, 2)
+	must(t, Shard(t.Context(), coordinator, first, second))
+	must(t, addUploads(t, openAt(t, coordinator, nil), "a"))
+	must(t, pgtest.Exec(t.Context(), coordinator, "DROP TABLE huedex.notes; UPDATE huedex.state SET version = 1"))
+	for _, shard := range []string{first, second} {
+		must(t, pgtest.Exec(t.Context(), shard, "UPDATE huedex.membership SET version = 1"))
+	}
+	s := openAt(t, coordinator, nil)
+	must(t, addUploads(t, s, "b"))
+	must(t, Shard(t.Context(), coordinator, first, second))
+	if pictures := picturesOf(t, s); len(pictures) != 20 {
+		t.Errorf("%d pictures, want 20", len(pictures))
+	}
+}
