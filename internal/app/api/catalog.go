@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/huedex/huedex"
@@ -94,7 +95,7 @@ type Stored struct {
 type Outcome struct {
 	Key    string `json:"key"`
 	ID     string `json:"id,omitempty"`
-	Result string `json:"result" enum:"added,replaced,unchanged,failed" doc:"Unchanged is said of the file; its tags are set all the same."`
+	Result string `json:"result" enum:"added,replaced,unchanged,failed" doc:"Tags are set even if it is unchanged."`
 	Error  string `json:"error,omitempty"`
 }
 
@@ -110,4 +111,10 @@ func NewOutcome(key string, added huedex.Added) Outcome {
 		outcome.Result = "unchanged"
 	}
 	return outcome
+}
+
+// SplitTag reads a tag as people type it: name=value.
+func SplitTag(text string) (name, value string, isTag bool) {
+	name, value, isTag = strings.Cut(text, "=")
+	return strings.TrimSpace(name), strings.TrimSpace(value), isTag
 }

@@ -60,7 +60,7 @@ type StoredMethod struct {
 	Stale           bool   `json:"stale,omitempty" doc:"Set when another version wrote the descriptors."`
 	DescriptorBytes int    `json:"descriptor_bytes"`
 	Bytes           int64  `json:"bytes"`
-	SharedWith      string `json:"shared_with,omitempty" doc:"The method whose descriptors this one reads. Their bytes are counted there."`
+	SharedWith      string `json:"shared_with,omitempty" doc:"The method whose descriptors and bytes this one shares."`
 }
 
 // NewStatus converts a status.
@@ -69,7 +69,8 @@ func NewStatus(status huedex.Status) Status {
 		status.Skipped = map[string]int{}
 	}
 	return Status{
-		Pictures: status.Pictures, Uploads: status.Uploads, Missing: status.Missing, Bytes: status.Bytes, Skipped: status.Skipped,
+		Pictures: status.Pictures, Uploads: status.Uploads, Missing: status.Missing,
+		Bytes: status.Bytes, Skipped: status.Skipped,
 		Folders: Map(status.Folders, func(folder huedex.FolderStatus) Folder {
 			return Folder{NewFilePath(folder.Path), folder.Host, folder.Pictures, folder.Offline, folder.Exclude}
 		}),
@@ -91,8 +92,9 @@ type Problem struct {
 
 // NewCheck converts findings.
 func NewCheck(problems []huedex.Problem) Check {
-	check := Check{OK: true, Problems: Map(problems, func(problem huedex.Problem) Problem { return Problem(problem) })}
+	check := Check{OK: true, Problems: []Problem{}}
 	for _, problem := range problems {
+		check.Problems = append(check.Problems, Problem(problem))
 		check.OK = check.OK && problem.Repaired
 	}
 	return check

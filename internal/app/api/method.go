@@ -59,13 +59,13 @@ type Methods struct {
 
 // Method is a built-in method.
 type Method struct {
-	Name    string   `json:"name"`
-	Summary string   `json:"summary"`
-	Options []Option `json:"options"`
+	Name    string         `json:"name"`
+	Summary string         `json:"summary"`
+	Options []MethodOption `json:"options"`
 }
 
-// Option is one key of a method's spec.
-type Option struct {
+// MethodOption is one key of a method's spec.
+type MethodOption struct {
 	Name    string   `json:"name"`
 	Summary string   `json:"summary"`
 	Choices []string `json:"choices" doc:"The first is the default."`
@@ -75,6 +75,7 @@ type Option struct {
 // NewMethods lists the built-in methods.
 func NewMethods() Methods {
 	return Methods{Map(huedex.Methods(), func(definition method.Definition) Method {
-		return Method{definition.Name, definition.Summary, Map(definition.Options, func(option method.Option) Option { return Option(option) })}
+		options := Map(definition.Options, func(option method.Option) MethodOption { return MethodOption(option) })
+		return Method{definition.Name, definition.Summary, options}
 	})}
 }

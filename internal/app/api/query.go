@@ -28,7 +28,9 @@ func newQueryPart(part query.Part) QueryPart {
 		query.Any: "any", query.About: "about", query.Mostly: "mostly", query.Touch: "touch",
 		query.AtLeast: "at_least", query.AtMost: "at_most", query.None: "none",
 	}
-	converted := QueryPart{Text: part.String(), Color: part.Color.String(), Amount: amounts[part.Amount], Share: part.Share}
+	converted := QueryPart{
+		Text: part.String(), Color: part.Color.String(), Amount: amounts[part.Amount], Share: part.Share,
+	}
 	switch color := part.Color.(type) {
 	case query.Basic:
 		converted.Hex = color.RGB().Hex()

@@ -10,7 +10,7 @@ type Results struct {
 	Hits      []Hit  `json:"hits" doc:"Best first, with ties in order of id."`
 	Method    string `json:"method,omitempty" doc:"The method that ranked the examples, or else the colors."`
 	Next      string `json:"next,omitempty" doc:"Pass it as after to get the next page."`
-	Uncovered int    `json:"uncovered,omitempty" doc:"Pictures that could not be compared, as they lack the method's descriptor."`
+	Uncovered int    `json:"uncovered,omitempty" doc:"Pictures left out because they lack the method's descriptor."`
 }
 
 // Hit is a picture that was found.
@@ -35,9 +35,10 @@ type Answer struct {
 }
 
 func newReason(reason huedex.Reason) Reason {
-	return Reason{Part: reason.Part, Score: reason.Score, Colors: Map(reason.Answers, func(answer color.Answer) Answer {
+	answers := Map(reason.Answers, func(answer color.Answer) Answer {
 		return Answer{newSwatch(answer.Swatch), answer.Place}
-	})}
+	})
+	return Reason{Part: reason.Part, Score: reason.Score, Colors: answers}
 }
 
 // NewResults converts a page of hits.

@@ -5,7 +5,7 @@ import "github.com/huedex/huedex/query"
 // Session tells a client what it may do.
 type Session struct {
 	Access         string   `json:"access" enum:"write,read,public"`
-	ThumbnailPass  string   `json:"thumbnail_pass" doc:"Fetches thumbnails and nothing else, so it can go into a URL. The public needs none."`
+	ThumbnailPass  string   `json:"thumbnail_pass" doc:"Fetches thumbnails and nothing else, so it can go into a URL."`
 	ThumbnailSizes []int    `json:"thumbnail_sizes"`
 	Folders        []string `json:"folders,omitempty" doc:"Set when the server shows only these."`
 	Version        string   `json:"version"`

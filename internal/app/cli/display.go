@@ -36,8 +36,9 @@ type display struct {
 }
 
 func (d *display) addFlags(command *cobra.Command) {
-	command.Flags().BoolVarP(&d.print0, "print0", "0", false, "print only the paths, each ending in NUL, as for xargs -0")
-	d.pictures = addChoiceFlag(command, "pictures", "how the terminal draws pictures", "auto", termpic.Kitty, termpic.ITerm2, termpic.Sixel, termpic.Off)
+	command.Flags().BoolVarP(&d.print0, "print0", "0", false, "print only the paths, each ending in NUL, for xargs -0")
+	d.pictures = addChoiceFlag(command, "pictures", "how the terminal draws pictures",
+		"auto", termpic.Kitty, termpic.ITerm2, termpic.Sixel, termpic.Off)
 }
 
 func (d display) protocol() string {
@@ -67,21 +68,25 @@ func (a *app) printHits(ctx context.Context, ix *huedex.Index, results huedex.Re
 		}
 		return nil
 	}
-	protocol, forPeople := d.protocol(), isTerminal(os.Stdout)
+	protocol := d.protocol()
+	forPeople := isTerminal(os.Stdout)
 	columns, _, _ := term.GetSize(int(os.Stdout.Fd()))
-	slots, rank := min(max(columns/tileColumns, 2), 8), 1
+	slots := min(max(columns/tileColumns, 2), 8)
+	rank := 1
 	for row := range slices.Chunk(results.Hits, slots) {
 		if protocol != termpic.Off {
 			strip := termpic.Strip(loadTiles(ctx, ix, row), slots, rank)
-			if err := errors.Join(termpic.Draw(a.out, protocol, strip, slots*tileColumns), a.out.Flush(), ctx.Err()); err != nil {
+			err := termpic.Draw(a.out, protocol, strip, slots*tileColumns)
+			if err := errors.Join(err, a.out.Flush(), ctx.Err()); err != nil {
 				return err
 			}
 		}
 		for _, hit := range row {
+			name := safe(nameOf(hit.Record))
 			if forPeople {
-				a.printf("%3d  %.3f  %s%s%s\n", rank, hit.Score, swatchBar(hit.Palette), safe(nameOf(hit.Record)), whereabouts(hit.Record))
+				a.printf("%3d  %.3f  %s%s%s\n", rank, hit.Score, swatchBar(hit.Palette), name, whereabouts(hit.Record))
 			} else {
-				a.printf("%.4f\t%s\n", hit.Score, safe(nameOf(hit.Record)))
+				a.printf("%.4f\t%s\n", hit.Score, name)
 			}
 			a.printReasons(hit.Why)
 			rank++
@@ -135,7 +140,8 @@ func swatchBar(palette []huedex.Swatch) string {
 func (a *app) printReasons(reasons []huedex.Reason) {
 	for _, reason := range reasons {
 		answers := api.Map(reason.Answers, func(answer color.Answer) string {
-			return fmt.Sprintf("%s%s %s %s %s", chip(answer.Swatch, 2), answer.Name, answer.Color.Hex(), percent(answer.Share), answer.Place)
+			return fmt.Sprintf("%s%s %s %s %s",
+				chip(answer.Swatch, 2), answer.Name, answer.Color.Hex(), percent(answer.Share), answer.Place)
 		})
 		a.printf("\t%.2f  %s: %s\n", reason.Score, reason.Part, cmp.Or(strings.Join(answers, "; "), "none"))
 	}

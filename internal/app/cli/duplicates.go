@@ -41,7 +41,8 @@ func (a *app) printDuplicates(groups []huedex.Copies) {
 	}
 	var spare int64
 	for i, group := range groups {
-		if spare += group.Spare(); i > 0 {
+		spare += group.Spare()
+		if i > 0 {
 			a.printf("\n")
 		}
 		for j, record := range group.Pictures {
@@ -56,5 +57,6 @@ func (a *app) printDuplicates(groups []huedex.Copies) {
 		}
 	}
 	_ = a.out.Flush() // the summary comes after the list, and the last flush reports a failure
-	tell("%s of copies; all but the best of each take %s.", counted(len(groups), "group"), humanize.Bytes(uint64(spare)))
+	tell("%s of copies; all but the best of each take %s.",
+		counted(len(groups), "group"), humanize.Bytes(uint64(spare)))
 }

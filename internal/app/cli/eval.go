@@ -46,7 +46,9 @@ file and group, or query and relevant. Pictures in no group count as wrong hits.
   huedex eval ~/Pictures --robustness --method hist --method cumhist`,
 		Args:              takes(1, 1, "one folder"),
 		ValidArgsFunction: completeFolders,
-		RunE:              func(command *cobra.Command, args []string) error { return a.evaluate(command.Context(), args[0], f) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.evaluate(command.Context(), args[0], f)
+		},
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.options.Truth, "truth", "", "the CSV `file` that says which pictures belong together")
@@ -54,12 +56,13 @@ file and group, or query and relevant. Pictures in no group count as wrong hits.
 	addSizeFlag(command, &f.options.Side)
 	flags.IntVar(&f.options.Top, "top", eval.DefaultTop, "the `k` of P@k, and the hits in a round of feedback")
 	flags.BoolVar(&f.options.PerQuery, "per-query", false, "list the rank of each query's matches")
-	flags.IntVar(&f.options.Feedback, "feedback", 0, "simulate this many `rounds` of feedback, and score only pictures not yet shown")
+	flags.IntVar(&f.options.Feedback, "feedback", 0, "simulate `rounds` of feedback; only unseen pictures are scored")
 	flags.BoolVar(&f.byName, "by-name", false, "search for each group's name as query text")
 	f.background = addBackgroundFlag(command)
-	flags.BoolVar(&f.options.Robustness, "robustness", false, "find pictures from dimmed, tinted, cropped, shrunk and recompressed copies; needs no truth")
+	flags.BoolVar(&f.options.Robustness, "robustness", false,
+		"find pictures from dimmed, tinted, cropped, shrunk and recompressed copies; needs no truth")
 	flags.BoolVar(&f.csv, "csv", false, "print the result as CSV")
-	flags.StringVar(&f.report, "report", "", "also write this HTML `file`, with curves and each method's best and worst queries")
+	flags.StringVar(&f.report, "report", "", "also write this HTML `file`, with curves and the best and worst queries")
 	return command
 }
 
@@ -72,7 +75,7 @@ func (a *app) checkEvalFlags(f evalFlags) error {
 		return usagef("--size cannot be negative, and --top must be at least 1")
 	case f.background() != huedex.IgnoreBackground && !f.byName:
 		return usagef("--background applies only to --by-name")
-	case f.report != "" && extension != ".html" && extension != ".htm": // so that a slip overwrites no picture or table
+	case f.report != "" && extension != ".html" && extension != ".htm": // a slip must not overwrite a picture
 		return usagef("--report needs a file name that ends in .html")
 	case !isDir(filepath.Dir(f.report)):
 		return fmt.Errorf("there is no folder %s for the report", filepath.Dir(f.report))
@@ -90,7 +93,8 @@ func (a *app) evaluate(ctx context.Context, dir string, f evalFlags) error {
 	case errors.Is(err, eval.ErrOptions):
 		return usageError{err}
 	case errors.Is(err, eval.ErrNoTruth) && f.options.Truth == "":
-		return fmt.Errorf("%w; put each group in a sub-folder, give a table with --truth, or use --robustness alone", err)
+		return fmt.Errorf("%w; put each group in a sub-folder, give a table with --truth, or use --robustness alone",
+			err)
 	case err != nil:
 		return err
 	}
@@ -126,7 +130,8 @@ func (a *app) runEval(ctx context.Context, dir string, f evalFlags) (*eval.Repor
 		}
 	}
 	options := f.options
-	options.Decoder, options.Truth = a.decoder, expandHome(options.Truth)
+	options.Decoder = a.decoder
+	options.Truth = expandHome(options.Truth)
 	if options.Side == 0 {
 		options.Side = eval.FullSize
 	}

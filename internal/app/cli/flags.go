@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
@@ -16,6 +17,31 @@ import (
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
 )
+
+// single wraps the value of a flag that takes one, and refuses a second that would replace it.
+type single struct {
+	pflag.Value
+	given *string
+}
+
+func (s *single) Set(value string) error {
+	if s.given != nil && *s.given != value {
+		return fmt.Errorf("it can be given only once, and is already %q", *s.given)
+	}
+	s.given = &value
+	return s.Value.Set(value)
+}
+
+// refuseRepeats applies [single] to each flag that is not a list.
+func refuseRepeats(flags *pflag.FlagSet) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		switch flag.Value.(type) {
+		case pflag.SliceValue, folderList, conditions:
+		default:
+			flag.Value = &single{Value: flag.Value}
+		}
+	})
+}
 
 func addMethodFlag(command *cobra.Command, spec *string, initial, usage string) {
 	command.Flags().StringVarP(spec, "method", "m", initial, usage+"; see 'huedex methods'")
@@ -28,7 +54,7 @@ func addMethodsFlag(command *cobra.Command, specs *[]string, usage string) {
 }
 
 func addSizeFlag(command *cobra.Command, side *int) {
-	command.Flags().IntVar(side, "size", picture.WorkingSide, "the working picture's long side in `pixels`; 0 is the full size")
+	command.Flags().IntVar(side, "size", picture.WorkingSide, "the working picture's long side in `pixels`; 0 is full")
 }
 
 // choice is a flag with a fixed set of values.
@@ -49,7 +75,8 @@ func (c *choice) String() string { return c.value }
 func (c *choice) Type() string   { return strings.Join(c.choices, "|") }
 
 func (c *choice) Set(value string) error {
-	if c.value = strings.ToLower(value); !slices.Contains(c.choices, c.value) {
+	c.value = strings.ToLower(value)
+	if !slices.Contains(c.choices, c.value) {
 		return fmt.Errorf("use %s", strings.Join(c.choices, ", "))
 	}
 	return nil
@@ -57,7 +84,9 @@ func (c *choice) Set(value string) error {
 
 // addBackgroundFlag returns a function that gives the flag's value.
 func addBackgroundFlag(command *cobra.Command) func() huedex.Background {
-	flag := addChoiceFlag(command, "background", "how much of a plain backdrop counts as a picture's color; interior is what the subject encloses", "ignore", "keep", "interior")
+	flag := addChoiceFlag(command, "background",
+		"how much of a plain backdrop counts as a picture's color; interior is what the subject encloses",
+		"ignore", "keep", "interior")
 	return func() huedex.Background { return api.Backgrounds[flag.value] }
 }
 
@@ -72,7 +101,8 @@ func (m minSize) Set(value string) error {
 	if len(sides) == 1 || len(sides) == 2 {
 		width, widthErr := strconv.ParseUint(sides[0], 10, 31)
 		height, heightErr := strconv.ParseUint(sides[len(sides)-1], 10, 31)
-		if m.filter.MinWidth, m.filter.MinHeight = int(width), int(height); widthErr == nil && heightErr == nil {
+		if widthErr == nil && heightErr == nil {
+			m.filter.MinWidth, m.filter.MinHeight = int(width), int(height)
 			return nil
 		}
 	}
@@ -109,19 +139,16 @@ func (f folderList) Set(value string) error {
 
 func addFilterFlags(command *cobra.Command, filter *huedex.Filter) {
 	flags := command.Flags()
-	flags.Var(conditions{&filter.Where}, "where", "only pictures whose tags pass, as in 'category=shoes and price < 50'")
+	flags.Var(conditions{&filter.Where}, "where",
+		"only pictures whose tags pass, as in 'category=shoes and price < 50' (repeatable)")
 	flags.Var(folderList{&filter.Folders}, "folder", "only files under this `folder` (repeatable)")
 	flags.StringSliceVar(&filter.Types, "type", nil, "only these `formats`, such as jpeg,png")
 	flags.Var(minSize{filter}, "min-size", "only pictures of at least this many pixels, such as 1920x1080")
 	flags.StringVar(&filter.Orientation, "orientation", "", "only this `shape`: landscape, portrait or square")
-	flags.StringVar(&filter.Taken, "taken", "", "only photos of these `dates`, such as 2024, 2024-06..2024-08 or 2020..")
+	flags.StringVar(&filter.Taken, "taken", "", "only photos of these `dates`: 2024, 2024-06..2024-08 or 2020..")
 	complete(command, "folder", completeFolders)
 	complete(command, "type", cobra.FixedCompletions(store.Formats, cobra.ShellCompDirectiveNoFileComp))
 	complete(command, "orientation", cobra.FixedCompletions(where.Orientations, cobra.ShellCompDirectiveNoFileComp))
-}
-
-func isFiltered(filter huedex.Filter) bool {
-	return filter.Where+filter.Orientation+filter.Taken != "" || len(filter.Folders)+len(filter.Types)+filter.MinWidth+filter.MinHeight > 0
 }
 
 func complete(command *cobra.Command, flag string, completion cobra.CompletionFunc) {

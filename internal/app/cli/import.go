@@ -24,8 +24,9 @@ The table has the columns key and file; every other column is a tag. With no
 column key, the file's name is the key. The index keeps a reduced copy of each
 picture, so the files may go away. Running it again reads the files, but decodes
 only those that are new or have changed, and updates the tags.`,
-		Example: "  huedex import catalog.csv --split keywords\n  huedex search red --where 'category=shoes and price<50'",
-		Args:    takes(1, 1, "one CSV file"),
+		Example: `  huedex import catalog.csv --split keywords
+  huedex search red --where 'category=shoes and price<50'`,
+		Args: takes(1, 1, "one CSV file"),
 		RunE: func(command *cobra.Command, args []string) error {
 			table, err := flags.read(args[0], catalog.ReadImports)
 			if err != nil {
@@ -33,7 +34,8 @@ only those that are new or have changed, and updates the tags.`,
 			}
 			return a.withNewIndex(command.Context(), func(ix *huedex.Index) error {
 				locate := func(entry catalog.Entry) string { return flags.locate(args[0], entry.File) }
-				meter, start := newMeter(), time.Now()
+				start := time.Now()
+				meter := newMeter()
 				report, err := ix.Import(command.Context(), uploadsOf(table, locate), func(progress huedex.Progress) {
 					meter.show(huedex.Progress{Done: progress.Done, Total: table.Rows})
 				})
@@ -59,7 +61,8 @@ func uploadsOf(table *catalog.Table, locate func(catalog.Entry) string) iter.Seq
 }
 
 // byFileAndLine turns skipped keys into what the table has for them, in its order.
-func byFileAndLine(keys []huedex.Skipped, table *catalog.Table, locate func(catalog.Entry) string) (files []huedex.Skipped) {
+func byFileAndLine(keys []huedex.Skipped, table *catalog.Table, locate func(catalog.Entry) string) []huedex.Skipped {
+	var files []huedex.Skipped
 	byKey := make(map[string]huedex.Skipped, len(keys))
 	for _, skipped := range keys {
 		byKey[skipped.Path] = skipped
@@ -70,7 +73,8 @@ func byFileAndLine(keys []huedex.Skipped, table *catalog.Table, locate func(cata
 		}
 		if skipped, found := byKey[entry.ImportKey()]; found {
 			skipped.Path = locate(entry)
-			skipped.Reason = fmt.Sprintf("%s (line %d)", strings.TrimPrefix(skipped.Reason, skipped.Path+": "), entry.Line)
+			reason := strings.TrimPrefix(skipped.Reason, skipped.Path+": ")
+			skipped.Reason = fmt.Sprintf("%s (line %d)", reason, entry.Line)
 			files = append(files, skipped)
 		}
 	}

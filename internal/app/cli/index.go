@@ -28,13 +28,14 @@ type indexFlags struct {
 
 func (f *indexFlags) add(command *cobra.Command) {
 	addMethodsFlag(command, &f.methods, restrictUsage)
-	command.Flags().StringArrayVar(&f.sync.Exclude, "exclude", nil, "leave out what matches this `glob`, such as '*.png' or 'drafts/old'; remembered (repeatable)")
+	command.Flags().StringArrayVar(&f.sync.Exclude, "exclude", nil,
+		"leave out what matches this `glob`, such as '*.png' or 'drafts/old'; remembered (repeatable)")
 	command.Flags().BoolVar(&f.sync.ClearExclude, "clear-exclude", false, "forget the remembered globs")
 }
 
 // withIndexFor runs use on the index for these folders. It is created only if
 // there are some, and they exist, so that a typo leaves nothing behind.
-func (a *app) withIndexFor(ctx context.Context, flags *indexFlags, folders []string, use func(*huedex.Index) error) error {
+func (a *app) withIndexFor(ctx context.Context, flags *indexFlags, folders []string, use indexUser) error {
 	flags.sync.Folders = api.Map(folders, expandHome)
 	absent := slices.IndexFunc(flags.sync.Folders, func(folder string) bool { return !isDir(folder) })
 	if len(folders) > 0 && absent < 0 {
@@ -77,7 +78,8 @@ Nothing is ever written among the pictures.`,
 }
 
 func (a *app) sync(ctx context.Context, ix *huedex.Index, options huedex.SyncOptions) error {
-	progress, start := newMeter(), time.Now()
+	start := time.Now()
+	progress := newMeter()
 	options.Progress = progress.show
 	report, err := ix.Sync(ctx, options)
 	progress.clear()
@@ -95,17 +97,19 @@ func (a *app) finishRun(report huedex.SyncReport, start time.Time, err error) er
 }
 
 func (a *app) watch(ctx context.Context, ix *huedex.Index, options huedex.SyncOptions) error {
-	progress, first := newMeter(), true
+	progress := newMeter()
 	options.Progress = progress.show
 	var offline []string
+	first := true
 	err := ix.Watch(ctx, options, func(pass huedex.Pass) {
 		progress.clear()
 		if pass.Err != nil {
 			tell("huedex: %s; trying again later", safeLines(pass.Err.Error()))
 			return
 		}
-		news := pass.Changed() || slices.ContainsFunc(pass.Skipped, isNews) || pass.Whole && !slices.Equal(pass.Offline, offline)
+		news := pass.Changed() || slices.ContainsFunc(pass.Skipped, isNews)
 		if pass.Whole {
+			news = news || !slices.Equal(pass.Offline, offline)
 			offline = pass.Offline
 		}
 		if first || news {
@@ -133,8 +137,9 @@ func (a *app) printReport(report huedex.SyncReport, suffix string) error {
 	}
 	return a.result(api.NewSyncReport(report), func() {
 		tellSkipped(report.Skipped)
-		a.printf("%s added, %s updated, %s moved, %s unchanged, %s missing, %s skipped%s\n", number(report.Added), number(report.Updated),
-			number(report.Moved), number(report.Unchanged), number(report.Missing), number(len(report.Skipped)), suffix)
+		a.printf("%s added, %s updated, %s moved, %s unchanged, %s missing, %s skipped%s\n",
+			number(report.Added), number(report.Updated), number(report.Moved), number(report.Unchanged),
+			number(report.Missing), number(len(report.Skipped)), suffix)
 		kinds := map[string]int{}
 		for _, skipped := range report.Skipped {
 			kinds[skipped.Kind]++
@@ -147,12 +152,14 @@ func (a *app) printReport(report huedex.SyncReport, suffix string) error {
 
 // tellSkipped names the files that were newly skipped, but only the first few of each kind.
 func tellSkipped(files []huedex.Skipped) {
-	seen, unnamed := map[string]int{}, 0
+	seen := map[string]int{}
+	unnamed := 0
 	for _, skipped := range files {
 		if skipped.Known {
 			continue
 		}
-		if seen[skipped.Kind]++; seen[skipped.Kind] > namedSkips {
+		seen[skipped.Kind]++
+		if seen[skipped.Kind] > namedSkips {
 			unnamed++
 		} else {
 			tell("Skipped %s: %s", safe(skipped.Path), safeLines(skipped.Reason))

@@ -5,19 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/pgstore"
 )
-
-// onIndex makes a command's action out of one that needs an existing index.
-func (a *app) onIndex(run func(ctx context.Context, ix *huedex.Index, args []string) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, args []string) error {
-		return a.withIndex(command.Context(), func(ix *huedex.Index) error { return run(command.Context(), ix, args) })
-	}
-}
 
 func (a *app) checkCommand() *cobra.Command {
 	var repair bool
@@ -30,9 +25,11 @@ With --repair, damaged descriptors are rebuilt from the pictures. A repair never
 drops a picture or a tag.`,
 		Args: takes(0, 0, "no arguments"),
 		RunE: a.onIndex(func(ctx context.Context, ix *huedex.Index, _ []string) error {
-			examine, remedy := ix.Check, "mend it with: "+a.command("check")+" --repair"
+			examine := ix.Check
+			remedy := "mend it with: " + a.command("check") + " --repair"
 			if repair {
-				examine, remedy = ix.Repair, "what is left cannot be rebuilt, so restore a backup"
+				examine = ix.Repair
+				remedy = "what is left cannot be rebuilt, so restore a backup"
 			}
 			problems, err := examine(ctx)
 			if err != nil {
@@ -74,7 +71,7 @@ Until then they come back if their files return. Offline folders are left alone.
 			if err != nil {
 				return err
 			}
-			return a.result(map[string]int{"pruned": pruned}, func() { a.printf("Forgot %s.\n", counted(pruned, "missing picture")) })
+			return a.summary(map[string]int{"pruned": pruned}, "Forgot %s.", counted(pruned, "missing picture"))
 		}),
 	}
 }
@@ -94,7 +91,8 @@ Pictures that were imported or uploaded are named as key:KEY or id:ID.`,
 			if err != nil {
 				return err
 			}
-			return a.result(map[string]int{"removed": removed}, func() { a.printf("Took %s out of the index.\n", counted(removed, "picture")) })
+			took := counted(removed, "picture")
+			return a.summary(map[string]int{"removed": removed}, "Took %s out of the index.", took)
 		}),
 	}
 }
@@ -120,9 +118,11 @@ func (a *app) remove(ctx context.Context, ix *huedex.Index, args []string) (remo
 
 func (a *app) relocateCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:               "relocate OLD NEW",
-		Short:             "Point a library at its new place",
-		Long:              "Point the indexed folders at or under OLD to NEW. Ids and tags are kept, and nothing is decoded again.",
+		Use:   "relocate OLD NEW",
+		Short: "Point a library at its new place",
+		Long: `Point the indexed folders at or under OLD to NEW.
+
+Ids and tags are kept, and nothing is decoded again.`,
 		Example:           "  huedex relocate /mnt/old-disk/Photos ~/Photos",
 		Args:              takes(2, 2, "the old folder and the new one"),
 		ValidArgsFunction: completeFolders,
@@ -154,7 +154,9 @@ goes on where it stopped. Pictures that SOURCE has since forgotten stay in DEST.
 			ctx := command.Context()
 			a.location = args[0] // so that a remedy names the index at fault
 			return a.withIndex(ctx, func(source *huedex.Index) error {
-				err := a.withIndexAt(ctx, expandHome(args[1]), func(destination *huedex.Index) error { return a.copyIndex(ctx, source, destination) })
+				err := a.withIndexAt(ctx, expandHome(args[1]), func(destination *huedex.Index) error {
+					return a.copyIndex(ctx, source, destination)
+				})
 				if errors.Is(err, huedex.ErrDamaged) {
 					if problems, failure := source.Check(ctx); failure == nil && len(problems) == 0 {
 						a.location = args[1]
@@ -169,10 +171,40 @@ goes on where it stopped. Pictures that SOURCE has since forgotten stay in DEST.
 func (a *app) copyIndex(ctx context.Context, source, destination *huedex.Index) error {
 	progress := newMeter()
 	report, err := huedex.Copy(ctx, source, destination, progress.show)
-	if progress.clear(); err != nil {
+	progress.clear()
+	if err != nil {
 		return err
 	}
-	return a.result(map[string]int{"copied": report.Copied, "unchanged": report.Unchanged}, func() {
-		a.printf("%s copied, %s already there\n", number(report.Copied), number(report.Unchanged))
-	})
+	return a.summary(map[string]int{"copied": report.Copied, "unchanged": report.Unchanged},
+		"%s copied, %s already there", number(report.Copied), number(report.Unchanged))
+}
+
+func (a *app) shardCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "shard SHARD_URL...",
+		Short: "Spread a new PostgreSQL index over several databases",
+		Long: `Spread a new or empty PostgreSQL index over several databases.
+
+--index names the coordinator, which is all that other commands need to know. Each
+SHARD_URL names an empty database, by an address that the coordinator can reach.
+Run it again with the shards in the same order to change their addresses or passwords.
+Run it as the role that will use the index: no other can reach the shards.`,
+		Example: "  huedex --index postgres://db0/pictures shard postgres://db1/pictures postgres://db2/pictures",
+		Args:    takes(1, -1, "the URL of each shard"),
+		RunE: func(command *cobra.Command, shards []string) error {
+			location, err := a.indexLocation()
+			if err != nil {
+				return err
+			}
+			if !strings.Contains(location, "://") {
+				return usagef("only an index in PostgreSQL has shards; " +
+					"name its coordinator with --index postgres://HOST/DATABASE")
+			}
+			if err := pgstore.Shard(command.Context(), location, shards...); err != nil {
+				return err
+			}
+			count := len(shards)
+			return a.summary(map[string]int{"shards": count}, "The index has %s.", counted(count, "shard"))
+		},
+	}
 }

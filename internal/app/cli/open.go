@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/pgstore"
 )
@@ -41,19 +43,31 @@ func dataDir() (string, error) {
 
 // expandHome does what shells leave undone in --index=~/x, and Windows always.
 func expandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
+	home, err := os.UserHomeDir()
+	if err == nil && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
 		return home + path[1:]
 	}
 	return path
 }
 
+// indexUser is work on an open index.
+type indexUser = func(*huedex.Index) error
+
+// onIndex makes a command's action out of one that needs an existing index.
+func (a *app) onIndex(run func(context.Context, *huedex.Index, []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		ctx := command.Context()
+		return a.withIndex(ctx, func(ix *huedex.Index) error { return run(ctx, ix, args) })
+	}
+}
+
 // withIndex runs use on an index that exists.
-func (a *app) withIndex(ctx context.Context, use func(*huedex.Index) error, options ...huedex.Option) error {
+func (a *app) withIndex(ctx context.Context, use indexUser, options ...huedex.Option) error {
 	return a.withNewIndex(ctx, use, append(options, huedex.MustExist())...)
 }
 
 // withNewIndex runs use on the index, which is created if there is none.
-func (a *app) withNewIndex(ctx context.Context, use func(*huedex.Index) error, options ...huedex.Option) error {
+func (a *app) withNewIndex(ctx context.Context, use indexUser, options ...huedex.Option) error {
 	location, err := a.indexLocation()
 	if err != nil {
 		return err
@@ -61,23 +75,30 @@ func (a *app) withNewIndex(ctx context.Context, use func(*huedex.Index) error, o
 	return a.withIndexAt(ctx, location, use, options...)
 }
 
-func (a *app) withIndexAt(ctx context.Context, location string, use func(*huedex.Index) error, options ...huedex.Option) error {
+func (a *app) withIndexAt(ctx context.Context, location string, use indexUser, options ...huedex.Option) error {
 	ix, err := huedex.Open(ctx, location, append(options,
 		huedex.WithDecoder(a.decoder),
 		huedex.WithStore(pgstore.Config{Building: tellOfBuild}.Open),
 		huedex.WithHost(os.Getenv("HUEDEX_HOST")),
-		huedex.WhenWaiting(func(holder string) { tell("Waiting for %s, which is writing to the index.", safe(holder)) }),
+		huedex.WhenWaiting(tellOfWait),
 	)...)
-	if err == nil {
-		err = errors.Join(use(ix), ix.Close())
+	if err != nil {
+		return err
 	}
-	return err
+	return errors.Join(use(ix), ix.Close())
+}
+
+func tellOfWait(holder string) { tell("Waiting for %s, which is writing to the index.", safe(holder)) }
+
+func tellOfBuild(spec string) {
+	tell("PostgreSQL is building the vector index for %s, which can take minutes. Searches work meanwhile.", safe(spec))
 }
 
 // withRemedy adds the command that mends an error.
 func (a *app) withRemedy(err error) error {
 	if lacking, ok := errors.AsType[*huedex.NotIndexedError](err); ok {
-		return fmt.Errorf("the index lacks the method %s; add it with: %s --method %[1]s", lacking.Spec, a.command("index"))
+		return fmt.Errorf("the index lacks the method %s; add it with: %s --method %[1]s",
+			lacking.Spec, a.command("index"))
 	}
 	if errors.Is(err, huedex.ErrNoIndex) {
 		return fmt.Errorf("%w; make one with: %s FOLDER", err, a.command("index"))

@@ -5,13 +5,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"github.com/huedex/huedex"
@@ -29,6 +32,11 @@ func (a *app) result(shape any, plain func()) error {
 		encoder.SetIndent("", "  ")
 	}
 	return encoder.Encode(shape)
+}
+
+// summary prints a result whose plain form is one line.
+func (a *app) summary(shape any, format string, args ...any) error {
+	return a.result(shape, func() { a.printf(format+"\n", args...) })
 }
 
 // printf writes a part of the result. A failure surfaces when the output is flushed.
@@ -65,7 +73,8 @@ func safe(text string) string {
 func safeLines(message string) string {
 	lines := strings.Split(message, "\n")
 	for i, line := range lines {
-		if line = strings.ReplaceAll(line, "\t", "  "); safe(line) != line {
+		line = strings.ReplaceAll(line, "\t", "  ")
+		if safe(line) != line {
 			line = strings.ReplaceAll(strings.Trim(safe(line), `"`), `\"`, `"`)
 		}
 		lines[i] = line
@@ -84,4 +93,61 @@ func counted(n int, noun string) string {
 		noun += "s"
 	}
 	return number(n) + " " + noun
+}
+
+// withoutPasswords hides the password of any database address among the arguments, which
+// an error quotes when the address was given in the place of a folder, a command or a query.
+func withoutPasswords(message string, arguments []string) string {
+	password := regexp.MustCompile(`(?i)postgres(?:ql)?:/*[^:/]*(:.+@)|(password=\S+)`)
+	for _, argument := range arguments {
+		for _, match := range password.FindAllStringSubmatch(argument, -1) {
+			secret, mask := match[1], ":***@"
+			if secret == "" {
+				secret, mask = match[2], "password=***"
+			}
+			quoted := strconv.Quote(secret)
+			message = strings.NewReplacer(secret, mask, quoted[1:len(quoted)-1], mask).Replace(message)
+		}
+	}
+	return message
+}
+
+// logInterval is the time between lines of progress when there is no terminal for a bar.
+const logInterval = 30 * time.Second
+
+// meter shows progress on standard error, with the rate and the time left.
+type meter struct {
+	bar     *progressbar.ProgressBar
+	lastLog time.Time
+}
+
+func newMeter() *meter { return &meter{lastLog: time.Now()} }
+
+func (m *meter) show(progress huedex.Progress) {
+	switch {
+	case !isTerminal(os.Stderr):
+		if time.Since(m.lastLog) >= logInterval {
+			m.lastLog = time.Now()
+			tell("%s of %s done", number(progress.Done), number(progress.Total))
+		}
+		return
+	case m.bar == nil && progress.Done == progress.Total:
+		return
+	case m.bar == nil:
+		m.bar = progressbar.NewOptions(progress.Total+1,
+			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(24), progressbar.OptionShowCount(),
+			progressbar.OptionShowIts(), progressbar.OptionSetItsString("pictures"),
+			progressbar.OptionThrottle(90*time.Millisecond))
+	}
+	// A full bar would end for good, though more files may still be found.
+	m.bar.ChangeMax(max(progress.Total, progress.Done+1))
+	_ = m.bar.Set(progress.Done)
+}
+
+// clear removes the bar, so that a message can follow.
+func (m *meter) clear() {
+	if m.bar != nil {
+		_ = m.bar.Clear()
+	}
+	*m = *newMeter()
 }

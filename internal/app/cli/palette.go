@@ -14,7 +14,6 @@ import (
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/method/color"
-	"github.com/huedex/huedex/picture"
 )
 
 func (a *app) paletteCommand() *cobra.Command {
@@ -40,7 +39,7 @@ or folder need not be indexed.
 				return usagef("--colors must be from 1 to %d", color.MaxCollectionColors)
 			}
 			q.Background = background()
-			palette, err := a.palette(command.Context(), api.Map(args, expandHome), q, colors)
+			palette, err := a.palette(command.Context(), args, q, colors)
 			if err != nil {
 				return err
 			}
@@ -51,56 +50,62 @@ or folder need not be indexed.
 			return a.result(api.NewPalette(palette), func() { a.printPalette(palette, format.value) })
 		},
 	}
-	command.Flags().IntVarP(&colors, "colors", "n", 0, fmt.Sprintf("the most colors to show (default %d of a picture, %d of many)", huedex.DefaultPictureColors, huedex.DefaultCollectionColors))
-	format = addChoiceFlag(command, "format", "swatches, CSS variables, a GIMP palette, query text or JSON", "swatches", "css", "gpl", "query", "json")
+	command.Flags().IntVarP(&colors, "colors", "n", 0, fmt.Sprintf(
+		"the most colors to show (default %d of a picture, %d of many)",
+		huedex.DefaultPictureColors, huedex.DefaultCollectionColors))
+	format = addChoiceFlag(command, "format", "swatches, CSS variables, a GIMP palette, query text or JSON",
+		"swatches", "css", "gpl", "query", "json")
 	background = addBackgroundFlag(command)
 	addFilterFlags(command, &q.Filter)
 	command.Flags().SortFlags = false
 	return command
 }
 
-func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors int) (palette []huedex.Swatch, err error) {
-	ofIndex := func(ix *huedex.Index) (err error) {
-		palette, err = ix.Palette(ctx, q, colors)
+// palette takes the colors from an index if it has to, and otherwise from the picture alone.
+func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors int) ([]huedex.Swatch, error) {
+	subject := api.Subject{Query: q}
+	var palette []huedex.Swatch
+	take := func(ix *huedex.Index) (err error) {
+		palette, err = subject.Palette(ctx, ix, a.decoder, colors)
 		return err
 	}
-	options := huedex.PaletteOptions{Colors: colors, Background: q.Background}
-	switch {
-	case len(args) == 0:
-		err = a.withIndex(ctx, ofIndex)
-	case isDir(args[0]):
+	if len(args) == 1 && isDir(expandHome(args[0])) {
 		if len(q.Filter.Folders) > 0 {
 			return nil, usagef("give the folder either as the argument or with --folder")
 		}
-		q.Filter.Folders = args
-		err = a.withIndex(ctx, func(ix *huedex.Index) error {
-			if err := requireIndexed(ctx, ix, args[0], q.Filter.Where != ""); err != nil {
-				return err
-			}
-			return ofIndex(ix)
-		})
-		if _, lacking := errors.AsType[*huedex.NotIndexedError](err); lacking || errors.Is(err, huedex.ErrNoIndex) || errors.Is(err, huedex.ErrNotFound) {
-			err = a.withScratchIndex(ctx, args, ofIndex)
-		}
-	case isFiltered(q.Filter):
-		return nil, usagef("filters apply to a folder or the index, not to one picture")
-	case isReference(args[0]):
-		source, _ := a.source(ctx, args[0])
-		err = a.withIndex(ctx, func(ix *huedex.Index) (err error) {
-			palette, err = ix.PaletteOf(ctx, source, options)
-			return err
-		})
-	default:
-		var p *picture.Picture
-		if p, err = a.load(ctx, args[0], picture.WorkingSide); err == nil {
-			palette = huedex.PaletteOf(p, options)
-		}
+		subject.Query.Filter.Folders = []string{expandHome(args[0])}
+		err := a.withIndexOf(ctx, subject.Query.Filter, take)
+		return palette, err
+	}
+	var err error
+	if subject.Pictures, err = a.sources(ctx, args); err != nil {
+		return nil, err
+	}
+	if len(args) == 1 && !isReference(args[0]) {
+		err = take(nil)
+	} else {
+		err = a.withIndex(ctx, take)
 	}
 	return palette, err
 }
 
-// requireIndexed returns ErrNotFound unless the index can speak for a folder. One that
-// it has only a part of will do for a question about tags, which are nowhere else.
+// withIndexOf runs use on the index if that has the filter's folder, and otherwise on a temporary one.
+func (a *app) withIndexOf(ctx context.Context, filter huedex.Filter, use indexUser) error {
+	err := a.withIndex(ctx, func(ix *huedex.Index) error {
+		if err := requireIndexed(ctx, ix, filter.Folders[0], filter.Where != ""); err != nil {
+			return err
+		}
+		return use(ix)
+	})
+	_, lacksColors := errors.AsType[*huedex.NotIndexedError](err)
+	if lacksColors || errors.Is(err, huedex.ErrNoIndex) || errors.Is(err, huedex.ErrNotFound) {
+		return a.withScratchIndex(ctx, filter.Folders, use)
+	}
+	return err
+}
+
+// requireIndexed returns ErrNotFound unless the index has the whole folder. A part will do
+// for a question about tags, since only indexed pictures have any.
 func requireIndexed(ctx context.Context, ix *huedex.Index, folder string, partWillDo bool) error {
 	some, err := ix.List(ctx, huedex.Filter{Folders: []string{folder}}, "", 1)
 	if err != nil || len(some) == 0 {
@@ -123,7 +128,7 @@ func requireIndexed(ctx context.Context, ix *huedex.Index, folder string, partWi
 }
 
 // withScratchIndex runs use on a temporary index of the colors in some folders.
-func (a *app) withScratchIndex(ctx context.Context, folders []string, use func(*huedex.Index) error) error {
+func (a *app) withScratchIndex(ctx context.Context, folders []string, use indexUser) error {
 	scratch, err := os.MkdirTemp("", "huedex-palette")
 	if err != nil {
 		return err
@@ -131,7 +136,8 @@ func (a *app) withScratchIndex(ctx context.Context, folders []string, use func(*
 	err = a.withIndexAt(ctx, scratch, func(ix *huedex.Index) error {
 		progress := newMeter()
 		report, err := ix.Sync(ctx, huedex.SyncOptions{Folders: folders, Progress: progress.show})
-		if progress.clear(); err != nil {
+		progress.clear()
+		if err != nil {
 			return err
 		}
 		tellSkipped(report.Skipped)

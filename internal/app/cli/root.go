@@ -43,7 +43,8 @@ func Main() int {
 	defer codec.Close()
 	a := &app{out: bufio.NewWriter(os.Stdout), decoder: &picture.Decoder{Codecs: []picture.Codec{codec}}}
 	command, err := a.root().ExecuteContextC(ctx)
-	if err = errors.Join(err, a.out.Flush()); err == nil {
+	err = errors.Join(err, a.out.Flush())
+	if err == nil {
 		return 0
 	}
 	if errors.Is(err, context.Canceled) {
@@ -83,32 +84,37 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
-			if command.Flags().Changed("index") && a.location == "" { // as from an unset variable, which must not mean the default index
+			// An unset variable must not mean the default index.
+			if command.Flags().Changed("index") && a.location == "" {
 				err = errors.New("--index cannot be empty")
 			}
 			a.started = err == nil
 			return err
 		},
 	}
-	root.PersistentFlags().StringVar(&a.location, "index", "", "the index: a `folder` or a postgres:// URL (default $HUEDEX_INDEX, or one in your data folder)")
+	root.PersistentFlags().StringVar(&a.location, "index", "",
+		"the index: a `folder` or a postgres:// URL (default $HUEDEX_INDEX, or one in your data folder)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Find pictures:", []*cobra.Command{a.indexCommand(), a.searchCommand(), a.paletteCommand(), a.duplicatesCommand(), a.serveCommand(), a.demoCommand()}},
-		{"Keep a catalog:", []*cobra.Command{a.tagCommand(), a.importCommand()}},
-		{"Study methods:", []*cobra.Command{a.methodsCommand(), a.describeCommand(), a.compareCommand(), a.evalCommand()}},
-		{"Look after the index:", []*cobra.Command{a.statusCommand(), a.checkCommand(), a.pruneCommand(), a.removeCommand(), a.relocateCommand(), a.copyCommand(), a.shardCommand()}},
-	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
-		for _, command := range group.commands {
-			command.GroupID = group.title
-			root.AddCommand(command)
-		}
-	}
+	refuseRepeats(root.PersistentFlags())
+	addGroup(root, "Find pictures:",
+		a.indexCommand(), a.searchCommand(), a.paletteCommand(), a.duplicatesCommand(),
+		a.serveCommand(), a.demoCommand())
+	addGroup(root, "Keep a catalog:", a.tagCommand(), a.importCommand())
+	addGroup(root, "Study methods:", a.methodsCommand(), a.describeCommand(), a.compareCommand(), a.evalCommand())
+	addGroup(root, "Look after the index:",
+		a.statusCommand(), a.checkCommand(), a.pruneCommand(), a.removeCommand(), a.relocateCommand(),
+		a.copyCommand(), a.shardCommand())
 	cobra.EnableCommandSorting = false
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		refuseRepeats(command.Flags())
+		root.AddCommand(command)
+	}
 }
 
 func buildVersion() string {

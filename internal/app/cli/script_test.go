@@ -39,9 +39,11 @@ func paint(ts *testscript.TestScript, _ bool, args []string) {
 	name, err := strconv.Unquote(`"` + args[0] + `"`)
 	ts.Check(err)
 	const width, height = 60, 48
-	img, bands := image.NewNRGBA(image.Rect(0, 0, width, height)), args[1:]
+	img := image.NewNRGBA(image.Rect(0, 0, width, height))
+	bands := args[1:]
 	for i, band := range bands {
-		draw.Draw(img, image.Rect(0, i*height/len(bands), width, height), image.NewUniform(colornames.Map[band]), image.Point{}, draw.Src)
+		area := image.Rect(0, i*height/len(bands), width, height)
+		draw.Draw(img, area, image.NewUniform(colornames.Map[band]), image.Point{}, draw.Src)
 	}
 	var encoded bytes.Buffer
 	ts.Check(png.Encode(&encoded, img))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -48,11 +49,12 @@ In a pipe, each line is a score, a tab and a path.`,
   huedex search photo.jpg --method dsch --top 50
   huedex search "mostly red" --orientation portrait --print0 | xargs -0 ls -l`,
 		RunE: func(command *cobra.Command, args []string) error {
-			q, err := a.buildQuery(command.Context(), &f, args)
+			ctx := command.Context()
+			q, err := a.buildQuery(ctx, &f, args)
 			if err != nil {
 				return err
 			}
-			return a.withIndex(command.Context(), func(ix *huedex.Index) error { return a.search(command.Context(), ix, q, f.display) })
+			return a.withIndex(ctx, func(ix *huedex.Index) error { return a.search(ctx, ix, q, f.display) })
 		},
 	}
 	flags := command.Flags()
@@ -80,13 +82,15 @@ func (a *app) buildQuery(ctx context.Context, f *searchFlags, args []string) (q 
 			words = append(words, argument)
 		}
 	}
-	q.Text, q.Background = strings.Join(words, " "), f.background()
+	q.Text = strings.Join(words, " ")
+	q.Background = f.background()
+	hasPictures := len(examples)+len(f.likes)+len(f.unlikes) > 0 || f.sketch != ""
 	if err := checkWords(q.Text, words); err != nil {
 		return q, err
 	}
 	switch {
-	case len(examples)+len(f.likes)+len(f.unlikes) == 0 && strings.TrimSpace(q.Text) == "" && f.sketch == "" && !isFiltered(q.Filter):
-		return q, usagef(`say what to look for: a picture, or colors such as "teal 60%%, coral 20%%" (put #hex in quotes)`)
+	case !hasPictures && strings.TrimSpace(q.Text) == "" && !api.Narrows(q.Filter):
+		return q, usagef(`say what to look for: a picture, or colors such as "teal 60%%, coral 20%%" (quote #hex)`)
 	case q.Top < 1:
 		return q, usagef("--top must be at least 1")
 	case a.json && f.display.print0:
@@ -128,8 +132,9 @@ func checkWords(text string, words []string) error {
 	if safe(text) != text || len(text) > 120 {
 		return usageError{err}
 	}
-	width := func(part string) int { return len([]rune(part)) }
-	return usagef("%w\n  %s\n  %s%s", err, text, strings.Repeat(" ", width(text[:fault.Start])), strings.Repeat("^", max(1, width(text[fault.Start:fault.End]))))
+	indent := strings.Repeat(" ", utf8.RuneCountInString(text[:fault.Start]))
+	carets := strings.Repeat("^", max(1, utf8.RuneCountInString(text[fault.Start:fault.End])))
+	return usagef("%w\n  %s\n  %s%s", err, text, indent, carets)
 }
 
 func (a *app) search(ctx context.Context, ix *huedex.Index, q huedex.Query, d display) error {
@@ -159,7 +164,7 @@ func (a *app) tellUncovered(count int) {
 	}
 }
 
-// tellTagNames shows up a mistyped name, which a filter takes for a tag that no picture has.
+// tellTagNames helps to spot a mistyped name, which a filter takes for a tag that no picture has.
 func tellTagNames(ctx context.Context, ix *huedex.Index) {
 	const most = 30
 	if names, err := ix.TagNames(ctx); err == nil && len(names) <= most {

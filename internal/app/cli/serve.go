@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/app/demo"
 	"github.com/huedex/huedex/internal/app/server"
 	"github.com/huedex/huedex/internal/app/web"
 )
@@ -29,16 +31,20 @@ type serveFlags struct {
 	config              server.Config
 	address, cacheSize  string
 	noOpen, logRequests bool
+	// listener is set by listening.
+	listener net.Listener
 }
 
 func (f *serveFlags) add(command *cobra.Command, address string) {
 	flags := command.Flags()
 	flags.StringVar(&f.address, "addr", address, "the `host:port` to listen on; port 0 picks a free one")
 	flags.BoolVar(&f.noOpen, "no-open", false, "do not open the page in a browser")
-	flags.BoolVar(&f.config.Public, "public", false, "let anyone who can reach the server search and see thumbnails, but no paths")
+	flags.BoolVar(&f.config.Public, "public", false, "let anyone search and see thumbnails, but no paths")
 	flags.StringArrayVar(&f.config.Hosts, "allow-host", nil, "also answer to this host `name` (repeatable)")
-	flags.StringArrayVar(&f.config.Origins, "allow-origin", nil, "let scripts from this `origin` call the API, such as https://shop.example.com (repeatable)")
-	flags.StringVar(&f.cacheSize, "cache-size", humanize.Bytes(server.DefaultThumbnailBytes), "the most `space` that cached thumbnails take")
+	flags.StringArrayVar(&f.config.Origins, "allow-origin", nil,
+		"let scripts from this `origin` call the API, such as https://shop.example.com (repeatable)")
+	flags.StringVar(&f.cacheSize, "cache-size", humanize.Bytes(server.DefaultThumbnailBytes),
+		"the most `space` that cached thumbnails take")
 	flags.BoolVar(&f.logRequests, "log-requests", false, "log every request")
 	flags.SortFlags = false
 }
@@ -66,10 +72,10 @@ Every request needs a token, which is made once and put into the link that opens
 			if err != nil {
 				return err
 			}
-			return flags.listening(func(listener net.Listener) error {
+			return flags.listening(func() error {
 				serve := func(ix *huedex.Index) error {
 					flags.config.Folders = indexing.sync.Folders
-					return a.serve(ctx, ix, location, listener, flags, indexing.sync)
+					return a.serve(ctx, ix, location, flags, indexing.sync)
 				}
 				if len(folders) == 0 {
 					return a.withNewIndex(ctx, serve, huedex.WithMethods(indexing.methods...))
@@ -85,7 +91,7 @@ Every request needs a token, which is made once and put into the link that opens
 }
 
 // listening checks the flags and takes the port, before anything is written.
-func (f *serveFlags) listening(use func(net.Listener) error) error {
+func (f *serveFlags) listening(use func() error) error {
 	host, _, err := net.SplitHostPort(f.address)
 	if err != nil {
 		return usagef("--addr takes a host and a port, such as 127.0.0.1:8080, or :8080 for every interface")
@@ -94,19 +100,21 @@ func (f *serveFlags) listening(use func(net.Listener) error) error {
 		f.config.Hosts = append(f.config.Hosts, net.JoinHostPort(host, "0"))
 	}
 	size, err := humanize.ParseBytes(f.cacheSize)
-	if f.config.ThumbnailBytes = int64(size); err != nil || f.config.ThumbnailBytes <= 0 {
+	f.config.ThumbnailBytes = int64(size)
+	if err != nil || f.config.ThumbnailBytes <= 0 {
 		return usagef("--cache-size takes a size, such as 500MB")
 	}
-	listener, err := net.Listen("tcp", f.address)
+	f.listener, err = net.Listen("tcp", f.address)
 	const inUseOnWindows = syscall.Errno(10048)
 	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, inUseOnWindows) {
-		return fmt.Errorf("%s is in use, perhaps by another huedex serve; stop that, or choose another port with --addr", f.address)
+		return fmt.Errorf("%s is in use, perhaps by another huedex serve; stop that, or choose a port with --addr",
+			f.address)
 	}
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
-	return use(listener)
+	defer f.listener.Close()
+	return use()
 }
 
 // privateDir returns the folder for an index's token and thumbnails: its own if possible.
@@ -142,16 +150,22 @@ func (f *serveFlags) logger() *slog.Logger {
 	return slog.New(slog.NewJSONHandler(os.Stderr, options))
 }
 
-func (a *app) serve(ctx context.Context, ix *huedex.Index, location string, listener net.Listener, flags serveFlags, sync huedex.SyncOptions) error {
+func (a *app) serve(
+	ctx context.Context, ix *huedex.Index, location string, flags serveFlags, sync huedex.SyncOptions,
+) error {
 	dir, readOnly, err := privateDir(location)
 	if err != nil {
 		return err
 	}
 	config := flags.config
-	config.Index, config.Page, config.Version, config.Log = ix, web.Files, buildVersion(), flags.logger()
+	config.Index = ix
+	config.Page = web.Files
+	config.Version = buildVersion()
+	config.Log = flags.logger()
 	config.ThumbnailDir = filepath.Join(dir, "thumbnails")
-	config.Token, config.ReadToken = strings.TrimSpace(os.Getenv("HUEDEX_TOKEN")), strings.TrimSpace(os.Getenv("HUEDEX_READ_TOKEN"))
-	serving := api.Serving{URL: pageURL(listener)}
+	config.Token = strings.TrimSpace(os.Getenv("HUEDEX_TOKEN"))
+	config.ReadToken = strings.TrimSpace(os.Getenv("HUEDEX_READ_TOKEN"))
+	serving := api.Serving{URL: pageURL(flags.listener)}
 	if config.Token == "" {
 		serving.TokenFile = filepath.Join(dir, "token")
 		if config.Token, err = server.StoredToken(serving.TokenFile); err != nil {
@@ -181,12 +195,12 @@ func (a *app) serve(ctx context.Context, ix *huedex.Index, location string, list
 		if !flags.noOpen {
 			page := filepath.Join(dir, "open.html")
 			defer os.Remove(page)
-			if err := server.OpenBrowser(link, page); err != nil {
+			if err := openBrowser(link, page); err != nil {
 				config.Log.Warn("no browser could be opened", "error", err)
 			}
 		}
 		defer config.Log.Info("stopped")
-		return s.Serve(ctx, listener)
+		return s.Serve(ctx, flags.listener)
 	})
 	return group.Wait()
 }
@@ -225,4 +239,49 @@ func (a *app) announce(serving api.Serving, link string, log *slog.Logger) error
 		}
 	}
 	return errors.Join(a.result(serving, func() { a.printf("%s\n", shown) }), a.out.Flush())
+}
+
+func (a *app) serveDemo(ctx context.Context, flags serveFlags) (err error) {
+	scratch, err := os.MkdirTemp("", "huedex-demo")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	if isTerminal(os.Stderr) {
+		tell("Drawing sample pictures.")
+	}
+	pictures := filepath.Join(scratch, "samples")
+	if err := demo.Draw(ctx, pictures); err != nil {
+		return err
+	}
+	location := filepath.Join(scratch, "index")
+	return a.withIndexAt(ctx, location, func(ix *huedex.Index) error {
+		// A watch would wait for files this new to settle, and the page would open half empty.
+		if _, err := ix.Sync(ctx, huedex.SyncOptions{Folders: []string{pictures}}); err != nil {
+			return err
+		}
+		return a.serve(ctx, ix, location, flags, huedex.SyncOptions{})
+	})
+}
+
+func (a *app) demoCommand() *cobra.Command {
+	var flags serveFlags
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Draw sample pictures, and serve them",
+		Long:  "Draw sample pictures, and serve them. They and their index are temporary; your own is not touched.",
+		Args:  takes(0, 0, "no arguments; to serve your own pictures, use serve"),
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx := command.Context()
+			if !signal.Ignored(syscall.SIGHUP) { // closing the terminal cleans up too
+				var stop func()
+				ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+				defer stop()
+			}
+			return flags.listening(func() error { return a.serveDemo(ctx, flags) })
+		},
+	}
+	// On serve's port, the demo's token would replace the one that the browser keeps for that.
+	flags.add(command, "127.0.0.1:0")
+	return command
 }

@@ -17,18 +17,16 @@ func (a *app) statusCommand() *cobra.Command {
 		Use:   "status",
 		Short: "Show the index's folders, methods and sizes",
 		Args:  takes(0, 0, "no arguments"),
-		RunE: func(command *cobra.Command, _ []string) error {
-			return a.withIndex(command.Context(), func(ix *huedex.Index) error {
-				if skipped {
-					return a.listSkipped(command.Context(), ix)
-				}
-				status, err := ix.Status(command.Context())
-				if err != nil {
-					return err
-				}
-				return a.result(api.NewStatus(status), func() { a.printStatus(status) })
-			})
-		},
+		RunE: a.onIndex(func(ctx context.Context, ix *huedex.Index, _ []string) error {
+			if skipped {
+				return a.listSkipped(ctx, ix)
+			}
+			status, err := ix.Status(ctx)
+			if err != nil {
+				return err
+			}
+			return a.result(api.NewStatus(status), func() { a.printStatus(status) })
+		}),
 	}
 	command.Flags().BoolVar(&skipped, "skipped", false, "list the files that gave no picture")
 	return command
@@ -39,7 +37,7 @@ func (a *app) listSkipped(ctx context.Context, ix *huedex.Index) error {
 	if err != nil {
 		return err
 	}
-	return a.result(map[string]any{"skipped": api.Map(skipped, api.NewSkipped)}, func() {
+	return a.result(api.SkippedFiles{Skipped: api.Map(skipped, api.NewSkipped)}, func() {
 		for _, file := range skipped {
 			a.printf("%s\t%s\n", safe(file.Path), safe(file.Reason))
 		}

@@ -25,13 +25,18 @@ type tableFlags struct {
 
 func (f *tableFlags) add(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&f.root, "root", "", "the `folder` that the table's paths start from (default: the table's own, or else the current one)")
-	flags.StringArrayVar(&f.options.Text, "text", nil, "keep this `column` as text, even where it looks like numbers (repeatable)")
-	flags.StringArrayVar(&f.options.Split, "split", nil, "this `column` has several values in a cell, between |, ; or commas (repeatable)")
+	flags.StringVar(&f.root, "root", "",
+		"the `folder` that the table's paths start from (default: the table's own, or else the current one)")
+	flags.StringArrayVar(&f.options.Text, "text", nil,
+		"keep this `column` as text, even where it looks like numbers (repeatable)")
+	flags.StringArrayVar(&f.options.Split, "split", nil,
+		"this `column` has several values in a cell, between |, ; or commas (repeatable)")
 	complete(command, "root", completeFolders)
 }
 
-func (f *tableFlags) read(path string, parse func([]byte, string, catalog.Options) (*catalog.Table, error)) (*catalog.Table, error) {
+type tableParser func(data []byte, name string, options catalog.Options) (*catalog.Table, error)
+
+func (f *tableFlags) read(path string, parse tableParser) (*catalog.Table, error) {
 	file, name := os.Stdin, "standard input"
 	if path != "-" {
 		var err error

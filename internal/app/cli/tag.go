@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -54,8 +53,8 @@ func (a *app) tagFromArguments(ctx context.Context, ix *huedex.Index, args []str
 	var pictures []string
 	tags := huedex.Tags{}
 	for _, argument := range args {
-		name, value, isTag := strings.Cut(argument, "=")
-		switch name, value = strings.TrimSpace(name), strings.TrimSpace(value); {
+		name, value, isTag := api.SplitTag(argument)
+		switch {
 		case !isTag || namesPicture(argument):
 			pictures = append(pictures, argument)
 		case value == "":
@@ -126,7 +125,8 @@ func (a *app) tagFromTable(ctx context.Context, ix *huedex.Index, path string, f
 			}
 			continue
 		}
-		positions[name], lines = len(changes), append(lines, entry.Line)
+		positions[name] = len(changes)
+		lines = append(lines, entry.Line)
 		changes = append(changes, huedex.TagChange{Picture: source, Clear: replace, Set: entry.Tags})
 	}
 	err = ix.Tag(ctx, changes...)
@@ -136,5 +136,5 @@ func (a *app) tagFromTable(ctx context.Context, ix *huedex.Index, path string, f
 	if err != nil {
 		return err
 	}
-	return a.result(map[string]int{"tagged": len(changes)}, func() { a.printf("Tagged %s.\n", counted(len(changes), "picture")) })
+	return a.summary(map[string]int{"tagged": len(changes)}, "Tagged %s.", counted(len(changes), "picture"))
 }

@@ -12,13 +12,15 @@ import (
 func TestAPicturesLife(t *testing.T) {
 	s := newSite(t)
 	const path = "/v1/keys/shoes/1.png"
-	added := decoded[api.Outcome](s.send("PUT "+path+"?tag=price=49.90&tag=size=38&tag=size=39", bands("orange")).expect(201, `"added"`))
+	reply := s.send("PUT "+path+"?tag=price=49.90&tag=size=38&tag=size=39", bands("orange"))
+	added := decoded[api.Outcome](reply.expect(201, `"added"`))
 	same(t, s.get("/v1/search?q=orange&where=price<50").hits(), []string{"shoes/1.png"})
 	s.send("PUT "+path, bands("orange")).expect(200, `"unchanged"`)
 	s.form("PUT "+path, part{"picture", "x", bands("red")}).expect(200, `"replaced"`, added.ID)
 	s.get(path).expect(200, `"tags":{"price":[49.90],"size":[38,39]}`)
 	same(t, s.get("/v1/search?like_key=shoes/1.png&top=1").hits(), []string{"red.png"})
-	s.send("PATCH "+path, []byte("\ufeff"+`{"tags": {"size": null, "sale": true, "sku": "007"}}`)).expect(200, `"tags":{"price":[49.90],"sale":["true"],"sku":["007"]}`)
+	s.send("PATCH "+path, []byte("\ufeff"+`{"tags": {"size": null, "sale": true, "sku": "007"}}`)).
+		expect(200, `"tags":{"price":[49.90],"sale":["true"],"sku":["007"]}`)
 	s.send("PATCH "+path, []byte(`{"clear": true}`)).expect(200, `"tags":{}`)
 	s.send("DELETE "+path, nil).expect(200, `"deleted":1`)
 	s.send("DELETE "+path, nil).expect(404)
@@ -28,26 +30,40 @@ func TestAPicturesLife(t *testing.T) {
 func TestKeysAreTakenLiterally(t *testing.T) {
 	s := newSite(t)
 	for _, key := range []string{"a//b", "a/../b", "/rooted", "trailing/", ".", "..", "/", "50% off?#", "ü <b>"} {
-		same(t, decoded[api.Outcome](s.send("PUT /v1/keys/"+(&url.URL{Path: key}).EscapedPath(), bands("red")).expect(201)).Key, key)
+		stored := s.send("PUT /v1/keys/"+(&url.URL{Path: key}).EscapedPath(), bands("red")).expect(201)
+		same(t, decoded[api.Outcome](stored).Key, key)
 		same(t, decoded[api.Picture](s.get("/v1/keys/"+url.PathEscape(key))).Key, key)
 	}
 }
 
 func TestBatches(t *testing.T) {
 	s := newSite(t)
-	stored := decoded[api.Stored](s.form("POST /v1/pictures",
-		part{"picture", "x/a", bands("red")}, part{"picture", "bad", []byte("text")}, part{"picture", "x/b", bands("blue")},
-		part{"tags", "tags.json", []byte(`{"x/a": {"n": 1}}`)}))
-	same(t, api.Map(stored.Results, func(o api.Outcome) string { return o.Key + " " + o.Result }), []string{"x/a added", "bad failed", "x/b added"})
+	stored := decoded[api.Stored](s.form(
+		"POST /v1/pictures",
+		part{
+			"picture",
+			"x/a",
+			bands("red"),
+		},
+		part{"picture", "bad", []byte("text")},
+		part{"picture", "x/b", bands("blue")},
+		part{"tags", "tags.json", []byte(`{"x/a": {"n": 1}}`)},
+	))
+	outcomes := api.Map(stored.Results, func(o api.Outcome) string { return o.Key + " " + o.Result })
+	same(t, outcomes, []string{"x/a added", "bad failed", "x/b added"})
 	same(t, stored.Failed, 1)
 	s.form("POST /v1/pictures?key=c", part{"picture", "ignored", bands("red")}).expect(200, `"key":"c"`)
-	s.form("POST /v1/pictures", part{"picture", "d", bands("red")}, part{"tags", "", []byte(`{"typo": {}}`)}).expect(400, "typo")
+	s.form("POST /v1/pictures", part{"picture", "d", bands("red")}, part{"tags", "", []byte(`{"typo": {}}`)}).
+		expect(400, "typo")
 
-	s.send("PATCH /v1/pictures", []byte(`{"changes": [{"key": "c", "tags": {"n": 3}}, {"key": "none"}]}`)).expect(404, "changes[1]")
+	s.send("PATCH /v1/pictures", []byte(`{"changes": [{"key": "c", "tags": {"n": 3}}, {"key": "none"}]}`)).
+		expect(404, "changes[1]")
 	s.send("PATCH /v1/pictures", []byte(`{"changes": [{"key": "x/b", "tags": {"n": 2}}]}`)).expect(200, `"n":[2]`)
 	same(t, s.get("/v1/search?where=n>0").hits(), []string{"x/a", "x/b"})
-	same(t, api.Map(decoded[api.Pictures](s.get("/v1/pictures?key=c&key=none&key=x/a")).Pictures, nameOf), []string{"c", "x/a"})
-	s.send("POST /v1/pictures/delete", []byte(`{"keys": ["c", "none"], "ids": ["`+stored.Results[0].ID+`"]}`)).expect(200, `"deleted":2`)
+	found := decoded[api.Pictures](s.get("/v1/pictures?key=c&key=none&key=x/a"))
+	same(t, api.Map(found.Pictures, nameOf), []string{"c", "x/a"})
+	s.send("POST /v1/pictures/delete", []byte(`{"keys": ["c", "none"], "ids": ["`+stored.Results[0].ID+`"]}`)).
+		expect(200, `"deleted":2`)
 	s.get("/v1/status").expect(200, `"uploads":1`)
 }
 
@@ -58,13 +74,17 @@ func TestConcurrentUploadsEachGetTheirOwnAnswer(t *testing.T) {
 	var clients sync.WaitGroup
 	for i := range replies {
 		clients.Go(func() {
-			replies[i], _ = s.try(fmt.Sprint("PUT /v1/keys/", i%keys), bands("red", []string{"blue", "green", "pink"}[i/keys]))
+			replies[i], _ = s.try(
+				fmt.Sprint("PUT /v1/keys/", i%keys),
+				bands("red", []string{"blue", "green", "pink"}[i/keys]),
+			)
 		})
 	}
 	clients.Wait()
 	added := 0
 	for i, r := range replies {
-		if same(t, decoded[api.Outcome](r).ID, decoded[api.Picture](s.get(fmt.Sprint("/v1/keys/", i%keys))).ID); r.status == 201 {
+		same(t, decoded[api.Outcome](r).ID, decoded[api.Picture](s.get(fmt.Sprint("/v1/keys/", i%keys))).ID)
+		if r.status == 201 {
 			added++
 		}
 	}
@@ -75,6 +95,7 @@ func TestDuplicates(t *testing.T) {
 	s := newSite(t)
 	s.send("PUT /v1/keys/copy", bands("blue", "yellow")).expect(201)
 	groups := decoded[api.Duplicates](s.get("/v1/duplicates")).Groups
-	same(t, api.Map(groups, func(group api.Copies) []string { return api.Map(group.Pictures, nameOf) }), [][]string{{"flag.png", "copy"}})
+	names := api.Map(groups, func(group api.Copies) []string { return api.Map(group.Pictures, nameOf) })
+	same(t, names, [][]string{{"flag.png", "copy"}})
 	s.get("/v1/duplicates?min_width=61").expect(200, `{"groups":[]}`)
 }

@@ -80,7 +80,8 @@ func readFiles(r *http.Request, metered *meteredBody, fields []string, parameter
 	}
 	// curl calls a picture a form too, so the type alone does not tell.
 	if (mediaType == "application/json" || mediaType == "application/x-www-form-urlencoded") && utf8.Valid(data) {
-		return nil, failure(http.StatusUnsupportedMediaType, "the body must be a picture or a multipart form; parameters go in the URL or in that form")
+		return nil, failure(http.StatusUnsupportedMediaType,
+			"the body must be a picture or a multipart form; parameters go in the URL or in that form")
 	}
 	return []file{{field: fields[0], data: data}}, nil
 }
@@ -101,7 +102,8 @@ func readForm(form *multipart.Reader, fields []string, parameters url.Values) (f
 		// Part.FileName would drop all up to the last slash of a key.
 		_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
 		name, isFile := disposition["filename"]
-		switch field := part.FormName(); {
+		field := part.FormName()
+		switch {
 		case isFile && slices.Contains(fields, field):
 			files = append(files, file{field, name, data})
 		case isFile && field != "tags":

@@ -23,8 +23,12 @@ func FuzzRequest(f *testing.F) {
 		f.Fatal(err)
 	}
 	defer s.Close()
-	routes := []string{"POST /v1/search", "POST /v1/counts", "POST /v1/palette", "POST /v1/compare", "PUT /v1/keys/k", "POST /v1/pictures", "PATCH /v1/pictures"}
-	const form = "--x\r\nContent-Disposition: form-data; name=picture; filename=\"k\"\r\n\r\nGIF89a\r\n--x\r\nContent-Disposition: form-data; name=tags\r\n\r\n{\"k\":{\"a\":[1]}}\r\n--x--"
+	routes := []string{
+		"POST /v1/search", "POST /v1/counts", "POST /v1/palette", "POST /v1/compare", "GET /v1/query",
+		"PUT /v1/keys/k", "POST /v1/pictures", "PATCH /v1/pictures",
+	}
+	const form = "--x\r\nContent-Disposition: form-data; name=picture; filename=\"k\"\r\n\r\nGIF89a\r\n" +
+		"--x\r\nContent-Disposition: form-data; name=tags\r\n\r\n{\"k\":{\"a\":[1]}}\r\n--x--"
 	for i := range routes {
 		f.Add(uint8(i), "q=red&where=a<1&top=3&colors=5&tag=a=1", "--x--")
 		f.Add(uint8(i), "", form)
@@ -37,7 +41,8 @@ func FuzzRequest(f *testing.F) {
 		request.Header.Set("Authorization", "Bearer t")
 		request.Header.Set("Content-Type", "multipart/form-data; boundary=x")
 		recorder := httptest.NewRecorder()
-		if s.ServeHTTP(recorder, request); recorder.Code >= http.StatusInternalServerError {
+		s.ServeHTTP(recorder, request)
+		if recorder.Code >= http.StatusInternalServerError {
 			t.Errorf("status %d: %s", recorder.Code, recorder.Body)
 		}
 	})

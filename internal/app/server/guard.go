@@ -2,15 +2,20 @@ package server
 
 import (
 	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/transform"
 )
 
 // access is what a caller may do. Each level includes those before it.
@@ -56,7 +61,8 @@ func newGuard(config Config) (guard, error) {
 	}
 	for level, token := range map[access]string{write: config.Token, read: config.ReadToken} {
 		if token != "" {
-			g.digests[level], g.passes[level] = digest(token), base64.RawURLEncoding.EncodeToString(derive(token, "thumbnails")[:18])
+			g.digests[level] = digest(token)
+			g.passes[level] = base64.RawURLEncoding.EncodeToString(derive(token, "thumbnails")[:18])
 		}
 	}
 	if config.Public {
@@ -118,7 +124,7 @@ func (g guard) checkSite(reply http.Header, r *http.Request) error {
 		reply.Set("Access-Control-Allow-Origin", origin)
 		reply.Set("Access-Control-Expose-Headers", "ETag, Retry-After")
 	default:
-		return failure(http.StatusForbidden, "this server takes no requests from the site %q; see --allow-origin", origin)
+		return failure(http.StatusForbidden, "this server takes no requests from %q; see --allow-origin", origin)
 	}
 	return nil
 }
@@ -135,8 +141,8 @@ func answerPreflight(w http.ResponseWriter) {
 }
 
 func setSafetyHeaders(reply http.Header) {
-	reply.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "+
-		"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+	reply.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; "+
+		"img-src 'self' blob: data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	reply.Set("X-Content-Type-Options", "nosniff")
 	reply.Set("Referrer-Policy", "no-referrer")
 	reply.Set("Cross-Origin-Opener-Policy", "same-origin")
@@ -147,8 +153,10 @@ func setSafetyHeaders(reply http.Header) {
 func (g guard) admit(r *http.Request, needed access, takesPass bool) (access, error) {
 	granted := g.anonymous
 	// Other schemes are left to a proxy, which may ask for a password of its own.
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		if granted = g.accessOf(strings.TrimSpace(token)); granted == nothing && needed > nothing {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if strings.EqualFold(scheme, "Bearer") {
+		granted = g.accessOf(strings.TrimSpace(token))
+		if granted == nothing && needed > nothing {
 			return granted, failure(http.StatusUnauthorized, "the token is wrong")
 		}
 	} else if takesPass && g.isPass(r.URL.Query().Get("pass")) {
@@ -160,7 +168,8 @@ func (g guard) admit(r *http.Request, needed access, takesPass bool) (access, er
 	case granted == read:
 		return granted, failure(http.StatusForbidden, "the read token cannot change anything")
 	}
-	return granted, failure(http.StatusUnauthorized, "this needs the server's token, as the header Authorization: Bearer TOKEN")
+	return granted, failure(http.StatusUnauthorized,
+		"this needs the server's token, as the header Authorization: Bearer TOKEN")
 }
 
 func (g guard) accessOf(token string) (granted access) {
@@ -178,4 +187,24 @@ func (g guard) isPass(given string) (valid bool) {
 		valid = hmac.Equal([]byte(given), []byte(pass)) || valid
 	}
 	return valid
+}
+
+// StoredToken returns the token in a file, which it makes, for its owner alone, if there is none.
+func StoredToken(path string) (string, error) {
+	stored, err := os.ReadFile(path)
+	if err == nil {
+		stored, _, err = transform.Bytes(toUTF8(), stored)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("reading the token: %w; or set HUEDEX_TOKEN", err)
+	}
+	if token := strings.TrimSpace(string(stored)); token != "" {
+		return token, nil
+	}
+	token := rand.Text()
+	_ = os.Remove(path) // an empty file would keep its mode
+	if err := os.WriteFile(path, []byte(token+"\n"), 0o600); err != nil {
+		return "", fmt.Errorf("saving the token: %w; or set HUEDEX_TOKEN", err)
+	}
+	return token, nil
 }

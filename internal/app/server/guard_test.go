@@ -23,7 +23,10 @@ func (s *site) operations(id string) (requests []string) {
 	type document struct{ Paths map[string]map[string]any }
 	for path, methods := range decoded[document](s.anonymous().get("/v1/openapi.json")).Paths {
 		for method := range methods {
-			requests = append(requests, strings.ToUpper(method)+" "+strings.NewReplacer("{id}", id, "{key}", "k").Replace(path))
+			requests = append(
+				requests,
+				strings.ToUpper(method)+" "+strings.NewReplacer("{id}", id, "{key}", "k").Replace(path),
+			)
 		}
 	}
 	if len(requests) < 25 {
@@ -33,7 +36,8 @@ func (s *site) operations(id string) (requests []string) {
 }
 
 func writes(request string) bool {
-	return !strings.HasPrefix(request, "GET ") && (!strings.HasPrefix(request, "POST ") || strings.Contains(request, "/v1/pictures"))
+	return !strings.HasPrefix(request, "GET ") &&
+		(!strings.HasPrefix(request, "POST ") || strings.Contains(request, "/v1/pictures"))
 }
 
 func TestEveryRouteNeedsAToken(t *testing.T) {
@@ -72,12 +76,17 @@ func TestThePublicSeesNoPath(t *testing.T) {
 	s.get("/v1/describe?id="+red).expect(409, "red.png")
 	for _, id := range []string{red, green, purple} {
 		for _, request := range s.operations(id) {
-			for _, parameters := range []string{"", "?id=" + id, "?like=" + id + "&explain=true", "?a=" + id + "&b=" + id, "?method=dsch&id=" + id} {
+			for _, parameters := range []string{
+				"", "?id=ID", "?like=ID&explain=true", "?a=ID&b=ID", "?method=dsch&id=ID",
+			} {
+				parameters = strings.ReplaceAll(parameters, "ID", id)
 				r := s.anonymous().send(request+parameters, nil)
-				if bytes.Contains(r.body, []byte(filepath.Base(filepath.Dir(s.root)))) || bytes.Contains(r.body, []byte(".png")) {
+				if bytes.Contains(r.body, []byte(filepath.Base(filepath.Dir(s.root)))) ||
+					bytes.Contains(r.body, []byte(".png")) {
 					t.Errorf("%s shows a path: %s", r.request, r.body)
 				}
-				if writes(request) || slices.Contains([]string{"GET /metrics", "GET /v1/skipped", "GET /v1/duplicates"}, request) {
+				private := []string{"GET /metrics", "GET /v1/skipped", "GET /v1/duplicates"}
+				if writes(request) || slices.Contains(private, request) {
 					r.expect(401)
 				}
 			}
@@ -93,21 +102,29 @@ func TestNamedFoldersAreAllThatIsShown(t *testing.T) {
 	s := newSite(t, func(root string, config *server.Config) {
 		config.Folders = []string{filepath.Join(root, "shown", "deep")}
 	})
-	added, err := s.ix.Add(t.Context(), huedex.Upload{Key: "k", Picture: huedex.Bytes(bands("pink")), Tags: huedex.Tags{"secret": {huedex.Text("x")}}})
+	added, err := s.ix.Add(
+		t.Context(),
+		huedex.Upload{Key: "k", Picture: huedex.Bytes(bands("pink")), Tags: huedex.Tags{"secret": {huedex.Text("x")}}},
+	)
 	must(t, err)
-	for _, path := range []string{"/v1/search", "/v1/search?q=red", "/v1/search?folder=" + url.QueryEscape(s.root), "/v1/search?where=secret+or+not+secret"} {
-		same(t, s.get(path).hits(), []string{"green.png"})
+	root := url.QueryEscape(s.root)
+	for _, parameters := range []string{"", "q=red", "folder=" + root, "where=secret+or+not+secret"} {
+		same(t, s.get("/v1/search?"+parameters).hits(), []string{"green.png"})
 	}
 	same(t, api.Map(decoded[api.Pictures](s.get("/v1/pictures")).Pictures, nameOf), []string{"green.png"})
 	same(t, len(decoded[api.Palette](s.get("/v1/palette")).Colors), 1)
 	s.get("/v1/counts?tag=secret").expect(200, `"pictures":1,"tags":{"secret":[]}`)
 	s.get("/v1/tags").expect(200, `[]`)
 	s.get("/v1/skipped").expect(200, `[]`)
-	if status := s.get("/v1/status").expect(200, `{"pictures":1,"uploads":0`, `"skipped":{}`); bytes.Contains(status.body, []byte(`private"`)) {
+	status := s.get("/v1/status").expect(200, `{"pictures":1,"uploads":0`, `"skipped":{}`)
+	if bytes.Contains(status.body, []byte(`private"`)) {
 		t.Errorf("the status shows another folder: %s", status.body)
 	}
 	for _, id := range []string{s.id("shown/red.png"), s.id("private/purple.png"), added[0].ID} {
-		for _, path := range []string{"pictures/ID", "pictures/ID/thumbnail", "search?like=ID", "search?unlike=ID", "palette?id=ID", "counts?id=ID", "describe?id=ID", "compare?a=ID&b=ID", "keys/k"} {
+		for _, path := range []string{
+			"pictures/ID", "pictures/ID/thumbnail", "search?like=ID", "search?unlike=ID", "palette?id=ID",
+			"counts?id=ID", "describe?id=ID", "compare?a=ID&b=ID", "keys/k",
+		} {
 			s.get("/v1/" + strings.ReplaceAll(path, "ID", id)).expect(404)
 		}
 		s.send("PATCH /v1/pictures/"+id, []byte(`{"clear": true}`)).expect(404)
@@ -129,7 +146,9 @@ func TestLinksLeadNowhereElse(t *testing.T) {
 		config.Folders = []string{filepath.Join(root, "shown", "deep")}
 	})
 	s.write("outside.png", bands("black"))
-	for link, target := range map[string]string{"shown/deep/a.png": "outside.png", "shown/deep/b.png": "shown/red.png", "alias": "shown"} {
+	for link, target := range map[string]string{
+		"shown/deep/a.png": "outside.png", "shown/deep/b.png": "shown/red.png", "alias": "shown",
+	} {
 		if err := os.Symlink(s.path(target), s.path(link)); err != nil {
 			t.Skip(err)
 		}
@@ -148,12 +167,18 @@ func TestHostsAndOrigins(t *testing.T) {
 	s := newSite(t, func(_ string, config *server.Config) {
 		config.Hosts, config.Origins = []string{"Colors.example"}, []string{"https://Shop.example:443/"}
 	})
-	for host, status := range map[string]int{"localhost:1": 200, "[::1]:1": 200, "192.0.2.1": 200, "colors.example.:8": 200, "other.example": 403, "localhost.example": 403} {
+	for host, status := range map[string]int{
+		"localhost:1": 200, "[::1]:1": 200, "192.0.2.1": 200, "colors.example.:8": 200,
+		"other.example": 403, "localhost.example": 403,
+	} {
 		s.with("Host", host).get("/v1/status").expect(status)
 		s.with("Host", host).get("/").expect(status)
 	}
-	for origin, status := range map[string]int{s.url: 200, "http://127.0.0.1:1": 403, "null": 403, "http://shop.example": 403} {
-		same(t, s.with("Origin", origin).get("/v1/status").expect(status).header.Get("Access-Control-Allow-Origin"), "")
+	for origin, status := range map[string]int{
+		s.url: 200, "http://127.0.0.1:1": 403, "null": 403, "http://shop.example": 403,
+	} {
+		reply := s.with("Origin", origin).get("/v1/status").expect(status)
+		same(t, reply.header.Get("Access-Control-Allow-Origin"), "")
 	}
 	s.with("Origin", "https://proxy.example").with("Sec-Fetch-Site", "same-origin").get("/v1/status").expect(200)
 	shop := s.anonymous().with("Origin", "https://shop.example")
@@ -165,7 +190,8 @@ func TestHostsAndOrigins(t *testing.T) {
 func TestThePageIsServedUnderAStrictPolicy(t *testing.T) {
 	s := newSite(t)
 	page := s.anonymous().get("/?q=red").expect(200, "<!doctype html>")
-	same(t, strings.HasPrefix(page.header.Get("Content-Security-Policy"), "default-src 'none'; script-src 'self';"), true)
+	policy := page.header.Get("Content-Security-Policy")
+	same(t, strings.HasPrefix(policy, "default-src 'none'; script-src 'self';"), true)
 	same(t, page.header.Get("X-Content-Type-Options"), "nosniff")
 	s.with("If-None-Match", page.header.Get("ETag")).get("/").expect(304)
 	same(t, s.get("/js/main.js").expect(200).header.Get("Content-Type"), "text/javascript; charset=utf-8")
@@ -180,15 +206,19 @@ func TestLogsHoldNoSecret(t *testing.T) {
 	request := httptest.NewRequest(http.MethodGet, "http://localhost/v1/pictures/secret/thumbnail?pass=secret", nil)
 	request.Header.Set("Authorization", "Bearer "+writeToken)
 	s.ServeHTTP(httptest.NewRecorder(), request)
-	if line := log.String(); !strings.Contains(line, `"route":"GET /v1/pictures/{id}/thumbnail","status":404`) || strings.Contains(line, "secret") || strings.Contains(line, writeToken) {
-		t.Error(line)
-	}
+	line := log.String()
+	same(t, strings.Contains(line, `"route":"GET /v1/pictures/{id}/thumbnail","status":404`), true)
+	same(t, strings.Contains(line, "secret") || strings.Contains(line, writeToken), false)
 }
 
 func TestALargeBodyIsRefused(t *testing.T) {
 	s := newSite(t, open)
 	for _, declared := range []int64{32<<20 + 1, -1} {
-		request := httptest.NewRequest(http.MethodPost, "http://localhost/v1/search", bytes.NewReader(make([]byte, 32<<20+1)))
+		request := httptest.NewRequest(
+			http.MethodPost,
+			"http://localhost/v1/search",
+			bytes.NewReader(make([]byte, 32<<20+1)),
+		)
 		request.ContentLength = declared
 		recorder := httptest.NewRecorder()
 		s.ServeHTTP(recorder, request)

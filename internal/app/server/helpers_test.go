@@ -48,7 +48,11 @@ func newSite(t *testing.T, configure ...func(root string, config *server.Config)
 	s.write("shown/deep/green.png", bands("green"))
 	s.write("private/purple.png", bands("purple"))
 	s.write("private/broken.jpg", []byte("no picture"))
-	s.ix, err = huedex.Open(t.Context(), filepath.Join(root, "index"), huedex.WithMethods("look", "color", "moments", "fingerprint"))
+	s.ix, err = huedex.Open(
+		t.Context(),
+		filepath.Join(root, "index"),
+		huedex.WithMethods("look", "color", "moments", "fingerprint"),
+	)
 	must(t, err)
 	t.Cleanup(func() { must(t, s.ix.Close()) })
 	s.sync()
@@ -93,7 +97,13 @@ func bands(colors ...string) []byte {
 	const width, height = 60, 48
 	img := image.NewNRGBA(image.Rect(0, 0, width, height))
 	for i, name := range colors {
-		draw.Draw(img, image.Rect(0, i*height/len(colors), width, height), image.NewUniform(colornames.Map[name]), image.Point{}, draw.Src)
+		draw.Draw(
+			img,
+			image.Rect(0, i*height/len(colors), width, height),
+			image.NewUniform(colornames.Map[name]),
+			image.Point{},
+			draw.Src,
+		)
 	}
 	var encoded bytes.Buffer
 	_ = png.Encode(&encoded, img)

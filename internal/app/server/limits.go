@@ -70,7 +70,9 @@ type budget struct {
 }
 
 func newBudgets() map[access]*budget {
-	return map[access]*budget{public: {perBody: maxPublicBodyBytes}, read: {perBody: maxBodyBytes}, write: {perBody: maxBodyBytes}}
+	return map[access]*budget{
+		public: {perBody: maxPublicBodyBytes}, read: {perBody: maxBodyBytes}, write: {perBody: maxBodyBytes},
+	}
 }
 
 // meteredBody pays for bytes as they arrive, so a slow sender holds no more than it has sent.

@@ -15,8 +15,8 @@ import (
 
 // Filter narrows the collection.
 type Filter struct {
-	Where       string   `query:"where" example:"category=shoes and price<50" doc:"A condition on tags and files, of up to 16 KiB."`
-	Folders     []string `query:"folder,explode" maxItems:"100" doc:"Only files under one of these absolute paths. Needs a token."`
+	Where       string   `query:"where" example:"price<50" doc:"A condition on tags and files, of up to 16 KiB."`
+	Folders     []string `query:"folder,explode" maxItems:"100" doc:"Only files under these paths. Needs a token."`
 	Types       []string `query:"type,explode" maxItems:"100" doc:"Only these formats, such as jpeg."`
 	MinWidth    int      `query:"min_width" minimum:"0"`
 	MinHeight   int      `query:"min_height" minimum:"0"`
@@ -26,9 +26,11 @@ type Filter struct {
 
 func (f *Filter) filter(c *call) (huedex.Filter, error) {
 	filter := huedex.Filter{
-		Where: f.Where, Folders: f.Folders, MinWidth: f.MinWidth, MinHeight: f.MinHeight, Orientation: f.Orientation, Taken: f.Taken,
-		LiteralFolders: true,
-		Types:          strings.FieldsFunc(strings.Join(f.Types, ","), func(r rune) bool { return r == ',' }),
+		Where: f.Where, Folders: f.Folders, LiteralFolders: true,
+		MinWidth: f.MinWidth, MinHeight: f.MinHeight, Orientation: f.Orientation, Taken: f.Taken,
+	}
+	for _, list := range f.Types {
+		filter.Types = append(filter.Types, strings.FieldsFunc(list, func(r rune) bool { return r == ',' })...)
 	}
 	if c.access < read && f.namesFolder() {
 		return filter, failure(http.StatusForbidden, "filtering by folder needs a token")
@@ -46,21 +48,16 @@ func (f *Filter) namesFolder() (named bool) {
 	return named || len(f.Folders) > 0
 }
 
-// Backdrop says how a plain backdrop counts.
-type Backdrop struct {
-	Background string `query:"background" enum:"ignore,keep,interior" default:"ignore" doc:"How much of a plain backdrop counts among a picture's colors: none, all, or the areas that the subject encloses."`
-}
-
 // Query says what to look for.
 type Query struct {
-	Text       string   `query:"q" example:"teal 60%, coral 20%" doc:"Colors, shares, places and moods, in up to 1,000 bytes."`
+	Text       string   `query:"q" example:"teal 60%, coral 20%" doc:"Colors, shares, places and moods."`
 	Like       []string `query:"like,explode" doc:"The ids of wanted pictures."`
 	Unlike     []string `query:"unlike,explode" doc:"The ids of unwanted pictures."`
 	LikeKeys   []string `query:"like_key,explode" doc:"The keys of wanted pictures."`
 	UnlikeKeys []string `query:"unlike_key,explode" doc:"The keys of unwanted pictures."`
-	Method     string   `query:"method" maxLength:"200" example:"dsch" doc:"The default is look for examples, and color for the rest."`
+	Method     string   `query:"method" maxLength:"200" doc:"The default is look for examples, and color for the rest."`
 	MinScore   float64  `query:"min_score" minimum:"0" maximum:"1"`
-	Backdrop
+	Background string   `query:"background" enum:"ignore,keep,interior" default:"ignore" doc:"How a backdrop counts."`
 	Filter
 }
 

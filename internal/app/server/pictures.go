@@ -3,7 +3,6 @@ package server
 import (
 	"errors"
 	"fmt"
-	"reflect"
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
@@ -33,21 +32,20 @@ type editByKey struct {
 }
 
 func (s *Server) addPictureRoutes() {
-	add(s, route{pattern: "GET /v1/pictures", id: "list", summary: "List pictures, or get several", needs: public}, s.list)
-	add(s, route{pattern: "PATCH /v1/pictures", id: "tag-batch", summary: "Change the tags of several pictures", needs: write}, s.tagBatch)
-	add(s, route{pattern: "POST /v1/pictures/delete", id: "delete-batch", summary: "Delete several added pictures", needs: write}, s.deleteBatch)
-
-	add(s, route{pattern: "GET /v1/pictures/{id}", id: "get", summary: "Get a picture by id", needs: public},
+	add(s, public, "GET /v1/pictures", "list", "List pictures, or get several", s.list)
+	add(s, public, "GET /v1/pictures/{id}", "get", "Get a picture by id",
 		func(c *call, in *ByID) (api.Picture, error) { return s.get(c, in.source()) })
-	add(s, route{pattern: "GET /v1/keys/{key}", id: "get-key", summary: "Get a picture by key", needs: public},
+	add(s, public, "GET /v1/keys/{key}", "get-key", "Get a picture by key",
 		func(c *call, in *ByKey) (api.Picture, error) { return s.get(c, in.source()) })
-	add(s, route{pattern: "PATCH /v1/pictures/{id}", id: "tag", summary: "Change a picture's tags by id", needs: write},
+	add(s, write, "PATCH /v1/pictures", "tag-batch", "Change the tags of several pictures", s.tagBatch)
+	add(s, write, "PATCH /v1/pictures/{id}", "tag", "Change a picture's tags by id",
 		func(c *call, in *editByID) (api.Picture, error) { return s.tag(c, in.source(), in.Body) })
-	add(s, route{pattern: "PATCH /v1/keys/{key}", id: "tag-key", summary: "Change a picture's tags by key", needs: write},
+	add(s, write, "PATCH /v1/keys/{key}", "tag-key", "Change a picture's tags by key",
 		func(c *call, in *editByKey) (api.Picture, error) { return s.tag(c, in.source(), in.Body) })
-	add(s, route{pattern: "DELETE /v1/pictures/{id}", id: "delete", summary: "Delete an added picture by id", needs: write},
+	add(s, write, "POST /v1/pictures/delete", "delete-batch", "Delete several added pictures", s.deleteBatch)
+	add(s, write, "DELETE /v1/pictures/{id}", "delete", "Delete an added picture by id",
 		func(c *call, in *ByID) (api.Deleted, error) { return s.delete(c, in.source()) })
-	add(s, route{pattern: "DELETE /v1/keys/{key}", id: "delete-key", summary: "Delete an added picture by key", needs: write},
+	add(s, write, "DELETE /v1/keys/{key}", "delete-key", "Delete an added picture by key",
 		func(c *call, in *ByKey) (api.Deleted, error) { return s.delete(c, in.source()) })
 }
 
@@ -61,18 +59,13 @@ func (c *call) visible(record huedex.Record) huedex.Record {
 
 func notFound(source huedex.Source) error { return fmt.Errorf("%s is %w", source, huedex.ErrNotFound) }
 
-// record looks a picture up. A file that its owner has deleted is gone for the public.
-func (s *Server) record(c *call, source huedex.Source) (huedex.Record, error) {
+// get looks a picture up. A file that its owner has deleted is gone for the public.
+func (s *Server) get(c *call, source huedex.Source) (api.Picture, error) {
 	record, err := s.ix.Get(c, source)
 	if record.Missing && c.access < read {
-		return huedex.Record{}, notFound(source)
+		return api.Picture{}, notFound(source)
 	}
-	return c.visible(record), err
-}
-
-func (s *Server) get(c *call, source huedex.Source) (api.Picture, error) {
-	record, err := s.record(c, source)
-	return api.NewPicture(record), err
+	return api.NewPicture(c.visible(record)), err
 }
 
 type listInput struct {
@@ -86,20 +79,21 @@ func (s *Server) list(c *call, in *listInput) (page api.Pictures, err error) {
 	if err != nil {
 		return page, err
 	}
-	if len(named) > 0 {
-		if !reflect.DeepEqual(in.Filter, Filter{}) || in.After != "" {
-			return page, invalidf("give either pictures or a filter, not both")
-		}
-		return s.getBatch(c, named)
-	}
 	filter, err := in.filter(c)
 	if err != nil {
 		return page, err
 	}
+	if len(named) > 0 {
+		if api.Narrows(filter) || in.After != "" {
+			return page, invalidf("give either pictures or a filter, not both")
+		}
+		return s.getBatch(c, named)
+	}
 	// One more than asked shows whether there is another page.
 	records, err := s.ix.List(c, filter, in.After, in.Top+1)
 	if len(records) > in.Top {
-		records, page.Next = records[:in.Top], records[in.Top-1].ID
+		records = records[:in.Top]
+		page.Next = records[in.Top-1].ID
 	}
 	page.Pictures = api.Map(api.Map(records, c.visible), api.NewPicture)
 	return page, err
@@ -137,7 +131,8 @@ func (s *Server) tagBatch(c *call, in *struct{ Body api.TagChanges }) (api.Pictu
 		if (change.ID == "") == (change.Key == "") {
 			return api.Pictures{}, invalidf("changes[%d]: give either an id or a key", i)
 		}
-		if changes[i] = tagChange(huedex.ID(change.ID), change.TagEdit); change.Key != "" {
+		changes[i] = tagChange(huedex.ID(change.ID), change.TagEdit)
+		if change.Key != "" {
 			changes[i].Picture = huedex.Key(change.Key)
 		}
 	}

@@ -1,3 +1,5 @@
+//go:build linux
+
 package server_test
 
 import (
@@ -7,12 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
-	"time"
 
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/app/cli"
@@ -29,7 +30,9 @@ func TestMain(m *testing.M) {
 
 func command(t *testing.T, env []string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), os.Args[0], args...)
-	cmd.Env = append(append(os.Environ(), asCommand+"=1", "HUEDEX_TOKEN=", "HUEDEX_READ_TOKEN=", "GORACE=atexit_sleep_ms=0"), env...)
+	cmd.Env = append(
+		append(os.Environ(), asCommand+"=1", "HUEDEX_TOKEN=", "HUEDEX_READ_TOKEN=", "GORACE=atexit_sleep_ms=0"),
+		env...)
 	return cmd
 }
 
@@ -83,10 +86,17 @@ func TestNoAcknowledgedWriteIsLostInAKill(t *testing.T) {
 				for i := 0; ; i++ {
 					path := fmt.Sprintf("/v1/keys/%d/%d/%d", round, writer, i)
 					steps := []struct{ method, body, then string }{
-						{"PUT ", string(bands("red", "blue")), `"tags":{}`}, {"PATCH ", `{"tags": {"n": 1}}`, `"n":[1]`}, {"DELETE ", "", "not in the index"},
+						{
+							"PUT ",
+							string(bands("red", "blue")),
+							`"tags":{}`,
+						},
+						{"PATCH ", `{"tags": {"n": 1}}`, `"n":[1]`},
+						{"DELETE ", "", "not in the index"},
 					}
 					for _, step := range steps[:1+i%3] {
-						if wanted.Delete(path); !succeeds(step.method+path, []byte(step.body)) {
+						wanted.Delete(path)
+						if !succeeds(step.method+path, []byte(step.body)) {
 							return
 						}
 						wanted.Store(path, step.then)
@@ -106,7 +116,8 @@ func TestNoAcknowledgedWriteIsLostInAKill(t *testing.T) {
 	p := start(t, env, "serve", "--no-open", "--index", index)
 	checked := 0
 	for path, says := range wanted.Range {
-		if checked++; !strings.Contains(string(p.get(path.(string)).body), says.(string)) {
+		checked++
+		if !strings.Contains(string(p.get(path.(string)).body), says.(string)) {
 			t.Errorf("%s lacks %s", path, says)
 		}
 	}
@@ -116,30 +127,33 @@ func TestNoAcknowledgedWriteIsLostInAKill(t *testing.T) {
 }
 
 func TestAMadeUpTokenLastsAndStaysPrivate(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("the stand-in for the browser is Linux's")
-	}
 	dir := t.TempDir()
 	index, pictures, opened := filepath.Join(dir, "index"), filepath.Join(dir, "pictures"), filepath.Join(dir, "opened")
 	must(t, os.Mkdir(pictures, 0o755))
 	must(t, os.WriteFile(filepath.Join(dir, "xdg-open"), []byte("#!/bin/sh\necho \"$@\" >$OPENED\n"), 0o755))
-	p := start(t, []string{"DISPLAY=none", "OPENED=" + opened, "PATH=" + dir + ":" + os.Getenv("PATH")}, "serve", pictures, "--index", index, "--log-requests")
+	must(t, syscall.Mkfifo(opened, 0o600))
+	env := []string{"DISPLAY=none", "OPENED=" + opened, "PATH=" + dir + ":" + os.Getenv("PATH")}
+	p := start(t, env, "serve", pictures, "--index", index, "--log-requests")
 	stored, err := os.ReadFile(filepath.Join(index, "token"))
 	must(t, err)
 	token := strings.TrimSpace(string(stored))
 	p.as(token).get("/v1/status").expect(200)
-	var arguments []byte
-	for range 1000 {
-		if arguments, err = os.ReadFile(opened); err == nil && strings.HasSuffix(string(arguments), "\n") {
-			break
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
+	arguments, err := os.ReadFile(opened) // a pipe, so this waits for the browser
+	must(t, err)
 	redirect, err := os.ReadFile(strings.TrimSpace(string(arguments)))
 	must(t, err)
 	same(t, strings.Contains(string(redirect), p.url+"/#token="+token), true)
 
-	taken, _ := command(t, nil, "serve", "--no-open", "--index", index, "--addr", strings.TrimPrefix(p.url, "http://")).CombinedOutput()
+	taken, _ := command(
+		t,
+		nil,
+		"serve",
+		"--no-open",
+		"--index",
+		index,
+		"--addr",
+		strings.TrimPrefix(p.url, "http://"),
+	).CombinedOutput()
 	same(t, strings.Contains(string(taken), "is in use"), true)
 	p.interrupt()
 	same(t, strings.Contains(p.url+p.log.String()+string(arguments), token), false)
@@ -158,7 +172,8 @@ func TestAReadOnlyIndexIsServed(t *testing.T) {
 	if os.WriteFile(filepath.Join(index, "probe"), nil, 0o600) == nil {
 		t.Skip("this user can write anywhere")
 	}
-	p := start(t, []string{"HUEDEX_TOKEN=" + writeToken, "XDG_CACHE_HOME=" + cache, "HOME=" + cache}, "serve", "--no-open", "--index", index)
+	env := []string{"HUEDEX_TOKEN=" + writeToken, "XDG_CACHE_HOME=" + cache, "HOME=" + cache}
+	p := start(t, env, "serve", "--no-open", "--index", index)
 	id := decoded[api.Results](p.get("/v1/search?q=red")).Hits[0].ID
 	p.get("/v1/pictures/" + id + "/thumbnail").expect(200)
 	p.send("PUT /v1/keys/k", bands("red")).expect(409, "read-only")

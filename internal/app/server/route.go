@@ -1,17 +1,23 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/url"
+	"path"
 	"reflect"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"github.com/zeebo/xxh3"
 	"golang.org/x/text/transform"
 
 	"github.com/huedex/huedex/internal/app/api"
@@ -28,9 +34,14 @@ type route struct {
 	files []string
 	// yields are the media types of a reply that is not JSON.
 	yields []string
+	// creates is set if the reply's status may be 201.
+	creates bool
 }
 
-var configureHuma = sync.OnceFunc(func() { huma.NewError, huma.DefaultArrayNullable = validationFailure, false })
+var configureHuma = sync.OnceFunc(func() {
+	huma.NewError = validationFailure
+	huma.DefaultArrayNullable = false
+})
 
 // keyMux lets a key hold slashes, which OpenAPI's paths cannot say.
 type keyMux struct{ *http.ServeMux }
@@ -52,7 +63,9 @@ func newAPI(mux *http.ServeMux, version string) huma.API {
 	configureHuma()
 	config := huma.DefaultConfig("huedex", version)
 	config.Info.Description = "Search pictures by color."
-	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
+	// huma adds no routes of its own, and no links to schemas in replies.
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
+	config.CreateHooks = nil
 	config.RejectUnknownQueryParameters = true
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[api.GivenTags](), reflect.TypeFor[map[string]any]())
@@ -74,7 +87,7 @@ func newAPI(mux *http.ServeMux, version string) huma.API {
 // noRoute tells a wrong method from a wrong path.
 func noRoute(mux *http.ServeMux, reply http.Header, r *http.Request) error {
 	var allowed []string
-	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+	for method := range strings.FieldsSeq("GET POST PUT PATCH DELETE") {
 		if _, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "/" {
 			allowed = append(allowed, method)
 		}
@@ -86,9 +99,12 @@ func noRoute(mux *http.ServeMux, reply http.Header, r *http.Request) error {
 	return failure(http.StatusMethodNotAllowed, "this route takes %s", reply.Get("Allow"))
 }
 
-// add registers a handler whose result is the reply's JSON.
-func add[In, Body any](s *Server, r route, handle func(*call, *In) (Body, error)) {
+// add registers a handler whose result is the reply's JSON. Files are the fields that take pictures.
+func add[In, Body any](
+	s *Server, needs access, pattern, id, summary string, handle func(*call, *In) (Body, error), files ...string,
+) {
 	type reply struct{ Body Body }
+	r := route{pattern: pattern, id: id, summary: summary, needs: needs, files: files}
 	addReply(s, r, func(c *call, in *In) (*reply, error) {
 		body, err := handle(c, in)
 		return &reply{body}, err
@@ -100,12 +116,15 @@ func addReply[In, Out any](s *Server, r route, handle func(*call, *In) (*Out, er
 	method, path, _ := strings.Cut(r.pattern, " ")
 	if method == http.MethodGet && len(r.files) > 0 {
 		post := r
-		post.pattern, post.id, post.summary = "POST "+path, r.id+"-with-files", r.summary+", with uploaded pictures"
+		post.pattern = "POST " + path
+		post.id += "-with-files"
+		post.summary += ", with uploaded pictures"
 		defer addReply(s, post, handle)
 		r.files = nil
 	}
 	operation := r.operation(method, path)
-	operation.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) { s.receive(r, ctx, next) }}
+	receive := func(ctx huma.Context, next func(huma.Context)) { s.receive(r, ctx, next) }
+	operation.Middlewares = huma.Middlewares{receive}
 	huma.Register(s.api, operation, func(ctx context.Context, in *In) (out *Out, err error) {
 		c := callOf(ctx)
 		work := func() (err error) {
@@ -127,6 +146,10 @@ func addReply[In, Out any](s *Server, r route, handle func(*call, *In) (*Out, er
 		}
 		return out, nil
 	})
+	if r.creates {
+		responses := s.api.OpenAPI().Paths[path].Put.Responses
+		responses["201"] = &huma.Response{Description: "Created", Content: responses["200"].Content}
+	}
 }
 
 // receive checks the caller before it reads any of the body.
@@ -173,13 +196,18 @@ func (r route) operation(method, path string) huma.Operation {
 	}
 	binary := &huma.Schema{Type: huma.TypeString, Format: "binary"}
 	if len(r.files) > 0 {
-		form := &huma.Schema{Type: huma.TypeObject, Description: "Text fields count as parameters.", Properties: map[string]*huma.Schema{}}
+		form := &huma.Schema{
+			Type: huma.TypeObject, Description: "Text fields count as parameters.",
+			Properties: map[string]*huma.Schema{},
+		}
 		for _, field := range r.files {
 			form.Properties[field] = &huma.Schema{Type: huma.TypeArray, Items: binary}
 		}
 		operation.RequestBody = &huma.RequestBody{
 			Description: "A form, or one picture's bytes, which count as its field " + r.files[0] + ".",
-			Content:     map[string]*huma.MediaType{"multipart/form-data": {Schema: form}, "application/octet-stream": {Schema: binary}},
+			Content: map[string]*huma.MediaType{
+				"multipart/form-data": {Schema: form}, "application/octet-stream": {Schema: binary},
+			},
 		}
 	}
 	if len(r.yields) > 0 {
@@ -198,4 +226,27 @@ func stream(handler http.HandlerFunc) *huma.StreamResponse {
 		r, w := humago.Unwrap(ctx)
 		handler(w, r)
 	}}
+}
+
+// addPage serves the static files, which hold nothing private and so need no token.
+func (s *Server) addPage(page fs.FS) error {
+	return fs.WalkDir(page, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(page, name)
+		etag := fmt.Sprintf(`"%x"`, xxh3.Hash(data))
+		pattern := "GET /" + strings.Replace(name, "index.html", "{$}", 1)
+		s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			callOf(r.Context()).route = "page"
+			w.Header().Set("ETag", etag)
+			w.Header().Set("Cache-Control", "no-cache")
+			// Windows' registry often calls scripts plain text, which a browser then refuses to run.
+			if path.Ext(name) == ".js" {
+				w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+			}
+			http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
+		})
+		return err
+	})
 }

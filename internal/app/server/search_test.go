@@ -16,22 +16,23 @@ func TestSearchGivesTheLibrarysAnswer(t *testing.T) {
 	s := newSite(t)
 	red, green := s.id("shown/red.png"), s.id("shown/deep/green.png")
 	ids := func(ids ...string) []huedex.Source { return api.Map(ids, huedex.ID) }
+	deep := s.path("shown/deep")
 	for parameters, q := range map[string]huedex.Query{
-		"":                                                {},
-		"q=&like=&like=" + red:                            {Like: ids(red)},
-		"q=blue+50%25,yellow&explain=true":                {Text: "blue 50%,yellow", Explain: true},
-		"q=red&min_score=0.5&palette=2":                   {Text: "red", MinScore: 0.5, Palette: 2},
-		"q=red&background=keep&top=2":                     {Text: "red", Background: huedex.KeepBackground, Top: 2},
-		"q=white&background=interior&top=2":               {Text: "white", Background: huedex.KeepInterior, Top: 2},
-		"like=" + red + "&like=" + green:                  {Like: ids(red, green)},
-		"like=" + red + "&unlike=" + green:                {Like: ids(red), Unlike: ids(green)},
-		"like=" + red + "&method=moments":                 {Like: ids(red), Method: "moments"},
-		"type=jpg,png&orientation=landscape":              {Filter: huedex.Filter{Types: []string{"png"}}},
-		"where=file.width>60":                             {Filter: huedex.Filter{Where: "file.width>60"}},
-		"min_width=61":                                    {Filter: huedex.Filter{MinWidth: 61}},
-		"min_height=49":                                   {Filter: huedex.Filter{MinHeight: 49}},
-		"taken=2020..":                                    {Filter: huedex.Filter{Taken: "2020.."}},
-		"folder=" + url.QueryEscape(s.path("shown/deep")): {Filter: huedex.Filter{Folders: []string{s.path("shown/deep")}}},
+		"":                                   {},
+		"q=&like=&like=" + red:               {Like: ids(red)},
+		"q=blue+50%25,yellow&explain=true":   {Text: "blue 50%,yellow", Explain: true},
+		"q=red&min_score=0.5&palette=2":      {Text: "red", MinScore: 0.5, Palette: 2},
+		"q=red&background=keep&top=2":        {Text: "red", Background: huedex.KeepBackground, Top: 2},
+		"q=white&background=interior&top=2":  {Text: "white", Background: huedex.KeepInterior, Top: 2},
+		"like=" + red + "&like=" + green:     {Like: ids(red, green)},
+		"like=" + red + "&unlike=" + green:   {Like: ids(red), Unlike: ids(green)},
+		"like=" + red + "&method=moments":    {Like: ids(red), Method: "moments"},
+		"type=jpg,png&orientation=landscape": {Filter: huedex.Filter{Types: []string{"png"}}},
+		"where=file.width>60":                {Filter: huedex.Filter{Where: "file.width>60"}},
+		"min_width=61":                       {Filter: huedex.Filter{MinWidth: 61}},
+		"min_height=49":                      {Filter: huedex.Filter{MinHeight: 49}},
+		"taken=2020..":                       {Filter: huedex.Filter{Taken: "2020.."}},
+		"folder=" + url.QueryEscape(deep):    {Filter: huedex.Filter{Folders: []string{deep}}},
 	} {
 		results, err := s.ix.Search(t.Context(), q)
 		must(t, err)
@@ -46,7 +47,9 @@ func TestSearchGivesTheLibrarysAnswer(t *testing.T) {
 func TestSearchWithFiles(t *testing.T) {
 	s := newSite(t)
 	same(t, s.send("POST /v1/search?top=1", bands("blue", "yellow")).hits(), []string{"flag.png"})
-	same(t, s.form("POST /v1/search", part{"like", "a", bands("purple")}, part{"unlike", "b", bands("red")}, part{"top", "", []byte("1")}).hits(), []string{"purple.png"})
+	judged := s.form("POST /v1/search",
+		part{"like", "a", bands("purple")}, part{"unlike", "b", bands("red")}, part{"top", "", []byte("1")})
+	same(t, judged.hits(), []string{"purple.png"})
 	same(t, s.form("POST /v1/search?top=1", part{"sketch", "blob", bands("", "yellow")}).hits(), []string{"flag.png"})
 	same(t, s.send("POST /v1/search?top=1&q=green", nil).hits(), []string{"green.png"})
 }
@@ -87,25 +90,33 @@ func TestPalettesAndCounts(t *testing.T) {
 	s.send("POST /v1/palette", bands("green")).expect(200, `"name":"green","basic":"green","share":1}`)
 
 	s.get("/v1/tags").expect(200, `{"names":["size"]}`)
-	s.get("/v1/counts?tag=size&values=1&colors=basic").expect(200, `"pictures":4,"tags":{"size":[{"value":39,"pictures":2}]}`, `{"color":"purple","pictures":1,"mostly":1}`)
-	s.get("/v1/counts?tag=size&q=red&min_score=0.8").expect(200, `"pictures":1,"tags":{"size":[{"value":38,"pictures":1},{"value":39,"pictures":1}]}`)
+	s.get("/v1/counts?tag=size&values=1&colors=basic").
+		expect(200, `"pictures":4,"tags":{"size":[{"value":39,"pictures":2}]}`,
+			`{"color":"purple","pictures":1,"mostly":1}`)
+	s.get("/v1/counts?tag=size&q=red&min_score=0.8").
+		expect(200, `"pictures":1,"tags":{"size":[{"value":38,"pictures":1},{"value":39,"pictures":1}]}`)
 	s.get("/v1/counts?tag=size&id="+flag).expect(200, `"pictures":1,"tags":{"size":[{"value":39,"pictures":1}]}`)
-	s.form("POST /v1/counts?colors=red,green&tag=size", part{"picture", "a", bands("red")}, part{"picture", "b", bands("red", "blue", "red", "blue")}).
-		expect(200, `{"pictures":2,"tags":{"size":[]},"colors":[{"color":"red","pictures":2,"mostly":1},{"color":"green","pictures":0,"mostly":0}]}`)
+	s.form("POST /v1/counts?colors=red,green&tag=size",
+		part{"picture", "a", bands("red")}, part{"picture", "b", bands("red", "blue", "red", "blue")},
+	).expect(200, `{"pictures":2,"tags":{"size":[]},`,
+		`"colors":[{"color":"red","pictures":2,"mostly":1},{"color":"green","pictures":0,"mostly":0}]}`)
 }
 
 func TestStudyingMethods(t *testing.T) {
 	s := newSite(t)
 	red := s.id("shown/red.png")
-	same(t, s.get("/v1/describe?method=hist&id="+red).expect(200, `"method":"hist"`).body, s.send("POST /v1/describe?method=hist", bands("red")).body)
-	s.form("POST /v1/compare?method=hist&a="+red, part{"b", "b", bands("red")}).expect(200, `{"scores":[{"method":"hist","score":1,"distance":0}]}`)
+	indexed := s.get("/v1/describe?method=hist&id="+red).expect(200, `"method":"hist"`)
+	same(t, indexed.body, s.send("POST /v1/describe?method=hist", bands("red")).body)
+	s.form("POST /v1/compare?method=hist&a="+red, part{"b", "b", bands("red")}).
+		expect(200, `{"scores":[{"method":"hist","score":1,"distance":0}]}`)
 	same(t, len(decoded[api.Comparisons](s.get("/v1/compare?a="+red+"&b="+red)).Scores), len(huedex.Methods()))
 	_, err := png.Decode(bytes.NewReader(s.get("/v1/drawing?id=" + red).expect(200).body))
 	must(t, err)
 	s.get("/v1/methods").expect(200, `"name":"dsch"`)
 	s.get("/v1/vocabulary").expect(200, `"text":"teal","kind":"color"`)
 	s.get("/v1/query?q=teal+60%25+on+top,pastel").expect(200,
-		`{"text":"teal 60% on top","color":"teal","hex":"#008080","amount":"about","share":0.6,"place":"on top"}`, `"color":"pastel","amount":"any"`)
+		`{"text":"teal 60% on top","color":"teal","hex":"#008080","amount":"about","share":0.6,"place":"on top"}`,
+		`"color":"pastel","amount":"any"`)
 }
 
 func TestBadRequestsNameTheirCause(t *testing.T) {
@@ -153,5 +164,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 	curl.send("POST /v1/search", []byte("q=red")).expect(415, "parameters go in the URL")
 	curl.send("POST /v1/search", bands("red")).expect(200)
 	s.form("POST /v1/search", part{"image", "a", bands("red")}).expect(400, "like or unlike or sketch")
-	s.with("Content-Type", "multipart/form-data; boundary=x").send("POST /v1/search", []byte("--x\r\nContent-")).expect(400, "body")
+	s.with("Content-Type", "multipart/form-data; boundary=x").
+		send("POST /v1/search", []byte("--x\r\nContent-")).
+		expect(400, "body")
 }

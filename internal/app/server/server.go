@@ -79,7 +79,8 @@ func New(config Config) (*Server, error) {
 	if config.ThumbnailDir == "" {
 		return nil, errors.New("the server needs a folder for thumbnails")
 	}
-	shown, folders := config.Index, make([]string, len(config.Folders))
+	shown := config.Index
+	folders := make([]string, len(config.Folders))
 	for i, folder := range config.Folders {
 		if folders[i], err = crawl.Resolve(folder); err != nil {
 			return nil, err
@@ -93,14 +94,14 @@ func New(config Config) (*Server, error) {
 	s := &Server{
 		ix: shown, whole: config.Index, folders: folders, takesUploads: len(folders) == 0 || config.Uploads,
 		log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), version: config.Version, guard: guard,
-		mux: http.NewServeMux(), budgets: newBudgets(), decoding: newGate(cores()), grouping: newGate(1), uploader: newUploader(shown),
+		mux: http.NewServeMux(), budgets: newBudgets(), decoding: newGate(cores()), grouping: newGate(1),
+		uploader: newUploader(shown),
 	}
-	s.thumbnails = &thumbnail.Maker{
-		Load: s.ix.Load, Limit: newGate(cores()).run,
-		Cache: thumbnail.NewCache(config.ThumbnailDir, cmp.Or(config.ThumbnailBytes, DefaultThumbnailBytes), func(err error) {
-			s.log.Warn("thumbnails cannot be cached", "error", err)
-		}),
-	}
+	cacheBytes := cmp.Or(config.ThumbnailBytes, DefaultThumbnailBytes)
+	cache := thumbnail.NewCache(config.ThumbnailDir, cacheBytes, func(err error) {
+		s.log.Warn("thumbnails cannot be cached", "error", err)
+	})
+	s.thumbnails = &thumbnail.Maker{Load: s.ix.Load, Limit: newGate(cores()).run, Cache: cache}
 	s.metrics = newMetrics(s)
 	s.api = newAPI(s.mux, s.version)
 	s.addSearchRoutes()
@@ -125,7 +126,8 @@ func (s *Server) Close() {
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
 		Handler: s, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: bodyTimeout, WriteTimeout: requestTimeout + bodyTimeout, IdleTimeout: idleTimeout,
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: bodyTimeout,
+		WriteTimeout: requestTimeout + bodyTimeout, IdleTimeout: idleTimeout,
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
@@ -172,7 +174,8 @@ func (c *call) WriteHeader(status int) {
 	if !c.answered {
 		c.ResponseWriter.WriteHeader(status)
 	}
-	c.status, c.answered = status, true
+	c.status = status
+	c.answered = true
 }
 
 // Unwrap lets deadlines reach the connection.
@@ -189,7 +192,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		took := time.Since(start)
 		s.metrics.observe(c.route, c.status, took)
-		s.log.Debug("request", "route", c.route, "status", c.status, "ms", took.Seconds()*1e3, "access", c.access, "client", r.RemoteAddr)
+		s.log.Debug("request",
+			"route", c.route, "status", c.status, "ms", took.Seconds()*1e3, "access", c.access, "client", r.RemoteAddr)
 	}(time.Now())
 
 	setSafetyHeaders(w.Header())

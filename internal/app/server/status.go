@@ -12,23 +12,28 @@ import (
 )
 
 func (s *Server) addStatusRoutes() {
-	add(s, route{pattern: "GET /v1/session", id: "session", summary: "Say what the caller may do", needs: public}, s.session)
-	add(s, route{pattern: "GET /v1/status", id: "status", summary: "Sum up the index", needs: public}, s.status)
-	add(s, route{pattern: "GET /v1/progress", id: "progress", summary: "Say how far indexing is", needs: public}, s.progress)
-	add(s, route{pattern: "GET /v1/skipped", id: "skipped", summary: "List the files that gave no picture", needs: read}, s.skipped)
-	add(s, route{pattern: "GET /v1/tags", id: "tags", summary: "List the names of tags", needs: public}, s.tagNames)
-	add(s, route{pattern: "GET /v1/methods", id: "methods", summary: "List the methods and their options", needs: public},
+	add(s, public, "GET /v1/session", "session", "Say what the caller may do", s.session)
+	add(s, public, "GET /v1/status", "status", "Sum up the index", s.status)
+	add(s, public, "GET /v1/progress", "progress", "Say how far indexing is", s.progress)
+	add(s, read, "GET /v1/skipped", "skipped", "List the files that gave no picture", s.skipped)
+	add(s, public, "GET /v1/tags", "tags", "List the names of tags", s.tagNames)
+	add(s, public, "GET /v1/methods", "methods", "List the methods and their options",
 		func(*call, *struct{}) (api.Methods, error) { return api.NewMethods(), nil })
-	add(s, route{pattern: "GET /v1/vocabulary", id: "vocabulary", summary: "List the words of the query language", needs: public},
+	add(s, nothing, "GET /healthz", "health", "Check that the index can be read", s.health)
+	addReply(s, route{
+		needs: read, pattern: "GET /metrics", id: "metrics", summary: "Get metrics for Prometheus",
+		yields: []string{"text/plain"},
+	}, func(*call, *struct{}) (*huma.StreamResponse, error) { return stream(s.metrics.ServeHTTP), nil })
+	add(s, public, "GET /v1/vocabulary", "vocabulary", "List the words of the query language",
 		func(*call, *struct{}) (api.Vocabulary, error) { return api.Vocabulary{Words: query.Vocabulary()}, nil })
-	add(s, route{pattern: "GET /v1/query", id: "query", summary: "Show how a query's text is understood", needs: public}, parseText)
-	add(s, route{pattern: "GET /healthz", id: "health", summary: "Check that the index can be read", needs: nothing}, s.health)
-	addReply(s, route{pattern: "GET /metrics", id: "metrics", summary: "Get metrics for Prometheus", needs: read, yields: []string{"text/plain"}},
-		func(*call, *struct{}) (*huma.StreamResponse, error) { return stream(s.metrics.ServeHTTP), nil })
+	add(s, public, "GET /v1/query", "query", "Show how a query's text is understood", parseText)
 }
 
 func (s *Server) session(c *call, _ *struct{}) (api.Session, error) {
-	session := api.Session{Access: c.access.String(), ThumbnailPass: s.guard.passes[c.access], ThumbnailSizes: thumbnail.Sizes, Version: s.version}
+	session := api.Session{
+		Access: c.access.String(), Version: s.version,
+		ThumbnailPass: s.guard.passes[c.access], ThumbnailSizes: thumbnail.Sizes,
+	}
 	if c.access >= read {
 		session.Folders = s.folders
 	}

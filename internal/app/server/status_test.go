@@ -44,7 +44,8 @@ func TestMetricsHaveBoundedLabels(t *testing.T) {
 		s.get(path).expect(404)
 	}
 	s.as(readToken).get("/metrics").expect(200, "huedex_pictures 4", "go_goroutines",
-		`huedex_requests_total{route="GET /v1/keys/{key}",status="404"} 2`, `huedex_request_duration_seconds_count{route="other"} 2`)
+		`huedex_requests_total{route="GET /v1/keys/{key}",status="404"} 2`,
+		`huedex_request_duration_seconds_count{route="other"} 2`)
 }
 
 func TestShutdownLetsAnUploadFinish(t *testing.T) {

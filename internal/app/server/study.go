@@ -15,15 +15,17 @@ import (
 )
 
 func (s *Server) addStudyRoutes() {
-	single := []string{"picture"}
-	add(s, route{pattern: "GET /v1/describe", id: "describe", summary: "Get a picture's descriptor", needs: public, files: single}, s.describe)
-	addReply(s, route{pattern: "GET /v1/drawing", id: "drawing", summary: "Draw what a method sees in a picture", needs: public, files: single, yields: []string{"image/png"}}, s.drawing)
-	add(s, route{pattern: "GET /v1/compare", id: "compare", summary: "Score b as a hit for a, under each method", needs: public, files: []string{"a", "b"}}, s.compare)
+	add(s, public, "GET /v1/describe", "describe", "Get a picture's descriptor", s.describe, "picture")
+	add(s, public, "GET /v1/compare", "compare", "Score b as a hit for a, under each method", s.compare, "a", "b")
+	addReply(s, route{
+		needs: public, pattern: "GET /v1/drawing", id: "drawing", summary: "Draw what a method sees in a picture",
+		files: []string{"picture"}, yields: []string{"image/png"},
+	}, s.drawing)
 }
 
 // Working sets the size of the picture that methods see.
 type Working struct {
-	Size int `query:"size" minimum:"1" maximum:"1024" default:"128" doc:"The working picture's long side. An index uses the default."`
+	Size int `query:"size" minimum:"1" maximum:"1024" default:"128" doc:"The long side. An index uses the default."`
 }
 
 // study runs use on the pixels of pictures, within the limit on decoding.
@@ -85,7 +87,9 @@ func (s *Server) drawing(c *call, in *drawingInput) (*huma.StreamResponse, error
 		return nil, invalidf("%s has nothing to draw", m.Spec)
 	}
 	var drawing bytes.Buffer
-	err = s.studyOne(c, in.Named, in.Size, func(p *picture.Picture) error { return png.Encode(&drawing, drawer.Draw(p)) })
+	err = s.studyOne(c, in.Named, in.Size, func(p *picture.Picture) error {
+		return png.Encode(&drawing, drawer.Draw(p))
+	})
 	return stream(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "image/png")
 		_, _ = drawing.WriteTo(w)
@@ -102,9 +106,10 @@ type compareInput struct {
 }
 
 func (s *Server) compare(c *call, in *compareInput) (api.Comparisons, error) {
-	a, b := slices.Concat(indexed(in.A, in.AKey), c.uploaded("a")), slices.Concat(indexed(in.B, in.BKey), c.uploaded("b"))
+	a := slices.Concat(indexed(in.A, in.AKey), c.uploaded("a"))
+	b := slices.Concat(indexed(in.B, in.BKey), c.uploaded("b"))
 	if len(a) != 1 || len(b) != 1 {
-		return api.Comparisons{}, invalidf("give one picture as a and one as b: an id, a file, or a key as a_key or b_key")
+		return api.Comparisons{}, invalidf("give one picture as a and one as b: an id, a file, or a_key and b_key")
 	}
 	var comparisons []huedex.Comparison
 	err := s.study(c, in.Size, append(a, b...), func(pair []*picture.Picture) (err error) {

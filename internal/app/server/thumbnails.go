@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"context"
 	"encoding/hex"
 	"net/http"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/thumbnail"
 )
 
@@ -21,7 +23,7 @@ func (s *Server) addThumbnailRoute() {
 
 type thumbnailInput struct {
 	ByID
-	Size    int    `query:"size" enum:"320,480,960,1920" default:"480" doc:"The long side. A picture is never enlarged."`
+	Size    int    `query:"size" enum:"320,480,960,1920" default:"480" doc:"The long side. Nothing is enlarged."`
 	Version string `query:"v" doc:"The picture's hash. With it, a browser keeps the thumbnail without asking again."`
 	Pass    string `query:"pass" doc:"The session's thumbnail_pass, where no header can be sent."`
 	Known   string `header:"If-None-Match"`
@@ -52,4 +54,49 @@ func (s *Server) thumbnail(c *call, in *thumbnailInput) (*huma.StreamResponse, e
 		}
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
 	}), nil
+}
+
+// mostStocked is about as many thumbnails as fit in half of the default cache.
+const mostStocked = 20_000
+
+// StockThumbnails makes the thumbnails of the folders' pictures, one at a time, so that a new
+// search finds them ready. An upload's is quickly made from its reduced copy, and can wait.
+func (s *Server) StockThumbnails(ctx context.Context) {
+	const page = 500
+	after := ""
+	for range mostStocked / page {
+		records, err := s.ix.List(ctx, huedex.Filter{}, after, page)
+		if err != nil || len(records) == 0 {
+			return
+		}
+		for _, record := range records {
+			if record.Key == "" && !record.Offline && (ctx.Err() != nil || !s.thumbnails.Stock(ctx, record)) {
+				return
+			}
+		}
+		after = records[len(records)-1].ID
+	}
+}
+
+// stockWhenAsked stocks thumbnails in the background after each call of ask, until stop.
+func (s *Server) stockWhenAsked(ctx context.Context) (ask, stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	asked, stopped := make(chan struct{}, 1), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for range asked {
+			s.StockThumbnails(ctx)
+		}
+	}()
+	ask = func() {
+		select {
+		case asked <- struct{}{}:
+		default:
+		}
+	}
+	return ask, func() {
+		cancel()
+		close(asked)
+		<-stopped
+	}
 }

@@ -47,7 +47,11 @@ func TestThumbnailsFollowTheContent(t *testing.T) {
 
 func TestOfflinePicturesComeFromTheCache(t *testing.T) {
 	s := newSite(t)
-	seen, unseen := "/v1/pictures/"+s.id("shown/red.png")+"/thumbnail", "/v1/pictures/"+s.id("shown/flag.png")+"/thumbnail"
+	seen, unseen := "/v1/pictures/"+s.id(
+		"shown/red.png",
+	)+"/thumbnail", "/v1/pictures/"+s.id(
+		"shown/flag.png",
+	)+"/thumbnail"
 	cached := s.get(seen).expect(200)
 	must(t, os.Rename(s.path("shown"), s.path("unplugged")))
 	s.sync()
@@ -79,7 +83,10 @@ func TestAPhotosThumbnailIsUprightAndBare(t *testing.T) {
 }
 
 func TestWatchingStocksThumbnailsOfWhatIsShown(t *testing.T) {
-	s := newSite(t, func(root string, config *server.Config) { config.Folders = []string{filepath.Join(root, "shown")} })
+	s := newSite(
+		t,
+		func(root string, config *server.Config) { config.Folders = []string{filepath.Join(root, "shown")} },
+	)
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
 	stocked := func() int {

@@ -2,24 +2,28 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"net/http"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 )
 
 func (s *Server) addUploadRoutes() {
-	files := []string{"picture"}
-	addReply(s, route{pattern: "PUT /v1/keys/{key}", id: "put", summary: "Add or replace a picture", needs: write, files: files}, s.put)
-	add(s, route{pattern: "POST /v1/pictures", id: "put-batch", summary: "Add or replace several pictures", needs: write, files: files}, s.putBatch)
+	addReply(s, route{
+		needs: write, pattern: "PUT /v1/keys/{key}", id: "put", summary: "Add or replace a picture",
+		files: []string{"picture"}, creates: true,
+	}, s.put)
+	add(s, write, "POST /v1/pictures", "put-batch", "Add or replace several pictures", s.putBatch, "picture")
 }
 
 func (s *Server) store(uploads []huedex.Upload) ([]huedex.Added, error) {
 	if !s.takesUploads {
-		return nil, failure(http.StatusConflict, "this server shows only the folders that it was given; to take uploads, start it with --uploads or with no folder")
+		return nil, failure(http.StatusConflict, "this server shows only the folders that it was given; "+
+			"to take uploads, start it with --uploads or with no folder")
 	}
 	return s.uploader.add(uploads)
 }
@@ -45,8 +49,8 @@ func (in *putInput) tags() (huedex.Tags, error) {
 		tags = huedex.Tags{}
 	}
 	for _, pair := range in.Pairs {
-		name, value, _ := strings.Cut(pair, "=")
-		if name, value = strings.TrimSpace(name), strings.TrimSpace(value); value == "" {
+		name, value, _ := api.SplitTag(pair)
+		if value == "" {
 			return nil, invalidf("tag: write name=value, not %q", pair)
 		}
 		tags.Add(name, huedex.ParseValue(value))
@@ -85,7 +89,8 @@ func (in *putBatchInput) uploads(files []file) ([]huedex.Upload, error) {
 		keys = api.Map(files, func(f file) string { return f.name })
 	}
 	if len(files) == 0 || len(keys) != len(files) {
-		return nil, invalidf("give a form with files in the field picture, and one key for each or none; it has %d files and %d keys", len(files), len(in.Keys))
+		return nil, invalidf("give a form with files in the field picture, and one key for each or none; "+
+			"it has %d files and %d keys", len(files), len(in.Keys))
 	}
 	var tags map[string]api.GivenTags
 	if err := json.Unmarshal([]byte(cmp.Or(in.Tags, "null")), &tags); err != nil {
@@ -110,9 +115,109 @@ func (s *Server) putBatch(c *call, in *putBatchInput) (stored api.Stored, err er
 	}
 	results, err := s.store(uploads)
 	for i, added := range results {
-		if stored.Results = append(stored.Results, api.NewOutcome(uploads[i].Key, added)); added.Err != nil {
+		stored.Results = append(stored.Results, api.NewOutcome(uploads[i].Key, added))
+		if added.Err != nil {
 			stored.Failed++
 		}
 	}
 	return stored, err
+}
+
+// commitsInFlight lets one group decode while another waits for the disk.
+const commitsInFlight = 2
+
+// uploader gathers the uploads that arrive during a commit into the next one, so that they share its fsync.
+type uploader struct {
+	store  func(uploads ...huedex.Upload) ([]huedex.Added, error)
+	cancel context.CancelFunc
+	busy   sync.WaitGroup
+
+	mu      sync.Mutex
+	waiting []*uploadJob
+	workers int
+	closed  bool
+}
+
+// uploadJob is one request's uploads.
+type uploadJob struct {
+	uploads []huedex.Upload
+	results []huedex.Added
+	done    chan error
+}
+
+func newUploader(ix *huedex.Index) *uploader {
+	// A group belongs to no one request, so a caller who hangs up cancels nothing.
+	ctx, cancel := context.WithCancel(context.Background())
+	store := func(uploads ...huedex.Upload) ([]huedex.Added, error) { return ix.Add(ctx, uploads...) }
+	return &uploader{store: store, cancel: cancel}
+}
+
+func (u *uploader) close() {
+	u.mu.Lock()
+	u.closed = true
+	u.mu.Unlock()
+	u.cancel()
+	u.busy.Wait()
+}
+
+// add returns once the uploads are durable.
+func (u *uploader) add(uploads []huedex.Upload) ([]huedex.Added, error) {
+	job := &uploadJob{uploads: uploads, done: make(chan error, 1)}
+	if !u.enqueue(job) {
+		return nil, errBusy
+	}
+	err := <-job.done
+	return job.results, err
+}
+
+func (u *uploader) enqueue(job *uploadJob) bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.closed || len(u.waiting) >= maxWaiting {
+		return false
+	}
+	u.waiting = append(u.waiting, job)
+	if u.workers < commitsInFlight {
+		u.workers++
+		u.busy.Go(u.work)
+	}
+	return true
+}
+
+func (u *uploader) work() {
+	for group := u.nextGroup(); len(group) > 0; group = u.nextGroup() {
+		var uploads []huedex.Upload
+		for _, job := range group {
+			uploads = append(uploads, job.uploads...)
+		}
+		results, err := u.store(uploads...)
+		for _, job := range group {
+			if err == nil {
+				job.results, results = results[:len(job.uploads)], results[len(job.uploads):]
+			}
+			job.done <- err
+		}
+	}
+}
+
+// nextGroup takes jobs up to the first that repeats a key. With none left, its worker ends.
+func (u *uploader) nextGroup() (group []*uploadJob) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	keys := map[string]bool{}
+	for _, job := range u.waiting {
+		repeats := slices.ContainsFunc(job.uploads, func(upload huedex.Upload) bool { return keys[upload.Key] })
+		if repeats || len(keys) >= maxBatch {
+			break
+		}
+		for _, upload := range job.uploads {
+			keys[upload.Key] = true
+		}
+		group = append(group, job)
+	}
+	u.waiting = slices.Delete(u.waiting, 0, len(group))
+	if len(group) == 0 {
+		u.workers--
+	}
+	return group
 }

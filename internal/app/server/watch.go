@@ -38,7 +38,8 @@ func (a *activity) changed() {
 // advance counts by the clock, so that no number recurs after a restart.
 func advance(state *api.Progress) { state.Changes = max(state.Changes+1, time.Now().UnixMilli()) }
 
-// Watch indexes folders, follows their changes and stocks their thumbnails until the context ends. Passed may be nil.
+// Watch indexes folders, follows their changes and makes their thumbnails until the context ends.
+// It calls passed, unless that is nil, after each pass over the folders.
 func (s *Server) Watch(ctx context.Context, options huedex.SyncOptions, passed func(huedex.Pass)) error {
 	s.activity.update(func(state *api.Progress) { state.Indexing, state.Counting = true, true })
 	defer s.activity.update(func(state *api.Progress) { state.Indexing, state.Counting = false, false })
@@ -46,7 +47,8 @@ func (s *Server) Watch(ctx context.Context, options huedex.SyncOptions, passed f
 	options.Progress = func(progress huedex.Progress) {
 		s.activity.update(func(state *api.Progress) {
 			// A rescan that finds nothing to read is no news.
-			if state.Indexing = state.Indexing || progress.Total > 0; state.Indexing {
+			state.Indexing = state.Indexing || progress.Total > 0
+			if state.Indexing {
 				state.Done, state.Total, state.Counting = progress.Done, progress.Total, progress.Counting
 			}
 		})
@@ -66,7 +68,8 @@ func (s *Server) Watch(ctx context.Context, options huedex.SyncOptions, passed f
 		}
 		first = false
 		s.activity.update(func(state *api.Progress) {
-			state.Indexing, state.Counting, state.Error = false, false, ""
+			state.Indexing, state.Counting = false, false
+			state.Error = ""
 			if pass.Err != nil {
 				state.Error = pass.Err.Error()
 			}
@@ -74,7 +77,8 @@ func (s *Server) Watch(ctx context.Context, options huedex.SyncOptions, passed f
 		if pass.Err != nil {
 			s.log.Warn("indexing failed, and will be tried again", "error", pass.Err)
 		} else if pass.Changed() {
-			s.log.Info("indexed", "added", pass.Added, "updated", pass.Updated, "moved", pass.Moved, "missing", pass.Missing, "skipped", len(pass.Skipped))
+			s.log.Info("indexed", "added", pass.Added, "updated", pass.Updated, "moved", pass.Moved,
+				"missing", pass.Missing, "skipped", len(pass.Skipped))
 		}
 		if passed != nil {
 			passed(pass)
@@ -110,7 +114,8 @@ func (s *Server) recount(ctx context.Context) error {
 		return err
 	}
 	s.activity.recountAt.Store(new(start.Add(20 * time.Since(start))))
-	skipped, offline := 0, []string(nil)
+	var offline []string
+	skipped := 0
 	for _, count := range status.Skipped {
 		skipped += count
 	}

@@ -1,4 +1,4 @@
-package server
+package cli
 
 import (
 	"fmt"
@@ -8,9 +8,9 @@ import (
 	"runtime"
 )
 
-// OpenBrowser shows a link in the user's browser, if there is a desktop. Other users can
+// openBrowser shows a link in the user's browser, if there is a desktop. Other users can
 // read a command line, so the launcher gets page: a private file that redirects to the link.
-func OpenBrowser(link, page string) error {
+func openBrowser(link, page string) error {
 	launcher := exec.Command("xdg-open", page)
 	switch {
 	case runtime.GOOS == "darwin":
@@ -20,7 +20,8 @@ func OpenBrowser(link, page string) error {
 	case os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("BROWSER") == "":
 		return nil
 	}
-	const redirect = `<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0;url=%s"><title>huedex</title><a href="%[1]s">Open huedex</a>`
+	const redirect = `<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0;url=%s">
+<title>huedex</title><a href="%[1]s">Open huedex</a>`
 	if err := os.WriteFile(page, fmt.Appendf(nil, redirect, html.EscapeString(link)), 0o600); err != nil {
 		return err
 	}
