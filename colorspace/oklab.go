@@ -12,7 +12,7 @@ type OKLab struct{ L, A, B float64 }
 
 // OKLab converts the color.
 func (c RGB) OKLab() OKLab {
-	l, a, b := colorful.Color{R: float64(c.R) / 255, G: float64(c.G) / 255, B: float64(c.B) / 255}.OkLab()
+	l, a, b := c.unit().OkLab()
 	return OKLab{l, a, b}
 }
 
