@@ -21,6 +21,7 @@ var pictureTables = [...]string{"pictures", "descriptors", "copies"}
 // layout is all of the catalog but the skips.
 type layout struct {
 	version    int
+	identity   string
 	shards     int
 	lastID     store.ID
 	lastFolder store.FolderID
@@ -54,7 +55,7 @@ func (t *tx) layout() (*layout, error) {
 		return t.known, nil
 	}
 	l := &layout{}
-	t.one("SELECT version, shards, last_id, last_folder, last_column FROM huedex.state", nil, &l.version, &l.shards, &l.lastID, &l.lastFolder, &l.lastColumn)
+	t.one("SELECT version, identity::text, shards, last_id, last_folder, last_column FROM huedex.state", nil, &l.version, &l.identity, &l.shards, &l.lastID, &l.lastFolder, &l.lastColumn)
 	var c column
 	t.each("SELECT spec, version, pipeline, width, serial, slot, vector_slot, indexed FROM huedex.columns ORDER BY serial", nil,
 		[]any{&c.Spec, &c.Version, &c.Pipeline, &c.Width, &c.serial, &c.slot, &c.vectorSlot, &c.indexed}, func() error {

@@ -10,30 +10,9 @@ import (
 
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded"
+	"github.com/huedex/huedex/internal/store/storetest"
 	"github.com/huedex/huedex/internal/testing/pgtest"
 )
-
-// picturesOf returns every record of an index, with its descriptors and its reduced copy.
-func picturesOf(t *testing.T, db store.Store) (pictures []any) {
-	must(t, db.View(t.Context(), func(view store.View) error {
-		columns, err := view.Columns()
-		must(t, err)
-		for _, missing := range []bool{false, true} {
-			records, err := view.List(store.Listing{Missing: missing})
-			must(t, err)
-			for _, record := range records {
-				descriptors, err := view.Descriptors(record.ID, columns)
-				must(t, err)
-				reduced, err := view.ReducedCopy(record.ID)
-				must(t, err)
-				pictures = append(pictures, []any{record, descriptors, reduced})
-			}
-		}
-		_, err = view.ListNotes("")
-		return err
-	}))
-	return pictures
-}
 
 // The dump is of a database into which the first release copied its own index in format 1.
 func TestSchema1OpensWhole(t *testing.T) {
@@ -55,11 +34,11 @@ func TestSchema1OpensWhole(t *testing.T) {
 	original, err := embedded.Open(ctx, dir, store.Options{})
 	must(t, err)
 	defer original.Close()
-	want := picturesOf(t, original)
+	want := storetest.Contents(t, original)
 
 	// The reader cannot migrate the schema. The owner then does, and the reader keeps its rights.
 	for _, url := range []string{reader, admin, reader} {
-		if diff := cmp.Diff(want, picturesOf(t, openAt(t, url, nil))); diff != "" || len(want) != 70 {
+		if diff := cmp.Diff(want, storetest.Contents(t, openAt(t, url, nil))); diff != "" || len(want) != 70 {
 			t.Fatalf("of %d pictures: %s", len(want), diff)
 		}
 	}
@@ -78,7 +57,7 @@ func TestShardsOfSchema1AreMigrated(t *testing.T) {
 	s := openAt(t, coordinator, nil)
 	must(t, addUploads(t, s, "b"))
 	must(t, Shard(t.Context(), coordinator, first, second))
-	if pictures := picturesOf(t, s); len(pictures) != 20 {
+	if pictures := storetest.Contents(t, s); len(pictures) != 20 {
 		t.Errorf("%d pictures, want 20", len(pictures))
 	}
 }

@@ -14,7 +14,7 @@ func (v *view) Totals() (store.Totals, error) {
 	}
 	totals := store.Totals{
 		Pictures: map[store.FolderID]int{}, Described: map[store.Column]int{}, ColumnBytes: map[store.Column]int64{},
-		Skipped: map[string]int{}, LastID: l.lastID,
+		Skipped: map[string]int{}, LastID: l.lastID, Identity: l.identity,
 	}
 	var folder store.FolderID
 	var missing, isTable bool

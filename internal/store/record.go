@@ -32,6 +32,9 @@ type Folder struct {
 	Offline bool
 }
 
+// SamePlace reports whether two folders have the same host and path.
+func (f Folder) SamePlace(other Folder) bool { return f.Host == other.Host && f.Path == other.Path }
+
 // Hash is the xxh3 of a file's bytes. It finds moves and copies, but is not an identity.
 type Hash [16]byte
 

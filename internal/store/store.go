@@ -127,6 +127,8 @@ type Totals struct {
 	Bytes int64
 	// LastID is the highest id that was ever given or reserved.
 	LastID ID
+	// Identity is random, and tells the index from others. It is empty in an index of format 1.
+	Identity string
 }
 
 // Counts is the answer of [View.Counts].

@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"crypto/rand"
 	"maps"
 	"slices"
 
@@ -25,7 +26,8 @@ type state struct {
 	// format repeats the catalog's, under the checksum. In format 1, the state ends before it.
 	format int
 	// notes counts the notes of each kind.
-	notes map[string]int
+	notes    map[string]int
+	identity string
 }
 
 // column has a serial number, so that one that is dropped and added again starts empty.
@@ -41,7 +43,7 @@ type listed struct {
 }
 
 func newState() *state {
-	return &state{version: 1, format: formatVersion, skipped: map[string]int{}, notes: map[string]int{}}
+	return &state{version: 1, format: formatVersion, identity: rand.Text(), skipped: map[string]int{}, notes: map[string]int{}}
 }
 
 func (s *state) next() *state {
@@ -51,6 +53,9 @@ func (s *state) next() *state {
 	next.skipped, next.segments = maps.Clone(s.skipped), slices.Clone(s.segments)
 	next.notes = maps.Clone(s.notes)
 	next.format = formatVersion
+	if next.identity == "" {
+		next.identity = rand.Text()
+	}
 	return &next
 }
 
@@ -115,6 +120,7 @@ func (s *state) encode() []byte {
 	}
 	e.Count(s.format)
 	encodeCounts(&e, s.notes)
+	e.Text(s.identity)
 	return e.Seal()
 }
 
@@ -162,6 +168,7 @@ func decodeState(sealed []byte) (*state, bool) {
 	if len(d.Rest) > 0 {
 		s.format = d.Count()
 		s.notes = decodeCounts(d)
+		s.identity = d.Text()
 	}
 	return s, !d.Failed
 }

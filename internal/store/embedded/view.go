@@ -117,6 +117,7 @@ func (v *view) Totals() (store.Totals, error) {
 		ColumnBytes: map[store.Column]int64{},
 		Skipped:     maps.Clone(v.skipped),
 		LastID:      v.lastID,
+		Identity:    v.identity,
 	}
 	delete(totals.Skipped, "")
 	err := v.do(func() {

@@ -78,6 +78,30 @@ func Upload(key string, level byte) store.Put {
 	}
 }
 
+// Contents returns every record of an index, with its descriptors and its reduced copy.
+func Contents(t *testing.T, db store.Store) (pictures []any) {
+	must := (&suite{T: t}).must
+	err := db.View(t.Context(), func(view store.View) error {
+		columns, err := view.Columns()
+		must(err)
+		for _, missing := range []bool{false, true} {
+			records, err := view.List(store.Listing{Missing: missing})
+			must(err)
+			for _, record := range records {
+				descriptors, err := view.Descriptors(record.ID, columns)
+				must(err)
+				reduced, err := view.ReducedCopy(record.ID)
+				must(err)
+				pictures = append(pictures, []any{record, descriptors, reduced})
+			}
+		}
+		_, err = view.ListNotes("")
+		return err
+	})
+	must(err)
+	return pictures
+}
+
 func uploads(puts ...store.Put) store.Batch {
 	return store.Batch{AddColumns: []store.Column{Column(0)}, Puts: puts}
 }
