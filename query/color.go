@@ -2,21 +2,24 @@ package query
 
 import (
 	"math"
+	"strconv"
 
 	"golang.org/x/image/colornames"
 
 	"github.com/huedex/huedex/colorspace"
 )
 
-// Color is what a part looks for: a [Basic], an [Exact] or a [Mood].
+// Color is what a part looks for: a [Basic], a [Finer], an [Exact], a [Within] or a [Mood].
 type Color interface {
 	String() string
 	isColor()
 }
 
-func (Basic) isColor() {}
-func (Exact) isColor() {}
-func (Mood) isColor()  {}
+func (Basic) isColor()  {}
+func (Exact) isColor()  {}
+func (Mood) isColor()   {}
+func (Finer) isColor()  {}
+func (Within) isColor() {}
 
 // validColor also refuses pointers to colors, which have the same methods.
 func validColor(c Color) bool {
@@ -25,18 +28,47 @@ func validColor(c Color) bool {
 		return c.Name < colorspace.NameCount && c.Tone <= Vivid
 	case Mood:
 		return int(c) < len(moodWords)
+	case Finer:
+		return int(c.Name) < colorspace.FinerCount
+	case Within:
+		return c.Difference > 0 && c.Difference <= MaxDifference
 	}
 	_, exact := c.(Exact)
 	return exact
 }
 
-// Typical returns a color that stands for a [Basic] or an [Exact]. A mood has none.
+// Typical returns one color that stands for c. A mood has none.
 func Typical(c Color) (colorspace.RGB, bool) {
-	if basic, ok := c.(Basic); ok {
-		return basic.RGB(), true
+	switch c := c.(type) {
+	case Basic:
+		return c.RGB(), true
+	case Finer:
+		return c.Name.RGB(), true
+	case Exact:
+		return colorspace.RGB(c), true
+	case Within:
+		return c.Color, true
 	}
-	exact, ok := c.(Exact)
-	return colorspace.RGB(exact), ok
+	return colorspace.RGB{}, false
+}
+
+// Finer is a common name beyond the basic ones, such as navy. It stands for a region of color space.
+type Finer struct{ Name colorspace.FinerName }
+
+func (f Finer) String() string { return f.Name.String() }
+
+// MaxDifference is the largest Difference of a [Within].
+const MaxDifference = 50
+
+// Within is every color whose CIEDE2000 difference from Color is at most Difference.
+// It is a filter: its amount is AtLeast, AtMost or None. AtLeast with no share asks for any of it.
+type Within struct {
+	Color      colorspace.RGB
+	Difference float64
+}
+
+func (w Within) String() string {
+	return w.Color.Hex() + " within " + strconv.FormatFloat(w.Difference, 'f', -1, 64)
 }
 
 // blend moves a color a third of the way toward a hint.
