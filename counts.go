@@ -1,13 +1,11 @@
 package huedex
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
-	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/method/color"
-	"github.com/huedex/huedex/query"
+	"github.com/huedex/huedex/tag"
 )
 
 // CountOptions says what to count besides the pictures.
@@ -29,65 +27,31 @@ type Counts struct {
 	Colors []ColorCount
 }
 
-// ValueCount is the number of pictures that have a tag's value.
-type ValueCount struct {
-	Value    Value
-	Pictures int
-}
+// ValueCount is the number of Pictures that have a tag's Value.
+type ValueCount = tag.Count
 
 // ColorCount is the number of pictures that have a color, and of those that have mostly that color.
 type ColorCount = color.Count
 
-func (o CountOptions) colors() (colors []query.Color, _ error) {
-	if o.Colors == "" {
-		return nil, nil
-	}
-	parsed, err := query.Parse(o.Colors)
-	if err != nil {
-		return nil, mark(ErrInvalid, err)
-	}
-	for _, part := range parsed.Parts {
-		if part != (query.Part{Color: part.Color}) {
-			return nil, invalidf("only plain colors can be counted, not %q", part)
-		}
-		colors = append(colors, part.Color)
-	}
-	return colors, nil
-}
-
-// Count counts the pictures that pass a query's filter and minimum score. The zero query is the whole index.
+// Count counts the pictures that pass a query's filter and minimum score.
+// The zero query is the whole index.
 func (ix *Index) Count(ctx context.Context, q Query, options CountOptions) (Counts, error) {
-	colors, err := options.colors()
-	if err != nil {
-		return Counts{}, err
-	}
-	return withSelection(ctx, ix, q, func(s snapshot, selected selection) (Counts, error) {
-		counts, err := s.countTags(selected.Selection, options.Tags)
-		if err == nil && (len(colors) > 0 || options.BasicColors) {
-			counter := color.NewCounter(q.Background, colors...)
-			err = s.eachPalette(selected, counter.Add)
-			counts.Colors = counter.Counts()
+	return search.Run(ctx, ix.reader, q.internal(), func(plan *search.Plan) (Counts, error) {
+		counts, err := plan.Pictures().Count(search.CountOptions(options))
+		return Counts(counts), err
+	})
+}
+
+// CountAmong is [Index.Count] over some pictures, indexed or not.
+func (ix *Index) CountAmong(
+	ctx context.Context, pictures []Source, options CountOptions, background Background,
+) (Counts, error) {
+	return search.Read(ctx, ix.reader, func(s *search.Snapshot) (Counts, error) {
+		given, err := s.Among(ctx, unwrapSources(pictures), background)
+		if err != nil {
+			return Counts{}, err
 		}
-		return counts, err
+		counts, err := given.Count(search.CountOptions(options))
+		return Counts(counts), err
 	})
-}
-
-func (s snapshot) countTags(selected store.Selection, names []string) (Counts, error) {
-	found, err := s.Counts(selected, names)
-	counts := Counts{Pictures: found.Pictures, Tags: map[string][]ValueCount{}}
-	for _, name := range names {
-		counts.Tags[name] = byFrequency(found.Values[name])
-	}
-	return counts, err
-}
-
-func byFrequency(pictures map[Value]int) []ValueCount {
-	counts := make([]ValueCount, 0, len(pictures))
-	for value, count := range pictures {
-		counts = append(counts, ValueCount{value, count})
-	}
-	slices.SortFunc(counts, func(a, b ValueCount) int {
-		return cmp.Or(b.Pictures-a.Pictures, cmp.Compare(a.Value.Text, b.Value.Text))
-	})
-	return counts
 }

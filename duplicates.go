@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/internal/search/duplicates"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method/fingerprint"
@@ -37,12 +38,12 @@ func (c Copies) Spare() (bytes int64) {
 // Duplicates finds the exact and near copies, such as resized or recompressed
 // ones, among the pictures that pass a filter. It only reports.
 func (ix *Index) Duplicates(ctx context.Context, filter Filter) (Duplicates, error) {
-	return withSelection(ctx, ix, Query{Filter: filter}, func(s snapshot, selected selection) (Duplicates, error) {
-		ids, prints, err := s.fingerprints(selected.Selection)
+	return search.Run(ctx, ix.reader, Query{Filter: filter}.internal(), func(s *search.Plan) (Duplicates, error) {
+		ids, prints, err := fingerprints(s.Snapshot, s.Selection)
 		if err != nil {
 			return Duplicates{}, err
 		}
-		all, err := s.Counts(selected.Selection, nil)
+		all, err := s.Counts(s.Selection, nil)
 		if err != nil {
 			return Duplicates{}, err
 		}
@@ -57,12 +58,16 @@ func (ix *Index) Duplicates(ctx context.Context, filter Filter) (Duplicates, err
 				members = append(members, ids[position])
 			}
 		}
-		records, err := store.RecordsByID(s, members)
+		listed, err := s.Records(members)
+		records := map[store.ID]store.Record{}
+		for _, record := range listed {
+			records[record.ID] = record
+		}
 		for _, group := range groups {
 			var copies []Record
 			for _, position := range group {
 				if record, exists := records[ids[position]]; exists {
-					copies = append(copies, publicRecord(s.roots, record))
+					copies = append(copies, publicRecord(s.Roots, record))
 				}
 			}
 			if len(copies) > 1 {
@@ -75,8 +80,8 @@ func (ix *Index) Duplicates(ctx context.Context, filter Filter) (Duplicates, err
 }
 
 // fingerprints returns them in order of id, so that groups do not depend on how the index is laid out.
-func (s snapshot) fingerprints(selected store.Selection) ([]store.ID, []fingerprint.Print, error) {
-	column, err := s.column(mustMethod(fingerprint.Definition.Name))
+func fingerprints(s *search.Snapshot, selected store.Selection) ([]store.ID, []fingerprint.Print, error) {
+	column, err := s.Column(s.BuiltIn(fingerprint.Definition))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -85,7 +90,7 @@ func (s snapshot) fingerprints(selected store.Selection) ([]store.ID, []fingerpr
 		print fingerprint.Print
 	}
 	var rows []row
-	err = s.Rows(selected, column, func(id store.ID, descriptors [][]byte) error {
+	err = s.Rows(selected, []store.Column{column}, func(id store.ID, descriptors [][]byte) error {
 		rows = append(rows, row{id, fingerprint.Print(descriptors[0])})
 		return nil
 	})

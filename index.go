@@ -12,135 +12,259 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
-	"sync"
 
+	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/search"
+	"github.com/huedex/huedex/internal/search/scope"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded"
+	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
+)
+
+// Errors to test for with [errors.Is].
+var (
+	// ErrNoIndex means that there is no index at the location.
+	ErrNoIndex = store.ErrNoIndex
+	// ErrDamaged means that the index needs [Index.Repair].
+	ErrDamaged = store.ErrDamaged
+	// ErrReadOnly means that the index cannot be changed.
+	ErrReadOnly = store.ErrReadOnly
+	// ErrInvalid means that the request is wrong, such as a mistyped color, method or filter.
+	ErrInvalid = store.ErrInvalid
+	// ErrNotFound means that the index has no such picture or folder.
+	ErrNotFound = store.ErrNotFound
+	// ErrUnavailable means that a picture is indexed, but its pixels cannot be had now.
+	ErrUnavailable = store.ErrUnavailable
 )
 
 // Index is an open index.
 type Index struct {
-	store   store.Store
-	decoder *picture.Decoder
-	threads int
-	// host names this machine in a shared index; dir is an embedded index's folder.
-	host, dir string
-	upkeep    *upkeep
-	close     func() error
+	// reader serves every read, within the handle's scope.
+	reader *search.Reader
+	// store takes the writes whose pictures the reader found. For other writes, see writer.
+	store *store.Maintained
+	// borrowed is set on a handle that shares another's store.
+	borrowed bool
 }
 
 // Option changes how an index is opened.
 type Option func(*settings)
 
 type settings struct {
-	mustExist bool
-	methods   []string
-	decoder   *picture.Decoder
-	shared    store.Opener
-	host      string
-	threads   int
-	waiting   func(holder string)
+	mustExist   bool
+	methods     []string
+	definitions []method.Definition
+	decoder     *picture.Decoder
+	openURL     store.Opener
+	host        string
+	threads     int
+	waiting     func(holder string)
+}
+
+func applyOptions(options []Option) settings {
+	var s settings
+	for _, option := range options {
+		option(&s)
+	}
+	return s
 }
 
 // MustExist makes [Open] fail with [ErrNoIndex] instead of creating an index.
 func MustExist() Option { return func(s *settings) { s.mustExist = true } }
 
-// WithMethods restricts a new index to these methods, or adds them to an existing
-// one, whose pictures get their descriptors at the next [Index.Sync] or [Index.Import].
+// WithMethods restricts a new index to these methods, or adds them to an existing one,
+// whose pictures get their descriptors at the next [Index.Sync] or [Index.Import].
 func WithMethods(specs ...string) Option {
 	return func(s *settings) { s.methods = append(s.methods, specs...) }
 }
 
-// WithDecoder sets the decoder, as for one that has the HEIC and AVIF codec.
-func WithDecoder(decoder *picture.Decoder) Option { return func(s *settings) { s.decoder = decoder } }
+// WithDefinitions makes methods of your own known, beside the built-in ones. A new index stores
+// them. To add one to an existing index, also name it in [WithMethods].
+func WithDefinitions(definitions ...method.Definition) Option {
+	return func(s *settings) { s.definitions = append(s.definitions, definitions...) }
+}
 
-// WithStore sets the store for a location that is a URL, such as pgstore.Open.
-func WithStore(open store.Opener) Option { return func(s *settings) { s.shared = open } }
+// WithDecoder sets the decoder, as for one that has the HEIC and AVIF codec.
+func WithDecoder(decoder *picture.Decoder) Option {
+	return func(s *settings) { s.decoder = decoder }
+}
+
+// WithStore sets the store for a location that is a URL. Pass it pgstore.Open; the types
+// that pass between a store and the engine are not public.
+func WithStore[Options, Store any](open func(context.Context, string, Options) (Store, error)) Option {
+	return func(s *settings) {
+		s.openURL, _ = any(open).(func(context.Context, string, store.Options) (store.Store, error))
+	}
+}
 
 // WithHost names this machine in a shared index, where each folder belongs to the
 // host that indexed it. The default is the system's host name.
 func WithHost(name string) Option { return func(s *settings) { s.host = name } }
 
 // WithThreads limits the cores that one search or sync uses. The default is all.
-func WithThreads(count int) Option { return func(s *settings) { s.threads = count } }
+func WithThreads(count int) Option { return func(s *settings) { s.threads = max(count, 0) } }
 
 // WhenWaiting sets a function to tell who holds the index, when a write has to wait for long.
 func WhenWaiting(tell func(holder string)) Option { return func(s *settings) { s.waiting = tell } }
 
 // Open opens the index in a folder, creating it if there is none. A new index
-// stores every built-in method, unless [WithMethods] says otherwise.
+// stores every method, unless [WithMethods] says otherwise.
 func Open(ctx context.Context, location string, options ...Option) (*Index, error) {
-	var s settings
-	for _, option := range options {
-		option(&s)
+	s := applyOptions(options)
+	methods := &ingest.Methods{Definitions: slices.Concat(builtIn, s.definitions)}
+	if err := method.CheckDefinitions(methods.Definitions); err != nil {
+		return nil, store.Mark(ErrInvalid, err)
 	}
-	wanted, err := columnsOf(s.methods)
+	wanted, err := methods.Columns(s.methods)
 	if err != nil {
 		return nil, err
 	}
-	ix := &Index{decoder: cmp.Or(s.decoder, new(picture.Decoder)), threads: cmp.Or(max(s.threads, 0), runtime.GOMAXPROCS(0))}
-	open, err := ix.place(location, s)
-	if err != nil {
+	reader := &search.Reader{Tools: search.Tools{
+		Methods: methods,
+		Decoder: cmp.Or(s.decoder, new(picture.Decoder)),
+		Threads: cmp.Or(s.threads, runtime.GOMAXPROCS(0)),
+	}}
+	if err := s.openStore(ctx, location, reader); err != nil {
 		return nil, err
 	}
-	ix.store, err = open(ctx, cmp.Or(ix.dir, location), store.Options{Create: !s.mustExist, Resolve: resolve, Waiting: s.waiting})
-	if err != nil {
-		return nil, err
-	}
-	ix.upkeep = startUpkeep(ix.store)
-	ix.close = sync.OnceValue(func() error { return errors.Join(ix.upkeep.stop(), ix.store.Close()) })
+	ix := &Index{reader: reader, store: store.Maintain(reader.Store)}
 	if len(wanted) > 0 {
-		if err := ix.addColumns(ctx, wanted); err != nil {
+		if err := ingest.AddColumns(ctx, ix.store, wanted); err != nil {
 			return nil, errors.Join(err, ix.Close())
 		}
 	}
 	return ix, nil
 }
 
-// place works out where the index is, and which store opens it.
-func (ix *Index) place(location string, s settings) (_ store.Opener, err error) {
+// openStore gives a reader its store, and either the index's folder or the name of this host.
+func (s settings) openStore(ctx context.Context, location string, r *search.Reader) (err error) {
+	options := store.Options{Create: !s.mustExist, Resolve: r.Methods.Resolve, Waiting: s.waiting}
 	scheme, _, isURL := strings.Cut(location, "://")
 	switch {
 	case location == "":
-		return nil, invalidf("the index's location is empty")
+		return store.Invalidf("the index's location is empty")
 	case !isURL && looksLikeDatabase(location):
-		return nil, invalidf("the index's location looks like a database's, and is not shown, since it may hold a password; write it as a postgres:// URL")
+		return store.Invalidf("the index's location looks like a database's, and is not shown, " +
+			"since it may hold a password; write it as a postgres:// URL")
 	case !isURL:
-		ix.dir, err = crawl.Resolve(location)
-		return embedded.Open, err
-	case s.shared == nil:
-		return nil, invalidf("an index at a %s:// URL needs the option WithStore", scheme)
+		if r.IndexDir, err = crawl.Resolve(location); err != nil {
+			return err
+		}
+		r.Store, err = embedded.Open(ctx, r.IndexDir, options)
+		return err
+	case s.openURL == nil:
+		return store.Invalidf("an index at a %s:// URL needs the option WithStore(pgstore.Open)", scheme)
 	}
-	if ix.host = s.host; ix.host == "" {
-		if ix.host, err = os.Hostname(); err != nil {
-			return nil, fmt.Errorf("naming this host: %w", err)
+	r.Host = s.host
+	if r.Host == "" {
+		if r.Host, err = os.Hostname(); err != nil {
+			return fmt.Errorf("naming this host: %w", err)
 		}
 	}
-	return s.shared, nil
-}
-
-// looksLikeDatabase keeps a mistyped URL, or libpq's other form of address, from becoming a folder with a password in its name.
-func looksLikeDatabase(location string) bool {
-	location = strings.ToLower(location)
-	return strings.HasPrefix(location, "postgres:") || strings.HasPrefix(location, "postgresql:") ||
-		strings.HasPrefix(location, "host=") || strings.Contains(location, "dbname=") || strings.Contains(location, "password=")
-}
-
-// Close releases the index. Every write that has returned is already durable.
-func (ix *Index) Close() error { return ix.close() }
-
-func (ix *Index) apply(ctx context.Context, batch *store.Batch) error {
-	_, err := ix.store.Apply(ctx, batch)
-	if err == nil {
-		ix.upkeep.request()
-	}
+	r.Store, err = s.openURL(ctx, location, options)
 	return err
 }
 
-func (ix *Index) roots(view store.View) (crawl.Roots, error) {
-	folders, err := view.Folders()
-	return crawl.Roots{Folders: folders, Host: ix.host, IndexDir: ix.dir}, err
+// looksLikeDatabase keeps a mistyped URL, or libpq's other form of address, from becoming
+// a folder with a password in its name.
+func looksLikeDatabase(location string) bool {
+	location = strings.ToLower(location)
+	return strings.HasPrefix(location, "postgres:") || strings.HasPrefix(location, "postgresql:") ||
+		strings.HasPrefix(location, "host=") ||
+		strings.Contains(location, "dbname=") || strings.Contains(location, "password=")
+}
+
+// Close releases the index. Every write that has returned is already durable.
+func (ix *Index) Close() error {
+	if ix.borrowed {
+		return nil
+	}
+	return ix.store.Close()
+}
+
+// Using returns a handle on the same index with another decoder or number of threads, as set
+// by [WithDecoder] and [WithThreads]. It needs no Close of its own.
+func (ix *Index) Using(options ...Option) *Index {
+	s := applyOptions(options)
+	reader := *ix.reader
+	reader.Decoder = cmp.Or(s.decoder, reader.Decoder)
+	reader.Threads = cmp.Or(s.threads, reader.Threads)
+	return &Index{reader: &reader, store: ix.store, borrowed: true}
+}
+
+// Scope is a part of an index.
+type Scope struct {
+	// Folders have the files under them on this host. They need not be indexed yet.
+	Folders []string
+	// Uploads has the pictures that were added under keys.
+	Uploads bool
+}
+
+// Confine returns a handle on the same index that knows only the pictures in a scope, even
+// by id. It can search, tag, add and delete, but not sync, check, copy or change folders.
+// It needs no Close of its own. Confining it again can only narrow it.
+func (ix *Index) Confine(part Scope) (*Index, error) {
+	narrowed, err := scope.Narrow(ix.reader.Scope, part.Folders, part.Uploads)
+	if err != nil {
+		return nil, err
+	}
+	confined := ix.Using()
+	confined.reader.Scope = narrowed
+	return confined, nil
+}
+
+var errConfined = store.Mark(ErrReadOnly,
+	errors.New("a confined index can only tag, add and delete pictures in its scope"))
+
+// maxWorkers keeps the indexing of camera JPEGs under 300 MB. So many already outrun most disks.
+const maxWorkers = 16
+
+// access is what a write needs of a handle.
+type access int
+
+const (
+	wholeIndex access = iota
+	uploadsOnly
+)
+
+// writer returns the write side, if the handle's scope allows the access.
+func (ix *Index) writer(needed access) (*ingest.Pipeline, error) {
+	r := ix.reader
+	if r.Scope != nil && (needed == wholeIndex || !r.Scope.Uploads) {
+		return nil, errConfined
+	}
+	return &ingest.Pipeline{
+		Store: ix.store, Decoder: r.Decoder, Workers: min(r.Threads, maxWorkers),
+		Host: r.Host, IndexDir: r.IndexDir, Committed: ix.store.RequestUpkeep,
+	}, nil
+}
+
+// indexer is writer for a call that describes pictures.
+func (ix *Index) indexer(ctx context.Context, needed access) (*ingest.Pipeline, error) {
+	pipeline, err := ix.writer(needed)
+	if err != nil {
+		return nil, err
+	}
+	pipeline.Columns, err = ix.prepareColumns(ctx)
+	return pipeline, err
+}
+
+func (ix *Index) prepareColumns(ctx context.Context) ([]ingest.Column, error) {
+	return ingest.PrepareColumns(ctx, ix.store, ix.reader.Methods)
+}
+
+// convertAll turns a list of one side's values into the other side's. It keeps nil as nil.
+func convertAll[From, To any](values []From, convert func(From) To) []To {
+	if values == nil {
+		return nil
+	}
+	converted := make([]To, len(values))
+	for i, value := range values {
+		converted[i] = convert(value)
+	}
+	return converted
 }

@@ -3,6 +3,7 @@ package huedex
 import (
 	"slices"
 
+	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/ccv"
 	"github.com/huedex/huedex/method/color"
@@ -14,6 +15,7 @@ import (
 	"github.com/huedex/huedex/method/look"
 	"github.com/huedex/huedex/method/moments"
 	"github.com/huedex/huedex/method/sch"
+	"github.com/huedex/huedex/picture"
 )
 
 // builtIn is the one list of methods. The command line, the server, the
@@ -32,6 +34,12 @@ var builtIn = []method.Definition{
 	dsch.Definition,
 }
 
+var builtInMethods = &ingest.Methods{Definitions: builtIn}
+
+// NotIndexedError is the error for a method whose descriptors the index does not store.
+// Its Spec is the method to add, with [WithMethods] or `huedex index --method`.
+type NotIndexedError = method.NotIndexedError
+
 // DefaultMethod ranks a search by example.
 const DefaultMethod = "look"
 
@@ -40,24 +48,61 @@ func Methods() []method.Definition { return slices.Clone(builtIn) }
 
 // MethodNames returns the names of the built-in methods.
 func MethodNames() []string {
-	names := make([]string, len(builtIn))
-	for i, definition := range builtIn {
-		names[i] = definition.Name
-	}
-	return names
+	return convertAll(builtIn, func(definition method.Definition) string { return definition.Name })
 }
 
-// Method returns the built-in method that a spec names, such as "dsch" or "cumhist:bins=8x2x2,metric=l1".
-func Method(spec string) (method.Configured, error) {
-	m, err := method.Parse(spec, builtIn...)
-	return m, mark(ErrInvalid, err)
+// Method returns the built-in method that a spec names, such as "dsch" or "hist:metric=l2".
+func Method(spec string) (method.Configured, error) { return builtInMethods.Parse(spec) }
+
+// Description is what a method makes of a picture.
+type Description struct {
+	// Method is the spec.
+	Method string
+	// Descriptor is the bytes that an index stores.
+	Descriptor []byte
+	// Values are the same, decoded into a form that encodes as readable JSON.
+	Values any
 }
 
-// defaultSpecs are what a new index stores.
-func defaultSpecs() []string {
-	var specs []string
-	for _, definition := range builtIn {
-		specs = append(append(specs, definition.Name), definition.AlsoIndexed...)
+// Describe returns a picture's descriptor under a method. It needs no index, and
+// takes a picture of any size; an index uses [picture.WorkingSide].
+func Describe(p *picture.Picture, spec string) (Description, error) {
+	m, err := Method(spec)
+	if err != nil {
+		return Description{}, err
 	}
-	return specs
+	descriptor := method.Descriptor(m, p)
+	return Description{Method: m.Spec, Descriptor: descriptor, Values: m.Describe(descriptor)}, nil
+}
+
+// Comparison is how alike two pictures are under one method.
+type Comparison struct {
+	Method string
+	// Score is in [0, 1].
+	Score float64
+	// Raw is the paper's own measure, if RawKind names one.
+	Raw     float64
+	RawKind method.RawKind
+}
+
+// Compare scores b as a hit for the example a, under each method that is named,
+// or else under all. It needs no index.
+func Compare(a, b *picture.Picture, specs ...string) ([]Comparison, error) {
+	if len(specs) == 0 {
+		specs = MethodNames()
+	}
+	comparisons := make([]Comparison, len(specs))
+	for i, spec := range specs {
+		m, err := Method(spec)
+		if err != nil {
+			return nil, err
+		}
+		scorer, err := m.Prepare(method.Query{Likes: [][]byte{method.Descriptor(m, a)}})
+		if err != nil {
+			return nil, err
+		}
+		score := scorer.Score(method.Descriptor(m, b))
+		comparisons[i] = Comparison{Method: m.Spec, Score: score.Value, Raw: score.Raw, RawKind: m.Raw}
+	}
+	return comparisons, nil
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/picture"
@@ -41,17 +41,17 @@ func (o PaletteOptions) of(descriptor []byte) []Swatch {
 	return color.Palette(descriptor, cmp.Or(o.Colors, DefaultPictureColors), o.Background)
 }
 
-func colorMethod() method.Configured { return mustMethod(color.Definition.Name) }
-
 // PaletteOf returns a picture's main colors, largest share first. It needs no index.
 func PaletteOf(p *picture.Picture, options PaletteOptions) []Swatch {
-	return options.of(method.Descriptor(colorMethod(), p))
+	m, _ := builtInMethods.Known(color.Definition.Name)
+	return options.of(method.Descriptor(m, p))
 }
 
-// PaletteOf returns a picture's main colors. For an indexed one, even if it is offline, nothing is decoded.
+// PaletteOf returns a picture's main colors. For an indexed one, even if it is offline,
+// nothing is decoded.
 func (ix *Index) PaletteOf(ctx context.Context, source Source, options PaletteOptions) ([]Swatch, error) {
-	return inSnapshot(ctx, ix, func(s snapshot) ([]Swatch, error) {
-		_, descriptor, err := s.describe(ctx, ix.decoder, colorMethod(), source)
+	return search.Read(ctx, ix.reader, func(s *search.Snapshot) ([]Swatch, error) {
+		_, descriptor, err := s.Describe(ctx, s.BuiltIn(color.Definition), source.named)
 		if err != nil {
 			return nil, err
 		}
@@ -63,23 +63,19 @@ func (ix *Index) PaletteOf(ctx context.Context, source Source, options PaletteOp
 // query's filter and minimum score; 0 means DefaultCollectionColors. The zero
 // query is the whole index.
 func (ix *Index) Palette(ctx context.Context, q Query, colors int) ([]Swatch, error) {
-	return withSelection(ctx, ix, q, func(s snapshot, selected selection) ([]Swatch, error) {
-		collection := color.NewCollection(q.Background)
-		if err := s.eachPalette(selected, collection.Add); err != nil {
-			return nil, err
-		}
-		return collection.Palette(cmp.Or(colors, DefaultCollectionColors)), nil
+	return search.Run(ctx, ix.reader, q.internal(), func(plan *search.Plan) ([]Swatch, error) {
+		return plan.Pictures().Palette(cmp.Or(colors, DefaultCollectionColors))
 	})
 }
 
-// eachPalette visits the color descriptor of each selected picture.
-func (s snapshot) eachPalette(selected selection, visit func(descriptor []byte)) error {
-	column, err := s.column(colorMethod())
-	if err != nil {
-		return err
-	}
-	return s.Rows(selected.Selection, column, func(_ store.ID, descriptors [][]byte) error {
-		visit(descriptors[0])
-		return nil
+// PaletteAmong returns the main colors of some pictures taken together, indexed
+// or not. The default is DefaultCollectionColors.
+func (ix *Index) PaletteAmong(ctx context.Context, pictures []Source, options PaletteOptions) ([]Swatch, error) {
+	return search.Read(ctx, ix.reader, func(s *search.Snapshot) ([]Swatch, error) {
+		given, err := s.Among(ctx, unwrapSources(pictures), options.Background)
+		if err != nil {
+			return nil, err
+		}
+		return given.Palette(cmp.Or(options.Colors, DefaultCollectionColors))
 	})
 }

@@ -1,14 +1,46 @@
 package huedex
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"strconv"
+	"image"
 	"time"
 
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/picture"
 )
+
+// Source names a picture, in the index or outside it. The zero value is no picture.
+type Source struct{ named search.Source }
+
+// ID names an indexed picture by its id.
+func ID(id string) Source { return Source{search.Source{Kind: search.ByID, Name: id}} }
+
+// Key names an added picture by the caller's key.
+func Key(key string) Source { return Source{search.Source{Kind: search.ByKey, Name: key}} }
+
+// File names a picture file, which need not be indexed.
+func File(path string) Source { return Source{search.Source{Kind: search.ByPath, Name: path}} }
+
+// Bytes is a picture file's content.
+func Bytes(data []byte) Source { return Source{search.Source{Kind: search.ByBytes, Data: data}} }
+
+// Image is a decoded, upright sRGB picture.
+func Image(img image.Image) Source { return Source{search.Source{Kind: search.ByImage, Image: img}} }
+
+func (s Source) String() string { return s.named.String() }
+
+// Decode returns the pixels of a [File], [Bytes] or [Image], at most side on the long side.
+// A nil decoder is the default one.
+func (s Source) Decode(ctx context.Context, decoder *picture.Decoder, side int) (*picture.Picture, error) {
+	return s.named.Decode(ctx, cmp.Or(decoder, new(picture.Decoder)), side)
+}
+
+func unwrapSources(sources []Source) []search.Source {
+	return convertAll(sources, func(source Source) search.Source { return source.named })
+}
 
 // Record is an indexed picture. It has either a Path or a Key.
 type Record struct {
@@ -40,14 +72,16 @@ type Record struct {
 func publicRecord(roots crawl.Roots, stored store.Record) Record {
 	record := Record{
 		ID: stored.ID.String(), Missing: stored.Missing, Hash: stored.Hash, Bytes: stored.Bytes,
-		Format: stored.Format, Width: stored.Width, Height: stored.Height, Taken: stored.Taken, Tags: stored.Tags,
+		Format: stored.Format, Width: stored.Width, Height: stored.Height,
+		Taken: stored.Taken, Tags: stored.Tags,
 	}
 	folder, inFolder := roots.Folder(stored.Folder)
 	if !inFolder {
 		record.Key = stored.Key
 		return record
 	}
-	record.Path, record.Offline = crawl.Tree{Root: folder.Path}.Path(stored.Key), folder.Offline
+	record.Path = crawl.Tree{Root: folder.Path}.Path(stored.Key)
+	record.Offline = folder.Offline
 	if folder.Host != roots.Host {
 		record.Host = folder.Host
 	}
@@ -62,101 +96,42 @@ func publicRecords(roots crawl.Roots, stored []store.Record) []Record {
 	return records
 }
 
-func parseID(text string) (store.ID, bool) {
-	id, err := strconv.ParseInt(text, 10, 64)
-	return store.ID(id), err == nil && id > 0
-}
-
-// snapshot is one consistent view of an index.
-type snapshot struct {
-	store.View
-	roots crawl.Roots
-}
-
-// inSnapshot returns what get finds in the index as it is now.
-func inSnapshot[T any](ctx context.Context, ix *Index, get func(snapshot) (T, error)) (T, error) {
-	return store.Read(ctx, ix.store, func(view store.View) (value T, err error) {
-		roots, err := ix.roots(view)
-		if err != nil {
-			return value, err
-		}
-		return get(snapshot{view, roots})
-	})
-}
-
-// lookUp returns the record that a source names, or false.
-func (s snapshot) lookUp(source Source) (store.Record, bool, error) {
-	switch source.kind {
-	case byID:
-		id, valid := parseID(source.name)
-		if !valid {
-			return store.Record{}, false, nil
-		}
-		records, err := s.Records([]store.ID{id})
-		if len(records) == 0 {
-			return store.Record{}, false, err
-		}
-		return records[0], true, err
-	case byKey:
-		return s.Find(store.Uploads, source.name)
-	case byPath:
-		return s.lookUpPath(source.name)
-	}
-	return store.Record{}, false, nil
-}
-
-// lookUpPath tries a link under its own name first, and then its target.
-func (s snapshot) lookUpPath(path string) (store.Record, bool, error) {
-	for _, resolve := range []func(string) (string, error){crawl.ResolveParent, crawl.Resolve} {
-		resolved, err := resolve(path)
-		if err != nil {
-			return store.Record{}, false, err
-		}
-		if folder, key, inside := s.roots.Locate(resolved); inside {
-			if record, found, err := s.Find(folder.ID, key); found || err != nil {
-				return record, found, err
-			}
-		}
-	}
-	return store.Record{}, false, nil
-}
-
-func (s snapshot) require(source Source) (store.Record, error) {
-	record, found, err := s.lookUp(source)
-	if err == nil && !found {
-		err = fmt.Errorf("%s is %w", source, ErrNotFound)
-	}
-	return record, err
-}
-
 // Get returns the record of a picture that is named by [ID], [Key] or [File].
 func (ix *Index) Get(ctx context.Context, source Source) (Record, error) {
-	return inSnapshot(ctx, ix, func(s snapshot) (Record, error) {
-		stored, err := s.require(source)
+	return search.Read(ctx, ix.reader, func(s *search.Snapshot) (Record, error) {
+		stored, err := s.Require(source.named)
 		if err != nil {
 			return Record{}, err
 		}
-		return publicRecord(s.roots, stored), nil
+		return publicRecord(s.Roots, stored), nil
 	})
 }
 
 // List returns up to limit pictures that pass a filter, in order of id. For the
 // next page, pass the last id as after.
 func (ix *Index) List(ctx context.Context, filter Filter, after string, limit int) ([]Record, error) {
-	afterID, valid := parseID(after)
+	afterID, valid := search.ParseID(after)
 	if after != "" && !valid {
-		return nil, invalidf("%q is not an id", after)
+		return nil, store.Invalidf("%q is not an id", after)
 	}
-	limit, err := pageSize(limit)
+	limit, err := search.PageSize(limit)
 	if err != nil {
 		return nil, err
 	}
-	return inSnapshot(ctx, ix, func(s snapshot) ([]Record, error) {
-		compiled, err := filter.compile(s)
+	return search.Read(ctx, ix.reader, func(s *search.Snapshot) ([]Record, error) {
+		compiled, err := s.Compile(search.Filter(filter))
 		if err != nil {
 			return nil, err
 		}
 		stored, err := s.List(store.Listing{Filter: compiled, After: afterID, Limit: limit})
-		return publicRecords(s.roots, stored), err
+		return publicRecords(s.Roots, stored), err
 	})
+}
+
+// Load returns a picture's pixels, at most side on its long side. For an added
+// picture they come from its reduced copy. A picture that is named by id is never
+// read from outside the indexed folders, even if a link leads there; that, and a
+// file that is offline or on another host, gives [ErrUnavailable].
+func (ix *Index) Load(ctx context.Context, source Source, side int) (*picture.Picture, error) {
+	return ix.reader.Load(ctx, source.named, side)
 }

@@ -1,22 +1,20 @@
 package huedex
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"strconv"
-	"strings"
 
-	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/query"
 )
 
-// The limits of a search.
+// The limits of a search: 20 hits unless more are asked for, a million at most,
+// and 1,000 pictures in a query.
 const (
-	DefaultTop  = 20
-	MaxTop      = 1_000_000
-	MaxExamples = 1000
+	DefaultTop  = search.DefaultTop
+	MaxTop      = search.MaxTop
+	MaxExamples = search.MaxExamples
 )
 
 // Query says what to look for. Its parts combine as a product of scores. With
@@ -31,7 +29,7 @@ type Query struct {
 	Colors *query.Query
 	// Sketch is a rough painting, in which transparent means anything.
 	Sketch Source
-	// Background is how much of a plain backdrop counts among a picture's colors. The default is none.
+	// Background is how much of a backdrop counts among a picture's colors. The default is none.
 	Background Background
 	// Method is a spec such as "dsch" or "hist:metric=l2". The default is look for
 	// examples, or the index's first method if it lacks look, and color for the rest.
@@ -49,6 +47,36 @@ type Query struct {
 	Explain bool
 	// Palette gives each hit up to this many of its main colors, if the index has the method color.
 	Palette int
+}
+
+// Filter passes the pictures that meet all its conditions. The zero value passes every picture.
+type Filter struct {
+	// Where is a condition on tags and files, such as "category=shoes and price<50".
+	Where string
+	// And are more such conditions. Each is parsed alone, so none can undo another.
+	And []string
+	// Folders passes the files under any of these paths.
+	Folders []string
+	// Types passes any of these formats, such as "jpeg" and "png".
+	Types []string
+	// MinWidth and MinHeight are in pixels.
+	MinWidth, MinHeight int
+	// Orientation is "landscape", "portrait" or "square".
+	Orientation string
+	// Taken is a year, month or day, or a range of them: "2024", "2023-06..2024-02-15", "2020..".
+	Taken string
+	// LiteralFolders compares folders, in Where too, as text with the paths that records
+	// have. No link is followed, so a stranger's filter learns nothing of the disk.
+	LiteralFolders bool
+}
+
+func (q Query) internal() search.Query {
+	return search.Query{
+		Like: unwrapSources(q.Like), Unlike: unwrapSources(q.Unlike),
+		Text: q.Text, Colors: q.Colors, Sketch: q.Sketch.named, Background: q.Background,
+		Method: q.Method, Filter: search.Filter(q.Filter), MinScore: q.MinScore,
+		Top: q.Top, After: q.After, Explain: q.Explain, Palette: q.Palette,
+	}
 }
 
 // Results is one page of hits, best first, with ties in order of id.
@@ -76,75 +104,20 @@ type Hit struct {
 	Palette []Swatch
 }
 
+// Reason says which of a hit's colors answer one part of a query, and how well.
+type Reason = color.Reason
+
 // Search returns the pictures that best match a query. In an embedded index the
 // answer is exact: the same as comparing the query with every picture.
 func (ix *Index) Search(ctx context.Context, q Query) (Results, error) {
-	top, err := pageSize(q.Top)
-	if err != nil {
-		return Results{}, err
-	}
-	after, err := parseCursor(q.After)
-	if err != nil {
-		return Results{}, err
-	}
-	return withSelection(ctx, ix, q, func(s snapshot, selected selection) (Results, error) {
-		// One more than asked shows whether there is another page.
-		found, err := s.Search(store.Plan{Selection: selected.Selection, Top: top + 1, After: after, Threads: ix.threads})
-		if err != nil {
-			return Results{}, err
-		}
-		results := Results{Method: selected.lead.Spec, Raw: selected.lead.Raw, Uncovered: found.Uncovered}
-		if len(found.Hits) > top {
-			found.Hits = found.Hits[:top]
-			results.Next = formatCursor(found.Hits[top-1])
-		}
-		if results.Hits, err = s.hits(found.Hits); err != nil {
-			return Results{}, err
-		}
-		return results, s.annotate(results.Hits, q, selected)
+	return search.Run(ctx, ix.reader, q.internal(), func(plan *search.Plan) (Results, error) {
+		page, err := plan.Page(ctx)
+		hits := convertAll(page.Hits, func(hit search.Hit) Hit {
+			record := publicRecord(plan.Roots, hit.Record)
+			return Hit{Record: record, Score: hit.Score, Raw: hit.Raw, Why: hit.Why, Palette: hit.Palette}
+		})
+		return Results{
+			Hits: hits, Next: page.Next, Method: page.Lead.Spec, Raw: page.Lead.Raw, Uncovered: page.Uncovered,
+		}, err
 	})
 }
-
-func (s snapshot) hits(found []store.Hit) ([]Hit, error) {
-	ids := make([]store.ID, len(found))
-	for i, hit := range found {
-		ids[i] = hit.ID
-	}
-	records, err := s.Records(ids)
-	hits := make([]Hit, 0, len(records))
-	for _, hit := range found {
-		// A shared index may have lost a picture since it ranked it.
-		if len(records) > 0 && records[0].ID == hit.ID {
-			hits = append(hits, Hit{Record: publicRecord(s.roots, records[0]), Score: hit.Score, Raw: hit.Raw})
-			records = records[1:]
-		}
-	}
-	return hits, err
-}
-
-func pageSize(asked int) (int, error) {
-	if asked < 0 || asked > MaxTop {
-		return 0, invalidf("the number of results must be from 1 to %d, not %d", MaxTop, asked)
-	}
-	return cmp.Or(asked, DefaultTop), nil
-}
-
-// A cursor is the last hit's exact score and its id, so a page costs the same at any depth.
-func formatCursor(last store.Hit) string {
-	return fmt.Sprintf("%s_%s", strconv.FormatFloat(last.Score, 'g', -1, 64), last.ID)
-}
-
-func parseCursor(cursor string) (*store.Hit, error) {
-	if cursor == "" {
-		return nil, nil
-	}
-	scoreText, idText, _ := strings.Cut(cursor, "_")
-	score, err := strconv.ParseFloat(scoreText, 64)
-	id, valid := parseID(idText)
-	if err != nil || !valid || !isScore(score) {
-		return nil, invalidf("%q is not the next of a page", cursor)
-	}
-	return &store.Hit{ID: id, Score: score}, nil
-}
-
-func isScore(score float64) bool { return score >= 0 && score <= 1 }

@@ -1,11 +1,11 @@
 package huedex
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/internal/store"
 )
 
@@ -42,55 +42,112 @@ type MethodStatus struct {
 	// DescriptorBytes is the size of one descriptor, and Bytes that of all, with their accelerators.
 	DescriptorBytes int
 	Bytes           int64
-	// SharedWith names the method whose descriptors this one reads, as cumhist does those of hist. Bytes is then 0.
+	// SharedWith names the method whose descriptors this one reads, as cumhist does those of
+	// hist. Bytes is then 0.
 	SharedWith string
 }
 
 // Status sums up the index.
 func (ix *Index) Status(ctx context.Context) (Status, error) {
-	return inSnapshot(ctx, ix, func(s snapshot) (Status, error) {
+	return search.Read(ctx, ix.reader, func(s *search.Snapshot) (Status, error) {
 		totals, err := s.Totals()
 		if err != nil {
 			return Status{}, err
 		}
-		status := Status{Uploads: totals.Pictures[store.Uploads], Missing: totals.Missing, Skipped: totals.Skipped, Bytes: totals.Bytes}
+		status := Status{
+			Uploads: totals.Pictures[store.Uploads], Missing: totals.Missing,
+			Skipped: totals.Skipped, Bytes: totals.Bytes,
+		}
 		for _, count := range totals.Pictures {
 			status.Pictures += count
 		}
-		for _, folder := range s.roots.Folders {
-			described := FolderStatus{Path: folder.Path, Pictures: totals.Pictures[folder.ID], Offline: folder.Offline, Exclude: folder.Exclude}
-			if folder.Host != ix.host {
-				described.Host = folder.Host
-			}
-			status.Folders = append(status.Folders, described)
+		for _, folder := range s.Roots.Folders {
+			status.Folders = append(status.Folders, folderStatus(s.Roots, folder, totals))
 		}
 		columns, err := s.Columns()
 		for _, column := range columns {
-			described := MethodStatus{Spec: column.Spec, Pictures: totals.Described[column], Stale: true, DescriptorBytes: column.Width, Bytes: totals.ColumnBytes[column]}
-			if _, known := currentMethod(column); !known {
-				status.Methods = append(status.Methods, described)
-			}
-			for _, name := range MethodNames() {
-				if m, reads := readerOf(column, name); reads {
-					described.Spec, described.Stale = m.Spec, ingest.ColumnOf(m) != column
-					status.Methods = append(status.Methods, described)
-					described.Bytes, described.SharedWith = 0, cmp.Or(described.SharedWith, m.Spec)
-				}
-			}
+			status.Methods = append(status.Methods, methodStatuses(s.Methods, column, totals)...)
 		}
 		return status, err
 	})
 }
 
+func folderStatus(roots crawl.Roots, folder store.Folder, totals store.Totals) FolderStatus {
+	status := FolderStatus{
+		Path: folder.Path, Pictures: totals.Pictures[folder.ID], Offline: folder.Offline, Exclude: folder.Exclude,
+	}
+	if folder.Host != roots.Host {
+		status.Host = folder.Host
+	}
+	return status
+}
+
+// methodStatuses describes each method that reads a column, or else the column itself.
+func methodStatuses(methods *ingest.Methods, column store.Column, totals store.Totals) []MethodStatus {
+	status := MethodStatus{
+		Spec: column.Spec, Pictures: totals.Described[column], Stale: true,
+		DescriptorBytes: column.Width, Bytes: totals.ColumnBytes[column],
+	}
+	readers := methods.Readers(column)
+	if len(readers) == 0 {
+		return []MethodStatus{status}
+	}
+	var statuses []MethodStatus
+	for _, m := range readers {
+		status.Spec = m.Spec
+		status.Stale = ingest.ColumnOf(m) != column
+		statuses = append(statuses, status)
+		status.Bytes = 0
+		status.SharedWith = readers[0].Spec
+	}
+	return statuses
+}
+
 // Skipped lists up to limit of the files that gave no picture; 0 means all.
 func (ix *Index) Skipped(ctx context.Context, limit int) ([]Skipped, error) {
-	return inSnapshot(ctx, ix, func(s snapshot) ([]Skipped, error) {
+	return search.Read(ctx, ix.reader, func(s *search.Snapshot) ([]Skipped, error) {
 		skips, err := s.Skips(limit)
-		skipped := make([]Skipped, len(skips))
-		for i, skip := range skips {
-			folder, _ := s.roots.Folder(skip.Folder)
-			skipped[i] = Skipped{Path: crawl.Tree{Root: folder.Path}.Path(skip.Key), Kind: skip.Kind, Reason: skip.Reason, Known: true}
-		}
-		return skipped, err
+		return convertAll(skips, func(skip store.Skip) Skipped {
+			folder, _ := s.Roots.Folder(skip.Folder)
+			path := crawl.Tree{Root: folder.Path}.Path(skip.Key)
+			return Skipped{Path: path, Kind: skip.Kind, Reason: skip.Reason, Known: true}
+		}), err
 	})
+}
+
+// Problem is one finding of [Index.Check] or [Index.Repair].
+type Problem struct {
+	Description string
+	Repaired    bool
+}
+
+func publicProblems(problems []store.Problem) []Problem {
+	return convertAll(problems, func(problem store.Problem) Problem { return Problem(problem) })
+}
+
+// Check verifies the index's checksums and consistency, and changes nothing.
+func (ix *Index) Check(ctx context.Context) ([]Problem, error) {
+	pipeline, err := ix.writer(wholeIndex)
+	if err != nil {
+		return nil, err
+	}
+	problems, err := pipeline.Store.Check(ctx, false)
+	return publicProblems(problems), err
+}
+
+// Repair is [Index.Check] that also rebuilds damaged descriptors, from the files
+// and from the copies of added pictures. It never drops a picture or a tag.
+func (ix *Index) Repair(ctx context.Context) ([]Problem, error) {
+	pipeline, err := ix.writer(wholeIndex)
+	if err != nil {
+		return nil, err
+	}
+	problems, err := pipeline.Store.Check(ctx, true)
+	if err == nil {
+		pipeline.Columns, err = ix.prepareColumns(ctx)
+	}
+	if err == nil {
+		err = pipeline.Fill(ctx)
+	}
+	return publicProblems(problems), err
 }

@@ -2,28 +2,28 @@ package huedex
 
 import (
 	"context"
-	"encoding/json"
-	"maps"
 	"strconv"
-	"strings"
 
-	"github.com/huedex/huedex/internal/search/where"
+	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/tag"
 )
 
-// The limits of a picture's tags, as they are given in one call.
+// The limits of a picture's tags, as they are given in one call: 256 bytes for a name,
+// 16 KiB for a value, and 1,000 values.
 const (
-	MaxTagNameBytes  = 256
-	MaxTagValueBytes = 16 << 10
-	MaxTagValues     = 1000
+	MaxTagNameBytes  = ingest.MaxTagNameBytes
+	MaxTagValueBytes = ingest.MaxTagValueBytes
+	MaxTagValues     = ingest.MaxTagValues
 )
 
 type (
 	// Tags are a picture's labels: for each name, one value or several.
-	Tags = store.Tags
+	Tags = tag.Set
 	// Value is a tag's value. Text is how it was written, and IsNumber says
 	// whether ranges such as price<50 apply to it.
-	Value = store.Value
+	Value = tag.Value
 )
 
 // Text returns a value that is text, even if it looks like a number.
@@ -34,8 +34,9 @@ func Number(number float64) Value {
 	return Value{Text: strconv.FormatFloat(number, 'f', -1, 64), IsNumber: true}
 }
 
-// ParseValue reads typed text: a plain decimal such as 49.90 is a number, and all else, such as 007, is text.
-func ParseValue(text string) Value { return store.ParseValue(text) }
+// ParseValue reads typed text: a plain decimal such as 49.90 is a number,
+// and all else, such as 007, is text.
+func ParseValue(text string) Value { return tag.ParseValue(text) }
 
 // TagChange edits one picture's tags.
 type TagChange struct {
@@ -48,41 +49,6 @@ type TagChange struct {
 	Set Tags
 }
 
-// Tag makes all the changes, or none.
-func (ix *Index) Tag(ctx context.Context, changes ...TagChange) error {
-	edits, err := inSnapshot(ctx, ix, func(s snapshot) ([]store.TagChange, error) {
-		edits := make([]store.TagChange, len(changes))
-		for i, change := range changes {
-			record, err := s.require(change.Picture)
-			if err == nil {
-				err = checkTags(change.Set)
-			}
-			if err != nil {
-				return nil, &ChangeError{Index: i, Err: err}
-			}
-			edits[i] = store.TagChange{ID: record.ID, Clear: change.Clear, Set: replacingSpellings(change.Set, record.Tags)}
-		}
-		return edits, nil
-	})
-	if err != nil || len(edits) == 0 {
-		return err
-	}
-	return ix.apply(ctx, &store.Batch{Tags: edits})
-}
-
-// replacingSpellings extends a change to remove the stored names that are other spellings of its own.
-func replacingSpellings(set, stored Tags) Tags {
-	extended := maps.Clone(set)
-	for old := range stored {
-		for name := range set {
-			if _, kept := set[old]; !kept && where.SameName(old, name) {
-				extended[old] = nil
-			}
-		}
-	}
-	return extended
-}
-
 // ChangeError says which of the changes given to [Index.Tag] is wrong.
 type ChangeError struct {
 	Index int
@@ -92,32 +58,29 @@ type ChangeError struct {
 func (e *ChangeError) Error() string { return e.Err.Error() }
 func (e *ChangeError) Unwrap() error { return e.Err }
 
-func checkTags(tags Tags) error {
-	count := 0
-	for name, values := range tags {
-		if strings.TrimSpace(name) == "" || where.IsProperty(name) {
-			return invalidf("a tag's name cannot be blank or start with \"file.\", as %q does", name)
-		}
-		if err := checkText("a tag's name", name, MaxTagNameBytes); err != nil {
-			return err
-		}
-		if count += len(values); count > MaxTagValues {
-			return invalidf("a picture can be given at most %d tag values", MaxTagValues)
-		}
-		for _, value := range values {
-			if err := checkText("the value of "+name, value.Text, MaxTagValueBytes); err != nil {
-				return err
+// Tag makes all the changes, or none.
+func (ix *Index) Tag(ctx context.Context, changes ...TagChange) error {
+	edits, err := search.Read(ctx, ix.reader, func(s *search.Snapshot) ([]store.TagChange, error) {
+		edits := make([]store.TagChange, len(changes))
+		for i, change := range changes {
+			record, err := s.Require(change.Picture.named)
+			if err == nil {
+				edits[i], err = ingest.Retag(record, change.Clear, change.Set)
 			}
-			if _, finite := value.Number(); value.IsNumber && (!finite || !json.Valid([]byte(value.Text))) {
-				return invalidf("the value of %s is not a finite number: %q", name, value.Text)
+			if err != nil {
+				return nil, &ChangeError{Index: i, Err: err}
 			}
 		}
+		return edits, nil
+	})
+	if err != nil || len(edits) == 0 {
+		return err
 	}
-	return nil
+	_, err = ix.store.Apply(ctx, &store.Batch{Tags: edits})
+	return err
 }
 
-func withoutEmpty(tags Tags) Tags {
-	tags = maps.Clone(tags)
-	maps.DeleteFunc(tags, func(_ string, values []Value) bool { return len(values) == 0 })
-	return tags
+// TagNames lists, in order, the names under which some picture has a tag.
+func (ix *Index) TagNames(ctx context.Context) ([]string, error) {
+	return search.Read(ctx, ix.reader, (*search.Snapshot).TagNames)
 }

@@ -22,6 +22,25 @@ type Definition struct {
 	New func(options map[string]string) (Method, error)
 }
 
+// CheckDefinitions says why some definitions cannot be used together.
+func CheckDefinitions(definitions []Definition) error {
+	for i, d := range definitions {
+		sameName := func(other Definition) bool { return other.Name == d.Name }
+		noChoices := func(option Option) bool { return len(option.Choices) == 0 }
+		switch {
+		case d.Name == "" || strings.Trim(d.Name, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "":
+			return specErrorf("a method's name must be lowercase letters, digits, - or _, unlike %q", d.Name)
+		case slices.ContainsFunc(definitions[:i], sameName):
+			return specErrorf("two methods are named %s", d.Name)
+		case d.New == nil:
+			return specErrorf("the method %s has no New", d.Name)
+		case slices.ContainsFunc(d.Options, noChoices):
+			return specErrorf("each option of %s needs a first choice, which is its default", d.Name)
+		}
+	}
+	return nil
+}
+
 // RawKind is the name of a paper's own measure, or empty for a method that has none.
 type RawKind string
 

@@ -4,7 +4,9 @@ package method
 
 import (
 	"errors"
+	"fmt"
 	"image"
+	"slices"
 
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/query"
@@ -28,6 +30,16 @@ type Method interface {
 
 // ErrUnanswerable marks a query of a kind that the method does not answer.
 var ErrUnanswerable = errors.New("the method cannot answer this kind of query")
+
+// NotIndexedError is the error for a method whose descriptors an index does not store.
+type NotIndexedError struct {
+	// Spec is the method to add.
+	Spec string
+}
+
+func (e *NotIndexedError) Error() string {
+	return fmt.Sprintf("the index lacks the method %s; add it with: huedex index --method %[1]s", e.Spec)
+}
 
 // Column identifies a set of comparable descriptors.
 type Column struct {
@@ -56,6 +68,20 @@ type Query struct {
 	Sketch *picture.Picture
 	// Background is how much of a plain backdrop counts among a picture's colors.
 	Background Background
+}
+
+// CheckExamples is for a method that answers only queries by example, and whose
+// descriptors have width bytes.
+func (q Query) CheckExamples(width int) error {
+	if len(q.Likes) == 0 || q.Colors != nil || q.Sketch != nil {
+		return fmt.Errorf("%w: it needs an example picture", ErrUnanswerable)
+	}
+	for _, descriptor := range slices.Concat(q.Likes, q.Unlikes) {
+		if len(descriptor) != width {
+			return fmt.Errorf("a descriptor has %d bytes, not %d", len(descriptor), width)
+		}
+	}
+	return nil
 }
 
 // Background says how much of a plain backdrop counts among a picture's colors.
@@ -95,6 +121,14 @@ type Collector interface {
 	Floor() float64
 	// Offer scores a row, which may raise the floor. It ignores rows that are not allowed.
 	Offer(row int)
+}
+
+// Noter is a collector that scores later, if at all. A scan that knows how well a
+// row can score at most may tell it so, in place of an offer.
+type Noter interface {
+	Collector
+	// Note is Offer for a row whose score is at most ceiling.
+	Note(row int, ceiling float64)
 }
 
 // Drawer is a method that can show what it sees in a picture.

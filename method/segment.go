@@ -3,6 +3,7 @@ package method
 import (
 	"iter"
 	"math/bits"
+	"slices"
 )
 
 // MaxSegmentRows is the most rows that one segment holds.
@@ -43,11 +44,32 @@ func (b Blob) Slice(offset, length int) []byte {
 	return b.data[offset : offset+length : offset+length]
 }
 
+// Part returns a range of the blob as a blob of its own, without reading it.
+func (b Blob) Part(offset, length int) Blob {
+	part := Blob{data: b.data[offset : offset+length : offset+length]}
+	if b.verify != nil {
+		part.verify = func(within, length int) { b.verify(offset+within, length) }
+	}
+	return part
+}
+
 // Mask is a set of rows, one bit each. The nil mask has every row.
 type Mask []uint64
 
 // NewMask returns an empty set with room for count rows.
 func NewMask(count int) Mask { return make(Mask, (count+63)/64) }
+
+// Clone returns a copy that can be changed, in a segment of count rows.
+func (m Mask) Clone(count int) Mask {
+	if m != nil {
+		return slices.Clone(m)
+	}
+	all := NewMask(count)
+	for i := range all {
+		all[i] = ^uint64(0) >> max(0, i*64+64-count)
+	}
+	return all
+}
 
 // Has reports whether the row is in the set.
 func (m Mask) Has(row int) bool { return m == nil || m[row>>6]>>(row&63)&1 != 0 }

@@ -1,0 +1,157 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+
+	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/picture"
+)
+
+// ParseID reads an id as records show it.
+func ParseID(text string) (store.ID, bool) {
+	id, err := strconv.ParseInt(text, 10, 64)
+	return store.ID(id), err == nil && id > 0
+}
+
+// LookUp returns the record that a source names, or false.
+func (s *Snapshot) LookUp(source Source) (store.Record, bool, error) {
+	switch source.Kind {
+	case ByID:
+		id, valid := ParseID(source.Name)
+		if !valid {
+			return store.Record{}, false, nil
+		}
+		records, err := s.Records([]store.ID{id})
+		if len(records) == 0 {
+			return store.Record{}, false, err
+		}
+		return records[0], true, err
+	case ByKey:
+		return s.Find(store.Uploads, source.Name)
+	case ByPath:
+		return s.lookUpPath(source.Name)
+	}
+	return store.Record{}, false, nil
+}
+
+// lookUpPath tries a link under its own name first, and then its target.
+func (s *Snapshot) lookUpPath(path string) (store.Record, bool, error) {
+	for _, resolve := range []func(string) (string, error){crawl.ResolveParent, crawl.Resolve} {
+		resolved, err := resolve(path)
+		if err != nil {
+			return store.Record{}, false, err
+		}
+		folder, key, inside := s.Roots.Locate(resolved)
+		if !inside {
+			continue
+		}
+		if record, found, err := s.Find(folder.ID, key); found || err != nil {
+			return record, found, err
+		}
+	}
+	return store.Record{}, false, nil
+}
+
+// Require is LookUp with an error for a picture that is not in the index.
+func (s *Snapshot) Require(source Source) (store.Record, error) {
+	record, found, err := s.LookUp(source)
+	if err == nil && !found {
+		err = fmt.Errorf("%s is %w", source, store.ErrNotFound)
+	}
+	return record, err
+}
+
+// Content returns where the pixels of an indexed picture are: its file, or an upload's reduced
+// copy. It never leads outside the indexed folders or the scope, even if a link does.
+func (s *Snapshot) Content(record store.Record) (Source, error) {
+	folder, inFolder := s.Roots.Folder(record.Folder)
+	if !inFolder {
+		data, err := s.ReducedCopy(record)
+		return Source{Kind: ByBytes, Data: data}, err
+	}
+	unavailable := func(why string) (Source, error) {
+		err := fmt.Errorf("the file of id %q is %s", record.ID, why)
+		return Source{}, store.Mark(store.ErrUnavailable, err)
+	}
+	if folder.Host != s.Roots.Host {
+		return unavailable("on another host")
+	}
+	target, err := filepath.EvalSymlinks(crawl.Tree{Root: folder.Path}.Path(record.Key))
+	if err != nil || record.Missing {
+		return unavailable("offline or gone")
+	}
+	if !s.Reaches(target) {
+		return unavailable("a link that leads out of the indexed folders")
+	}
+	if stat, err := crawl.StatFile(target); err != nil || !stat.Regular {
+		return unavailable("no longer a file")
+	}
+	return Source{Kind: ByPath, Name: target}, nil
+}
+
+// Load returns a picture's pixels, at most side on the long side. It holds no snapshot
+// while it decodes.
+func (r *Reader) Load(ctx context.Context, source Source, side int) (*picture.Picture, error) {
+	if !source.isStored() {
+		return source.Decode(ctx, r.Decoder, side)
+	}
+	content, err := Read(ctx, r, func(s *Snapshot) (Source, error) {
+		record, err := s.Require(source)
+		if err != nil {
+			return Source{}, err
+		}
+		return s.Content(record)
+	})
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := content.Decode(ctx, r.Decoder, side)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return decoded, store.Mark(store.ErrUnavailable, err)
+}
+
+// Describe returns a picture's descriptor, from the index if that has a current one.
+// The id is 0 for a picture that is not indexed.
+func (s *Snapshot) Describe(ctx context.Context, m method.Method, source Source) (store.ID, []byte, error) {
+	record, err := s.Require(source)
+	indexed := err == nil
+	if !indexed && (source.isStored() || !errors.Is(err, store.ErrNotFound)) {
+		return 0, nil, err
+	}
+	if indexed && (source.isStored() || isCurrent(record, source.Name)) {
+		stored, err := s.Descriptor(record, ingest.ColumnOf(m))
+		if stored != nil || err != nil {
+			return record.ID, stored, err
+		}
+	}
+	if source.isStored() {
+		if source, err = s.Content(record); err != nil {
+			return 0, nil, err
+		}
+	}
+	working, err := source.Decode(ctx, s.Decoder, picture.WorkingSide)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer working.Release()
+	return record.ID, method.Descriptor(m, working), nil
+}
+
+// isCurrent reports whether a record is the best that is known of a file: the file is
+// unchanged, or offline.
+func isCurrent(record store.Record, path string) bool {
+	stat, err := crawl.StatFile(path)
+	if err != nil {
+		return !record.Missing
+	}
+	return crawl.Unchanged(record.Stamp, stat.Stamp)
+}

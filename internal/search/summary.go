@@ -1,0 +1,140 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color"
+	"github.com/huedex/huedex/query"
+	"github.com/huedex/huedex/tag"
+)
+
+// Pictures are what a palette or a count sums up: a query's selection, or some given pictures.
+type Pictures struct {
+	snapshot   *Snapshot
+	background method.Background
+	// indexed selects those that have records.
+	indexed store.Selection
+	// given is the number of pictures that a caller named one by one.
+	given int
+	// eachColor visits the color descriptor of every picture.
+	eachColor func(visit func(descriptor []byte)) error
+}
+
+// Pictures returns all that the plan selects.
+func (p *Plan) Pictures() Pictures {
+	eachColor := func(visit func([]byte)) error {
+		column, err := p.Column(p.colorMethod())
+		if err != nil {
+			return err
+		}
+		return p.Rows(p.Selection, []store.Column{column}, func(_ store.ID, descriptors [][]byte) error {
+			visit(descriptors[0])
+			return nil
+		})
+	}
+	return Pictures{snapshot: p.Snapshot, background: p.query.Background, indexed: p.Selection, eachColor: eachColor}
+}
+
+// Among returns some given pictures, indexed or not.
+func (s *Snapshot) Among(ctx context.Context, sources []Source, background method.Background) (Pictures, error) {
+	descriptors := make([][]byte, len(sources))
+	ids := store.IDs{}
+	for i, source := range sources {
+		id, descriptor, err := s.Describe(ctx, s.colorMethod(), source)
+		if err != nil {
+			return Pictures{}, err
+		}
+		descriptors[i] = descriptor
+		if id != 0 {
+			ids = append(ids, id)
+		}
+	}
+	eachColor := func(visit func([]byte)) error {
+		for _, descriptor := range descriptors {
+			visit(descriptor)
+		}
+		return nil
+	}
+	return Pictures{
+		snapshot: s, background: background, eachColor: eachColor,
+		indexed: store.Selection{Filter: ids}, given: len(sources),
+	}, nil
+}
+
+// Palette returns up to a number of main colors of the pictures taken together.
+func (p Pictures) Palette(colors int) ([]color.Swatch, error) {
+	collection := color.NewCollection(p.background)
+	if err := p.eachColor(collection.Add); err != nil {
+		return nil, err
+	}
+	return collection.Palette(colors), nil
+}
+
+// CountOptions has the fields of huedex.CountOptions, which documents them.
+type CountOptions struct {
+	Tags        []string
+	Colors      string
+	BasicColors bool
+}
+
+// Counts has the fields of huedex.Counts, which documents them.
+type Counts struct {
+	Pictures int
+	Tags     map[string][]tag.Count
+	Colors   []color.Count
+}
+
+// Count counts the pictures, and those that have each tag value and color.
+func (p Pictures) Count(options CountOptions) (Counts, error) {
+	colors, err := parsePlainColors(options.Colors)
+	if err != nil {
+		return Counts{}, err
+	}
+	found, err := p.snapshot.Counts(p.indexed, options.Tags)
+	if err != nil {
+		return Counts{}, err
+	}
+	counts := Counts{Pictures: max(found.Pictures, p.given), Tags: map[string][]tag.Count{}}
+	for _, name := range options.Tags {
+		counts.Tags[name] = byFrequency(found.Values[name])
+	}
+	if len(colors) > 0 || options.BasicColors {
+		counter := color.NewCounter(p.background, colors...)
+		err = p.eachColor(counter.Add)
+		counts.Colors = counter.Counts()
+	}
+	return counts, err
+}
+
+func parsePlainColors(text string) ([]query.Color, error) {
+	if text == "" {
+		return nil, nil
+	}
+	parsed, err := query.Parse(text)
+	if err != nil {
+		return nil, store.Mark(store.ErrInvalid, err)
+	}
+	var colors []query.Color
+	for _, part := range parsed.Parts {
+		if part != (query.Part{Color: part.Color}) {
+			return nil, store.Invalidf("only plain colors can be counted, not %q", part)
+		}
+		colors = append(colors, part.Color)
+	}
+	return colors, nil
+}
+
+func byFrequency(pictures map[tag.Value]int) []tag.Count {
+	counts := make([]tag.Count, 0, len(pictures))
+	for value, count := range pictures {
+		counts = append(counts, tag.Count{Value: value, Pictures: count})
+	}
+	slices.SortFunc(counts, func(a, b tag.Count) int {
+		return cmp.Or(b.Pictures-a.Pictures, cmp.Compare(a.Value.Text, b.Value.Text))
+	})
+	return counts
+}
