@@ -4,28 +4,26 @@ package method
 // move away from them: 1 minus the square of the nearest one's score. Squaring
 // spares the pictures that are only vaguely alike.
 func Avoid(m Method, unlikes [][]byte, background Background) (Scorer, error) {
-	scorers := make(aversion, len(unlikes))
+	var a aversion
 	for i := range unlikes {
-		var err error
-		if scorers[i], err = m.Prepare(Query{Likes: unlikes[i : i+1], Background: background}); err != nil {
+		scorer, err := m.Prepare(Query{Likes: unlikes[i : i+1], Background: background})
+		if err != nil {
 			return nil, err
 		}
+		a.unwanted = append(a.unwanted, scorer)
 	}
-	return scorers, nil
+	return a, nil
 }
 
-type aversion []Scorer
+type aversion struct {
+	ScanAll
+	unwanted []Scorer
+}
 
 func (a aversion) Score(descriptor []byte) Score {
 	nearest := 0.0
-	for _, unwanted := range a {
-		nearest = max(nearest, unwanted.Score(descriptor).Value)
+	for _, scorer := range a.unwanted {
+		nearest = max(nearest, scorer.Score(descriptor).Value)
 	}
 	return Score{Value: 1 - nearest*nearest}
-}
-
-func (aversion) Scan(segment Segment, collector Collector) {
-	for row := range segment.Allowed.Rows(segment.Count) {
-		collector.Offer(row)
-	}
 }

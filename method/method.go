@@ -105,6 +105,16 @@ type Scorer interface {
 	Scan(segment Segment, collector Collector)
 }
 
+// ScanAll is the Scan of a scorer that has no shortcut. Embed it.
+type ScanAll struct{}
+
+// Scan offers every allowed row.
+func (ScanAll) Scan(segment Segment, collector Collector) {
+	for row := range segment.Allowed.Rows(segment.Count) {
+		collector.Offer(row)
+	}
+}
+
 // Score says how well a picture matches.
 type Score struct {
 	// Value is in [0, 1], and higher is better.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/huedex/huedex/internal/ingest/table"
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/tag"
 )
 
 // Entry is one row of a table.
@@ -135,12 +136,12 @@ func (t *Table) Entries() iter.Seq[Entry] {
 				entry.Tags = store.Tags{}
 				break
 			}
-			for tag, text := range t.cells(row) {
-				value := store.Value{Text: store.Typed(text)}
-				if !hasName(t.options.Text, tag) {
-					value = t.numbers[tag].read(text)
+			for name, text := range t.cells(row) {
+				value := store.Value{Text: tag.Normalize(text)}
+				if !hasName(t.options.Text, name) {
+					value = t.numbers[name].read(text)
 				}
-				entry.Tags.Add(tag, value)
+				entry.Tags.Add(name, value)
 			}
 			if !yield(entry) {
 				return

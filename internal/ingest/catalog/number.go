@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/tag"
 )
 
 // Spreadsheets save numbers as they show them: 1,234.50 or 1.234,50 or $49.90.
@@ -108,13 +109,13 @@ func (c *numberColumn) read(text string) store.Value {
 	}
 	if c.commas > 0 && c.points == 0 && !c.lists {
 		pattern, decimal = commaStyle, ','
-	} else if value := store.ParseValue(text); value.IsNumber || c.lists {
+	} else if value := tag.ParseValue(text); value.IsNumber || c.lists {
 		return value
 	}
 	if !pattern().MatchString(number) {
-		return store.Value{Text: store.Typed(text)}
+		return store.Value{Text: tag.Normalize(text)}
 	}
-	value := store.ParseValue(strings.Map(func(r rune) rune {
+	value := tag.ParseValue(strings.Map(func(r rune) rune {
 		switch {
 		case r == decimal:
 			return '.'
@@ -124,7 +125,7 @@ func (c *numberColumn) read(text string) store.Value {
 		return -1
 	}, number))
 	if !value.IsNumber {
-		value.Text = store.Typed(text)
+		value.Text = tag.Normalize(text)
 	}
 	return value
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/tag"
 )
 
 func compare(key, operator string, value token, names Names) (store.Filter, error) {
@@ -28,7 +29,7 @@ func compare(key, operator string, value token, names Names) (store.Filter, erro
 	switch {
 	case strings.EqualFold(key, "file.folder") && operator == "=":
 		return names.Folder(value.text)
-	case IsProperty(key):
+	case tag.IsProperty(key):
 		return Property(strings.ToLower(key[len(propertyPrefix):]), operator, value.text)
 	}
 	low, high, err := interval(operator, value.text, numberSpan)
@@ -38,7 +39,7 @@ func compare(key, operator string, value token, names Names) (store.Filter, erro
 	if err != nil && value.kind != quoted && looksLikeRange(value.text) {
 		return nil, fmt.Errorf("%w; to match %s as text, put it in quotes", err, value.text)
 	}
-	isNumeric := err == nil && value.kind != quoted && (store.ParseValue(value.text).IsNumber || strings.Contains(value.text, ".."))
+	isNumeric := err == nil && value.kind != quoted && (tag.ParseValue(value.text).IsNumber || strings.Contains(value.text, ".."))
 	return names.eachSpelling(key, func(name string) store.Filter {
 		numbers := store.TagRange{Key: name, Min: low, Max: high}
 		switch {
@@ -58,7 +59,7 @@ func looksLikeRange(text string) bool {
 
 // sameText allows for both kinds of tag: one that was typed, and one that a program gave exactly.
 func sameText(name, text string) store.Filter {
-	if typed := store.Typed(text); typed != text {
+	if typed := tag.Normalize(text); typed != text {
 		return store.Or{store.TagText{Key: name, Text: text}, store.TagText{Key: name, Text: typed}}
 	}
 	return store.TagText{Key: name, Text: text}

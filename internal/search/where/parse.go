@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/tag"
 )
 
 // MaxLength is the longest filter, in bytes.
@@ -29,14 +30,11 @@ type Names struct {
 	Tags []string
 }
 
-// SameName reports whether a filter takes two names for one tag.
-func SameName(a, b string) bool { return strings.EqualFold(store.Typed(a), store.Typed(b)) }
-
 // eachSpelling passes what the filter for any spelling of a tag's name passes.
 func (n Names) eachSpelling(name string, filterOf func(name string) store.Filter) store.Filter {
 	var either store.Or
 	for _, stored := range n.Tags {
-		if stored != name && SameName(stored, name) {
+		if stored != name && tag.SameName(stored, name) {
 			either = append(either, filterOf(stored))
 		}
 	}
@@ -151,7 +149,7 @@ func (p *parser) condition(depth int) (store.Filter, error) {
 	case p.accept("not"):
 		filter, err := p.list(key)
 		return store.Not{Filter: filter}, err
-	case key.kind == word && (strings.ContainsAny(key.text, " :") || IsProperty(key.text)):
+	case key.kind == word && (strings.ContainsAny(key.text, " :") || tag.IsProperty(key.text)):
 		return nil, errorAt(key.offset, "%q needs a comparison, as in key=value", key.text)
 	}
 	return p.names.eachSpelling(key.text, func(name string) store.Filter { return store.HasTag{Key: name} }), nil

@@ -15,11 +15,6 @@ import (
 // The prefix leaves names such as size and type free for tags.
 const propertyPrefix = "file."
 
-// IsProperty reports whether a key names a property of the file rather than a tag.
-func IsProperty(key string) bool {
-	return len(key) >= len(propertyPrefix) && strings.EqualFold(key[:len(propertyPrefix)], propertyPrefix)
-}
-
 // Orientations are the values of the property orientation, by the sign of width minus height.
 var Orientations = []string{"portrait", "square", "landscape"}
 

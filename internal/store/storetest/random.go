@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/tag"
 )
 
 // Random draws batches and questions from small pools, so that they often collide.
@@ -59,7 +60,7 @@ func (r *Random) value() store.Value {
 	if r.oneIn(10) {
 		return pick(r, store.Value{Text: "5"}, store.Value{Text: "1e2", IsNumber: true})
 	}
-	return store.ParseValue(pick(r, "fall", "Fall", "fal", "", "007", "5", "5.0", "-2.5", "-0", "0", "49.99", "-100"))
+	return tag.ParseValue(pick(r, "fall", "Fall", "fal", "", "007", "5", "5.0", "-2.5", "-0", "0", "49.99", "-100"))
 }
 
 func (r *Random) tags(name func() string) store.Tags {
