@@ -7,8 +7,8 @@ import (
 	"github.com/huedex/huedex/internal/store"
 )
 
-// firstID gives all ids ten digits, so that they sort the same as text and as numbers.
-const firstID = 1_000_000_001
+// FirstID gives all ids ten digits, so that they sort the same as text and as numbers.
+const FirstID = 1_000_000_001
 
 // AddColumns gives an index those of the wanted columns that it lacks.
 func AddColumns(ctx context.Context, db store.Store, wanted []store.Column) error {
@@ -16,7 +16,7 @@ func AddColumns(ctx context.Context, db store.Store, wanted []store.Column) erro
 	if err != nil {
 		return err
 	}
-	batch := store.Batch{ReserveIDs: firstID - 1}
+	batch := store.Batch{ReserveIDs: FirstID - 1}
 	for _, column := range wanted {
 		sameSpec := func(other store.Column) bool { return other.Spec == column.Spec }
 		if !slices.ContainsFunc(stored, sameSpec) {

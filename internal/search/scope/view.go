@@ -131,6 +131,15 @@ func (v *View) ReducedCopy(record store.Record) ([]byte, error) {
 	return v.whole.ReducedCopy(record.ID)
 }
 
+// Notes returns the values of those keys that have a note. Notes belong to the whole index,
+// so a caller must not put in one what a scope should hide.
+func (v *View) Notes(kind string, keys []string) (map[string][]byte, error) {
+	return v.whole.Notes(kind, keys)
+}
+
+// ListNotes lists the notes of a kind, by key.
+func (v *View) ListNotes(kind string) ([]store.Note, error) { return v.whole.ListNotes(kind) }
+
 // Skips lists up to limit of the files that gave no picture; 0 means all.
 func (v *View) Skips(limit int) ([]store.Skip, error) {
 	if v.allFolders {

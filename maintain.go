@@ -7,6 +7,7 @@ import (
 	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/transfer"
 )
 
 // Status sums up an index.
@@ -150,4 +151,42 @@ func (ix *Index) Repair(ctx context.Context) ([]Problem, error) {
 		err = pipeline.Fill(ctx)
 	}
 	return publicProblems(problems), err
+}
+
+// CopyReport counts the pictures of a copy.
+type CopyReport struct {
+	// Copied pictures were written, and Unchanged ones were already there.
+	Copied, Unchanged int
+	// Incomplete counts those among them that came without a descriptor or a reduced
+	// copy, because it is damaged or lost in the source. [Index.Check] names them.
+	Incomplete int
+}
+
+// Copy writes one index's pictures into another, with their ids, descriptors, tags
+// and reduced copies. It decodes nothing. The destination must be empty or an
+// earlier copy of the same source, so a copy that was cut off can be run again.
+// PostgreSQL builds its vector indexes afterward, which [Index.Close] waits for.
+func Copy(ctx context.Context, source, destination *Index, progress func(Progress)) (CopyReport, error) {
+	from, to := source.reader, destination.reader
+	if from.Scope != nil || to.Scope != nil {
+		return CopyReport{}, errConfined
+	}
+	report, err := transfer.Copy(ctx, from.Store, to.Store, transfer.Options{
+		SourceHost:      from.Host,
+		DestinationHost: to.Host,
+		ReserveIDs:      ingest.FirstID - 1,
+		Progress: func(done, total int) {
+			// Merging segments keeps an embedded load fast, but a database's vector indexes would slow it.
+			if to.IndexDir != "" {
+				destination.store.RequestUpkeep()
+			}
+			if progress != nil {
+				progress(Progress{Done: done, Total: total})
+			}
+		},
+	})
+	if err == nil {
+		destination.store.RequestUpkeep()
+	}
+	return CopyReport(report), err
 }
