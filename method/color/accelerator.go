@@ -2,7 +2,9 @@ package color
 
 import (
 	"encoding/binary"
+	"math"
 
+	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color/internal/kernel"
 	"github.com/huedex/huedex/method/internal/boxtree"
@@ -13,7 +15,7 @@ import (
 //	planes     each but the sRGB ones, transposed so that the kernels measure a block at once
 //	traits     each a byte for every position
 //	origins    the row that each position stands for, as a uint32
-//	summaries  each a byte for every block
+//	maxima     lists with a byte for every block; see [envelopes]
 type accelerator struct {
 	method.Blob
 	// length is the number of positions, padded to whole leaves.
@@ -28,9 +30,9 @@ const (
 	scannedPlanes = rgbPlanes
 	originSize    = 4
 	// The offsets of the sections, for each position.
-	traitsSection    = scannedPlanes * slots
-	originsSection   = traitsSection + traitCount
-	summariesSection = originsSection + originSize
+	traitsSection  = scannedPlanes * slots
+	originsSection = traitsSection + traitCount
+	maximaSection  = originsSection + originSize
 )
 
 func padded(rows int) int { return (rows + leafRows - 1) / leafRows * leafRows }
@@ -47,8 +49,8 @@ func (a *accelerator) origins(first, count int) []byte {
 	return a.Slice(originsSection*a.length+originSize*first, originSize*count)
 }
 
-func (a *accelerator) summary(summary int) []byte {
-	return a.Slice(summariesSection*a.length+summary*a.length/lanes, a.length/lanes)
+func (a *accelerator) maxima(list int) []byte {
+	return a.Slice(maximaSection*a.length+list*a.length/lanes, a.length/lanes)
 }
 
 func (colorMethod) Accelerate(rows []byte) []byte {
@@ -57,19 +59,18 @@ func (colorMethod) Accelerate(rows []byte) []byte {
 		return nil
 	}
 	length := padded(count)
-	bytes := make([]byte, length*summariesSection+summaryOf(len(probes()), 0)*length/lanes)
+	bytes := make([]byte, length*maximaSection+maximaOf(len(envelopes()), 0)*length/lanes)
 	a := accelerator{method.NewBlob(bytes, nil), length}
-	order := boxtree.Order(boxtree.Vectors{Count: count, Axes: outlineAxes, Read: func(row int, outline []uint16) {
-		view(rows[row*width:]).outline(outline)
-	}}, lanes)
+	read := func(row int, outline []uint16) { view(rows[row*width:]).outline(outline) }
+	order := boxtree.Order(boxtree.Vectors{Count: count, Axes: outlineAxes, Read: read}, lanes)
 	for position, row := range order {
 		a.transpose(position, view(rows[int(row)*width:]))
 		binary.LittleEndian.PutUint32(a.origins(position, 1), row)
 	}
-	// So many rows stay in the cache while every probe is measured.
+	// So many rows stay in the cache while every envelope is measured.
 	const run = 8 * leafRows
 	for first := 0; first < length; first += run {
-		a.summarize(first, min(run, length-first))
+		a.findMaxima(first, min(run, length-first))
 	}
 	return bytes
 }
@@ -84,5 +85,41 @@ func (a *accelerator) transpose(position int, d *descriptor) {
 	}
 	for trait := range traitCount {
 		a.trait(trait, position, 1)[0] = d[traitsOffset+trait]
+	}
+}
+
+// An outline has the shares of the basic names, of grays by lightness, of dull colors by hue and
+// lightness, and of vivid ones by hue. Then comes the lightness down the middle of the grid.
+const (
+	grayAxes    = int(colorspace.NameCount)
+	dullAxes    = grayAxes + 5
+	vividAxes   = dullAxes + 4*3
+	layoutAxes  = vividAxes + 6
+	outlineAxes = layoutAxes + gridSide
+)
+
+// outline writes the point by which a picture is stored with similar ones. It affects speed alone.
+func (d *descriptor) outline(outline []uint16) {
+	const grayChroma, dullChroma = 0.027 * chromaScale, 0.076 * chromaScale
+	var shares [layoutAxes]int
+	clear(outline)
+	for slot, share := range d.plane(sharePlane) {
+		lightness := int(d.plane(lightnessPlane)[slot])
+		hue := int(d.plane(huePlane)[slot])
+		axis := vividAxes + hue*6/256
+		if chroma := float64(d.plane(chromaPlane)[slot]); chroma < grayChroma {
+			axis = grayAxes + lightness*5/256
+		} else if chroma < dullChroma {
+			axis = dullAxes + hue*4/256*3 + max(lightness-40, 0)*3/216
+		}
+		shares[axis] += int(share)
+		shares[d.plane(firstNamePlane)[slot]>>4] += int(share)
+		for band := range gridSide {
+			plane, shift := coverNibble(band*gridSide + 1)
+			outline[layoutAxes+band] += uint16(int(d.plane(plane)[slot]>>shift&15) * lightness * 12)
+		}
+	}
+	for axis, share := range shares {
+		outline[axis] = uint16(math.MaxUint16 * math.Sqrt(float64(min(share, wholeShare))/wholeShare))
 	}
 }

@@ -32,7 +32,8 @@ func sketchTerms(sketch *picture.Picture) []term {
 		}
 		t := newTerm(painted(d.color(slot)), graded, 0.008, method.KeepBackground)
 		t.text = text
-		t.curves[inside], t.weight = upTo(t.want(covers), 0.8), math.Pow(covers.sum(), 0.7)
+		t.curves[inside] = upTo(t.want(covers), 0.8)
+		t.weight = math.Pow(covers.sum(), 0.7)
 		terms = append(terms, t)
 	}
 	return normalize(terms)
@@ -51,7 +52,8 @@ func paletteTerms(pictures [][]byte, background method.Background) []term {
 	terms := make([]term, len(swatches))
 	for i, swatch := range swatches {
 		terms[i] = newTerm(around(swatch.Color, 1), graded, swatch.Share/5, background)
-		terms[i].text, terms[i].weight = swatch.Name, math.Sqrt(swatch.Share)
+		terms[i].text = swatch.Name
+		terms[i].weight = math.Sqrt(swatch.Share)
 	}
 	return normalize(terms)
 }
@@ -61,7 +63,8 @@ func (t *term) massAmong(pictures [][]byte) (mean, deviation float64) {
 	var roots, squares float64
 	for _, bytes := range pictures {
 		m := t.massOf(view(bytes))
-		roots, squares = roots+math.Sqrt(m)/float64(len(pictures)), squares+m/float64(len(pictures))
+		roots += math.Sqrt(m) / float64(len(pictures))
+		squares += m / float64(len(pictures))
 	}
 	return squares, math.Sqrt(max(0, squares-roots*roots))
 }
@@ -89,8 +92,10 @@ func unlikeTerms(unlikes, likes [][]byte, background method.Background) (terms [
 	}
 	for _, t := range paletteTerms(unlikes, background) {
 		unwanted, _ := t.massAmong(unlikes)
-		if wanted, _ := t.massAmong(likes); unwanted > wanted+trace {
-			t.text, t.curves[mass] = "less "+t.text, fewer(wanted, unwanted, 0.8*(unwanted-wanted)/unwanted)
+		wanted, _ := t.massAmong(likes)
+		if unwanted > wanted+trace {
+			t.text = "less " + t.text
+			t.curves[mass] = fewer(wanted, unwanted, 0.8*(unwanted-wanted)/unwanted)
 			terms = append(terms, t)
 		}
 	}

@@ -34,7 +34,8 @@ func Explain(prepared method.Scorer, descriptor []byte) []Reason {
 	if !ok {
 		return nil
 	}
-	d, reasons := view(descriptor), make([]Reason, len(s.terms))
+	d := view(descriptor)
+	reasons := make([]Reason, len(s.terms))
 	for i := range s.terms {
 		t := &s.terms[i]
 		var counted [slots]int16
@@ -48,7 +49,8 @@ func (t *term) answers(d *descriptor, counted *[slots]int16) []Answer {
 	var order []int
 	var weights [slots]float64
 	for slot := range slots {
-		if weights[slot] = d.share(slot, t.background); !t.isTrait {
+		weights[slot] = d.share(slot, t.background)
+		if !t.isTrait {
 			weights[slot] *= t.contribution(d, slot, counted[slot])
 		}
 		if weights[slot] > 0 {

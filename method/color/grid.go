@@ -31,7 +31,8 @@ func (g grid) sum() (total float64) {
 func (g grid) inWords() string {
 	const third = 1.0 / gridSide
 	spans := [][2]float64{{0, 1}, {0, third}, {1 - third, 1}, {third, 1 - third}}
-	words, best := "all over", 0.2
+	words := "all over"
+	best := 0.2
 	if g.sum() < 0.5 {
 		words = "scattered"
 	}
@@ -46,7 +47,8 @@ func (g grid) inWords() string {
 				within += overlap * g[cell]
 			}
 			if excess := within/g.sum() - place.Area(); excess > best {
-				words, best = place.String(), excess
+				words = place.String()
+				best = excess
 			}
 		}
 	}

@@ -33,11 +33,11 @@ func nameOf(c colorspace.RGB, basicName colorspace.Name) string {
 	basic := query.Basic{Name: basicName}
 	switch usual := typical[basic.Name]; {
 	case basic.Name == colorspace.Black || basic.Name == colorspace.White:
-	case lab.L < min(usual.lightness.low+0.1, basic.Name.RGB().OKLab().L-0.15):
+	case lab.L < min(usual.Lightness.Low+0.1, basic.Name.RGB().OKLab().L-0.15):
 		basic.Tone = query.Dark
-	case lab.L > 0.7 && lab.Chroma() < 0.6*usual.chroma.low:
+	case lab.L > 0.7 && lab.Chroma() < 0.6*usual.Chroma.Low:
 		basic.Tone = query.Pale
-	case lab.L > min(usual.lightness.high+0.03, basic.Name.RGB().OKLab().L+0.19) && lab.Chroma() < 0.18:
+	case lab.L > min(usual.Lightness.High+0.03, basic.Name.RGB().OKLab().L+0.19) && lab.Chroma() < 0.18:
 		basic.Tone = query.Light
 	}
 	name, nearest := basic.String(), float32(0.055*0.055)

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// The most promising leaves go first, to raise the floor. The others go in memory order.
+	// The most promising leaves go first, to raise the score to beat. The others go in memory order.
 	promising = 32
 	// leavesAhead is how early a leaf is fetched.
 	leavesAhead = 2
@@ -20,15 +20,15 @@ const (
 
 // scan is the state of one pass over a segment.
 type scan struct {
-	meter
+	leafMeasurer
 	method.Collector
 	// noter is the collector, if it is one.
 	noter   method.Noter
 	allowed method.Mask
 	// sparse says that many blocks have no allowed row.
-	sparse  bool
-	count   int
-	sifters []sifter
+	sparse bool
+	count  int
+	bounds []segmentBound
 	// blockCosts are the least that a row of each block costs, and spent the same for each row of a leaf.
 	blockCosts []float32
 	spent      [leafRows]float32
@@ -39,26 +39,29 @@ type scan struct {
 
 var scans = sync.Pool{New: func() any { return new(scan) }}
 
-// Scan drops a row once its costs leave it below the floor. It bounds them by the
-// summaries of its block, and then measures one term after another.
+// Scan drops a row once its costs leave it below the score to beat. It bounds them by the
+// maxima of its block, and then measures one term after another.
 func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	s.once.Do(s.buildBounds)
 	sc := scans.Get().(*scan)
-	sc.Collector, sc.allowed, sc.count = collector, segment.Allowed, segment.Count
+	sc.Collector = collector
+	sc.allowed = segment.Allowed
+	sc.count = segment.Count
 	sc.noter, _ = collector.(method.Noter)
 	sc.sparse = segment.Allowed.Count(segment.Count) < segment.Count/lanes
 	sc.accelerator = accelerator{segment.Accelerator, padded(segment.Count)}
 	sc.blockCosts = append(sc.blockCosts[:0], make([]float32, sc.accelerator.length/lanes)...)
 	sc.insides = slices.Grow(sc.insides, len(sc.blockCosts))
 	for i, b := range s.bounds {
-		sc.sifters = append(sc.sifters, b.on(&sc.accelerator))
-		sc.sifters[i].addLeast(sc.blockCosts, sc.insides)
+		sc.bounds = append(sc.bounds, b.on(&sc.accelerator))
+		sc.bounds[i].addLeastCosts(sc.blockCosts, sc.insides)
 	}
-	sc.follow()
+	sc.updateBudget()
 	sc.listLeaves()
 	for i, leaf := range sc.leaves {
 		if i+leavesAhead < len(sc.leaves) && !sc.sparse {
-			sc.prefetch(sc.sifters[0].term, sc.leaves[i+leavesAhead], sc.nearRows(sc.leaves[i+leavesAhead]))
+			ahead := sc.leaves[i+leavesAhead]
+			sc.prefetch(sc.bounds[0].term, ahead, sc.nearRows(ahead))
 		}
 		sc.visit(leaf)
 	}
@@ -67,7 +70,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	scans.Put(sc)
 }
 
-func (sc *scan) follow() { sc.budget = budgetAt(sc.Floor()) }
+func (sc *scan) updateBudget() { sc.budget = budgetFor(sc.Floor()) }
 
 // listLeaves lists the leaves with a block within the budget, in the order to visit them.
 func (sc *scan) listLeaves() {
@@ -79,15 +82,19 @@ func (sc *scan) listLeaves() {
 		if over(c[0], sc.budget)&over(c[1], sc.budget)&over(c[2], sc.budget)&over(c[3], sc.budget) != 0 {
 			continue
 		}
-		if key := uint64(math.Float32bits(c[0]+c[1]+c[2]+c[3]))<<32 | uint64(len(sc.leaves)); key < best[promising-1] {
+		key := uint64(math.Float32bits(c[0]+c[1]+c[2]+c[3]))<<32 | uint64(len(sc.leaves))
+		if key < best[promising-1] {
 			at, _ := slices.BinarySearch(best, key)
 			best = slices.Insert(best[:promising], at, key)
 		}
 		sc.leaves = append(sc.leaves, leaf)
 	}
 	for i, key := range best[:promising] {
-		if sc.leaves[i] = -1; key != math.MaxUint64 {
-			sc.leaves[i], sc.leaves[uint32(key)] = sc.leaves[uint32(key)], -1
+		// The promising leaves move to the front. A -1 marks a place that is empty.
+		sc.leaves[i] = -1
+		if key != math.MaxUint64 {
+			sc.leaves[i] = sc.leaves[uint32(key)]
+			sc.leaves[uint32(key)] = -1
 		}
 	}
 	sc.leaves = slices.DeleteFunc(sc.leaves, func(leaf int) bool { return leaf < 0 })
@@ -116,28 +123,28 @@ func (sc *scan) visit(leaf int) {
 	sc.spent = [leafRows]float32{}
 	// unmeasured is the least that the terms yet to be measured cost in each block.
 	unmeasured := [leafBlocks]float32(sc.blockCosts[leaf*leafBlocks:])
-	for n := range sc.sifters {
-		s := &sc.sifters[n]
+	for n := range sc.bounds {
+		s := &sc.bounds[n]
 		sc.measure(s.term, leaf, alive)
 		for block := range unmeasured {
 			if first := block * lanes; alive>>first&blockMask != 0 {
-				unmeasured[block] -= s.least(leaf*leafBlocks + block)
+				unmeasured[block] -= s.leastCost(leaf*leafBlocks + block)
 				alive &^= sc.charge(s.bound, first, sc.budget-unmeasured[block]) << first
 			}
 		}
 		if alive == 0 {
 			// The next leaf is much like this one, so the same term is likely to end it.
-			sc.sifters[max(n-1, 0)], sc.sifters[n] = *s, sc.sifters[max(n-1, 0)]
+			sc.bounds[max(n-1, 0)], sc.bounds[n] = *s, sc.bounds[max(n-1, 0)]
 			return
 		}
 	}
 	for origins := sc.accelerator.origins(leaf*leafRows, leafRows); alive != 0; alive &= alive - 1 {
 		row := bits.TrailingZeros64(alive)
 		if sc.noter != nil {
-			sc.noter.Note(originOf(origins, row), ceilingAt(sc.spent[row]))
+			sc.noter.Note(originOf(origins, row), bestScoreAt(sc.spent[row]))
 		} else if sc.spent[row] <= sc.budget {
 			sc.Offer(originOf(origins, row))
-			sc.follow()
+			sc.updateBudget()
 		}
 	}
 }
@@ -158,10 +165,13 @@ func (sc *scan) allowedRows(leaf int, rows uint64) (allowed uint64) {
 // charge adds the latest measures' costs to the rows of a block, and returns those that are then above a budget.
 func (sc *scan) charge(b *bound, first int, budget float32) (above uint64) {
 	of := func(measure int) *[lanes]int16 { return (*[lanes]int16)(sc.measures[measure][first:]) }
-	masses, peaks, insides, spent := of(mass), of(peak), of(inside), (*[lanes]float32)(sc.spent[first:])
+	masses, peaks, insides := of(mass), of(peak), of(inside)
+	spent := (*[lanes]float32)(sc.spent[first:])
 	weight := float32(b.weight)
 	for i := lanes - 1; i >= 0; i-- {
-		factor := b.factors[mass][uint8(masses[i]>>bucketShift)] * b.factors[peak][uint8(peaks[i]>>bucketShift)] * b.factors[inside][uint8(insides[i]>>bucketShift)]
+		factor := b.rowFactors[mass][uint8(masses[i]>>bucketShift)] *
+			b.rowFactors[peak][uint8(peaks[i]>>bucketShift)] *
+			b.rowFactors[inside][uint8(insides[i]>>bucketShift)]
 		spent[i] += weight * (factor - 1)
 		above = above<<1 | over(spent[i], budget)
 	}

@@ -53,7 +53,8 @@ func (t *term) measure(d *descriptor, counted *[slots]int16) (m [measureCount]in
 		return m
 	}
 	for slot, share := range d.plane(sharePlane) {
-		if counted[slot] = 0; share > 0 {
+		counted[slot] = 0
+		if share > 0 {
 			counted[slot] = t.match(d, slot)
 		}
 	}

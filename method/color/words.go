@@ -25,7 +25,11 @@ var (
 // a swatch with the share present can make the peak 1.
 func newTerm(m matcher, c counting, present float64, background method.Background) term {
 	t := term{matcher: m, background: background, weights: sharePlane, weight: 1}
-	t.tally = kernel.Tally{Cut: q15(c.cut), Ramp: kernel.NewSlope(kernel.PaletteOne / c.gain), Presence: kernel.NewSlope(max(1, float64(int(present*wholeShare))))}
+	t.tally = kernel.Tally{
+		Cut:      q15(c.cut),
+		Ramp:     kernel.NewSlope(kernel.PaletteOne / c.gain),
+		Presence: kernel.NewSlope(max(1, float64(int(present*wholeShare)))),
+	}
 	if background != method.IgnoreBackground {
 		t.tally.Backdrop, t.tally.Whole = -1, -1
 	}
@@ -36,8 +40,10 @@ func newTerm(m matcher, c counting, present float64, background method.Backgroun
 func (t *term) want(covers grid) (full float64) {
 	scale := 0.999 / max(1, covers.sum())
 	for i, cover := range covers {
-		if plane, shift := coverNibble(i); cover > 1e-6 {
-			t.cells = append(t.cells, cell{kernel.Cell{Shift: int16(shift), Want: q15(min(cover, 1)), Scale: q15(scale)}, plane})
+		if cover > 1e-6 {
+			plane, shift := coverNibble(i)
+			wanted := kernel.Cell{Shift: int16(shift), Want: q15(min(cover, 1)), Scale: q15(scale)}
+			t.cells = append(t.cells, cell{wanted, plane})
 		}
 	}
 	return max(covers.sum()*scale*0.995, 1e-6)
@@ -54,20 +60,27 @@ const (
 // wordTerms returns a term for each part of a query, in order.
 func wordTerms(q *query.Query, asked method.Background) []term {
 	terms := make([]term, len(q.Parts))
-	wanted, colors, sharing := 0.0, 0, 0
+	wanted := 0.0
+	// Of the wanted colors, all but the accents must share the picture.
+	var colors, sharing int
 	for _, part := range q.Parts {
-		if !limits(part) {
-			wanted += importance(part)
+		if limits(part) {
+			continue
 		}
-		if _, mood := part.Color.(query.Mood); !mood && !limits(part) {
-			if colors++; part.Amount != query.Touch {
-				sharing++
-			}
+		wanted += importance(part)
+		if isMood(part.Color) {
+			continue
+		}
+		colors++
+		if part.Amount != query.Touch {
+			sharing++
 		}
 	}
 	for i, part := range q.Parts {
-		t, background := &terms[i], backgroundOf(part, asked)
-		switch trait, isTrait := traitOf(part, colors > 0); {
+		t := &terms[i]
+		background := backgroundOf(part, asked)
+		trait, isTrait := traitOf(part, colors > 0)
+		switch {
 		case isTrait:
 			*t = traitTerm(trait, part.Amount)
 		case part.Amount >= query.AtLeast:
@@ -77,14 +90,21 @@ func wordTerms(q *query.Query, asked method.Background) []term {
 		default:
 			*t = plentyTerm(part, max(sharing, 1), background)
 		}
-		if t.text = part.String(); !limits(part) {
+		t.text = part.String()
+		if !limits(part) {
 			t.weight = importance(part) / wanted
 		}
 	}
 	return terms
 }
 
-// importance is a part's weight among the others. It grows with a stated share, but slowly: an accent is asked for too.
+func isMood(c query.Color) bool {
+	_, mood := c.(query.Mood)
+	return mood
+}
+
+// importance is a part's weight among the others. It grows with a stated share, but slowly,
+// since an accent is asked for too.
 func importance(part query.Part) float64 {
 	if part.Amount == query.About {
 		return 0.6 + part.Share
@@ -95,7 +115,8 @@ func importance(part query.Part) float64 {
 // backgroundOf returns how much of the backdrop a part sees.
 func backgroundOf(part query.Part, asked method.Background) method.Background {
 	switch {
-	case part.Place.Outside || part.Color == query.DarkColors || part.Color == query.LightColors || part.Color == query.BlackAndWhite:
+	case part.Place.Outside, part.Color == query.BlackAndWhite,
+		part.Color == query.DarkColors, part.Color == query.LightColors:
 		// These are about more than the subject: a dark shoe on white is no dark picture.
 		return method.KeepBackground
 	case asked == method.KeepInterior && (part.Place != query.Place{} || part.Amount == query.Touch):
@@ -120,7 +141,8 @@ func traitOf(part query.Part, besideColor bool) (trait int, ok bool) {
 
 func traitTerm(trait int, amount query.Amount) term {
 	t := term{isTrait: true, trait: trait, weight: 1}
-	if t.curves[mass] = upTo(1, 1); amount == query.None {
+	t.curves[mass] = upTo(1, 1)
+	if amount == query.None {
 		t.curves[mass] = fewer(0.1, 0.45, 0.2).only(0, 0.45)
 	}
 	return t
@@ -148,15 +170,17 @@ func plentyTerm(part query.Part, sharing int, background method.Background) term
 	t := newTerm(matcherOf(part.Color, true), graded, 0.008, background)
 	t.curves[peak] = peakCurve(part)
 	if part.Place == (query.Place{}) {
-		if t.curves[mass] = more(sharing); part.Amount == query.Mostly {
+		t.curves[mass] = more(sharing)
+		if part.Amount == query.Mostly {
 			t.curves[mass] = mostly()
-		} else if _, mood := part.Color.(query.Mood); !mood && background == method.IgnoreBackground {
+		} else if !isMood(part.Color) && background == method.IgnoreBackground {
 			t.weights = saliencePlane
 		}
 		return t
 	}
 	full := t.want(gridOf(part.Place))
-	if t.curves[inside] = upTo(full, 0.6); part.Amount == query.Mostly {
+	t.curves[inside] = upTo(full, 0.6)
+	if part.Amount == query.Mostly {
 		t.curves[inside] = upTo(full, 1.5)
 	}
 	// A picture that is red all over is not what "red in the center" means. The
@@ -202,7 +226,8 @@ func shareTerm(part query.Part, q *query.Query, background method.Background) te
 func (t *term) expectedMass(own query.Part, q *query.Query) float64 {
 	others := -own.Share
 	for _, part := range q.Parts {
-		switch c, isColor := query.Typical(part.Color); {
+		c, isColor := query.Typical(part.Color)
+		switch {
 		case part.Amount != query.About:
 		case part.Color == own.Color:
 			others += part.Share
@@ -210,7 +235,7 @@ func (t *term) expectedMass(own query.Part, q *query.Query) float64 {
 			others += part.Share * t.counts(c)
 		}
 	}
-	if _, mood := own.Color.(query.Mood); mood {
+	if isMood(own.Color) {
 		return min(1, max(own.Share, others))
 	}
 	return min(1, own.Share+others)
@@ -235,9 +260,11 @@ func filterTerm(part query.Part, background method.Background) term {
 		c = wary
 	}
 	t := newTerm(matcherOf(part.Color, false), c, 1, background)
-	measure, full := mass, 1.0
+	measure := mass
+	full := 1.0
 	if part.Place != (query.Place{}) {
-		measure, full = inside, t.want(gridOf(part.Place))
+		measure = inside
+		full = t.want(gridOf(part.Place))
 	}
 	switch part.Amount {
 	case query.AtLeast:

@@ -8,8 +8,8 @@ import (
 	"github.com/huedex/huedex/method/color/internal/kernel"
 )
 
-// meter is [term.measure] for the rows of a leaf, a block at a time.
-type meter struct {
+// leafMeasurer does what [term.measure] does, for the rows of a leaf, a block at a time.
+type leafMeasurer struct {
 	measures    [measureCount][leafRows]int16
 	match       [leafRows * slots]int16
 	interior    [leafRows * slots]uint8
@@ -18,10 +18,12 @@ type meter struct {
 
 // blocksOf returns the start and the end of the blocks that hold some rows of a leaf.
 func blocksOf(rows uint64) (start, end int) {
-	return bits.TrailingZeros64(rows) &^ (lanes - 1), (bits.Len64(rows) + lanes - 1) &^ (lanes - 1)
+	start = bits.TrailingZeros64(rows) &^ (lanes - 1)
+	end = (bits.Len64(rows) + lanes - 1) &^ (lanes - 1)
+	return start, end
 }
 
-func (m *meter) prefetch(t *term, leaf int, rows uint64) {
+func (m *leafMeasurer) prefetch(t *term, leaf int, rows uint64) {
 	if rows == 0 || t.isTrait {
 		return
 	}
@@ -40,7 +42,7 @@ func (m *meter) prefetch(t *term, leaf int, rows uint64) {
 	}
 }
 
-func (m *meter) measure(t *term, leaf int, rows uint64) {
+func (m *leafMeasurer) measure(t *term, leaf int, rows uint64) {
 	first := leaf * leafRows
 	start, end := blocksOf(rows)
 	if t.isTrait {
@@ -66,7 +68,7 @@ func (m *meter) measure(t *term, leaf int, rows uint64) {
 }
 
 // withInterior returns blocks of shares in which the backdrop has that of its enclosed areas.
-func (m *meter) withInterior(shares, saliences []byte) []byte {
+func (m *leafMeasurer) withInterior(shares, saliences []byte) []byte {
 	copy(m.interior[:], shares)
 	for at := backdropSlot * lanes; at < len(shares); at += kernel.PaletteBlock {
 		copy(m.interior[at:at+lanes], saliences[at:])
@@ -76,7 +78,8 @@ func (m *meter) withInterior(shares, saliences []byte) []byte {
 
 // onlyInside reports whether a term, as a sketch's do, needs no sums and counts every match as it is.
 func (t *term) onlyInside() bool {
-	return t.curves[mass].at == nil && t.curves[peak].at == nil && t.tally.Backdrop != 0 && t.tally.Cut == 0 && t.tally.Ramp.Gain == 1
+	return t.curves[mass].at == nil && t.curves[peak].at == nil &&
+		t.tally.Backdrop != 0 && t.tally.Cut == 0 && t.tally.Ramp.Gain == 1
 }
 
 func (a *accelerator) traitMasses(masses []int16, trait, first int) {

@@ -1,6 +1,7 @@
 package color
 
 import (
+	"cmp"
 	"math"
 	"sync"
 
@@ -58,11 +59,9 @@ func splitLine(value, first, last float32, bins int) split {
 func splitHue(hue uint8, bins int) split {
 	const red = 18
 	position := int(hue-red) * bins
-	bin, next, past := position>>8, position>>8+1, float32(position&255)/256
-	if next == bins {
-		next = 0
-	}
-	return split{{bin, 1 - past}, {next, past}}
+	bin := position >> 8
+	past := float32(position&255) / 256
+	return split{{bin, 1 - past}, {(bin + 1) % bins, past}}
 }
 
 // polar is a color in OKLCH, as a descriptor has it.
@@ -72,7 +71,11 @@ type polar struct {
 }
 
 func (d *descriptor) polar(slot int) polar {
-	return polar{float32(d.plane(lightnessPlane)[slot]) * (1.0 / 255), float32(d.plane(chromaPlane)[slot]) * (1.0 / chromaScale), d.plane(huePlane)[slot]}
+	return polar{
+		lightness: float32(d.plane(lightnessPlane)[slot]) * (1.0 / 255),
+		chroma:    float32(d.plane(chromaPlane)[slot]) * (1.0 / chromaScale),
+		hue:       d.plane(huePlane)[slot],
+	}
 }
 
 func (h *histograms) addFine(c polar, share float32) {
@@ -94,9 +97,11 @@ func (h *histograms) addFine(c polar, share float32) {
 
 func (h *histograms) addCovers(c polar, covers *[cellCount]float32) {
 	colored := ramp(c.chroma, 0.015, 0.1)
-	grays, hues := splitLine(c.lightness, 0.2, 0.95, cellGrays), splitHue(c.hue, cellHues)
+	grays := splitLine(c.lightness, 0.2, 0.95, cellGrays)
+	hues := splitHue(c.hue, cellHues)
 	for cell, cover := range covers {
-		if bins := &h.cells[cell]; cover > 0 {
+		if cover > 0 {
+			bins := &h.cells[cell]
 			gray, hued := cover*(1-colored), cover*colored
 			bins[grays[0].bin] += gray * grays[0].weight
 			bins[grays[1].bin] += gray * grays[1].weight
@@ -141,7 +146,8 @@ var plainNames = sync.OnceValue(func() *[colorspace.NameCount]matcher {
 func (colorMethod) Dimensions() int { return dimensions }
 
 func (colorMethod) Embed(bytes []byte, dst []float32) {
-	d, names := view(bytes), plainNames()
+	d := view(bytes)
+	names := plainNames()
 	var h histograms
 	for slot, share := range d.plane(sharePlane) {
 		if share == 0 {
@@ -152,13 +158,16 @@ func (colorMethod) Embed(bytes []byte, dst []float32) {
 			plane, shift := coverNibble(cell)
 			covers[cell] = float32(d.plane(plane)[slot]>>shift&15) * (1.0 / wholeNibble)
 		}
-		if h.addCovers(d.polar(slot), &covers); slot == backdropSlot {
+		h.addCovers(d.polar(slot), &covers)
+		if slot == backdropSlot {
 			continue
 		}
 		h.addFine(d.polar(slot), float32(share)*(1.0/wholeShare))
 		for _, plane := range [...]int{firstNamePlane, secondNamePlane} {
-			if both := d.plane(plane)[slot]; both&15 < wholeNibble && int(both>>4) < len(names) {
-				h.names[both>>4] += float32(fraction(names[both>>4].match(d, slot))) * float32(d.plane(saliencePlane)[slot]) * (1.0 / wholeShare)
+			name, lack := d.plane(plane)[slot]>>4, d.plane(plane)[slot]&15
+			if lack < wholeNibble && int(name) < len(names) {
+				salience := float32(d.plane(saliencePlane)[slot]) * (1.0 / wholeShare)
+				h.names[name] += float32(fraction(names[name].match(d, slot))) * salience
 			}
 		}
 	}
@@ -170,3 +179,95 @@ func (colorMethod) Embed(bytes []byte, dst []float32) {
 	}
 	h.roots(dst)
 }
+
+// Aim returns the vector of the picture that would answer the query best. That works for
+// plain names and exact colors, with or without shares and places. The best answers to
+// examples, sketches, moods, tones and accents lie far apart, so those have no target.
+func (s *scorer) Aim() (target []float32, depth int) {
+	var h histograms
+	for i := range s.terms {
+		t := &s.terms[i]
+		share, covers := t.wanted()
+		inWords := t.curves[peak].at != nil
+		switch {
+		case share == 0:
+			// The term only rules pictures out.
+		case inWords && t.tally.Backdrop == 0 && (t.isPlainName() || t.isPoint()) && share > query.TouchShare:
+			h.paint(t, share*float32(t.weight), &covers)
+			depth = 1000
+		default:
+			return nil, 0
+		}
+	}
+	target = make([]float32, dimensions)
+	h.roots(target)
+	return target, depth
+}
+
+func (m *matcher) isPlainName() bool { return m.named && *m == plainNames()[m.name] }
+func (m *matcher) isPoint() bool     { return m.box.Darkest == m.box.Lightest }
+
+// wanted returns how much of a term's color scores best, and where.
+func (t *term) wanted() (share float32, covers [cellCount]float32) {
+	for _, c := range t.cells {
+		cell := c.number()
+		covers[cell] = float32(fraction(c.Want) * t.curves[inside].best)
+		share += covers[cell] / cellCount
+	}
+	return cmp.Or(float32(t.curves[mass].best), share), covers
+}
+
+func (h *histograms) paint(t *term, share float32, covers *[cellCount]float32) {
+	if t.isPlainName() {
+		// The fine bins only break the ties of the name.
+		h.names[t.name] += share
+		share *= 0.05
+	}
+	for _, example := range t.examples() {
+		some := *covers
+		for cell := range some {
+			some[cell] *= example.weight
+		}
+		h.addFine(example.polar, share*example.weight)
+		h.addCovers(example.polar, &some)
+	}
+}
+
+type weighted struct {
+	polar
+	weight float32
+}
+
+// examples returns the colors that match best, with weights that add up to 1.
+func (m *matcher) examples() (examples []weighted) {
+	if m.isPoint() {
+		point := polar{float32(m.box.Darkest) / 255, float32(m.box.Vividest) / chromaScale, uint8(m.box.Hue)}
+		return []weighted{{point, 1}}
+	}
+	palettes := gamut()
+	var total float32
+	for i := range len(palettes) * slots {
+		if match := float32(fraction(m.match(&palettes[i/slots], i%slots))); match > 0.1 {
+			fit := match * match * match * match
+			examples = append(examples, weighted{palettes[i/slots].polar(i % slots), fit})
+			total += fit
+		}
+	}
+	for i := range examples {
+		examples[i].weight /= total
+	}
+	return examples
+}
+
+// gamut is palettes of colors from all over sRGB.
+var gamut = sync.OnceValue(func() []descriptor {
+	levels := [...]uint8{0, 40, 76, 112, 148, 184, 220, 255}
+	const n = len(levels)
+	palettes := make([]descriptor, n*n*n/slots+1)
+	for i := range len(palettes) * slots {
+		var p patch
+		p.setColor(colorspace.RGB{R: levels[i%n], G: levels[i/n%n], B: levels[i/n/n%n]}, false)
+		palettes[i/slots].setColor(i%slots, &p)
+	}
+	return palettes
+})

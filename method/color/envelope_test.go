@@ -11,14 +11,16 @@ import (
 )
 
 // An accelerator may be built on one machine and read on another.
-func TestProbesChangeOnlyWithTheAcceleratorVersion(t *testing.T) {
-	got := fmt.Sprintf("version %d has %d probes, %08x", colorMethod{}.Column().AcceleratorVersion, len(probes()), crc32.ChecksumIEEE(fmt.Append(nil, probes())))
-	if want := "version 3 has 437 probes, 01380440"; got != want {
+func TestEnvelopesChangeOnlyWithTheAcceleratorVersion(t *testing.T) {
+	version := colorMethod{}.Column().AcceleratorVersion
+	checksum := crc32.ChecksumIEEE(fmt.Append(nil, envelopes()))
+	got := fmt.Sprintf("version %d has %d envelopes, %08x", version, len(envelopes()), checksum)
+	if want := "version 3 has 437 envelopes, 01380440"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
-func TestNoColorMatchesATermBetterThanItsProbe(t *testing.T) {
+func TestNoColorMatchesATermBetterThanItsEnvelope(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	color := func() colorspace.RGB {
 		// Grays and the gamut's corners are as likely as the colors between.
@@ -39,17 +41,18 @@ func TestNoColorMatchesATermBetterThanItsProbe(t *testing.T) {
 	}
 	for name := range colorspace.Name(colorspace.NameCount) {
 		for _, tone := range []query.Tone{query.Plain, query.Light, query.Dark, query.Pale, query.Vivid} {
-			matchers = append(matchers, within(query.Basic{Name: name, Tone: tone}, true))
+			matchers = append(matchers, basicMatcher(query.Basic{Name: name, Tone: tone}, true))
 		}
 	}
 	for _, m := range matchers {
-		probe := probes()[probeOf(&m)]
-		if probe == (matcher{box: everyColor}) {
-			t.Errorf("no probe bounds %+v", m)
+		envelope := envelopes()[envelopeOf(&m)]
+		if envelope == (matcher{box: everyColor}) {
+			t.Errorf("no envelope bounds %+v", m)
 		}
 		for i := range swatches {
-			if own, most := m.match(&swatches[i], 0), probe.match(&swatches[i], 0); fraction(own-most) > rounding/2 {
-				t.Fatalf("%v matches %+v by %d, and its probe by %d", swatches[i].color(0), m, own, most)
+			own, most := m.match(&swatches[i], 0), envelope.match(&swatches[i], 0)
+			if fraction(own-most) > rounding/2 {
+				t.Fatalf("%v matches %+v by %d, and its envelope by %d", swatches[i].color(0), m, own, most)
 			}
 		}
 	}
