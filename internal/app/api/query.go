@@ -7,6 +7,7 @@ import (
 
 // Query is how a query's text is understood.
 type Query struct {
+	Text  string      `json:"text" doc:"The query as huedex writes it."`
 	Parts []QueryPart `json:"parts"`
 }
 
@@ -21,7 +22,9 @@ type QueryPart struct {
 }
 
 // NewQuery converts a parsed query.
-func NewQuery(parsed *query.Query) Query { return Query{Map(parsed.Parts, newQueryPart)} }
+func NewQuery(parsed *query.Query) Query {
+	return Query{Text: parsed.String(), Parts: Map(parsed.Parts, newQueryPart)}
+}
 
 func newQueryPart(part query.Part) QueryPart {
 	amounts := [...]string{

@@ -119,6 +119,24 @@ func TestStudyingMethods(t *testing.T) {
 		`"color":"pastel","amount":"any"`)
 }
 
+func TestEditingAQuery(t *testing.T) {
+	s := newSite(t)
+	for _, c := range []struct{ text, edits, want string }{
+		{"", "add=teal&add=coral&share=60&share=20", "teal 60%, coral 20%"},
+		{"teal 80%, coral 20%, no red", "add=black", "teal 53%, coral 13%, no red, black"},
+		{"teal 30%", "add=black", "teal 30%, black"},
+		{"mostly teal on top, red", "recolor=1&color=%23123456", "mostly #123456 on top, red"},
+		{"teal, red", "remove=1", "red"},
+		{"teal", "remove=1", ""},
+		{"teal, at least 50% red, coral", "share=80&share=0&share=20", "teal 40%, at least 50% red, coral 10%"},
+	} {
+		same(t, decoded[api.Query](s.get("/v1/query?q="+url.QueryEscape(c.text)+"&"+c.edits)).Text, c.want)
+	}
+	for _, edits := range []string{"remove=2", "recolor=1", "add=red,blue", "share=101", "share=1&share=1"} {
+		s.get("/v1/query?q=teal&" + edits).expect(400)
+	}
+}
+
 func TestBadRequestsNameTheirCause(t *testing.T) {
 	s := newSite(t)
 	for _, c := range []struct {

@@ -1,8 +1,6 @@
 package server
 
 import (
-	"strings"
-
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/huedex/huedex"
@@ -26,7 +24,7 @@ func (s *Server) addStatusRoutes() {
 	}, func(*call, *struct{}) (*huma.StreamResponse, error) { return stream(s.metrics.ServeHTTP), nil })
 	add(s, public, "GET /v1/vocabulary", "vocabulary", "List the words of the query language",
 		func(*call, *struct{}) (api.Vocabulary, error) { return api.Vocabulary{Words: query.Vocabulary()}, nil })
-	add(s, public, "GET /v1/query", "query", "Show how a query's text is understood", parseText)
+	add(s, public, "GET /v1/query", "query", "Show how a query's text is understood, or edit it", readText)
 }
 
 func (s *Server) session(c *call, _ *struct{}) (api.Session, error) {
@@ -60,21 +58,6 @@ func (s *Server) skipped(c *call, in *skippedInput) (api.SkippedFiles, error) {
 func (s *Server) tagNames(c *call, _ *struct{}) (api.TagNames, error) {
 	names, err := s.ix.TagNames(c)
 	return api.TagNames{Names: append([]string{}, names...)}, err
-}
-
-type textInput struct {
-	Text string `query:"q"`
-}
-
-func parseText(_ *call, in *textInput) (api.Query, error) {
-	if strings.TrimSpace(in.Text) == "" {
-		return api.NewQuery(&query.Query{}), nil
-	}
-	parsed, err := query.Parse(in.Text)
-	if err != nil {
-		return api.Query{}, err
-	}
-	return api.NewQuery(parsed), nil
 }
 
 func (s *Server) health(c *call, _ *struct{}) (api.Health, error) {

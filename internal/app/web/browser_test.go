@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"sync"
@@ -16,7 +17,7 @@ import (
 )
 
 // patience only bounds a failure. Tests wait on conditions, so none depends on speed.
-const patience = time.Minute
+var patience = flag.Duration("patience", time.Minute, "how long a test waits for a condition")
 
 // atExit undoes what the tests share.
 var atExit []func()
@@ -46,7 +47,7 @@ var startBrowser = sync.OnceValues(func() (context.Context, error) {
 		return nil, err
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(patience),
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(*patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-smooth-scrolling", true),
 		// Each window would start more processes, for a toolbar that nobody sees.

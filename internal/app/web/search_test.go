@@ -72,9 +72,9 @@ func TestSearchBySwatchAndPicker(test *testing.T) {
 	t.click("#bar .label")
 	t.expect(`$("#hex").value`, "#d92b2b")
 	t.run(`$("#hex").select()`)
-	t.keys("4B0082")
+	t.keys("4B0083")
 	t.expectFirst("tall.jpg")
-	t.expect(`$("#text").value`, "#4b0082")
+	t.expect(`$("#text").value`, "#4b0083")
 
 	x, y := t.point("#shade", 0.5, 0.5)
 	t.press(x, y, 0, 0)()

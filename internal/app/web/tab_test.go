@@ -101,7 +101,7 @@ func (t *tab) beforeEachPage(script string) {
 
 func (t *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.ctx, patience)
+	ctx, cancel := context.WithTimeout(t.ctx, *patience)
 	defer cancel()
 	must(t, chromedp.Do(ctx, steps...))
 }
@@ -109,7 +109,7 @@ func (t *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 // evaluate returns an expression's value, or what it throws, as text.
 func (t *tab) evaluate(expression string) string {
 	script := fmt.Sprintf("(async () => {%s; return String(await (%s))})()", helpers, expression)
-	ctx, cancel := context.WithTimeout(t.ctx, patience)
+	ctx, cancel := context.WithTimeout(t.ctx, *patience)
 	defer cancel()
 	value, err := chromedp.Run(ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
 	if err != nil {
@@ -121,7 +121,7 @@ func (t *tab) evaluate(expression string) string {
 // expect waits until an expression has a value.
 func (t *tab) expect(expression string, want any) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(15 * time.Millisecond) {
+	for deadline := time.Now().Add(*patience); ; time.Sleep(15 * time.Millisecond) {
 		got := t.evaluate(expression)
 		if got == fmt.Sprint(want) {
 			return

@@ -98,6 +98,7 @@ func TestBackBeforeTheResultsKeepsThePlace(test *testing.T) {
 	t.expect(`(scrollTo(0, 2500), scrollY)`, 2500)
 	answer := t.holdCalls("v1/search?q=")
 	t.click(`.swatch[title^="red,"]`)
+	t.expect(`parameter("q")`, "#d92b2b")
 	t.back()
 	t.expect(`[location.search, $("#results").ariaBusy]`, ",false")
 	answer()

@@ -4,15 +4,14 @@ import { tint } from "./color.js";
 import { button, byId, clamp, fill, h, icon } from "./dom.js";
 import { arrows, hasModifier, onDrag, positionIn } from "./input.js";
 import {
+  editText,
   isProportion,
   parts,
   removePart,
   selected,
-  setParts,
   toggleSelection,
   watchParts,
   whenParsed,
-  withShare,
 } from "./parts.js";
 import { revealTool } from "./tools.js";
 
@@ -56,8 +55,8 @@ function moveDivider(at, move) {
   if (!isLast) shares[at + 1] += shares[at] - share;
   shares[at] = share;
   const shown = shownParts();
-  const next = parts.map((part) => (isProportion(part) ? withShare(part, shares[shown.indexOf(part)]) : part));
-  setParts(next, "drag", selected);
+  const all = parts.map((part) => String(shares[shown.indexOf(part)] ?? 0));
+  editText({ share: all }, { cause: "drag", select: selected });
 }
 
 /** Slots outlive changes of the text, so their controls keep the pointer and the focus. @param {number} at */
@@ -70,7 +69,9 @@ function makeSlot(at) {
   const label = button({ class: "label", title: "Adjust this color" }, adjust, name, share);
   const remove = button({ class: "remove" }, () => removePart(shownParts()[at]), icon("close"));
   const divider = h("div", { class: "divider", role: "slider", tabindex: 0, "aria-valuemin": 1, "aria-valuemax": 100 });
-  onDrag(divider, (event, first) => first || whenParsed(() => moveDivider(at, () => 100 * positionIn(event, bar)[0])));
+  onDrag(divider, (event, first) => {
+    if (!first) whenParsed(() => moveDivider(at, () => 100 * positionIn(event, bar)[0]), "drag");
+  });
   divider.addEventListener("keydown", (event) => {
     const [x, y] = arrows[event.key] ?? [0, 0];
     const step = { Home: -100, End: 100 }[event.key] ?? (x - y) * (event.shiftKey ? 1 : 5);

@@ -3,18 +3,14 @@
 import { dot, tint } from "./color.js";
 import { button, h, icon, named } from "./dom.js";
 import { describeSwatch, digits, fileSize, parentOf, percent } from "./format.js";
-import { searchColor } from "./parts.js";
-import { noQuery, search, update } from "./search.js";
+import { searchColor, searchPalette } from "./parts.js";
+import { search, update } from "./search.js";
 import { joinTag } from "./tags.js";
 import { copy } from "./toast.js";
 
 /** @import { Hit, Reason, Swatch } from "./types.js" */
 /** @import { Child } from "./dom.js" */
 /** @typedef {{rank: number, method: string}} Standing */
-
-/** @param {Swatch[]} palette */
-const asQuery = (palette) =>
-  palette.map(({ hex, share }) => `${hex} ${Math.max(1, Math.round(100 * share))}%`).join(", ");
 
 /** @type {Record<string, (palette: Swatch[]) => string>} */
 const notations = {
@@ -93,12 +89,7 @@ function paletteSection(palette) {
     "Palette",
     h("span", { class: "note" }, "Copy", ...copiers),
     h("ul", { class: "palette" }, ...rows),
-    button(
-      { class: "button" },
-      () => update({ ...noQuery, q: asQuery(palette), view: "" }),
-      icon("search"),
-      "Search by this palette",
-    ),
+    button({ class: "button" }, () => searchPalette(palette), icon("search"), "Search by this palette"),
   );
 }
 

@@ -1,6 +1,7 @@
 // Dragging and arrow keys, as several controls use them.
 
 import { clamp } from "./dom.js";
+import { whenParsed } from "./parts.js";
 import { endGesture } from "./search.js";
 
 /** @type {Partial<Record<string, [number, number]>>} */
@@ -34,8 +35,7 @@ export function onDrag(element, onMove) {
   element.addEventListener("pointermove", (event) => {
     if (event.isPrimary && element.hasPointerCapture(event.pointerId)) onMove(event, false);
   });
-  element.addEventListener("lostpointercapture", endGesture);
-  element.addEventListener("blur", endGesture);
+  for (const type of ["lostpointercapture", "blur"]) element.addEventListener(type, () => whenParsed(endGesture));
 }
 
 /**

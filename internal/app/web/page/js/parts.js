@@ -1,10 +1,12 @@
-// The search's text as a list of parts. The server parses it, so the language is defined once.
+// The search's text as a list of parts. The server reads and writes the text, so the language is defined once.
 
 import { ApiError, call, doWithout, latestOnly } from "./api.js";
+import { sentence } from "./format.js";
 import { noQuery, search, update, watch } from "./search.js";
+import { toast } from "./toast.js";
 
 /** @import { Part } from "./types.js" */
-/** @import { Cause } from "./search.js" */
+/** @import { Cause, Search } from "./search.js" */
 
 /** The parts of the last text that made sense. @type {Part[]} */
 export let parts = [];
@@ -19,8 +21,9 @@ const nextSignal = latestOnly();
 let parsedText = "";
 /** The last text that was parsed or refused. */
 let judgedText = "";
-/** @type {(() => void)[]} */
-const waitingEdits = [];
+/** @type {{task: () => unknown, kind?: string}[]} */
+const waiting = [];
+let editing = false;
 
 /** @param {() => void} listener */
 export function watchParts(listener) {
@@ -33,7 +36,9 @@ export function watchParts(listener) {
  * @param {number} position
  */
 function adopt(next, position) {
-  [parts, selected, textError] = [next, position, undefined];
+  parts = next;
+  selected = position;
+  textError = undefined;
   listeners.forEach((listener) => listener());
 }
 
@@ -52,23 +57,60 @@ export async function parseText() {
     }
   }
   judgedText = text;
-  waitingEdits.splice(0).forEach((edit) => edit());
+  runWaiting();
+}
+
+function runWaiting() {
+  while (waiting.length && !editing && search.q === judgedText) waiting.shift()?.task();
 }
 
 /**
- * Runs an edit once the parts are those of the present text. Any sooner, it would bring back the text before.
- * @param {() => void} edit
+ * Runs a task once the parts are those of the present text, and earlier edits are made.
+ * @param {() => unknown} task
+ * @param {string} [kind] It replaces a task of this kind that is still waiting, as each move of a drag does.
  */
-export function whenParsed(edit) {
-  if (search.q === judgedText) edit();
-  else waitingEdits.push(edit);
+export function whenParsed(task, kind) {
+  if (kind && waiting.at(-1)?.kind === kind) waiting.pop();
+  waiting.push({ task, kind });
+  runWaiting();
 }
 
 export function startParts() {
   watch(["q"], (cause) => {
-    if (cause !== "type") waitingEdits.length = 0; // They were meant for a search that has been left.
+    const edited = editing && cause !== "history" && search.q === parsedText;
+    if (cause !== "type" && !edited) waiting.length = 0; // They were meant for a search that has been left.
     parseText();
   });
+}
+
+/**
+ * Has the server edit the text. Call it only through whenParsed.
+ * @param {import("./api.js").Fields} edit Parameters of /v1/query.
+ * @param {{cause?: Cause, select?: number, also?: Partial<Search>}} [options] Also is what else changes in the search.
+ */
+export async function editText(edit, options = {}) {
+  const before = search.q;
+  if (textError && edit.q !== "") {
+    // The parts on show are those of an earlier text, and writing them out would lose what was typed since.
+    return toast(`First mend the text: ${sentence(textError.message)}`);
+  }
+  editing = true;
+  try {
+    const reply = await call("query", { q: before, ...edit });
+    if (search.q === before) {
+      parsedText = judgedText = reply.text;
+      adopt(reply.parts, options.select ?? -1);
+      update({ ...options.also, q: reply.text, view: "" }, options.cause);
+    }
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    // With no server, the edit waits for its return.
+    if (error.status === 0) return void waiting.unshift({ task: () => editText(edit, options) });
+    toast(sentence(error.message));
+  } finally {
+    editing = false;
+  }
+  runWaiting();
 }
 
 /**
@@ -86,58 +128,14 @@ function whenFound(part, edit) {
 /** @param {Part} part */
 export const toggleSelection = (part) => whenFound(part, (at) => adopt(parts, at === selected ? -1 : at));
 
-/**
- * @param {Part[]} next
- * @param {Cause} [cause]
- * @param {number} [position] The part to select.
- */
-export function setParts(next, cause, position = -1) {
-  parsedText = next.map((part) => part.text).join(", ");
-  adopt(next, position);
-  update({ q: parsedText, view: "" }, cause);
-}
+/** @param {Part} part */
+export const removePart = (part) => whenFound(part, (at) => editText({ remove: at + 1 }));
 
-/**
- * @param {Part} part
- * @param {number} percent
- * @returns {Part}
- */
-export function withShare(part, percent) {
-  const text = `${part.color} ${percent}% ${part.place ?? ""}`.trim();
-  return { ...part, amount: "about", share: percent / 100, text };
-}
-
-/**
- * @param {Part} part
- * @param {string} hex
- * @returns {Part}
- */
-export const withColor = (part, hex) => ({ ...part, color: hex, hex, text: part.text.replace(part.color, hex) });
+/** @param {string} hex */
+export const addColor = (hex) => whenParsed(() => editText({ add: hex }));
 
 /** Whether a part has a place in the proportion bar. Moods and filters have none. @param {Part} part */
 export const isProportion = (part) => Boolean(part.hex) && ["any", "about", "mostly", "touch"].includes(part.amount);
-
-/**
- * Adds a color. If the stated shares leave it no room, they shrink.
- * @param {string} hex
- * @param {{cause?: Cause, selecting?: boolean}} [options]
- */
-export function addColor(hex, { cause, selecting } = {}) {
-  /** @param {Part} part */
-  const stated = (part) => (isProportion(part) && part.share) || 0;
-  whenParsed(() => {
-    const total = parts.reduce((sum, part) => sum + stated(part), 0);
-    const count = parts.filter(isProportion).length;
-    const scale = (100 * count) / (count + 1) / total;
-    const others = parts.map((part) =>
-      total > 0.9 && stated(part) ? withShare(part, Math.max(1, Math.floor(stated(part) * scale))) : part,
-    );
-    setParts([...others, { text: hex, color: hex, hex, amount: "any" }], cause, selecting ? others.length : -1);
-  });
-}
-
-/** @param {Part} part */
-export const removePart = (part) => whenFound(part, (at) => setParts(parts.toSpliced(at, 1)));
 
 /**
  * Starts a search for one color, or with Shift adds it to this one.
@@ -145,3 +143,10 @@ export const removePart = (part) => whenFound(part, (at) => setParts(parts.toSpl
  * @param {MouseEvent} click
  */
 export const searchColor = (hex, click) => (click.shiftKey ? addColor(hex) : update({ ...noQuery, q: hex, view: "" }));
+
+/** Starts a search for a palette's colors and shares. @param {import("./types.js").Swatch[]} palette */
+export function searchPalette(palette) {
+  const add = palette.map(({ hex }) => hex);
+  const share = palette.map(({ share }) => String(Math.max(1, Math.round(100 * share))));
+  whenParsed(() => editText({ q: "", add, share }, { also: noQuery }));
+}

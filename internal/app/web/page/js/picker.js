@@ -4,7 +4,7 @@ import { hexOf, hsvOf, tint } from "./color.js";
 import { byId, clamp } from "./dom.js";
 import { percent } from "./format.js";
 import { arrows, hasModifier, onDrag, positionIn } from "./input.js";
-import { addColor, parts, selected, setParts, watchParts, whenParsed, withColor } from "./parts.js";
+import { editText, parts, selected, watchParts, whenParsed } from "./parts.js";
 import { endGesture } from "./search.js";
 
 const shade = byId("shade");
@@ -31,9 +31,10 @@ function pick(changes) {
   color = { ...color, ...changes };
   const hex = hexOf(color);
   whenParsed(() => {
-    if (selected < 0) addColor(hex, { cause: "drag", selecting: true });
-    else setParts(parts.with(selected, withColor(parts[selected], hex)), "drag", selected);
-  });
+    if (selected < 0) editText({ add: hex }, { cause: "drag", select: parts.length });
+    else editText({ recolor: selected + 1, color: hex }, { cause: "drag", select: selected });
+  }, "pick");
+  render();
 }
 
 /**
@@ -45,7 +46,7 @@ const pickShade = (saturation, value) => pick({ saturation: clamp(saturation, 0,
 /** A color that the search has already gives way to its complement. */
 function addPicked() {
   if (parts.some((part) => part.hex === hexOf(color))) color.hue = (color.hue + 180) % 360;
-  addColor(hexOf(color), { selecting: true });
+  editText({ add: hexOf(color) }, { select: parts.length });
 }
 
 export function startPicker() {
@@ -60,15 +61,16 @@ export function startPicker() {
     pickShade(color.saturation + step[0] / 20, color.value - step[1] / 20);
   });
   hue.addEventListener("input", () => pick({ hue: hue.valueAsNumber }));
-  hue.addEventListener("pointerup", endGesture);
+  hue.addEventListener("pointerup", () => whenParsed(endGesture));
   field.addEventListener("input", () => {
     if (field.value && field.validity.valid) pick(hsvOf(`#${field.value.trim().slice(-6)}`));
   });
   field.addEventListener("blur", render);
   byId("add-color").addEventListener("click", () => whenParsed(addPicked));
   watchParts(() => {
+    // While the picker is in use, it is ahead of the text.
     const hex = parts[selected]?.hex;
-    if (hex && hex !== hexOf(color)) color = hsvOf(hex);
+    if (hex && hex !== hexOf(color) && !byId("picker").matches(":focus-within")) color = hsvOf(hex);
     render();
   });
 }

@@ -3,7 +3,7 @@
 import { tint } from "./color.js";
 import { button, byId, fill, named } from "./dom.js";
 import { roveFocus } from "./input.js";
-import { addColor, parts, removePart, watchParts, whenParsed } from "./parts.js";
+import { editText, parts, watchParts, whenParsed } from "./parts.js";
 
 const tones = ["pale", "light", "", "deep", "dark"];
 
@@ -35,8 +35,7 @@ export function startSwatches() {
       const toggle = () =>
         whenParsed(() => {
           const part = partOf(hex);
-          if (part) removePart(part);
-          else addColor(hex);
+          editText(part ? { remove: parts.indexOf(part) + 1 } : { add: hex });
         });
       return { hex, element: tint(button({ class: "swatch", ...named(`${name}, ${hex}`) }, toggle), hex) };
     }),
