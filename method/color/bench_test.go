@@ -15,7 +15,8 @@ import (
 // kinds are queries of every kind, on common colors and rare ones.
 var kinds = []struct{ name, texts string }{
 	{"name", "red; orange; yellow; green; blue; purple; pink; brown; black; gray; white; dark green; pale pink"},
-	{"point", "teal; coral; navy; olive; beige; #808080; #000; #fff; #ff00ff; #6b5a45"},
+	{"finer", "teal; coral; navy; olive; beige; charcoal; maroon"},
+	{"point", "#008080; #ff7f50; #000080; #808000; #f5f5dc; #808080; #000; #fff; #ff00ff; #6b5a45"},
 	{"shares", "teal 60%, coral 20%; gray 50%; mostly blue, a touch of red; green, brown, white; black 40%, gray 30%, white 30%"},
 	{"layout", "blue on top, green at the bottom; red in the center; yellow top left; gray top right; black on the left, white on the right; red, white in the background; dark 20% on top"},
 	{"mood", "black and white; pastel; colorful; warm; cool; dark; warm, cool; black and white, a touch of red"},

@@ -128,7 +128,14 @@ func bestScoreAt(cost float32) float64 {
 // buildBounds puts first the terms that are likely to rule out the most pictures.
 func (s *scorer) buildBounds() {
 	for i := range s.terms {
-		s.bounds = append(s.bounds, newBound(&s.terms[i]))
+		t := &s.terms[i]
+		if t.brand != nil && t.curves[peak].at == nil {
+			// A scan counts more of a brand's color than there is, so it cannot tell that there is too much.
+			unbounded := *t
+			unbounded.curves = [measureCount]curve{}
+			t = &unbounded
+		}
+		s.bounds = append(s.bounds, newBound(t))
 	}
 	slices.SortStableFunc(s.bounds, func(a, b *bound) int {
 		return cmp.Compare(b.selectivity(), a.selectivity())

@@ -30,6 +30,9 @@ var envelopes = sync.OnceValue(func() (all []matcher) {
 	for _, mood := range slices.Sorted(maps.Keys(moodRegions)) {
 		all = append(all, matcherOf(mood, true))
 	}
+	for name := range colorspace.FinerName(colorspace.FinerCount) {
+		all = append(all, finerMatcher(name))
+	}
 	return append(all, matcher{box: everyColor})
 })
 

@@ -15,7 +15,7 @@ func TestEnvelopesChangeOnlyWithTheAcceleratorVersion(t *testing.T) {
 	version := colorMethod{}.Column().AcceleratorVersion
 	checksum := crc32.ChecksumIEEE(fmt.Append(nil, envelopes()))
 	got := fmt.Sprintf("version %d has %d envelopes, %08x", version, len(envelopes()), checksum)
-	if want := "version 3 has 437 envelopes, 01380440"; got != want {
+	if want := "version 4 has 580 envelopes, e9eb0894"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

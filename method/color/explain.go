@@ -22,6 +22,8 @@ type Answer struct {
 	Swatch
 	// Place is in words, such as "on top", "at the bottom left" or "all over".
 	Place string
+	// Difference is the CIEDE2000 from the color of a part such as "#e4002b within 5". It is nil for other parts.
+	Difference *float64
 }
 
 // maxAnswers is the most colors that a reason lists.
@@ -60,7 +62,11 @@ func (t *term) answers(d *descriptor, counted *[slots]int16) []Answer {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
 	var answers []Answer
 	for _, slot := range order[:min(len(order), maxAnswers)] {
-		answers = append(answers, Answer{d.swatch(slot, d.share(slot, t.background)), d.covers(slot).inWords()})
+		answer := Answer{Swatch: d.swatch(slot, d.share(slot, t.background)), Place: d.covers(slot).inWords()}
+		if t.brand != nil {
+			answer.Difference = new(hundredths(answer.Color.CIEDE2000(t.brand.Color)))
+		}
+		answers = append(answers, answer)
 	}
 	return answers
 }

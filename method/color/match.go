@@ -12,6 +12,8 @@ type matcher struct {
 	// named scales the match by the swatch's membership in name.
 	named bool
 	name  colorspace.Name
+	// compact says that the best matches lie around one color, the middle of the box.
+	compact bool
 }
 
 func (m *matcher) match(d *descriptor, slot int) int16 {
@@ -70,7 +72,12 @@ func q15(fraction float64) int16 { return int16(fraction * kernel.PaletteOne) }
 func matcherOf(c query.Color, graded bool) matcher {
 	switch c := c.(type) {
 	case query.Basic:
+		if name, surveyed := finerNameOf(c); surveyed {
+			return finerMatcher(name)
+		}
 		return basicMatcher(c, graded)
+	case query.Finer:
+		return finerMatcher(c.Name)
 	case query.Exact:
 		return around(colorspace.RGB(c), 1.25)
 	}
@@ -82,7 +89,7 @@ func matcherOf(c query.Color, graded bool) matcher {
 // around matches a point in color space. As in CIE94, the more chroma a color
 // has, the more that may differ. A looseness above 1 widens the match, but hardly in hue.
 func around(c colorspace.RGB, looseness float64) matcher {
-	return matcher{box: boxOf(nearby(c.OKLab(), looseness))}
+	return matcher{box: boxOf(nearby(c.OKLab(), looseness)), compact: true}
 }
 
 func nearby(lab colorspace.OKLab, looseness float64) region {
@@ -217,9 +224,6 @@ func withTone(r region, b query.Basic) region {
 		r.Lightness = light
 	case query.Dark:
 		r.Lightness = between(0, min(center.L+0.03, 0.85*middle))
-		if b.Name == colorspace.Orange {
-			r.Lightness.High = center.L // CSS's darkorange is lighter than most oranges
-		}
 	case query.Pale:
 		r.Lightness = light
 		r.Chroma = between(min(0.055, r.Chroma.Low), max(0.01, min(0.1, 1.25*usualChroma)))

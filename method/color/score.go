@@ -6,6 +6,7 @@ import (
 
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color/internal/kernel"
+	"github.com/huedex/huedex/query"
 )
 
 // measures are what a term reads from a palette, in Q15.
@@ -32,6 +33,8 @@ type term struct {
 	// isTrait makes the mass a trait of the picture, and leaves no other measure.
 	isTrait bool
 	trait   int
+	// brand, if set, lets only the swatches within its difference count.
+	brand *query.Within
 
 	curves [measureCount]curve
 	// weight is the term's part in the mean. A term that only limits has 1, on top of the others.
@@ -57,6 +60,9 @@ func (t *term) measure(d *descriptor, counted *[slots]int16) (m [measureCount]in
 		if share > 0 {
 			counted[slot] = t.match(d, slot)
 		}
+	}
+	if t.brand != nil {
+		t.dropUnlikeBrand(d, counted)
 	}
 	weights := *d.plane(t.weights)
 	if t.background == method.KeepInterior {

@@ -181,18 +181,18 @@ func (colorMethod) Embed(bytes []byte, dst []float32) {
 }
 
 // Aim returns the vector of the picture that would answer the query best. That works for
-// plain names and exact colors, with or without shares and places. The best answers to
-// examples, sketches, moods, tones and accents lie far apart, so those have no target.
+// names and exact colors, with or without shares and places. The best answers to
+// examples, sketches, moods, filters and accents lie far apart, so those have no target.
 func (s *scorer) Aim() (target []float32, depth int) {
 	var h histograms
 	for i := range s.terms {
 		t := &s.terms[i]
 		share, covers := t.wanted()
-		inWords := t.curves[peak].at != nil
+		inWords := t.curves[peak].at != nil && t.brand == nil
 		switch {
 		case share == 0:
 			// The term only rules pictures out.
-		case inWords && t.tally.Backdrop == 0 && (t.isPlainName() || t.isPoint()) && share > query.TouchShare:
+		case inWords && t.tally.Backdrop == 0 && (t.isPlainName() || t.compact) && share > query.TouchShare:
 			h.paint(t, share*float32(t.weight), &covers)
 			depth = 1000
 		default:
@@ -205,7 +205,6 @@ func (s *scorer) Aim() (target []float32, depth int) {
 }
 
 func (m *matcher) isPlainName() bool { return m.named && *m == plainNames()[m.name] }
-func (m *matcher) isPoint() bool     { return m.box.Darkest == m.box.Lightest }
 
 // wanted returns how much of a term's color scores best, and where.
 func (t *term) wanted() (share float32, covers [cellCount]float32) {
@@ -240,9 +239,13 @@ type weighted struct {
 
 // examples returns the colors that match best, with weights that add up to 1.
 func (m *matcher) examples() (examples []weighted) {
-	if m.isPoint() {
-		point := polar{float32(m.box.Darkest) / 255, float32(m.box.Vividest) / chromaScale, uint8(m.box.Hue)}
-		return []weighted{{point, 1}}
+	if m.compact {
+		middle := polar{
+			lightness: float32(m.box.Darkest+m.box.Lightest) / (2 * 255),
+			chroma:    float32(m.box.Dullest+m.box.Vividest) / (2 * chromaScale),
+			hue:       uint8(m.box.Hue),
+		}
+		return []weighted{{middle, 1}}
 	}
 	palettes := gamut()
 	var total float32

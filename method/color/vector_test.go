@@ -65,7 +65,7 @@ func TestQueriesAimAtTheirBestPictures(t *testing.T) {
 }
 
 func TestScatteredAnswersHaveNoAim(t *testing.T) {
-	for _, text := range []string{"pastel", "black and white", "dark green", "no green", "blue, a touch of yellow", "at least 20% red"} {
+	for _, text := range []string{"pastel", "black and white", "no green", "blue, a touch of yellow", "at least 20% red"} {
 		if _, depth := aimAt(t, text); depth != 0 {
 			t.Errorf("%s has an aim", text)
 		}

@@ -255,11 +255,14 @@ func (t *term) massOf(d *descriptor) float64 { return fraction(t.measure(d, new(
 
 // filterTerm rejects pictures by their share of a color. With a place, the share is of that place.
 func filterTerm(part query.Part, background method.Background) term {
-	c := strict
-	if part.Amount == query.None {
-		c = wary
+	var t term
+	if brand, isBrand := part.Color.(query.Within); isBrand {
+		t = brandTerm(brand, background)
+	} else if part.Amount == query.None {
+		t = newTerm(matcherOf(part.Color, false), wary, 1, background)
+	} else {
+		t = newTerm(matcherOf(part.Color, false), strict, 1, background)
 	}
-	t := newTerm(matcherOf(part.Color, false), c, 1, background)
 	measure := mass
 	full := 1.0
 	if part.Place != (query.Place{}) {
@@ -268,12 +271,22 @@ func filterTerm(part query.Part, background method.Background) term {
 	}
 	switch part.Amount {
 	case query.AtLeast:
-		t.curves[measure] = fewer(full, 0, 0.3).only(full*max(part.Share-leeway, part.Share/2), 1)
+		share := max(part.Share-leeway, part.Share/2)
+		if t.brand != nil {
+			// Any of a brand's color will do, and the very color ranks first.
+			share = max(share, 1e-4)
+			t.curves[peak] = closeness(0.2, 0.2)
+		}
+		t.curves[measure] = fewer(full, 0, 0.3).only(full*share, 1)
 		t.curves[measure].best = 1
 	case query.AtMost:
 		t.curves[measure] = fewer(0, 1, 0).only(0, full*(part.Share+leeway))
 	default:
-		t.curves[measure] = fewer(0, full*trace, 0.1).only(0, full*trace)
+		allowed := full * trace
+		if t.brand != nil {
+			allowed = 1e-5
+		}
+		t.curves[measure] = fewer(0, allowed, 0.1).only(0, allowed)
 	}
 	return t
 }

@@ -32,11 +32,13 @@ type Reason struct {
 type Answer struct {
 	Swatch
 	Place string `json:"place" example:"at the top left"`
+	// Difference is a pointer, since an exact match has a difference of 0.
+	Difference *float64 `json:"difference,omitempty" doc:"The CIEDE2000 from the color of a part with within."`
 }
 
 func newReason(reason huedex.Reason) Reason {
 	answers := Map(reason.Answers, func(answer color.Answer) Answer {
-		return Answer{newSwatch(answer.Swatch), answer.Place}
+		return Answer{newSwatch(answer.Swatch), answer.Place, answer.Difference}
 	})
 	return Reason{Part: reason.Part, Score: reason.Score, Colors: answers}
 }

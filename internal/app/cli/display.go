@@ -140,8 +140,12 @@ func swatchBar(palette []huedex.Swatch) string {
 func (a *app) printReasons(reasons []huedex.Reason) {
 	for _, reason := range reasons {
 		answers := api.Map(reason.Answers, func(answer color.Answer) string {
-			return fmt.Sprintf("%s%s %s %s %s",
+			text := fmt.Sprintf("%s%s %s %s %s",
 				chip(answer.Swatch, 2), answer.Name, answer.Color.Hex(), percent(answer.Share), answer.Place)
+			if answer.Difference != nil {
+				text += fmt.Sprintf(", difference %.1f", *answer.Difference)
+			}
+			return text
 		})
 		a.printf("\t%.2f  %s: %s\n", reason.Score, reason.Part, cmp.Or(strings.Join(answers, "; "), "none"))
 	}
