@@ -52,10 +52,12 @@ func ReadImports(data []byte, name string, options Options) (*Table, error) {
 	lines := make(map[string]int, t.Rows)
 	for entry := range t.Entries() {
 		if strings.Contains(entry.File, "://") {
-			return nil, fmt.Errorf("%s, line %d: %q is a URL, and nothing is fetched; download the pictures, and give their paths", name, entry.Line, entry.File)
+			return nil, fmt.Errorf("%s, line %d: %q is a URL, and nothing is fetched; "+
+				"download the pictures, and give their paths", name, entry.Line, entry.File)
 		}
 		if first, repeated := lines[entry.ImportKey()]; repeated {
-			return nil, fmt.Errorf("%s, line %d: the key %q is also on line %d; each picture needs its own", name, entry.Line, entry.ImportKey(), first)
+			return nil, fmt.Errorf("%s, line %d: the key %q is also on line %d; each picture needs its own",
+				name, entry.Line, entry.ImportKey(), first)
 		}
 		lines[strings.Clone(entry.ImportKey())] = entry.Line
 	}
@@ -75,7 +77,8 @@ func ReadTags(data []byte, name string, options Options) (*Table, error) {
 	key := table.Column{Name: "key"}
 	// Beside a file or an id, sku is a tag.
 	keyAlone := table.Column{Name: "key", Aliases: []string{"sku"}}
-	return read(data, name, options, table.Layout{table.FileColumn(), key}, table.Layout{table.FileColumn()}, table.Layout{key}, table.Layout{{Name: "id"}}, table.Layout{keyAlone})
+	file := table.FileColumn()
+	return read(data, name, options, []table.Layout{{file, key}, {file}, {key}, {{Name: "id"}}, {keyAlone}}...)
 }
 
 func read(data []byte, name string, options Options, layouts ...table.Layout) (*Table, error) {
@@ -88,7 +91,8 @@ func read(data []byte, name string, options Options, layouts ...table.Layout) (*
 		if err != nil {
 			return nil, err
 		}
-		if t.Rows++; t.Rows == 1 {
+		t.Rows++
+		if t.Rows == 1 {
 			if err := t.checkOptions(row); err != nil {
 				return nil, err
 			}
@@ -163,7 +167,8 @@ func (t *Table) cells(row table.Row) iter.Seq2[string, string] {
 			for _, text := range parts {
 				tag := heading
 				if name, value, isPair := strings.Cut(text, "="); hasPairs && isPair {
-					tag, text = strings.TrimSpace(name), value
+					tag = strings.TrimSpace(name)
+					text = value
 				}
 				if text = strings.TrimSpace(text); text != "" && !yield(tag, text) {
 					return

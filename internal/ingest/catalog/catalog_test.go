@@ -54,7 +54,8 @@ func TestNumbersAsSpreadsheetsSaveThem(t *testing.T) {
 
 func TestAmbiguousNumbersNameTheLine(t *testing.T) {
 	for _, cells := range []string{"5|1,234", "1.5|2,5"} {
-		if _, err := column(cells); err == nil || !strings.Contains(err.Error(), "line 3") || !strings.Contains(err.Error(), "--text") {
+		_, err := column(cells)
+		if err == nil || !strings.Contains(err.Error(), "line 3") || !strings.Contains(err.Error(), "--text") {
 			t.Errorf("%s: got %v", cells, err)
 		}
 	}
@@ -77,7 +78,10 @@ func TestOtherColumnsSettleANumber(t *testing.T) {
 			if !strings.HasPrefix(err.Error(), "tags.csv, "+want) {
 				t.Errorf("%q: got %v, want %s", csv, err, want)
 			}
-		} else if got := slices.Collect(read.Entries())[0].Tags["n"][0]; got != (store.Value{Text: want, IsNumber: true}) {
+			continue
+		}
+		got := slices.Collect(read.Entries())[0].Tags["n"][0]
+		if got != (store.Value{Text: want, IsNumber: true}) {
 			t.Errorf("%q: got %v, want %s", csv, got, want)
 		}
 	}

@@ -24,7 +24,8 @@ var (
 )
 
 func numberPattern(group, decimal string) *regexp.Regexp {
-	return regexp.MustCompile(`^-?(0|[1-9]\d*|[1-9]\d{0,2}([` + group + `'’\x{a0}\x{202f}]\d{3})+)(` + decimal + `\d+)?$`)
+	grouped := `[1-9]\d{0,2}([` + group + `'’\x{a0}\x{202f}]\d{3})+`
+	return regexp.MustCompile(`^-?(0|[1-9]\d*|` + grouped + `)(` + decimal + `\d+)?$`)
 }
 
 // numberColumn works out from all of a column's cells how it writes numbers.
@@ -58,7 +59,8 @@ func (c *numberColumn) see(text string, line int) {
 	if !strings.ContainsAny(number, ".,") || strings.ContainsFunc(number, unicode.IsLetter) {
 		return
 	}
-	withPoint, withComma := pointStyle().MatchString(number), commaStyle().MatchString(number)
+	withPoint := pointStyle().MatchString(number)
+	withComma := commaStyle().MatchString(number)
 	switch {
 	case withPoint && !withComma:
 		c.points++
@@ -75,18 +77,22 @@ func (c *numberColumn) see(text string, line int) {
 	}
 }
 
-// settleNumbers weighs each column against the rest of its table, and names a cell that could mean two things.
-// Spreadsheets that write decimal commas separate cells by semicolons.
+// settleNumbers decides each column's decimal mark with the help of the other columns and of the
+// separator, since spreadsheets that write decimal commas put semicolons between cells.
+// It returns an error for a cell that could still mean two things.
 func settleNumbers(columns map[string]*numberColumn, separator rune) error {
 	var points, commas bool
 	for _, c := range columns {
-		points, commas = points || !c.lists && c.points > 0, commas || !c.lists && c.commas > 0
+		if !c.lists {
+			points = points || c.points > 0
+			commas = commas || c.commas > 0
+		}
 	}
 	for _, tag := range slices.Sorted(maps.Keys(columns)) {
 		c := columns[tag]
 		ask := func(cell cellAt, mark, how string) error {
-			return fmt.Errorf("line %d: is the %s in %q a decimal one? Write the numbers in %q %s, or keep them as text with --text %[4]q",
-				cell.line, mark, cell.text, tag, how)
+			return fmt.Errorf("line %d: is the %s in %q a decimal one? Write the numbers in %q %s, "+
+				"or keep them as text with --text %[4]q", cell.line, mark, cell.text, tag, how)
 		}
 		switch {
 		case c.lists:
@@ -103,10 +109,11 @@ func settleNumbers(columns map[string]*numberColumn, separator rune) error {
 }
 
 func (c *numberColumn) read(text string) store.Value {
-	number, pattern, decimal := bare(text), pointStyle, '.'
+	number := bare(text)
 	if scientific().MatchString(number) {
 		return store.Value{Text: strings.Replace(number, ",", ".", 1), IsNumber: true}
 	}
+	pattern, decimal := pointStyle, '.'
 	if c.commas > 0 && c.points == 0 && !c.lists {
 		pattern, decimal = commaStyle, ','
 	} else if value := tag.ParseValue(text); value.IsNumber || c.lists {

@@ -29,7 +29,8 @@ type Layout []Column
 
 // FileColumn holds the path of a picture.
 func FileColumn() Column {
-	return Column{Name: "file", Aliases: []string{"filename", "path", "filepath", "image", "imagefile", "imagepath", "picture", "photo"}}
+	aliases := []string{"filename", "path", "filepath", "image", "imagefile", "imagepath", "picture", "photo"}
+	return Column{Name: "file", Aliases: aliases}
 }
 
 type header struct {
@@ -45,7 +46,7 @@ type header struct {
 // separatorHint is the first line by which a file tells Excel its separator.
 var separatorHint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^"?(?i:sep)=([\t!#-/:-@^|~])`) })
 
-// findHeader looks in the start of a file, which is complete if that is all of it.
+// findHeader looks in the start of a file; complete says that this is the whole file.
 // The separator is the one that gives the earliest header, and then the widest.
 func findHeader(name, start string, complete bool, layouts []Layout) (header, error) {
 	separators := ",;\t|"
@@ -82,7 +83,10 @@ func firstHeader(start string, complete bool, separator rune, layouts []Layout) 
 		for _, layout := range layouts {
 			if layout.fits(cells) {
 				line, _ := records.FieldPos(0)
-				return &header{layout: layout, separator: separator, cells: trimCells(cells), line: line, size: size, lines: strings.Count(start[:size], "\n")}
+				return &header{
+					layout: layout, separator: separator, cells: trimCells(cells),
+					line: line, size: size, lines: strings.Count(start[:size], "\n"),
+				}
 			}
 		}
 	}
@@ -96,7 +100,8 @@ func (l Layout) fits(headings []string) bool {
 func (c Column) candidates(headings []string) []int {
 	var named, aliased []int
 	for at, heading := range headings {
-		switch heading = fold(heading); {
+		heading = fold(heading)
+		switch {
 		case heading == fold(c.Name):
 			named = append(named, at)
 		case slices.ContainsFunc(c.Aliases, func(alias string) bool { return heading == fold(alias) }):
@@ -131,7 +136,8 @@ func (h *header) placeColumns() error {
 				found[0]+1, h.cells[found[0]], found[1]+1, h.cells[found[1]], column.Name, column.Name)
 		}
 		if len(found) == 1 {
-			h.positions[column.Name], taken[found[0]] = found[0], true
+			h.positions[column.Name] = found[0]
+			taken[found[0]] = true
 		}
 	}
 	for at, heading := range h.cells {

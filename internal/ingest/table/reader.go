@@ -89,7 +89,8 @@ func (r *Reader) next() (Row, error) {
 	var malformed *csv.ParseError
 	switch {
 	case errors.As(err, &malformed):
-		r.line, err = malformed.StartLine, errQuote
+		r.line = malformed.StartLine
+		err = errQuote
 	case err == nil:
 		r.line, _ = r.records.FieldPos(0)
 	}
@@ -158,7 +159,8 @@ func (r Row) check() error {
 		return r.Errorf("%w", errNotText)
 	}
 	if len(r.cells) > len(header.cells) {
-		return r.Errorf("the row has %d cells but the header has %d; name every column, and put quotation marks around a cell that contains %q",
+		return r.Errorf("the row has %d cells but the header has %d; "+
+			"name every column, and put quotation marks around a cell that contains %q",
 			len(r.cells), len(header.cells), string(header.separator))
 	}
 	for _, column := range header.layout {

@@ -66,7 +66,8 @@ func isText(cells ...string) bool {
 func trimCells(cells []string) []string {
 	used := 0
 	for i, cell := range cells {
-		if cells[i] = strings.TrimFunc(cell, isPadding); cells[i] != "" {
+		cells[i] = strings.TrimFunc(cell, isPadding)
+		if cells[i] != "" {
 			used = i + 1
 		}
 	}
