@@ -57,7 +57,14 @@ func (f *tableFlags) read(path string, parse tableParser) (*catalog.Table, error
 	if int64(len(data)) > maxTableBytes {
 		return nil, tooLarge
 	}
-	return parse(data, name, f.options)
+	table, err := parse(data, name, f.options)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range table.Notes {
+		tell("%s", safe(note))
+	}
+	return table, nil
 }
 
 // locate returns the path of a file that a table names. Its accents may be composed

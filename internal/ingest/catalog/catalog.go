@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,6 +35,8 @@ type Options struct {
 type Table struct {
 	// Rows is the number of entries.
 	Rows int
+	// Notes tell the user how columns were read, where that may be a surprise.
+	Notes []string
 
 	data    []byte
 	name    string
@@ -87,6 +90,7 @@ func read(data []byte, name string, options Options, layouts ...table.Layout) (*
 	if err != nil {
 		return nil, err
 	}
+	codes := map[string]*codeColumn{}
 	for row, err := range reader.Rows() {
 		if err != nil {
 			return nil, err
@@ -100,10 +104,20 @@ func read(data []byte, name string, options Options, layouts ...table.Layout) (*
 		for tag, text := range t.cells(row) {
 			if t.numbers[tag] == nil {
 				t.numbers[tag] = &numberColumn{}
+				codes[tag] = &codeColumn{}
 			}
 			if !hasName(options.Text, tag) {
 				t.numbers[tag].see(text, row.Line)
+				codes[tag].see(text)
 			}
+		}
+	}
+	for _, tag := range slices.Sorted(maps.Keys(codes)) {
+		if column := codes[tag]; column.isText() {
+			t.options.Text = append(slices.Clip(t.options.Text), tag)
+			t.numbers[tag] = &numberColumn{}
+			const note = "The column %q is kept as text: as a number, %s would equal another of its values."
+			t.Notes = append(t.Notes, fmt.Sprintf(note, tag, column.clash))
 		}
 	}
 	if err := settleNumbers(t.numbers, reader.Separator()); err != nil {

@@ -52,6 +52,21 @@ func TestNumbersAsSpreadsheetsSaveThem(t *testing.T) {
 	}
 }
 
+func TestCodesThatDifferOnlyInSpellingAreText(t *testing.T) {
+	for cells, want := range map[string]string{
+		"1975.1|1975.2|1975.10|1980":     `"1975.1" "1975.2" "1975.10" "1980"`,
+		"29.100|29.10":                   `"29.100" "29.10"`,
+		"1975.1|1975.1|1975.10|1975.2.1": `"1975.1" "1975.1" "1975.10" "1975.2.1"`,
+		"49.90|49.9|49.90":               "49.90 49.9 49.90",
+		"50|50.00|50.0":                  "50 50.00 50.0",
+		"1975.1|1975.2":                  "1975.1 1975.2",
+	} {
+		if got, err := column(cells); err != nil || got != want {
+			t.Errorf("%s: got %s, %v; want %s", cells, got, err, want)
+		}
+	}
+}
+
 func TestAmbiguousNumbersNameTheLine(t *testing.T) {
 	for _, cells := range []string{"5|1,234", "1.5|2,5"} {
 		_, err := column(cells)
