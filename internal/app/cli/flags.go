@@ -36,7 +36,7 @@ func (s *single) Set(value string) error {
 func refuseRepeats(flags *pflag.FlagSet) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		switch flag.Value.(type) {
-		case pflag.SliceValue, folderList, conditions:
+		case pflag.SliceValue, folderList:
 		default:
 			flag.Value = &single{Value: flag.Value}
 		}
@@ -109,20 +109,6 @@ func (m minSize) Set(value string) error {
 	return fmt.Errorf("give pixels, such as 1920x1080, or 1000 for both sides")
 }
 
-// conditions is a flag whose repeats must all hold.
-type conditions struct{ where *string }
-
-func (conditions) String() string { return "" }
-func (conditions) Type() string   { return "condition" }
-
-func (c conditions) Set(value string) error {
-	if *c.where != "" {
-		value = fmt.Sprintf("(%s) and (%s)", *c.where, value)
-	}
-	*c.where = value
-	return nil
-}
-
 // folderList is a repeatable flag of folders.
 type folderList struct{ paths *[]string }
 
@@ -139,8 +125,8 @@ func (f folderList) Set(value string) error {
 
 func addFilterFlags(command *cobra.Command, filter *huedex.Filter) {
 	flags := command.Flags()
-	flags.Var(conditions{&filter.Where}, "where",
-		"only pictures whose tags pass, as in 'category=shoes and price < 50' (repeatable)")
+	flags.StringArrayVar(&filter.And, "where", nil,
+		"only pictures that pass this `condition`, such as 'category=shoes and price < 50' (repeatable)")
 	flags.Var(folderList{&filter.Folders}, "folder", "only files under this `folder` (repeatable)")
 	flags.StringSliceVar(&filter.Types, "type", nil, "only these `formats`, such as jpeg,png")
 	flags.Var(minSize{filter}, "min-size", "only pictures of at least this many pixels, such as 1920x1080")

@@ -92,7 +92,7 @@ func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors
 // withIndexOf runs use on the index if that has the filter's folder, and otherwise on a temporary one.
 func (a *app) withIndexOf(ctx context.Context, filter huedex.Filter, use indexUser) error {
 	err := a.withIndex(ctx, func(ix *huedex.Index) error {
-		if err := requireIndexed(ctx, ix, filter.Folders[0], filter.Where != ""); err != nil {
+		if err := requireIndexed(ctx, ix, filter.Folders[0], len(filter.And) > 0); err != nil {
 			return err
 		}
 		return use(ix)

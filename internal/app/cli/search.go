@@ -151,7 +151,7 @@ func (a *app) search(ctx context.Context, ix *huedex.Index, q huedex.Query, d di
 	}
 	if len(results.Hits) == 0 {
 		tell("No picture matches.")
-		if q.Filter.Where != "" {
+		if len(q.Filter.And) > 0 {
 			tellTagNames(ctx, ix)
 		}
 	}

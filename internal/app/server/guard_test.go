@@ -95,7 +95,7 @@ func TestThePublicSeesNoPath(t *testing.T) {
 	s.anonymous().get("/v1/search?q=red").expect(200, red)
 	s.anonymous().get("/v1/pictures/" + green).expect(404)
 	s.anonymous().get("/v1/search?folder=" + url.QueryEscape(s.root)).expect(403)
-	s.anonymous().get("/v1/counts?where=" + url.QueryEscape("a or not FILE.Folder in (x, y)")).expect(403)
+	s.anonymous().get("/v1/counts?where=a&where=" + url.QueryEscape("a or not FILE.Folder in (x, y)")).expect(403)
 }
 
 func TestNamedFoldersAreAllThatIsShown(t *testing.T) {

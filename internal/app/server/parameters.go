@@ -15,7 +15,7 @@ import (
 
 // Filter narrows the collection.
 type Filter struct {
-	Where       string   `query:"where" example:"price<50" doc:"A condition on tags and files, of up to 16 KiB."`
+	Where       []string `query:"where,explode" maxItems:"100" doc:"Conditions that must all hold, such as price<50."`
 	Folders     []string `query:"folder,explode" maxItems:"100" doc:"Only files under these paths. Needs a token."`
 	Types       []string `query:"type,explode" maxItems:"100" doc:"Only these formats, such as jpeg."`
 	MinWidth    int      `query:"min_width" minimum:"0"`
@@ -26,7 +26,7 @@ type Filter struct {
 
 func (f *Filter) filter(c *call) (huedex.Filter, error) {
 	filter := huedex.Filter{
-		Where: f.Where, Folders: f.Folders, LiteralFolders: true,
+		And: f.Where, Folders: f.Folders, LiteralFolders: true,
 		MinWidth: f.MinWidth, MinHeight: f.MinHeight, Orientation: f.Orientation, Taken: f.Taken,
 	}
 	for _, list := range f.Types {
@@ -41,10 +41,13 @@ func (f *Filter) filter(c *call) (huedex.Filter, error) {
 // namesFolder reports whether the filter could be used to guess at paths.
 func (f *Filter) namesFolder() (named bool) {
 	// Any other fault is the library's to report.
-	_, _ = where.Parse(f.Where, where.Names{Folder: func(string) (store.Filter, error) {
+	names := where.Names{Folder: func(string) (store.Filter, error) {
 		named = true
 		return store.Or{}, nil
-	}})
+	}}
+	for _, condition := range f.Where {
+		_, _ = where.Parse(condition, names)
+	}
 	return named || len(f.Folders) > 0
 }
 

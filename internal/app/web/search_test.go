@@ -3,6 +3,7 @@ package web_test
 import (
 	"encoding/base64"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
@@ -171,7 +172,7 @@ func TestFeedback(test *testing.T) {
 }
 
 func TestFilters(test *testing.T) {
-	t, _ := open(test, "")
+	t, s := open(test, "")
 	t.expected = []string{badRequest}
 	narrow := func(want string, steps func()) {
 		t.Helper()
@@ -203,6 +204,10 @@ func TestFilters(test *testing.T) {
 	t.click(".empty button")
 	t.expect(`names().length > 10`, true)
 	enter("#where", "price<")
+	t.expect(`texts(".empty h2")`, "This search cannot run")
+
+	// A condition cannot close a bracket to get around the chosen tag.
+	t.visit(s.URL + "/?tag=season=fall&where=" + url.QueryEscape("price<50) or (price>60"))
 	t.expect(`texts(".empty h2")`, "This search cannot run")
 }
 

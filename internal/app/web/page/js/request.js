@@ -9,9 +9,7 @@ import { tagConditions } from "./tags.js";
 
 /** @param {Search} search */
 export function filterFields({ folder, type, min_width, min_height, orientation, taken, tag, where }) {
-  const conditions = [where.trim(), ...tagConditions(tag)].filter(Boolean);
-  const all = conditions.length === 1 ? conditions[0] : conditions.map((condition) => `(${condition})`).join(" and ");
-  return { folder, type, min_width, min_height, orientation, taken, where: all };
+  return { folder, type, min_width, min_height, orientation, taken, where: [where.trim(), ...tagConditions(tag)] };
 }
 
 /** Whether the search ranks pictures, and does not merely list them. @param {Search} search */
