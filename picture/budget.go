@@ -20,9 +20,12 @@ const (
 // maxSide bounds the rows that streaming decoders hold.
 const maxSide = 1_000_000
 
+// maxFrames bounds the frames or pages of a file, whose chain may be a loop.
+const maxFrames = 10_000
+
 // collectAbove is the size from which a job's memory goes back to the system as
 // soon as it ends. Left to itself, the collector lets the heap double first.
-const collectAbove = 128 << 20
+const collectAbove = 192 << 20
 
 // share is a part of the memory budget. Files and decoding have one each, and
 // are taken in that order only, so whoever holds a file can always finish.
@@ -49,7 +52,8 @@ func (d *Decoder) prepare() {
 	d.prepared.Do(func() {
 		memory := max(cmp.Or(d.Memory, DefaultMemory), 12)
 		// By default, files get room for a dozen photos: more than any disk keeps busy.
-		d.files, d.decoding = newShare(memory/12), newShare(memory-memory/12)
+		d.files = newShare(memory / 12)
+		d.decoding = newShare(memory - memory/12)
 	})
 }
 
@@ -62,25 +66,28 @@ func (d *Decoder) checkBytes(n int64) error {
 	return nil
 }
 
-func (d *Decoder) checkPixels(s *Source) error {
+func pixelsOf(s *Source) int64 { return max(s.Pixels, int64(s.Width)*int64(s.Height)) }
+
+// checkSource holds a header against the limits, and returns the memory that decoding it needs.
+func (d *Decoder) checkSource(s *Source, side int) (memory int64, _ error) {
 	if max(s.Width, s.Height) > maxSide {
-		return &LimitError{Unit: "pixels on a side", Limit: maxSide}
+		return 0, &LimitError{Unit: "pixels on a side", Limit: maxSide}
 	}
-	if limit := cmp.Or(d.MaxPixels, DefaultMaxPixels); max(s.Pixels, int64(s.Width)*int64(s.Height)) > limit {
-		return &LimitError{Unit: "pixels", Limit: limit}
+	if limit := cmp.Or(d.MaxPixels, DefaultMaxPixels); pixelsOf(s) > limit {
+		return 0, &LimitError{Unit: "pixels", Limit: limit}
 	}
-	return nil
+	// The result is held before and after turning, and a profile's tables grow when they are parsed.
+	width, height := Fit(s.Width, s.Height, side)
+	memory = s.Memory + 2*4*int64(width)*int64(height) + 10*int64(len(s.Profile))
+	if d.MaxMemory > 0 && memory > d.MaxMemory {
+		return 0, &LimitError{Unit: unitMemory, Limit: d.MaxMemory}
+	}
+	return memory, nil
 }
 
-// inTime decodes a source, and interrupts it at the time limit.
-func (d *Decoder) inTime(ctx context.Context, s *Source) (*Picture, error) {
-	pixels := max(s.Pixels, int64(s.Width)*int64(s.Height))
-	limit := cmp.Or(d.TimeLimit, time.Minute*time.Duration(1+pixels/16e6))
-	timed, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	p, err := s.Decode(timed)
-	if err != nil && ctx.Err() == nil && timed.Err() != nil {
-		return nil, &LimitError{Unit: unitSeconds, Limit: int64(math.Ceil(limit.Seconds()))}
-	}
-	return p, err
+// withTimeLimit returns a context that ends, with a [LimitError] as its cause, when a source has taken too long.
+func (d *Decoder) withTimeLimit(ctx context.Context, s *Source) (context.Context, context.CancelFunc) {
+	limit := cmp.Or(d.TimeLimit, time.Minute*time.Duration(1+pixelsOf(s)/16e6))
+	seconds := int64(math.Ceil(limit.Seconds()))
+	return context.WithTimeoutCause(ctx, limit, &LimitError{Unit: unitSeconds, Limit: seconds})
 }

@@ -1,25 +1,28 @@
 package picture
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"sync"
 	"time"
 
+	"github.com/huedex/huedex/picture/internal/format"
 	"github.com/huedex/huedex/picture/internal/icc"
-	"github.com/huedex/huedex/picture/internal/metadata"
+	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
 // Info is what a file says about its picture.
 type Info struct {
-	// Format is jpeg, png, gif, webp, tiff, bmp, avif or heic.
+	// Format is one of [Formats], such as "jpeg".
 	Format string
 	// Width and Height are the upright picture's, before it was reduced.
 	Width, Height int
 	// Taken is the camera's wall clock, given as UTC. It is zero when unknown.
 	Taken time.Time
+	// MoreFrames is set when other frames or pages follow the first; see [Decoder.Frames].
+	MoreFrames bool
 }
 
 // Decoder turns files into pictures. The zero value is ready, and safe for
@@ -43,6 +46,22 @@ type Decoder struct {
 	profiles        icc.Cache
 }
 
+// Codec decodes formats that are too heavy to link into every program.
+type Codec interface {
+	// Decodes reports whether the codec reads a format, named as in [Info].
+	Decodes(format string) bool
+	// Open reads only the header of a picture that is wanted at most side pixels
+	// long. Errors that are the file's fault must satisfy [IsFault].
+	Open(format string, data []byte, side int) (*Source, error)
+}
+
+type (
+	// Source is a picture whose header a [Codec] has read.
+	Source = format.Source
+	// Planes are the pixels that a [Source] decodes.
+	Planes = shrink.Planes
+)
+
 // DecodeFile is [Decoder.Decode] for the file at path.
 func (d *Decoder) DecodeFile(ctx context.Context, path string, side int) (p *Picture, info Info, err error) {
 	err = d.Read(ctx, path, func(data []byte) (err error) {
@@ -54,96 +73,149 @@ func (d *Decoder) DecodeFile(ctx context.Context, path string, side int) (p *Pic
 
 // Decode returns the picture in data, at most side pixels on its long side.
 // A side of 0 keeps the full size. The picture does not refer to data.
-func (d *Decoder) Decode(ctx context.Context, data []byte, side int) (p *Picture, info Info, err error) {
-	format, codec, err := d.recognize(data)
+// Of several frames or pages, it is the first.
+func (d *Decoder) Decode(ctx context.Context, data []byte, side int) (*Picture, Info, error) {
+	r, s, err := d.open(ctx, data, side)
+	if err != nil {
+		return nil, Info{}, err
+	}
+	p, err := d.decode(ctx, r, s, side)
+	if err != nil {
+		return nil, Info{}, err
+	}
+	info := Info{Format: r.format.Name, Width: s.Width, Height: s.Height, Taken: s.Facts.Taken, MoreFrames: s.Next != nil}
+	if transposes(s.Facts.Orientation) {
+		info.Width, info.Height = s.Height, s.Width
+	}
+	return p, info, nil
+}
+
+// Frames yields each frame of an animation as it is shown, or each page of a TIFF
+// file, as [Decoder.Decode] gives the first. An error ends the sequence. After the
+// first picture of an AVIF or HEIC file that has more, it is an [UnsupportedError].
+//
+// No memory budget is held between frames, so several files can be read in step.
+func (d *Decoder) Frames(ctx context.Context, data []byte, side int) iter.Seq2[*Picture, error] {
+	return func(yield func(*Picture, error) bool) {
+		r, s, err := d.open(ctx, data, side)
+		for count := 1; err == nil; count++ {
+			var p *Picture
+			if p, err = d.decode(ctx, r, s, side); err != nil {
+				break
+			}
+			if !yield(p, nil) || s.Next == nil {
+				return
+			}
+			if count == maxFrames {
+				err = &LimitError{Unit: "frames", Limit: maxFrames}
+			} else {
+				s, err = guarded(ctx, r, s.Next)
+			}
+		}
+		yield(nil, err)
+	}
+}
+
+// reader is a format, and the codec that reads it unless it is built in.
+type reader struct {
+	format *format.Format
+	codec  Codec
+}
+
+// readerFor finds the reader for a format, which is nil for a file that is no picture.
+func (d *Decoder) readerFor(f *format.Format) (reader, error) {
+	if f == nil {
+		return reader{}, ErrNotPicture
+	}
+	for _, codec := range d.Codecs {
+		if codec.Decodes(f.Name) {
+			return reader{f, codec}, nil
+		}
+	}
+	if f.Open == nil {
+		return reader{}, &UnsupportedError{Kind: f.Title, NeedsCodec: f.Name != ""}
+	}
+	return reader{format: f}, nil
+}
+
+// open reads the header of a file.
+func (d *Decoder) open(ctx context.Context, data []byte, side int) (reader, *Source, error) {
+	r, err := d.readerFor(sniff(data))
 	if err == nil {
 		err = d.checkBytes(int64(len(data)))
 	}
 	if err != nil {
-		return nil, Info{}, err
+		return r, nil, err
 	}
+	s, err := guarded(ctx, r, func() (*Source, error) {
+		if r.codec != nil {
+			return r.codec.Open(r.format.Name, data, side)
+		}
+		return r.format.Open(data, side)
+	})
+	return r, s, err
+}
+
+// guarded runs a step of a reader, and turns its error or panic into one of this package's errors.
+func guarded[T any](ctx context.Context, r reader, step func() (T, error)) (result T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = &DamagedError{Format: format, Err: fmt.Errorf("the decoder failed: %v", cause)}
-		}
-		// Our own decoders work in memory, so only the file or ctx can fail them.
-		if err != nil && codec == nil && !IsFault(err) && !errors.Is(err, ctx.Err()) {
-			err = &DamagedError{Format: format, Err: err}
+			err = &DamagedError{Format: r.format.Name, Err: fmt.Errorf("the decoder failed: %v", cause)}
 		}
 	}()
-	var source *Source
-	if codec != nil {
-		source, err = codec.Open(format, data, side)
-	} else {
-		source, err = openBuiltIn(format, data, side)
+	result, err = step()
+	kind, unsupported := errors.AsType[format.Unsupported](err)
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case unsupported:
+		err = &UnsupportedError{Kind: string(kind)}
+	case r.codec == nil: // Our own readers work in memory, so only the file can fail them.
+		err = &DamagedError{Format: r.format.Name, Err: err}
 	}
-	if err != nil {
-		return nil, Info{}, err
-	}
-	return d.develop(ctx, format, source, side)
+	return result, err
 }
 
-// recognize finds the format of the file that starts with head, and the codec if it takes one.
-func (d *Decoder) recognize(head []byte) (format string, _ Codec, _ error) {
-	format, err := sniff(head)
-	if err != nil {
-		return "", nil, err
-	}
-	for _, codec := range d.Codecs {
-		if codec.Decodes(format) {
-			return format, codec, nil
-		}
-	}
-	if format == "heic" || format == "avif" {
-		return "", nil, &UnsupportedError{Kind: formatName(format), NeedsCodec: true}
-	}
-	return format, nil, nil
-}
-
-// develop decodes a source within the limits, and makes it upright and sRGB.
-func (d *Decoder) develop(ctx context.Context, format string, s *Source, side int) (*Picture, Info, error) {
+// decode decodes a source within the limits, and makes it upright and sRGB.
+func (d *Decoder) decode(ctx context.Context, r reader, s *Source, side int) (*Picture, error) {
 	if s.Width <= 0 || s.Height <= 0 {
-		return nil, Info{}, &DamagedError{Format: format, Err: errors.New("no pixels")}
+		return nil, &DamagedError{Format: r.format.Name, Err: errors.New("no pixels")}
 	}
-	if err := d.checkPixels(s); err != nil {
-		return nil, Info{}, err
-	}
-	width, height := Fit(s.Width, s.Height, side)
-	memory := s.Memory + 2*4*int64(width)*int64(height) // The picture, before and after turning.
-	if d.MaxMemory > 0 && memory > d.MaxMemory {
-		return nil, Info{}, &LimitError{Unit: unitMemory, Limit: d.MaxMemory}
+	memory, err := d.checkSource(s, side)
+	if err != nil {
+		return nil, err
 	}
 	d.prepare()
 	if err := d.decoding.take(ctx, memory); err != nil {
-		return nil, Info{}, err
+		return nil, err
 	}
 	defer d.decoding.give(memory)
-	p, err := d.inTime(ctx, s)
+	timed, cancel := d.withTimeLimit(ctx, s)
+	defer cancel()
+	planes, err := guarded(timed, r, func() (*Planes, error) { return s.Decode(timed) })
+	if tooSlow, ok := errors.AsType[*LimitError](context.Cause(timed)); ok && err != nil {
+		return nil, tooSlow
+	}
 	if err != nil {
-		return nil, Info{}, err
+		return nil, err
 	}
-	facts := metadata.Read(s.Exif)
-	d.convertToSRGB(p, s, facts.AdobeRGB)
-	orientation := cmp.Or(s.Orientation, facts.Orientation)
-	info := Info{Format: format, Width: s.Width, Height: s.Height, Taken: facts.Taken}
-	if transposes(orientation) {
-		info.Width, info.Height = s.Height, s.Width
-	}
-	return upright(p, orientation), info, nil
+	d.convertToSRGB(planes, s)
+	return upright(fromPlanes(planes), s.Facts.Orientation), nil
 }
 
 // convertToSRGB follows the best description that s has of p's colors.
-func (d *Decoder) convertToSRGB(p *Picture, s *Source, adobeRGB bool) {
-	planes := icc.Planes{R: p.R, G: p.G, B: p.B, Black: s.black}
+func (d *Decoder) convertToSRGB(p *Planes, s *Source) {
+	planes := icc.Planes{R: p.R, G: p.G, B: p.B, Black: p.Black}
 	switch {
 	case d.profiles.ConvertICC(planes, s.Profile):
-	case s.black != nil:
+	case p.Black != nil:
 		icc.ConvertInks(planes)
 	case s.Primaries != 0:
 		d.profiles.Convert(planes, icc.CICP(s.Primaries, s.Transfer))
-	case adobeRGB:
+	case s.Facts.AdobeRGB:
 		d.profiles.Convert(planes, icc.AdobeRGB())
 	default:
-		d.profiles.Convert(planes, s.space)
+		d.profiles.Convert(planes, s.Space)
 	}
 }

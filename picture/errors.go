@@ -3,7 +3,10 @@ package picture
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/huedex/huedex/picture/internal/format"
 )
 
 // ErrNotPicture is the error for bytes in no picture format that we know of.
@@ -32,14 +35,18 @@ type DamagedError struct {
 }
 
 func (e *DamagedError) Error() string {
-	return fmt.Sprintf("damaged %s: %s", formatName(e.Format), strings.TrimPrefix(e.Err.Error(), e.Format+": "))
+	title := e.Format
+	if i := slices.IndexFunc(formats, func(f format.Format) bool { return f.Name == e.Format }); i >= 0 {
+		title = formats[i].Title
+	}
+	return fmt.Sprintf("damaged %s: %s", title, strings.TrimPrefix(e.Err.Error(), e.Format+": "))
 }
 
 func (e *DamagedError) Unwrap() error { return e.Err }
 
 // LimitError is the error for a picture that is larger, or slower to decode, than allowed.
 type LimitError struct {
-	// Unit is "bytes", "pixels", "pixels on a side", "bytes of memory" or "seconds".
+	// Unit is "bytes", "pixels", "pixels on a side", "bytes of memory", "frames" or "seconds".
 	Unit  string
 	Limit int64
 }
@@ -81,11 +88,4 @@ func IsFault(err error) bool {
 func IsLasting(err error) bool {
 	_, overLimit := errors.AsType[*LimitError](err)
 	return IsFault(err) && !overLimit
-}
-
-func formatName(format string) string {
-	if format == "webp" {
-		return "WebP"
-	}
-	return strings.ToUpper(format)
 }

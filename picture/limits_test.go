@@ -151,10 +151,11 @@ type fakeCodec struct {
 func (fakeCodec) Decodes(format string) bool { return format == "png" }
 
 func (c fakeCodec) Open(string, []byte, int) (*picture.Source, error) {
-	return &picture.Source{Width: 1, Height: 1, Memory: c.memory, Decode: func(context.Context) (*picture.Picture, error) {
+	decode := func(context.Context) (*picture.Planes, error) {
 		c.work()
-		return picture.New(1, 1, false), nil
-	}}, nil
+		return &picture.Planes{Width: 1, Height: 1, R: []uint8{0}, G: []uint8{0}, B: []uint8{0}}, nil
+	}
+	return &picture.Source{Width: 1, Height: 1, Memory: c.memory, Decode: decode}, nil
 }
 
 func TestWorkersShareOneBudget(t *testing.T) {

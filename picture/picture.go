@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
 // WorkingSide is the long side, in pixels, of the pictures that an index describes.
@@ -27,15 +28,7 @@ type Picture struct {
 }
 
 // New returns a black picture. With alpha, it is transparent as well.
-func New(width, height int, alpha bool) *Picture {
-	n := width * height
-	planes := make([]uint8, 3*n)
-	p := &Picture{Width: width, Height: height, R: planes[:n:n], G: planes[n : 2*n : 2*n], B: planes[2*n:]}
-	if alpha {
-		p.A = make([]uint8, n)
-	}
-	return p
-}
+func New(width, height int, alpha bool) *Picture { return fromPlanes(shrink.New(width, height, alpha)) }
 
 // Pixels is the length of each plane.
 func (p *Picture) Pixels() int { return p.Width * p.Height }
@@ -54,21 +47,23 @@ func (p *Picture) Alpha(i int) uint8 {
 }
 
 // Image copies the picture into a standard image.
-func (p *Picture) Image() *image.NRGBA {
-	img := image.NewNRGBA(image.Rect(0, 0, p.Width, p.Height))
-	for i := range p.R {
-		*(*[4]uint8)(img.Pix[4*i:]) = [4]uint8{p.R[i], p.G[i], p.B[i], p.Alpha(i)}
-	}
-	return img
-}
+func (p *Picture) Image() *image.NRGBA { return p.planes().Image() }
+
+// FromImage area-averages an sRGB image to at most side pixels on its long
+// side, weighting each pixel by its alpha. A side of 0 keeps the full size.
+func FromImage(img image.Image, side int) *Picture { return fromPlanes(shrink.Image(img, side)) }
+
+// Reduce area-averages the picture to at most side pixels on its long side. The result is a new picture.
+func (p *Picture) Reduce(side int) *Picture { return fromPlanes(p.planes().Reduce(side)) }
 
 // Fit returns the size that a picture gets when its long side may be at most
 // side. Pictures are never enlarged, and a side of 0 keeps the full size.
-func Fit(width, height, side int) (int, int) {
-	long := max(width, height)
-	if side <= 0 || long <= side {
-		return width, height
-	}
-	scale := func(n int) int { return max(1, int((int64(n)*int64(side)+int64(long/2))/int64(long))) }
-	return scale(width), scale(height)
+func Fit(width, height, side int) (int, int) { return shrink.Fit(width, height, side) }
+
+func fromPlanes(p *Planes) *Picture {
+	return &Picture{Width: p.Width, Height: p.Height, R: p.R, G: p.G, B: p.B, A: p.A}
+}
+
+func (p *Picture) planes() *Planes {
+	return &Planes{Width: p.Width, Height: p.Height, R: p.R, G: p.G, B: p.B, A: p.A}
 }

@@ -11,6 +11,8 @@ import (
 	"os"
 	"sync"
 	"syscall"
+
+	"github.com/huedex/huedex/picture/internal/raw"
 )
 
 const (
@@ -85,11 +87,11 @@ func (d *Decoder) readSized(ctx context.Context, file io.Reader, path string, si
 	if err := errors.Join(ctx.Err(), fill(head)); err != nil {
 		return err
 	}
-	format, _, err := d.recognize(head)
-	if format == "tiff" && hasExtension(path, rawExtensions) {
-		return &UnsupportedError{Kind: cameraRAW}
+	f := sniff(head)
+	if f != nil && f.Name == "tiff" && hasExtension(path, raw.Format) {
+		f = &raw.Format
 	}
-	if err != nil {
+	if _, err := d.readerFor(f); err != nil {
 		return err
 	}
 	if err := d.checkBytes(size); err != nil {
@@ -125,7 +127,7 @@ func (d *Decoder) ReadFrom(ctx context.Context, r io.Reader, use func(data []byt
 			return err
 		}
 		if data.Len() <= headSize {
-			if _, _, err := d.recognize(data.Bytes()); err != nil {
+			if _, err := d.readerFor(sniff(data.Bytes())); err != nil {
 				return err
 			}
 		}

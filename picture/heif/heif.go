@@ -18,6 +18,8 @@ import (
 
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/picture/heif/internal/heifbox"
+	"github.com/huedex/huedex/picture/internal/metadata"
+	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
 // Codec is a [picture.Codec] for HEIC and AVIF. It is safe for concurrent use.
@@ -64,11 +66,17 @@ func (c *Codec) Open(format string, data []byte, side int) (*picture.Source, err
 	size := item.Turn(primary.Turn(primary.Crop().Size()))
 	s := &picture.Source{
 		Width: size.X, Height: size.Y, Pixels: pixels(item.Size), Memory: childMemory + p.memory,
-		// The container's orientation rules; that in EXIF only repeats it.
-		Orientation: item.Orientation(), Exif: primary.ExifBlock(),
+		Facts: metadata.Read(primary.ExifBlock()),
+	}
+	// The container's orientation rules; that in EXIF only repeats it.
+	s.Facts.Orientation = item.Orientation()
+	if primary.HasMore {
+		s.Next = func() (*picture.Source, error) {
+			return nil, &picture.UnsupportedError{Kind: "a second picture in HEIC or AVIF"}
+		}
 	}
 	s.Profile, s.Primaries, s.Transfer = colors(item, primary, p.coding)
-	s.Decode = func(ctx context.Context) (*picture.Picture, error) {
+	s.Decode = func(ctx context.Context) (*picture.Planes, error) {
 		var img *image.RGBA
 		err := c.pool.run(ctx, func(worker *child) (err error) {
 			img, err = p.decode(worker)
@@ -77,7 +85,7 @@ func (c *Codec) Open(format string, data []byte, side int) (*picture.Source, err
 		if err != nil {
 			return nil, err
 		}
-		return picture.FromImage(img.SubImage(item.Crop()), side), nil
+		return shrink.Image(img.SubImage(item.Crop()), side), nil
 	}
 	return s, nil
 }

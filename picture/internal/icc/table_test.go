@@ -2,6 +2,7 @@ package icc
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -10,7 +11,6 @@ import (
 	"github.com/kovidgoyal/imaging/prism/meta/icc"
 
 	"github.com/huedex/huedex/internal/testing/testenv"
-	"github.com/huedex/huedex/picture/internal/jpeg"
 )
 
 func noise() Planes {
@@ -32,11 +32,9 @@ func profileOf(tb testing.TB, space string) []byte {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	file, err := jpeg.Open(data)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return file.Profile()
+	// These profiles fit in one segment, and start with their size.
+	_, profile, _ := bytes.Cut(data, []byte("ICC_PROFILE\x00\x01\x01"))
+	return profile[:binary.BigEndian.Uint32(profile)]
 }
 
 func TestTablesEqualThePipeline(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+
+	"github.com/huedex/huedex/picture/internal/format"
 )
 
 // find returns where the first segment with a marker starts and ends.
@@ -131,11 +133,11 @@ func TestRefusals(t *testing.T) {
 		"no quantizer": {slices.Concat(clean[:quantizer], clean[afterQuantizer:]), FormatError("missing quantization table")},
 		"no such code": {with(scan+6, 0x33), errHuffman},
 		"18 blocks":    {with(frame+11, 0x44), errScanHeader},
-		"arithmetic":   {with(frame+1, 0xc9), UnsupportedError("arithmetic JPEG")},
-		"lossless":     {with(frame+1, 0xc3), UnsupportedError("lossless JPEG")},
-		"hierarchical": {with(frame+1, 0xc5), UnsupportedError("hierarchical JPEG")},
-		"12 bits":      {with(frame+4, 12), UnsupportedError("12-bit JPEG")},
-		"many scans":   {slices.Concat(progressive[:len(progressive)-2], scans), UnsupportedError("JPEG with more than 256 scans")},
+		"arithmetic":   {with(frame+1, 0xc9), format.Unsupported("arithmetic JPEG")},
+		"lossless":     {with(frame+1, 0xc3), format.Unsupported("lossless JPEG")},
+		"hierarchical": {with(frame+1, 0xc5), format.Unsupported("hierarchical JPEG")},
+		"12 bits":      {with(frame+4, 12), format.Unsupported("12-bit JPEG")},
+		"many scans":   {slices.Concat(progressive[:len(progressive)-2], scans), format.Unsupported("JPEG with more than 256 scans")},
 	} {
 		if _, err := decode(c.data, 0); !errors.Is(err, c.want) {
 			t.Errorf("%s: the error is %v, want %v", name, err, c.want)

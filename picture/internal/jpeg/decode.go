@@ -6,12 +6,14 @@
 package jpeg
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"slices"
 	"sync"
 	"unsafe"
 
+	"github.com/huedex/huedex/picture/internal/format"
 	"github.com/huedex/huedex/picture/internal/jpeg/kernel"
 	"github.com/huedex/huedex/picture/internal/shrink"
 )
@@ -121,19 +123,25 @@ func (f *File) Memory(width, height int) int64 {
 	return total
 }
 
-// Decode area-averages the picture into planes of width×height: red, green and
-// blue, or for four components cyan, magenta, yellow and black, with 255 as full
-// ink. If the file lacks parts, it returns a plane with the share of each pixel that is there.
-func (f *File) Decode(planes [][]uint8, width, height int) (alpha []uint8, err error) {
+// Decode area-averages the picture to at most side pixels on its long side.
+// What the file lacks is transparent.
+func (f *File) Decode(ctx context.Context, side int) (*shrink.Planes, error) {
+	width, height := shrink.Fit(f.Width, f.Height, side)
+	p := shrink.New(width, height, false)
+	if len(f.components) == 4 {
+		p.Black = make([]uint8, width*height)
+	}
 	d := decoders.Get().(*decoder)
 	d.reset(f, width, height)
-	if err = d.readSegments(); err == nil {
-		alpha, err = d.render(planes, width, height)
+	err := d.readSegments(ctx)
+	if err == nil {
+		p.A, err = d.render([][]uint8{p.R, p.G, p.B, p.Black}, width, height)
 	}
-	if d.file = nil; f.Memory(width, height) <= maxPooled {
+	d.file = nil
+	if f.Memory(width, height) <= maxPooled {
 		decoders.Put(d)
 	}
-	return alpha, err
+	return p, err
 }
 
 func (d *decoder) reset(f *File, width, height int) {
@@ -159,10 +167,13 @@ func zeroed[T any](old []T, n int) []T {
 }
 
 // readSegments decodes scans until the coefficients are whole or the file ends.
-func (d *decoder) readSegments() error {
+func (d *decoder) readSegments(ctx context.Context) error {
 	rest := d.file.afterSOI
 	for scans := 0; !d.whole(); {
-		var err error
+		err := ctx.Err()
+		if err != nil {
+			return err
+		}
 		switch marker, body := rest.next(); marker {
 		case markerEOI:
 			return nil
@@ -176,7 +187,7 @@ func (d *decoder) readSegments() error {
 			}
 		case markerSOS:
 			if scans++; scans > maxScans {
-				return UnsupportedError(fmt.Sprintf("JPEG with more than %d scans", maxScans))
+				return format.Unsupported(fmt.Sprintf("JPEG with more than %d scans", maxScans))
 			}
 			err = d.readScan(body, &rest)
 		}

@@ -2,6 +2,7 @@ package jpeg
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"image"
 	"image/color"
@@ -13,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/huedex/huedex/internal/testing/testenv"
+	"github.com/huedex/huedex/picture/internal/format"
 	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
@@ -42,9 +44,9 @@ func decode(data []byte, side int) (r result, err error) {
 	if err != nil {
 		return r, err
 	}
-	r = newResult(f.Width, f.Height, side, max(3, f.Components()))
-	r.alpha, err = f.Decode(r.planes, r.width, r.height)
-	return r, err
+	p, err := f.Decode(context.Background(), side)
+	planes := [][]uint8{p.R, p.G, p.B, p.Black}[:max(3, len(f.components))]
+	return result{p.Width, p.Height, planes, p.A}, err
 }
 
 func mustDecode(tb testing.TB, data []byte, side int) result {
@@ -212,7 +214,7 @@ func TestConformanceSuite(t *testing.T) {
 		data, name := read(t, path), strings.TrimPrefix(path, suite)
 		got, err := decode(data, 0)
 		var refusal error
-		for part, kind := range map[string]UnsupportedError{"arithmetic": "arithmetic JPEG", "lossless": "lossless JPEG", "x12_": "12-bit JPEG"} {
+		for part, kind := range map[string]format.Unsupported{"arithmetic": "arithmetic JPEG", "lossless": "lossless JPEG", "x12_": "12-bit JPEG"} {
 			if strings.Contains(name, part) {
 				refusal = kind
 			}

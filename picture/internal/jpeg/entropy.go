@@ -3,6 +3,7 @@ package jpeg
 import (
 	"bytes"
 
+	"github.com/huedex/huedex/picture/internal/format"
 	"github.com/huedex/huedex/picture/internal/jpeg/kernel"
 )
 
@@ -37,7 +38,7 @@ func (e *entropyData) read(rest *segments, mcus, restartInterval int) error {
 		e.intervals = append(e.intervals, interval{kernel.BitSpan{Start: 8 * written, End: 8 * (written + n)}, first, min(mcus, first+restartInterval)})
 		written, read = written+n, read+m
 		if read >= kernel.MaxHuffmanBytes-1 {
-			return UnsupportedError("JPEG with a scan of over 500 MB")
+			return format.Unsupported("JPEG with a scan of over 500 MB")
 		}
 		passed, lost := nextRestart(src[read:], number)
 		if read += passed; lost < 0 {

@@ -2,19 +2,42 @@ package jpeg
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"slices"
+
+	"github.com/huedex/huedex/picture/internal/format"
+	"github.com/huedex/huedex/picture/internal/metadata"
+	"github.com/huedex/huedex/picture/internal/shrink"
 )
+
+// Format is JPEG.
+var Format = format.Format{
+	Name:       "jpeg",
+	Title:      "JPEG",
+	Extensions: ".jpg .jpeg .jpe .jfif",
+	Matches:    format.Magic("\xff\xd8\xff"),
+	Open:       openSource,
+}
+
+func openSource(data []byte, side int) (*format.Source, error) {
+	f, err := Open(data)
+	if err != nil {
+		return nil, err
+	}
+	return &format.Source{
+		Width: f.Width, Height: f.Height,
+		Memory:  f.Memory(shrink.Fit(f.Width, f.Height, side)),
+		Facts:   metadata.Read(f.Exif),
+		Profile: f.Profile(),
+		Decode:  func(ctx context.Context) (*shrink.Planes, error) { return f.Decode(ctx, side) },
+	}, nil
+}
 
 // FormatError says how a file is damaged.
 type FormatError string
 
-func (e FormatError) Error() string { return "damaged JPEG: " + string(e) }
-
-// UnsupportedError names a valid kind of JPEG that the package does not decode.
-type UnsupportedError string
-
-func (e UnsupportedError) Error() string { return string(e) + " is not supported" }
+func (e FormatError) Error() string { return string(e) }
 
 // colorModel is what a file's components mean.
 type colorModel int
@@ -67,9 +90,9 @@ func Open(data []byte) (*File, error) {
 		case marker == markerEOI:
 			return nil, errNoPixels
 		case marker == markerDHP:
-			return nil, UnsupportedError("hierarchical JPEG")
+			return nil, format.Unsupported("hierarchical JPEG")
 		case marker == markerSOF55:
-			return nil, UnsupportedError("JPEG-LS")
+			return nil, format.Unsupported("JPEG-LS")
 		case isFrame(marker) && f.components == nil:
 			if err := f.readFrame(marker, body); err != nil {
 				return nil, err
@@ -111,19 +134,19 @@ func lateHeight(rest segments) int {
 func (f *File) readFrame(marker byte, body []byte) error {
 	switch {
 	case marker&4 != 0:
-		return UnsupportedError("hierarchical JPEG")
+		return format.Unsupported("hierarchical JPEG")
 	case marker&3 == 3:
-		return UnsupportedError("lossless JPEG")
+		return format.Unsupported("lossless JPEG")
 	case marker&8 != 0:
-		return UnsupportedError("arithmetic JPEG")
+		return format.Unsupported("arithmetic JPEG")
 	case len(body) < 6 || len(body) < 6+3*int(body[5]):
 		return FormatError("short frame header")
 	case body[0] == 12:
-		return UnsupportedError("12-bit JPEG")
+		return format.Unsupported("12-bit JPEG")
 	case body[0] != 8:
 		return FormatError("bad sample precision")
 	case body[5] != 1 && body[5] != 3 && body[5] != 4:
-		return UnsupportedError("JPEG that is not gray, RGB or CMYK")
+		return format.Unsupported("JPEG that is not gray, RGB or CMYK")
 	}
 	f.progressive = marker == markerSOF2
 	f.Height, f.Width = int(binary.BigEndian.Uint16(body[1:])), int(binary.BigEndian.Uint16(body[3:]))
@@ -160,9 +183,6 @@ func (f *File) colorModel(jfif bool, adobe []byte) colorModel {
 	}
 	return modelYCbCr
 }
-
-// Components is 1 for gray, 3 for color and 4 for CMYK.
-func (f *File) Components() int { return len(f.components) }
 
 // Profile assembles the ICC profile. It is nil if there is none, or a part is missing.
 func (f *File) Profile() []byte {

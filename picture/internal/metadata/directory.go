@@ -1,8 +1,20 @@
-// Package metadata reads TIFF directories in place, and the few EXIF facts that we
-// need. Whatever is damaged or out of bounds reads as absent.
+// Package metadata reads what a file says about its picture. It also reads TIFF
+// directories, of which EXIF, TIFF files and most RAW files are made.
+// Whatever is damaged or out of bounds reads as absent.
 package metadata
 
 import "encoding/binary"
+
+// File returns length bytes from an offset, or as many of them as there are.
+type File func(offset, length int64) []byte
+
+// InMemory returns the file that data holds.
+func InMemory(data []byte) File {
+	return func(offset, length int64) []byte {
+		rest := data[min(offset, int64(len(data))):]
+		return rest[:min(length, int64(len(rest)))]
+	}
+}
 
 // Tag numbers a field of a directory.
 type Tag uint16
@@ -41,41 +53,58 @@ const (
 const entrySize = 12
 
 // typeSizes has the bytes in one value of each field type.
-var typeSizes = [...]uint64{1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 6: 1, 7: 1, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4}
+var typeSizes = [...]int64{1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 6: 1, 7: 1, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4}
 
 // Directory is an image file directory. The zero value is empty.
 type Directory struct {
 	// Order is the file's byte order.
-	Order         binary.ByteOrder
-	file, entries []byte
+	Order binary.ByteOrder
+	// File is what the directory's offsets refer to.
+	File File
+
+	entries []byte
+	// end is the offset of what follows the entries.
+	end int64
 }
 
 // First returns the first directory of a TIFF file or an EXIF block.
-func First(file []byte) Directory {
-	if len(file) < 8 {
+func First(file File) Directory {
+	header := file(0, 8)
+	if len(header) < 8 || string(header[:2]) != "II" && string(header[:2]) != "MM" {
 		return Directory{}
 	}
-	d := Directory{file: file}
-	switch string(file[:2]) {
-	case "II":
-		d.Order = binary.LittleEndian
-	case "MM":
+	d := Directory{Order: binary.LittleEndian, File: file}
+	if header[0] == 'M' {
 		d.Order = binary.BigEndian
-	default:
-		return Directory{}
 	}
-	return d.At(int64(d.Order.Uint32(file[4:])))
+	return d.At(int64(d.Order.Uint32(header[4:])))
 }
 
 // At returns the directory at an offset into the same file.
 func (d Directory) At(offset int64) Directory {
-	if offset < 8 || offset+2 > int64(len(d.file)) {
+	if offset < 8 || d.File == nil {
 		return Directory{}
 	}
-	entries := d.file[offset+2:]
-	d.entries = entries[:min(len(entries), entrySize*int(d.Order.Uint16(d.file[offset:])))]
+	count := d.File(offset, 2)
+	if len(count) < 2 {
+		return Directory{}
+	}
+	size := entrySize * int64(d.Order.Uint16(count))
+	d.entries = d.File(offset+2, size)
+	d.end = offset + 2 + size
 	return d
 }
+
+// Next returns the directory that follows in the file's chain.
+func (d Directory) Next() Directory {
+	if d.Empty() {
+		return Directory{}
+	}
+	return d.At(Values{d.Order, d.File(d.end, 4), 4}.Int(0))
+}
+
+// Empty reports whether the directory has no fields.
+func (d Directory) Empty() bool { return len(d.entries) < entrySize }
 
 func (d Directory) entry(tag Tag) []byte {
 	for rest := d.entries; len(rest) >= entrySize; rest = rest[entrySize:] {
@@ -89,56 +118,54 @@ func (d Directory) entry(tag Tag) []byte {
 // Has reports whether the directory lists a tag.
 func (d Directory) Has(tag Tag) bool { return d.entry(tag) != nil }
 
-// field returns a tag's values and the size of each.
-func (d Directory) field(tag Tag) (values []byte, size int) {
+// Values returns a tag's values.
+func (d Directory) Values(tag Tag) Values {
 	entry := d.entry(tag)
-	if entry == nil {
-		return nil, 0
+	if entry == nil || int(d.Order.Uint16(entry[2:])) >= len(typeSizes) {
+		return Values{}
 	}
-	kind := int(d.Order.Uint16(entry[2:]))
-	if kind >= len(typeSizes) {
-		return nil, 0
+	size := typeSizes[d.Order.Uint16(entry[2:])]
+	length := size * int64(d.Order.Uint32(entry[4:]))
+	stored := entry[8:]
+	if length > 4 {
+		stored = d.File(int64(d.Order.Uint32(stored)), length)
 	}
-	length := typeSizes[kind] * uint64(d.Order.Uint32(entry[4:]))
-	if length <= 4 {
-		return entry[8 : 8+length], int(typeSizes[kind])
+	if int64(len(stored)) < length {
+		return Values{}
 	}
-	start := uint64(d.Order.Uint32(entry[8:]))
-	if start+length > uint64(len(d.file)) {
-		return nil, 0
-	}
-	return d.file[start : start+length], int(typeSizes[kind])
+	return Values{d.Order, stored[:length], int(size)}
 }
 
 // Bytes returns a tag's values as they are stored.
-func (d Directory) Bytes(tag Tag) []byte {
-	values, _ := d.field(tag)
-	return values
-}
+func (d Directory) Bytes(tag Tag) []byte { return d.Values(tag).stored }
 
 // Int returns a tag's first value, or fallback when it has none.
 func (d Directory) Int(tag Tag, fallback int64) int64 {
-	values, size := d.field(tag)
-	if len(values) == 0 {
-		return fallback
+	if values := d.Values(tag); values.Len() > 0 {
+		return values.Int(0)
 	}
-	return d.integer(values, size)
+	return fallback
 }
 
-// Ints returns at most limit of a tag's values.
-func (d Directory) Ints(tag Tag, limit int) (ints []int64) {
-	for values, size := d.field(tag); len(values) > 0 && len(ints) < limit; values = values[size:] {
-		ints = append(ints, d.integer(values, size))
-	}
-	return ints
+// Values are those of a field.
+type Values struct {
+	order  binary.ByteOrder
+	stored []byte
+	size   int
 }
 
-func (d Directory) integer(value []byte, size int) int64 {
-	switch size {
-	case 1:
-		return int64(value[0])
-	case 2:
-		return int64(d.Order.Uint16(value))
+// Len is the number of values.
+func (v Values) Len() int { return len(v.stored) / max(v.size, 1) }
+
+// Int returns the value with an index, or 0 past the last.
+func (v Values) Int(i int) int64 {
+	switch {
+	case i >= v.Len():
+		return 0
+	case v.size == 1:
+		return int64(v.stored[i])
+	case v.size == 2:
+		return int64(v.order.Uint16(v.stored[2*i:]))
 	}
-	return int64(d.Order.Uint32(value))
+	return int64(v.order.Uint32(v.stored[v.size*i:]))
 }

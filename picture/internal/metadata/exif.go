@@ -25,13 +25,17 @@ type Facts struct {
 	AdobeRGB bool
 }
 
-// Read returns the facts in an EXIF block or a TIFF file.
-func Read(block []byte) (facts Facts) {
-	first := First(bytes.TrimPrefix(block, []byte("Exif\x00\x00")))
-	if o := first.Int(orientation, 0); o <= 8 {
+// Read returns the facts in an EXIF block.
+func Read(block []byte) Facts {
+	return First(InMemory(bytes.TrimPrefix(block, []byte("Exif\x00\x00")))).Facts()
+}
+
+// Facts returns the facts in the directory of a picture, and in those that it refers to.
+func (d Directory) Facts() (facts Facts) {
+	if o := d.Int(orientation, 0); o <= 8 {
 		facts.Orientation = int(o)
 	}
-	photo := first.At(first.Int(exifIFD, 0))
+	photo := d.At(d.Int(exifIFD, 0))
 	if facts.Taken = parseTime(photo.Bytes(dateTimeOriginal)); facts.Taken.IsZero() {
 		facts.Taken = parseTime(photo.Bytes(dateTimeDigitized))
 	}

@@ -1,13 +1,13 @@
 package metadata
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/huedex/huedex/internal/testing/testenv"
-	"github.com/huedex/huedex/picture/internal/jpeg"
 )
 
 func TestParseTime(t *testing.T) {
@@ -27,11 +27,7 @@ func cameraBlocks(tb testing.TB) map[string][]byte {
 	blocks := map[string][]byte{}
 	for _, path := range paths {
 		data, _ := os.ReadFile(path)
-		file, err := jpeg.Open(data)
-		if err != nil {
-			tb.Fatal(err)
-		}
-		blocks[filepath.Base(path)] = file.Exif
+		_, blocks[filepath.Base(path)], _ = bytes.Cut(data, []byte("Exif\x00\x00"))
 	}
 	if len(blocks) == 0 {
 		tb.Fatal("no photos")

@@ -23,7 +23,11 @@ type Item struct {
 	Alpha, Exif *Item
 	// Premultiplied is set when the colors are multiplied by Alpha.
 	Premultiplied bool
+	// HasMore is set on the primary item of a file with a sequence, or with another picture in its own right.
+	HasMore bool
 
+	// isPart is set for a tile, a thumbnail, an auxiliary picture, and whatever is hidden.
+	isPart  bool
 	extents [][]byte
 	// size adds up the extents. It is -1 when one of them is not in the file.
 	size int
@@ -79,23 +83,31 @@ func Primary(file []byte) (*Item, error) {
 	pitm := meta.find("pitm")
 	version, _ := pitm.versionAndFlags()
 	if primary := p.items[pitm.id(version > 0)]; primary != nil {
+		primary.HasMore = hasSequence(file)
+		for _, item := range p.items {
+			isPicture := item.Type == "hvc1" || item.Type == "av01" || item.Type == "grid"
+			primary.HasMore = primary.HasMore || isPicture && !item.isPart && item != primary
+		}
 		return primary, nil
 	}
 	if header := (reader{data: file}).find("moov", "trak", "tkhd").data; len(header) >= 8 {
 		r := reader{data: header[len(header)-8:]}
-		return &Item{Type: "trak", Properties: Properties{Size: image.Pt(r.uint(4)>>16, r.uint(4)>>16), Deep: true}}, nil
+		size := image.Pt(r.uint(4)>>16, r.uint(4)>>16)
+		return &Item{Type: "trak", Properties: Properties{Size: size, Deep: true}, HasMore: true}, nil
 	}
 	return nil, errors.New("no primary item")
 }
+
+func hasSequence(file []byte) bool { return len(reader{data: file}.find("moov", "trak").data) > 0 }
 
 func (p *parser) readItems(iinf *reader) {
 	version, _ := iinf.versionAndFlags()
 	iinf.id(version > 0)
 	for kind, infe := range iinf.boxes() {
-		if version, _ := infe.versionAndFlags(); kind == "infe" && version >= 2 && p.count() {
+		if version, flags := infe.versionAndFlags(); kind == "infe" && version >= 2 && p.count() {
 			id := infe.id(version > 2)
 			infe.uint(2) // protection
-			p.items[id] = &Item{Type: string(infe.bytes(4))}
+			p.items[id] = &Item{Type: string(infe.bytes(4)), isPart: flags&1 != 0}
 		}
 	}
 }
@@ -178,10 +190,15 @@ func (p *parser) readReferences(iref *reader) {
 			case from == nil || to == nil || !p.count():
 			case kind == "dimg":
 				from.Tiles = append(from.Tiles, to)
+				to.isPart = true
 			case kind == "thmb":
 				to.Thumbnails = append(to.Thumbnails, from)
-			case kind == "auxl" && from.isAlpha:
-				to.Alpha = from
+				from.isPart = true
+			case kind == "auxl":
+				from.isPart = true
+				if from.isAlpha {
+					to.Alpha = from
+				}
 			case kind == "prem":
 				from.Premultiplied = true
 			case kind == "cdsc" && from.Type == "Exif":
