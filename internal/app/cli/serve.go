@@ -24,6 +24,8 @@ import (
 	"github.com/huedex/huedex/internal/app/demo"
 	"github.com/huedex/huedex/internal/app/server"
 	"github.com/huedex/huedex/internal/app/web"
+	"github.com/huedex/huedex/picture"
+	"github.com/huedex/huedex/picture/heif"
 )
 
 // serveFlags are those of every command that serves.
@@ -123,8 +125,12 @@ func privateDir(location string) (dir string, readOnly bool, err error) {
 		if location, err = filepath.Abs(location); err != nil {
 			return "", false, err
 		}
-		if probe, err := os.CreateTemp(location, "probe"); err == nil {
-			return location, false, errors.Join(probe.Close(), os.Remove(probe.Name()))
+		trial, err := os.CreateTemp(location, "trial")
+		if err == nil {
+			return location, false, errors.Join(trial.Close(), os.Remove(trial.Name()))
+		}
+		if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) { // there may be room later
+			return location, false, nil
 		}
 		readOnly = true
 	}
@@ -162,6 +168,9 @@ func (a *app) serve(
 	config.Page = web.Files
 	config.Version = buildVersion()
 	config.Log = flags.logger()
+	publicCodec := heif.New()
+	defer publicCodec.Close()
+	config.PublicCodecs = []picture.Codec{publicCodec}
 	config.ThumbnailDir = filepath.Join(dir, "thumbnails")
 	config.Token = strings.TrimSpace(os.Getenv("HUEDEX_TOKEN"))
 	config.ReadToken = strings.TrimSpace(os.Getenv("HUEDEX_READ_TOKEN"))

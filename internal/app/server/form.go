@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -71,7 +72,8 @@ func readFiles(r *http.Request, metered *meteredBody, fields []string, parameter
 	body := http.MaxBytesReader(nil, metered, limit)
 	mediaType, options, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	if mediaType == "multipart/form-data" {
-		files, err := readForm(multipart.NewReader(body, options["boundary"]), fields, parameters)
+		form := multipart.NewReader(body, options["boundary"])
+		files, err := readForm(form, fields, parameters, metered.budget.text)
 		return files, bodyFailure(err)
 	}
 	data, err := io.ReadAll(body)
@@ -86,7 +88,9 @@ func readFiles(r *http.Request, metered *meteredBody, fields []string, parameter
 	return []file{{field: fields[0], data: data}}, nil
 }
 
-func readForm(form *multipart.Reader, fields []string, parameters url.Values) (files []file, _ error) {
+func readForm(form *multipart.Reader, fields []string, parameters url.Values, textLimit int64) ([]file, error) {
+	var files []file
+	var textBytes int64
 	for range maxFields {
 		part, err := form.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that was cut short
@@ -108,9 +112,11 @@ func readForm(form *multipart.Reader, fields []string, parameters url.Values) (f
 			files = append(files, file{field, name, data})
 		case isFile && field != "tags":
 			return nil, invalidf("a picture goes in the field %s, not %q", strings.Join(fields, " or "), field)
-		case len(data) > maxJSONBytes:
-			return nil, &http.MaxBytesError{Limit: maxJSONBytes}
 		default:
+			textBytes += int64(len(field) + len(data))
+			if textBytes > textLimit {
+				return nil, &http.MaxBytesError{Limit: textLimit}
+			}
 			if data, _, err = transform.Bytes(toUTF8(), data); err != nil {
 				return nil, err
 			}
@@ -128,7 +134,8 @@ func bodyFailure(err error) error {
 		return err
 	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return failure(http.StatusRequestEntityTooLarge, "the body is over the limit of %d MiB", tooLarge.Limit>>20)
+		limit := humanize.IBytes(uint64(tooLarge.Limit))
+		return failure(http.StatusRequestEntityTooLarge, "the body or its text is over the limit of %s", limit)
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return failure(http.StatusRequestTimeout, "the body did not arrive within %v", bodyTimeout)

@@ -149,27 +149,28 @@ func setSafetyHeaders(reply http.Header) {
 	reply.Set("Cache-Control", "no-store")
 }
 
-// admit returns a caller's access, if that is enough. A pass counts only on a route that takes one.
-func (g guard) admit(r *http.Request, needed access, takesPass bool) (access, error) {
-	granted := g.anonymous
+// admit notes who a caller is, and says why that is not enough for a route.
+func (g guard) admit(c *call, request *http.Request, r route) error {
+	c.access = g.anonymous
 	// Other schemes are left to a proxy, which may ask for a password of its own.
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	scheme, token, _ := strings.Cut(request.Header.Get("Authorization"), " ")
 	if strings.EqualFold(scheme, "Bearer") {
-		granted = g.accessOf(strings.TrimSpace(token))
-		if granted == nothing && needed > nothing {
-			return granted, failure(http.StatusUnauthorized, "the token is wrong")
+		c.access = g.accessOf(strings.TrimSpace(token))
+		c.trusted = c.access > nothing
+		if !c.trusted && r.needs > nothing {
+			return failure(http.StatusUnauthorized, "the token is wrong")
 		}
-	} else if takesPass && g.isPass(r.URL.Query().Get("pass")) {
-		granted = public
+	} else if r.takesPass && g.isPass(request.URL.Query().Get("pass")) {
+		c.access = public
+		c.trusted = true
 	}
 	switch {
-	case granted >= needed:
-		return granted, nil
-	case granted == read:
-		return granted, failure(http.StatusForbidden, "the read token cannot change anything")
+	case c.access >= r.needs:
+		return nil
+	case c.access == read:
+		return failure(http.StatusForbidden, "the read token cannot change anything")
 	}
-	return granted, failure(http.StatusUnauthorized,
-		"this needs the server's token, as the header Authorization: Bearer TOKEN")
+	return failure(http.StatusUnauthorized, "this needs the server's token, as the header Authorization: Bearer TOKEN")
 }
 
 func (g guard) accessOf(token string) (granted access) {

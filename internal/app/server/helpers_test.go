@@ -37,7 +37,7 @@ type site struct {
 	root string
 }
 
-func newSite(t *testing.T, configure ...func(root string, config *server.Config)) *site {
+func newSite(t testing.TB, configure ...func(root string, config *server.Config)) *site {
 	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
@@ -112,7 +112,7 @@ func bands(colors ...string) []byte {
 
 // client sends requests with some headers.
 type client struct {
-	t       *testing.T
+	t       testing.TB
 	url     string
 	headers [][2]string
 }
@@ -126,7 +126,7 @@ func (c client) as(token string) client { return c.with("Authorization", "Bearer
 func (c client) anonymous() client      { return client{t: c.t, url: c.url} }
 
 type reply struct {
-	t       *testing.T
+	t       testing.TB
 	request string
 	status  int
 	header  http.Header
@@ -220,14 +220,14 @@ func (r reply) hits() []string {
 	return api.Map(decoded[api.Results](r).Hits, func(hit api.Hit) string { return nameOf(hit.Picture) })
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func same[T any](t *testing.T, got, want T) {
+func same[T any](t testing.TB, got, want T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)

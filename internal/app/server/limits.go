@@ -4,21 +4,17 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"runtime"
 	"sync/atomic"
 	"time"
 )
 
 // The limits that docs/http.md states. Those of single parameters are in their tags.
 const (
-	maxHeaderBytes     = 256 << 10
-	maxBodyBytes       = 256 << 20
-	maxPublicBodyBytes = 32 << 20
-	maxJSONBytes       = 16 << 20
-	// heldBodies is how many bodies of the largest size are in memory at once, for each kind of access.
-	heldBodies = 3
-	maxBatch   = 1000
-	// maxWaiting is the number of requests that may wait for their turn to decode.
+	maxHeaderBytes = 256 << 10
+	maxBodyBytes   = 256 << 20
+	maxJSONBytes   = 16 << 20
+	maxBatch       = 1000
+	// maxWaiting is the number of requests that may wait at one gate.
 	maxWaiting = 512
 
 	headerTimeout   = 10 * time.Second
@@ -28,7 +24,7 @@ const (
 	shutdownTimeout = 20 * time.Second
 )
 
-var errBusy = failure(http.StatusTooManyRequests, "the server has too many pictures in hand; try again in a moment")
+var errBusy = failure(http.StatusTooManyRequests, "the server is busy; try again in a moment")
 
 func checkBatch(size int) error {
 	if size > maxBatch {
@@ -37,7 +33,7 @@ func checkBatch(size int) error {
 	return nil
 }
 
-// gate lets some callers work, and a bounded number wait.
+// gate lets some callers work, and a bounded number wait. A nil gate lets all work.
 type gate struct {
 	working chan struct{}
 	inside  atomic.Int64
@@ -45,10 +41,10 @@ type gate struct {
 
 func newGate(workers int) *gate { return &gate{working: make(chan struct{}, workers)} }
 
-// cores is at least two, so that one slow picture does not hold up all others.
-func cores() int { return max(2, runtime.GOMAXPROCS(0)) }
-
 func (g *gate) run(ctx context.Context, work func() error) error {
+	if g == nil {
+		return work()
+	}
 	defer g.inside.Add(-1)
 	if g.inside.Add(1) > int64(cap(g.working)+maxWaiting) {
 		return errBusy
@@ -62,17 +58,11 @@ func (g *gate) run(ctx context.Context, work func() error) error {
 	}
 }
 
-// budget bounds the bodies that are in memory. Each kind of access has its own,
-// so that the public cannot crowd out a shop's uploads.
+// budget bounds the bodies that are in memory.
 type budget struct {
-	perBody int64
-	held    atomic.Int64
-}
-
-func newBudgets() map[access]*budget {
-	return map[access]*budget{
-		public: {perBody: maxPublicBodyBytes}, read: {perBody: maxBodyBytes}, write: {perBody: maxBodyBytes},
-	}
+	// text is for the text fields of one form, and total for all bodies at once.
+	perBody, text, total int64
+	held                 atomic.Int64
 }
 
 // meteredBody pays for bytes as they arrive, so a slow sender holds no more than it has sent.
@@ -85,7 +75,7 @@ type meteredBody struct {
 func (m *meteredBody) Read(buffer []byte) (int, error) {
 	n, err := m.ReadCloser.Read(buffer)
 	m.taken += int64(n)
-	if m.budget.held.Add(int64(n)) > heldBodies*m.budget.perBody {
+	if m.budget.held.Add(int64(n)) > m.budget.total {
 		return n, errBusy
 	}
 	return n, err

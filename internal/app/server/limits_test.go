@@ -31,14 +31,14 @@ func TestAFullGateRefuses(t *testing.T) {
 }
 
 func TestBodiesShareABudget(t *testing.T) {
-	shared := &budget{perBody: 4}
+	shared := &budget{total: 12}
 	receive := func() (*meteredBody, error) {
 		body := &meteredBody{ReadCloser: io.NopCloser(strings.NewReader("1234")), budget: shared}
 		_, err := io.ReadAll(body)
 		return body, err
 	}
 	var held *meteredBody
-	for range heldBodies {
+	for range 3 {
 		held, _ = receive()
 	}
 	refused, err := receive()

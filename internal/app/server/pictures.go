@@ -61,7 +61,7 @@ func notFound(source huedex.Source) error { return fmt.Errorf("%s is %w", source
 
 // get looks a picture up. A file that its owner has deleted is gone for the public.
 func (s *Server) get(c *call, source huedex.Source) (api.Picture, error) {
-	record, err := s.ix.Get(c, source)
+	record, err := c.ix.Get(c, source)
 	if record.Missing && c.access < read {
 		return api.Picture{}, notFound(source)
 	}
@@ -90,7 +90,7 @@ func (s *Server) list(c *call, in *listInput) (page api.Pictures, err error) {
 		return s.getBatch(c, named)
 	}
 	// One more than asked shows whether there is another page.
-	records, err := s.ix.List(c, filter, in.After, in.Top+1)
+	records, err := c.ix.List(c, filter, in.After, in.Top+1)
 	if len(records) > in.Top {
 		records = records[:in.Top]
 		page.Next = records[in.Top-1].ID
@@ -116,7 +116,7 @@ func tagChange(source huedex.Source, edit api.TagEdit) huedex.TagChange {
 }
 
 func (s *Server) tag(c *call, source huedex.Source, edit api.TagEdit) (api.Picture, error) {
-	if err := s.ix.Tag(c, tagChange(source, edit)); err != nil {
+	if err := c.ix.Tag(c, tagChange(source, edit)); err != nil {
 		return api.Picture{}, err
 	}
 	return s.get(c, source)
@@ -136,7 +136,7 @@ func (s *Server) tagBatch(c *call, in *struct{ Body api.TagChanges }) (api.Pictu
 			changes[i].Picture = huedex.Key(change.Key)
 		}
 	}
-	err := s.ix.Tag(c, changes...)
+	err := c.ix.Tag(c, changes...)
 	if wrong, ok := errors.AsType[*huedex.ChangeError](err); ok {
 		err = fmt.Errorf("changes[%d]: %w", wrong.Index, err)
 	}
@@ -147,7 +147,7 @@ func (s *Server) tagBatch(c *call, in *struct{ Body api.TagChanges }) (api.Pictu
 }
 
 func (s *Server) delete(c *call, source huedex.Source) (api.Deleted, error) {
-	count, err := s.ix.Delete(c, source)
+	count, err := c.ix.Delete(c, source)
 	if err == nil && count == 0 {
 		err = notFound(source)
 	}
@@ -159,6 +159,6 @@ func (s *Server) deleteBatch(c *call, in *struct{ Body api.Names }) (api.Deleted
 	if err := checkBatch(len(sources)); err != nil {
 		return api.Deleted{}, err
 	}
-	count, err := s.ix.Delete(c, sources...)
+	count, err := c.ix.Delete(c, sources...)
 	return api.Deleted{Deleted: count}, err
 }

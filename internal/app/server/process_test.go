@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func command(t *testing.T, env []string, args ...string) *exec.Cmd {
+func command(t testing.TB, env []string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), os.Args[0], args...)
 	cmd.Env = append(
 		append(os.Environ(), asCommand+"=1", "HUEDEX_TOKEN=", "HUEDEX_READ_TOKEN=", "GORACE=atexit_sleep_ms=0"),
@@ -43,7 +43,7 @@ type process struct {
 	log bytes.Buffer
 }
 
-func start(t *testing.T, env []string, args ...string) *process {
+func start(t testing.TB, env []string, args ...string) *process {
 	t.Helper()
 	p := &process{Cmd: command(t, env, append(args, "--addr", "127.0.0.1:0")...)}
 	p.Stderr = &p.log

@@ -36,6 +36,8 @@ type route struct {
 	yields []string
 	// creates is set if the reply's status may be 201.
 	creates bool
+	// decodes is set for a route that reads pixels even without files, and ungated for one with its own gate.
+	decodes, ungated bool
 }
 
 var configureHuma = sync.OnceFunc(func() {
@@ -103,12 +105,16 @@ func noRoute(mux *http.ServeMux, reply http.Header, r *http.Request) error {
 func add[In, Body any](
 	s *Server, needs access, pattern, id, summary string, handle func(*call, *In) (Body, error), files ...string,
 ) {
-	type reply struct{ Body Body }
-	r := route{pattern: pattern, id: id, summary: summary, needs: needs, files: files}
-	addReply(s, r, func(c *call, in *In) (*reply, error) {
+	addReply(s, route{pattern: pattern, id: id, summary: summary, needs: needs, files: files}, asJSON(handle))
+}
+
+type jsonReply[Body any] struct{ Body Body }
+
+func asJSON[In, Body any](handle func(*call, *In) (Body, error)) func(*call, *In) (*jsonReply[Body], error) {
+	return func(c *call, in *In) (*jsonReply[Body], error) {
 		body, err := handle(c, in)
-		return &reply{body}, err
-	})
+		return &jsonReply[Body]{body}, err
+	}
 }
 
 // addReply registers a handler whose result may have a status and headers.
@@ -131,11 +137,7 @@ func addReply[In, Out any](s *Server, r route, handle func(*call, *In) (*Out, er
 			out, err = handle(c, in)
 			return err
 		}
-		if len(c.files) > 0 && r.needs < write { // writes wait in the uploader instead
-			err = s.decoding.run(c, work)
-		} else {
-			err = work()
-		}
+		err = r.gate(c).run(c, work)
 		if r.needs == write {
 			s.activity.changed()
 		}
@@ -152,19 +154,34 @@ func addReply[In, Out any](s *Server, r route, handle func(*call, *In) (*Out, er
 	}
 }
 
+// gate returns where a call waits for its turn.
+func (r route) gate(c *call) *gate {
+	switch {
+	case r.ungated || r.needs == nothing || r.needs == write: // uploads wait in the uploader
+		return nil
+	case len(c.files) > 0 || r.decodes:
+		return c.decoding
+	}
+	return c.querying
+}
+
 // receive checks the caller before it reads any of the body.
 func (s *Server) receive(r route, ctx huma.Context, next func(huma.Context)) {
 	request, _ := humago.Unwrap(ctx)
 	c := callOf(ctx.Context())
 	c.route = r.pattern
-	var err error
-	if c.access, err = s.guard.admit(request, r.needs, r.takesPass); err != nil {
+	if err := s.guard.admit(c, request, r); err != nil {
 		writeFailure(c, err)
 		return
 	}
+	c.lane = s.strangers
+	if c.trusted {
+		c.lane = s.owners
+		c.connection.reset(true)
+	}
 	parameters, err := parseQuery(request)
 	if err == nil && len(r.files) > 0 {
-		body := &meteredBody{ReadCloser: request.Body, budget: s.budgets[c.access]}
+		body := &meteredBody{ReadCloser: request.Body, budget: c.bodies}
 		defer body.release()
 		c.files, err = readFiles(request, body, r.files, parameters)
 	}
@@ -180,6 +197,9 @@ func (s *Server) receive(r route, ctx huma.Context, next func(huma.Context)) {
 		request.Header.Set("Content-Type", "application/json")
 		request.Body = io.NopCloser(transform.NewReader(request.Body, toUTF8()))
 	}
+	limited, cancel := context.WithTimeout(c.Context, c.timeout)
+	defer cancel()
+	c.Context = limited
 	next(ctx)
 }
 

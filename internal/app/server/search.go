@@ -30,7 +30,7 @@ func (s *Server) search(c *call, in *searchInput) (api.Results, error) {
 	q.Top, q.After = in.Top, in.After
 	q.Explain = in.Explain
 	q.Palette = in.Palette
-	results, err := s.ix.Search(c, q)
+	results, err := c.ix.Search(c, q)
 	for i := range results.Hits {
 		results.Hits[i].Record = c.visible(results.Hits[i].Record)
 	}
@@ -62,7 +62,7 @@ func (s *Server) palette(c *call, in *paletteInput) (api.Palette, error) {
 	if err != nil {
 		return api.Palette{}, err
 	}
-	palette, err := subject.Palette(c, s.ix, nil, in.Colors)
+	palette, err := subject.Palette(c, c.ix, nil, in.Colors)
 	return api.NewPalette(palette), err
 }
 
@@ -82,7 +82,7 @@ func (s *Server) counts(c *call, in *countsInput) (api.Counts, error) {
 	if !options.BasicColors {
 		options.Colors = in.Colors
 	}
-	counts, err := subject.Count(c, s.ix, options)
+	counts, err := subject.Count(c, c.ix, options)
 	return api.NewCounts(counts, in.Values), err
 }
 
@@ -94,7 +94,7 @@ func (s *Server) duplicates(c *call, in *Filter) (api.Duplicates, error) {
 	}
 	var found huedex.Duplicates
 	err = s.grouping.run(c, func() (err error) {
-		found, err = s.ix.Duplicates(c, filter)
+		found, err = c.ix.Duplicates(c, filter)
 		return err
 	})
 	return api.NewDuplicates(found), err

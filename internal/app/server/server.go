@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"runtime/debug"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/thumbnail"
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/picture"
 )
 
 // DefaultThumbnailBytes is the size of the thumbnail cache.
@@ -35,6 +37,8 @@ type Config struct {
 	Token, ReadToken string
 	// Public lets anyone search without a token.
 	Public bool
+	// PublicCodecs read the formats that need one for callers without a token. They must not be the index's own.
+	PublicCodecs []picture.Codec
 	// Hosts are the names to answer to, besides localhost and IP addresses.
 	Hosts []string
 	// Origins are the other sites whose scripts may call the API.
@@ -51,8 +55,8 @@ type Config struct {
 
 // Server is an [http.Handler].
 type Server struct {
-	// ix is what requests see of the whole index, which only Watch uses.
-	ix, whole    *huedex.Index
+	// shown is what requests see of the whole index.
+	shown, whole *huedex.Index
 	folders      []string
 	takesUploads bool
 	log          *slog.Logger
@@ -61,13 +65,12 @@ type Server struct {
 	mux          *http.ServeMux
 	api          huma.API
 
-	budgets    map[access]*budget
-	decoding   *gate
-	uploader   *uploader
-	thumbnails *thumbnail.Maker
-	activity   activity
-	metrics    *metrics
-	grouping   *gate
+	owners, strangers *lane
+	uploader          *uploader
+	cache             *thumbnail.Cache
+	activity          activity
+	metrics           *metrics
+	grouping          *gate
 }
 
 // New returns a server. It does not own the index.
@@ -92,16 +95,16 @@ func New(config Config) (*Server, error) {
 		}
 	}
 	s := &Server{
-		ix: shown, whole: config.Index, folders: folders, takesUploads: len(folders) == 0 || config.Uploads,
+		shown: shown, whole: config.Index, folders: folders, takesUploads: len(folders) == 0 || config.Uploads,
 		log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), version: config.Version, guard: guard,
-		mux: http.NewServeMux(), budgets: newBudgets(), decoding: newGate(cores()), grouping: newGate(1),
-		uploader: newUploader(shown),
+		mux: http.NewServeMux(), grouping: newGate(1), uploader: newUploader(shown),
 	}
 	cacheBytes := cmp.Or(config.ThumbnailBytes, DefaultThumbnailBytes)
-	cache := thumbnail.NewCache(config.ThumbnailDir, cacheBytes, func(err error) {
+	s.cache = thumbnail.NewCache(config.ThumbnailDir, cacheBytes, func(err error) {
 		s.log.Warn("thumbnails cannot be cached", "error", err)
 	})
-	s.thumbnails = &thumbnail.Maker{Load: s.ix.Load, Limit: newGate(cores()).run, Cache: cache}
+	s.owners = ownerLane(shown, s.cache)
+	s.strangers = strangerLane(shown, s.cache, config.PublicCodecs)
 	s.metrics = newMetrics(s)
 	s.api = newAPI(s.mux, s.version)
 	s.addSearchRoutes()
@@ -119,18 +122,21 @@ func New(config Config) (*Server, error) {
 // Close ends the work that outlives requests. The index may be closed after it.
 func (s *Server) Close() {
 	s.uploader.close()
-	s.thumbnails.Cache.Close()
+	s.cache.Close()
 }
 
 // Serve answers requests until the context ends, and then lets those under way finish.
-func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+func (s *Server) Serve(ctx context.Context, port net.Listener) error {
+	if s.guard.anonymous == public && os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(publicGCPercent))
+	}
 	server := &http.Server{
 		Handler: s, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: bodyTimeout,
+		ConnContext: withConnection, ReadHeaderTimeout: headerTimeout, ReadTimeout: bodyTimeout,
 		WriteTimeout: requestTimeout + bodyTimeout, IdleTimeout: idleTimeout,
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- server.Serve(&listener{Listener: port}) }()
 	select {
 	case err := <-failed:
 		return err
@@ -149,7 +155,12 @@ type call struct {
 	context.Context
 	// ResponseWriter is for headers; a handler returns its body.
 	http.ResponseWriter
-	access access
+	// lane has the index, as this caller may use it.
+	*lane
+	connection *connection
+	access     access
+	// trusted is set for a caller with a token or a thumbnail pass.
+	trusted bool
 	// route is from a fixed set, and has none of the caller's text.
 	route  string
 	status int
@@ -178,13 +189,23 @@ func (c *call) WriteHeader(status int) {
 	c.answered = true
 }
 
+// Write counts a reply as held, with the encoder's spare room, since the client may be slow to read it.
+func (c *call) Write(data []byte) (int, error) {
+	c.connection.hold(2 * len(data))
+	return c.ResponseWriter.Write(data)
+}
+
 // Unwrap lets deadlines reach the connection.
 func (c *call) Unwrap() http.ResponseWriter { return c.ResponseWriter }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
-	defer cancel()
-	c := &call{Context: ctx, ResponseWriter: w, route: "other", status: http.StatusOK}
+	c := &call{Context: r.Context(), ResponseWriter: w, route: "other", status: http.StatusOK}
+	if conn, ok := r.Context().Value(connectionKey{}).(*connection); ok {
+		c.connection = conn
+		conn.serving.Store(true)
+		defer conn.serving.Store(false)
+		defer func() { conn.reset(c.trusted) }()
+	}
 	defer func(start time.Time) {
 		if cause := recover(); cause != nil {
 			s.log.Error("a request panicked", "route", c.route, "cause", cause, "stack", string(debug.Stack()))

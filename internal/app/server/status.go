@@ -39,7 +39,7 @@ func (s *Server) session(c *call, _ *struct{}) (api.Session, error) {
 }
 
 func (s *Server) status(c *call, _ *struct{}) (api.Status, error) {
-	status, err := s.ix.Status(c)
+	status, err := c.ix.Status(c)
 	if c.access < read {
 		status = huedex.Status{Pictures: status.Pictures, Uploads: status.Uploads, Methods: status.Methods}
 	}
@@ -51,16 +51,16 @@ type skippedInput struct {
 }
 
 func (s *Server) skipped(c *call, in *skippedInput) (api.SkippedFiles, error) {
-	skipped, err := s.ix.Skipped(c, in.Top)
+	skipped, err := c.ix.Skipped(c, in.Top)
 	return api.SkippedFiles{Skipped: api.Map(skipped, api.NewSkipped)}, err
 }
 
 func (s *Server) tagNames(c *call, _ *struct{}) (api.TagNames, error) {
-	names, err := s.ix.TagNames(c)
+	names, err := c.ix.TagNames(c)
 	return api.TagNames{Names: append([]string{}, names...)}, err
 }
 
 func (s *Server) health(c *call, _ *struct{}) (api.Health, error) {
-	_, err := s.ix.List(c, huedex.Filter{}, "", 1)
+	_, err := c.ix.List(c, huedex.Filter{}, "", 1)
 	return api.Health{OK: true}, err
 }

@@ -48,6 +48,16 @@ func TestMetricsHaveBoundedLabels(t *testing.T) {
 		`huedex_request_duration_seconds_count{route="other"} 2`)
 }
 
+type closeNotifier struct {
+	net.Listener
+	closed chan struct{}
+}
+
+func (n closeNotifier) Close() error {
+	close(n.closed)
+	return n.Listener.Close()
+}
+
 func TestShutdownLetsAnUploadFinish(t *testing.T) {
 	s := newSite(t)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -55,7 +65,8 @@ func TestShutdownLetsAnUploadFinish(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	stopped := make(chan error)
-	go func() { stopped <- s.Serve(ctx, listener) }()
+	closed := make(chan struct{})
+	go func() { stopped <- s.Serve(ctx, closeNotifier{listener, closed}) }()
 
 	body, sender := io.Pipe()
 	request, err := http.NewRequest(http.MethodPut, "http://"+listener.Addr().String()+"/v1/keys/late", body)
@@ -68,7 +79,8 @@ func TestShutdownLetsAnUploadFinish(t *testing.T) {
 		_, _ = sender.Write(picture[:10])
 		_, _ = sender.Write(picture[10:20])
 		stop()
-		time.Sleep(50 * time.Millisecond)
+		// The port closes when the shutdown has begun.
+		<-closed
 		_, _ = sender.Write(picture[20:])
 		_ = sender.Close()
 	}()

@@ -15,34 +15,23 @@ import (
 )
 
 func (s *Server) addStudyRoutes() {
-	add(s, public, "GET /v1/describe", "describe", "Get a picture's descriptor", s.describe, "picture")
-	add(s, public, "GET /v1/compare", "compare", "Score b as a hit for a, under each method", s.compare, "a", "b")
+	addReply(s, route{
+		needs: public, pattern: "GET /v1/describe", id: "describe", summary: "Get a picture's descriptor",
+		files: []string{"picture"}, decodes: true,
+	}, asJSON(describe))
+	addReply(s, route{
+		needs: public, pattern: "GET /v1/compare", id: "compare", summary: "Score b as a hit for a, under each method",
+		files: []string{"a", "b"}, decodes: true,
+	}, asJSON(compare))
 	addReply(s, route{
 		needs: public, pattern: "GET /v1/drawing", id: "drawing", summary: "Draw what a method sees in a picture",
-		files: []string{"picture"}, yields: []string{"image/png"},
-	}, s.drawing)
+		files: []string{"picture"}, decodes: true, yields: []string{"image/png"},
+	}, drawing)
 }
 
 // Working sets the size of the picture that methods see.
 type Working struct {
 	Size int `query:"size" minimum:"1" maximum:"1024" default:"128" doc:"The long side. An index uses the default."`
-}
-
-// study runs use on the pixels of pictures, within the limit on decoding.
-func (s *Server) study(c *call, size int, sources []huedex.Source, use func([]*picture.Picture) error) error {
-	work := func() (err error) {
-		pictures := make([]*picture.Picture, len(sources))
-		for i, source := range sources {
-			if pictures[i], err = s.ix.Load(c, source, size); err != nil {
-				return err
-			}
-		}
-		return use(pictures)
-	}
-	if len(c.files) > 0 { // a call with files has had its turn already
-		return work()
-	}
-	return s.decoding.run(c, work)
 }
 
 type describeInput struct {
@@ -57,27 +46,29 @@ type drawingInput struct {
 	Working
 }
 
-func (s *Server) studyOne(c *call, in Named, size int, use func(*picture.Picture) error) error {
-	sources, err := in.sources(c)
-	if err == nil {
-		_, err = one("picture, by id, by key or as a file", sources)
-	}
+// loadOne returns the pixels of the one picture that a call names.
+func (n *Named) loadOne(c *call, size int) (*picture.Picture, error) {
+	sources, err := n.sources(c)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return s.study(c, size, sources, func(pictures []*picture.Picture) error { return use(pictures[0]) })
+	source, err := one("picture, by id, by key or as a file", sources)
+	if err != nil {
+		return nil, err
+	}
+	return c.ix.Load(c, source, size)
 }
 
-func (s *Server) describe(c *call, in *describeInput) (api.Description, error) {
-	var description huedex.Description
-	err := s.studyOne(c, in.Named, in.Size, func(p *picture.Picture) (err error) {
-		description, err = huedex.Describe(p, in.Method)
-		return err
-	})
+func describe(c *call, in *describeInput) (api.Description, error) {
+	p, err := in.loadOne(c, in.Size)
+	if err != nil {
+		return api.Description{}, err
+	}
+	description, err := huedex.Describe(p, in.Method)
 	return api.NewDescription(description), err
 }
 
-func (s *Server) drawing(c *call, in *drawingInput) (*huma.StreamResponse, error) {
+func drawing(c *call, in *drawingInput) (*huma.StreamResponse, error) {
 	m, err := huedex.Method(in.Method)
 	if err != nil {
 		return nil, err
@@ -86,10 +77,12 @@ func (s *Server) drawing(c *call, in *drawingInput) (*huma.StreamResponse, error
 	if !draws {
 		return nil, invalidf("%s has nothing to draw", m.Spec)
 	}
+	p, err := in.loadOne(c, in.Size)
+	if err != nil {
+		return nil, err
+	}
 	var drawing bytes.Buffer
-	err = s.studyOne(c, in.Named, in.Size, func(p *picture.Picture) error {
-		return png.Encode(&drawing, drawer.Draw(p))
-	})
+	err = png.Encode(&drawing, drawer.Draw(p))
 	return stream(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "image/png")
 		_, _ = drawing.WriteTo(w)
@@ -105,16 +98,20 @@ type compareInput struct {
 	Working
 }
 
-func (s *Server) compare(c *call, in *compareInput) (api.Comparisons, error) {
+func compare(c *call, in *compareInput) (api.Comparisons, error) {
 	a := slices.Concat(indexed(in.A, in.AKey), c.uploaded("a"))
 	b := slices.Concat(indexed(in.B, in.BKey), c.uploaded("b"))
 	if len(a) != 1 || len(b) != 1 {
 		return api.Comparisons{}, invalidf("give one picture as a and one as b: an id, a file, or a_key and b_key")
 	}
-	var comparisons []huedex.Comparison
-	err := s.study(c, in.Size, append(a, b...), func(pair []*picture.Picture) (err error) {
-		comparisons, err = huedex.Compare(pair[0], pair[1], in.Methods...)
-		return err
-	})
+	example, err := c.ix.Load(c, a[0], in.Size)
+	if err != nil {
+		return api.Comparisons{}, err
+	}
+	hit, err := c.ix.Load(c, b[0], in.Size)
+	if err != nil {
+		return api.Comparisons{}, err
+	}
+	comparisons, err := huedex.Compare(example, hit, in.Methods...)
 	return api.NewComparisons(comparisons), err
 }

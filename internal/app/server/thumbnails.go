@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
+	"errors"
 	"net/http"
 	"strconv"
 	"time"
@@ -17,7 +18,7 @@ import (
 func (s *Server) addThumbnailRoute() {
 	addReply(s, route{
 		pattern: "GET /v1/pictures/{id}/thumbnail", id: "thumbnail", summary: "Get a thumbnail",
-		needs: public, takesPass: true, yields: []string{"image/jpeg", "image/png"},
+		needs: public, takesPass: true, ungated: true, yields: []string{"image/jpeg", "image/png"},
 	}, s.thumbnail)
 }
 
@@ -30,7 +31,7 @@ type thumbnailInput struct {
 }
 
 func (s *Server) thumbnail(c *call, in *thumbnailInput) (*huma.StreamResponse, error) {
-	record, err := s.ix.Get(c, in.source())
+	record, err := c.ix.Get(c, in.source())
 	if record.Missing {
 		err = notFound(in.source())
 	}
@@ -42,9 +43,10 @@ func (s *Server) thumbnail(c *call, in *thumbnailInput) (*huma.StreamResponse, e
 	var data []byte
 	size := in.Size
 	if in.Known != etag(size) {
-		if data, size, err = s.thumbnails.Get(c, record, size); err != nil {
+		if data, size, err = c.thumbnails.Get(c, record, size); err != nil {
 			return nil, err
 		}
+		c.connection.hold(len(data))
 	}
 	return stream(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("ETag", etag(size))
@@ -65,12 +67,12 @@ func (s *Server) StockThumbnails(ctx context.Context) {
 	const page = 500
 	after := ""
 	for range mostStocked / page {
-		records, err := s.ix.List(ctx, huedex.Filter{}, after, page)
+		records, err := s.shown.List(ctx, huedex.Filter{}, after, page)
 		if err != nil || len(records) == 0 {
 			return
 		}
 		for _, record := range records {
-			if record.Key == "" && !record.Offline && (ctx.Err() != nil || !s.thumbnails.Stock(ctx, record)) {
+			if record.Key == "" && !record.Offline && (ctx.Err() != nil || !s.owners.thumbnails.Stock(ctx, record)) {
 				return
 			}
 		}
@@ -78,12 +80,21 @@ func (s *Server) StockThumbnails(ctx context.Context) {
 	}
 }
 
-// stockWhenAsked stocks thumbnails in the background after each call of ask, until stop.
+// sweepThumbnails deletes the cached files of all but the pictures that are in indexed folders.
+func (s *Server) sweepThumbnails(ctx context.Context) {
+	s.cache.Sweep(func(id string) bool {
+		record, err := s.whole.Get(ctx, huedex.ID(id))
+		return record.Key == "" && !errors.Is(err, huedex.ErrNotFound)
+	})
+}
+
+// stockWhenAsked sweeps the cache, and then stocks thumbnails after each call of ask, all in the background.
 func (s *Server) stockWhenAsked(ctx context.Context) (ask, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	asked, stopped := make(chan struct{}, 1), make(chan struct{})
 	go func() {
 		defer close(stopped)
+		s.sweepThumbnails(ctx)
 		for range asked {
 			s.StockThumbnails(ctx)
 		}

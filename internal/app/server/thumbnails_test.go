@@ -3,11 +3,16 @@ package server_test
 import (
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"image"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/fsnotify/fsnotify"
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
@@ -34,6 +39,8 @@ func TestThumbnailsFollowTheContent(t *testing.T) {
 	same(t, first.header.Get("Cache-Control"), "private, max-age=31536000, immutable")
 	knowing := s.with("If-None-Match", first.header.Get("ETag"))
 	knowing.get(path).expect(304)
+	onDisk, _ := filepath.Glob(s.path("thumbnails/*/*"))
+	same(t, len(onDisk), 0) // so that nothing outlives an upload, however it is deleted
 
 	s.send("PUT /v1/keys/k", bands("", "blue")).expect(200)
 	second := knowing.get(path)
@@ -47,11 +54,8 @@ func TestThumbnailsFollowTheContent(t *testing.T) {
 
 func TestOfflinePicturesComeFromTheCache(t *testing.T) {
 	s := newSite(t)
-	seen, unseen := "/v1/pictures/"+s.id(
-		"shown/red.png",
-	)+"/thumbnail", "/v1/pictures/"+s.id(
-		"shown/flag.png",
-	)+"/thumbnail"
+	seen := "/v1/pictures/" + s.id("shown/red.png") + "/thumbnail"
+	unseen := "/v1/pictures/" + s.id("shown/flag.png") + "/thumbnail"
 	cached := s.get(seen).expect(200)
 	must(t, os.Rename(s.path("shown"), s.path("unplugged")))
 	s.sync()
@@ -83,23 +87,34 @@ func TestAPhotosThumbnailIsUprightAndBare(t *testing.T) {
 }
 
 func TestWatchingStocksThumbnailsOfWhatIsShown(t *testing.T) {
-	s := newSite(
-		t,
-		func(root string, config *server.Config) { config.Folders = []string{filepath.Join(root, "shown")} },
-	)
+	s := newSite(t, func(root string, config *server.Config) {
+		config.Folders = []string{filepath.Join(root, "shown")}
+	})
+	const ofNoPicture = "thumbnails/00/999-0-480-1.thumb"
+	s.write(ofNoPicture, []byte("stale"))
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
 	stocked := func() int {
 		files, _ := filepath.Glob(s.path("thumbnails/*/*.thumb"))
 		return len(files)
 	}
+	watcher, err := fsnotify.NewWatcher()
+	must(t, err)
+	defer watcher.Close()
+	for i := range 256 {
+		dir := s.path(fmt.Sprintf("thumbnails/%02x", i))
+		must(t, errors.Join(os.MkdirAll(dir, 0o700), watcher.Add(dir)))
+	}
 	go func() {
-		for ctx.Err() == nil && stocked() < 3 {
-			time.Sleep(5 * time.Millisecond)
+		for range watcher.Events {
+			if stocked() == 3 {
+				stop()
+			}
 		}
-		stop()
 	}()
 	must(t, s.Watch(ctx, huedex.SyncOptions{}, nil))
+	_, err = os.Stat(s.path(ofNoPicture))
+	same(t, errors.Is(err, fs.ErrNotExist), true)
 	same(t, stocked(), 3)
 	s.StockThumbnails(t.Context())
 	same(t, stocked(), 3)

@@ -109,7 +109,7 @@ func (s *Server) recount(ctx context.Context) error {
 	if due := s.activity.recountAt.Load(); due != nil && start.Before(*due) {
 		return nil
 	}
-	status, err := s.ix.Status(ctx)
+	status, err := s.shown.Status(ctx)
 	if err != nil {
 		return err
 	}

@@ -37,6 +37,8 @@ type Cache struct {
 	used               int64
 	measured, trimming bool
 	trimmed            sync.Cond
+
+	uploads memory
 }
 
 // NewCache returns a cache of at most capacity bytes. The first failure to write goes to warn.
@@ -123,35 +125,89 @@ func (c *Cache) trimUntilWithin() {
 		c.mu.Unlock()
 		left := c.trim()
 		c.mu.Lock()
-		c.used, c.measured = c.used+left, true
+		c.used += left
+		c.measured = true
 	}
 	c.trimming = false
 	c.trimmed.Broadcast()
 }
 
-// trim returns the bytes that it leaves. It frees a fifth, so that it is seldom needed.
-func (c *Cache) trim() (left int64) {
-	type file struct {
-		path string
-		used time.Time
-		size int64
-	}
-	var files []file
+type cachedFile struct {
+	path string
+	used time.Time
+	size int64
+}
+
+func (c *Cache) list() (files []cachedFile, bytes int64) {
 	_ = filepath.WalkDir(c.dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && strings.HasSuffix(path, suffix) {
-			if info, err := entry.Info(); err == nil {
-				files, left = append(files, file{path, info.ModTime(), info.Size()}), left+info.Size()
-			}
+		if err != nil || !strings.HasSuffix(path, suffix) {
+			return nil //nolint:nilerr // what cannot be listed cannot be deleted either
+		}
+		if info, err := entry.Info(); err == nil {
+			files = append(files, cachedFile{path, info.ModTime(), info.Size()})
+			bytes += info.Size()
 		}
 		return nil
 	})
+	return files, bytes
+}
+
+// Sweep deletes the thumbnails of each picture that is not wanted any more.
+func (c *Cache) Sweep(wanted func(id string) bool) {
+	files, _ := c.list()
+	for _, file := range files {
+		if id, _, _ := strings.Cut(filepath.Base(file.path), "-"); !wanted(id) {
+			_ = os.Remove(file.path)
+		}
+	}
+}
+
+// trim returns the bytes that it leaves. It frees a fifth, so that it is seldom needed.
+func (c *Cache) trim() int64 {
+	files, left := c.list()
 	if left <= c.capacity {
 		return left
 	}
-	slices.SortFunc(files, func(a, b file) int { return a.used.Compare(b.used) })
+	slices.SortFunc(files, func(a, b cachedFile) int { return a.used.Compare(b.used) })
 	for ; left > c.capacity/5*4; files = files[1:] {
 		_ = os.Remove(files[0].path)
 		left -= files[0].size
 	}
 	return left
+}
+
+// memoryBytes holds about 2,000 thumbnails of uploads.
+const memoryBytes = 32 << 20
+
+// memory keeps the thumbnails of uploads. They are quick to make again from the index's reduced
+// copies, and they never reach the disk, so deleting an upload leaves nothing of it behind.
+type memory struct {
+	mu    sync.Mutex
+	files map[string][]byte
+	used  int
+}
+
+func (m *memory) get(name string) ([]byte, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	data, found := m.files[name]
+	return data, found
+}
+
+func (m *memory) put(name string, data []byte) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.files == nil {
+		m.files = map[string][]byte{}
+	}
+	m.used += cap(data) - cap(m.files[name])
+	m.files[name] = data
+	// A map's order is random, so this drops random ones.
+	for other, data := range m.files {
+		if m.used <= memoryBytes {
+			break
+		}
+		delete(m.files, other)
+		m.used -= cap(data)
+	}
 }

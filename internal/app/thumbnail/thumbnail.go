@@ -58,9 +58,13 @@ func (m *Maker) Get(ctx context.Context, record huedex.Record, size int) ([]byte
 
 func (m *Maker) exactly(ctx context.Context, record huedex.Record, size int) ([]byte, error) {
 	name := Name(record, size)
+	get, put := m.Cache.get, m.Cache.put
+	if record.Key != "" {
+		get, put = m.Cache.uploads.get, m.Cache.uploads.put
+	}
 	for {
 		made, err, _ := m.flights.Do(name, func() (any, error) {
-			data, cached := m.Cache.get(name)
+			data, cached := get(name)
 			if cached {
 				return data, nil
 			}
@@ -72,12 +76,13 @@ func (m *Maker) exactly(ctx context.Context, record huedex.Record, size int) ([]
 				return err
 			})
 			if err == nil {
-				m.Cache.put(name, data)
+				put(name, data)
 			}
 			return data, err
 		})
-		// The caller whose flight this one joined may have hung up.
-		if !errors.Is(err, context.Canceled) || ctx.Err() != nil {
+		// Callers share one attempt, and the one who started it may have hung up or run out of time.
+		interrupted := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+		if !interrupted || ctx.Err() != nil {
 			return made.([]byte), err
 		}
 	}
