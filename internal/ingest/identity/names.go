@@ -1,0 +1,96 @@
+package identity
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/huedex/huedex/picture"
+)
+
+// The steps in this file match by name: a record's name now has other content, which may be an edit.
+
+// verdict says whether a file is an edit of the record that had its name.
+type verdict uint8
+
+const (
+	no verdict = iota
+	ifAlike
+	yes
+)
+
+func (d *decider) matchNames(judge func(*record, *file) verdict) {
+	candidates := filter(d.records, func(r *record) bool { return r.gone() && d.fileAt[r.Place] != nil })
+	slices.SortFunc(candidates, byClaim)
+	for _, r := range candidates {
+		f := d.fileAt[r.Place]
+		// A name that another picture has had since says nothing of this one.
+		outdated := r.State == Missing && d.leftFrom[r.Place] != nil
+		if f.Earlier != 0 || outdated || f.record != nil && !worthMerging(r, f.record) {
+			continue
+		}
+		if answer := judge(r, f); answer != no {
+			r.retired = true
+			f.Earlier = r.ID
+			f.IfAlike = answer == ifAlike
+		}
+	}
+}
+
+// isEditBesideCopy finds the edits that win even if the old content has turned up
+// under another name, because a copy was made before the file was edited.
+func (d *decider) isEditBesideCopy(r *record, f *file) verdict {
+	if r.State != Left || !f.decided() && d.hasLeft(f) || d.shifted[r.Hash] {
+		return no
+	}
+	return d.isEdit(r, f)
+}
+
+// isEdit takes a file for an edit unless something speaks against that.
+func (d *decider) isEdit(r *record, f *file) verdict {
+	if f.record != nil && d.isOwnPicture(f.record, r) || !d.isSameShot(r, f) {
+		return no
+	}
+	return yes
+}
+
+// mayBeEdit leaves the rest to a look at the pictures.
+func (*decider) mayBeEdit(*record, *file) verdict { return ifAlike }
+
+// isSameShot reports whether the drive and the camera's dates allow a file to be an edit of a record.
+func (d *decider) isSameShot(r *record, f *file) bool {
+	switch {
+	case r.Taken != 0 && r.Taken == f.Taken:
+		return true
+	case r.OtherVolume:
+		return false
+	case r.Taken == 0 || f.Taken == 0:
+		return true
+	}
+	// The dates differ, so it takes a sign that one was corrected.
+	return r.FileID == f.FileIDs[0] || hasBackup(r, d.filesWith(r.Hash))
+}
+
+// isOwnPicture reports whether a record that was moved over another seems to be
+// more than an export of it: it has tags, is the older one, has only come back to its
+// own name, or is one of several that were renumbered.
+func (d *decider) isOwnPicture(moved, replaced *record) bool {
+	next := d.fileAt[moved.Place]
+	renumbered := next != nil && next != moved.file && d.hasLeft(next)
+	return moved.Tagged || moved.ID < replaced.ID || moved.Place == replaced.Place || renumbered
+}
+
+// hasLeft reports whether a file has the content of a record that is no longer in its place.
+func (d *decider) hasLeft(f *file) bool {
+	equal := d.recordsWith(f.Hash) // in order of state
+	return len(equal) > 0 && equal[len(equal)-1].State >= Left
+}
+
+// hasBackup reports whether one of the files has a name that editors give to a
+// record's former content, such as a.jpg~, a.jpg.bak or ExifTool's a.jpg_original.
+func hasBackup(r *record, files []*file) bool {
+	return slices.ContainsFunc(files, func(f *file) bool {
+		suffix, extends := strings.CutPrefix(f.Key, r.Key)
+		return extends && f.Folder == r.Folder && !strings.Contains(suffix, "/") &&
+			picture.ClaimsPicture(r.Key) && !picture.ClaimsPicture(f.Key)
+	})
+}
