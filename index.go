@@ -239,7 +239,7 @@ func (ix *Index) writer(needed access) (*ingest.Pipeline, error) {
 	}
 	return &ingest.Pipeline{
 		Store: ix.store, Decoder: r.Decoder, Workers: min(r.Threads, maxWorkers),
-		Host: r.Host, IndexDir: r.IndexDir, Committed: ix.store.RequestUpkeep,
+		Host: r.Host, IndexDir: r.IndexDir,
 	}, nil
 }
 

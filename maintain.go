@@ -116,6 +116,19 @@ func (ix *Index) Skipped(ctx context.Context, limit int) ([]Skipped, error) {
 	})
 }
 
+// Missing lists up to limit of the pictures whose files are gone, in order of id; 0 means all.
+// For the next page, pass the last id as after.
+func (ix *Index) Missing(ctx context.Context, after string, limit int) ([]Record, error) {
+	afterID, valid := search.ParseID(after)
+	if after != "" && !valid {
+		return nil, store.Invalidf("%q is not an id", after)
+	}
+	return search.Read(ctx, ix.reader, func(s *search.Snapshot) ([]Record, error) {
+		stored, err := s.List(store.Listing{Missing: true, After: afterID, Limit: max(limit, 0)})
+		return publicRecords(s.Roots, stored), err
+	})
+}
+
 // Problem is one finding of [Index.Check] or [Index.Repair].
 type Problem struct {
 	Description string

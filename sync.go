@@ -2,9 +2,9 @@ package huedex
 
 import (
 	"context"
-	"errors"
 
 	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/store"
 )
 
@@ -49,6 +49,9 @@ type SyncReport struct {
 	Added, Updated, Moved, Unchanged int
 	// Missing counts the pictures whose files this run found to be gone.
 	Missing int
+	// Placeholders counts the files and folders that are offline because only iCloud or
+	// OneDrive has them. They are never downloaded, and stay in the index if they are in it.
+	Placeholders int
 	// Skipped are the files that gave no picture, in this run or an earlier one.
 	Skipped []Skipped
 	// Offline are the folders that are absent, unreadable or suddenly empty.
@@ -61,7 +64,7 @@ func (r SyncReport) Changed() bool { return r.Added+r.Updated+r.Moved+r.Missing 
 func publicReport(r ingest.Report) SyncReport {
 	return SyncReport{
 		Added: r.Added, Updated: r.Updated, Moved: r.Moved, Unchanged: r.Unchanged,
-		Missing: r.Missing, Offline: r.Offline,
+		Missing: r.Missing, Placeholders: r.Placeholders, Offline: r.Offline,
 		Skipped: convertAll(r.Skipped, func(skipped ingest.Skipped) Skipped { return Skipped(skipped) }),
 	}
 }
@@ -99,7 +102,7 @@ func (ix *Index) Sync(ctx context.Context, options SyncOptions) (SyncReport, err
 	// Even with nothing to commit, a merge may have been cut off, or accelerators be outdated.
 	ix.store.RequestUpkeep()
 	report, err := pipeline.Sync(ctx, options.internal())
-	return publicReport(report), markBadGlob(err)
+	return publicReport(report), err
 }
 
 // Watch syncs, and then follows changes until the context ends, calling passed,
@@ -110,18 +113,11 @@ func (ix *Index) Watch(ctx context.Context, options SyncOptions, passed func(Pas
 		return err
 	}
 	ix.store.RequestUpkeep()
-	return markBadGlob(pipeline.Watch(ctx, options.internal(), ix.prepareColumns, func(pass ingest.Pass) {
+	return pipeline.Watch(ctx, options.internal(), ix.prepareColumns, func(pass ingest.Pass) {
 		if passed != nil {
 			passed(Pass{Report: publicReport(pass.Report), Whole: pass.Whole, Err: pass.Err})
 		}
-	}))
-}
-
-func markBadGlob(err error) error {
-	if _, bad := errors.AsType[ingest.GlobError](err); bad {
-		return store.Mark(ErrInvalid, err)
-	}
-	return err
+	})
 }
 
 // Prune forgets the pictures whose files are gone, with their tags, and returns their number.
@@ -132,6 +128,19 @@ func (ix *Index) Prune(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	return pipeline.Prune(ctx)
+}
+
+// Prunable lists the pictures that [Index.Prune] would forget, and changes nothing.
+func (ix *Index) Prunable(ctx context.Context) (records []Record, _ error) {
+	pipeline, err := ix.writer(wholeIndex)
+	if err != nil {
+		return nil, err
+	}
+	err = pipeline.Prunable(ctx, func(roots crawl.Roots, page []store.Record) error {
+		records = append(records, publicRecords(roots, page)...)
+		return nil
+	})
+	return records, err
 }
 
 // Remove takes a folder out of the index, with its pictures' tags, and returns the

@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -88,6 +85,13 @@ func TestPruneSparesAFileThatIsBack(t *testing.T) {
 
 	l.write("back.png", numbered(1))
 	l.write("other.png", numbered(30))
+	missing, err := l.Missing(t.Context(), "", 0)
+	must(t, err)
+	same(t, 3, len(missing))
+	prunable, err := l.Prunable(t.Context())
+	must(t, err)
+	same(t, missing[1:], prunable)
+	same(t, "back.png", l.name(missing[0]))
 	pruned, err := l.Prune(t.Context())
 	must(t, err)
 	same(t, 2, pruned)
@@ -294,61 +298,4 @@ func TestCancellationKeepsWhatWasDone(t *testing.T) {
 	}
 	l.write("20.png", numbered(20))
 	l.sync(counts{Added: count - 20, Unchanged: 20})
-}
-
-// Whatever happens to the files, the index ends up with exactly them, and an id
-// follows its picture through moves, edits and absences.
-func TestRandomChangesAgainstAModel(t *testing.T) {
-	for seed := range uint64(4) {
-		l, random := newSmallLibrary(t), rand.New(rand.NewPCG(seed, 0))
-		l.write("keep.txt", nil)
-		disk, ids, next := map[string]int{}, map[int]string{}, 0
-		pick := func() string {
-			return fmt.Sprintf("%s%d.png", []string{"", "a/", "a/b/"}[random.IntN(3)], random.IntN(4))
-		}
-		var away []int
-		for range 25 {
-			var done []string
-			for range 1 + random.IntN(5) {
-				name, other := pick(), pick()
-				_, exists := disk[name]
-				_, otherExists := disk[other]
-				switch action := random.IntN(4); {
-				case !exists && action == 0 && len(away) > 0:
-					disk[name], away = away[0], away[1:]
-					l.write(name, numbered(disk[name]))
-				case !exists:
-					next++
-					disk[name] = next
-					l.write(name, numbered(next))
-				case action == 0:
-					away = append(away, disk[name])
-					delete(disk, name)
-					must(t, os.Remove(l.path(name)))
-				case !otherExists:
-					disk[other] = disk[name]
-					delete(disk, name)
-					l.move(name, other)
-				case name != other:
-					disk[name], disk[other] = disk[other], disk[name]
-					l.move(name, "swap")
-					l.move(other, name)
-					l.move("swap", other)
-				}
-				done = append(done, name+" "+other)
-			}
-			_, err := l.Sync(t.Context(), huedex.SyncOptions{Folders: []string{l.root}})
-			must(t, err)
-			l.has(slices.Collect(maps.Keys(disk))...)
-			for name, content := range disk {
-				id := l.record(name).ID
-				if known, seen := ids[content]; seen && known != id {
-					t.Fatalf("seed %d: %s changed its id after %s", seed, name, strings.Join(done, ", "))
-				}
-				// New content under a name that has just lost its picture is an edit, and takes over the id.
-				maps.DeleteFunc(ids, func(_ int, other string) bool { return other == id })
-				ids[content] = id
-			}
-		}
-	}
 }

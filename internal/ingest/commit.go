@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/huedex/huedex/internal/store"
@@ -17,80 +18,140 @@ const (
 
 // change is what one file does to the index. The zero value does nothing.
 type change struct {
-	put *store.Put
-	// count adds the put to the report, once it is committed.
-	count  func(*Report)
-	tags   *store.TagChange
-	gone   store.ID
-	skip   *store.Skip
-	unskip *store.Skip
+	put     *store.Put
+	tags    *store.TagChange
+	gone    store.ID
+	deleted []store.ID
+	skip    *store.Skip
+	unskip  *store.Skip
+	// outcome is counted once the change is committed.
+	outcome outcome
 }
 
-func (c change) addTo(batch *store.Batch) {
-	if c.put != nil {
-		batch.Puts = append(batch.Puts, *c.put)
-	}
-	if c.tags != nil {
-		batch.Tags = append(batch.Tags, *c.tags)
-	}
-	if c.gone != 0 {
-		batch.Gone = append(batch.Gone, c.gone)
-	}
-	if c.skip != nil {
-		batch.Skips = append(batch.Skips, *c.skip)
-	}
-	if c.unskip != nil {
-		batch.Unskip = append(batch.Unskip, *c.unskip)
-	}
+func (c change) writes() bool {
+	return c.put != nil || c.tags != nil || c.gone != 0 || c.deleted != nil || c.skip != nil || c.unskip != nil
 }
 
-func countAdded(report *Report)     { report.Added++ }
-func countUpdated(report *Report)   { report.Updated++ }
-func countMoved(report *Report)     { report.Moved++ }
-func countUnchanged(report *Report) { report.Unchanged++ }
+// apply commits changes. The outcome has an entry for each that has a put.
+func (p *Pipeline) apply(ctx context.Context, changes []change) (store.Applied, error) {
+	if !slices.ContainsFunc(changes, change.writes) {
+		return store.Applied{}, nil
+	}
+	batch := store.Batch{Puts: make([]store.Put, 0, len(changes))}
+	for _, c := range changes {
+		batch.Puts = appendUnlessNil(batch.Puts, c.put)
+		batch.Tags = appendUnlessNil(batch.Tags, c.tags)
+		batch.Skips = appendUnlessNil(batch.Skips, c.skip)
+		batch.Unskip = appendUnlessNil(batch.Unskip, c.unskip)
+		batch.Delete = append(batch.Delete, c.deleted...)
+		if c.gone != 0 {
+			batch.Gone = append(batch.Gone, c.gone)
+		}
+	}
+	return p.Store.Apply(ctx, &batch)
+}
+
+func appendUnlessNil[T any](list []T, item *T) []T {
+	if item == nil {
+		return list
+	}
+	return append(list, *item)
+}
+
+func (r *run) commit(ctx context.Context, changes []change) error {
+	if _, err := r.apply(ctx, changes); err != nil {
+		return fmt.Errorf("writing the index: %w", err)
+	}
+	r.tally.committed(changes)
+	return nil
+}
+
+// commitEach commits a change for each item, worked out from the index alone.
+func commitEach[T any](ctx context.Context, r *run, items []T, plan func(store.View, T) (change, error)) error {
+	for chunk := range slices.Chunk(items, commitSize) {
+		changes := make([]change, len(chunk))
+		err := r.Store.View(ctx, func(view store.View) (err error) {
+			for i := 0; i < len(chunk) && err == nil; i++ {
+				changes[i], err = plan(view, chunk[i])
+			}
+			return err
+		})
+		if err == nil {
+			err = r.commit(ctx, changes)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rewrite commits a change for each picture, missing or present, that passes a filter. No report counts them.
+func (p *Pipeline) rewrite(
+	ctx context.Context, filter store.Filter, plan func(store.View, store.Record) (change, error),
+) error {
+	for _, missing := range []bool{true, false} {
+		for page, err := range store.Pages(ctx, p.Store, store.Listing{Filter: filter, Missing: missing, Limit: commitSize}) {
+			if err == nil {
+				err = commitEach(ctx, &run{Pipeline: p}, page, plan)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
 
 // commitAll gathers changes into commits until the channel closes, and reports progress.
 func (r *run) commitAll(ctx context.Context, changes <-chan change) error {
 	ticker := time.NewTicker(progressTick)
 	defer ticker.Stop()
+	defer r.showProgress()
 	var pending []change
 	lastCommit := time.Now()
 	if r.hints != nil {
-		lastCommit = time.Time{} // a page may be waiting for the first pictures
+		lastCommit = time.Time{} // A page may be waiting for the first pictures.
 	}
-	for open := true; open; {
+	for {
 		due := false
 		select {
-		case c, received := <-changes:
-			if open = received; c.put != nil || c.tags != nil || c.gone != 0 || c.skip != nil || c.unskip != nil {
-				pending = append(pending, c)
+		case c, open := <-changes:
+			if !open {
+				return r.commit(ctx, pending)
 			}
+			if c.writes() {
+				pending = append(pending, c)
+			} else {
+				r.tally.count(c.outcome, 1)
+			}
+			due = len(pending) >= commitSize
 		case <-ticker.C:
 			r.showProgress()
 			due = time.Since(lastCommit) >= commitDelay || r.wouldHoldUpTheEnd(pending)
 		}
-		if len(pending) > 0 && (due || !open || len(pending) >= commitSize) {
+		if due && len(pending) > 0 {
 			if err := r.commit(ctx, pending); err != nil {
-				return fmt.Errorf("writing the index: %w", err)
+				return err
 			}
 			clear(pending)
-			pending, lastCommit = pending[:0], time.Now()
+			pending = pending[:0]
+			lastCommit = time.Now()
 		}
 	}
-	r.showProgress()
-	return nil
 }
 
 // wouldHoldUpTheEnd reports whether changes have enough reduced copies to be worth
 // writing while the last few pictures are still being decoded.
 func (r *run) wouldHoldUpTheEnd(changes []change) bool {
 	const manyBytes = 2 << 20
-	size, progress := 0, r.tally.currentProgress()
+	size := 0
 	for _, c := range changes {
 		if c.put != nil {
 			size += len(c.put.ReducedCopy)
 		}
 	}
+	progress := r.tally.currentProgress()
 	return size >= manyBytes && !progress.Counting && progress.Total-progress.Done < 2*len(changes)
 }
 
@@ -98,23 +159,4 @@ func (r *run) showProgress() {
 	if r.progress != nil {
 		r.progress(r.tally.currentProgress())
 	}
-}
-
-func (r *run) commit(ctx context.Context, changes []change) error {
-	batch := store.Batch{Puts: make([]store.Put, 0, len(changes))}
-	for _, c := range changes {
-		c.addTo(&batch)
-	}
-	if _, err := r.apply(ctx, &batch); err != nil {
-		return err
-	}
-	r.tally.update(func(report *Report, _ *Progress) {
-		report.Missing += len(batch.Gone)
-		for _, c := range changes {
-			if c.count != nil {
-				c.count(report)
-			}
-		}
-	})
-	return nil
 }

@@ -4,80 +4,134 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"time"
 
+	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/ingest/identity"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
 )
 
-// errPostponed ends the look at a file that has been left to a later round.
-var errPostponed = errors.New("postponed")
-
-// examine works out whether a file is touched, moved, edited or new.
-func (r *run) examine(ctx context.Context, t *task) (change, error) {
-	c, err := r.identify(ctx, t)
-	if err == nil || errors.Is(err, errPostponed) {
-		return c, nil
-	}
-	if err := endOfRun(ctx, err); err != nil {
-		return change{}, err
-	}
-	if t.known != 0 && r.round != sameNameOnly {
-		r.postpone(t, sameNameOnly)
-		return change{}, nil
-	}
-	return r.skip(t, err), nil
+// task is a file to read.
+type task struct {
+	identity.File
+	stamp store.Stamp
+	// owner is the picture that is present under this name, or 0.
+	owner store.ID
+	// nameIsKnown is set when any record, present or missing, has this name.
+	nameIsKnown bool
 }
 
-func (r *run) identify(ctx context.Context, t *task) (c change, err error) {
-	switch r.round {
-	case sameFile:
-	case sameNameOnly:
-		err = r.confirmKnown(ctx, t)
-	default:
-		c, err = r.recognize(ctx, t) // The first round left the hash.
-	}
-	if err != nil || c.put != nil {
-		return c, err
-	}
-	err = r.Decoder.Read(ctx, r.path(t.folder, t.key), func(data []byte) (err error) {
-		if t.hash = hashOf(data); r.round == sameFile {
-			if c, err = r.recognize(ctx, t); err != nil || c.put != nil {
-				return err
-			}
+// record returns what is known of a task's file before it is decoded.
+func (t *task) record() store.Record {
+	return store.Record{Folder: t.Folder, Key: t.Key, Stamp: t.stamp, Hash: t.Hash}
+}
+
+// examine reads a file whose stamp has changed. Unless it is merely touched, or new in both
+// name and content, it is left undecided.
+func (r *run) examine(ctx context.Context, t *task) (c change, _ error) {
+	err := r.Decoder.Read(ctx, r.path(t.Folder, t.Key), func(data []byte) error {
+		t.Hash = hashOf(data)
+		owner, contentIsKnown, err := r.lookUp(ctx, t)
+		switch {
+		case err != nil:
+			return err
+		case owner.Hash == t.Hash && placeOf(owner) == t.Place && !owner.Missing:
+			c = change{put: &store.Put{Record: t.relocate(owner)}, outcome: unchanged}
+			return nil
+		case !contentIsKnown && !t.nameIsKnown:
+			c.outcome = added
+			c.put, err = r.describe(ctx, t.record(), data)
+			return err
 		}
-		put, err := r.describe(ctx, store.Record{ID: t.known, Folder: t.folder, Key: t.key, Stamp: t.stamp, Hash: t.hash}, data)
-		c = change{put: &put, count: countAdded}
-		if t.known != 0 {
-			c.count = countUpdated
+		var info picture.Info
+		if t.nameIsKnown {
+			_, info, err = r.Decoder.Decode(ctx, data, 1)
+		}
+		if err == nil {
+			t.Taken = seconds(info.Taken)
+			r.postpone(t)
 		}
 		return err
 	})
+	if err == nil {
+		return c, nil
+	}
+	if c, err = r.skip(ctx, t, err); c.skip != nil && t.owner != 0 {
+		r.depart(t.owner, t.Place, identity.Hidden)
+	}
 	return c, err
 }
 
-// confirmKnown makes an edited file a new one if its picture has moved on, in this run or another writer's.
-func (r *run) confirmKnown(ctx context.Context, t *task) error {
-	records, err := read(ctx, r.Store, func(view store.View) ([]store.Record, error) { return view.Records([]store.ID{t.known}) })
-	if len(records) == 0 || placeOf(records[0]) != t.place {
-		t.known = 0
+func seconds(taken time.Time) int64 {
+	if taken.IsZero() {
+		return 0
 	}
-	return err
+	return taken.Unix()
+}
+
+// lookUp returns the record under a task's name, and whether any record has its content.
+func (r *run) lookUp(ctx context.Context, t *task) (owner store.Record, contentIsKnown bool, _ error) {
+	if r.fresh {
+		return owner, false, nil
+	}
+	contentIsKnown, err := read(ctx, r.Store, func(view store.View) (bool, error) {
+		if t.owner != 0 {
+			records, err := view.Records([]store.ID{t.owner})
+			if len(records) > 0 {
+				owner = records[0]
+			}
+			return false, err
+		}
+		if _, known := r.repeated.Load(t.Hash); known {
+			return true, nil
+		}
+		equal, err := view.WithHash(t.Hash, 2)
+		if len(equal) > 1 {
+			r.repeated.Store(t.Hash, true)
+		}
+		return len(equal) > 0, err
+	})
+	return owner, contentIsKnown, err
+}
+
+// relocate gives a record this task's file, which has the same content.
+func (t *task) relocate(record store.Record) store.Record {
+	record.Folder, record.Key = t.Folder, t.Key
+	record.Stamp = t.stamp
+	record.Missing = false
+	record.Tags = nil // They stay as they are, even if they are being changed.
+	return record
+}
+
+func (r *run) postpone(t *task) {
+	if t.owner != 0 {
+		r.depart(t.owner, t.Place, identity.Left)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.undecided = append(r.undecided, t)
 }
 
 // skip reports a file that gave no picture, and remembers it if the fault is the file's own.
-func (r *run) skip(t *task, cause error) change {
-	path := r.path(t.folder, t.key)
-	if !picture.IsFault(cause) {
-		if !errors.Is(cause, fs.ErrNotExist) {
-			r.tally.skip(SkippedFor(path, cause))
-		}
-		return change{}
+// It fails only if the cause ends the whole run.
+func (r *run) skip(ctx context.Context, t *task, cause error) (change, error) {
+	if err := endOfRun(ctx, cause); err != nil || errors.Is(cause, fs.ErrNotExist) {
+		return change{}, err
 	}
-	skip := store.Skip{Folder: t.folder, Key: t.key, Stamp: skipStamp(t.stamp)}
-	if picture.ClaimsPicture(t.key) || !errors.Is(cause, picture.ErrNotPicture) {
-		skipped := SkippedFor(path, cause)
-		skip.Kind, skip.Reason = skipped.Kind, skipped.Reason
+	skipped := skippedFor(r.path(t.Folder, t.Key), cause)
+	if skipped.Kind == notPicture && !picture.ClaimsPicture(t.Key) {
+		skipped = Skipped{}
+	} else {
 		r.tally.skip(skipped)
 	}
-	return change{skip: &skip, gone: t.known}
+	if !picture.IsFault(cause) {
+		return change{}, nil
+	}
+	return change{skip: &store.Skip{
+		Folder: t.Folder, Key: t.Key, Stamp: r.skipStamp(t.stamp), Kind: skipped.Kind, Reason: skipped.Reason,
+	}}, nil
 }
+
+// skipStamp makes a skip hold for only one version of the decoders, so that a better huedex tries the file again.
+func (r *run) skipStamp(stamp store.Stamp) store.Stamp { return crawl.Salted(stamp, picture.Version) }

@@ -23,8 +23,6 @@ type Pipeline struct {
 	Workers int
 	// Host and IndexDir are as in [crawl.Roots].
 	Host, IndexDir string
-	// Committed is called after each commit.
-	Committed func()
 }
 
 // Column is a stored column with the method that fills it.
@@ -39,15 +37,7 @@ func ColumnOf(m method.Method) store.Column {
 	return store.Column{Spec: column.Spec, Version: column.Version, Pipeline: picture.Version, Width: column.Width}
 }
 
-func (p *Pipeline) apply(ctx context.Context, batch *store.Batch) (store.Applied, error) {
-	applied, err := p.Store.Apply(ctx, batch)
-	if err == nil {
-		p.Committed()
-	}
-	return applied, err
-}
-
-func (p *Pipeline) roots(ctx context.Context) (crawl.Roots, error) {
+func (p *Pipeline) readRoots(ctx context.Context) (crawl.Roots, error) {
 	folders, err := store.Read(ctx, p.Store, store.View.Folders)
 	return crawl.Roots{Folders: folders, Host: p.Host, IndexDir: p.IndexDir}, err
 }
@@ -70,18 +60,16 @@ func Describe(p *picture.Picture, columns []Column) []store.Descriptor {
 }
 
 // describe decodes a file into a put, completing a record that has its place and hash.
-func (p *Pipeline) describe(ctx context.Context, record store.Record, data []byte) (store.Put, error) {
+func (p *Pipeline) describe(ctx context.Context, record store.Record, data []byte) (*store.Put, error) {
 	working, info, err := p.Decoder.Decode(ctx, data, picture.WorkingSide)
 	if err != nil {
-		return store.Put{}, err
+		return nil, err
 	}
-	return p.put(record, len(data), working, info), nil
-}
-
-func (p *Pipeline) put(record store.Record, size int, working *picture.Picture, info picture.Info) store.Put {
-	record.Bytes, record.Format, record.Taken = int64(size), info.Format, info.Taken
+	record.Bytes = int64(len(data))
+	record.Format = info.Format
 	record.Width, record.Height = info.Width, info.Height
-	return store.Put{Record: record, Descriptors: Describe(working, p.Columns)}
+	record.Taken = info.Taken
+	return &store.Put{Record: record, Descriptors: Describe(working, p.Columns)}, nil
 }
 
 // storeError marks a failure of the index, which ends a run, among failures of files, which do not.

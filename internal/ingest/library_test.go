@@ -2,17 +2,25 @@ package ingest
 
 import (
 	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"image/png"
+	"math/bits"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded"
+	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -29,7 +37,7 @@ func newLibrary(t *testing.T) *library {
 	s, err := embedded.Open(t.Context(), t.TempDir(), store.Options{Create: true})
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
-	return &library{&Pipeline{Store: s, Decoder: &picture.Decoder{}, Workers: 1, Committed: func() {}}, t, root}
+	return &library{&Pipeline{Store: s, Decoder: &picture.Decoder{}, Workers: 1}, t, root}
 }
 
 func must(t *testing.T, err error) {
@@ -41,21 +49,91 @@ func must(t *testing.T, err error) {
 
 func (l *library) path(name string) string { return filepath.Join(l.root, filepath.FromSlash(name)) }
 
-// write saves a picture of one gray level under each name.
-func (l *library) write(level uint8, names ...string) {
-	l.t.Helper()
-	img := image.NewGray(image.Rect(0, 0, 1, 1))
-	img.SetGray(0, 0, color.Gray{Y: level})
+// gray returns the file of a picture of one level, which was taken at a time unless that is empty.
+func gray(level int, taken string) []byte {
+	img := image.NewGray16(image.Rect(0, 0, 1, 1))
+	img.SetGray16(0, 0, color.Gray16{Y: bits.ReverseBytes16(uint16(level))})
 	var encoded bytes.Buffer
-	must(l.t, png.Encode(&encoded, img))
-	for _, name := range names {
-		must(l.t, os.MkdirAll(filepath.Dir(l.path(name)), 0o755))
-		must(l.t, os.WriteFile(l.path(name), encoded.Bytes(), 0o644))
+	if err := (&png.Encoder{CompressionLevel: png.NoCompression, BufferPool: &pngBuffers}).Encode(&encoded, img); err != nil {
+		panic(err)
 	}
+	if taken == "" {
+		return encoded.Bytes()
+	}
+	// The first directory points to the EXIF directory, whose only entry is DateTimeOriginal.
+	exif := "MM\x00*\x00\x00\x00\x08" +
+		"\x00\x01\x87\x69\x00\x04\x00\x00\x00\x01\x00\x00\x00\x1a\x00\x00\x00\x00" +
+		"\x00\x01\x90\x03\x00\x02\x00\x00\x00\x14\x00\x00\x00\x2c\x00\x00\x00\x00" + taken + "\x00"
+	return withChunk(encoded.Bytes(), "eXIf", exif)
+}
+
+// withChunk adds a chunk to a PNG file, right after its header.
+func withChunk(file []byte, kind, content string) []byte {
+	const headerEnd = 33
+	chunk := append(binary.BigEndian.AppendUint32(nil, uint32(len(content))), kind+content...)
+	chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))
+	return slices.Insert(file, headerEnd, chunk...)
+}
+
+// bufferPool spares each small picture a new compressor.
+type bufferPool struct{ sync.Pool }
+
+var pngBuffers bufferPool
+
+func (p *bufferPool) Put(buffer *png.EncoderBuffer) { p.Pool.Put(buffer) }
+
+func (p *bufferPool) Get() *png.EncoderBuffer {
+	buffer, _ := p.Pool.Get().(*png.EncoderBuffer)
+	return buffer
+}
+
+// write saves a picture of one gray level under each name.
+func (l *library) write(level int, names ...string) {
+	l.t.Helper()
+	for _, name := range names {
+		l.save(name, gray(level, ""))
+	}
+}
+
+func (l *library) save(name string, content []byte) {
+	l.t.Helper()
+	must(l.t, os.MkdirAll(filepath.Dir(l.path(name)), 0o755))
+	must(l.t, os.WriteFile(l.path(name), content, 0o644))
+}
+
+// replace saves through a temporary file, as most editors do.
+func (l *library) replace(name string, content []byte) {
+	l.t.Helper()
+	l.save(name+".tmp", content)
+	l.move(name+".tmp", name)
+}
+
+// settle returns once a file's stamp can be trusted, which is a tick of the clock after its last change.
+func (l *library) settle(name string) {
+	l.t.Helper()
+	for {
+		stat, err := crawl.StatFile(l.path(name))
+		must(l.t, err)
+		if crawl.Unchanged(stat.Stamp, stat.Stamp) {
+			return
+		}
+		runtime.Gosched()
+	}
+}
+
+// describeWith makes the index store a method.
+func (l *library) describeWith(definition method.Definition) {
+	l.t.Helper()
+	m, err := method.Parse(definition.Name, definition)
+	must(l.t, err)
+	l.Columns = append(l.Columns, Column{ColumnOf(m), m})
+	_, err = l.Store.Apply(l.t.Context(), &store.Batch{AddColumns: []store.Column{ColumnOf(m)}})
+	must(l.t, err)
 }
 
 func (l *library) move(from, to string) {
 	l.t.Helper()
+	must(l.t, os.MkdirAll(filepath.Dir(l.path(to)), 0o755))
 	must(l.t, os.Rename(l.path(from), l.path(to)))
 }
 
@@ -64,21 +142,37 @@ func (l *library) remove(name string) {
 	must(l.t, os.RemoveAll(l.path(name)))
 }
 
-func (l *library) sync() {
+// sync indexes some directories of the library, or else all of it.
+func (l *library) sync(dirs ...string) Report {
 	l.t.Helper()
-	l.syncWith(Request{Folders: []string{l.root}})
+	folders := []string{l.root}
+	if len(dirs) > 0 {
+		folders = nil
+	}
+	for _, dir := range dirs {
+		folders = append(folders, l.path(dir))
+	}
+	return l.syncWith(Request{Folders: folders})
 }
 
-func (l *library) syncWith(request Request) {
+func (l *library) syncWith(request Request) Report {
 	l.t.Helper()
-	_, err := l.Sync(l.t.Context(), request)
+	report, err := l.Sync(l.t.Context(), request)
 	must(l.t, err)
+	return report
+}
+
+func same[T any](t *testing.T, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Fatalf("(-want +got)\n%s", diff)
+	}
 }
 
 // pictures returns the present pictures by name.
 func (l *library) pictures() map[string]store.Record {
 	l.t.Helper()
-	roots, err := l.roots(l.t.Context())
+	roots, err := l.readRoots(l.t.Context())
 	must(l.t, err)
 	pictures := map[string]store.Record{}
 	for page, err := range store.Pages(l.t.Context(), l.Store, store.Listing{Limit: commitSize}) {
@@ -96,11 +190,13 @@ func (l *library) pictures() map[string]store.Record {
 // tag notes on each picture the name that it has now.
 func (l *library) tag(names ...string) {
 	l.t.Helper()
+	pictures := l.pictures()
+	var batch store.Batch
 	for _, name := range names {
-		change := store.TagChange{ID: l.pictures()[name].ID, Set: store.Tags{"was": {{Text: name}}}}
-		_, err := l.apply(l.t.Context(), &store.Batch{Tags: []store.TagChange{change}})
-		must(l.t, err)
+		batch.Tags = append(batch.Tags, store.TagChange{ID: pictures[name].ID, Set: store.Tags{"was": {{Text: name}}}})
 	}
+	_, err := l.Store.Apply(l.t.Context(), &batch)
+	must(l.t, err)
 }
 
 // notes has each present picture's name, with the one that it was tagged under.
@@ -115,7 +211,5 @@ func (l *library) has(want notes) {
 			got[name] = value.Text
 		}
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		l.t.Fatalf("(-want +got)\n%s", diff)
-	}
+	same(l.t, want, got)
 }

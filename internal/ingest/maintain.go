@@ -10,50 +10,6 @@ import (
 	"github.com/huedex/huedex/internal/store"
 )
 
-// deletionsPerCommit bounds the memory of a prune or a removal.
-const deletionsPerCommit = 4096
-
-// Prune forgets the missing pictures of online folders, and returns their number.
-func (p *Pipeline) Prune(ctx context.Context) (int, error) {
-	roots, err := p.roots(ctx)
-	if err != nil {
-		return 0, err
-	}
-	online := store.Or{}
-	for _, folder := range roots.Local() {
-		if _, err := crawl.Empty(folder.Path); err == nil && !folder.Offline {
-			online = append(online, store.Under{Folder: folder.ID})
-		}
-	}
-	stillGone := func(page []store.Record) ([]store.Record, error) {
-		return store.Read(ctx, p.Store, func(view store.View) ([]store.Record, error) {
-			return StillGone(view, roots, page)
-		})
-	}
-	return p.deleteAll(ctx, store.Listing{Filter: online, Missing: true}, stillGone)
-}
-
-// deleteAll deletes the listed pictures or, if narrow is not nil, those that it keeps of each page.
-func (p *Pipeline) deleteAll(
-	ctx context.Context, listing store.Listing, narrow func([]store.Record) ([]store.Record, error),
-) (int, error) {
-	deleted := 0
-	listing.Limit = deletionsPerCommit
-	for page, err := range store.Pages(ctx, p.Store, listing) {
-		if err == nil && narrow != nil {
-			page, err = narrow(page)
-		}
-		if err == nil {
-			_, err = p.Store.Apply(ctx, &store.Batch{Delete: store.RecordIDs(page)})
-		}
-		if err != nil {
-			return deleted, err
-		}
-		deleted += len(page)
-	}
-	return deleted, nil
-}
-
 // Remove takes the pictures under a path out of the index, and returns their number.
 // The path may hold indexed folders, lie inside one, or both.
 func (p *Pipeline) Remove(ctx context.Context, folder string) (int, error) {
@@ -94,11 +50,16 @@ func (p *Pipeline) Remove(ctx context.Context, folder string) (int, error) {
 		return removed, err
 	}
 	part := store.Under{Folder: outer.ID, Dir: dir}
-	if _, err := p.deleteAll(ctx, store.Listing{Filter: part, Missing: true}, nil); err != nil {
+	inPart, err := store.Read(ctx, p.Store, func(view store.View) (store.Counts, error) {
+		return view.Counts(store.Selection{Filter: part}, nil)
+	})
+	if err != nil {
 		return removed, err
 	}
-	deleted, err := p.deleteAll(ctx, store.Listing{Filter: part}, nil)
-	return removed + deleted, err
+	err = p.rewrite(ctx, part, func(_ store.View, record store.Record) (change, error) {
+		return change{deleted: []store.ID{record.ID}}, nil
+	})
+	return removed + inPart.Pictures, err
 }
 
 // holdsDir reports whether a folder has files under a directory. It fails for a directory
@@ -127,7 +88,7 @@ func (p *Pipeline) locate(ctx context.Context, folder string) (string, crawl.Roo
 	if err != nil {
 		return "", crawl.Roots{}, err
 	}
-	roots, err := p.roots(ctx)
+	roots, err := p.readRoots(ctx)
 	return path, roots, err
 }
 
@@ -137,7 +98,7 @@ func (p *Pipeline) Relocate(ctx context.Context, from, to string) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	newPath, err := CheckFolder(crawl.Roots{IndexDir: p.IndexDir}, to)
+	newPath, err := checkFolder(crawl.Roots{IndexDir: p.IndexDir}, to)
 	if err != nil {
 		return nil, err
 	}

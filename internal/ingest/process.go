@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"iter"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -11,9 +12,27 @@ import (
 // left is known, and beyond it memory does not grow.
 const lookahead = 1 << 17
 
+// outlet takes what a producer finds: jobs for the workers, and changes that need no work.
+type outlet[Job any] struct {
+	queue  func(Job) error
+	commit func(change) error
+}
+
+// queueAll returns the producer of some jobs.
+func queueAll[Job any](jobs iter.Seq[Job]) func(context.Context, outlet[Job]) error {
+	return func(_ context.Context, out outlet[Job]) error {
+		for job := range jobs {
+			if err := out.queue(job); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
 // process runs work, on every core, for each job that produce queues, and commits the changes.
 func process[Job any](ctx context.Context, r *run, work func(context.Context, Job) (change, error),
-	produce func(ctx context.Context, queue func(Job) error, commit func(change) error) error,
+	produce func(ctx context.Context, out outlet[Job]) error,
 ) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -30,12 +49,13 @@ func process[Job any](ctx context.Context, r *run, work func(context.Context, Jo
 	jobs := make(chan Job, lookahead)
 	group.Go(func() error {
 		defer close(jobs)
-		r.tally.update(func(_ *Report, progress *Progress) { progress.Counting = true })
-		defer r.tally.update(func(_ *Report, progress *Progress) { progress.Counting = false })
-		return produce(ctx, func(job Job) error {
-			r.tally.update(func(_ *Report, progress *Progress) { progress.Total++ })
+		r.tally.advance(func(progress *Progress) { progress.Counting = true })
+		defer r.tally.advance(func(progress *Progress) { progress.Counting = false })
+		queue := func(job Job) error {
+			r.tally.advance(func(progress *Progress) { progress.Total++ })
 			return send(ctx, jobs, job)
-		}, commit)
+		}
+		return produce(ctx, outlet[Job]{queue: queue, commit: commit})
 	})
 	for range r.Workers {
 		group.Go(func() error {
@@ -50,7 +70,7 @@ func process[Job any](ctx context.Context, r *run, work func(context.Context, Jo
 				if err != nil {
 					return err
 				}
-				r.tally.update(func(_ *Report, progress *Progress) { progress.Done++ })
+				r.tally.advance(func(progress *Progress) { progress.Done++ })
 			}
 			return nil
 		})

@@ -1,84 +1,168 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
 )
 
-// Report says what a run did.
+// Report says what a run did. The root package's SyncReport describes its fields.
 type Report struct {
-	// Added counts new pictures. Updated counts those that were edited, came back
-	// to their place, or were given the descriptors that they lacked.
 	Added, Updated, Moved, Unchanged int
-	// Missing counts the pictures whose files this run found to be gone.
-	Missing int
-	// Skipped are the files that gave no picture, in this run or an earlier one.
-	Skipped []Skipped
-	// Offline are the folders that are absent, unreadable or suddenly empty.
-	Offline []string
+	Missing, Placeholders            int
+	Skipped                          []Skipped
+	Offline                          []string
 }
-
-// Changed reports whether searches may now give other results.
-func (r Report) Changed() bool { return r.Added+r.Updated+r.Moved+r.Missing > 0 }
 
 // Skipped is a file that gave no picture.
 type Skipped struct {
-	Path string
-	// Kind groups files that failed alike, such as "camera RAW" or "damaged".
-	Kind   string
-	Reason string
-	// Known is set when an earlier run found this out, so the file was not read again.
-	Known bool
-}
-
-// SkippedFor sorts a failure into its kind.
-func SkippedFor(path string, cause error) Skipped {
-	skipped := Skipped{Path: path, Kind: "unreadable", Reason: strings.TrimPrefix(cause.Error(), path+": ")}
-	if pathError, ok := errors.AsType[*fs.PathError](cause); ok {
-		skipped.Reason = pathError.Err.Error()
-	}
-	if unsupported, ok := errors.AsType[*picture.UnsupportedError](cause); ok {
-		skipped.Kind = unsupported.Kind
-	} else if _, ok := errors.AsType[*picture.LimitError](cause); ok {
-		skipped.Kind = "too large"
-	} else if errors.Is(cause, picture.ErrNotPicture) {
-		skipped.Kind = "not a picture"
-	} else if picture.IsFault(cause) {
-		skipped.Kind = "damaged"
-	}
-	return skipped
+	Path, Kind, Reason string
+	Known              bool
 }
 
 // Progress says how many of the files that need reading have been read.
 type Progress struct {
 	Done, Total int
-	// Counting is set while folders are still being listed, so Total may grow.
-	Counting bool
+	Counting    bool
 }
+
+// Some kinds of skips.
+const (
+	notPicture = "not a picture"
+	tooLarge   = "too large"
+	tooSlow    = "too slow"
+)
+
+// isLimit reports whether a kind of skip may pass on a less busy machine, or with other limits.
+func isLimit(kind string) bool { return kind == tooLarge || kind == tooSlow }
+
+// videoExtensions are those of the videos that lie among people's pictures.
+var videoExtensions = strings.Fields(".3gp .avi .flv .insv .lrv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .webm .wmv")
+
+// skippedFor sorts a failure into its kind.
+func skippedFor(path string, cause error) Skipped {
+	skipped := Skipped{Path: path, Kind: "unreadable", Reason: strings.TrimPrefix(cause.Error(), path+": ")}
+	if pathError, ok := errors.AsType[*fs.PathError](cause); ok {
+		skipped.Reason = pathError.Err.Error()
+	}
+	unsupported, isUnsupported := errors.AsType[*picture.UnsupportedError](cause)
+	limit, isOverLimit := errors.AsType[*picture.LimitError](cause)
+	isOther := errors.Is(cause, picture.ErrNotPicture)
+	extension := strings.ToLower(filepath.Ext(path))
+	switch {
+	case isUnsupported:
+		skipped.Kind = unsupported.Kind
+	case isOverLimit && limit.Timeout():
+		skipped.Kind = tooSlow
+	case isOverLimit:
+		skipped.Kind = tooLarge
+	case isOther && slices.Contains(videoExtensions, extension):
+		skipped.Kind, skipped.Reason = "video", "videos are not indexed"
+	case isOther && extension == ".pdf":
+		skipped.Kind, skipped.Reason = "PDF", "PDF is not supported"
+	case isOther:
+		skipped.Kind = notPicture
+	case picture.IsFault(cause):
+		skipped.Kind = "damaged"
+	}
+	return skipped
+}
+
+// outcome is how a report counts a file.
+type outcome uint8
+
+const (
+	uncounted outcome = iota
+	added
+	updated
+	moved
+	unchanged
+	// completed is a picture that was counted as unchanged, and then given descriptors.
+	completed
+	placeholder
+	outcomes
+)
 
 // tally is a run's report and progress, shared by its goroutines.
 type tally struct {
 	mu       sync.Mutex
 	report   Report
 	progress Progress
+	counts   [outcomes]int
+	// fates has the known pictures that this run has changed, and whether each is now missing.
+	fates map[store.ID]bool
 }
 
-func (t *tally) update(change func(*Report, *Progress)) {
+func (t *tally) count(o outcome, files int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	change(&t.report, &t.progress)
-}
-
-func (t *tally) currentProgress() Progress {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.progress
+	t.counts[o] += files
 }
 
 func (t *tally) skip(skipped Skipped) {
-	t.update(func(report *Report, _ *Progress) { report.Skipped = append(report.Skipped, skipped) })
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.report.Skipped = append(t.report.Skipped, skipped)
+}
+
+func (t *tally) committed(changes []change) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.fates == nil {
+		t.fates = map[store.ID]bool{}
+	}
+	for _, c := range changes {
+		t.counts[c.outcome]++
+		if c.put != nil && c.put.Record.ID != 0 && c.outcome != unchanged {
+			t.fates[c.put.Record.ID] = false
+		}
+		for _, id := range c.deleted {
+			t.fates[id] = false
+		}
+		if c.gone != 0 {
+			t.fates[c.gone] = true
+		}
+	}
+}
+
+// wasCounted reports whether this run has already changed a picture.
+func (t *tally) wasCounted(id store.ID) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_, counted := t.fates[id]
+	return counted
+}
+
+// advance changes the progress, and returns it.
+func (t *tally) advance(change func(*Progress)) Progress {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	change(&t.progress)
+	return t.progress
+}
+
+func (t *tally) currentProgress() Progress { return t.advance(func(*Progress) {}) }
+
+// final returns the report of a run that has ended.
+func (t *tally) final() Report {
+	report := t.report
+	report.Added = t.counts[added]
+	report.Updated = t.counts[updated] + t.counts[completed]
+	report.Moved = t.counts[moved]
+	report.Unchanged = max(0, t.counts[unchanged]-t.counts[completed])
+	report.Placeholders = t.counts[placeholder]
+	for _, missing := range t.fates {
+		if missing {
+			report.Missing++
+		}
+	}
+	slices.SortFunc(report.Skipped, func(a, b Skipped) int { return cmp.Compare(a.Path, b.Path) })
+	return report
 }

@@ -8,22 +8,40 @@ import (
 	"time"
 
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/ingest/identity"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
 )
 
-// settleTime is how long a file must rest before a watch believes that it is complete.
-const settleTime = 2 * time.Second
+const (
+	// settleTime is how long a file must rest before a watch believes that it is complete.
+	settleTime = 2 * time.Second
+	// readerVersion is part of every stamp. Raise it when more is taken from a file or more
+	// files are understood: each file is then read once more, and each skipped one tried again.
+	readerVersion = 2
+)
 
-// survey compares the disk with the index, one directory at a time, and queues the files to read.
-func (r *run) survey(ctx context.Context, scopes []scope, queue func(*task) error, commit func(change) error) error {
+type place = identity.Place
+
+func placeOf(record store.Record) place { return place{Folder: record.Folder, Key: record.Key} }
+
+// surveyor compares the disk with the index, one directory at a time, and queues the files to read.
+type surveyor struct {
+	*run
+	out   outlet[*task]
+	skips map[place]store.Skip
+	// dirs has the directories that the index knows in each folder.
+	dirs map[store.FolderID][]string
+}
+
+func (r *run) survey(ctx context.Context, scopes []scope, out outlet[*task]) error {
 	skips, err := read(ctx, r.Store, func(view store.View) ([]store.Skip, error) { return view.Skips(0) })
 	if err != nil {
 		return err
 	}
-	s := surveyor{run: r, queue: queue, commit: commit, skips: map[place]store.Skip{}, dirs: map[store.FolderID][]string{}}
+	s := surveyor{run: r, out: out, skips: map[place]store.Skip{}, dirs: map[store.FolderID][]string{}}
 	for _, skip := range skips {
-		s.skips[place{skip.Folder, skip.Key}] = skip
+		s.skips[place{Folder: skip.Folder, Key: skip.Key}] = skip
 	}
 	for _, scope := range scopes {
 		if err := s.walk(ctx, scope); err != nil {
@@ -33,26 +51,8 @@ func (r *run) survey(ctx context.Context, scopes []scope, queue func(*task) erro
 	return nil
 }
 
-type place struct {
-	folder store.FolderID
-	key    string
-}
-
-func placeOf(record store.Record) place { return place{record.Folder, record.Key} }
-
-type surveyor struct {
-	*run
-	queue  func(*task) error
-	commit func(change) error
-	skips  map[place]store.Skip
-	dirs   map[store.FolderID][]string
-}
-
 func (s *surveyor) walk(ctx context.Context, scope scope) error {
-	folder, exists := s.roots.Folder(scope.folder)
-	if !exists {
-		return nil // removed since the watch began
-	}
+	folder, _ := s.roots.Folder(scope.folder)
 	unseen, err := s.knownDirs(ctx, scope)
 	if err != nil {
 		return err
@@ -62,56 +62,71 @@ func (s *surveyor) walk(ctx context.Context, scope scope) error {
 		tree.Entering = s.hints.Watch
 	}
 	err = tree.Walk(ctx, scope.dir, scope.shallow, func(listing crawl.Listing) error {
-		switch {
-		case errors.Is(listing.Err, fs.ErrNotExist):
-			return nil
-		case listing.Err != nil:
-			// What cannot be listed is not known to be gone.
-			maps.DeleteFunc(unseen, func(dir string, _ bool) bool { return crawl.Within(dir, listing.Dir) })
-			s.tally.skip(SkippedFor(tree.Path(listing.Dir), listing.Err))
-			return nil //nolint:nilerr // It is reported, and the walk goes on.
+		if listing.Err == nil {
+			known := unseen[listing.Dir]
+			delete(unseen, listing.Dir)
+			return s.compare(ctx, folder.ID, tree, listing, known)
 		}
-		known := unseen[listing.Dir]
-		delete(unseen, listing.Dir)
-		return s.compare(ctx, folder.ID, listing, known)
+		if !errors.Is(listing.Err, fs.ErrNotExist) {
+			// What was not listed is not known to be gone.
+			maps.DeleteFunc(unseen, func(dir string, _ bool) bool { return crawl.Within(dir, listing.Dir) })
+			s.passOver(tree.Path(listing.Dir), listing.Err)
+		}
+		return nil
 	})
-	if err != nil {
+	if err != nil || len(unseen) == 0 {
 		return err
 	}
-	if _, err := crawl.Empty(folder.Path); err != nil {
-		return nil //nolint:nilerr // The drive went away during the walk; the next run marks it offline.
+	if empty, _ := crawl.Empty(folder.Path); empty && s.hasPictures(ctx, folder) {
+		return nil // The drive went away during the walk, and the next run marks it offline.
 	}
 	for dir := range unseen {
-		if err := s.compare(ctx, folder.ID, crawl.Listing{Dir: dir}, true); err != nil {
+		if err := s.compare(ctx, folder.ID, tree, crawl.Listing{Dir: dir}, true); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *surveyor) knownDirs(ctx context.Context, scope scope) (map[string]bool, error) {
+func (s *surveyor) hasPictures(ctx context.Context, folder store.Folder) bool {
+	totals, err := read(ctx, s.Store, store.View.Totals)
+	return err != nil || totals.Pictures[folder.ID] > 0
+}
+
+// passOver accounts for a directory that was not listed.
+func (s *surveyor) passOver(path string, cause error) {
+	switch {
+	case errors.Is(cause, crawl.ErrMount):
+		s.mounts = append(s.mounts, path)
+	case errors.Is(cause, crawl.ErrPlaceholder):
+		s.tally.count(placeholder, 1)
+	default:
+		s.tally.skip(skippedFor(path, cause))
+	}
+}
+
+func (s *surveyor) knownDirs(ctx context.Context, scope scope) (known map[string]bool, err error) {
 	dirs, loaded := s.dirs[scope.folder]
 	if !loaded {
-		var err error
-		if dirs, err = read(ctx, s.Store, func(view store.View) ([]string, error) { return view.Dirs(scope.folder) }); err != nil {
-			return nil, err
-		}
+		dirs, err = read(ctx, s.Store, func(view store.View) ([]string, error) { return view.Dirs(scope.folder) })
 		s.dirs[scope.folder] = dirs
 	}
-	known := map[string]bool{}
+	known = map[string]bool{}
 	for _, dir := range dirs {
 		if scope.covers(dir) {
 			known[dir] = true
 		}
 	}
-	return known, nil
+	return known, err
 }
 
 // entry is what the index has under one name.
 type entry struct {
-	stamp            store.Stamp
-	present, missing store.ID
-	skipped          bool
+	// stamp is that of the present picture, or of the skipped file.
+	stamp   store.Stamp
+	present store.ID
+	missing []store.ID
+	skipped bool
 }
 
 func (s *surveyor) entries(ctx context.Context, folder store.FolderID, dir string) (map[string]entry, error) {
@@ -121,45 +136,48 @@ func (s *surveyor) entries(ctx context.Context, folder store.FolderID, dir strin
 		e := entries[file.Name]
 		switch {
 		case file.Missing:
-			e.missing = max(e.missing, file.ID)
+			e.missing = append(e.missing, file.ID)
 		case file.ID == 0:
-			e.skipped, e.stamp = true, skipStamp(file.Stamp)
+			e.skipped = true
+			e.stamp = file.Stamp
 		default:
-			e.present, e.stamp = file.ID, file.Stamp
+			e.present = file.ID
+			e.stamp = file.Stamp
 		}
 		entries[file.Name] = e
 	}
 	return entries, err
 }
 
-func (s *surveyor) compare(ctx context.Context, folder store.FolderID, listing crawl.Listing, known bool) (err error) {
+// compare handles one directory, of which the index has entries only if it is known.
+func (s *surveyor) compare(
+	ctx context.Context, folder store.FolderID, tree crawl.Tree, listing crawl.Listing, known bool,
+) (err error) {
 	var entries map[string]entry
 	if known {
 		if entries, err = s.entries(ctx, folder, listing.Dir); err != nil {
 			return err
 		}
 	}
-	unchanged := 0
+	same := 0
 	for _, file := range listing.Files {
 		e := entries[file.Name]
-		if file.Regular || file.Err != nil && !errors.Is(file.Err, fs.ErrNotExist) {
+		if file.Regular || file.Placeholder || file.Err != nil && !errors.Is(file.Err, fs.ErrNotExist) {
 			delete(entries, file.Name)
 		}
+		file.Stamp = crawl.Salted(file.Stamp, readerVersion)
 		if e.present != 0 && file.Regular && crawl.Unchanged(e.stamp, file.Stamp) {
-			unchanged++
-		} else if err := s.consider(place{folder, crawl.Join(listing.Dir, file.Name)}, file, e); err != nil {
+			same++
+			continue
+		}
+		if err := s.consider(place{Folder: folder, Key: crawl.Join(listing.Dir, file.Name)}, file, e); err != nil {
 			return err
 		}
 	}
-	s.tally.update(func(report *Report, _ *Progress) { report.Unchanged += unchanged })
+	s.tally.count(unchanged, same)
 	for name, e := range entries {
-		if e.present != 0 {
-			s.vanished[e.present] = place{folder, crawl.Join(listing.Dir, name)}
-		}
-		if e.skipped {
-			if err := s.commit(change{unskip: &store.Skip{Folder: folder, Key: crawl.Join(listing.Dir, name)}}); err != nil {
-				return err
-			}
+		if err := s.vanish(place{Folder: folder, Key: crawl.Join(listing.Dir, name)}, tree, e); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -167,31 +185,50 @@ func (s *surveyor) compare(ctx context.Context, folder store.FolderID, listing c
 
 // consider handles a file that is not an unchanged picture.
 func (s *surveyor) consider(at place, file crawl.File, e entry) error {
+	expected := e.present != 0 || picture.ClaimsPicture(file.Name)
+	skip, reported := s.skips[at]
 	switch {
-	case file.Err != nil:
-		if picture.ClaimsPicture(file.Name) || e.present != 0 {
-			s.tally.skip(SkippedFor(s.path(at.folder, at.key), file.Err))
-		}
+	case file.Err != nil && expected:
+		s.tally.skip(skippedFor(s.path(at.Folder, at.Key), file.Err))
+	case file.Placeholder && expected:
+		s.tally.count(placeholder, 1)
 	case file.Directory:
-		s.tally.skip(Skipped{Path: s.path(at.folder, at.key), Kind: "link to a folder", Reason: "links to folders are not followed; index that folder by itself"})
+		const reason = "links to folders are not followed; index that folder by itself"
+		s.tally.skip(Skipped{Path: s.path(at.Folder, at.Key), Kind: "link to a folder", Reason: reason})
 	case !file.Regular:
 		// Pipes, sockets and devices are never opened.
-	case e.skipped && crawl.Unchanged(e.stamp, file.Stamp):
-		if skip, reported := s.skips[at]; reported {
-			s.tally.skip(Skipped{Path: s.path(at.folder, at.key), Kind: skip.Kind, Reason: skip.Reason, Known: true})
+	case e.skipped && crawl.Unchanged(e.stamp, s.skipStamp(file.Stamp)) && (!s.retry || !isLimit(skip.Kind)):
+		if reported {
+			s.tally.skip(Skipped{Path: s.path(at.Folder, at.Key), Kind: skip.Kind, Reason: skip.Reason, Known: true})
 		}
 	case s.hints != nil && time.Since(file.Modified).Abs() < settleTime:
-		s.hints.Add(s.path(at.folder, at.key))
+		s.hints.Add(s.path(at.Folder, at.Key))
 	default:
-		known := e.present
-		if known == 0 && e.skipped {
-			known = e.missing // the picture was damaged for a while, and may be whole again
+		for _, id := range e.missing {
+			s.depart(id, at, identity.Missing)
 		}
-		return s.queue(&task{place: at, stamp: file.Stamp, known: known})
+		return s.out.queue(&task{
+			File:  identity.File{Place: at, FileIDs: [2]uint32{crawl.FileID(file.Stamp), file.InodeID}},
+			stamp: file.Stamp, owner: e.present, nameIsKnown: e.present != 0 || len(e.missing) > 0,
+		})
 	}
 	return nil
 }
 
-// skipStamp converts between a file's stamp and its skip's, both ways. A skip
-// holds only for one version of the decoders, so a better huedex tries the file again.
-func skipStamp(stamp store.Stamp) store.Stamp { return stamp ^ picture.Version }
+// vanish handles a name that the index has, and the walk did not meet.
+func (s *surveyor) vanish(at place, tree crawl.Tree, e entry) error {
+	state := identity.Left
+	if (e.present != 0 || e.skipped) && !tree.Admits(at.Key) {
+		state = identity.Hidden
+	}
+	if e.present != 0 {
+		s.depart(e.present, at, state)
+	}
+	if !e.skipped {
+		return nil
+	}
+	if len(e.missing) > 0 {
+		s.depart(e.missing[len(e.missing)-1], at, state) // It was damaged, and only now is gone.
+	}
+	return s.out.commit(change{unskip: &store.Skip{Folder: at.Folder, Key: at.Key}})
+}

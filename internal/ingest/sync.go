@@ -1,9 +1,8 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
-	"maps"
+	"errors"
 	"slices"
 	"sync"
 
@@ -14,102 +13,114 @@ import (
 // Sync brings the index in step with folders. When it is canceled it keeps what
 // was done, and reports that with the error.
 func (p *Pipeline) Sync(ctx context.Context, request Request) (Report, error) {
-	scopes, err := p.register(ctx, request)
+	paths, err := p.register(ctx, request)
 	if err != nil {
 		return Report{}, err
 	}
-	return (&run{Pipeline: p, progress: request.Progress}).sync(ctx, scopes)
+	r := &run{Pipeline: p, progress: request.Progress, retry: true}
+	return r.sync(ctx, func(roots crawl.Roots) []scope { return scopesOf(roots, paths) })
 }
 
-// run is one pass over some scopes.
+// run is one pass over some folders. It has three phases:
+//
+//  1. survey.go compares names and stamps, and examine.go reads the files that differ.
+//     Plainly new and merely touched files are committed at once.
+//  2. resolve.go has package identity match the other files with records, and commits the outcome.
+//  3. fill.go adds the descriptors that pictures lack.
 type run struct {
 	*Pipeline
 	progress func(Progress)
 	// hints is set while watching: it learns of directories, and of files still being written.
 	hints *crawl.Hints
-	// copies is also set only while watching.
-	copies *recentCopies
+	// retry is set when the files that met a limit are to be tried again.
+	retry bool
 
 	roots crawl.Roots
 	// fresh is set when the index has no pictures, so that nothing can have moved.
 	fresh bool
 	tally tally
+	// mounts are the paths at which the walk has met other drives.
+	mounts []string
 
 	mu sync.Mutex
-	// claimed has the pictures that this run has found again under some name, and
-	// for each whether the report counts that as a change.
-	claimed map[store.ID]bool
-	// round is the weakest evidence that counts so far, and postponed has the files that wait for each later one.
-	round     evidence
-	postponed [sameNameOnly + 1][]*task
-	// vanished pictures are missing from these places, unless they turn up elsewhere.
-	vanished map[store.ID]place
+	// undecided and departures are what the first phase leaves to the second.
+	undecided  []*task
+	departures []departure
+	// repeated has the contents that several records share, which are slow to look up.
+	repeated sync.Map
 }
 
-// task is a file to read.
-type task struct {
-	place
-	stamp store.Stamp
-	// known is the picture that the index has under this name, or 0.
-	known store.ID
-	// hash is set once the file has been read.
-	hash store.Hash
+func (r *run) sync(ctx context.Context, choose func(crawl.Roots) []scope) (Report, error) {
+	err := r.phases(ctx, choose)
+	return r.tally.final(), err
 }
 
-func (r *run) sync(ctx context.Context, scopes []scope) (Report, error) {
-	err := r.phases(ctx, scopes)
-	return r.report(), err
-}
-
-// report is for a run that has ended.
-func (r *run) report() Report {
-	report := r.tally.report
-	slices.SortFunc(report.Skipped, func(a, b Skipped) int { return cmp.Compare(a.Path, b.Path) })
-	return report
-}
-
-func (r *run) phases(ctx context.Context, scopes []scope) (err error) {
-	if r.roots, err = r.Pipeline.roots(ctx); err != nil {
+func (r *run) phases(ctx context.Context, choose func(crawl.Roots) []scope) error {
+	walked, err := r.scan(ctx, choose)
+	// A drive becomes a folder of its own, so that it can go offline by itself.
+	for err == nil && len(r.mounts) > 0 {
+		var paths []string
+		if paths, err = r.register(ctx, Request{Folders: r.mounts}); err != nil {
+			return err
+		}
+		r.mounts = nil
+		var more []scope
+		more, err = r.scan(ctx, func(roots crawl.Roots) []scope {
+			return slices.DeleteFunc(scopesOf(roots, paths), func(s scope) bool { return slices.Contains(walked, s) })
+		})
+		walked = append(walked, more...)
+	}
+	if err != nil {
 		return err
+	}
+	if err := r.resolve(ctx); err != nil {
+		return err
+	}
+	if err := r.dropVacatedRoots(ctx); err != nil {
+		return err
+	}
+	return r.fill(ctx, walked)
+}
+
+// scan runs the first phase on those of the chosen scopes that are online, and returns them.
+func (r *run) scan(ctx context.Context, choose func(crawl.Roots) []scope) (scopes []scope, err error) {
+	if r.roots, err = r.readRoots(ctx); err != nil {
+		return nil, err
 	}
 	totals, err := read(ctx, r.Store, store.View.Totals)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r.fresh, r.claimed, r.vanished = totals.Missing == 0, map[store.ID]bool{}, map[store.ID]place{}
+	records := totals.Missing
 	for _, count := range totals.Pictures {
-		r.fresh = r.fresh && count == 0
+		records += count
 	}
-	if scopes, err = r.reachable(ctx, scopes, totals); err != nil {
-		return err
+	r.fresh = records == 0
+	if scopes, err = r.checkOnline(ctx, choose(r.roots), totals); err != nil {
+		return nil, err
 	}
-	err = process(ctx, r, r.examine, func(ctx context.Context, queue func(*task) error, commit func(change) error) error {
-		return r.survey(ctx, scopes, queue, commit)
+	if scopes, err = r.checkVolumes(ctx, scopes); err != nil || len(scopes) == 0 {
+		return nil, err
+	}
+	return scopes, process(ctx, r, r.examine, func(ctx context.Context, out outlet[*task]) error {
+		return r.survey(ctx, scopes, out)
 	})
-	if err != nil {
-		return err
-	}
-	if err := r.laterRounds(ctx); err != nil {
-		return err
-	}
-	if err := r.markMissing(ctx); err != nil {
-		return err
-	}
-	return r.fill(ctx, scopes)
 }
 
-// reachable marks folders as offline or back, and returns the scopes that can be walked.
-func (r *run) reachable(ctx context.Context, scopes []scope, totals store.Totals) ([]scope, error) {
+// checkOnline marks folders as offline or back, and returns the scopes that can be walked.
+func (r *run) checkOnline(ctx context.Context, scopes []scope, totals store.Totals) ([]scope, error) {
 	var batch store.Batch
 	for i, folder := range r.roots.Folders {
-		inFolder := func(s scope) bool { return s.folder == folder.ID }
-		if !slices.ContainsFunc(scopes, inFolder) {
+		if !slices.ContainsFunc(scopes, in(folder)) {
 			continue
 		}
 		empty, err := crawl.Empty(folder.Path)
+		if errors.Is(err, crawl.ErrPrivacy) {
+			r.tally.skip(skippedFor(folder.Path, err))
+		}
 		offline := err != nil || empty && totals.Pictures[folder.ID] > 0
 		if offline {
-			scopes = slices.DeleteFunc(slices.Clone(scopes), inFolder)
+			scopes = slices.DeleteFunc(scopes, in(folder))
 			r.tally.report.Offline = append(r.tally.report.Offline, folder.Path)
 		}
 		if offline != folder.Offline {
@@ -120,81 +131,8 @@ func (r *run) reachable(ctx context.Context, scopes []scope, totals store.Totals
 	if len(batch.Folders) == 0 {
 		return scopes, nil
 	}
-	_, err := r.apply(ctx, &batch)
+	_, err := r.Store.Apply(ctx, &batch)
 	return scopes, err
-}
-
-func (r *run) postpone(t *task, round evidence) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.postponed[round] = append(r.postponed[round], t)
-	r.tally.update(func(_ *Report, progress *Progress) { progress.Done--; progress.Total-- })
-}
-
-func (r *run) laterRounds(ctx context.Context) error {
-	for r.round < sameNameOnly {
-		r.round++
-		tasks := r.postponed[r.round]
-		if len(tasks) == 0 {
-			continue
-		}
-		err := process(ctx, r, r.examine, func(_ context.Context, queue func(*task) error, _ func(change) error) error {
-			for _, t := range tasks {
-				if err := queue(t); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *run) markMissing(ctx context.Context) error {
-	for ids := range slices.Chunk(slices.DeleteFunc(slices.Sorted(maps.Keys(r.vanished)), r.isClaimed), commitSize) {
-		batch, err := read(ctx, r.Store, func(view store.View) (*store.Batch, error) {
-			gone, err := view.Records(ids)
-			if err != nil {
-				return nil, err
-			}
-			// Another writer may have found some of them meanwhile.
-			gone = slices.DeleteFunc(gone, func(record store.Record) bool { return placeOf(record) != r.vanished[record.ID] })
-			if r.copies != nil {
-				return r.copies.succeed(view, gone, r.vanished)
-			}
-			return &store.Batch{Gone: store.RecordIDs(gone)}, nil
-		})
-		if err == nil {
-			_, err = r.apply(ctx, batch)
-		}
-		if err != nil {
-			return err
-		}
-		r.tally.report.Missing += len(batch.Gone)
-		r.tally.report.Moved += len(batch.Puts)
-	}
-	return nil
-}
-
-// claim reserves a picture for one file, and reports whether it was still free.
-func (r *run) claim(id store.ID, changed bool) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	_, taken := r.claimed[id]
-	if !taken {
-		r.claimed[id] = changed
-	}
-	return !taken
-}
-
-func (r *run) isClaimed(id store.ID) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	_, taken := r.claimed[id]
-	return taken
 }
 
 func (r *run) path(folder store.FolderID, key string) string {

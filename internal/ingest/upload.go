@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/jpeg"
 	"image/png"
+	"iter"
 
 	"golang.org/x/sync/errgroup"
 
@@ -46,91 +47,119 @@ type Outcome struct {
 // left out, and so are those that a cancellation cuts off.
 func (p *Pipeline) Upload(ctx context.Context, uploads []Upload) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(uploads))
-	changes := make([]prepared, len(uploads))
+	changes := make([]change, len(uploads))
 	var workers errgroup.Group
 	workers.SetLimit(p.Workers)
 	for i, upload := range uploads {
 		workers.Go(func() error {
-			if outcomes[i].Err = ctx.Err(); outcomes[i].Err == nil {
-				changes[i], outcomes[i].Err = p.prepare(ctx, upload)
+			outcome := &outcomes[i]
+			changes[i], outcome.ID, outcome.Err = p.prepare(ctx, upload)
+			outcome.Unchanged = outcome.Err == nil && changes[i].put == nil
+			if ctx.Err() != nil {
+				return nil
 			}
-			if _, indexFailed := errors.AsType[storeError](outcomes[i].Err); indexFailed && ctx.Err() == nil {
-				return outcomes[i].Err
-			}
-			return nil
+			return endOfRun(ctx, outcome.Err)
 		})
 	}
-	if err := workers.Wait(); err != nil {
+	if err := workers.Wait(); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	var batch store.Batch
-	var written []*Outcome
-	for i, c := range changes {
-		if c.addTo(&batch); c.put != nil {
-			written = append(written, &outcomes[i])
-		} else if outcomes[i].Err == nil {
-			outcomes[i] = Outcome{ID: c.known, Unchanged: true}
-		}
+	applied, err := p.apply(context.WithoutCancel(ctx), changes)
+	if err != nil {
+		return nil, err
 	}
-	if len(batch.Puts)+len(batch.Tags) > 0 {
-		applied, err := p.apply(context.WithoutCancel(ctx), &batch)
-		if err != nil {
-			return nil, err
-		}
-		for i, outcome := range written {
-			outcome.ID, outcome.Added = applied.Puts[i].ID, applied.Puts[i].Added
+	written := applied.Puts
+	for i, c := range changes {
+		if c.put != nil {
+			outcomes[i] = Outcome{ID: written[0].ID, Added: written[0].Added}
+			written = written[1:]
 		}
 	}
 	return outcomes, ctx.Err()
 }
 
-// prepared is what an upload does to the index. It has no put if its key already has this very file.
-type prepared struct {
-	change
-	// known is the picture that has the key, or 0.
-	known store.ID
+// Import stores any number of uploads, committing as a sync does while the next are decoded.
+// One that cannot be read or decoded is reported under its key.
+func (p *Pipeline) Import(ctx context.Context, uploads iter.Seq[Upload], progress func(Progress)) (Report, error) {
+	r := &run{Pipeline: p, progress: progress}
+	work := func(ctx context.Context, upload Upload) (change, error) {
+		c, _, failure := p.prepare(ctx, upload)
+		err := endOfRun(ctx, failure)
+		if failure != nil && err == nil {
+			r.tally.skip(skippedFor(upload.Key, failure))
+		}
+		return c, err
+	}
+	err := process(ctx, r, work, queueAll(uploads))
+	return r.tally.final(), err
 }
 
-func (p *Pipeline) prepare(ctx context.Context, upload Upload) (c prepared, err error) {
-	err = upload.Read(ctx, func(data []byte) error {
+// prepare returns what an upload does to the index, and the picture that has its key, if any.
+// The change has no put if the key already has this very file.
+func (p *Pipeline) prepare(ctx context.Context, upload Upload) (c change, _ store.ID, _ error) {
+	if err := ctx.Err(); err != nil {
+		return change{}, 0, err
+	}
+	var stored store.Record
+	err := upload.Read(ctx, func(data []byte) error {
 		record := store.Record{Folder: store.Uploads, Key: upload.Key, Hash: hashOf(data), Tags: upload.Tags}
-		stored, err := read(ctx, p.Store, func(view store.View) (store.Record, error) {
-			stored, _, err := view.Find(store.Uploads, upload.Key)
-			return stored, err
+		current, err := read(ctx, p.Store, func(view store.View) (_ bool, err error) {
+			if stored, _, err = view.Find(store.Uploads, upload.Key); err != nil {
+				return false, err
+			}
+			return isIntact(view, stored, record.Hash)
 		})
-		switch c.known = stored.ID; {
+		c.outcome = updated
+		if stored.ID == 0 {
+			c.outcome = added
+		}
+		switch {
 		case err != nil:
-		case stored.ID == 0 || stored.Hash != record.Hash:
-			c.put, err = p.putWithCopy(ctx, record, data)
+		case !current:
+			if stored.Missing {
+				record.ID = stored.ID
+			}
+			c.put, err = p.describeWithCopy(ctx, record, data)
 		case record.Tags != nil && !stored.Tags.Equal(record.Tags):
 			c.tags = &store.TagChange{ID: stored.ID, Clear: true, Set: record.Tags}
+		default:
+			c.outcome = unchanged
 		}
 		return err
 	})
 	if err != nil {
-		return prepared{}, err
+		return change{}, 0, err
 	}
-	return c, nil
+	return c, stored.ID, nil
 }
 
-func (p *Pipeline) putWithCopy(ctx context.Context, record store.Record, data []byte) (*store.Put, error) {
-	if len(data) <= keptWholeBytes {
-		put, err := p.describe(ctx, record, data)
-		if err != nil {
-			return nil, err
-		}
-		if max(put.Record.Width, put.Record.Height) <= keptWholeSide {
-			put.ReducedCopy = bytes.Clone(data)
-			return &put, nil
-		}
+// isIntact reports whether a stored upload has some content, can be found, and has a sound copy.
+func isIntact(view store.View, stored store.Record, hash store.Hash) (bool, error) {
+	if stored.Hash != hash || stored.Missing {
+		return false, nil
 	}
-	reduced, info, err := p.Decoder.Decode(ctx, data, copySide)
+	data, err := view.ReducedCopy(stored.ID)
+	if errors.Is(err, store.ErrDamaged) {
+		return false, nil
+	}
+	return data != nil, err
+}
+
+// describeWithCopy takes the descriptors from the file, as a search does, and not from the reduced copy.
+func (p *Pipeline) describeWithCopy(ctx context.Context, record store.Record, data []byte) (*store.Put, error) {
+	put, err := p.describe(ctx, record, data)
 	if err != nil {
 		return nil, err
 	}
-	put := p.put(record, len(data), reduced.Reduce(picture.WorkingSide), info)
-	put.ReducedCopy, err = encodeCopy(reduced)
-	return &put, err
+	if len(data) <= keptWholeBytes && max(put.Record.Width, put.Record.Height) <= keptWholeSide {
+		put.ReducedCopy = bytes.Clone(data)
+		return put, nil
+	}
+	reduced, _, err := p.Decoder.Decode(ctx, data, copySide)
+	if err == nil {
+		put.ReducedCopy, err = encodeCopy(reduced)
+	}
+	return put, err
 }
 
 func encodeCopy(reduced *picture.Picture) ([]byte, error) {

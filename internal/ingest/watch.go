@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"os"
 	"time"
 
 	"github.com/huedex/huedex/internal/ingest/crawl"
@@ -12,9 +11,10 @@ const (
 	// gatherTime lets a burst of events end before it is looked at.
 	gatherTime = 300 * time.Millisecond
 	// Rescans find what events miss. They come sooner where directories cannot be
-	// watched, and never take more than a twentieth of the time.
+	// watched. A slow one is followed by a rest of rescanRest times its length.
 	rescanWatched   = 30 * time.Second
 	rescanUnwatched = 5 * time.Second
+	rescanLatest    = 10 * time.Minute
 	rescanRest      = 20
 )
 
@@ -30,70 +30,58 @@ type Pass struct {
 // Watch syncs, and then follows changes until the context ends. It calls columns
 // before each pass, since another process may add a method meanwhile. Only a bad
 // request ends it early.
-func (p *Pipeline) Watch(ctx context.Context, request Request, columns func(context.Context) ([]Column, error), passed func(Pass)) error {
-	everything, err := p.register(ctx, request)
+func (p *Pipeline) Watch(
+	ctx context.Context, request Request, columns func(context.Context) ([]Column, error), passed func(Pass),
+) error {
+	paths, err := p.register(ctx, request)
 	if err != nil {
 		return err
 	}
 	hints := crawl.NewHints()
 	defer hints.Close()
-	var copies recentCopies
-	rescan := time.NewTimer(0)
+	hints.Add("")
+	rescan := time.NewTimer(rescanLatest)
 	defer rescan.Stop()
-	for scopes, whole := everything, true; ; {
+	for first := true; ; first = false {
 		start := time.Now()
-		copies.expire()
-		pass := Pass{Whole: whole}
+		changed, lost := hints.Take()
+		pass := Pass{Whole: lost}
 		if p.Columns, pass.Err = columns(ctx); pass.Err == nil {
-			pass.Report, pass.Err = (&run{Pipeline: p, progress: request.Progress, hints: hints, copies: &copies}).sync(ctx, scopes)
+			r := &run{Pipeline: p, progress: request.Progress, hints: hints, retry: first}
+			pass.Report, pass.Err = r.sync(ctx, func(roots crawl.Roots) []scope {
+				if pass.Whole {
+					return scopesOf(roots, paths)
+				}
+				return hinted(roots, changed)
+			})
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		passed(pass)
-		if whole {
-			interval := rescanWatched
-			if hints.Partial() || len(pass.Offline) > 0 {
-				interval = rescanUnwatched
-			}
-			rescan.Reset(max(interval, min(rescanRest*time.Since(start), 20*rescanWatched)))
-		} else if len(pass.Offline) > 0 {
-			rescan.Reset(rescanUnwatched) // No event will tell of its return.
+		interval := rescanWatched
+		if hints.Partial() || len(pass.Offline) > 0 { // No event tells of a drive's return.
+			interval = rescanUnwatched
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-rescan.C:
-			hints.Add("")
-		case <-hints.Arrived:
+		if pass.Whole || len(pass.Offline) > 0 {
+			rescan.Reset(max(interval, min(rescanRest*time.Since(start), rescanLatest)))
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(gatherTime):
-		}
-		paths, lost := hints.Take()
-		roots, err := p.roots(ctx)
-		if scopes, whole = everything, lost || err != nil; !whole {
-			scopes = hinted(roots, paths)
+		if err := awaitChanges(ctx, hints, rescan); err != nil {
+			return err
 		}
 	}
 }
 
-// hinted returns the scopes that cover changed paths.
-func hinted(roots crawl.Roots, paths map[string]bool) []scope {
-	var scopes []scope
-	for path := range paths {
-		folder, key, found := roots.Locate(path)
-		tree := roots.Tree(folder)
-		if !found || !tree.Reaches(crawl.Parent(key)) {
-			continue
-		}
-		scopes = append(scopes, scope{folder: folder.ID, dir: crawl.Parent(key), shallow: true})
-		// What is not a file is a directory, or may have been one.
-		if info, err := os.Lstat(path); (err != nil || info.IsDir()) && tree.Reaches(key) {
-			scopes = append(scopes, scope{folder: folder.ID, dir: key})
-		}
+func awaitChanges(ctx context.Context, hints *crawl.Hints, rescan *time.Timer) error {
+	select {
+	case <-ctx.Done():
+	case <-rescan.C:
+		hints.Add("")
+	case <-hints.Arrived:
 	}
-	return withoutOverlap(scopes)
+	select {
+	case <-ctx.Done():
+	case <-time.After(gatherTime):
+	}
+	return ctx.Err()
 }

@@ -90,7 +90,11 @@ func (s *Snapshot) Content(record store.Record) (Source, error) {
 	if !s.Reaches(target) {
 		return unavailable("a link that leads out of the indexed folders")
 	}
-	if stat, err := crawl.StatFile(target); err != nil || !stat.Regular {
+	stat, err := crawl.StatFile(target)
+	if stat.Placeholder {
+		return unavailable("offline, in the cloud")
+	}
+	if err != nil || !stat.Regular {
 		return unavailable("no longer a file")
 	}
 	return Source{Kind: ByPath, Name: target}, nil
@@ -127,7 +131,7 @@ func (s *Snapshot) Describe(ctx context.Context, m method.Method, source Source)
 	if !indexed && (source.isStored() || !errors.Is(err, store.ErrNotFound)) {
 		return 0, nil, err
 	}
-	if indexed && (source.isStored() || isCurrent(record, source.Name)) {
+	if indexed && (source.isStored() || ingest.IsCurrent(ctx, s.Decoder, record, source.Name)) {
 		stored, err := s.Descriptor(record, ingest.ColumnOf(m))
 		if stored != nil || err != nil {
 			return record.ID, stored, err
@@ -144,14 +148,4 @@ func (s *Snapshot) Describe(ctx context.Context, m method.Method, source Source)
 	}
 	defer working.Release()
 	return record.ID, method.Descriptor(m, working), nil
-}
-
-// isCurrent reports whether a record is the best that is known of a file: the file is
-// unchanged, or offline.
-func isCurrent(record store.Record, path string) bool {
-	stat, err := crawl.StatFile(path)
-	if err != nil {
-		return !record.Missing
-	}
-	return crawl.Unchanged(record.Stamp, stat.Stamp)
 }

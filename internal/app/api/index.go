@@ -4,13 +4,14 @@ import "github.com/huedex/huedex"
 
 // SyncReport says what indexing did.
 type SyncReport struct {
-	Added     int       `json:"added"`
-	Updated   int       `json:"updated"`
-	Moved     int       `json:"moved"`
-	Unchanged int       `json:"unchanged"`
-	Missing   int       `json:"missing" doc:"Pictures whose files this run found to be gone."`
-	Skipped   []Skipped `json:"skipped"`
-	Offline   []string  `json:"offline,omitempty" doc:"Folders that are absent, unreadable or suddenly empty."`
+	Added        int       `json:"added"`
+	Updated      int       `json:"updated"`
+	Moved        int       `json:"moved"`
+	Unchanged    int       `json:"unchanged"`
+	Missing      int       `json:"missing" doc:"Pictures whose files this run found to be gone."`
+	Skipped      []Skipped `json:"skipped"`
+	Offline      []string  `json:"offline,omitempty" doc:"Folders that are absent, unreadable or suddenly empty."`
+	Placeholders int       `json:"placeholders,omitempty" doc:"Files and folders that only the cloud has, and were not read."`
 }
 
 // Skipped is a file that gave no picture.
@@ -25,6 +26,7 @@ func NewSyncReport(report huedex.SyncReport) SyncReport {
 	return SyncReport{
 		Added: report.Added, Updated: report.Updated, Moved: report.Moved, Unchanged: report.Unchanged,
 		Missing: report.Missing, Skipped: Map(report.Skipped, NewSkipped), Offline: report.Offline,
+		Placeholders: report.Placeholders,
 	}
 }
 

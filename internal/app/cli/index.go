@@ -135,6 +135,9 @@ func (a *app) printReport(report huedex.SyncReport, suffix string) error {
 	for _, folder := range report.Offline {
 		tell("%s is offline: absent, unreadable or empty. Its pictures stay searchable.", safe(folder))
 	}
+	if report.Placeholders > 0 {
+		tell("Offline, because only the cloud has them: %s. They were not downloaded.", number(report.Placeholders))
+	}
 	return a.result(api.NewSyncReport(report), func() {
 		tellSkipped(report.Skipped)
 		a.printf("%s added, %s updated, %s moved, %s unchanged, %s missing, %s skipped%s\n",

@@ -59,7 +59,8 @@ func (a *app) printCheck(check api.Check) {
 }
 
 func (a *app) pruneCommand() *cobra.Command {
-	return &cobra.Command{
+	var dryRun bool
+	command := &cobra.Command{
 		Use:   "prune",
 		Short: "Forget the pictures whose files are gone",
 		Long: `Forget the pictures that indexing has found to be gone, with their tags.
@@ -67,6 +68,9 @@ func (a *app) pruneCommand() *cobra.Command {
 Until then they come back if their files return. Offline folders are left alone.`,
 		Args: takes(0, 0, "no arguments"),
 		RunE: a.onIndex(func(ctx context.Context, ix *huedex.Index, _ []string) error {
+			if dryRun {
+				return a.listPrunable(ctx, ix)
+			}
 			pruned, err := ix.Prune(ctx)
 			if err != nil {
 				return err
@@ -74,6 +78,20 @@ Until then they come back if their files return. Offline folders are left alone.
 			return a.summary(map[string]int{"pruned": pruned}, "Forgot %s.", counted(pruned, "missing picture"))
 		}),
 	}
+	command.Flags().BoolVar(&dryRun, "dry-run", false, "list what would be forgotten, and change nothing")
+	return command
+}
+
+func (a *app) listPrunable(ctx context.Context, ix *huedex.Index) error {
+	records, err := ix.Prunable(ctx)
+	if err != nil {
+		return err
+	}
+	return a.result(api.Pictures{Pictures: api.Map(records, api.NewPicture)}, func() {
+		a.printMissing(records)
+		tagged := slices.DeleteFunc(slices.Clone(records), func(record huedex.Record) bool { return len(record.Tags) == 0 })
+		a.printf("Would forget %s, %s with tags.\n", counted(len(records), "missing picture"), number(len(tagged)))
+	})
 }
 
 func (a *app) removeCommand() *cobra.Command {

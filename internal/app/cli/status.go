@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -12,7 +14,7 @@ import (
 )
 
 func (a *app) statusCommand() *cobra.Command {
-	var skipped bool
+	var skipped, missing bool
 	command := &cobra.Command{
 		Use:   "status",
 		Short: "Show the index's folders, methods and sizes",
@@ -20,6 +22,13 @@ func (a *app) statusCommand() *cobra.Command {
 		RunE: a.onIndex(func(ctx context.Context, ix *huedex.Index, _ []string) error {
 			if skipped {
 				return a.listSkipped(ctx, ix)
+			}
+			if missing {
+				records, err := ix.Missing(ctx, "", 0)
+				if err != nil {
+					return err
+				}
+				return a.result(api.Pictures{Pictures: api.Map(records, api.NewPicture)}, func() { a.printMissing(records) })
 			}
 			status, err := ix.Status(ctx)
 			if err != nil {
@@ -29,7 +38,22 @@ func (a *app) statusCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&skipped, "skipped", false, "list the files that gave no picture")
+	command.Flags().BoolVar(&missing, "missing", false, "list the pictures whose files are gone, with their tags")
+	command.MarkFlagsMutuallyExclusive("skipped", "missing")
 	return command
+}
+
+// printMissing prints a line for each picture: its last path, its id and its tags.
+func (a *app) printMissing(records []huedex.Record) {
+	for _, record := range records {
+		fields := []string{safe(nameOf(record)), "id:" + record.ID}
+		for _, name := range slices.Sorted(maps.Keys(record.Tags)) {
+			for _, value := range record.Tags[name] {
+				fields = append(fields, safe(name+"="+value.Text))
+			}
+		}
+		a.printf("%s\n", strings.Join(fields, "\t"))
+	}
 }
 
 func (a *app) listSkipped(ctx context.Context, ix *huedex.Index) error {
@@ -51,7 +75,8 @@ func (a *app) printStatus(status huedex.Status) {
 	}
 	a.printf("\n")
 	if status.Missing > 0 {
-		a.printf("%s missing; to forget them: %s\n", number(status.Missing), a.command("prune"))
+		a.printf("%s missing; to list them: %s --missing; to forget them: %s\n",
+			number(status.Missing), a.command("status"), a.command("prune"))
 	}
 	if len(status.Skipped) > 0 {
 		a.printf("Skipped: %s; to list them: %s --skipped\n", byKind(status.Skipped), a.command("status"))

@@ -34,9 +34,13 @@ type Hints struct {
 
 // NewHints starts listening. Where that fails, there are simply no hints.
 func NewHints() *Hints {
-	h := &Hints{Arrived: make(chan struct{}, 1), watched: map[string]bool{}, left: map[string]bool{}, paths: map[string]bool{}}
-	// With kqueue, as on macOS, every file in a watched directory costs a descriptor.
-	if runtime.GOOS == "linux" || runtime.GOOS == "windows" {
+	h := &Hints{
+		Arrived: make(chan struct{}, 1),
+		watched: map[string]bool{}, left: map[string]bool{}, paths: map[string]bool{},
+	}
+	// With kqueue, as on macOS, every file in a watched directory costs a descriptor. On
+	// Windows a watch is an open handle, which keeps the folders above it from being renamed.
+	if runtime.GOOS == "linux" {
 		if watcher, err := fsnotify.NewWatcher(); err == nil {
 			h.watcher = watcher
 			go h.listen()
@@ -98,6 +102,10 @@ func (h *Hints) take() (paths map[string]bool, lost bool, stale []string) {
 			}
 		}
 		clear(h.left)
+	}
+	select {
+	case <-h.Arrived:
+	default:
 	}
 	paths, lost = h.paths, h.lost
 	h.paths, h.lost = map[string]bool{}, false

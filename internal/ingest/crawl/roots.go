@@ -42,11 +42,18 @@ func (r Roots) Tree(folder store.Folder) Tree {
 // Locate returns the nearest local root at or above a path, and the path's key there.
 func (r Roots) Locate(path string) (nearest store.Folder, key string, found bool) {
 	for _, folder := range r.Local() {
-		if rest, inside := (Tree{Root: folder.Path}).Key(path); inside && len(folder.Path) > len(nearest.Path) {
+		rest, inside := Tree{Root: folder.Path}.Key(path)
+		if inside && len(folder.Path) > len(nearest.Path) {
 			nearest, key, found = folder, rest, true
 		}
 	}
 	return nearest, key, found
+}
+
+// Outer returns the nearest local root above a folder, and the folder's key there.
+func (r Roots) Outer(folder store.Folder) (outer store.Folder, key string, found bool) {
+	r.Folders = slices.DeleteFunc(r.Local(), func(other store.Folder) bool { return other.Path == folder.Path })
+	return r.Locate(folder.Path)
 }
 
 // Inside returns the local roots at or under a path.

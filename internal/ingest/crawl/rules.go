@@ -31,7 +31,8 @@ func (t Tree) Key(absolute string) (string, bool) {
 	if absolute == t.Root {
 		return "", true
 	}
-	rest, inside := strings.CutPrefix(absolute, strings.TrimSuffix(t.Root, string(filepath.Separator))+string(filepath.Separator))
+	const separator = string(filepath.Separator)
+	rest, inside := strings.CutPrefix(absolute, strings.TrimSuffix(t.Root, separator)+separator)
 	return filepath.ToSlash(rest), inside
 }
 
@@ -64,16 +65,18 @@ func Within(key, dir string) bool {
 	return dir == "" || key == dir || strings.HasPrefix(key, dir) && key[len(dir)] == '/'
 }
 
-// Pattern turns a glob that a user gave for a directory into one that holds from
-// the root. As in .gitignore, a glob with no slash matches names at any depth.
-func (t Tree) Pattern(dir, glob string) (string, error) {
+// Pattern turns a glob that a user gave into one that holds from the root. As in
+// .gitignore, a glob with no slash matches names at any depth.
+func (t Tree) Pattern(glob string) (string, error) {
 	pattern := strings.TrimRight(filepath.ToSlash(glob), "/")
-	if key, isPath := t.keyOfTyped(dir, glob); isPath {
-		pattern = t.escapeExisting("", key)
-	} else if strings.Contains(pattern, "/") {
-		pattern = Join(Literal(dir), t.escapeExisting(dir, strings.TrimPrefix(path.Clean(pattern), "/")))
-	} else if pattern != "" {
-		pattern = Join(Literal(dir), "**/"+t.escapeExisting(dir, pattern))
+	key, isPath := t.keyOfTyped(glob)
+	switch {
+	case isPath:
+		pattern = t.escapeExisting(key)
+	case strings.Contains(pattern, "/"):
+		pattern = t.escapeExisting(strings.TrimPrefix(path.Clean(pattern), "/"))
+	case pattern != "":
+		pattern = "**/" + t.escapeExisting(pattern)
 	}
 	if pattern == "" || !doublestar.ValidatePattern(pattern) {
 		return "", fmt.Errorf("%q is not a valid glob", glob)
@@ -82,22 +85,23 @@ func (t Tree) Pattern(dir, glob string) (string, error) {
 }
 
 // keyOfTyped returns the key of a glob that leads into the root from outside, as a shell completes it.
-func (t Tree) keyOfTyped(dir, glob string) (string, bool) {
+func (t Tree) keyOfTyped(glob string) (string, bool) {
 	glob = filepath.Clean(glob)
 	if !filepath.IsAbs(glob) && !strings.HasPrefix(filepath.ToSlash(glob), "../") {
 		here, err := Resolve(".")
-		if _, inside := (Tree{Root: t.Path(dir)}).Key(here); err != nil || inside || filepath.Base(glob) == glob {
+		_, inside := t.Key(here)
+		if err != nil || inside || filepath.Base(glob) == glob {
 			return "", false
 		}
 	}
 	absolute, err := ResolveParent(glob)
-	key, inside := t.Key(absolute)
-	return key, err == nil && inside && key != "" && Within(key, dir)
+	key, inside := t.Key(Spelled(absolute))
+	return key, err == nil && inside && key != ""
 }
 
-// escapeExisting takes a glob literally if it names something in a directory, as "Trip [2020]" may.
-func (t Tree) escapeExisting(dir, glob string) string {
-	if _, err := os.Lstat(t.Path(Join(dir, glob))); err == nil {
+// escapeExisting takes a glob literally if it names something in the root, as "Trip [2020]" may.
+func (t Tree) escapeExisting(glob string) string {
+	if _, err := os.Lstat(t.Path(glob)); err == nil {
 		return Literal(glob)
 	}
 	return glob
@@ -112,15 +116,21 @@ func Below(pattern, dir string) []string {
 		return []string{pattern}
 	case first == "**":
 		return slices.Concat(Below(pattern, deeper), Below(rest, dir))
-	case more && matches(first, name):
+	case !matches(first, name):
+		return nil
+	case more:
 		return Below(rest, deeper)
 	}
-	return nil
+	return []string{Everything}
 }
+
+// Everything is the pattern of a root that is excluded as a whole.
+const Everything = "**"
 
 // Literal returns the glob that matches only this key.
 func Literal(key string) string {
-	return strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`).Replace(key)
+	escaper := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
+	return escaper.Replace(key)
 }
 
 // matches ignores case: cameras write .JPG, and people type *.jpg.
@@ -140,11 +150,19 @@ func (t Tree) skipsDir(key string) bool {
 	return isClutter(t.Path(key)) || t.excludes(key) || slices.Contains(t.Foreign, t.Path(key))
 }
 
-// isClutter reports whether a directory holds what other programs made: caches, previews and trash.
+// clutter has the names, in lower case, of the directories that systems and storage servers make.
+var clutter = []string{
+	"$recycle.bin", "system volume information", "lost+found", "__macosx", "network trash folder",
+	"@eadir", "#recycle", "#snapshot", "@sharesnap", // Synology
+	"@recycle", "@recently-snapshot", // QNAP
+	"~snapshot", // NetApp
+}
+
+// isClutter reports whether a directory holds what other programs made: caches, previews, snapshots and trash.
 func isClutter(dir string) bool {
-	name, parent := strings.ToLower(filepath.Base(dir)), strings.ToLower(filepath.Dir(dir))
-	switch name {
-	case "@eadir", "#recycle", "#snapshot", "@recycle", "$recycle.bin", "system volume information", "lost+found", "__macosx":
+	name := strings.ToLower(filepath.Base(dir))
+	parent := strings.ToLower(filepath.Dir(dir))
+	if slices.Contains(clutter, name) || strings.HasPrefix(name, "@gmt-") { // Samba's snapshots
 		return true
 	}
 	switch filepath.Ext(parent) {

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"io/fs"
+	"syscall"
 	"time"
 	"unsafe"
 
@@ -14,40 +15,54 @@ type fileBasicInfo struct {
 	_                                   uint64
 }
 
-// StatFile examines the file at path, or the target of a link there.
-func StatFile(path string) (Stat, error) {
-	stat, err := statByHandle(path)
+// remote are the attributes of a file whose data is not all here. A directory
+// may have them while some of its files are, and listing it fetches only names.
+const remote = windows.FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS | windows.FILE_ATTRIBUTE_OFFLINE
+
+// listedAsPlaceholder goes by the directory's listing, the only place that has RECALL_ON_OPEN.
+func listedAsPlaceholder(entry fs.DirEntry) bool {
+	info, err := entry.Info()
 	if err != nil {
-		return Stat{}, &fs.PathError{Op: "stat", Path: path, Err: err}
+		return false
 	}
-	return stat, nil
+	data, ok := info.Sys().(*syscall.Win32FileAttributeData)
+	return ok && data.FileAttributes&(remote|windows.FILE_ATTRIBUTE_RECALL_ON_OPEN) != 0
 }
 
-func statByHandle(path string) (Stat, error) {
+func statInode(path string) (inode, error) {
 	name, err := windows.UTF16PtrFromString(path)
 	if err != nil {
-		return Stat{}, err
+		return inode{}, err
 	}
 	const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
-	handle, err := windows.CreateFile(name, windows.FILE_READ_ATTRIBUTES, shareAll, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
+	const flags = windows.FILE_FLAG_BACKUP_SEMANTICS | windows.FILE_FLAG_OPEN_NO_RECALL
+	handle, err := windows.CreateFile(name, windows.FILE_READ_ATTRIBUTES, shareAll, nil, windows.OPEN_EXISTING, flags, 0)
 	if err != nil {
-		return Stat{}, err
+		return inode{}, err
 	}
 	defer func() { _ = windows.CloseHandle(handle) }()
 	var info windows.ByHandleFileInformation
 	if err := windows.GetFileInformationByHandle(handle, &info); err != nil {
-		return Stat{}, err
+		return inode{}, err
 	}
 	var times fileBasicInfo
-	if err := windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&times)), uint32(unsafe.Sizeof(times))); err != nil {
-		return Stat{}, err
-	}
+	buffer := (*byte)(unsafe.Pointer(&times))
+	err = windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo, buffer, uint32(unsafe.Sizeof(times)))
 	directory := info.FileAttributes&windows.FILE_ATTRIBUTE_DIRECTORY != 0
-	modified, changed := time.Unix(0, times.written.Nanoseconds()), time.Unix(0, times.changed.Nanoseconds())
-	size := int64(info.FileSizeHigh)<<32 | int64(info.FileSizeLow)
-	inode := uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow)
-	return Stat{
-		Regular: !directory, Directory: directory, Modified: modified,
-		Stamp: newStamp(size, modified, changed, uint64(info.VolumeSerialNumber), inode),
-	}, nil
+	return inode{
+		regular:     !directory,
+		directory:   directory,
+		placeholder: !directory && info.FileAttributes&remote != 0,
+		size:        int64(info.FileSizeHigh)<<32 | int64(info.FileSizeLow),
+		modified:    time.Unix(0, times.written.Nanoseconds()),
+		changed:     time.Unix(0, times.changed.Nanoseconds()),
+		device:      uint64(info.VolumeSerialNumber),
+		number:      uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow),
+	}, err
+}
+
+// Volume returns a number that changes when another drive or directory takes a directory's path.
+func Volume(path string) (uint64, error) {
+	n, err := statInode(path)
+	return digest(n.device, n.number, 0), err
 }

@@ -8,15 +8,21 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
+)
+
+// Errors of a [Listing] for directories that a walk does not enter.
+var (
+	ErrMount       = errors.New("another drive is mounted here")
+	ErrPlaceholder = errors.New("the folder is only in the cloud")
 )
 
 // Listing is one directory's files, by name.
 type Listing struct {
 	Dir   string
 	Files []File
-	// Err is set when the directory could not be read, so that nothing is known of it.
+	// Err is set when the directory was not read, so that nothing is known of it.
 	Err error
 }
 
@@ -31,58 +37,87 @@ type File struct {
 // Walk lists a directory and, unless it is shallow, all those under it. It follows
 // links to files but never to directories, so it cannot loop.
 func (t Tree) Walk(ctx context.Context, dir string, shallow bool, visit func(Listing) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	listing, subdirs := t.list(dir)
-	if err := visit(listing); err != nil || shallow {
-		return err
-	}
-	for _, subdir := range subdirs {
-		if err := t.Walk(ctx, subdir, false, visit); err != nil {
+	root, _ := StatFile(t.Root) // If this fails, so does the listing.
+	var walk func(dir string) error
+	walk = func(dir string) error {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
+		listing, subdirs := t.list(dir, root.device)
+		if err := visit(listing); err != nil || shallow {
+			return err
+		}
+		for _, subdir := range subdirs {
+			if err := walk(subdir); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	return nil
+	return walk(dir)
 }
 
-func (t Tree) list(dir string) (Listing, []string) {
-	path := t.Path(dir)
-	if t.Entering != nil {
-		t.Entering(path)
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return Listing{Dir: dir, Err: err}, nil
-	}
-	listing := Listing{Dir: dir, Files: make([]File, 0, len(entries))}
-	var subdirs []string
+func (t Tree) list(dir string, device uint64) (listing Listing, subdirs []string) {
+	entries, err := t.enter(t.Path(dir), device)
+	listing = Listing{Dir: dir, Files: make([]File, 0, len(entries)), Err: err}
+	prefix := t.Path(dir) + string(filepath.Separator)
 	for _, entry := range entries {
-		key := Join(dir, entry.Name())
-		switch {
-		case entry.IsDir():
-			if !t.skipsDir(key) {
+		if entry.IsDir() {
+			if key := Join(dir, entry.Name()); !t.skipsDir(key) {
 				subdirs = append(subdirs, key)
 			}
-		case !t.skipsFile(key):
-			stat, err := StatFile(path + string(filepath.Separator) + entry.Name())
-			if !stat.Directory || !t.skipsDir(key) {
-				listing.Files = append(listing.Files, File{Name: entry.Name(), Stat: stat, Err: err})
-			}
+			continue
+		}
+		file := File{Name: unstubbed(entry.Name())}
+		key := Join(dir, file.Name)
+		if t.skipsFile(key) {
+			continue
+		}
+		if file.Name != entry.Name() || listedAsPlaceholder(entry) {
+			file.Placeholder = true
+		} else {
+			file.Stat, file.Err = StatFile(prefix + file.Name)
+		}
+		if !file.Directory || !t.skipsDir(key) {
+			listing.Files = append(listing.Files, file)
 		}
 	}
 	return listing, subdirs
 }
 
+// enter reads a directory of the drive that is being walked.
+func (t Tree) enter(path string, device uint64) ([]fs.DirEntry, error) {
+	stat, err := StatFile(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case stat.Placeholder:
+		return nil, ErrPlaceholder
+	case !stat.Directory:
+		return nil, fs.ErrNotExist
+	case stat.device != device:
+		return nil, ErrMount
+	}
+	if t.Entering != nil {
+		t.Entering(path)
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return nil, explain(err, runtime.GOOS)
+	}
+	return entries, nil
+}
+
 // Empty reports whether a root has nothing but what systems leave behind, as the
 // mount point of an unplugged drive does.
 func Empty(root string) (bool, error) {
-	if stat, err := StatFile(root); err != nil || !stat.Directory {
-		return true, err // opening a pipe would block
+	stat, err := StatFile(root)
+	if err != nil || !stat.Directory || stat.Placeholder {
+		return true, err // Opening a pipe would block.
 	}
 	dir, err := os.Open(root)
 	if err != nil {
-		return true, err
+		return true, explain(err, runtime.GOOS)
 	}
 	defer dir.Close()
 	for {
@@ -100,42 +135,6 @@ func Empty(root string) (bool, error) {
 }
 
 func isContent(entry fs.DirEntry) bool {
-	return !isClutter(entry.Name()) && entry.Name() != "Thumbs.db" && entry.Name() != "desktop.ini"
-}
-
-// Resolve makes a path absolute, and follows the links in as much of it as exists.
-func Resolve(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
-		return resolved, nil
-	}
-	if filepath.Dir(absolute) == absolute {
-		return absolute, nil
-	}
-	return ResolveParent(absolute)
-}
-
-// ResolveParent is [Resolve], except that it does not follow a link at the path itself.
-func ResolveParent(path string) (string, error) {
-	path = filepath.Clean(path)
-	parent, err := Resolve(filepath.Dir(path))
-	return filepath.Join(parent, filepath.Base(path)), err
-}
-
-// Listed reports whether an existing path is spelled as its directory spells it.
-// It is not where the file system ignores case, and the name's case has changed.
-func Listed(path string) bool {
-	name := filepath.Base(path)
-	otherCase := strings.ToUpper(name)
-	if otherCase == name {
-		otherCase = strings.ToLower(name)
-	}
-	if _, err := os.Lstat(filepath.Join(filepath.Dir(path), otherCase)); err != nil {
-		return true
-	}
-	entries, err := os.ReadDir(filepath.Dir(path))
-	return err != nil || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	name := unstubbed(entry.Name())
+	return !isClutter(name) && name != "Thumbs.db" && name != "desktop.ini"
 }

@@ -1,0 +1,22 @@
+package crawl
+
+import "golang.org/x/sys/unix"
+
+func statInode(path string) (inode, error) {
+	var raw unix.Stat_t
+	err := unix.Stat(path, &raw)
+	n := inodeOf(&raw)
+	n.placeholder = raw.Flags&unix.SF_DATALESS != 0
+	return n, err
+}
+
+// Volume returns a number that changes when another drive or directory takes a directory's path.
+func Volume(path string) (uint64, error) {
+	var system unix.Statfs_t
+	if err := unix.Statfs(path, &system); err != nil {
+		return 0, err
+	}
+	var raw unix.Stat_t
+	err := unix.Stat(path, &raw)
+	return digest(system.Blocks, raw.Ino, uint64(raw.Btim.Nano())), err
+}
