@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/huedex/huedex/picture/internal/icc"
 )
 
 // The defaults of a [Decoder].
@@ -48,12 +50,19 @@ func (s share) give(n int64) {
 	s.free.Release(min(n, s.size))
 }
 
+// shared is what a decoder has in common with those made from it.
+type shared struct {
+	files, decoding share
+	profiles        icc.Cache
+}
+
 func (d *Decoder) prepare() {
 	d.prepared.Do(func() {
-		memory := max(cmp.Or(d.Memory, DefaultMemory), 12)
-		// By default, files get room for a dozen photos: more than any disk keeps busy.
-		d.files = newShare(memory / 12)
-		d.decoding = newShare(memory - memory/12)
+		if d.shared == nil {
+			memory := max(cmp.Or(d.Memory, DefaultMemory), 12)
+			// By default, files get room for a dozen photos: more than any disk keeps busy.
+			d.shared = &shared{files: newShare(memory / 12), decoding: newShare(memory - memory/12)}
+		}
 	})
 }
 
@@ -85,9 +94,9 @@ func (d *Decoder) checkSource(s *Source, side int) (memory int64, _ error) {
 	return memory, nil
 }
 
-// withTimeLimit returns a context that ends, with a [LimitError] as its cause, when a source has taken too long.
-func (d *Decoder) withTimeLimit(ctx context.Context, s *Source) (context.Context, context.CancelFunc) {
-	limit := cmp.Or(d.TimeLimit, time.Minute*time.Duration(1+pixelsOf(s)/16e6))
+// withTimeLimit returns a context that ends, with a [LimitError] as its cause, when so many pixels have taken too long.
+func (d *Decoder) withTimeLimit(ctx context.Context, pixels int64) (context.Context, context.CancelFunc) {
+	limit := cmp.Or(d.TimeLimit, time.Minute*time.Duration(1+pixels/16e6))
 	seconds := int64(math.Ceil(limit.Seconds()))
 	return context.WithTimeoutCause(ctx, limit, &LimitError{Unit: unitSeconds, Limit: seconds})
 }

@@ -132,7 +132,7 @@ func TestHEICThumbnailShowsThePhoto(t *testing.T) {
 	data := load(t, conformance(t, "exif-samples/iphone_13_pro_max.HEIC")[0])
 	fromThumbnail, info := decode(t, data, picture.WorkingSide)
 	want := picture.Info{Format: "heic", Width: 3024, Height: 4032, Taken: info.Taken}
-	if info != want || info.Taken.Format(time.DateOnly) != "2022-02-16" {
+	if !sameBasics(info, want) || info.Taken.Format(time.DateOnly) != "2022-02-16" {
 		t.Errorf("got %+v", info)
 	}
 	large, _ := decode(t, data, 512)

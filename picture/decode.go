@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,18 +13,6 @@ import (
 	"github.com/huedex/huedex/picture/internal/icc"
 	"github.com/huedex/huedex/picture/internal/shrink"
 )
-
-// Info is what a file says about its picture.
-type Info struct {
-	// Format is one of [Formats], such as "jpeg".
-	Format string
-	// Width and Height are the upright picture's, before it was reduced.
-	Width, Height int
-	// Taken is the camera's wall clock, given as UTC. It is zero when unknown.
-	Taken time.Time
-	// MoreFrames is set when other frames or pages follow the first; see [Decoder.Frames].
-	MoreFrames bool
-}
 
 // Decoder turns files into pictures. The zero value is ready, and safe for
 // concurrent use. Its fields must not change after the first call.
@@ -41,9 +30,21 @@ type Decoder struct {
 	// TimeLimit bounds the decoding of one picture. Zero allows a minute for each 16 megapixels.
 	TimeLimit time.Duration
 
-	prepared        sync.Once
-	files, decoding share
-	profiles        icc.Cache
+	// fallback reads what the decoder otherwise names as unsupported.
+	fallback Codec
+	prepared sync.Once
+	*shared
+}
+
+// WithFallback returns a decoder that gives a codec the files that d names as unsupported,
+// if they are in one of [Formats]. It has d's limits and codecs, and shares its memory budget.
+// Package vips has such a codec. It is not for the files of strangers.
+func (d *Decoder) WithFallback(codec Codec) *Decoder {
+	d.prepare()
+	return &Decoder{
+		Codecs: d.Codecs, MaxBytes: d.MaxBytes, MaxPixels: d.MaxPixels, Memory: d.Memory,
+		MaxMemory: d.MaxMemory, TimeLimit: d.TimeLimit, fallback: codec, shared: d.shared,
+	}
 }
 
 // Codec decodes formats that are too heavy to link into every program.
@@ -83,11 +84,7 @@ func (d *Decoder) Decode(ctx context.Context, data []byte, side int) (*Picture, 
 	if err != nil {
 		return nil, Info{}, err
 	}
-	info := Info{Format: r.format.Name, Width: s.Width, Height: s.Height, Taken: s.Facts.Taken, MoreFrames: s.Next != nil}
-	if transposes(s.Facts.Orientation) {
-		info.Width, info.Height = s.Height, s.Width
-	}
-	return p, info, nil
+	return p, infoOf(r, s), nil
 }
 
 // Frames yields each frame of an animation as it is shown, or each page of a TIFF
@@ -132,28 +129,40 @@ func (d *Decoder) readerFor(f *format.Format) (reader, error) {
 			return reader{f, codec}, nil
 		}
 	}
-	if f.Open == nil {
-		return reader{}, &UnsupportedError{Kind: f.Title, NeedsCodec: f.Name != ""}
+	if f.Open != nil {
+		return reader{format: f}, nil
 	}
-	return reader{format: f}, nil
+	if d.fallback != nil && d.fallback.Decodes(f.Name) {
+		return reader{f, d.fallback}, nil
+	}
+	return reader{}, &UnsupportedError{Kind: f.Title, NeedsCodec: isHEIF(f), TryVips: vipsMayRead(f)}
 }
 
 // open reads the header of a file.
 func (d *Decoder) open(ctx context.Context, data []byte, side int) (reader, *Source, error) {
 	r, err := d.readerFor(sniff(data))
-	if err == nil {
-		err = d.checkBytes(int64(len(data)))
-	}
-	if err != nil {
+	if err := cmp.Or(err, d.checkBytes(int64(len(data)))); err != nil {
 		return r, nil, err
 	}
-	s, err := guarded(ctx, r, func() (*Source, error) {
-		if r.codec != nil {
-			return r.codec.Open(r.format.Name, data, side)
-		}
-		return r.format.Open(data, side)
-	})
+	s, err := d.openWith(ctx, r, data, side)
+	unsupported, ok := errors.AsType[*UnsupportedError](err)
+	if ok && unsupported.TryVips && d.fallback != nil && d.fallback.Decodes(r.format.Name) {
+		r.codec = d.fallback
+		s, err = d.openWith(ctx, r, data, side)
+	}
+	if err == nil && (s.Width <= 0 || s.Height <= 0) {
+		err = &DamagedError{Format: r.format.Name, Err: errors.New("no pixels")}
+	}
 	return r, s, err
+}
+
+func (d *Decoder) openWith(ctx context.Context, r reader, data []byte, side int) (*Source, error) {
+	if r.codec == nil {
+		return guarded(ctx, r, func() (*Source, error) { return r.format.Open(data, side) })
+	}
+	ctx, cancel := d.withTimeLimit(ctx, 0)
+	defer cancel()
+	return guarded(ctx, r, func() (*Source, error) { return r.codec.Open(r.format.Name, data, side) })
 }
 
 // guarded runs a step of a reader, and turns its error or panic into one of this package's errors.
@@ -169,8 +178,11 @@ func guarded[T any](ctx context.Context, r reader, step func() (T, error)) (resu
 	case err == nil:
 	case ctx.Err() != nil:
 		err = ctx.Err()
+		if tooSlow, ok := errors.AsType[*LimitError](context.Cause(ctx)); ok {
+			err = tooSlow
+		}
 	case unsupported:
-		err = &UnsupportedError{Kind: string(kind)}
+		err = &UnsupportedError{Kind: string(kind), TryVips: r.codec == nil && vipsMayRead(r.format)}
 	case r.codec == nil: // Our own readers work in memory, so only the file can fail them.
 		err = &DamagedError{Format: r.format.Name, Err: err}
 	}
@@ -179,9 +191,6 @@ func guarded[T any](ctx context.Context, r reader, step func() (T, error)) (resu
 
 // decode decodes a source within the limits, and makes it upright and sRGB.
 func (d *Decoder) decode(ctx context.Context, r reader, s *Source, side int) (*Picture, error) {
-	if s.Width <= 0 || s.Height <= 0 {
-		return nil, &DamagedError{Format: r.format.Name, Err: errors.New("no pixels")}
-	}
 	memory, err := d.checkSource(s, side)
 	if err != nil {
 		return nil, err
@@ -191,12 +200,9 @@ func (d *Decoder) decode(ctx context.Context, r reader, s *Source, side int) (*P
 		return nil, err
 	}
 	defer d.decoding.give(memory)
-	timed, cancel := d.withTimeLimit(ctx, s)
+	timed, cancel := d.withTimeLimit(ctx, pixelsOf(s))
 	defer cancel()
 	planes, err := guarded(timed, r, func() (*Planes, error) { return s.Decode(timed) })
-	if tooSlow, ok := errors.AsType[*LimitError](context.Cause(timed)); ok && err != nil {
-		return nil, tooSlow
-	}
 	if err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func TestOrientationAndDate(t *testing.T) {
 				want.Width, want.Height = 64, 96
 			}
 			p, info := decode(t, data, 24)
-			if got := [2]string{nearest(p, 0), nearest(p, p.Width-1)}; got != topCorners[orientation] || info != want || 4*p.Width != want.Width {
+			if got := [2]string{nearest(p, 0), nearest(p, p.Width-1)}; got != topCorners[orientation] || !sameBasics(info, want) || 4*p.Width != want.Width {
 				t.Errorf("%s, orientation %d: corners %v, width %d, %+v; want %v, %+v", format, orientation, got, p.Width, info, topCorners[orientation], want)
 			}
 		}
@@ -256,4 +256,8 @@ func FuzzDecode(f *testing.F) {
 			t.Fatalf("%d×%d from %+v", p.Width, p.Height, info)
 		}
 	})
+}
+
+func sameBasics(a, b picture.Info) bool {
+	return a.Format == b.Format && a.Width == b.Width && a.Height == b.Height && a.Taken.Equal(b.Taken)
 }

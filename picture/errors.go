@@ -18,6 +18,8 @@ type UnsupportedError struct {
 	Kind string
 	// NeedsCodec is set when a [Decoder] with the right [Codec] would do.
 	NeedsCodec bool
+	// TryVips is set when libvips may read the file; see [Decoder.WithFallback].
+	TryVips bool
 }
 
 func (e *UnsupportedError) Error() string {
@@ -83,8 +85,9 @@ func IsFault(err error) bool {
 	return damaged || overLimit || errors.Is(err, ErrNotPicture)
 }
 
-// IsLasting reports whether a file will fail in the same way whatever the limits,
-// the codecs and the machine's load. Only such a failure is worth remembering.
+// IsLasting reports whether a file will fail in the same way whatever the limits
+// and the machine's load, as long as the decoder has no new fallback.
+// Only such a failure is worth remembering.
 func IsLasting(err error) bool {
 	_, overLimit := errors.AsType[*LimitError](err)
 	return IsFault(err) && !overLimit

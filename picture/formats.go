@@ -62,6 +62,13 @@ func Formats() (names []string) {
 	return names
 }
 
+func isHEIF(f *format.Format) bool { return f.Name == "avif" || f.Name == "heic" }
+
+// vipsMayRead reports whether libvips is worth a try for a file of a format that we could not read.
+func vipsMayRead(f *format.Format) bool {
+	return f.Name != "" && !isHEIF(f) && f.Open == nil || f.Name == "jpeg" || f.Name == "tiff"
+}
+
 // sniff returns the format of the file that starts with head, or nil.
 func sniff(head []byte) *format.Format {
 	for i := range slices.Backward(formats) {

@@ -67,7 +67,8 @@ func (d *Decoder) Read(ctx context.Context, path string, use func(data []byte) e
 	if err != nil {
 		return err
 	}
-	if !stat.Mode().IsRegular() {
+	// Windows reports a cloud file as irregular, even when it is present.
+	if stat.Mode().Type()&^fs.ModeIrregular != 0 {
 		return fmt.Errorf("%w: not a regular file", ErrNotPicture)
 	}
 	return d.readSized(ctx, file, path, stat.Size(), use)

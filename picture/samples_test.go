@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
 	"image"
 	"image/jpeg"
@@ -11,10 +12,12 @@ import (
 	"maps"
 	"math"
 	"os"
+	"os/exec"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/huedex/huedex/internal/testing/testenv"
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/picture/heif"
 )
@@ -39,10 +42,26 @@ func load(tb testing.TB, path string) []byte {
 	return data
 }
 
+// needsCodec reports whether a file failed because the build has no HEIC.
+func needsCodec(err error) bool {
+	unsupported, ok := errors.AsType[*picture.UnsupportedError](err)
+	return ok && unsupported.NeedsCodec
+}
+
+// tool returns the path of a program that checks our results from outside.
+func tool(tb testing.TB, name string) string {
+	tb.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		testenv.Unavailable(tb, name+" is not installed")
+	}
+	return path
+}
+
 func decode(tb testing.TB, data []byte, side int) (*picture.Picture, picture.Info) {
 	tb.Helper()
 	p, info, err := decoder.Decode(tb.Context(), data, side)
-	if unsupported, ok := err.(*picture.UnsupportedError); ok && unsupported.NeedsCodec { //nolint:errorlint // never wrapped
+	if needsCodec(err) {
 		tb.Skip(err)
 	}
 	if err != nil {

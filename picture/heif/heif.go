@@ -66,7 +66,8 @@ func (c *Codec) Open(format string, data []byte, side int) (*picture.Source, err
 	size := item.Turn(primary.Turn(primary.Crop().Size()))
 	s := &picture.Source{
 		Width: size.X, Height: size.Y, Pixels: pixels(item.Size), Memory: childMemory + p.memory,
-		Facts: metadata.Read(primary.ExifBlock()),
+		Facts:    metadata.Blocks{Exif: primary.ExifBlock(), XMP: primary.XMP.Data()}.Facts(),
+		Encoding: picture.Encoding{Deep: firstTile(primary).Deep},
 	}
 	// The container's orientation rules; that in EXIF only repeats it.
 	s.Facts.Orientation = item.Orientation()

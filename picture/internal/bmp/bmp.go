@@ -51,6 +51,7 @@ func open(data []byte, side int) (*format.Source, error) {
 		return nil, err
 	}
 	s := &format.Source{Width: config.Width, Height: config.Height}
+	s.Encoding.Lossless = true
 	s.Memory = 4 * int64(s.Width) * int64(s.Height)
 	s.Decode = func(ctx context.Context) (*shrink.Planes, error) {
 		img, err := bmp.Decode(format.Interruptible(ctx, bytes.NewReader(data)))
@@ -71,6 +72,7 @@ func openRare(data []byte, side int) (*format.Source, error) {
 		return nil, format.ErrCutShort
 	}
 	s := &format.Source{Width: int(h.Width), Height: max(int(h.Height), -int(h.Height))}
+	s.Encoding.Lossless = true
 	decode := h.decodeMasked
 	switch {
 	case h.Compression == runs8 && h.Depth == 8, h.Compression == runs4 && h.Depth == 4:

@@ -41,7 +41,8 @@ type Source struct {
 	// Memory is how many bytes Decode needs, beside its result.
 	Memory int64
 	// Facts are what the file's metadata say, such as the orientation.
-	Facts metadata.Facts
+	Facts    metadata.Facts
+	Encoding Encoding
 
 	// Profile is the ICC profile, if any.
 	Profile []byte
@@ -56,6 +57,16 @@ type Source struct {
 	Decode func(ctx context.Context) (*shrink.Planes, error)
 	// Next opens the following frame or page. It is nil for the last one.
 	Next func() (*Source, error)
+}
+
+// Encoding says how faithfully a file stores its pixels. Its zero value says nothing.
+type Encoding struct {
+	// Lossless is set when the coding itself adds no error.
+	Lossless bool
+	// Deep is set for more than 8 bits in a sample.
+	Deep bool
+	// Quantization has the 64 steps of a JPEG's first component, row by row.
+	Quantization []uint16
 }
 
 // Unsupported is the error for a valid kind of file that a reader does not decode.

@@ -11,6 +11,7 @@ import (
 	"io"
 
 	"github.com/huedex/huedex/picture/internal/format"
+	"github.com/huedex/huedex/picture/internal/metadata"
 	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
@@ -39,7 +40,12 @@ func open(data []byte, side int) (*format.Source, error) {
 	}
 	end := headerSize + paletteSize(data[10])
 	first := readFrame(data[:end], data[end:])
-	return format.Animate(format.Source{Width: config.Width, Height: config.Height}, first, side)
+	s := format.Source{Width: config.Width, Height: config.Height, Encoding: format.Encoding{Lossless: true}}
+	// The packet follows its label whole, not cut into sub-blocks.
+	_, xmp, _ := bytes.Cut(data, []byte("\x21\xff\x0bXMP DataXMP"))
+	xmp, _, _ = bytes.Cut(xmp, []byte{1, 255})
+	s.Facts = metadata.Blocks{XMP: xmp}.Facts()
+	return format.Animate(s, first, side)
 }
 
 // readFrame reads the frame at the start of blocks. Damage is left for decoding to find.

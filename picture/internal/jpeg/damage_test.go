@@ -154,7 +154,7 @@ func TestMetadata(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := string(f.Exif) + " " + string(f.Profile()); got != want {
+		if got := string(f.Metadata.Exif) + " " + string(f.Profile()); got != want {
 			t.Errorf("EXIF and profile are %q, want %q", got, want)
 		}
 	}

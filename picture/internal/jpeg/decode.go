@@ -32,7 +32,7 @@ type decoder struct {
 	// coefficients holds those that are kept, for all components.
 	coefficients []int16
 
-	quantizers [4][64]uint16
+	quantizers quantizers
 	// definitions and codes are by class (DC, AC) and number. Codes outlast a
 	// file, since the next one often has the same.
 	definitions     [2][4]string
@@ -145,7 +145,10 @@ func (f *File) Decode(ctx context.Context, side int) (*shrink.Planes, error) {
 }
 
 func (d *decoder) reset(f *File, width, height int) {
-	d.file, d.definitions, d.quantizers, d.restartInterval = f, standardCodes, [4][64]uint16{}, 0
+	d.file = f
+	d.definitions = standardCodes
+	d.quantizers = quantizers{}
+	d.restartInterval = 0
 	total := 0
 	for i, declared := range f.components {
 		c, g := &d.components[i], f.interleaved(declared)
@@ -178,7 +181,7 @@ func (d *decoder) readSegments(ctx context.Context) error {
 		case markerEOI:
 			return nil
 		case markerDQT:
-			err = d.readQuantizers(body)
+			err = d.quantizers.read(body)
 		case markerDHT:
 			err = d.readCodes(body)
 		case markerDRI:
@@ -215,16 +218,19 @@ func (d *decoder) whole() bool {
 	return d.all(func(c *component) bool { return c.exact && (c.size == 1 || !d.file.progressive) })
 }
 
-func (d *decoder) readQuantizers(body []byte) error {
+// quantizers are the quantization tables by their number, each in zigzag order.
+type quantizers [4][64]uint16
+
+func (q *quantizers) read(body []byte) error {
 	for len(body) > 0 {
 		width, number := 1+int(body[0]>>4), body[0]&15
 		if width > 2 || number > 3 || len(body) < 1+64*width {
 			return FormatError("bad quantization table")
 		}
-		for k := range d.quantizers[number] {
-			d.quantizers[number][k] = uint16(body[1+k])
+		for k := range q[number] {
+			q[number][k] = uint16(body[1+k])
 			if width == 2 {
-				d.quantizers[number][k] = binary.BigEndian.Uint16(body[1+2*k:])
+				q[number][k] = binary.BigEndian.Uint16(body[1+2*k:])
 			}
 		}
 		body = body[1+64*width:]

@@ -27,10 +27,11 @@ func openSource(data []byte, side int) (*format.Source, error) {
 	}
 	return &format.Source{
 		Width: f.Width, Height: f.Height,
-		Memory:  f.Memory(shrink.Fit(f.Width, f.Height, side)),
-		Facts:   metadata.Read(f.Exif),
-		Profile: f.Profile(),
-		Decode:  func(ctx context.Context) (*shrink.Planes, error) { return f.Decode(ctx, side) },
+		Memory:   f.Memory(shrink.Fit(f.Width, f.Height, side)),
+		Facts:    f.Metadata.Facts(),
+		Encoding: format.Encoding{Quantization: f.quantization()},
+		Profile:  f.Profile(),
+		Decode:   func(ctx context.Context) (*shrink.Planes, error) { return f.Decode(ctx, side) },
 	}, nil
 }
 
@@ -63,8 +64,7 @@ type sampling struct {
 type File struct {
 	// Width and Height are as stored, before any EXIF orientation.
 	Width, Height int
-	// Exif is the TIFF structure in the first EXIF segment, or nil.
-	Exif []byte
+	Metadata      metadata.Blocks
 
 	afterSOI    segments
 	components  []sampling
@@ -74,6 +74,8 @@ type File struct {
 	model       colorModel
 	// profile holds the ICC segments: a number from 1, their count, then a part.
 	profile [][]byte
+	// quantizers holds the DQT segments before the first scan.
+	quantizers [][]byte
 }
 
 // Open reads a file's header, up to the first scan.
@@ -99,8 +101,10 @@ func Open(data []byte) (*File, error) {
 			}
 		case marker == markerAPP0 && bytes.HasPrefix(body, []byte("JFIF\x00")):
 			jfif = true
-		case marker == markerAPP1 && f.Exif == nil && len(body) > 6 && bytes.HasPrefix(body, []byte("Exif\x00")):
-			f.Exif = body[6:]
+		case marker == markerAPP1 || marker == markerAPP13:
+			f.readMetadata(body)
+		case marker == markerDQT:
+			f.quantizers = append(f.quantizers, body)
 		case marker == markerAPP2 && len(body) >= 14 && bytes.HasPrefix(body, []byte("ICC_PROFILE\x00")):
 			f.profile = append(f.profile, body[12:])
 		case marker == markerAPP14 && len(body) >= 12 && bytes.HasPrefix(body, []byte("Adobe")):
@@ -121,6 +125,41 @@ func Open(data []byte) (*File, error) {
 			return f, nil
 		}
 	}
+}
+
+// readMetadata keeps the first segment of each kind.
+func (f *File) readMetadata(body []byte) {
+	if format.StartsWith(body, "Exif\x00?") && f.Metadata.Exif == nil {
+		f.Metadata.Exif = body[6:]
+	}
+	if packet, ok := bytes.CutPrefix(body, []byte("http://ns.adobe.com/xap/1.0/\x00")); ok && f.Metadata.XMP == nil {
+		f.Metadata.XMP = packet
+	}
+	if resources, ok := bytes.CutPrefix(body, []byte("Photoshop 3.0\x00")); ok && f.Metadata.IPTC == nil {
+		f.Metadata.IPTC = metadata.IPTCInResources(resources)
+	}
+}
+
+// quantization returns the steps of the first component, row by row.
+func (f *File) quantization() []uint16 {
+	var tables quantizers
+	for _, body := range f.quantizers {
+		_ = tables.read(body) // Decoding reports a bad table.
+	}
+	// A table is stored along its diagonals, alternately up and down.
+	stored := tables[f.components[0].quantizer][:]
+	steps := make([]uint16, 64)
+	for diagonal := range 15 {
+		for i := max(0, diagonal-7); i <= min(diagonal, 7); i++ {
+			row, column := i, diagonal-i
+			if diagonal%2 == 0 {
+				row, column = column, row
+			}
+			steps[8*row+column] = stored[0]
+			stored = stored[1:]
+		}
+	}
+	return steps
 }
 
 // lateHeight returns the height that a DNL segment gives after the first scan, or 0.

@@ -45,6 +45,7 @@ const (
 	ExtraSamples    Tag = 338
 	SampleFormat    Tag = 339
 	JPEGTables      Tag = 347
+	ExifIFD         Tag = 34665
 	ICCProfile      Tag = 34675
 	DNGVersion      Tag = 50706
 )
@@ -94,6 +95,9 @@ func (d Directory) At(offset int64) Directory {
 	d.end = offset + 2 + size
 	return d
 }
+
+// Child returns the directory that a tag points to.
+func (d Directory) Child(tag Tag) Directory { return d.At(d.Int(tag, 0)) }
 
 // Next returns the directory that follows in the file's chain.
 func (d Directory) Next() Directory {

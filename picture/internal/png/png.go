@@ -87,15 +87,21 @@ func open(data []byte, side int) (*format.Source, error) {
 		return nil, format.Unsupported("PNG packed for iOS apps")
 	}
 	f := file{}
+	var xmp []byte
 	for c := range chunks(data) {
 		if f[c.kind()] == nil && c.usable() {
 			f[c.kind()] = c.body()
+		}
+		if text, ok := bytes.CutPrefix(c.body(), []byte("XML:com.adobe.xmp\x00")); ok && c.kind() == "iTXt" {
+			xmp = text
 		}
 	}
 	if f["IHDR"] == nil {
 		return nil, errors.New("no header")
 	}
-	s := format.Source{Width: number(f["IHDR"], 0), Height: number(f["IHDR"], 1), Facts: metadata.Read(f["eXIf"])}
+	s := format.Source{Width: number(f["IHDR"], 0), Height: number(f["IHDR"], 1)}
+	s.Facts = metadata.Blocks{Exif: f["eXIf"], XMP: internationalText(xmp)}.Facts()
+	s.Encoding = format.Encoding{Lossless: true, Deep: f["IHDR"][8] > 8}
 	f.describeColors(&s)
 	first, err := f.readFrame(data)
 	if err != nil {
@@ -230,6 +236,19 @@ func (f file) describeColors(s *format.Source) {
 			s.Space.Chromaticities[i/2][i%2] = float64(number(primaries, i)) / unit
 		}
 	}
+}
+
+// internationalText returns the text of an iTXt chunk, given what follows its keyword:
+// a flag and a method for compression, a language, a translated keyword, and the text.
+func internationalText(fields []byte) []byte {
+	parts := bytes.SplitN(fields[min(2, len(fields)):], []byte{0}, 3)
+	if len(parts) < 3 {
+		return nil
+	}
+	if fields[0] == 1 {
+		return inflate(parts[2], metadata.MaxXMP)
+	}
+	return parts[2]
 }
 
 // inflate returns as much as it can, up to a limit. What is cut short fails to parse later.

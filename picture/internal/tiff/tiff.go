@@ -75,10 +75,11 @@ func openPage(dir metadata.Directory, side int) (*format.Source, error) {
 	}
 	s := &format.Source{
 		Width: width, Height: p.height,
-		Memory:  p.layout.Memory() + int64(p.across)*int64(p.planes)*p.blockMemory(),
-		Facts:   dir.Facts(),
-		Profile: dir.Bytes(metadata.ICCProfile),
-		Decode:  func(ctx context.Context) (*shrink.Planes, error) { return p.decode(ctx, side) },
+		Memory:   p.layout.Memory() + int64(p.across)*int64(p.planes)*p.blockMemory(),
+		Facts:    dir.Facts(),
+		Encoding: format.Encoding{Lossless: p.compression != jpegCompression, Deep: p.layout.Depth > 8},
+		Profile:  dir.Bytes(metadata.ICCProfile),
+		Decode:   func(ctx context.Context) (*shrink.Planes, error) { return p.decode(ctx, side) },
 	}
 	if next := nextPage(dir); !next.Empty() {
 		s.Next = func() (*format.Source, error) { return openPage(next, side) }

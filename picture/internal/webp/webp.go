@@ -66,8 +66,9 @@ func open(data []byte, side int) (*format.Source, error) {
 	}
 	s := format.Source{
 		Width: first.Bounds.Dx(), Height: first.Bounds.Dy(),
-		Facts:   metadata.Read(find(data, "EXIF").body),
-		Profile: find(data, "ICCP").body,
+		Facts:    metadata.Blocks{Exif: find(data, "EXIF").body, XMP: find(data, "XMP ").body}.Facts(),
+		Encoding: format.Encoding{Lossless: !hasLossyFrame(data)},
+		Profile:  find(data, "ICCP").body,
 	}
 	if canvas := find(data, "VP8X").body; len(canvas) >= 10 {
 		s.Width, s.Height = 1+uint24(canvas[4:]), 1+uint24(canvas[7:])
@@ -75,14 +76,26 @@ func open(data []byte, side int) (*format.Source, error) {
 	return format.Animate(s, first, side)
 }
 
+func hasLossyFrame(data []byte) bool {
+	for c := range chunks(data) {
+		isFrame := c.name == "ANMF" && len(c.body) > frameHeaderSize
+		if c.name == "VP8 " || isFrame && find(c.body[frameHeaderSize:], "VP8 ").body != nil {
+			return true
+		}
+	}
+	return false
+}
+
+const frameHeaderSize = 16
+
 // readFrame reads the first frame of an animation among the chunks in data, or else the still picture.
 func readFrame(data []byte) (*format.Frame, error) {
-	const headerSize, disposeBit, replaceBit = 16, 1, 2
+	const disposeBit, replaceBit = 1, 2
 	c := find(data, "ANMF")
-	if len(c.body) < headerSize {
+	if len(c.body) < frameHeaderSize {
 		return readPixels(data)
 	}
-	frame, err := readPixels(c.body[headerSize:])
+	frame, err := readPixels(c.body[frameHeaderSize:])
 	if err != nil {
 		return nil, err
 	}

@@ -19,8 +19,8 @@ type Item struct {
 	// Tiles are a grid's, row by row.
 	Tiles      []*Item
 	Thumbnails []*Item
-	// Alpha and Exif may be nil.
-	Alpha, Exif *Item
+	// Alpha, Exif and XMP may be nil.
+	Alpha, Exif, XMP *Item
 	// Premultiplied is set when the colors are multiplied by Alpha.
 	Premultiplied bool
 	// HasMore is set on the primary item of a file with a sequence, or with another picture in its own right.
@@ -203,6 +203,8 @@ func (p *parser) readReferences(iref *reader) {
 				from.Premultiplied = true
 			case kind == "cdsc" && from.Type == "Exif":
 				to.Exif = from
+			case kind == "cdsc" && from.Type == "mime" && to.XMP == nil:
+				to.XMP = from
 			}
 		}
 	}

@@ -16,7 +16,7 @@ type Properties struct {
 	Coding *Coding
 	// Config is the body of an HEVC item's hvcC box.
 	Config []byte
-	// Deep is set for an AV1 item of more than 8 bits.
+	// Deep is set for an item of more than 8 bits.
 	Deep bool
 
 	// aperture is the crop's width, height, and offsets from the center.
@@ -38,7 +38,9 @@ func (p *Properties) add(kind string, r *reader) {
 		r.versionAndFlags()
 		p.Size = image.Pt(r.uint(4), r.uint(4))
 	case "hvcC":
+		const lumaDepthField = 17
 		p.Config = r.data
+		p.Deep = len(r.data) > lumaDepthField && r.data[lumaDepthField]&7 > 0
 	case "av1C":
 		p.Deep = r.uint(3)&0x40 != 0
 	case "colr":
