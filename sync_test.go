@@ -277,7 +277,7 @@ type interrupter context.CancelFunc
 
 func (interrupter) Decodes(format string) bool { return format == "avif" }
 
-func (cancel interrupter) Open(string, []byte, int) (*picture.Source, error) {
+func (cancel interrupter) Open(context.Context, string, []byte, int) (*picture.Source, error) {
 	cancel()
 	return nil, context.Canceled
 }

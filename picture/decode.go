@@ -53,7 +53,7 @@ type Codec interface {
 	Decodes(format string) bool
 	// Open reads only the header of a picture that is wanted at most side pixels
 	// long. Errors that are the file's fault must satisfy [IsFault].
-	Open(format string, data []byte, side int) (*Source, error)
+	Open(ctx context.Context, format string, data []byte, side int) (*Source, error)
 }
 
 type (
@@ -162,7 +162,7 @@ func (d *Decoder) openWith(ctx context.Context, r reader, data []byte, side int)
 	}
 	ctx, cancel := d.withTimeLimit(ctx, 0)
 	defer cancel()
-	return guarded(ctx, r, func() (*Source, error) { return r.codec.Open(r.format.Name, data, side) })
+	return guarded(ctx, r, func() (*Source, error) { return r.codec.Open(ctx, r.format.Name, data, side) })
 }
 
 // guarded runs a step of a reader, and turns its error or panic into one of this package's errors.

@@ -8,6 +8,10 @@ import (
 	"github.com/huedex/huedex/picture/internal/metadata"
 )
 
+// Revision changes when some files give truer colors or more facts than before, while
+// old descriptors stay comparable. An index then reads its files once more.
+const Revision = 2
+
 // Info is what a file says about its picture.
 type Info struct {
 	// Format is one of [Formats], such as "jpeg".

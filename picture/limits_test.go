@@ -150,7 +150,7 @@ type fakeCodec struct {
 
 func (fakeCodec) Decodes(format string) bool { return format == "png" }
 
-func (c fakeCodec) Open(string, []byte, int) (*picture.Source, error) {
+func (c fakeCodec) Open(context.Context, string, []byte, int) (*picture.Source, error) {
 	decode := func(context.Context) (*picture.Planes, error) {
 		c.work()
 		return &picture.Planes{Width: 1, Height: 1, R: []uint8{0}, G: []uint8{0}, B: []uint8{0}}, nil

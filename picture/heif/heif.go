@@ -51,7 +51,7 @@ type plan struct {
 }
 
 // Open implements [picture.Codec].
-func (c *Codec) Open(format string, data []byte, side int) (*picture.Source, error) {
+func (c *Codec) Open(_ context.Context, format string, data []byte, side int) (*picture.Source, error) {
 	primary, err := heifbox.Primary(data)
 	if err != nil {
 		return nil, &picture.DamagedError{Format: format, Err: err}
