@@ -17,7 +17,7 @@ services:
       database: { condition: service_healthy }
 
   database:
-    image: pgvector/pgvector:0.8.1-pg17
+    image: pgvector/pgvector:0.8.6-pg17
     shm_size: 1g
     environment:
       POSTGRES_USER: huedex

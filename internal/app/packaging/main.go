@@ -23,8 +23,13 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: packaging DIR")
 	}
-	dir, root := os.Args[1], cli.Commands()
-	if err := errors.Join(writeCompletions(filepath.Join(dir, "completions"), root), writeManual(filepath.Join(dir, "man"), root), writeNotices(dir)); err != nil {
+	dir := os.Args[1]
+	root := cli.Commands()
+	if err := errors.Join(
+		writeCompletions(filepath.Join(dir, "completions"), root),
+		writeManual(filepath.Join(dir, "man"), root),
+		writeNotices(dir),
+	); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -53,8 +58,11 @@ func writeManual(dir string, root *cobra.Command) error {
 		command.Long = "```\n" + cmp.Or(command.Long, command.Short) + "\n```"
 		var page bytes.Buffer
 		zipped := gzip.NewWriter(&page)
-		err := errors.Join(doc.GenMan(command, &doc.GenManHeader{Source: "huedex", Manual: "huedex manual"}, zipped), zipped.Close())
-		if err = errors.Join(err, os.WriteFile(filepath.Join(dir, name+".1.gz"), page.Bytes(), 0o644)); err != nil {
+		header := &doc.GenManHeader{Source: "huedex", Manual: "huedex manual"}
+		if err := errors.Join(doc.GenMan(command, header, zipped), zipped.Close()); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, name+".1.gz"), page.Bytes(), 0o644); err != nil {
 			return err
 		}
 	}

@@ -2,15 +2,20 @@ package main
 
 import (
 	"bytes"
+	"embed"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
+
+const program = "github.com/huedex/huedex/cmd/huedex"
 
 const preamble = `huedex is under the MIT license. It contains the Go runtime and the modules below.
 
@@ -20,6 +25,11 @@ from https://github.com/strukturag/libheif and https://github.com/strukturag/lib
 To use other versions, build huedex from its source with your own copy of that module.
 To leave them out, build with -tags noheic.
 `
+
+// avifLicenses belong to code that is inside the AVIF module's WebAssembly, but the module lacks them.
+//
+//go:embed licenses
+var avifLicenses embed.FS
 
 var noticeName = regexp.MustCompile(`(?i)^(.*[-_.])?(licen[cs]e|copying|notice|patents)([-_.].*)?$`)
 
@@ -31,9 +41,10 @@ func writeNotices(dir string) error {
 	}
 	modules := map[string]string{"Go": strings.TrimSpace(string(goroot))}
 	for _, system := range []string{"linux", "darwin", "windows"} {
-		list := exec.Command("go", "list", "-deps", "-tags", "nodynamic", "-f",
-			"{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", "github.com/huedex/huedex/cmd/huedex")
-		list.Env, list.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system), os.Stderr
+		const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
+		list := exec.Command("go", "list", "-deps", "-tags", "nodynamic", "-f", format, program)
+		list.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system)
+		list.Stderr = os.Stderr
 		listed, err := list.Output()
 		if err != nil {
 			return err
@@ -46,23 +57,26 @@ func writeNotices(dir string) error {
 	}
 	notices := bytes.NewBufferString(preamble)
 	for _, module := range slices.Sorted(maps.Keys(modules)) {
-		if err := appendNotices(notices, module, modules[module]); err != nil {
+		// Modules keep the licenses of the WebAssembly that they embed in lib.
+		if err := appendNotices(notices, module, os.DirFS(modules[module]), ".", "lib"); err != nil {
 			return err
 		}
+	}
+	if err := appendNotices(notices, "Inside github.com/gen2brain/avif", avifLicenses, "licenses"); err != nil {
+		return err
 	}
 	return os.WriteFile(filepath.Join(dir, "THIRD-PARTY-NOTICES.txt"), notices.Bytes(), 0o644)
 }
 
-// appendNotices also looks in lib, where modules keep the licenses of the WebAssembly that they embed.
-func appendNotices(notices *bytes.Buffer, module, source string) error {
+func appendNotices(notices *bytes.Buffer, module string, source fs.FS, folders ...string) error {
 	before := notices.Len()
-	for _, folder := range []string{source, filepath.Join(source, "lib")} {
-		entries, _ := os.ReadDir(folder)
+	for _, folder := range folders {
+		entries, _ := fs.ReadDir(source, folder)
 		for _, entry := range entries {
 			if entry.IsDir() || !noticeName.MatchString(entry.Name()) || filepath.Ext(entry.Name()) == ".go" {
 				continue
 			}
-			text, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+			text, err := fs.ReadFile(source, path.Join(folder, entry.Name()))
 			if err != nil {
 				return err
 			}
@@ -70,7 +84,7 @@ func appendNotices(notices *bytes.Buffer, module, source string) error {
 		}
 	}
 	if notices.Len() == before {
-		return fmt.Errorf("%s has no license file in %s", module, source)
+		return fmt.Errorf("%s has no license file", module)
 	}
 	return nil
 }

@@ -3,10 +3,13 @@
 /** @type {Map<string, string>} */
 const unsaved = new Map();
 
+/** Servers under different paths of one site each have their own token and settings. @param {string} name */
+const keyOf = (name) => `huedex.${name}${location.pathname === "/" ? "" : location.pathname}`;
+
 /** @param {string} name */
 export function recall(name) {
   try {
-    return unsaved.get(name) ?? localStorage.getItem(`huedex.${name}`) ?? "";
+    return unsaved.get(name) ?? localStorage.getItem(keyOf(name)) ?? "";
   } catch {
     return "";
   }
@@ -18,7 +21,7 @@ export function recall(name) {
  */
 export function remember(name, value) {
   try {
-    localStorage.setItem(`huedex.${name}`, value);
+    localStorage.setItem(keyOf(name), value);
   } catch {
     unsaved.set(name, value);
   }
