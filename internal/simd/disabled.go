@@ -4,6 +4,3 @@ package simd
 
 // Enabled is false: this build has no assembly.
 const Enabled = false
-
-// Prefetch does nothing in this build.
-func Prefetch([]byte) {}

@@ -11,8 +11,3 @@ import (
 // Enabled reports whether the processor has NEON, or AVX2 and the extensions that came with it.
 var Enabled = runtime.GOARCH == "arm64" ||
 	cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
-
-// Prefetch starts to bring data into the cache.
-//
-//go:noescape
-func Prefetch(data []byte)

@@ -7,7 +7,7 @@ import (
 	"github.com/lucasb-eyer/go-colorful"
 
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/internal/quantize"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -48,7 +48,7 @@ var directions = sync.OnceValue(func() *[hueSteps + 1][2]int32 {
 })
 
 // convert writes each pixel's color as a point.
-func convert(points []kernel.Point, p *picture.Picture) {
+func convert(points []quantize.Point, p *picture.Picture) {
 	planes, table := p.HSV(), directions()
 	hues, saturations, values := planes.H[:len(points)], planes.S[:len(points)], planes.V[:len(points)]
 	for i := range points {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method/internal/layout"
 	"github.com/huedex/huedex/method/internal/quantize"
 	"github.com/huedex/huedex/picture"
@@ -37,9 +36,9 @@ func (m *dsch) segment(p *picture.Picture, entries []entry) ([]entry, *quantize.
 	convert(w.points, p)
 	w.reset(p)
 
-	var buffer [quantize.MaxColors]kernel.Point
+	var buffer [quantize.MaxColors]quantize.Point
 	centers := competitiveLearning(buffer[:0], m.k, meanOf(w.points, p.A), w.draw)
-	kernel.NearestCenters(w.labels, w.points, centers)
+	quantize.NearestCenters(w.labels, w.points, centers)
 
 	var median *quantize.Distances
 	if m.median {
@@ -56,7 +55,7 @@ func (m *dsch) segment(p *picture.Picture, entries []entry) ([]entry, *quantize.
 }
 
 // meanOf is the mean of the points, weighted by alpha unless that is nil.
-func meanOf(points []kernel.Point, alpha []uint8) kernel.Point {
+func meanOf(points []quantize.Point, alpha []uint8) quantize.Point {
 	var x, y, v, total int64
 	for i := range points {
 		weight := int64(1)
@@ -65,5 +64,5 @@ func meanOf(points []kernel.Point, alpha []uint8) kernel.Point {
 		}
 		x, y, v, total = x+weight*int64(points[i][0]), y+weight*int64(points[i][1]), v+weight*int64(points[i][2]), total+weight
 	}
-	return kernel.Point{int16(x / total), int16(y / total), int16(v / total)}
+	return quantize.Point{int16(x / total), int16(y / total), int16(v / total)}
 }

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method/internal/quantize"
 	"github.com/huedex/huedex/picture"
 )
@@ -26,7 +25,7 @@ type unit struct{ x, y, v, wins int }
 // competitiveLearning is the clustering of Uchiyama and Arbib. One unit starts at
 // the mean. The unit nearest to each drawn pixel moves toward it, and after θ
 // wins it is cloned, until there are k.
-func competitiveLearning(centers []kernel.Point, k int, mean kernel.Point, draw func() *kernel.Point) []kernel.Point {
+func competitiveLearning(centers []quantize.Point, k int, mean quantize.Point, draw func() *quantize.Point) []quantize.Point {
 	theta := int(8 * math.Sqrt(float64(k)))
 	units := make([]unit, 1, quantize.MaxColors)
 	units[0] = unitAt(&mean)
@@ -47,12 +46,12 @@ func competitiveLearning(centers []kernel.Point, k int, mean kernel.Point, draw 
 	}
 	for _, u := range units {
 		const half = 1 << (fraction - 1)
-		centers = append(centers, kernel.Point{int16((u.x + half) >> fraction), int16((u.y + half) >> fraction), int16((u.v + half) >> fraction)})
+		centers = append(centers, quantize.Point{int16((u.x + half) >> fraction), int16((u.y + half) >> fraction), int16((u.v + half) >> fraction)})
 	}
 	return centers
 }
 
-func unitAt(p *kernel.Point) unit {
+func unitAt(p *quantize.Point) unit {
 	return unit{x: int(p[0]) << fraction, y: int(p[1]) << fraction, v: int(p[2]) << fraction}
 }
 
@@ -72,7 +71,7 @@ func nearest(units []unit, pixel unit) int {
 // time. It follows Roberts's R2 sequence, which covers the picture far more evenly
 // than random draws do, and visits the same places in a copy of another size.
 type sampler struct {
-	points        []kernel.Point
+	points        []quantize.Point
 	width, height uint64
 	// cumulative is the running total of alpha. It is empty for an opaque picture.
 	cumulative []uint64
@@ -90,7 +89,7 @@ func (s *sampler) reset(p *picture.Picture) {
 	}
 }
 
-func (s *sampler) draw() *kernel.Point {
+func (s *sampler) draw() *quantize.Point {
 	// The steps are 1/ρ and 1/ρ², where ρ³ = ρ + 1.
 	s.x, s.y = s.x+3242174889, s.y+2447445414
 	i := uint64(s.y)*s.height>>32*s.width + uint64(s.x)*s.width>>32

@@ -4,23 +4,23 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/internal/layout"
 	"github.com/huedex/huedex/method/internal/quantize"
+	"github.com/huedex/huedex/method/internal/signature"
 )
 
 // The scan bounds the similarity of 32 pictures at a time, in bytes.
 //
 // An entry's similarity is (1−S)(1−C), with S the spatial loss and C the loss in
 // color. That is at most (1 − T/2)² = 1 − (T − T²/4) for T = S + C, and nearly equal
-// to it for a good match. So kernel.LeastLosses finds each entry's least T from
-// below, and kernel.LossesWithin averages T − T²/4. About one row in a hundred
+// to it for a good match. So signature.LeastLosses finds each entry's least T from
+// below, and signature.LossesWithin averages T − T²/4. About one row in a hundred
 // passes, and goes on to a screen.
 //
-// The accelerator is a block for every 32 rows, of k times kernel.EntryBytes.
+// The accelerator is a block for every 32 rows, of k times signature.EntryBytes.
 const (
-	lanes = kernel.SignatureLanes
+	lanes = signature.Lanes
 	// lossScale is the kernel's loss for a T of 1. A third of T is 1 − place and
 	// another 1 − spread, and the kernel halves their losses.
 	lossScale = 3 * layout.LossScale / 2
@@ -32,33 +32,33 @@ const (
 	roundingLoss = 7.5
 )
 
-func features(e *entry) [kernel.EntryFeatures]byte {
+func features(e *entry) [signature.EntryFeatures]byte {
 	x, y, spread := e.Features()
 	return [...]byte{
-		kernel.ColorX:      layout.Feature(xyScale * e.color.x),
-		kernel.ColorY:      layout.Feature(xyScale * e.color.y),
-		kernel.ColorZ:      layout.Feature(127 - vScale*e.color.v),
-		kernel.EntryShare:  layout.Feature(127 + shareScale*math.Log(e.Share)),
-		kernel.PlaceX:      x,
-		kernel.PlaceY:      y,
-		kernel.EntrySpread: spread,
+		signature.ColorX:      layout.Feature(xyScale * e.color.x),
+		signature.ColorY:      layout.Feature(xyScale * e.color.y),
+		signature.ColorZ:      layout.Feature(127 - vScale*e.color.v),
+		signature.EntryShare:  layout.Feature(127 + shareScale*math.Log(e.Share)),
+		signature.PlaceX:      x,
+		signature.PlaceY:      y,
+		signature.EntrySpread: spread,
 	}
 }
 
 func putEntries(block []byte, lane int, entries []entry) {
 	for u := range entries {
 		for f, feature := range features(&entries[u]) {
-			block[u*kernel.EntryBytes+f*lanes+lane] = feature
+			block[u*signature.EntryBytes+f*lanes+lane] = feature
 		}
 	}
 }
 
 func (m *dsch) Accelerate(rows []byte) []byte {
-	width, blockSize := m.k*entrySize, m.k*kernel.EntryBytes
+	width, blockSize := m.k*entrySize, m.k*signature.EntryBytes
 	count := len(rows) / width
 	blocks := make([]byte, (count+lanes-1)/lanes*blockSize)
 	for i := range blocks {
-		blocks[i] = kernel.NoEntry & 0xff
+		blocks[i] = signature.NoEntry & 0xff
 	}
 	var entries []entry
 	for row := range count {
@@ -83,7 +83,7 @@ func newBound(entries []entry, weights []float64, k int) bound {
 		}
 		return fractions
 	}
-	b := bound{make([]byte, len(entries)*kernel.EntryBytes), fixed(weights), fixed(equalWeights(k))}
+	b := bound{make([]byte, len(entries)*signature.EntryBytes), fixed(weights), fixed(equalWeights(k))}
 	for lane := range lanes {
 		putEntries(b.query, lane, entries)
 	}
@@ -92,8 +92,8 @@ func newBound(entries []entry, weights []float64, k int) bound {
 
 func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	b := &s.bound
-	forward, backward := make([]kernel.Losses, len(b.forward)), make([]kernel.Losses, len(b.backward))
-	blockSize, screen := len(backward)*kernel.EntryBytes, s.newScreen(segment, collector)
+	forward, backward := make([]signature.Losses, len(b.forward)), make([]signature.Losses, len(b.backward))
+	blockSize, screen := len(backward)*signature.EntryBytes, s.newScreen(segment, collector)
 	for first := 0; first < segment.Count; first += lanes {
 		allowed := ^uint32(0) >> max(0, first+lanes-segment.Count)
 		if segment.Allowed != nil {
@@ -105,12 +105,12 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 		// The entries that pad a short signature get the mean loss that is allowed,
 		// which lets the others average as much.
 		loss := (1-collector.Floor())*lossScale + roundingLoss
-		kernel.LeastLosses(forward, backward, b.query, segment.Accelerator.Slice(first/lanes*blockSize, blockSize), uint8(min(loss, 255)))
+		signature.LeastLosses(forward, backward, b.query, segment.Accelerator.Slice(first/lanes*blockSize, blockSize), uint8(min(loss, 255)))
 		// Each term of the mean may be rounded up by half a step.
 		limit := int16(min(128*loss+quantize.MaxColors, math.MaxInt16))
-		reaching := kernel.LossesWithin(forward, b.forward, limit)
+		reaching := signature.LossesWithin(forward, b.forward, limit)
 		if s.symmetric {
-			reaching |= kernel.LossesWithin(backward, b.backward, limit)
+			reaching |= signature.LossesWithin(backward, b.backward, limit)
 		}
 		for reaching &= allowed; reaching != 0; reaching &= reaching - 1 {
 			screen.add(first + bits.TrailingZeros32(reaching))

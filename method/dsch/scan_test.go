@@ -4,16 +4,16 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/internal/layout"
+	"github.com/huedex/huedex/method/internal/signature"
 	"github.com/huedex/huedex/method/methodtest"
 )
 
 // Rounding does its worst to entries that are all but equal.
 func TestTheKernelsLossIsABound(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	query, block := make([]byte, kernel.EntryBytes), make([]byte, kernel.EntryBytes)
+	query, block := make([]byte, signature.EntryBytes), make([]byte, signature.EntryBytes)
 	for trial := range 6000 {
 		var allowed [lanes]float64
 		for lane := range lanes {
@@ -31,8 +31,8 @@ func TestTheKernelsLossIsABound(t *testing.T) {
 			chromatic := simHSV(&k.color, &u.color)
 			allowed[lane] = lossScale*(2-chromatic-entrySimilarity(&k, &u)/chromatic) + roundingLoss
 		}
-		var losses [2]kernel.Losses
-		kernel.LeastLosses(losses[:1], losses[1:], query, block, 0)
+		var losses [2]signature.Losses
+		signature.LeastLosses(losses[:1], losses[1:], query, block, 0)
 		for lane, loss := range losses[0] {
 			if float64(loss) > allowed[lane] {
 				t.Fatalf("trial %d: a loss of %d, where at most %.1f is right", trial, loss, allowed[lane])

@@ -3,8 +3,9 @@ package dsch
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/signature"
 )
 
 // screenError is well above what single precision can lose of a similarity.
@@ -16,42 +17,42 @@ type screen struct {
 	*scorer
 	segment   method.Segment
 	collector method.Collector
-	query     []kernel.EntryGroup
+	query     []signature.EntryGroup
 	// A row waits for the next one to be added, while its descriptor is fetched.
 	waiting    int
 	descriptor []byte
 
-	forward [][kernel.MatchLanes]float32
+	forward [][signature.MatchLanes]float32
 	decoded []entry
-	scaled  []kernel.Entry
+	scaled  []signature.Entry
 }
 
-func scaled(e *entry) kernel.Entry {
+func scaled(e *entry) signature.Entry {
 	// A spread of next to nothing gives the ratio of 1 that two of 0 have.
 	const color, place, tiny = 0.4472135955, 1 / math.Sqrt2, 1e-20
-	return kernel.Entry{
-		kernel.ColorX: float32(color * e.color.x), kernel.ColorY: float32(color * e.color.y), kernel.ColorZ: float32(color * e.color.v),
-		kernel.PlaceX: float32(place * e.X), kernel.PlaceY: float32(place * e.Y),
-		kernel.EntryShare: float32(e.Share), kernel.EntrySpread: float32(e.Spread + tiny),
+	return signature.Entry{
+		signature.ColorX: float32(color * e.color.x), signature.ColorY: float32(color * e.color.y), signature.ColorZ: float32(color * e.color.v),
+		signature.PlaceX: float32(place * e.X), signature.PlaceY: float32(place * e.Y),
+		signature.EntryShare: float32(e.Share), signature.EntrySpread: float32(e.Spread + tiny),
 	}
 }
 
 func (s *scorer) newScreen(segment method.Segment, collector method.Collector) *screen {
-	groups := (len(s.entries) + kernel.MatchLanes - 1) / kernel.MatchLanes
-	query := make([]kernel.EntryGroup, groups)
+	groups := (len(s.entries) + signature.MatchLanes - 1) / signature.MatchLanes
+	query := make([]signature.EntryGroup, groups)
 	// Spare lanes repeat entries, which changes no best match.
-	for i := range groups * kernel.MatchLanes {
+	for i := range groups * signature.MatchLanes {
 		for f, value := range scaled(&s.entries[i%len(s.entries)]) {
-			query[i/kernel.MatchLanes][f][i%kernel.MatchLanes] = value
+			query[i/signature.MatchLanes][f][i%signature.MatchLanes] = value
 		}
 	}
-	return &screen{scorer: s, segment: segment, collector: collector, query: query, forward: make([][kernel.MatchLanes]float32, groups)}
+	return &screen{scorer: s, segment: segment, collector: collector, query: query, forward: make([][signature.MatchLanes]float32, groups)}
 }
 
 func (s *screen) add(row int) {
 	width := s.segment.Rows.Len() / s.segment.Count
 	descriptor := s.segment.Rows.Slice(row*width, width)
-	kernel.Prefetch(descriptor)
+	simd.Prefetch(descriptor)
 	s.flush()
 	s.waiting, s.descriptor = row, descriptor
 }
@@ -70,9 +71,9 @@ func (s *screen) estimate(descriptor []byte) float64 {
 	for u := range s.decoded {
 		s.scaled = append(s.scaled, scaled(&s.decoded[u]))
 	}
-	backward, forward := float64(kernel.BestMatches(s.forward, s.query, s.scaled))/float64(len(s.scaled)), 0.0
+	backward, forward := float64(signature.BestMatches(s.forward, s.query, s.scaled))/float64(len(s.scaled)), 0.0
 	for k, weight := range s.weights {
-		forward += weight * float64(s.forward[k/kernel.MatchLanes][k%kernel.MatchLanes])
+		forward += weight * float64(s.forward[k/signature.MatchLanes][k%signature.MatchLanes])
 	}
 	if s.symmetric {
 		return max(forward, backward) / 3

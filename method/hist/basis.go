@@ -3,9 +3,9 @@ package hist
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/histogram"
+	"github.com/huedex/huedex/method/internal/matrix"
 	"github.com/huedex/huedex/method/internal/vector"
 )
 
@@ -37,7 +37,7 @@ func newBasis(f *form) *basis {
 			p.directions = append(p.directions, int16(math.Round(part*wordsPerUnit)))
 		}
 	}
-	p.directions = append(p.directions, make([]int16, kernel.WindowStep)...)
+	p.directions = append(p.directions, make([]int16, matrix.WindowStep)...)
 	return p
 }
 

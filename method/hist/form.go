@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method/internal/histogram"
+	"github.com/huedex/huedex/method/internal/matrix"
 	"github.com/huedex/huedex/method/internal/vector"
 )
 
@@ -32,7 +32,7 @@ func newForm(b histogram.Bins) *form {
 	f.basis = sync.OnceValue(func() *basis { return newBasis(f) })
 	plane, centers := b.S*b.V, binCenters(b)
 	length := 2*b.Len() - plane
-	f.high, f.low = make([]int16, plane*length+kernel.WindowStep), make([]int16, plane*length+kernel.WindowStep)
+	f.high, f.low = make([]int16, plane*length+matrix.WindowStep), make([]int16, plane*length+matrix.WindowStep)
 	for i := range plane * length {
 		entry := int32(math.Round(alike * similarity(centers[i/length], centers[(i%length+plane)%b.Len()])))
 		f.high[i], f.low[i] = int16(entry>>partBits), int16(entry&(1<<partBits-1))
@@ -64,7 +64,7 @@ type shares struct {
 
 func (x *shares) read(descriptor []byte) {
 	n := len(descriptor) / vector.WordSize
-	x.words = append(x.words[:0], make([]int16, n+-n&(kernel.WindowStep-1))...)
+	x.words = append(x.words[:0], make([]int16, n+-n&(matrix.WindowStep-1))...)
 	vector.ReadWords(x.words[:n], descriptor)
 	x.largest = slices.IndexFunc(x.words, func(word int16) bool { return word < 0 })
 }
@@ -72,7 +72,7 @@ func (x *shares) read(descriptor []byte) {
 // dot returns the products with windows on a table, valid until the next call.
 func (x *shares) dot(table []int16, starts []uint32) []int32 {
 	x.products = append(x.products[:0], make([]int32, len(starts))...)
-	kernel.DotWindows(x.products, table, starts, x.words)
+	matrix.DotWindows(x.products, table, starts, x.words)
 	if x.largest >= 0 {
 		for i, start := range starts {
 			x.products[i] += int32(table[int(start)+x.largest]) << 16

@@ -3,9 +3,9 @@ package look
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/internal/boxtree"
+	"github.com/huedex/huedex/method/internal/matrix"
 )
 
 type scorer struct {
@@ -34,7 +34,7 @@ const farthest = 4.25 * unit * unit
 // Score is (1 − d²/farthest)⁴, of the Euclidean distance. That is close to a
 // Gaussian, so multiplying by another score adds a cost to d².
 func (s *scorer) Score(descriptor []byte) method.Score {
-	near := max(0, 1-float64(kernel.SquaredDistance(s.center[:], descriptor))/farthest)
+	near := max(0, 1-float64(matrix.SquaredDistance(s.center[:], descriptor))/farthest)
 	return method.Score{Value: (near * near) * (near * near)}
 }
 

@@ -5,8 +5,9 @@ import (
 	"math/bits"
 	"sync"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/signature"
 )
 
 // The accelerator has planes of one byte a row, padded to whole blocks of lanes.
@@ -15,7 +16,7 @@ import (
 // and sums an upper bound of each row's similarity.
 const (
 	placedPlanes = 4
-	lanes        = kernel.SignatureLanes
+	lanes        = signature.Lanes
 	// wholeShare is the kernels' number for a share of 1.
 	wholeShare = 255.0 * 255 / 2
 	// chunkRows keeps the sums in the cache while plane after plane is added.
@@ -105,15 +106,15 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 		}
 		for _, t := range s.bound.terms {
 			if label := t.colors.first(); t.placed {
-				planes := kernel.Placed{Roots: plane(label, 0), X: plane(label, 1), Y: plane(label, 2), Spread: plane(label, 3)}
-				kernel.AddPlacedOverlaps(sums, planes, t.share, t.weight, t.x, t.y, t.spread)
+				planes := signature.Placed{Roots: plane(label, 0), X: plane(label, 1), Y: plane(label, 2), Spread: plane(label, 3)}
+				signature.AddPlacedOverlaps(sums, planes, t.share, t.weight, t.x, t.y, t.spread)
 				continue
 			}
 			roots = roots[:0]
 			for colors := t.colors; colors != 0; colors = colors.rest() {
 				roots = append(roots, plane(colors.first(), 0))
 			}
-			kernel.AddOverlaps(sums, roots, t.share, t.weight)
+			signature.AddOverlaps(sums, roots, t.share, t.weight)
 		}
 		s.offer(sums, first, segment, collector)
 	}
@@ -128,10 +129,10 @@ func (s *scorer) offer(sums []int16, first int, segment method.Segment, collecto
 	for at := 0; at < len(sums); {
 		threshold := least()
 		for at < len(sums) && len(waiting) < lanes/2 {
-			at += kernel.FirstAtLeast(sums[at:], threshold)
+			at += signature.FirstAtLeast(sums[at:], threshold)
 			for end := min(at+lanes, len(sums)); at < end; at++ {
 				if row := first + at; sums[at] >= threshold && row < segment.Count && segment.Allowed.Has(row) {
-					kernel.Prefetch(segment.Rows.Slice(row*width, width))
+					simd.Prefetch(segment.Rows.Slice(row*width, width))
 					waiting = append(waiting, row)
 				}
 			}

@@ -24,8 +24,6 @@ package boxtree
 
 import (
 	"encoding/binary"
-
-	"github.com/huedex/huedex/internal/kernel"
 )
 
 // Version changes with the layout. It belongs in a column's AcceleratorVersion.
@@ -33,7 +31,7 @@ const Version = 2
 
 const (
 	cells    = 16
-	leafRows = kernel.Lanes
+	leafRows = Lanes
 	// boxAxes is the most axes that a box spans.
 	boxAxes = 32
 	// wideAxes is the most axes that the leaves of a wide tree are split by.
@@ -71,7 +69,7 @@ type level struct {
 }
 
 func newLevel(offset, items, columns int) level {
-	lines := ceilDiv(ceilDiv(items, kernel.Lanes)*kernel.BlockSize, cacheLine)
+	lines := ceilDiv(ceilDiv(items, Lanes)*BlockSize, cacheLine)
 	// Columns a power of two apart would evict each other from the cache.
 	return level{offset, (lines | 1) * cacheLine, items, columns}
 }

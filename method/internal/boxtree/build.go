@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/internal/simd"
 )
 
 // Vectors are a segment's rows as points. A step should matter about as much on
@@ -61,7 +61,7 @@ func Build(v Vectors) []byte {
 // quantize returns each row's cells, two to a byte, and its values on the leading axes.
 func quantize(v Vectors, axes []axis, width int) ([]byte, points) {
 	const groupAxes = 32
-	groups := make([]kernel.CellGroup, ceilDiv(len(axes), groupAxes))
+	groups := make([]CellGroup, ceilDiv(len(axes), groupAxes))
 	// A place is where the kernel wants an axis's value.
 	type place struct {
 		index int
@@ -87,7 +87,7 @@ func quantize(v Vectors, axes []axis, width int) ([]byte, points) {
 		for _, p := range places {
 			*p.value = vector[p.index]
 		}
-		kernel.PackCells(codes[row*width:], groups)
+		packCells(codes[row*width:][:16*len(groups)], groups)
 		leading.set(row, vector)
 	}
 	return codes, leading
@@ -100,34 +100,34 @@ func (l level) putRows(tree []byte, leaf int, rows []uint32, codes []byte) {
 	for lane := range members {
 		// A short leaf repeats its rows, which leaves its box as it is.
 		members[lane] = codes[int(rows[lane%len(rows)])*width:][:width]
-		kernel.Prefetch(members[lane])
+		simd.Prefetch(members[lane])
 	}
-	var spare [kernel.BlockSize]byte
+	var spare [BlockSize]byte
 	for i := range width {
 		even, odd := l.codes(tree, 2*i, leaf), &spare
 		if 2*i+1 < l.columns {
 			odd = l.codes(tree, 2*i+1, leaf)
 		}
 		for lane := range even {
-			first, second := members[lane][i], members[kernel.BlockSize+lane][i]
+			first, second := members[lane][i], members[BlockSize+lane][i]
 			even[lane], odd[lane] = first&15|second<<4, first>>4|second&0xf0
 		}
 	}
 }
 
 func (l layout) putBox(tree []byte, leaf int) {
-	block, lane := leaf/kernel.Lanes, leaf%kernel.Lanes
+	block, lane := leaf/Lanes, leaf%Lanes
 	for axis := range l.boxes.columns / 2 {
 		var seen uint16
 		for _, code := range l.rows[0].codes(tree, axis, leaf) {
 			seen |= 1<<(code&15) | 1<<(code>>4)
 		}
 		for side, cell := range [2]int{bits.TrailingZeros16(seen), bits.Len16(seen) - 1} {
-			l.boxes.codes(tree, 2*axis+side, block)[lane%kernel.BlockSize] |= byte(cell) << (lane / kernel.BlockSize * 4)
+			l.boxes.codes(tree, 2*axis+side, block)[lane%BlockSize] |= byte(cell) << (lane / BlockSize * 4)
 		}
 	}
 }
 
-func (l level) codes(tree []byte, column, block int) *[kernel.BlockSize]byte {
-	return (*[kernel.BlockSize]byte)(tree[l.offset+column*l.stride+block*kernel.BlockSize:])
+func (l level) codes(tree []byte, column, block int) *[BlockSize]byte {
+	return (*[BlockSize]byte)(tree[l.offset+column*l.stride+block*BlockSize:])
 }

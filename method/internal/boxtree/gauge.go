@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
 )
 
@@ -20,7 +19,7 @@ type gauge struct {
 	// scale is the number of steps in a total of 1.
 	scale float64
 	// stages are filled as blocks reach them, so that other columns are never read.
-	stages []kernel.Lookups
+	stages []Lookups
 }
 
 // reset makes room for a table for each of a level's columns.
@@ -58,14 +57,14 @@ func (g *gauge) rank(most int) {
 	g.order = g.order[:min(most, len(g.order))]
 }
 
-func (g *gauge) stage(n int) *kernel.Lookups {
+func (g *gauge) stage(n int) *Lookups {
 	if n == len(g.stages) {
-		g.stages = append(g.stages, kernel.Lookups{})
-		for _, key := range g.order[n*kernel.MaxColumns : min((n+1)*kernel.MaxColumns, len(g.order))] {
+		g.stages = append(g.stages, Lookups{})
+		for _, key := range g.order[n*MaxColumns : min((n+1)*MaxColumns, len(g.order))] {
 			var entries [cells]uint16
 			index := int(uint16(key))
 			for cell, term := range &g.tables[index] {
-				entries[cell] = steps(term*g.scale, kernel.MaxEntry)
+				entries[cell] = steps(term*g.scale, MaxEntry)
 			}
 			g.stages[n].Append(g.tree.Slice(g.offset+index*g.stride, g.stride), &entries)
 		}
@@ -87,12 +86,12 @@ func steps(value float64, most uint16) uint16 {
 }
 
 // bound takes the live blocks through the stages, and returns those that still have an item within reach.
-func (g *gauge) bound(blocks []kernel.Block, live []uint32, reach float64) []uint32 {
+func (g *gauge) bound(blocks []Block, live []uint32, reach float64) []uint32 {
 	for _, i := range live {
 		clear(blocks[i].Totals[:])
 	}
 	limit := g.limit(reach)
-	for n := 0; n*kernel.MaxColumns < len(g.order) && len(live) > 0; n++ {
+	for n := 0; n*MaxColumns < len(g.order) && len(live) > 0; n++ {
 		if g.largest {
 			live = g.stage(n).Max(blocks, live, limit)
 		} else {
@@ -104,7 +103,7 @@ func (g *gauge) bound(blocks []kernel.Block, live []uint32, reach float64) []uin
 
 // batch is blocks that go through the stages together.
 type batch struct {
-	blocks []kernel.Block
+	blocks []Block
 	// all numbers them, until a stage shortens it.
 	all []uint32
 }
@@ -113,7 +112,7 @@ type batch struct {
 func (b *batch) add(l *level, index int) {
 	n := len(b.blocks)
 	b.blocks, b.all = slices.Grow(b.blocks, 1)[:n+1], append(b.all, uint32(n))
-	b.blocks[n].Index, b.blocks[n].Within = uint32(index), math.MaxUint64>>max(0, (index+1)*kernel.Lanes-l.items)
+	b.blocks[n].Index, b.blocks[n].Within = uint32(index), math.MaxUint64>>max(0, (index+1)*Lanes-l.items)
 }
 
 // within counts the items of the live blocks that are within reach.

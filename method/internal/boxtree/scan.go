@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method"
 )
 
@@ -22,7 +22,7 @@ const (
 	// rowsAhead is how many rows are fetched before they are offered.
 	rowsAhead = 8
 	// boxColumns is the most columns that boxes are bounded by.
-	boxColumns = 2 * kernel.MaxColumns
+	boxColumns = 2 * MaxColumns
 )
 
 // Scan does the work of [method.Scorer.Scan] for a segment whose accelerator is a tree.
@@ -129,7 +129,7 @@ func (s *scan) scale() float64 {
 // nearBoxes returns the blocks of boxes that have one within reach.
 func (s *scan) nearBoxes() []uint32 {
 	s.allBoxes.empty()
-	for index := range ceilDiv(s.boxes.items, kernel.Lanes) {
+	for index := range ceilDiv(s.boxes.items, Lanes) {
 		s.allBoxes.add(&s.boxes.level, index)
 	}
 	return s.boxes.bound(s.allBoxes.blocks, s.allBoxes.all, s.reach)
@@ -156,7 +156,7 @@ func (s *scan) visitRings(near []uint32) {
 		for _, i := range near {
 			boxes := s.allBoxes.blocks[i : i+1]
 			for inside := takeWithin(boxes, uint16(min(ring, int(s.boxes.limit(s.reach))))); inside != 0; inside &= inside - 1 {
-				if s.pending.add(&s.rows[0].level, int(i)*kernel.Lanes+bits.TrailingZeros64(inside)); len(s.pending.all) == s.batchSize {
+				if s.pending.add(&s.rows[0].level, int(i)*Lanes+bits.TrailingZeros64(inside)); len(s.pending.all) == s.batchSize {
 					s.visitPending()
 				}
 			}
@@ -168,7 +168,7 @@ func (s *scan) visitRings(near []uint32) {
 }
 
 // takeWithin removes the items whose totals are at most limit from a lone block, and returns them.
-func takeWithin(block []kernel.Block, limit uint16) uint64 {
+func takeWithin(block []Block, limit uint16) uint64 {
 	before := block[0].Within
 	nothing.Max(block, []uint32{0}, limit)
 	taken := block[0].Within
@@ -177,7 +177,7 @@ func takeWithin(block []kernel.Block, limit uint16) uint64 {
 }
 
 // nothing has no columns, so it just compares totals with a limit.
-var nothing kernel.Lookups
+var nothing Lookups
 
 // visitPending offers the pending leaves' rows that are within reach.
 func (s *scan) visitPending() {
@@ -203,13 +203,13 @@ func (s *scan) visitPending() {
 
 // collect makes a candidate of each allowed row that is within reach.
 func (s *scan) collect(leaves []uint32) {
-	numbers := func(leaf *kernel.Block) []byte {
+	numbers := func(leaf *Block) []byte {
 		first := int(leaf.Index) * leafRows
 		return s.segment.Accelerator.Slice(s.numbers+first*numberSize, min(leafRows, s.segment.Count-first)*numberSize)
 	}
 	for _, i := range leaves {
 		leaf := &s.pending.blocks[i]
-		kernel.Prefetch(numbers(leaf)[bits.TrailingZeros64(leaf.Within)*numberSize : bits.Len64(leaf.Within)*numberSize])
+		simd.Prefetch(numbers(leaf)[bits.TrailingZeros64(leaf.Within)*numberSize : bits.Len64(leaf.Within)*numberSize])
 	}
 	s.candidates = s.candidates[:0]
 	for _, i := range leaves {
@@ -231,7 +231,7 @@ func (s *scan) offer(g *gauge) {
 		limit := g.limit(s.reach)
 		for ; fetched < min(i+rowsAhead, len(s.candidates)); fetched++ {
 			if next := s.candidates[fetched]; next.total <= limit {
-				kernel.Prefetch(s.segment.Rows.Slice(int(next.row)*width, width))
+				simd.Prefetch(s.segment.Rows.Slice(int(next.row)*width, width))
 			}
 		}
 		if c.total <= limit {

@@ -3,7 +3,7 @@ package boxtree
 import (
 	"slices"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/internal/matrix"
 )
 
 // points are the rows on the leading axes, halved so that they are positive as int16.
@@ -15,7 +15,7 @@ type points struct {
 }
 
 func newPoints(count int, axes []axis) points {
-	stride := ceilDiv(len(axes), kernel.WindowStep) * kernel.WindowStep
+	stride := ceilDiv(len(axes), matrix.WindowStep) * matrix.WindowStep
 	return points{axes, stride, make([]int16, count*stride)}
 }
 
@@ -66,7 +66,7 @@ func (s *splitter) split(starts []uint32) {
 		return
 	}
 	direction, heights, keys := s.principalDirection(starts), s.heights[:len(starts)], s.keys[:len(starts)]
-	kernel.DotWindows(heights, s.values, starts, direction[:s.stride])
+	matrix.DotWindows(heights, s.values, starts, direction[:s.stride])
 	lowest := slices.Min(heights)
 	scale := (255 << 32) / (int64(slices.Max(heights)) - int64(lowest) + 1)
 	for i, height := range heights {
@@ -92,7 +92,7 @@ func (s *splitter) principalDirection(starts []uint32) (direction [wideAxes]int1
 	heights[0] = length
 	for round := range 1 + rounds {
 		if round > 0 {
-			kernel.DotWindows(heights, s.values, sample, direction[:s.stride])
+			matrix.DotWindows(heights, s.values, sample, direction[:s.stride])
 		}
 		var total int64
 		for _, height := range heights {

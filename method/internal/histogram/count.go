@@ -3,7 +3,6 @@ package histogram
 import (
 	"slices"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method/internal/vector"
 	"github.com/huedex/huedex/picture"
 )
@@ -53,11 +52,12 @@ func (b Bins) merge(fine []int64) []int64 {
 func (b Bins) count(p *picture.Picture) []int64 {
 	// Neighbors mostly share a bin, and would each wait for the last one's sum.
 	const ways = 4
-	hsv, partial := p.HSV(), make([][ways]int64, b.Len())
+	hsv, grid := p.HSV(), b.grid()
+	partial := make([][ways]int64, b.Len())
 	var buffer [1024]uint16
 	for start := 0; start < p.Pixels(); start += len(buffer) {
 		bins := buffer[:min(len(buffer), p.Pixels()-start)]
-		kernel.HSVBins(bins, hsv.H[start:], hsv.S[start:], hsv.V[start:], b.H, b.S, b.V)
+		findBins(bins, hsv.H[start:], hsv.S[start:], hsv.V[start:], &grid)
 		i := 0
 		for ; p.A == nil && i+ways <= len(bins); i += ways {
 			four := (*[ways]uint16)(bins[i : i+ways])
@@ -79,4 +79,33 @@ func (b Bins) count(p *picture.Picture) []int64 {
 		counts[index] = parts[0] + parts[1] + parts[2] + parts[3]
 	}
 	return counts
+}
+
+// maxAxisBins is the most bins on one axis for which findBins is exact.
+const maxAxisBins = 360
+
+// binning is how one channel adds to a bin's number.
+type binning struct {
+	scale, nudge float32
+	last, stride int32
+}
+
+func (b Bins) grid() [3]binning {
+	// This is more than float32 can be off, in bins, and less than the 1/1530
+	// by which an 8-bit color that is not on an edge misses it.
+	const nudge = 1.0 / 4096
+	return [3]binning{
+		{float32(b.H) / 2, nudge, int32(b.H - 1), int32(b.S * b.V)},
+		{float32(b.S), nudge, int32(b.S - 1), int32(b.V)},
+		{float32(b.V), nudge, int32(b.V - 1), 1},
+	}
+}
+
+func (b *binning) of(x float32) int32 { return min(int32(x*b.scale+b.nudge), b.last) * b.stride }
+
+// findBinsPlain gives each pixel its bin. A color on an edge belongs to the upper one.
+func findBinsPlain(bins []uint16, h, s, v []float32, grid *[3]binning) {
+	for i := range bins {
+		bins[i] = uint16(grid[0].of(h[i]) + grid[1].of(s[i]) + grid[2].of(v[i]))
+	}
 }

@@ -1,10 +1,10 @@
 package histogram
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/vector"
@@ -27,7 +27,7 @@ type Distance struct {
 
 // NewDistance rounds a target, whose center is in words.
 func NewDistance(target vector.Target, metric boxtree.Metric, scale vector.Scale) *Distance {
-	n, unit := len(target.Center), kernel.MaxNormWeight/slices.Max(target.Weights)
+	n, unit := len(target.Center), maxWeight/slices.Max(target.Weights)
 	d := &Distance{metric: metric, scale: scale, center: make([]uint16, n), weights: make([]uint16, n), divisor: unit * Whole}
 	for i := range n {
 		d.center[i], d.weights[i] = vector.NearestWord(target.Center[i]), vector.NearestWord(target.Weights[i]*unit)
@@ -37,14 +37,14 @@ func NewDistance(target vector.Target, metric boxtree.Metric, scale vector.Scale
 
 // Score is the paper's d_L1, d_L2 or d_L∞.
 func (d *Distance) Score(descriptor []byte) method.Score {
-	norms := kernel.DifferenceNorms(descriptor, d.center, d.weights)
+	n := differenceNorms(descriptor, d.center, d.weights)
 	switch d.metric {
 	case boxtree.L1:
-		return d.scale.Score(float64(norms.Sum) / d.divisor)
+		return d.scale.Score(float64(n.sum) / d.divisor)
 	case boxtree.L2:
-		return d.scale.Score(math.Sqrt(float64(norms.Squares)) / d.divisor)
+		return d.scale.Score(math.Sqrt(float64(n.squares)) / d.divisor)
 	default:
-		return d.scale.Score(float64(norms.Largest) / d.divisor)
+		return d.scale.Score(float64(n.largest) / d.divisor)
 	}
 }
 
@@ -56,4 +56,30 @@ func (d *Distance) Query() boxtree.Query {
 		q.Center[i], q.Weights[i] = float64(d.center[i]), float64(d.weights[i])/d.divisor
 	}
 	return q
+}
+
+// maxWeight keeps the sums of the vector kernel within 32 bits.
+const maxWeight = 63
+
+// norms are a vector's sum of magnitudes, sum of squares, and largest magnitude.
+type norms struct{ sum, squares, largest uint64 }
+
+// differenceNorms returns the exact norms of weights × (values − center), where
+// values holds up to 8,192 little-endian 16-bit numbers.
+func differenceNorms(values []byte, center, weights []uint16) (n norms) {
+	whole := len(center) &^ 15
+	addNorms(&n, values[:2*whole], center[:whole], weights[:whole])
+	addNormsPlain(&n, values[2*whole:], center[whole:], weights[whole:])
+	return n
+}
+
+// addNormsPlain takes more values into the norms. Its vector form starts from zero.
+func addNormsPlain(n *norms, values []byte, center, weights []uint16) {
+	for i, c := range center {
+		value := binary.LittleEndian.Uint16(values[2*i:])
+		term := uint64(max(value, c)-min(value, c)) * uint64(weights[i])
+		n.sum += term
+		n.squares += term * term
+		n.largest = max(n.largest, term)
+	}
 }

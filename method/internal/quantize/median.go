@@ -3,7 +3,6 @@ package quantize
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/method"
 )
 
@@ -16,13 +15,13 @@ func MedianOption(choices ...string) method.Option {
 // Distances holds the Euclidean distances between the colors that stand for
 // labels. They are in fixed point, so that ties are the same on every machine.
 type Distances struct {
-	table kernel.LabelDistances
+	table distanceTable
 	count int
 }
 
 // Set measures the distances between colors, in steps of 1/7280 of the greatest.
-func (d *Distances) Set(colors []kernel.Point) {
-	distance := func(a, b kernel.Point) float64 {
+func (d *Distances) Set(colors []Point) {
+	distance := func(a, b Point) float64 {
 		x, y, z := int(a[0]-b[0]), int(a[1]-b[1]), int(a[2]-b[2])
 		return math.Sqrt(float64(x*x + y*y + z*z))
 	}
@@ -36,7 +35,7 @@ func (d *Distances) Set(colors []kernel.Point) {
 	for i, a := range colors {
 		for j, b := range colors[:i] {
 			// Rounding up keeps the triangle inequality, on which the kernel rests.
-			steps := uint16(max(math.Ceil(distance(a, b)/greatest*(kernel.MaxLabelDistance-1)), 1))
+			steps := uint16(max(math.Ceil(distance(a, b)/greatest*(maxDistance-1)), 1))
 			d.table[i][j], d.table[j][i] = steps, steps
 		}
 	}

@@ -2,8 +2,6 @@ package quantize
 
 import (
 	"bytes"
-
-	"github.com/huedex/huedex/internal/kernel"
 )
 
 // filter gives each pixel the vectorMedian of its window, repeating the pixels
@@ -15,7 +13,7 @@ func (s *Segmentation) filter(labels, alpha []uint8, d *Distances) []uint8 {
 	padded := s.pad(s.padded[:size], labels)
 	for y := range s.Height {
 		source := padded[y*stride:]
-		kernel.VectorMedians(s.row(s.filtered, y), source, source[stride:], source[2*stride:], &d.table, d.count)
+		vectorMedians(s.row(s.filtered, y), source, source[stride:], source[2*stride:], &d.table, d.count)
 	}
 	if alpha != nil {
 		s.refilterTranslucent(padded, s.pad(s.padded[size:], alpha), d)

@@ -4,7 +4,6 @@ import (
 	"sync"
 
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -84,7 +83,7 @@ func (pal *Palette) Segment(p *picture.Picture, median bool) *Segmentation {
 		return Segment(p, *pal.labels.Of(p), nil)
 	}
 	pal.measure.Do(func() {
-		points := make([]kernel.Point, pal.Size)
+		points := make([]Point, pal.Size)
 		for label := range points {
 			points[label] = point(pal.Color(label), 1)
 		}
@@ -94,8 +93,8 @@ func (pal *Palette) Segment(p *picture.Picture, median bool) *Segmentation {
 	return Segment(p, *pal.labels.Of(p), pal.distances)
 }
 
-func point(c colorspace.RGB, scale int16) kernel.Point {
-	return kernel.Point{scale * int16(c.R), scale * int16(c.G), scale * int16(c.B)}
+func point(c colorspace.RGB, scale int16) Point {
+	return Point{scale * int16(c.R), scale * int16(c.G), scale * int16(c.B)}
 }
 
 const cells = 16 * 16 * 16
@@ -104,15 +103,15 @@ func cell(r, g, b uint8) int { return int(r>>4)<<8 | int(g>>4)<<4 | int(b>>4) }
 
 // cellLabels holds the color nearest to each cell's center, which lies on a half level.
 var cellLabels = sync.OnceValue(func() *[cells]uint8 {
-	points := make([]kernel.Point, cells, cells+len(cubeColors))
+	points := make([]Point, cells, cells+len(cubeColors))
 	for i := range points {
-		points[i] = kernel.Point{int16(i>>8*32 + 15), int16(i>>4&15*32 + 15), int16(i&15*32 + 15)}
+		points[i] = Point{int16(i>>8*32 + 15), int16(i>>4&15*32 + 15), int16(i&15*32 + 15)}
 	}
 	for _, c := range cubeColors {
 		points = append(points, point(c, 2))
 	}
 	var labels [cells]uint8
-	kernel.NearestCenters(labels[:], points[:cells], points[cells:])
+	NearestCenters(labels[:], points[:cells], points[cells:])
 	return &labels
 })
 

@@ -6,15 +6,14 @@ import (
 	"testing"
 
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/picture"
 )
 
 // onALine puts label i at the i-th position on one axis.
 func onALine(positions ...int16) *Distances {
-	var points []kernel.Point
+	var points []Point
 	for _, x := range positions {
-		points = append(points, kernel.Point{x})
+		points = append(points, Point{x})
 	}
 	d := new(Distances)
 	d.Set(points)
@@ -61,9 +60,9 @@ func TestSegmentAgreesWithThePlainFilter(t *testing.T) {
 	for trial := range 300 {
 		p := picture.New(1+trial%150, 1+random.IntN(6), trial%4 == 0)
 		// Few places make ties, and some labels share a color.
-		points, labels := make([]kernel.Point, []int{2, 3, 11, 16, 17, 64}[random.IntN(6)]), make([]uint8, p.Pixels())
+		points, labels := make([]Point, []int{2, 3, 11, 16, 17, 64}[random.IntN(6)]), make([]uint8, p.Pixels())
 		for i := range points {
-			points[i] = kernel.Point{int16(random.IntN(3)*2048 - 2048), int16(random.IntN(3) * 700), int16(random.IntN(3) * 7)}
+			points[i] = Point{int16(random.IntN(3)*2048 - 2048), int16(random.IntN(3) * 700), int16(random.IntN(3) * 7)}
 		}
 		for i := range labels {
 			if labels[i] = uint8(random.IntN(len(points))); i > 0 && random.IntN(3) > 0 {

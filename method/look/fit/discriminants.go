@@ -41,7 +41,7 @@ func (s samples) class(row int) int { return s.classes[row/views] }
 
 type term struct {
 	weight float64
-	matrix
+	table
 }
 
 func weightedSum(terms ...term) *mat.Dense {

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/internal/matrix"
 	"github.com/huedex/huedex/method/look/internal/features"
 	"github.com/huedex/huedex/method/look/internal/projection"
 )
@@ -26,7 +26,7 @@ var errDegenerate = errors.New("the pictures are too few or too much alike")
 
 func fit(t training) (projection.Projection, error) {
 	mean, scales := standard(t.photos.features)
-	all := []*matrix{&t.photos.features, &t.graphics.features, &t.recolored}
+	all := []*table{&t.photos.features, &t.graphics.features, &t.recolored}
 	for _, m := range all {
 		m.standardize(mean, scales)
 	}
@@ -53,7 +53,7 @@ func fit(t training) (projection.Projection, error) {
 }
 
 // standard returns the features' mean, and the scales that give each part its weight.
-func standard(x matrix) (mean, scales []float64) {
+func standard(x table) (mean, scales []float64) {
 	mean = x.means(oneGroup).dense().RawRowView(0)
 	for _, part := range features.Parts() {
 		var squares float64
@@ -71,7 +71,7 @@ func standard(x matrix) (mean, scales []float64) {
 
 // principalSubspace returns orthonormal rows that span about the directions of
 // most variance, by subspace iteration.
-func principalSubspace(covariance matrix) (matrix, error) {
+func principalSubspace(covariance table) (table, error) {
 	const iterations = 3
 	basis, random := newMatrix(principalAxes, covariance.columns), rand.New(rand.NewPCG(1, 1))
 	for i := range basis.rows {
@@ -86,13 +86,13 @@ func principalSubspace(covariance matrix) (matrix, error) {
 			row := basis.row(i)[:basis.stride]
 			for earlier := range i {
 				other := basis.row(earlier)[:basis.stride]
-				kernel.Mix(row, row, other, 1, -dot(row, other))
+				matrix.Mix(row, row, other, 1, -dot(row, other))
 			}
 			length := float32(math.Sqrt(float64(dot(row, row))))
 			if !(length > 0) {
-				return matrix{}, errDegenerate
+				return table{}, errDegenerate
 			}
-			kernel.Mix(row, row, row, 1/length, 0)
+			matrix.Mix(row, row, row, 1/length, 0)
 		}
 	}
 	return basis, nil

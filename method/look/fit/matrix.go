@@ -1,39 +1,38 @@
 package main
 
 import (
+	"github.com/huedex/huedex/method/internal/matrix"
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/huedex/huedex/internal/kernel"
 )
 
-// matrix serves the large products, on which the kernels are many times faster
+// table serves the large products, on which the kernels are many times faster
 // than gonum. It is padded with zeros to the sizes that they take.
-type matrix struct {
+type table struct {
 	rows, columns int
 	stride        int
 	values        []float32
 }
 
-// padding is a multiple of both kernel.DotRows and kernel.FloatLanes.
-const padding = 2 * kernel.DotRows
+// padding is a multiple of both matrix.DotRows and matrix.FloatLanes.
+const padding = 2 * matrix.DotRows
 
 func padded(n int) int { return (n + padding - 1) / padding * padding }
 
-func newMatrix(rows, columns int) matrix {
-	return matrix{rows, columns, padded(columns), make([]float32, padded(rows)*padded(columns))}
+func newMatrix(rows, columns int) table {
+	return table{rows, columns, padded(columns), make([]float32, padded(rows)*padded(columns))}
 }
 
-func (m matrix) row(i int) []float32 { return m.values[i*m.stride:][:m.columns] }
+func (m table) row(i int) []float32 { return m.values[i*m.stride:][:m.columns] }
 
 // times returns m·otherᵀ.
-func (m matrix) times(other matrix) matrix {
+func (m table) times(other table) table {
 	product := newMatrix(m.rows, other.rows)
-	kernel.Dots(product.values, m.values, other.values, m.stride)
+	matrix.Dots(product.values, m.values, other.values, m.stride)
 	return product
 }
 
 // moments returns the mean of rowᵀ·row over the rows.
-func (m matrix) moments() matrix {
+func (m table) moments() table {
 	const batch = 1000
 	sum, part, turned := newMatrix(m.columns, m.columns), make([]float32, m.stride*m.stride), make([]float32, m.stride*batch)
 	for first := 0; first < m.rows; first += batch {
@@ -43,8 +42,8 @@ func (m matrix) moments() matrix {
 				turned[j*batch+i] = value
 			}
 		}
-		kernel.Gram(part, turned, batch)
-		kernel.Mix(sum.values, sum.values, part, 1, 1/float32(m.rows))
+		matrix.Gram(part, turned, batch)
+		matrix.Mix(sum.values, sum.values, part, 1, 1/float32(m.rows))
 	}
 	for i := range sum.rows {
 		for j, value := range sum.row(i)[:i] {
@@ -58,7 +57,7 @@ func (m matrix) moments() matrix {
 func oneGroup(int) int { return 0 }
 
 // means averages the rows within each group.
-func (m matrix) means(group func(row int) int) matrix {
+func (m table) means(group func(row int) int) table {
 	count := 0
 	for i := range m.rows {
 		count = max(count, group(i)+1)
@@ -68,12 +67,12 @@ func (m matrix) means(group func(row int) int) matrix {
 		g := group(i)
 		sizes[g]++
 		mean := means.row(g)[:m.stride]
-		kernel.Mix(mean, mean, m.row(i)[:m.stride], 1-1/sizes[g], 1/sizes[g])
+		matrix.Mix(mean, mean, m.row(i)[:m.stride], 1-1/sizes[g], 1/sizes[g])
 	}
 	return means
 }
 
-func (m matrix) dense() *mat.Dense {
+func (m table) dense() *mat.Dense {
 	d := mat.NewDense(m.rows, m.columns, nil)
 	d.Apply(func(i, j int, _ float64) float64 { return float64(m.row(i)[j]) }, d)
 	return d
@@ -84,7 +83,7 @@ func symmetric(d *mat.Dense) *mat.SymDense {
 	return mat.NewSymDense(n, d.RawMatrix().Data)
 }
 
-func (m matrix) standardize(mean, scales []float64) {
+func (m table) standardize(mean, scales []float64) {
 	for i := range m.rows {
 		row := m.row(i)
 		for j, value := range row {
@@ -94,16 +93,16 @@ func (m matrix) standardize(mean, scales []float64) {
 }
 
 // less returns each row minus the vector that goes with it.
-func (m matrix) less(vector func(row int) []float32) matrix {
+func (m table) less(vector func(row int) []float32) table {
 	rest := newMatrix(m.rows, m.columns)
 	for i := range m.rows {
-		kernel.Mix(rest.row(i)[:m.stride], m.row(i)[:m.stride], vector(i), 1, -1)
+		matrix.Mix(rest.row(i)[:m.stride], m.row(i)[:m.stride], vector(i), 1, -1)
 	}
 	return rest
 }
 
 // within returns the covariance of the rows about the means of their groups.
-func (m matrix) within(group func(row int) int) matrix {
+func (m table) within(group func(row int) int) table {
 	means := m.means(group)
 	return m.less(func(row int) []float32 { return means.row(group(row)) }).moments()
 }

@@ -25,7 +25,7 @@ type labeled struct {
 
 // samples are the features of the views of some pictures, picture by picture.
 type samples struct {
-	features matrix
+	features table
 	// classes has the number of each picture's class.
 	classes []int
 }
@@ -34,7 +34,7 @@ type samples struct {
 type training struct {
 	photos, graphics samples
 	// recolored has a row for each of the photos: its first view with the hues turned.
-	recolored matrix
+	recolored table
 }
 
 func readTraining(dir string) (training, error) {
@@ -66,7 +66,7 @@ func sample(pictures []labeled) samples {
 }
 
 // measure returns the features of the count pictures that derive makes of each one.
-func measure(pictures []labeled, count int, derive func(*picture.Picture, *rand.Rand) []*picture.Picture) matrix {
+func measure(pictures []labeled, count int, derive func(*picture.Picture, *rand.Rand) []*picture.Picture) table {
 	m, workers := newMatrix(len(pictures)*count, features.Len()), runtime.GOMAXPROCS(0)
 	var group sync.WaitGroup
 	for worker := range workers {

@@ -6,17 +6,10 @@ import (
 	"github.com/huedex/huedex/internal/simd"
 )
 
-//go:generate go run -C $PWD/../../internal/kernel/gen ./area -out $PWD/area_amd64.s -stubs $PWD/area_stubs_amd64.go -pkg shrink
-//go:generate go run -C $PWD/../../internal/kernel/gen ./areaneon -out $PWD/area_arm64.s -stubs $PWD/area_stubs_arm64.go
-
 // The kernels of area averaging. Products are converted to float32 so that no
 // compiler fuses them with a sum: every processor gives the same pixels.
 
-// AddSamples adds weight×row[i] to each sums[i].
-func AddSamples(sums []float32, row []uint8, weight float32) {
-	addSamples(sums, row[:len(sums)], weight)
-}
-
+// addSamplesPlain adds weight×row[i] to each sums[i].
 func addSamplesPlain(sums []float32, row []uint8, weight float32) {
 	for i, sample := range row[:len(sums)] {
 		sums[i] += float32(weight * float32(sample))
@@ -26,7 +19,7 @@ func addSamplesPlain(sums []float32, row []uint8, weight float32) {
 // AddPremultiplied is [AddSamples] for pixels of four samples, of which the
 // first three are multiplied by the fourth's share of 255.
 func AddPremultiplied(sums []float32, row []uint8, weight float32) {
-	addPremultiplied(sums, row[:len(sums)], weight/255)
+	addPremultiplied(sums, row, weight/255)
 }
 
 func addPremultipliedPlain(sums []float32, row []uint8, weight float32) {
@@ -64,13 +57,13 @@ func (f *RowFilter) Reset(outputs, taps int) {
 func (f *RowFilter) Set(output int, start uint32, weights []float32) {
 	f.starts[output] = int32(start)
 	f.reach = max(f.reach, int(start)+4*f.quads)
-	own := f.weights[f.firstWeight(output):]
+	own := f.weights[firstWeight(output, f.quads):]
 	for tap, weight := range weights {
 		own[tap/4*32+tap%4] = weight
 	}
 }
 
-func (f *RowFilter) firstWeight(output int) int { return output>>3*f.quads*32 + output&3*8 + output&4 }
+func firstWeight(output, quads int) int { return output/8*quads*32 + output%4*8 + output&4 }
 
 // Inputs is the length of the source that Apply needs. It includes padding, which must be finite.
 func (f *RowFilter) Inputs() int { return f.reach }
@@ -79,25 +72,24 @@ func (f *RowFilter) Inputs() int { return f.reach }
 func (f *RowFilter) Outputs() int { return len(f.starts) }
 
 // Apply filters one row.
-func (f *RowFilter) Apply(dst, src []float32) { f.apply(dst[:len(f.starts)], src[:f.reach]) }
+func (f *RowFilter) Apply(dst, src []float32) {
+	filterRow(dst[:len(f.starts)], src[:f.reach], f.starts, f.weights, f.quads)
+}
 
-func (f *RowFilter) applyPlain(dst, src []float32) {
-	weights, taps := f.weights, 4*f.quads
-	for i, start := range f.starts {
+func filterRowPlain(dst, src []float32, starts []int32, weights []float32, quads int) {
+	for i, start := range starts {
 		var a, b, c, d float32
-		for at, tap := int(start), f.firstWeight(i); at < int(start)+taps; at, tap = at+4, tap+32 {
-			w, x := weights[tap:tap+4:tap+4], src[at:at+4:at+4]
-			a, b, c, d = a+float32(w[0]*x[0]), b+float32(w[1]*x[1]), c+float32(w[2]*x[2]), d+float32(w[3]*x[3])
+		own, inputs := weights[firstWeight(i, quads):], src[start:]
+		for quad := range quads {
+			w, x := (*[4]float32)(own[32*quad:]), (*[4]float32)(inputs[4*quad:])
+			a, b = a+float32(w[0]*x[0]), b+float32(w[1]*x[1])
+			c, d = c+float32(w[2]*x[2]), d+float32(w[3]*x[3])
 		}
 		dst[i] = (a + b) + (c + d)
 	}
 }
 
-// MixSamples sets dst[i] to the byte nearest to mix[0]×a[i] + mix[1]×b[i] + mix[2]×c[i] + mix[3].
-func MixSamples(dst []uint8, a, b, c []float32, mix *[4]float32) {
-	mixSamples(dst, a[:len(dst)], b[:len(dst)], c[:len(dst)], mix)
-}
-
+// mixSamplesPlain sets dst[i] to the byte nearest to mix[0]×a[i] + mix[1]×b[i] + mix[2]×c[i] + mix[3].
 func mixSamplesPlain(dst []uint8, a, b, c []float32, mix *[4]float32) {
 	for i := range dst {
 		dst[i] = simd.RoundToByte(float32(mix[0]*a[i]) + float32(mix[1]*b[i]) + float32(mix[2]*c[i]) + mix[3])

@@ -46,7 +46,7 @@ func TestAreaKernelsEqualPlain(t *testing.T) {
 		src := randomLevels(random, filter.Inputs())
 		got, want = make([]float32, filter.Outputs()), make([]float32, filter.Outputs())
 		filter.Apply(got, src)
-		filter.applyPlain(want, src)
+		filterRowPlain(want, src, filter.starts, filter.weights, filter.quads)
 		if !slices.Equal(got, want) {
 			t.Errorf("the filters of %d differ", n)
 		}

@@ -1,10 +1,8 @@
 // Package unfilter undoes the row filters of PNG, of which TIFF uses one.
 package unfilter
 
-//go:generate go run -C $PWD/../../internal/kernel/gen ./unfilter -out $PWD/unfilter_amd64.s -stubs $PWD/unfilter_stubs_amd64.go -pkg unfilter
-
 // Filter is how a row of a PNG predicts each byte from its neighbors.
-type Filter uint8
+type Filter int
 
 // The filters, numbered as in PNG.
 const (
@@ -22,11 +20,24 @@ func Row(filter Filter, row, residuals, above []uint8, step int) {
 		copy(row, residuals)
 		return
 	}
-	unfilter(filter, row, residuals[:len(row)], above[:len(row)], step)
+	residuals, above = residuals[:len(row)], above[:len(row)]
+	done := 0
+	if step <= 8 && len(row) > overrun {
+		done = (len(row) - overrun) / step * step
+		restore(filter, row[:done], residuals, above, step)
+	}
+	restoreFrom(done, filter, row, residuals, above, step)
 }
 
-// unfilterPlain restores the bytes from start on.
-func unfilterPlain(filter Filter, row, residuals, above []uint8, step, start int) {
+// overrun is how many bytes past the row's end the vector form of restore may read and write.
+const overrun = 32
+
+func restorePlain(filter Filter, row, residuals, above []uint8, step int) {
+	restoreFrom(0, filter, row, residuals, above, step)
+}
+
+// restoreFrom restores the bytes from start on.
+func restoreFrom(start int, filter Filter, row, residuals, above []uint8, step int) {
 	residuals, above = residuals[:len(row)], above[:len(row)]
 	for i := start; i < min(step, len(row)); i++ { // Left of the first pixel are zeros.
 		row[i] = residuals[i] + [...]uint8{Up: above[i], Average: above[i] / 2, Paeth: above[i]}[filter]

@@ -17,7 +17,7 @@ func TestUnfilterEqualsPlain(t *testing.T) {
 				_, _ = random.Read(above)
 				got, want := make([]byte, n+32), make([]byte, n+32)
 				Row(filter, got[:n], residuals, above, step)
-				unfilterPlain(filter, want[:n], residuals, above, step, 0)
+				restorePlain(filter, want[:n], residuals, above, step)
 				if !bytes.Equal(got, want) {
 					t.Fatalf("filter %d, %d pixels of %d bytes:\ngot  %v\nwant %v", filter, pixels, step, got, want)
 				}

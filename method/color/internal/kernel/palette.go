@@ -1,8 +1,7 @@
 // Package kernel has the hot loops that score palettes.
 package kernel
 
-//go:generate go run -C $PWD/../../../internal/kernel/gen ./palette -out $PWD/palette_amd64.s -stubs $PWD/palette_stubs_amd64.go -pkg kernel
-//go:generate go run -C $PWD/../../../internal/kernel/gen ./paletteneon -out $PWD/palette_arm64.s -stubs $PWD/palette_stubs_arm64.go
+import "github.com/huedex/huedex/internal/simd"
 
 // The palette kernels measure one wanted color in many palettes at once.
 // Fractions are in Q15, where PaletteOne is 1. A plane holds one byte of each
@@ -24,8 +23,7 @@ const (
 	coverUnit = nibbleUnit &^ 15
 )
 
-// times is the rounded product in Q15 that both AVX2 and NEON have an instruction for.
-func times(a, b int32) int32 { return (a*b + 1<<14) >> 15 }
+func times(a, b int32) int32 { return simd.MulQ15(a, b) }
 
 // Slope turns a distance into a fraction: the distance up to Limit, times Gain.
 type Slope struct{ Limit, Gain int16 }
@@ -36,7 +34,9 @@ func NewSlope(distance float64) Slope {
 	return Slope{PaletteOne / gain, gain}
 }
 
-func (s Slope) at(distance int32) int32 { return min(max(distance, 0), int32(s.Limit)) * int32(s.Gain) }
+func (s Slope) at(distance int32) int32 {
+	return min(max(distance, 0), int32(s.Limit)) * int32(s.Gain)
+}
 
 // ColorBox is a box of lightness, chroma and hue, each a byte, with soft edges.
 type ColorBox struct {
@@ -65,12 +65,7 @@ func (b *ColorBox) Match(lightness, chroma, hue uint8) int16 {
 	return int16(int32(b.Base) + times(u2, int32(b.Tail)) + times(times(u8, u8), int32(b.Core)))
 }
 
-// PaletteMatch writes [ColorBox.Match] of one or more whole blocks.
-func PaletteMatch(match []int16, lightness, chroma, hue []uint8, box *ColorBox) {
-	n := len(match)
-	paletteMatch(match, lightness[:n], chroma[:n], hue[:n], box)
-}
-
+// paletteMatchPlain writes [ColorBox.Match] of each swatch.
 func paletteMatchPlain(match []int16, lightness, chroma, hue []uint8, box *ColorBox) {
 	for i := range match {
 		match[i] = box.Match(lightness[i], chroma[i], hue[i])
@@ -80,15 +75,12 @@ func paletteMatchPlain(match []int16, lightness, chroma, hue []uint8, box *Color
 // NameMatch scales a match by how well a name fits a swatch. The swatch's two
 // names are each in a high nibble, above what their membership lacks of 15.
 func NameMatch(match int16, first, second, name uint8) int16 {
-	membership := max(0, PaletteNibbleWhole-int32(first^name<<4)) + max(0, PaletteNibbleWhole-int32(second^name<<4))
+	membership := max(0, PaletteNibbleWhole-int32(first^name<<4))
+	membership += max(0, PaletteNibbleWhole-int32(second^name<<4))
 	return int16(times(int32(match), membership*nibbleUnit))
 }
 
-// PaletteName applies [NameMatch] to one or more whole blocks.
-func PaletteName(match []int16, first, second []uint8, name uint8) {
-	paletteName(match, first[:len(match)], second[:len(match)], name)
-}
-
+// paletteNamePlain applies [NameMatch] to each swatch.
 func paletteNamePlain(match []int16, first, second []uint8, name uint8) {
 	for i := range match {
 		match[i] = NameMatch(match[i], first[i], second[i], name)
@@ -119,7 +111,8 @@ func (t *Tally) Sum(match []int16, weights []uint8, stride int) (mass, peak int1
 		}
 		counted := t.Ramp.at(m - int32(t.Cut))
 		match[slot*stride] = int16(counted)
-		sum, best = sum+times(counted, weight*weightUnit), max(best, min(m, t.Presence.at(weight)))
+		sum += times(counted, weight*weightUnit)
+		best = max(best, min(m, t.Presence.at(weight)))
 	}
 	return int16(sum), int16(best)
 }

@@ -3,13 +3,13 @@ package features
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/internal/matrix"
 )
 
 // scales is the number of levels that are filtered. A pixel of the last is a fine cell.
 const scales = 3
 
-// The filters. Edges and lines each have the four directions of [kernel.Strip].
+// The filters. Edges and lines each have the four directions of [Strip].
 const (
 	directions = 4
 
@@ -56,16 +56,16 @@ func (w *workspace) measure() {
 func (w *workspace) filter(scale int) {
 	cells, responses := &w.fine.lab[0], &w.responses[scale]
 	side := cellSide >> scale
-	columns := roundUp(cells.width, kernel.FloatLanes)
+	columns := roundUp(cells.width, matrix.FloatLanes)
 	for f := range responses {
 		responses[f].reset(cells.width, cells.height)
 	}
 	// The spots of a and b come with a sign, in two more rows.
 	sums := w.channels.reset(filters+2, side*columns)
 	for y := range cells.height {
-		strip := func(c int) kernel.Strip {
+		strip := func(c int) Strip {
 			p := &w.levels[scale][c]
-			return kernel.Strip{Pixels: p.from(-1, y*side-1), Width: sums.length, Stride: p.stride(), Rows: side}
+			return Strip{Pixels: p.from(-1, y*side-1), Width: sums.length, Stride: p.stride(), Rows: side}
 		}
 		mean := 1 / float32(side)
 		strip(0).Edges(sums.part(edges, lines).values, 3.3*mean)
@@ -74,11 +74,11 @@ func (w *workspace) filter(scale int) {
 		for c := 1; c < len(labGains); c++ {
 			signed := sums.part(filters, filters+2)
 			strip(c).Spots(signed.values, labGains[c]*mean/9)
-			kernel.Mix(sums.row(colorSpots+c-1), signed.row(0), signed.row(1), 1, 1)
+			matrix.Mix(sums.row(colorSpots+c-1), signed.row(0), signed.row(1), 1, 1)
 		}
 		pooled := sums.part(0, filters).values
 		for len(pooled) > filters*columns {
-			kernel.Halve(pooled[:len(pooled)/2], pooled, pooled)
+			halveRows(pooled[:len(pooled)/2], pooled, pooled)
 			pooled = pooled[:len(pooled)/2]
 		}
 		for f := range responses {
@@ -142,6 +142,6 @@ func (g *grid) fillSlopes(t table) {
 
 // fillMix sets a row to the weighted values of p×a + q×b.
 func (g *grid) fillMix(row, a, b []float32, p, q float32) {
-	kernel.Mix(row, a, b, p, q)
-	kernel.Multiply(row, row, g.weight)
+	matrix.Mix(row, a, b, p, q)
+	matrix.Multiply(row, row, g.weight)
 }

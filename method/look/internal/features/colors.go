@@ -3,7 +3,7 @@ package features
 import (
 	"math"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/internal/matrix"
 )
 
 const (
@@ -32,8 +32,8 @@ func (w *workspace) appendColors(dst []float32) []float32 {
 	w.fillColors(colors)
 	w.fillTones(tones)
 	var shares [colorRows * toneRows]float32
-	kernel.Dots(shares[:], colors.values, tones.values, t.length)
-	kernel.Roots(shares[:], shares[:])
+	matrix.Dots(shares[:], colors.values, tones.values, t.length)
+	matrix.Roots(shares[:], shares[:])
 	for first := 0; first < toneRows; first += toneBins {
 		for color := range colorBins {
 			dst = append(dst, shares[color*toneRows+first:][:toneBins]...)
@@ -60,9 +60,9 @@ func (w *workspace) fillColors(t table) {
 			sin, cos := math.Sincos(angle)
 			return [3]float32{float32(-sign * sin / math.Sin(step)), float32(sign * cos / math.Sin(step))}
 		}
-		kernel.Tent(hue, cosine, sine, &[2][3]float32{side(float64(h-1)*step, 1), side(float64(h+1)*step, -1)})
+		tent(hue, cosine, sine, &[2][3]float32{side(float64(h-1)*step, 1), side(float64(h+1)*step, -1)})
 		for ring := 1; ring < len(chromas); ring++ {
-			kernel.Multiply(t.row(1+(ring-1)*hues+h), hue, rings.row(ring))
+			matrix.Multiply(t.row(1+(ring-1)*hues+h), hue, rings.row(ring))
 		}
 	}
 	clear(t.values[colorBins*t.length:])
@@ -75,17 +75,17 @@ func (w *workspace) fillTones(t table) {
 	light, other, contrast := s.part(0, len(lightnesses)), s.part(len(lightnesses), bins), s.row(bins)
 	clear(contrast)
 	for d := range directions {
-		kernel.Mix(contrast, contrast, g.edges[d].from(0, 0), 1, 0.7)
+		matrix.Mix(contrast, contrast, g.edges[d].from(0, 0), 1, 0.7)
 	}
 	fillTents(light, g.lab[0].from(0, 0), lightnesses[:])
 	for l := range lightnesses {
-		kernel.Multiply(light.row(l), light.row(l), g.weight)
-		kernel.Multiply(light.row(l), light.row(l), g.weight)
+		matrix.Multiply(light.row(l), light.row(l), g.weight)
+		matrix.Multiply(light.row(l), light.row(l), g.weight)
 	}
 	cross := func(first int, values, centers []float32) {
 		fillTents(other, values, centers)
 		for bin := range toneBins {
-			kernel.Multiply(t.row(first+bin), light.row(bin%len(lightnesses)), other.row(bin/len(lightnesses)))
+			matrix.Multiply(t.row(first+bin), light.row(bin%len(lightnesses)), other.row(bin/len(lightnesses)))
 		}
 	}
 	cross(0, contrast, contrasts[:])
@@ -102,6 +102,15 @@ func fillTents(t table, values, centers []float32) {
 				sides[side] = [3]float32{slope, 0, -slope * centers[neighbor]}
 			}
 		}
-		kernel.Tent(t.row(i), values, values, &sides)
+		tent(t.row(i), values, values, &sides)
+	}
+}
+
+// tentPlain sets dst[i] to the lower of two planes at (x[i], y[i]), kept within
+// [0, 1]. Each side holds the factors of x and y, then a constant.
+func tentPlain(dst, x, y []float32, sides *[2][3]float32) {
+	p, q := sides[0], sides[1]
+	for i := range dst {
+		dst[i] = max(0, min(1, p[0]*x[i]+p[1]*y[i]+p[2], q[0]*x[i]+q[1]*y[i]+q[2]))
 	}
 }

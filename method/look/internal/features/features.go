@@ -9,7 +9,6 @@ import (
 	"math"
 	"sync"
 
-	"github.com/huedex/huedex/internal/kernel"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -59,8 +58,8 @@ func (w *workspace) append(dst []float32, p *picture.Picture) []float32 {
 // workspace is the memory of one extraction.
 type workspace struct {
 	// These come first, where they are aligned for the kernels.
-	moments kernel.Square
-	swept   [len(shifts)]kernel.Square
+	moments square
+	swept   [len(shifts)]square
 	// levels hold L, a and b at the working size, then at a half, a quarter and an eighth of it.
 	levels [scales + 1][3]plane
 	// responses are the filters' mean outputs in each of the fine cells, at each scale.

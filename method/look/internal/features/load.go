@@ -1,7 +1,7 @@
 package features
 
 import (
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/internal/matrix"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -45,7 +45,7 @@ func (w *workspace) load(p *picture.Picture) {
 // enlarge interpolates linearly along the rows, then between them.
 func (w *workspace) enlarge(dst *plane, src table) {
 	height := len(src.values) / src.length
-	wide := w.channels.reset(height, roundUp(dst.width, kernel.FloatLanes))
+	wide := w.channels.reset(height, roundUp(dst.width, matrix.FloatLanes))
 	var columns [picture.WorkingSide]tap
 	fillTaps(columns[:dst.width], src.length)
 	for y := range height {
@@ -56,7 +56,7 @@ func (w *workspace) enlarge(dst *plane, src table) {
 	}
 	var rows [picture.WorkingSide]tap
 	for y, t := range fillTaps(rows[:dst.height], height) {
-		kernel.Mix(dst.from(0, y)[:wide.length], wide.row(t.first), wide.row(t.second), 1-t.share, t.share)
+		matrix.Mix(dst.from(0, y)[:wide.length], wide.row(t.first), wide.row(t.second), 1-t.share, t.share)
 	}
 }
 

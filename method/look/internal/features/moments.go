@@ -1,8 +1,23 @@
 package features
 
-import "github.com/huedex/huedex/internal/kernel"
+import "github.com/huedex/huedex/method/internal/matrix"
 
-const order = kernel.Order
+// order is the side of a square, whose rows fit the vector registers.
+const order = 48
+
+// square is a symmetric matrix. Only its lower triangle counts.
+type square [order * order]float32
+
+// addOuterPlain adds scale × v·vᵀ.
+func addOuterPlain(m *square, v *[order]float32, scale float32) {
+	for i, factor := range v {
+		factor *= scale
+		row := m[i*order:][:i+1]
+		for j, value := range v[:i+1] {
+			row[j] += factor * value
+		}
+	}
+}
 
 // shifts are where the logarithm's terms rise. Variances well below the first
 // are taken for noise.
@@ -15,7 +30,7 @@ var shifts = [...]float32{6e-4, 2e-2}
 // The sum of x/(x+s) over shifts s in geometric series rises as log x does. So
 // the sum of M(M+sI)⁻¹ = I − s(M+sI)⁻¹ serves, and needs no eigenvectors.
 func (w *workspace) appendLogMoments(dst []float32, t table, entries []entry) []float32 {
-	kernel.Gram(w.moments[:], t.values, t.length)
+	matrix.Gram(w.moments[:], t.values, t.length)
 	for n, shift := range shifts {
 		w.swept[n] = w.moments
 		for i := range order {
@@ -24,7 +39,7 @@ func (w *workspace) appendLogMoments(dst []float32, t table, entries []entry) []
 	}
 	sweep(&w.swept)
 	logarithm := w.moments[:]
-	kernel.Mix(logarithm, w.swept[0][:], w.swept[1][:], shifts[0], shifts[1])
+	matrix.Mix(logarithm, w.swept[0][:], w.swept[1][:], shifts[0], shifts[1])
 	for i := range order {
 		logarithm[i*order+i] += float32(len(shifts))
 	}
@@ -36,7 +51,7 @@ func (w *workspace) appendLogMoments(dst []float32, t table, entries []entry) []
 
 // sweep replaces positive definite matrices by the negatives of their inverses,
 // with the sweep operator. They take turns, so that neither waits for its own results.
-func sweep(matrices *[len(shifts)]kernel.Square) {
+func sweep(matrices *[len(shifts)]square) {
 	var columns [len(shifts)][order]float32
 	var scales [len(shifts)]float32
 	for k := range order {
@@ -51,7 +66,7 @@ func sweep(matrices *[len(shifts)]kernel.Square) {
 			column[k]--
 		}
 		for n := range matrices {
-			matrices[n].AddOuter(&columns[n], scales[n])
+			addOuter(&matrices[n], &columns[n], scales[n])
 			matrices[n][k*order+k] = scales[n]
 		}
 	}

@@ -3,19 +3,19 @@ package features
 import (
 	"sync"
 
-	"github.com/huedex/huedex/internal/kernel"
+	"github.com/huedex/huedex/method/internal/matrix"
 )
 
 // appendTexture describes how a cell's color, place and filter responses vary together.
 func (w *workspace) appendTexture(dst []float32) []float32 {
 	g := &w.fine
-	t := w.channels.reset(kernel.Order, len(g.weight))
+	t := w.channels.reset(order, len(g.weight))
 	g.fillBasics(t)
 	next := basicChannels
 	for scale := range w.responses {
 		for f := range w.responses[scale] {
-			kernel.Roots(t.row(next), w.responses[scale][f].from(0, 0))
-			kernel.Multiply(t.row(next), t.row(next), g.weight)
+			matrix.Roots(t.row(next), w.responses[scale][f].from(0, 0))
+			matrix.Multiply(t.row(next), t.row(next), g.weight)
 			next++
 		}
 	}
@@ -31,12 +31,12 @@ func (g *grid) fillSurroundings(row []float32, responses []plane) {
 	clear(row)
 	for i := range responses {
 		for _, d := range [directions][2]int{{1, 0}, {0, 1}, {1, 1}, {1, -1}} {
-			kernel.Mix(row, row, responses[i].from(d[0], d[1]), 1, 0.25)
-			kernel.Mix(row, row, responses[i].from(-d[0], -d[1]), 1, 0.25)
+			matrix.Mix(row, row, responses[i].from(d[0], d[1]), 1, 0.25)
+			matrix.Mix(row, row, responses[i].from(-d[0], -d[1]), 1, 0.25)
 		}
 	}
-	kernel.Roots(row, row)
-	kernel.Multiply(row, row, g.weight)
+	matrix.Roots(row, row)
+	matrix.Multiply(row, row, g.weight)
 }
 
 var textureEntries = sync.OnceValue(func() []entry {

@@ -13,12 +13,13 @@ package projection
 import (
 	"encoding/binary"
 	"math"
-
-	"github.com/huedex/huedex/internal/kernel"
 )
 
 // Axes is the length of a projected vector.
-const Axes = 2 * kernel.RowWidth
+const Axes = 2 * rowWidth
+
+// rowWidth is as many sums as fit the vector registers.
+const rowWidth = 64
 
 // Projection is the map in the layout above.
 type Projection []byte
@@ -36,7 +37,7 @@ func New(matrix [][Axes]float64, mean []float64) Projection {
 		for axis, value := range row {
 			if value != 0 {
 				steps := math.Round(value / step)
-				p[(axis/kernel.RowWidth*len(matrix)+feature)*kernel.RowWidth+axis%kernel.RowWidth] = byte(int8(steps))
+				p[(axis/rowWidth*len(matrix)+feature)*rowWidth+axis%rowWidth] = byte(int8(steps))
 				offsets[axis] -= mean[feature] * steps * step
 			}
 		}
@@ -60,10 +61,19 @@ func (p Projection) Apply(features []float32) (axes [Axes]float32) {
 	for i := range axes {
 		axes[i] = float32At(offsets, i)
 	}
-	for first := 0; first < Axes; first += kernel.RowWidth {
-		kernel.AddRows((*[kernel.RowWidth]float32)(axes[first:]), p[first*n:], features[:n])
+	for first := 0; first < Axes; first += rowWidth {
+		addRows((*[rowWidth]float32)(axes[first:]), p[first*n:][:n*rowWidth], features[:n])
 	}
 	return axes
+}
+
+// addRowsPlain adds to sums each row of signed bytes, times its weight.
+func addRowsPlain(sums *[rowWidth]float32, rows []byte, weights []float32) {
+	for i, weight := range weights {
+		for j, value := range rows[i*rowWidth:][:rowWidth] {
+			sums[j] += weight * float32(int8(value))
+		}
+	}
 }
 
 func float32At(data []byte, i int) float32 {

@@ -29,3 +29,18 @@ func TestApplyMatchesTheMatrixBeforeRounding(t *testing.T) {
 		}
 	}
 }
+
+func TestAddRowsEqualsPlain(t *testing.T) {
+	// These sums are exact, whether or not a product is rounded.
+	weights, rows := []float32{0.5, -0.25, 2}, make([]byte, 3*rowWidth)
+	for i := range rows {
+		rows[i] = byte(37 * i)
+	}
+	got := [rowWidth]float32{1, 2, 63: 3}
+	want := got
+	addRows(&got, rows, weights)
+	addRowsPlain(&want, rows, weights)
+	if got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

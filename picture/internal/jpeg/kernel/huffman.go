@@ -3,9 +3,6 @@ package kernel
 
 import "encoding/binary"
 
-//go:generate go run -C $PWD/../../../internal/kernel/gen ./huffman -out $PWD/huffman_amd64.s -stubs $PWD/huffman_stubs_amd64.go -pkg kernel
-//go:generate go run -C $PWD/../../../internal/kernel/gen ./huffmanneon -out $PWD/huffman_arm64.s -stubs $PWD/huffman_stubs_arm64.go
-
 // The kernels of JPEG's entropy coding (ITU-T T.81, annex F). They read data from
 // which byte stuffing has been removed, and count positions in bits.
 
@@ -78,7 +75,8 @@ func (h *Huffman) Define(definition string) bool {
 			}
 			code += span
 		}
-		if symbols = symbols[count:]; length == shortCodeBits {
+		symbols = symbols[count:]
+		if length == shortCodeBits {
 			h.firstLong = uint32(code)
 		}
 	}
@@ -144,7 +142,8 @@ func (h *Huffman) buildSteps(indexBits int) {
 		length, run, size := h.Symbol(window)
 		step, needed := coefficientStep{firstRun: endOfBlock}, length+min(size, 1)
 		if needed <= indexBits {
-			step = coefficientStep{bits: uint8(length + size), shift: uint8(64 - length - size), advance: uint8(acAdvance(run, size))}
+			bits := uint8(length + size)
+			step = coefficientStep{bits: bits, shift: 64 - bits, advance: uint8(acAdvance(run, size))}
 			step.bias = int16(Extend(window<<length, size)) - step.lastValue(window)
 		}
 		for end := index + 1<<max(0, indexBits-needed); index < end; index++ {
@@ -161,7 +160,8 @@ func (h *Huffman) buildSteps(indexBits int) {
 		if first.bits == 0 || first.advance == endOfBlock || first.bits+decisive[next] > acStepBits {
 			continue
 		}
-		second, pair, leading := &singles[next], &h.steps[index], int16(index>>((acStepBits-first.bits)&31))
+		second, pair := &singles[next], &h.steps[index]
+		leading := int16(index >> ((acStepBits - first.bits) & 31))
 		pair.bits, pair.shift = first.bits+second.bits, second.shift-first.bits
 		pair.firstRun, pair.advance = first.advance-1, first.advance+second.advance
 		pair.firstValue, pair.bias = leading+first.bias, second.bias-leading<<second.bits

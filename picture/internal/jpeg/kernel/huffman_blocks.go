@@ -73,7 +73,7 @@ func (r *BlockReader) Read(count int, marks []BlockMark) int {
 	if marks != nil {
 		_ = marks[count*len(r.Slots)-1]
 	}
-	return r.read(count, marks)
+	return readBlocks(r, count, marks)
 }
 
 // check readies the codes, and makes the bounds checks that assembly does not.
@@ -85,16 +85,18 @@ func (r *BlockReader) check(count int) {
 		if slot.AC != nil {
 			slot.AC.prepareSteps(acStepBits)
 		}
-		_ = r.Coefficients[slot.At : slot.At+(count-1)*slot.Step+slot.Layout.Len()-slot.Layout.stride+1 : len(r.Coefficients)]
+		lastBlock := slot.At + (count-1)*slot.Step
+		_, _ = r.Coefficients[slot.At], r.Coefficients[lastBlock+slot.Layout.Len()-slot.Layout.stride]
 	}
 }
 
-func (r *BlockReader) readPlain(count int, marks []BlockMark) int {
+func readBlocksPlain(r *BlockReader, count int, marks []BlockMark) (whole int) {
 	for mcu := range count {
 		for i := range r.Slots {
 			slot, last := &r.Slots[i], 63
 			if marks != nil {
-				r.Pos, marks, last = marks[0].Pos(), marks[1:], slot.Layout.last
+				r.Pos, marks = marks[0].Pos(), marks[1:]
+				last = slot.Layout.last
 			}
 			if r.Pos > r.End {
 				return mcu

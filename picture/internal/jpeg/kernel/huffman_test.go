@@ -100,9 +100,9 @@ func TestBlockKernelsEqualTheStandard(t *testing.T) {
 
 		for name, read := range map[string]func(*BlockReader) int{
 			"fast":         func(r *BlockReader) int { return r.Read(mcus, nil) },
-			"plain":        func(r *BlockReader) int { r.check(mcus); return r.readPlain(mcus, nil) },
+			"plain":        func(r *BlockReader) int { r.check(mcus); return readBlocksPlain(r, mcus, nil) },
 			"fast marked":  func(r *BlockReader) int { return r.Read(whole, marks) },
-			"plain marked": func(r *BlockReader) int { r.check(mcus); return r.readPlain(whole, marks) },
+			"plain marked": func(r *BlockReader) int { r.check(mcus); return readBlocksPlain(r, whole, marks) },
 		} {
 			got := randomScan(t, seed, mcus)
 			if count := read(got); count != whole {
@@ -130,8 +130,8 @@ func TestWalkerEqualsPlain(t *testing.T) {
 			fast.lanes[i] = fast.newLane(i, r.End*i/WalkLanes)
 		}
 		*plain = *fast
-		fast.run(r.Data, walkRun)
-		plain.runPlain(r.Data, walkRun)
+		walk(fast, r.Data, walkRun)
+		walkPlain(plain, r.Data, walkRun)
 		if fast.lanes != plain.lanes || !slices.Equal(fast.marks[:], plain.marks[:]) {
 			t.Errorf("seed %d: the walks differ", seed)
 		}

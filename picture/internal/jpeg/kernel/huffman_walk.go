@@ -43,7 +43,7 @@ type BitSpan struct{ Start, End int }
 const (
 	walkFirst = iota
 	walkMiddle
-	walkTail
+	walkLast
 	walkTables
 )
 
@@ -87,7 +87,8 @@ func (w *BlockWalker) Reset(slots []BlockSlot) {
 		}
 		if _, seen := pairs[pair]; !seen {
 			number := len(pairs)
-			if pairs[pair] = number; w.built[number] != pair {
+			pairs[pair] = number
+			if w.built[number] != pair {
 				w.built[number] = pair
 				w.buildSteps(w.steps[number*walkTables<<walkIndexBits:], slot.DC, slot.AC)
 			}
@@ -95,17 +96,19 @@ func (w *BlockWalker) Reset(slots []BlockSlot) {
 		pairOf[i], w.codes[i] = pairs[pair], [2]*Huffman{slot.DC, slot.AC}
 	}
 	// Where all slots share their codes, nothing in the data tells them apart.
-	if w.period = len(slots); len(pairs) == 1 {
+	w.period = len(slots)
+	if len(pairs) == 1 {
 		w.period = 1
 	}
 	for state := range 128 * w.period {
-		slot, k, table, turn := state/128, state%128, walkMiddle, 0
+		slot, k := state/128, state%128
+		table, turn := walkMiddle, 0
 		switch {
 		case k > 63:
 			slot, table = (slot+1)%w.period, walkFirst
 			turn = 128*slot - state
 		case k+walkReach > 63:
-			table = walkTail
+			table = walkLast
 		}
 		w.turns[state] = uint64(turn) + uint64(k/64)<<laneMarkShift
 		w.tables[state] = uint16((pairOf[slot]*walkTables + table) << walkIndexBits)
@@ -118,7 +121,7 @@ func (w *BlockWalker) buildSteps(steps []uint16, dc, ac *Huffman) {
 		steps[walkFirst<<walkIndexBits+index] = w.step(window, dc, 0, ac, walkReach)
 		if ac != nil {
 			steps[walkMiddle<<walkIndexBits+index] = w.step(window, ac, 1, ac, walkReach)
-			steps[walkTail<<walkIndexBits+index] = w.step(window, ac, 1, ac, 0)
+			steps[walkLast<<walkIndexBits+index] = w.step(window, ac, 1, ac, 0)
 		}
 	}
 }
@@ -164,7 +167,7 @@ func (w *BlockWalker) Walk(data []byte, spans []BitSpan) (marks [WalkLanes][]Blo
 			break
 		}
 		before := w.lanes
-		w.run(data, min(walkRun, farthest/walkIndexBits+16))
+		walk(w, data, min(walkRun, farthest/walkIndexBits+16))
 		// A lane that is done may go on a little, which helps to meet the next. Then it treads in place.
 		for i, lane := range w.lanes {
 			if BlockMark(lane).Pos() > ends[i]+walkRunBits || int(lane>>laneMarkShift) >= (i+1)*laneMarks-walkRun {
@@ -183,7 +186,8 @@ func (w *BlockWalker) newLane(i, pos int) uint64 {
 	return uint64(i*laneMarks)<<laneMarkShift | uint64(pos)<<lanePosShift | uint64(128*w.period-64)
 }
 
-func (w *BlockWalker) runPlain(data []byte, steps int) {
+// walkPlain takes each lane a number of steps further.
+func walkPlain(w *BlockWalker, data []byte, steps int) {
 	for range steps {
 		for i := range w.lanes {
 			lane := w.lanes[i]

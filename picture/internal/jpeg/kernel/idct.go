@@ -6,9 +6,6 @@ import (
 	"github.com/huedex/huedex/internal/simd"
 )
 
-//go:generate go run -C $PWD/../../../internal/kernel/gen ./idct -out $PWD/idct_amd64.s -stubs $PWD/idct_stubs_amd64.go -pkg kernel
-//go:generate go run -C $PWD/../../../internal/kernel/gen ./idctneon -out $PWD/idct_arm64.s -stubs $PWD/idct_stubs_arm64.go
-
 // The inverse DCT of Arai, Agui and Nakajima, for 1, 2, 4 or 8 points. Taking
 // fewer points than a block has gives the block at a reduced size.
 
@@ -28,11 +25,10 @@ func (l *BlockLayout) DCTScales(quantizer *[64]uint16) (scales [64]float32) {
 
 // InverseDCT turns a row of blocks into rows of samples, which divide Len evenly.
 func (l *BlockLayout) InverseDCT(samples []uint8, coefficients []int16, scales *[64]float32) {
-	l.inverseDCT(samples[:l.Len()], coefficients[:l.Len()], scales)
+	inverseDCT(samples[:l.Len()], coefficients[:l.Len()], scales, l.size, l.stride)
 }
 
-func (l *BlockLayout) inverseDCTPlain(samples []uint8, coefficients []int16, scales *[64]float32) {
-	size, stride := l.size, l.stride
+func inverseDCTPlain(samples []uint8, coefficients []int16, scales *[64]float32, size, stride int) {
 	if size == 1 {
 		for block, term := range coefficients {
 			samples[block] = simd.RoundToByte(float32(float32(term)*scales[0]) + 128)
@@ -88,7 +84,8 @@ func inverseDCT1D(c *[8]float32, size int) {
 		o1 := rotated - float32(diff53*2.613125930) - o0
 		o2 := float32((sum17-sum53)*math.Sqrt2) - o1
 		o3 := rotated - float32(diff17*1.082392200) - o2
-		c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7] = e0+o0, e1+o1, e2+o2, e3+o3, e3-o3, e2-o2, e1-o1, e0-o0
+		c[0], c[1], c[2], c[3] = e0+o0, e1+o1, e2+o2, e3+o3
+		c[7], c[6], c[5], c[4] = e0-o0, e1-o1, e2-o2, e3-o3
 	}
 }
 

@@ -39,13 +39,14 @@ func TestInverseDCT(t *testing.T) {
 		}
 		got, plain := make([]uint8, l.Len()), make([]uint8, l.Len())
 		l.InverseDCT(got, coefficients, &scales)
-		l.inverseDCTPlain(plain, coefficients, &scales)
+		inverseDCTPlain(plain, coefficients, &scales, l.size, l.stride)
 		if !slices.Equal(got, plain) {
 			t.Errorf("size %d differs from the plain version", size)
 		}
 		for i, sample := range got {
 			x, y := i%(size*l.stride), i/(size*l.stride)
-			if want := dctSample(&l, coefficients[x/size:], &quantizer, x%size, y); math.Abs(float64(sample)-want) > 0.501 {
+			want := dctSample(&l, coefficients[x/size:], &quantizer, x%size, y)
+			if math.Abs(float64(sample)-want) > 0.501 {
 				t.Fatalf("size %d: sample (%d, %d) is %d, want %.2f", size, x, y, sample, want)
 			}
 		}

@@ -1,8 +1,6 @@
 // Package kernel has the hot loops of lossy WebP decoding.
 package kernel
 
-//go:generate go run -C $PWD/../../../internal/kernel/gen ./vp8 -out $PWD/vp8_amd64.s -stubs $PWD/vp8_stubs_amd64.go -pkg kernel
-
 // The kernels that reconstruct a VP8 macroblock (RFC 6386, 12 and 14). Those that
 // predict take a plane and the offset of a block, whose neighbors are in place.
 
@@ -41,14 +39,15 @@ func vp8Butterfly(a, b, c, d int16) (_, _, _, _ int16) {
 // by Above, plus the one to its left masked by Left. A mask is 0 or 255.
 type VP8Prediction struct{ Offset, Above, Left int16 }
 
-// VP8Block writes a block of 8×8 or 16×16 samples, a strip to four rows. Its residuals start at a column of the strips.
+// VP8Block writes a block of 8×8 or 16×16 samples, a strip to four rows.
+// Its residuals start at a column of the strips.
 func VP8Block(plane []uint8, at, stride int, p VP8Prediction, residuals []VP8Strip, column int) {
 	size := 4 * len(residuals)
 	_, _, _ = plane[at-stride-1], plane[at+(size-1)*(stride+1)], residuals[1][0][column+size-1]
-	vp8Block(plane, at, stride, p, residuals, column)
+	vp8Block(plane, at, stride, &p, residuals, column)
 }
 
-func vp8BlockPlain(plane []uint8, at, stride int, p VP8Prediction, residuals []VP8Strip, column int) {
+func vp8BlockPlain(plane []uint8, at, stride int, p *VP8Prediction, residuals []VP8Strip, column int) {
 	above := plane[at-stride:][:4*len(residuals)]
 	for y := range above {
 		base := int(p.Offset + int16(plane[at+y*stride-1])&p.Left)
@@ -96,7 +95,9 @@ func vp8SubblocksPlain(plane []uint8, at, stride int, modes *[16]uint8, residual
 		corner, picks := at+4*(i/4*stride+i%4), &vp8Picks[mode%16]
 		var edge [16]uint8
 		copy(edge[5:], plane[corner-stride-1:][:9])
-		edge[4], edge[3], edge[2], edge[1] = plane[corner-1], plane[corner+stride-1], plane[corner+2*stride-1], plane[corner+3*stride-1]
+		for y := range 4 {
+			edge[4-y] = plane[corner+y*stride-1]
+		}
 		edge[0], edge[14] = edge[1], edge[13]
 		e := func(i uint8) int { return int(edge[i%16]) }
 		mean := (e(1) + e(2) + e(3) + e(4) + e(6) + e(7) + e(8) + e(9) + 4) >> 3

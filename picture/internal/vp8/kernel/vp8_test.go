@@ -28,7 +28,7 @@ func TestVP8KernelsEqualPlain(t *testing.T) {
 		if strips, column := 2+2*(round%3), 8*random.IntN(2); strips <= 4 {
 			column *= 2 - strips/2
 			VP8Block(got, at, stride, p, residuals[:strips], column)
-			vp8BlockPlain(want, at, stride, p, residuals[:strips], column)
+			vp8BlockPlain(want, at, stride, &p, residuals[:strips], column)
 		} else {
 			VP8Subblocks(got, at, stride, modes, &residuals)
 			vp8SubblocksPlain(want, at, stride, modes, &residuals)
@@ -53,7 +53,7 @@ func TestVP8ReadBlocksEqualsPlain(t *testing.T) {
 		var strips [2][4]VP8Strip
 		var neighbors [2][8]uint8
 		var coded [2]bool
-		for i, read := range [...]func(*VP8Bools, *VP8Blocks) bool{(*VP8Bools).ReadBlocks, (*VP8Bools).readBlocksPlain} {
+		for i, read := range [...]func(*VP8Bools, *VP8Blocks) bool{(*VP8Bools).ReadBlocks, readBlocksPlain} {
 			streams[i] = NewVP8Bools(data)
 			for size := 4; size > 0; size-- {
 				coded[i] = read(&streams[i], &VP8Blocks{

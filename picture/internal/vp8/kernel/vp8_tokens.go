@@ -1,10 +1,13 @@
 package kernel
 
-// VP8TokenOdds is by a coefficient's position, its context, and the node of the token tree. The sizes are rounded up.
+// VP8TokenOdds is by a coefficient's position, its context, and the node of the token tree.
+// The sizes are rounded up.
 type VP8TokenOdds [16][4][16]uint8
 
 // vp8Zigzag gives each coefficient's row, times 16, plus its column.
-var vp8Zigzag = [16]uint8{0x00, 0x01, 0x10, 0x20, 0x11, 0x02, 0x03, 0x12, 0x21, 0x30, 0x31, 0x22, 0x13, 0x23, 0x32, 0x33}
+var vp8Zigzag = [16]uint8{
+	0x00, 0x01, 0x10, 0x20, 0x11, 0x02, 0x03, 0x12, 0x21, 0x30, 0x31, 0x22, 0x13, 0x23, 0x32, 0x33,
+}
 
 // VP8Blocks is a rectangle of blocks of one kind, to be read into strips from a column on.
 type VP8Blocks struct {
@@ -22,18 +25,20 @@ type VP8Blocks struct {
 // ReadBlocks sets the coefficients that are not zero, and reports whether any block has tokens.
 func (p *VP8Bools) ReadBlocks(b *VP8Blocks) bool {
 	_, _, _ = b.Strips[len(b.Left)-1][0][b.Column+4*len(b.Above)-1], b.Above[0], b.Odds[b.First]
-	return p.readBlocks(b)
+	return readBlocks(p, b)
 }
 
-func (p *VP8Bools) readBlocksPlain(b *VP8Blocks) (coded bool) {
+func readBlocksPlain(p *VP8Bools, b *VP8Blocks) (coded bool) {
 	w, starts := p.vp8Window, &b.Odds[b.First%16]
 	for y, left := range b.Left {
 		for x, above := range b.Above {
 			odds := &starts[(left+above)%4]
 			var more bool
 			w, more = p.fill(w).decide(odds[0])
-			if left = 0; more {
-				w, left, coded = p.readCoefficients(w, b, odds, &b.Strips[y], uint8(b.Column+4*x)), 1, true
+			left = 0
+			if more {
+				w = p.readCoefficients(w, b, odds, &b.Strips[y], uint8(b.Column+4*x))
+				left, coded = 1, true
 			}
 			b.Above[x] = left
 		}
@@ -43,8 +48,8 @@ func (p *VP8Bools) readBlocksPlain(b *VP8Blocks) (coded bool) {
 	return coded
 }
 
-// readCoefficients reads and dequantizes a block that is known not to be empty (13.2).
-func (p *VP8Bools) readCoefficients(w vp8Window, b *VP8Blocks, odds *[16]uint8, strip *VP8Strip, column uint8) vp8Window {
+// readCoefficients reads and dequantizes the block at column x, which is known not to be empty (13.2).
+func (p *VP8Bools) readCoefficients(w vp8Window, b *VP8Blocks, odds *[16]uint8, strip *VP8Strip, x uint8) vp8Window {
 	for i := b.First; ; {
 		var set bool
 		if w, set = p.fill(w).decide(odds[1]); !set {
@@ -62,7 +67,7 @@ func (p *VP8Bools) readCoefficients(w vp8Window, b *VP8Blocks, odds *[16]uint8, 
 		var negative int64
 		w, negative = w.mask(128)
 		at := vp8Zigzag[i%16]
-		strip[at/16%4][(column+at)%16] = (value ^ int16(negative) - int16(negative)) * b.Steps[(i+15)/16%2]
+		strip[at/16%4][(x+at)%16] = (value ^ int16(negative) - int16(negative)) * b.Steps[(i+15)/16%2]
 		if i++; i >= 16 {
 			return w
 		}

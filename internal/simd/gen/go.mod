@@ -1,0 +1,3 @@
+module simdgen
+
+go 1.26.0

@@ -1,7 +1,0 @@
-//go:build !purego
-
-package kernel
-
-import "github.com/huedex/huedex/internal/simd"
-
-func hasPaletteVectors() bool { return simd.Enabled }
