@@ -23,9 +23,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      # A generator reads as assembly only when instructions need no prefix.
-      - path: internal/kernel/gen/
+      # The description of a kernel reads best when operations need no prefix.
+      - path: _asm\.go$
         linters: [revive, staticcheck]
-        text: dot.imports
+        text: dot.imports|package-comments
 formatters:
   enable: [gofmt, goimports]

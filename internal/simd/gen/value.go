@@ -19,9 +19,16 @@ type Lane struct {
 
 // The lanes.
 var (
-	U8, U16, U32, U64 = Lane{'u', 1}, Lane{'u', 2}, Lane{'u', 4}, Lane{'u', 8}
-	S8, S16, S32, S64 = Lane{'s', 1}, Lane{'s', 2}, Lane{'s', 4}, Lane{'s', 8}
-	F32, F64          = Lane{'f', 4}, Lane{'f', 8}
+	U8  = Lane{'u', 1}
+	U16 = Lane{'u', 2}
+	U32 = Lane{'u', 4}
+	U64 = Lane{'u', 8}
+	S8  = Lane{'s', 1}
+	S16 = Lane{'s', 2}
+	S32 = Lane{'s', 4}
+	S64 = Lane{'s', 8}
+	F32 = Lane{'f', 4}
+	F64 = Lane{'f', 8}
 )
 
 func (l Lane) log() int { return bits.TrailingZeros(uint(l.size)) }
@@ -174,11 +181,9 @@ func Pattern(lane Lane, numbers ...any) V {
 	var pattern []byte
 	for _, n := range numbers {
 		x := reflect.ValueOf(n).Convert(reflect.TypeFor[float64]()).Float()
-		word := uint64(int64(x))
-		if lane == F32 {
-			word = uint64(math.Float32bits(float32(x)))
-		} else if lane == F64 {
-			word = math.Float64bits(x)
+		word, isFloat := map[Lane]uint64{F32: uint64(math.Float32bits(float32(x))), F64: math.Float64bits(x)}[lane]
+		if !isFloat {
+			word = uint64(int64(x))
 		}
 		pattern = append(pattern, binary.LittleEndian.AppendUint64(nil, word)[:lane.size]...)
 	}
