@@ -6,7 +6,9 @@ import . "simdgen"
 
 func main() { Generate(addLookups, maxLookups, packCells) }
 
-func addLookups(blocks, live, columns P, limit V) { lookups(blocks, live, columns, limit, AddSat, true) }
+func addLookups(blocks, live, columns P, limit V) {
+	lookups(blocks, live, columns, limit, AddSat, true)
+}
 func maxLookups(blocks, live, columns P, limit V) { lookups(blocks, live, columns, limit, Max, false) }
 
 func lookups(blocks, live, columns P, limit V, combine func(a, b any) V, withFine bool) {
