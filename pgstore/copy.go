@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"encoding/binary"
 	"io"
+	"math"
+	"strconv"
 	"strings"
 
 	"github.com/huedex/huedex/internal/store"
@@ -28,12 +30,14 @@ func (t *tx) copyInto(table, fields string, write func(*copyWriter) error) error
 	go func() {
 		defer close(written)
 		w := &copyWriter{bufio.NewWriterSize(writer, 60<<10), strings.Count(fields, ",") + 1}
+		// The signature, no flags, and no extension of the header.
 		w.put([]byte("PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00"))
 		err := write(w)
 		w.number(-1, 2)
 		writer.CloseWithError(cmp.Or(err, w.out.Flush()))
 	}()
-	_, err := t.conn.PgConn().CopyFrom(t.ctx, reader, "COPY huedex."+table+" ("+fields+") FROM STDIN (FORMAT binary)")
+	statement := "COPY huedex." + table + " (" + fields + ") FROM STDIN (FORMAT binary)"
+	_, err := t.conn.PgConn().CopyFrom(t.ctx, reader, statement)
 	reader.Close()
 	<-written
 	return err
@@ -41,6 +45,7 @@ func (t *tx) copyInto(table, fields string, write func(*copyWriter) error) error
 
 func (w *copyWriter) put(data []byte) { _, _ = w.out.Write(data) }
 
+// number writes the low bytes of a value, and integer writes them as a field.
 func (w *copyWriter) number(value int64, size int) {
 	w.put(binary.BigEndian.AppendUint64(w.out.AvailableBuffer(), uint64(value)<<(64-8*size))[:size])
 }
@@ -85,9 +90,11 @@ func (w *copyWriter) jsonb(text []byte) {
 	w.bytes(text)
 }
 
-// place writes the fields place, dir_place, folder, key and dir.
+const placeFields = "place, dir_place, folder, key, dir"
+
+// place writes the placeFields.
 func (w *copyWriter) place(folder store.FolderID, key string) {
-	dir, _ := splitKey(key)
+	dir, _ := store.SplitKey(key)
 	for _, place := range [][16]byte{placeOf(folder, key), placeOf(folder, dir)} {
 		w.number(int64(len(place)), 4)
 		w.put(append(w.out.AvailableBuffer(), place[:]...))
@@ -95,4 +102,38 @@ func (w *copyWriter) place(folder store.FolderID, key string) {
 	w.int64(int64(folder))
 	w.text(key)
 	w.text(dir)
+}
+
+// appendHalfvec writes a vector, padded to a length, in pgvector's binary form:
+// the length, two unused bytes, and the values.
+func appendHalfvec(dst []byte, vector []float32, length int) []byte {
+	dst = binary.BigEndian.AppendUint32(dst, uint32(length)<<16)
+	values := len(dst)
+	dst = append(dst, make([]byte, 2*length)...)
+	for i, value := range vector {
+		binary.BigEndian.PutUint16(dst[values+2*i:], half(value))
+	}
+	return dst
+}
+
+// half rounds a number in [-1, 1] to IEEE 754's 16 bits, with 0 for what would be subnormal.
+func half(value float32) uint16 {
+	const rebias, dropped = (127 - 15) << 23, 23 - 10
+	bits := math.Float32bits(value)
+	magnitude := bits &^ (1 << 31)
+	if magnitude < rebias+1<<23 {
+		return 0
+	}
+	return uint16(bits>>31<<15 | (magnitude-rebias+1<<(dropped-1))>>dropped)
+}
+
+func halfvecText(vector []float32, length int) string {
+	values := make([]string, length)
+	for i := range values {
+		values[i] = "0"
+		if i < len(vector) {
+			values[i] = strconv.FormatFloat(float64(vector[i]), 'g', 5, 32)
+		}
+	}
+	return "[" + strings.Join(values, ",") + "]"
 }

@@ -39,11 +39,13 @@ type lostConnection struct{ error }
 
 func (e lostConnection) Unwrap() error { return e.error }
 
-// isPassing reports whether an error is of the kind that a restart of a server or a shard gives, or a busy moment.
-func isPassing(err error) bool {
+// isTransient reports whether an error is of the kind that a restart of a server or a shard gives, or a busy moment.
+func isTransient(err error) bool {
 	if code := codeOf(err); code != "" {
-		// Connection failures, shutdowns, no free connection, and conflicts with another transaction or with recovery.
-		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P0") || code == serverFull || code == "40001" || code == "40P01"
+		// Connection failures, shutdowns, no free connection, and conflicts
+		// with another transaction or with recovery.
+		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P0") ||
+			code == serverFull || code == "40001" || code == "40P01"
 	}
 	if _, connecting := errors.AsType[*pgconn.ConnectError](err); connecting {
 		_, unreachable := errors.AsType[net.Error](err)
@@ -53,8 +55,8 @@ func isPassing(err error) bool {
 	return lost
 }
 
-// retry repeats an attempt while it fails in a passing way, until patience runs out.
-func (s *pgStore) retry(ctx context.Context, passing func(error) bool, attempt func() error) error {
+// retry repeats an attempt while it fails in a transient way, until patience runs out.
+func (s *pgStore) retry(ctx context.Context, transient func(error) bool, attempt func() error) error {
 	var deadline time.Time
 	for pause := time.Millisecond; ; pause = min(2*pause, time.Second) {
 		err := attempt()
@@ -66,7 +68,7 @@ func (s *pgStore) retry(ctx context.Context, passing func(error) bool, attempt f
 		case deadline.IsZero():
 			deadline = time.Now().Add(s.patience)
 		}
-		if !passing(err) || time.Now().After(deadline) {
+		if !transient(err) || time.Now().After(deadline) {
 			return explain(err)
 		}
 		select {

@@ -40,14 +40,16 @@ func (l *layout) condition(filter store.Filter, args *arguments) string {
 		if f.Attribute == store.Landscape {
 			return orientations(f)
 		}
-		return fmt.Sprintf("(%s IS NOT NULL AND %[1]s BETWEEN %s AND %s)", attributes[f.Attribute], args.add(f.Min, "bigint"), args.add(f.Max, "bigint"))
+		low, high := args.add(f.Min, "bigint"), args.add(f.Max, "bigint")
+		return fmt.Sprintf("(%s IS NOT NULL AND %[1]s BETWEEN %s AND %s)", attributes[f.Attribute], low, high)
 	case store.Under:
 		inFolder := "folder = " + args.add(int64(f.Folder), "bigint")
 		if f.Dir == "" {
 			return "(" + inFolder + ")"
 		}
 		// 0 is the byte after the slash.
-		return fmt.Sprintf("(%s AND key >= %s AND key < %s)", inFolder, args.add([]byte(f.Dir+"/"), "bytea"), args.add([]byte(f.Dir+"0"), "bytea"))
+		from, to := args.add([]byte(f.Dir+"/"), "bytea"), args.add([]byte(f.Dir+"0"), "bytea")
+		return fmt.Sprintf("(%s AND key >= %s AND key < %s)", inFolder, from, to)
 	case store.IDs:
 		return "(id = ANY(" + args.add(numbers(f), "bigint[]") + "))"
 	case store.Lacks:
@@ -85,7 +87,8 @@ func tagsContain(key, value string, args *arguments) string {
 func lacksAny(bits int64) string { return fmt.Sprintf("(lacks <> 0 AND lacks & %d <> 0)", bits) }
 func hasAll(bits int64) string   { return fmt.Sprintf("(lacks = 0 OR lacks & %d = 0)", bits) }
 
-// isBroad reports whether a filter is sure to pass nearly all pictures, as the one that leaves out a query's examples is.
+// isBroad reports whether a filter is sure to pass nearly all pictures, as the one that
+// leaves out a query's examples is.
 func isBroad(filter store.Filter) bool {
 	not, _ := filter.(store.Not)
 	_, leavesOutSome := not.Filter.(store.IDs)

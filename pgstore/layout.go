@@ -55,13 +55,16 @@ func (t *tx) layout() (*layout, error) {
 		return t.known, nil
 	}
 	l := &layout{}
-	t.one("SELECT version, identity::text, shards, last_id, last_folder, last_column FROM huedex.state", nil, &l.version, &l.identity, &l.shards, &l.lastID, &l.lastFolder, &l.lastColumn)
+	t.one("SELECT version, identity::text, shards, last_id, last_folder, last_column FROM huedex.state", nil,
+		&l.version, &l.identity, &l.shards, &l.lastID, &l.lastFolder, &l.lastColumn)
 	var c column
-	t.each("SELECT spec, version, pipeline, width, serial, slot, vector_slot, indexed FROM huedex.columns ORDER BY serial", nil,
-		[]any{&c.Spec, &c.Version, &c.Pipeline, &c.Width, &c.serial, &c.slot, &c.vectorSlot, &c.indexed}, func() error {
-			l.columns = append(l.columns, c)
-			return nil
-		})
+	const columns = `SELECT spec, version, pipeline, width, serial, slot, vector_slot, indexed
+		FROM huedex.columns ORDER BY serial`
+	fields := []any{&c.Spec, &c.Version, &c.Pipeline, &c.Width, &c.serial, &c.slot, &c.vectorSlot, &c.indexed}
+	t.each(columns, nil, fields, func() error {
+		l.columns = append(l.columns, c)
+		return nil
+	})
 	var f store.Folder
 	var exclude [][]byte
 	t.each("SELECT id, host, path, exclude, offline FROM huedex.folders ORDER BY id", nil,
@@ -90,15 +93,29 @@ func (l *layout) column(wanted store.Column) (column, bool) {
 	return column{}, false
 }
 
-func (l *layout) hasFolder(id store.FolderID) bool {
-	return id == store.Uploads || slices.ContainsFunc(l.folders, func(f store.Folder) bool { return f.ID == id })
+func (l *layout) storeColumns() []store.Column {
+	columns := make([]store.Column, len(l.columns))
+	for i, c := range l.columns {
+		columns[i] = c.Column
+	}
+	return columns
 }
 
+// idAndCells lists the fields with a picture's id and its descriptors in some columns.
+func idAndCells(columns []column) string {
+	fields := "id"
+	for _, c := range columns {
+		fields += ", " + c.cell()
+	}
+	return fields
+}
+
+// nodes counts the servers that hold pictures.
 func (l *layout) nodes() int { return max(l.shards, 1) }
 
 // onEachNode repeats a query for each node, whose schema takes the place of "node.".
-// postgres_fdw passes a LIMIT or a GROUP BY to a foreign table, but not through its parent,
-// and only if it expects many rows. So such queries use entries, for which it asks the shard's planner.
+// postgres_fdw passes a LIMIT or a GROUP BY to a foreign table, but not through its parent, and
+// only if it expects many rows. So such queries use entries, for which it asks the shard's planner.
 func (l *layout) onEachNode(query string) string {
 	if l.shards == 0 {
 		return strings.ReplaceAll(query, "node.", "huedex.")

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
@@ -22,19 +21,15 @@ func (n *name) ScanBytes(data []byte) error {
 	return nil
 }
 
-// placeOf digests a key, or a directory, in a folder.
+// placeOf digests a key, or a directory, in a folder. The key itself may be too long for a B-tree.
 func placeOf(folder store.FolderID, key string) [16]byte {
 	return xxh3.HashString128Seed(key, uint64(folder)).Bytes()
-}
-
-func splitKey(key string) (dir, base string) {
-	slash := strings.LastIndexByte(key, '/')
-	return key[:max(slash, 0)], key[slash+1:]
 }
 
 // picture is a row of the table pictures.
 type picture struct {
 	store.Record
+	// lacks has a bit for each slot that holds no descriptor of the picture.
 	lacks int64
 }
 
@@ -48,12 +43,18 @@ func (t *tx) eachPicture(sql string, args arguments, visit func(picture)) {
 	var format int
 	var hash pgtype.UUID
 	var tags []byte
-	scans := []any{(*int64)(&p.ID), (*int64)(&p.Folder), &stamp, &p.Bytes, &taken, &p.lacks, &p.Width, &p.Height, &format, &p.Missing, &hash, (*name)(&p.Key), &tags}
+	scans := []any{
+		(*int64)(&p.ID), (*int64)(&p.Folder), &stamp, &p.Bytes, &taken, &p.lacks,
+		&p.Width, &p.Height, &format, &p.Missing, &hash, (*name)(&p.Key), &tags,
+	}
 	t.each(sql, args, scans, func() (err error) {
 		if format < 0 || format >= len(store.Formats) {
 			return fmt.Errorf("picture %s has a format that only a newer huedex knows", p.ID)
 		}
-		p.Stamp, p.Format, p.Hash, p.Taken = store.Stamp(stamp), store.Formats[format], hash.Bytes, time.Time{}
+		p.Stamp = store.Stamp(stamp)
+		p.Format = store.Formats[format]
+		p.Hash = hash.Bytes
+		p.Taken = time.Time{}
 		if taken.Valid {
 			p.Taken = time.Unix(taken.Int64, 0).UTC()
 		}

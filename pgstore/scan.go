@@ -1,28 +1,12 @@
 package pgstore
 
 import (
-	"encoding/binary"
 	"fmt"
-
-	"github.com/jackc/pgx/v5"
 
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/rank"
 	"github.com/huedex/huedex/method"
 )
-
-// eachRow queues a query for an id and other fields, which visit gets in their binary form, valid during the call.
-func (t *tx) eachRow(sql string, args arguments, visit func(id store.ID, fields [][]byte) error) {
-	t.queue(sql, args...).Query(func(rows pgx.Rows) error {
-		for rows.Next() {
-			raw := rows.RawValues()
-			if err := visit(store.ID(binary.BigEndian.Uint64(raw[0])), raw[1:]); err != nil {
-				return err
-			}
-		}
-		return rows.Err()
-	})
-}
 
 func damaged(id store.ID, c store.Column) error {
 	return fmt.Errorf("%w: picture %s has no valid descriptor for %s", store.ErrDamaged, id, c.Spec)
@@ -44,7 +28,8 @@ func (l *layout) source(selection store.Selection, others ...store.Column) sourc
 	s.passing = "NOT missing AND " + l.condition(selection.Filter, &s.args)
 	add := func(wanted store.Column) {
 		c, stored := l.column(wanted)
-		s.columns, s.stored = append(s.columns, c), s.stored && stored
+		s.columns = append(s.columns, c)
+		s.stored = s.stored && stored
 	}
 	for _, term := range selection.Terms {
 		add(term.Column)
@@ -57,10 +42,7 @@ func (l *layout) source(selection store.Selection, others ...store.Column) sourc
 
 // query selects each picture's id and descriptors, and then more fields.
 func (s source) query(more string) string {
-	fields := "id"
-	for _, c := range s.columns {
-		fields += ", " + c.cell()
-	}
+	fields := idAndCells(s.columns)
 	return "SELECT " + fields + more + " FROM node.entries WHERE " + s.passing + " AND " + hasAll(bitsOf(s.columns))
 }
 
@@ -127,7 +109,7 @@ func (v *view) Rows(selection store.Selection, columns []store.Column, visit fun
 	}
 	ids, _ := selection.Filter.(store.IDs)
 	for _, id := range ids {
-		v.meet(id)
+		v.remember(id)
 	}
 	s := l.source(selection, columns...)
 	if !s.stored {

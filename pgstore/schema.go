@@ -28,7 +28,8 @@ func migrations() []migration { return []migration{{catalog1, node1}, {catalog: 
 
 func checkVersion(version int) error {
 	if known := len(migrations()); version > known {
-		return fmt.Errorf("a newer huedex wrote this index: its schema is version %d, and this program knows up to %d; upgrade huedex", version, known)
+		return fmt.Errorf("a newer huedex wrote this index: its schema is version %d, "+
+			"and this program knows up to %d; upgrade huedex", version, known)
 	}
 	return nil
 }
@@ -42,7 +43,8 @@ func (s *pgStore) prepare(ctx context.Context) error {
 		t.one(describeExtension("vector"), nil, &found)
 		return nil
 	})
-	switch absent := codeOf(err) == noTable; {
+	absent := codeOf(err) == noTable
+	switch {
 	case absent && !s.options.Create:
 		return fmt.Errorf("%w in %s", store.ErrNoIndex, s.name)
 	case err != nil && !absent:
@@ -50,7 +52,8 @@ func (s *pgStore) prepare(ctx context.Context) error {
 	case version < len(migrations()):
 		err := s.attempt(ctx, beginWrite, (*tx).migrate)
 		// A standby, or a role that may only read, searches the old schema as it is.
-		if mayOnlyRead := codeOf(err) == readOnly || codeOf(err) == noPrivilege; absent || !mayOnlyRead {
+		mayOnlyRead := codeOf(err) == readOnly || codeOf(err) == noPrivilege
+		if absent || !mayOnlyRead {
 			return err
 		}
 	}
@@ -58,19 +61,20 @@ func (s *pgStore) prepare(ctx context.Context) error {
 	return errors.Join(checkVersion(version), found.checkPgvector())
 }
 
+const listTables = "SELECT coalesce(json_object_agg(tablename, true), '{}') FROM pg_tables WHERE schemaname = 'huedex'"
+
 func (t *tx) migrate() error {
-	var exists, isShard bool
+	var tables map[string]bool
 	t.lock()
-	t.one("SELECT count(*) FILTER (WHERE tablename = 'state') > 0, count(*) FILTER (WHERE tablename = 'membership') > 0 FROM pg_tables WHERE schemaname = 'huedex'",
-		nil, &exists, &isShard)
+	t.one(listTables, nil, &tables)
 	if err := t.send(); err != nil {
 		return err
 	}
-	if isShard {
+	if tables["membership"] {
 		return errors.New("this database is a shard; use the URL of its coordinator")
 	}
 	var version, shards int
-	if exists {
+	if tables["state"] {
 		t.one("SELECT version, shards FROM huedex.state", nil, &version, &shards)
 	}
 	if err := t.send(); err != nil {
@@ -84,7 +88,8 @@ func (t *tx) migrate() error {
 	if err != nil {
 		return err
 	}
-	if t.pgvector = pgvector; version == len(migrations()) {
+	t.pgvector = pgvector
+	if version == len(migrations()) {
 		return nil
 	}
 	if err := here.createSchema(); err != nil {
@@ -96,13 +101,13 @@ func (t *tx) migrate() error {
 		}
 	}
 	t.queue("UPDATE huedex.state SET version = $1", len(migrations()))
-	if shards > 0 && !slices.ContainsFunc(migrations()[version:], func(m migration) bool { return m.node != "" }) {
-		return nil
+	if shards == 0 {
+		return here.migrate(version, pgvector)
 	}
-	if shards > 0 {
+	if slices.ContainsFunc(migrations()[version:], func(m migration) bool { return m.node != "" }) {
 		return t.linkShards(shards)
 	}
-	return here.migrate(version, pgvector)
+	return nil
 }
 
 // migrate brings a node's tables from a version to the current one.
@@ -127,7 +132,8 @@ func (n node) createSchema() error {
 	}
 	err := n.exec("CREATE SCHEMA huedex")
 	if codeOf(err) == noPrivilege {
-		return fmt.Errorf("%w; have an administrator run, in this database: CREATE SCHEMA huedex AUTHORIZATION the_role", err)
+		return fmt.Errorf("%w; have an administrator run, in this database: "+
+			"CREATE SCHEMA huedex AUTHORIZATION the_role", err)
 	}
 	return err
 }
@@ -140,17 +146,20 @@ type extension struct {
 
 func describeExtension(name string) string {
 	return fmt.Sprintf(`SELECT coalesce(
-		(SELECT json_build_object('schema', extnamespace::regnamespace, 'version', extversion) FROM pg_extension WHERE extname = '%s'),
+		(SELECT json_build_object('schema', extnamespace::regnamespace, 'version', extversion)
+			FROM pg_extension WHERE extname = '%s'),
 		(SELECT json_build_object('available', count(*) > 0) FROM pg_available_extensions WHERE name = '%[1]s'))`, name)
 }
 
 func (e extension) checkPgvector() error {
 	var major, minor int
 	if _, err := fmt.Sscanf(e.Version, "%d.%d", &major, &minor); err != nil {
-		return errors.New("the extension vector was dropped from this database, and the index's vectors with it; restore a backup")
+		return errors.New("the extension vector was dropped from this database, " +
+			"and the index's vectors with it; restore a backup")
 	}
 	if major == 0 && minor < 8 {
-		return fmt.Errorf("this database has pgvector %s, and huedex needs 0.8 or later; install that, and run: ALTER EXTENSION vector UPDATE", e.Version)
+		return fmt.Errorf("this database has pgvector %s, and huedex needs 0.8 or later; "+
+			"install that, and run: ALTER EXTENSION vector UPDATE", e.Version)
 	}
 	return nil
 }
@@ -164,7 +173,8 @@ func (n node) requireExtension(name, software string) (found extension, err erro
 		return found, fmt.Errorf("the server lacks the extension %s; install %s there", name, software)
 	}
 	if err := n.exec("CREATE EXTENSION " + name); codeOf(err) == noPrivilege {
-		return found, fmt.Errorf("the database lacks the extension %s, and this role lacks the privilege to add it; have a superuser run, in this database: CREATE EXTENSION %[1]s", name)
+		return found, fmt.Errorf("the database lacks the extension %s, and this role lacks the privilege to add it; "+
+			"have a superuser run, in this database: CREATE EXTENSION %[1]s", name)
 	} else if err != nil {
 		return found, err
 	}

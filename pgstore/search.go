@@ -1,8 +1,15 @@
 package pgstore
 
 import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/rank"
+	"github.com/huedex/huedex/method"
 )
 
 func (v *view) Search(plan store.Plan) (result store.Result, err error) {
@@ -33,7 +40,8 @@ func (v *view) searchAll(plan store.Plan, s source) ([]store.Hit, error) {
 	suffix := ""
 	if len(plan.Terms) == 0 {
 		// All score 1, so the page is the next ids.
-		if s.args = s.args.clone(); plan.After != nil && plan.After.Score == 1 {
+		s.args = s.args.clone()
+		if plan.After != nil && plan.After.Score == 1 {
 			suffix = " AND id > " + s.args.add(plan.After.ID, "bigint")
 		}
 		suffix += " ORDER BY id" + limitTo(max(plan.Top, 1))
@@ -41,4 +49,103 @@ func (v *view) searchAll(plan store.Plan, s source) ([]store.Hit, error) {
 	ranking := rank.New(plan)
 	err := v.stream(s, suffix, func(c *chunk) error { return ranking.Scan(v.ctx, c.segment()) })
 	return ranking.Hits(), err
+}
+
+const (
+	// A search through a vector index scores its nearest pictures, the candidates.
+	// deeper is how many times as many candidates each new try takes.
+	deeper = 4
+	// deepest is the most candidates. More take about as long as scoring 200,000 pictures.
+	deepest = 8000
+)
+
+// aim returns the first of a plan's columns that has a vector index, the vector to look
+// for in it, and how many candidates to take at first.
+func aim(plan store.Plan, s source) (lead column, target []float32, depth int) {
+	for i, term := range plan.Terms {
+		if aimer, ok := term.Scorer.(method.Aimer); ok && s.columns[i].indexed {
+			if target, depth = aimer.Aim(); depth > 0 {
+				return s.columns[i], target, max(depth, deeper*plan.Top)
+			}
+		}
+	}
+	return column{}, nil, 0
+}
+
+// searchNearby ranks the nearest neighbors of a query's vector, and more of them
+// until the page is settled. If it never is, only scoring every picture can fill it.
+func (v *view) searchNearby(plan store.Plan, s source) (hits []store.Hit, settled bool, err error) {
+	lead, target, depth := aim(plan, s)
+	if depth == 0 || depth > deepest {
+		return nil, false, nil
+	}
+	if !isBroad(plan.Filter) {
+		var passing int
+		v.countUpTo(v.few, s.passing, s.args, &passing)
+		if err := v.send(); err != nil || passing < v.few {
+			return nil, false, err
+		}
+	}
+	for nodes := v.known.nodes(); depth <= deepest; depth *= deeper {
+		// A hash spreads the nearest pictures evenly, but one shard may have the whole page.
+		each := max(depth/nodes, plan.Top)
+		found, err := v.nearest(s, lead, target, each)
+		// A short answer may be all there is, or an index scan that gave up.
+		if err != nil || len(found.ids) < each*nodes {
+			return nil, false, err
+		}
+		if hits, settled, err = v.settle(plan, found); err != nil || settled {
+			return hits, settled, err
+		}
+	}
+	return nil, false, nil
+}
+
+// candidates are pictures in no order, with the distances of their vectors.
+type candidates struct {
+	*chunk
+	distances []float64
+}
+
+// nearest asks each node for a number of its nearest pictures.
+func (v *view) nearest(s source, lead column, target []float32, each int) (candidates, error) {
+	args := s.args.clone()
+	vector := args.add(halfvecText(target, vectorSlots[lead.vectorSlot]), v.pgvector+".halfvec")
+	distance := fmt.Sprintf("%s OPERATOR(%s.<->) %s", lead.vector(), v.pgvector, vector)
+	query := fmt.Sprintf("%s AND %s IS NOT NULL ORDER BY %s LIMIT %d",
+		s.query(", "+distance), lead.vector(), distance, each)
+	if v.known.shards > 0 {
+		// A coordinator that underrates a filter would fetch every row to sort it.
+		v.queue("SET LOCAL enable_sort = off")
+	}
+	found := candidates{chunk: newChunk(s.columns)}
+	v.eachRow(v.known.onEachNode(query), args, func(id store.ID, fields [][]byte) error {
+		bits := binary.BigEndian.Uint64(fields[len(s.columns)])
+		found.distances = append(found.distances, math.Float64frombits(bits))
+		return found.add(id, fields)
+	})
+	err := v.send()
+	return found, err
+}
+
+// settle ranks the candidates. The page is settled when the farther half of them
+// has next to nothing for it, since those beyond will then have less. That fails
+// when the hits lie deep, when distance says little of the score, and among equal vectors.
+func (v *view) settle(plan store.Plan, found candidates) (hits []store.Hit, settled bool, err error) {
+	segment := found.segment()
+	ranking := rank.New(plan)
+	if err := ranking.Scan(v.ctx, segment); err != nil {
+		return nil, false, err
+	}
+	if hits = ranking.Hits(); len(hits) < plan.Top && plan.MinScore <= 0 {
+		return nil, false, nil
+	}
+	rows := slices.Collect(segment.Allowed.Rows(segment.Count))
+	slices.SortFunc(rows, func(a, b int) int { return cmp.Compare(found.distances[a], found.distances[b]) })
+	segment.Allowed = method.NewMask(segment.Count)
+	for _, row := range rows[len(rows)/2:] {
+		segment.Allowed.Add(row)
+	}
+	late, err := rank.Select(v.ctx, store.Selection{Terms: plan.Terms, MinScore: ranking.Threshold()}, segment)
+	return hits, late.Count(segment.Count) <= len(hits)/10, err
 }

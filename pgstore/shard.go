@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/huedex/huedex/internal/store"
 )
 
@@ -72,14 +74,16 @@ func (t *tx) shard(servers []server) error {
 	const remedy = "shard a new database, and move the pictures there with huedex copy"
 	if filled {
 		return errors.New("the index already has pictures; " + remedy)
-	} else if l.shards != 0 && l.shards != len(servers) {
+	}
+	if l.shards != 0 && l.shards != len(servers) {
 		return fmt.Errorf("the index has %d shards, and their number cannot change; %s", l.shards, remedy)
 	}
 	if err := t.requireCoordinator(); err != nil {
 		return fmt.Errorf("the coordinator: %w", err)
 	}
 	for i, s := range servers {
-		t.queue("SELECT set_config('huedex.server', $1, true), set_config('huedex.options', $2::json::text, true), set_config('huedex.login', $3::json::text, true)",
+		t.queue(`SELECT set_config('huedex.server', $1, true), set_config('huedex.options', $2::json::text, true),
+			set_config('huedex.login', $3::json::text, true)`,
 			shardName(i), s.options, s.login)
 		t.queue(createServer)
 	}
@@ -92,8 +96,8 @@ func (t *tx) shard(servers []server) error {
 // requireCoordinator checks that this role can link shards, before any is touched.
 func (t *tx) requireCoordinator() error {
 	var role, owner, database string
-	t.one("SELECT quote_ident(current_user), relowner::regrole::text, quote_ident(current_database()) FROM pg_class WHERE oid = 'huedex.state'::regclass",
-		nil, &role, &owner, &database)
+	t.one(`SELECT quote_ident(current_user), relowner::regrole::text, quote_ident(current_database())
+		FROM pg_class WHERE oid = 'huedex.state'::regclass`, nil, &role, &owner, &database)
 	if err := t.send(); err != nil {
 		return err
 	}
@@ -107,7 +111,8 @@ func (t *tx) requireCoordinator() error {
 		}
 	}
 	var mayLink, mayCreate bool
-	t.one("SELECT has_foreign_data_wrapper_privilege('postgres_fdw', 'USAGE'), has_database_privilege(current_database(), 'CREATE')", nil, &mayLink, &mayCreate)
+	t.one(`SELECT has_foreign_data_wrapper_privilege('postgres_fdw', 'USAGE'),
+		has_database_privilege(current_database(), 'CREATE')`, nil, &mayLink, &mayCreate)
 	const lacking = "the role lacks a privilege; have a superuser run, in this database: GRANT %s TO %s"
 	switch err := t.send(); {
 	case err != nil:
@@ -141,7 +146,8 @@ func (t *tx) linkShards(count int) error {
 	for _, table := range pictureTables {
 		script += fmt.Sprintf("CREATE TABLE huedex.%s (LIKE %s.%[1]s) PARTITION BY HASH (id);", table, shardName(0))
 		for shard := range count {
-			script += fmt.Sprintf("ALTER TABLE huedex.%s ATTACH PARTITION %s.%[1]s FOR VALUES WITH (MODULUS %[3]d, REMAINDER %d);", table, shardName(shard), count, shard)
+			script += fmt.Sprintf(`ALTER TABLE huedex.%s ATTACH PARTITION %s.%[1]s
+				FOR VALUES WITH (MODULUS %[3]d, REMAINDER %d);`, table, shardName(shard), count, shard)
 		}
 	}
 	t.queue("UPDATE huedex.state SET shards = $1", count)
@@ -160,7 +166,7 @@ func (t *tx) prepareShard(want membership, mustExist bool) error {
 		return err
 	}
 	var tables map[string]bool
-	if err := shard.get("SELECT coalesce(json_object_agg(tablename, true), '{}') FROM pg_tables WHERE schemaname = 'huedex'", &tables); err != nil {
+	if err := shard.get(listTables, &tables); err != nil {
 		return err
 	}
 	var found membership
@@ -173,9 +179,11 @@ func (t *tx) prepareShard(want membership, mustExist bool) error {
 	case len(tables) == 0 && mustExist:
 		return errors.New("the database there has none of this index's pictures; restore the shard into it first")
 	case len(tables) > 0 && found.Identity != want.Identity:
-		return errors.New("the database there already holds an index, or a shard of another; each shard needs a database of its own")
+		return errors.New("the database there already holds an index, or a shard of another; " +
+			"each shard needs a database of its own")
 	case len(tables) > 0 && found.Number != want.Number:
-		return fmt.Errorf("the database there is shard %d; give each shard once, in the same order as before", found.Number)
+		return fmt.Errorf("the database there is shard %d; "+
+			"give each shard once, in the same order as before", found.Number)
 	}
 	if err := checkVersion(found.Version); err != nil {
 		return err
@@ -188,7 +196,8 @@ func (t *tx) prepareShard(want membership, mustExist bool) error {
 		return err
 	}
 	if pgvector != t.pgvector {
-		return fmt.Errorf("pgvector is in the schema %s there, and must be in %s as on the coordinator", pgvector, t.pgvector)
+		return fmt.Errorf("pgvector is in the schema %s there, and must be in %s as on the coordinator",
+			pgvector, t.pgvector)
 	}
 	if err := shard.createSchema(); err != nil {
 		return err
@@ -199,4 +208,39 @@ func (t *tx) prepareShard(want membership, mustExist bool) error {
 	return shard.exec(fmt.Sprintf(`DROP TABLE IF EXISTS huedex.membership;
 		CREATE TABLE huedex.membership AS SELECT '%s'::uuid AS identity, %d AS number, %d AS version; COMMIT`,
 		want.Identity, want.Number, len(migrations())))
+}
+
+// node runs statements on a server that holds pictures: the one at conn, or else
+// a shard behind it. postgres_fdw carries no DDL, so those go through dblink.
+type node struct {
+	ctx  context.Context
+	conn *pgx.Conn
+	// dblink is that extension's schema, if the node is a shard.
+	dblink string
+}
+
+// reachShard opens a session on a shard. A connection has one at a time, and a new one ends the last.
+func reachShard(ctx context.Context, conn *pgx.Conn, shard int) (node, error) {
+	found, err := node{ctx, conn, ""}.requireExtension("dblink", contrib)
+	if err == nil {
+		_, err = conn.Exec(ctx, "SELECT "+found.Schema+".dblink_connect($1)", shardName(shard))
+	}
+	return node{ctx, conn, found.Schema}, err
+}
+
+func (n node) exec(sql string) (err error) {
+	if n.dblink == "" {
+		_, err = n.conn.Exec(n.ctx, sql)
+	} else {
+		_, err = n.conn.Exec(n.ctx, "SELECT "+n.dblink+".dblink_exec($1)", sql)
+	}
+	return err
+}
+
+// get decodes the JSON value that a query returns.
+func (n node) get(sql string, value any) error {
+	if n.dblink == "" {
+		return n.conn.QueryRow(n.ctx, sql).Scan(value)
+	}
+	return n.conn.QueryRow(n.ctx, "SELECT value FROM "+n.dblink+".dblink($1) AS remote (value json)", sql).Scan(value)
 }

@@ -48,7 +48,7 @@ func (s *pgStore) build(ctx context.Context, c column, shards int) error {
 	var nodes errgroup.Group
 	for i := range max(shards, 1) {
 		nodes.Go(func() error {
-			return s.retry(ctx, isPassing, func() error { return s.buildOn(ctx, c, i, shards > 0) })
+			return s.retry(ctx, isTransient, func() error { return s.buildOn(ctx, c, i, shards > 0) })
 		})
 	}
 	if err := nodes.Wait(); err != nil {

@@ -13,14 +13,16 @@ func (v *view) Totals() (store.Totals, error) {
 		return store.Totals{}, err
 	}
 	totals := store.Totals{
-		Pictures: map[store.FolderID]int{}, Described: map[store.Column]int{}, ColumnBytes: map[store.Column]int64{},
-		Skipped: map[string]int{}, LastID: l.lastID, Identity: l.identity,
+		Pictures: map[store.FolderID]int{}, Described: map[store.Column]int{},
+		ColumnBytes: map[store.Column]int64{}, Skipped: map[string]int{},
+		LastID: l.lastID, Identity: l.identity,
 	}
 	var folder store.FolderID
 	var missing, isTable bool
 	var lacks, size int64
 	var count int
-	v.each(l.onEachNode("SELECT folder, missing, lacks, count(*) FROM node.entries GROUP BY 1, 2, 3"), nil, []any{&folder, &missing, &lacks, &count}, func() error {
+	pictures := l.onEachNode("SELECT folder, missing, lacks, count(*) FROM node.entries GROUP BY 1, 2, 3")
+	v.each(pictures, nil, []any{&folder, &missing, &lacks, &count}, func() error {
 		if missing {
 			totals.Missing += count
 			return nil
@@ -35,16 +37,21 @@ func (v *view) Totals() (store.Totals, error) {
 		return nil
 	})
 	var kind name
-	v.each("SELECT kind, count(*) FROM huedex.skips WHERE kind <> '' GROUP BY kind", nil, []any{&kind, &count}, func() error {
+	const skips = "SELECT kind, count(*) FROM huedex.skips WHERE kind <> '' GROUP BY kind"
+	v.each(skips, nil, []any{&kind, &count}, func() error {
 		totals.Skipped[string(kind)] = count
 		return nil
 	})
 	var relation string
-	v.each(l.onEachNode("SELECT name, is_table, bytes FROM node.sizes WHERE bytes IS NOT NULL"), nil, []any{&relation, &isTable, &size}, func() error {
+	sizes := l.onEachNode("SELECT name, is_table, bytes FROM node.sizes WHERE bytes IS NOT NULL")
+	v.each(sizes, nil, []any{&relation, &isTable, &size}, func() error {
 		if isTable {
 			totals.Bytes += size
-		} else if i := slices.IndexFunc(l.columns, func(c column) bool { return c.indexName() == relation }); i >= 0 {
-			totals.ColumnBytes[l.columns[i].Column] += size
+		}
+		for _, c := range l.columns {
+			if c.indexName() == relation {
+				totals.ColumnBytes[c.Column] += size
+			}
 		}
 		return nil
 	})
@@ -98,7 +105,8 @@ func (v *view) tally(filter store.Filter, counts *store.Counts) error {
 	for key, byValue := range counts.Values {
 		args := args.clone()
 		var list []tagValue
-		query := "SELECT tags -> " + args.add(escape(key), "text") + ", count(*)" + passing + " AND " + tagsContain(key, "", &args) + " GROUP BY 1"
+		query := "SELECT tags -> " + args.add(escape(key), "text") + ", count(*)" + passing +
+			" AND " + tagsContain(key, "", &args) + " GROUP BY 1"
 		v.each(l.onEachNode(query), args, []any{&list, &count}, func() error {
 			values, err := decodeValues(list)
 			for i, value := range values {

@@ -2,12 +2,15 @@ package pgstore
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/huedex/huedex/internal/store"
 )
 
 // settings hold in every transaction. They do not pass from a coordinator to its
@@ -43,7 +46,7 @@ type tx struct {
 
 // transact runs work in a transaction, and again if a server went away. So work must be idempotent.
 func (s *pgStore) transact(ctx context.Context, begin string, work func(*tx) error) error {
-	return s.retry(ctx, isPassing, func() error { return s.attempt(ctx, begin, work) })
+	return s.retry(ctx, isTransient, func() error { return s.attempt(ctx, begin, work) })
 }
 
 func (s *pgStore) attempt(ctx context.Context, begin string, work func(*tx) error) error {
@@ -85,6 +88,30 @@ func (t *tx) each(sql string, args, scans []any, visit func() error) {
 	})
 }
 
+// eachRow queues a query for an id and other fields, which visit gets in their
+// binary form, valid during the call.
+func (t *tx) eachRow(sql string, args arguments, visit func(id store.ID, fields [][]byte) error) {
+	t.queue(sql, args...).Query(func(rows pgx.Rows) error {
+		for rows.Next() {
+			raw := rows.RawValues()
+			if err := visit(store.ID(binary.BigEndian.Uint64(raw[0])), raw[1:]); err != nil {
+				return err
+			}
+		}
+		return rows.Err()
+	})
+}
+
+// ids runs a query for ids.
+func (t *tx) ids(sql string, args ...any) (ids []store.ID, err error) {
+	t.eachRow(sql, args, func(id store.ID, _ [][]byte) error {
+		ids = append(ids, id)
+		return nil
+	})
+	err = t.send()
+	return ids, err
+}
+
 // one queues a query that has one row.
 func (t *tx) one(sql string, args []any, scans ...any) {
 	t.queue(sql, args...).QueryRow(func(row pgx.Row) error { return row.Scan(scans...) })
@@ -106,7 +133,8 @@ func (t *tx) lock() {
 	if t.sharing {
 		function += "_shared"
 	}
-	t.queue("SELECT set_config('idle_in_transaction_session_timeout', '2min', true), "+function+"($1)", int64(writerLock))
+	t.queue("SET LOCAL idle_in_transaction_session_timeout = '2min'")
+	t.queue("SELECT "+function+"($1)", int64(writerLock))
 }
 
 // arguments are the values of a statement's parameters.

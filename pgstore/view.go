@@ -1,7 +1,6 @@
 package pgstore
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -11,11 +10,11 @@ import (
 
 type view struct {
 	*tx
-	contents
+	readCache
 }
 
 func (s *pgStore) View(ctx context.Context, read func(store.View) error) error {
-	return s.transact(ctx, beginRead, func(t *tx) error { return read(&view{t, newContents()}) })
+	return s.transact(ctx, beginRead, func(t *tx) error { return read(&view{t, newReadCache()}) })
 }
 
 func (v *view) Folders() ([]store.Folder, error) {
@@ -31,17 +30,14 @@ func (v *view) Columns() ([]store.Column, error) {
 	if err != nil {
 		return nil, err
 	}
-	columns := make([]store.Column, len(l.columns))
-	for i, c := range l.columns {
-		columns[i] = c.Column
-	}
-	return columns, nil
+	return l.storeColumns(), nil
 }
 
 func (v *view) records(sql string, args ...any) (records []store.Record, err error) {
 	v.eachPicture(sql, args, func(p picture) {
-		v.meet(p.ID)
-		records, v.lacks[p.ID] = append(records, p.Record), p.lacks
+		v.remember(p.ID)
+		v.lacks[p.ID] = p.lacks
+		records = append(records, p.Record)
 	})
 	err = v.send()
 	return records, err
@@ -54,11 +50,14 @@ func (v *view) Records(ids []store.ID) ([]store.Record, error) {
 		return nil, nil
 	}
 	found, err := v.records(selectPictures+"id = ANY($1)", numbers(ids))
-	slices.SortFunc(found, func(a, b store.Record) int { return cmp.Compare(a.ID, b.ID) })
+	byID := make(map[store.ID]store.Record, len(found))
+	for _, record := range found {
+		byID[record.ID] = record
+	}
 	records := make([]store.Record, 0, len(found))
 	for _, id := range ids {
-		if i, exists := slices.BinarySearchFunc(found, id, func(r store.Record, id store.ID) int { return cmp.Compare(r.ID, id) }); exists {
-			records = append(records, found[i])
+		if record, exists := byID[id]; exists {
+			records = append(records, record)
 		}
 	}
 	return records, err
@@ -66,8 +65,9 @@ func (v *view) Records(ids []store.ID) ([]store.Record, error) {
 
 func (v *view) Find(folder store.FolderID, key string) (store.Record, bool, error) {
 	// Each half of the condition has its own index.
-	found, err := v.records(selectPictures+"(place = $1 AND missing OR place = $1 AND NOT missing) AND folder = $2 AND key = $3 ORDER BY missing, id DESC LIMIT 1",
-		placeOf(folder, key), folder, []byte(key))
+	const query = selectPictures + `(place = $1 AND missing OR place = $1 AND NOT missing)
+		AND folder = $2 AND key = $3 ORDER BY missing, id DESC LIMIT 1`
+	found, err := v.records(query, placeOf(folder, key), folder, []byte(key))
 	if len(found) == 0 {
 		return store.Record{}, false, err
 	}
@@ -90,8 +90,10 @@ func (v *view) List(listing store.Listing) ([]store.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	args, order := arguments{listing.After, listing.Missing}, " ORDER BY id"+limitTo(listing.Limit)
-	query := "SELECT " + pictureFields + " FROM node.entries WHERE id > $1 AND missing = $2 AND " + l.condition(listing.Filter, &args) + order
+	args := arguments{listing.After, listing.Missing}
+	condition := "id > $1 AND missing = $2 AND " + l.condition(listing.Filter, &args)
+	order := " ORDER BY id" + limitTo(listing.Limit)
+	query := "SELECT " + pictureFields + " FROM node.entries WHERE " + condition + order
 	return v.records("SELECT * FROM ("+l.onEachNode(query)+") AS pages"+order, args...)
 }
 
@@ -101,11 +103,12 @@ func (v *view) Dirs(folder store.FolderID) (dirs []string, err error) {
 		return nil, err
 	}
 	var dir name
-	v.each("SELECT dir FROM ("+l.onEachNode("SELECT dir FROM node.entries WHERE folder = $1 GROUP BY dir")+") AS dirs UNION SELECT dir FROM huedex.skips WHERE folder = $1",
-		arguments{folder}, []any{&dir}, func() error {
-			dirs = append(dirs, string(dir))
-			return nil
-		})
+	ofPictures := l.onEachNode("SELECT dir FROM node.entries WHERE folder = $1 GROUP BY dir")
+	query := "SELECT dir FROM (" + ofPictures + ") AS dirs UNION SELECT dir FROM huedex.skips WHERE folder = $1"
+	v.each(query, arguments{folder}, []any{&dir}, func() error {
+		dirs = append(dirs, string(dir))
+		return nil
+	})
 	err = v.send()
 	return dirs, err
 }
@@ -115,13 +118,15 @@ func (v *view) Files(folder store.FolderID, dir string) (files []store.File, err
 	var key name
 	var stamp int64
 	const inDir = "folder = $1 AND dir_place = $2 AND dir = $3"
-	v.each("SELECT key, stamp, id, missing FROM huedex.pictures WHERE "+inDir+" UNION ALL SELECT key, stamp, 0, false FROM huedex.skips WHERE "+inDir,
-		arguments{folder, placeOf(folder, dir), []byte(dir)}, []any{&key, &stamp, (*int64)(&file.ID), &file.Missing}, func() error {
-			_, file.Name = splitKey(string(key))
-			file.Stamp = store.Stamp(stamp)
-			files = append(files, file)
-			return nil
-		})
+	const query = "SELECT key, stamp, id, missing FROM huedex.pictures WHERE " + inDir +
+		" UNION ALL SELECT key, stamp, 0, false FROM huedex.skips WHERE " + inDir
+	args := arguments{folder, placeOf(folder, dir), []byte(dir)}
+	v.each(query, args, []any{&key, &stamp, (*int64)(&file.ID), &file.Missing}, func() error {
+		_, file.Name = store.SplitKey(string(key))
+		file.Stamp = store.Stamp(stamp)
+		files = append(files, file)
+		return nil
+	})
 	err = v.send()
 	return files, err
 }
@@ -129,12 +134,13 @@ func (v *view) Files(folder store.FolderID, dir string) (files []store.File, err
 func (v *view) Skips(limit int) (skips []store.Skip, err error) {
 	var skip store.Skip
 	var stamp int64
-	v.each("SELECT folder, key, stamp, kind, reason FROM huedex.skips WHERE kind <> '' ORDER BY folder, key"+limitTo(limit), nil,
-		[]any{&skip.Folder, (*name)(&skip.Key), &stamp, (*name)(&skip.Kind), (*name)(&skip.Reason)}, func() error {
-			skip.Stamp = store.Stamp(stamp)
-			skips = append(skips, skip)
-			return nil
-		})
+	const query = "SELECT folder, key, stamp, kind, reason FROM huedex.skips WHERE kind <> '' ORDER BY folder, key"
+	fields := []any{&skip.Folder, (*name)(&skip.Key), &stamp, (*name)(&skip.Kind), (*name)(&skip.Reason)}
+	v.each(query+limitTo(limit), nil, fields, func() error {
+		skip.Stamp = store.Stamp(stamp)
+		skips = append(skips, skip)
+		return nil
+	})
 	err = v.send()
 	return skips, err
 }

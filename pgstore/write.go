@@ -1,7 +1,6 @@
 package pgstore
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,32 +9,55 @@ import (
 	"github.com/huedex/huedex/method"
 )
 
-// write replaces the rows of the drafts that have changed.
-func (t *tx) write(byID map[store.ID]*draft) error {
-	drafts := slices.SortedFunc(maps.Values(byID), func(a, b *draft) int { return cmp.Compare(a.ID, b.ID) })
-	if err := t.keepCells(drafts); err != nil {
+// row is a picture as it is to be written. Rows are replaced whole, since postgres_fdw has no upsert.
+type row struct {
+	*store.Change
+	// lacks has a bit for each column in which the picture has no descriptor.
+	lacks int64
+}
+
+// writeChanges replaces the rows of some pictures, given the field lacks of those that are stored.
+func (t *tx) writeChanges(changes []*store.Change, lacks map[store.ID]int64) error {
+	columns := t.known.columns
+	rows := make([]row, len(changes))
+	for i, change := range changes {
+		rows[i] = row{change, lacks[change.ID] & bitsOf(columns)}
+		if change.NewContent {
+			rows[i].lacks = bitsOf(columns)
+			if change.Descriptors == nil {
+				change.Descriptors = make([][]byte, len(columns))
+			}
+		}
+		for position, cell := range change.Descriptors {
+			if cell != nil {
+				rows[i].lacks &^= columns[position].bit()
+			}
+		}
+	}
+	if err := t.keepDescriptors(rows); err != nil {
 		return err
 	}
 	for _, table := range []struct {
 		name    string
-		changed func(*draft) bool
-		write   func([]*draft) error
+		changed func(row) bool
+		write   func([]row) error
 	}{
-		{"pictures", func(d *draft) bool { return d.changed }, t.writePictures},
-		{"descriptors", func(d *draft) bool { return d.cells != nil }, t.writeDescriptors},
-		{"copies", func(d *draft) bool { return d.reducedCopy != nil }, t.writeCopies},
+		{"pictures", func(row) bool { return true }, t.writePictures},
+		{"descriptors", func(r row) bool { return r.Descriptors != nil }, t.writeDescriptors},
+		{"copies", func(r row) bool { return r.ReducedCopy != nil }, t.writeCopies},
 	} {
 		var old []store.ID
-		var fresh []*draft
-		for _, d := range drafts {
-			if d.stored && (d.deleted || table.changed(d)) {
-				old = append(old, d.ID)
+		var fresh []row
+		for _, r := range rows {
+			if r.Stored && (r.Deleted || table.changed(r)) {
+				old = append(old, r.ID)
 			}
-			if !d.deleted && table.changed(d) {
-				fresh = append(fresh, d)
+			if !r.Deleted && table.changed(r) {
+				fresh = append(fresh, r)
 			}
 		}
-		if t.deleteFrom(table.name, old); len(fresh) > 0 {
+		t.deleteFrom(table.name, old)
+		if len(fresh) > 0 {
 			if err := table.write(fresh); err != nil {
 				return err
 			}
@@ -44,59 +66,56 @@ func (t *tx) write(byID map[store.ID]*draft) error {
 	return nil
 }
 
-// keepCells completes the drafts that get only some of their descriptors anew.
-func (t *tx) keepCells(drafts []*draft) error {
-	columns, partial := t.known.columns, map[store.ID]*draft{}
-	keeps := func(d *draft, i int) bool { return d.cells[i] == nil && d.lacks&columns[i].bit() == 0 }
-	for _, d := range drafts {
-		for i := range d.cells {
-			if keeps(d, i) {
-				partial[d.ID] = d
+// keepDescriptors adds the stored descriptors to the rows that get only some new ones.
+func (t *tx) keepDescriptors(rows []row) error {
+	columns := t.known.columns
+	keeps := func(r row, i int) bool { return r.Descriptors[i] == nil && r.lacks&columns[i].bit() == 0 }
+	partial := map[store.ID]row{}
+	for _, r := range rows {
+		for i := range r.Descriptors {
+			if keeps(r, i) {
+				partial[r.ID] = r
 			}
 		}
 	}
 	if len(partial) == 0 {
 		return nil
 	}
-	fields := "id"
-	for _, c := range columns {
-		fields += ", " + c.cell()
-	}
-	t.eachRow("SELECT "+fields+" FROM huedex.descriptors WHERE id = ANY($1)", arguments{numbers(slices.Collect(maps.Keys(partial)))},
-		func(id store.ID, cells [][]byte) error {
-			for i, cell := range cells {
-				if d := partial[id]; keeps(d, i) && len(cell) == columns[i].Width {
-					d.cells[i] = slices.Clone(cell)
-				}
+	query := "SELECT " + idAndCells(columns) + " FROM huedex.descriptors WHERE id = ANY($1)"
+	t.eachRow(query, arguments{numbers(slices.Collect(maps.Keys(partial)))}, func(id store.ID, cells [][]byte) error {
+		for i, cell := range cells {
+			if r := partial[id]; keeps(r, i) && len(cell) == columns[i].Width {
+				r.Descriptors[i] = slices.Clone(cell)
 			}
-			return nil
-		})
+		}
+		return nil
+	})
 	return t.send()
 }
 
-func (t *tx) writePictures(drafts []*draft) error {
-	live := bitsOf(t.known.columns)
-	return t.copyInto("pictures", "id, place, dir_place, folder, key, dir, stamp, bytes, lacks, width, height, format, missing, hash, taken, tags", func(w *copyWriter) error {
-		for _, d := range drafts {
-			tags, err := encodeTags(d.AllTags())
+func (t *tx) writePictures(rows []row) error {
+	const fields = "id, " + placeFields + ", stamp, bytes, lacks, width, height, format, missing, hash, taken, tags"
+	return t.copyInto("pictures", fields, func(w *copyWriter) error {
+		for _, r := range rows {
+			tags, err := encodeTags(r.AllTags())
 			if err != nil {
 				return err
 			}
 			w.row()
-			w.int64(int64(d.ID))
-			w.place(d.Folder, d.Key)
-			w.int64(int64(d.Stamp))
-			w.int64(d.Bytes)
-			w.int64(d.lacks & live)
-			w.integer(int64(d.Width), 4)
-			w.integer(int64(d.Height), 4)
-			w.integer(int64(slices.Index(store.Formats, d.Format)), 2)
-			w.boolean(d.Missing)
-			w.bytes(d.Hash[:])
-			if d.Taken.IsZero() {
+			w.int64(int64(r.ID))
+			w.place(r.Folder, r.Key)
+			w.int64(int64(r.Stamp))
+			w.int64(r.Bytes)
+			w.int64(r.lacks)
+			w.integer(int64(r.Width), 4)
+			w.integer(int64(r.Height), 4)
+			w.integer(int64(slices.Index(store.Formats, r.Format)), 2)
+			w.boolean(r.Missing)
+			w.bytes(r.Hash[:])
+			if r.Taken.IsZero() {
 				w.bytes(nil)
 			} else {
-				w.int64(d.Taken.Unix())
+				w.int64(r.Taken.Unix())
 			}
 			w.jsonb(tags)
 		}
@@ -104,27 +123,31 @@ func (t *tx) writePictures(drafts []*draft) error {
 	})
 }
 
-func (t *tx) writeDescriptors(drafts []*draft) error {
-	columns, fields := t.known.columns, "id"
+func (t *tx) writeDescriptors(rows []row) error {
+	columns := t.known.columns
+	fields := "id"
 	embedders := make([]method.Embedder, len(columns))
 	for i, c := range columns {
-		if fields += ", " + c.cell(); c.vectorSlot == noVector {
+		fields += ", " + c.cell()
+		if c.vectorSlot == noVector {
 			continue
 		}
 		fields += ", " + c.vector()
 		embedders[i] = t.embedder(c.Column)
-		if embedders[i] == nil && slices.ContainsFunc(drafts, func(d *draft) bool { return d.cells[i] != nil }) {
-			return fmt.Errorf("another version of huedex wrote this index's descriptors for %s; write to it with that version", c.Spec)
+		if embedders[i] == nil && slices.ContainsFunc(rows, func(r row) bool { return r.Descriptors[i] != nil }) {
+			return fmt.Errorf("another version of huedex wrote this index's descriptors for %s; "+
+				"write to it with that version", c.Spec)
 		}
 	}
 	return t.copyInto("descriptors", fields, func(w *copyWriter) error {
 		room := make([]float32, slices.Max(vectorSlots[:]))
 		var encoded []byte
-		for _, d := range drafts {
+		for _, r := range rows {
 			w.row()
-			w.int64(int64(d.ID))
-			for i, cell := range d.cells {
-				switch w.bytes(cell); {
+			w.int64(int64(r.ID))
+			for i, cell := range r.Descriptors {
+				w.bytes(cell)
+				switch {
 				case columns[i].vectorSlot == noVector:
 				case cell == nil:
 					w.bytes(nil)
@@ -140,12 +163,14 @@ func (t *tx) writeDescriptors(drafts []*draft) error {
 	})
 }
 
-func (t *tx) writeCopies(drafts []*draft) error {
+func (t *tx) writeCopies(rows []row) error {
 	return t.copyInto("copies", "id, picture", func(w *copyWriter) error {
-		for _, d := range drafts {
-			w.row()
-			w.int64(int64(d.ID))
-			w.bytes(d.reducedCopy)
+		for _, r := range rows {
+			if len(r.ReducedCopy) > 0 {
+				w.row()
+				w.int64(int64(r.ID))
+				w.bytes(r.ReducedCopy)
+			}
 		}
 		return nil
 	})

@@ -1,8 +1,8 @@
 package store
 
 import (
-	"errors"
-	"fmt"
+	"iter"
+	"slices"
 )
 
 // Batch is one commit. Its parts apply in the order of the fields, and each list
@@ -35,33 +35,42 @@ type Batch struct {
 	// ReserveIDs makes sure that no id up to this one is given to a new picture.
 	// It applies before Puts.
 	ReserveIDs ID
+	// MoreTags, unless nil, yields further tag changes in chunks, for a commit that is too large to
+	// hold in memory. It may be read more than once. No picture in a chunk may be changed elsewhere
+	// in the batch.
+	MoreTags iter.Seq[[]TagChange]
 }
 
-// CheckNames refuses a batch that would mix tags with properties, or has a note of no kind.
-func (b *Batch) CheckNames() (err error) {
-	check := func(set Tags, properties bool) {
-		for name := range set {
-			if IsProperty(name) != properties {
-				err = fmt.Errorf("properties, and no tags, have names that start with %q: %q", PropertyPrefix, name)
-			}
-		}
+// Parts yields the batch, and then a batch for each chunk of its MoreTags.
+func (b *Batch) Parts(yield func(*Batch) bool) {
+	if yield(b) && b.MoreTags != nil {
+		b.MoreTags(func(changes []TagChange) bool { return yield(&Batch{Tags: changes}) })
+	}
+}
+
+// PictureIDs lists the pictures that the batch names by id, apart from those in MoreTags.
+func (b *Batch) PictureIDs() []ID {
+	ids := slices.Concat(b.Gone, b.Delete)
+	for _, change := range slices.Concat(b.Tags, b.Properties) {
+		ids = append(ids, change.ID)
 	}
 	for i := range b.Puts {
-		check(b.Puts[i].Record.Tags, false)
-		check(b.Puts[i].Record.Properties, true)
-	}
-	for _, change := range b.Tags {
-		check(change.Set, false)
-	}
-	for _, change := range b.Properties {
-		check(change.Set, true)
-	}
-	for _, note := range b.Notes {
-		if note.Kind == "" {
-			return errors.New("a note has no kind")
+		if id := b.Puts[i].Record.ID; id != 0 {
+			ids = append(ids, id)
 		}
 	}
-	return err
+	return ids
+}
+
+// HighestID is the highest id that the batch reserves or restores. New pictures get higher ones.
+func (b *Batch) HighestID() ID {
+	highest := b.ReserveIDs
+	for i := range b.Puts {
+		if b.Puts[i].Restore {
+			highest = max(highest, b.Puts[i].Record.ID)
+		}
+	}
+	return highest
 }
 
 // Put writes a picture, and forgets any skip under its key.
@@ -75,7 +84,7 @@ type Put struct {
 	// Descriptors are in columns that the index has. Those of other columns are kept
 	// if the picture's Hash is the same as before, and dropped otherwise.
 	Descriptors []Descriptor
-	// ReducedCopy, unless nil, replaces the stored one.
+	// ReducedCopy, unless nil, replaces the stored one. An empty one deletes it.
 	ReducedCopy []byte
 	// Restore adds the record under its own ID if that does not exist, as when an index is copied.
 	// It also keeps Record.Missing, which other puts ignore; a missing picture displaces nobody.

@@ -5,6 +5,15 @@ import (
 	"fmt"
 )
 
+var (
+	// ErrNoIndex is the error for a location that holds no index.
+	ErrNoIndex = errors.New("no index")
+	// ErrDamaged is wrapped by every error that a repair could mend.
+	ErrDamaged = errors.New("the index is damaged")
+	// ErrReadOnly is wrapped by the error for a write to an index that can only be read.
+	ErrReadOnly = errors.New("read-only")
+)
+
 // The kinds of error that the write side and the read side share. Package huedex exports them.
 var (
 	ErrInvalid     = errors.New("invalid request")

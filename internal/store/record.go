@@ -1,11 +1,15 @@
 package store
 
 import (
+	"cmp"
 	"maps"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/tag"
 )
 
 // ID identifies a picture for good: it survives moves, and is never used again. It is never 0.
@@ -35,12 +39,42 @@ type Folder struct {
 // SamePlace reports whether two folders have the same host and path.
 func (f Folder) SamePlace(other Folder) bool { return f.Host == other.Host && f.Path == other.Path }
 
+// FindFolder finds where a folder is, or belongs, among folders that are in order of id.
+func FindFolder(folders []Folder, id FolderID) (int, bool) {
+	return slices.BinarySearchFunc(folders, id, func(f Folder, id FolderID) int { return cmp.Compare(f.ID, id) })
+}
+
+// FileKey names a file, or an upload.
+type FileKey struct {
+	Folder FolderID
+	Key    string
+}
+
+// SplitKey cuts a key at its last slash.
+func SplitKey(key string) (dir, name string) {
+	slash := strings.LastIndexByte(key, '/')
+	return key[:max(slash, 0)], key[slash+1:]
+}
+
 // Hash is the xxh3 of a file's bytes. It finds moves and copies, but is not an identity.
 type Hash [16]byte
 
 // Stamp digests what the file system says of a file, so that an unchanged file
 // is not read again. Stores keep all 64 bits, and do not look inside.
 type Stamp uint64
+
+type (
+	// Tags are a picture's labels.
+	Tags = tag.Set
+	// Value is one value of a tag.
+	Value = tag.Value
+)
+
+// PropertyPrefix starts the name of each of a record's properties, and of no tag.
+const PropertyPrefix = "file."
+
+// IsProperty reports whether a name is that of a property.
+func IsProperty(name string) bool { return strings.HasPrefix(name, PropertyPrefix) }
 
 // Record is all that is known of a picture besides its descriptors.
 type Record struct {
@@ -65,6 +99,18 @@ type Record struct {
 	// Missing pictures keep their id, tags and descriptors, but are in no result.
 	Missing bool
 }
+
+// RecordIDs returns the ids of records.
+func RecordIDs(records []Record) []ID {
+	ids := make([]ID, len(records))
+	for i, record := range records {
+		ids[i] = record.ID
+	}
+	return ids
+}
+
+// FileKey returns the record's folder and key.
+func (r *Record) FileKey() FileKey { return FileKey{r.Folder, r.Key} }
 
 // AllTags returns the tags and the properties together, as stores keep them. It must not be changed.
 func (r *Record) AllTags() Tags {

@@ -110,7 +110,7 @@ func largeIndex(b *testing.B) string {
 func warm(b *testing.B, dir string) *diskStore {
 	s := openWith(b, dir, idleOptions, osDisk{})
 	for _, p := range s.current.parts {
-		_, err := p.reader().Verify()
+		_, err := p.reader.Verify()
 		check(b, err)
 	}
 	return s

@@ -10,74 +10,53 @@ import (
 
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded/segment"
-	"github.com/huedex/huedex/internal/store/embedded/wire"
-	"github.com/huedex/huedex/method"
 )
 
 const (
-	// A segment of fewer rows than fileRows stays in the catalog, so a small commit syncs once.
+	// A segment of fewer rows than fileRows is inline: it stays in the catalog, so a small commit syncs once.
 	fileRows = 64
 	// writeSize is large so that the system caches files in large pages, which map far faster.
 	writeSize = 4 << 20
 )
 
-// draft is a row of a segment that is to be written.
-type draft struct {
+// newRow is a row of a segment that is to be written.
+type newRow struct {
 	id      store.ID
-	encoded []byte
+	record  []byte
 	missing bool
 	// Descriptors come from fresh, by position in the state's columns, or else from the old row.
 	fresh [][]byte
-	old   place
+	old   rowRef
 }
 
-func sortDrafts(drafts []draft) {
-	slices.SortFunc(drafts, func(a, b draft) int { return cmp.Compare(a.id, b.id) })
+// cellReader returns an old row's descriptor in a column, or nil.
+type cellReader func(old rowRef, serial int) []byte
+
+func (r *newRow) cell(position, serial int, oldCell cellReader) []byte {
+	switch {
+	case r.fresh != nil && r.fresh[position] != nil:
+		return r.fresh[position]
+	case r.old.part != nil:
+		return oldCell(r.old, serial)
+	}
+	return nil
+}
+
+func sortRows(rows []newRow) {
+	slices.SortFunc(rows, func(a, b newRow) int { return cmp.Compare(a.id, b.id) })
 }
 
 // appendLive adds the rows of a part that are not dead.
-func appendLive(drafts []draft, p *part, marks *marks, encoded func(row int) []byte) []draft {
-	drafts = slices.Grow(drafts, p.liveCount)
+func appendLive(rows []newRow, p *part, marks *marks, recordAt func(row int) []byte) []newRow {
+	rows = slices.Grow(rows, p.liveCount)
 	for row := range p.Count {
 		if !marks.isDead(row) {
-			record := encoded(row)
-			drafts = append(drafts, draft{id: segment.IDOf(record), encoded: record, missing: marks.isMissing(row), old: place{p, row}})
+			record := recordAt(row)
+			old := rowRef{p, row}
+			rows = append(rows, newRow{id: segment.IDOf(record), record: record, missing: marks.isMissing(row), old: old})
 		}
 	}
-	return drafts
-}
-
-// flush writes the pending pictures to new segments.
-func (e *editor) flush() {
-	drafts := make([]draft, 0, len(e.pending))
-	var scratch wire.Encoder
-	for _, p := range e.pending {
-		scratch = scratch[:0]
-		segment.EncodeRecord(&scratch, &p.Record)
-		if old := p.old; old.part != nil {
-			if !p.newContent && p.fresh == nil && bytes.Equal(scratch, old.part.reader().Encoded(old.row)) {
-				e.edit(old.part).setMissing(old.row, p.Missing)
-				continue
-			}
-			e.edit(old.part).kill(old.row)
-		}
-		d := draft{id: p.ID, encoded: bytes.Clone(scratch), missing: p.Missing, fresh: p.fresh}
-		if !p.newContent {
-			d.old = p.old
-		}
-		drafts = append(drafts, d)
-	}
-	// Taking in each small segment that is not far larger keeps them few, and copies a row only a few times.
-	for _, p := range slices.Backward(e.base.parts) {
-		if p.inline != nil && p.liveCount < 2*len(drafts) {
-			drafts = appendLive(drafts, p, e.marksOf(p), p.reader().Encoded)
-			e.drop(p)
-		}
-	}
-	sortDrafts(drafts)
-	for chunk := range slices.Chunk(drafts, method.MaxSegmentRows) {
-		e.add(e.store.build(e.ctx, chunk, e.columns, place.cell))
-	}
+	return rows
 }
 
 // built is a segment that is on the disk, if it has a file, but not yet in the catalog.
@@ -85,93 +64,90 @@ type built struct {
 	*segment.Layout
 	marks  *marks
 	inline []byte
-	ledger []byte
+	backup []byte
 }
 
-// build writes drafts, which are in order of id, as a segment.
-func (s *diskStore) build(ctx context.Context, drafts []draft, columns []column, oldCell func(place, int) []byte) *built {
-	b := &built{marks: new(marks).editable(len(drafts))}
-	cells, size := make([][]byte, len(drafts)), 0
-	for row, d := range drafts {
-		cells[row], size = d.encoded, size+2*len(d.encoded)
-		b.marks.setMissing(row, d.missing)
+// build writes rows, which are in order of id, as a segment.
+func (s *diskStore) build(ctx context.Context, rows []newRow, columns []column, oldCell cellReader) (*built, error) {
+	b := &built{marks: new(marks).editable(len(rows))}
+	records := make([][]byte, len(rows))
+	sizeGuess := 0
+	for i := range rows {
+		records[i] = rows[i].record
+		sizeGuess += 2 * len(records[i])
+		b.marks.setMissing(i, rows[i].missing)
 	}
 	for _, c := range columns {
-		size += c.Width * len(drafts)
+		sizeGuess += c.Width * len(rows)
 	}
-	b.ledger = segment.EncodeLedger(cells)
-	name, inline, spent := segment.Name(rand.Uint64()), len(drafts) < fileRows, spentParts(drafts)
+	b.backup = segment.EncodeBackup(records)
+	name := segment.Name(rand.Uint64())
+	inline := len(rows) < fileRows
+	replaced := replacedParts(rows)
 
-	write := func(out segment.Output) {
-		w := segment.NewWriter(out, name, cells)
-		for i, c := range columns {
-			must(ctx.Err())
-			for row := range drafts {
-				cells[row] = drafts[row].cell(i, c.serial, oldCell)
+	write := func(out segment.Output) (err error) {
+		w := segment.NewWriter(out, name, records)
+		cells := make([][]byte, len(rows))
+		for position, c := range columns {
+			if err := ctx.Err(); err != nil {
+				return err
 			}
-			some := w.Column(c.serial, cells)
+			for i := range rows {
+				cells[i] = rows[i].cell(position, c.serial, oldCell)
+			}
+			written := w.Column(c.serial, cells)
 			// A large merge would otherwise keep all of its sources resident.
-			for _, p := range spent {
+			for _, p := range replaced {
 				p.evict()
 			}
-			if m := s.method(c.Column); some && m != nil && !inline {
+			if m := s.method(c.Column); written && m != nil && !inline {
 				w.Accelerate(m)
 			}
 		}
-		var err error
 		b.Layout, err = w.Finish()
-		must(err)
+		return err
 	}
-	if inline {
-		var out memoryOutput
-		write(&out)
-		b.inline = out.Bytes()
-	} else {
-		s.writeFile(s.path(name.File()), min(size, writeSize), write)
+	if !inline {
+		return b, s.writeFile(s.path(name.File()), min(sizeGuess, writeSize), write)
 	}
-	return b
+	var out memoryOutput
+	err := write(&out)
+	b.inline = out.Bytes()
+	return b, err
 }
 
-func (d *draft) cell(position, serial int, oldCell func(place, int) []byte) []byte {
-	switch {
-	case d.fresh != nil && d.fresh[position] != nil:
-		return d.fresh[position]
-	case d.old.part != nil:
-		return oldCell(d.old, serial)
-	}
-	return nil
-}
-
-// spentParts returns the parts whose live rows the drafts all replace.
-func spentParts(drafts []draft) (spent []*part) {
+// replacedParts returns the parts whose live rows are all among the new ones.
+func replacedParts(rows []newRow) (replaced []*part) {
 	taken := map[*part]int{}
-	for i := range drafts {
-		if p := drafts[i].old.part; p != nil {
-			if taken[p]++; taken[p] == p.liveCount {
-				spent = append(spent, p)
+	for i := range rows {
+		if p := rows[i].old.part; p != nil {
+			taken[p]++
+			if taken[p] == p.liveCount {
+				replaced = append(replaced, p)
 			}
 		}
 	}
-	return spent
+	return replaced
 }
 
 // writeFile leaves either a durable file or none.
-func (s *diskStore) writeFile(path string, bufferSize int, write func(segment.Output)) {
+func (s *diskStore) writeFile(path string, bufferSize int, write func(segment.Output) error) error {
 	file, err := s.disk.Create(path)
-	must(err)
-	durable := false
-	defer func() {
-		if !durable {
-			_ = file.Close()
-			_ = s.disk.Remove(path)
-		}
-	}()
+	if err != nil {
+		return err
+	}
 	out := &fileOutput{file: file, disk: s.disk, path: path, pending: make([]byte, 0, bufferSize)}
-	write(out)
-	must(out.flush())
-	must(errors.Join(file.Sync(), file.Close()))
-	must(s.disk.SyncDir(s.dir))
-	durable = true
+	err = segment.Guard(func() error { return write(out) })
+	if err == nil {
+		err = errors.Join(out.flush(), file.Sync())
+	}
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = s.disk.SyncDir(s.dir)
+	}
+	if err != nil {
+		_ = s.disk.Remove(path)
+	}
+	return err
 }
 
 type memoryOutput struct{ bytes.Buffer }
@@ -193,8 +169,12 @@ type fileOutput struct {
 
 func (f *fileOutput) Write(data []byte) (int, error) {
 	for rest := data; len(rest) > 0; {
-		n := min(len(rest), cap(f.pending)-f.size%cap(f.pending))
-		if f.pending, f.size, rest = append(f.pending, rest[:n]...), f.size+n, rest[n:]; f.size%cap(f.pending) == 0 {
+		room := cap(f.pending) - f.size%cap(f.pending)
+		n := min(len(rest), room)
+		f.pending = append(f.pending, rest[:n]...)
+		f.size += n
+		rest = rest[n:]
+		if n == room {
 			if err := f.flush(); err != nil {
 				return 0, err
 			}

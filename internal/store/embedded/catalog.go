@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -14,14 +15,21 @@ import (
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
-
-	"github.com/huedex/huedex/internal/store/embedded/segment"
 )
 
 // formatVersion is the format that this program writes. Every format keeps it in state.format.
 const formatVersion = 2
 
-// Every blob but inline is sealed with a checksum; inline has a segment's own.
+// schema makes a catalog.
+//
+//	state     one row: the format, and the encoded [state]
+//	segments  each segment's layout and [marks], and all of its bytes if it is inline
+//	ledgers   a compressed backup of each segment's records, for repairs
+//	copies    the reduced copies of uploads
+//	skips     the files that gave no picture
+//	notes     the [store.Note] values
+//
+// Every blob ends with a checksum, apart from inline, which has a segment's own.
 // Larger pages write reduced copies faster, and beyond these would slow small commits.
 const schema = `
 PRAGMA page_size = 16384;
@@ -31,7 +39,8 @@ CREATE TABLE state (format INTEGER, data BLOB);
 CREATE TABLE segments (name INTEGER PRIMARY KEY, changed INTEGER, layout BLOB, marks BLOB, inline BLOB);
 CREATE TABLE ledgers (name INTEGER PRIMARY KEY, records BLOB);
 CREATE TABLE copies (id INTEGER PRIMARY KEY, data BLOB);
-CREATE TABLE skips (folder INTEGER, dir TEXT, key TEXT, stamp INTEGER, kind TEXT, reason TEXT, PRIMARY KEY (folder, dir, key)) WITHOUT ROWID;
+CREATE TABLE skips (folder INTEGER, dir TEXT, key TEXT, stamp INTEGER, kind TEXT, reason TEXT,
+	PRIMARY KEY (folder, dir, key)) WITHOUT ROWID;
 CREATE INDEX reported ON skips (folder, key) WHERE kind <> '';
 ` + notesTable + `;
 INSERT INTO state VALUES (?1, ?2);
@@ -54,7 +63,8 @@ func damagedCatalog(dir, problem string) error {
 }
 
 func (d catalogDamage) Error() string {
-	return fmt.Sprintf("the catalog %s is damaged (%s); restore the index from a backup, or move its folder aside and index again", d.path, d.problem)
+	return fmt.Sprintf("the catalog %s is damaged (%s); "+
+		"restore the index from a backup, or move its folder aside and index again", d.path, d.problem)
 }
 
 func catalogURI(path, query string) string {
@@ -87,7 +97,8 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 
 func (c connector) access() string {
 	if !c.readOnly {
-		return "mode=rw&_txlock=immediate&_pragma=synchronous(full)&_pragma=fullfsync(on)&_pragma=journal_size_limit(4194304)"
+		return "mode=rw&_txlock=immediate&" +
+			"_pragma=synchronous(full)&_pragma=fullfsync(on)&_pragma=journal_size_limit(4194304)"
 	}
 	if log, err := os.Stat(c.path + "-wal"); err != nil || log.Size() == 0 {
 		return "mode=ro&immutable=1"
@@ -99,32 +110,39 @@ func (c connector) access() string {
 	return "mode=ro&vfs=" + locklessVFS + "&_pragma=locking_mode(exclusive)"
 }
 
-// transaction reads or changes the catalog. Like a segment, it fails by a panic
-// that [segment.Catch] turns into an error.
+// transaction reads or changes the catalog.
 type transaction struct {
 	dir        string
 	tx         *sql.Tx
 	statements map[string]*sql.Stmt
+	// err is the first failure of a write. Later writes do nothing, and the commit returns it.
+	err error
 }
 
-func (s *diskStore) transaction(mode *sql.TxOptions) (*transaction, error) {
+func (s *diskStore) transaction(mode *sql.TxOptions) (t *transaction, err error) {
+	t = &transaction{dir: s.dir, statements: map[string]*sql.Stmt{}}
 	// The driver would start a goroutine for each statement under a context that can end.
-	tx, err := s.catalog.BeginTx(context.Background(), mode)
-	if err != nil {
-		return nil, catalogError(s.dir, err)
-	}
-	return &transaction{s.dir, tx, map[string]*sql.Stmt{}}, nil
+	t.tx, err = s.catalog.BeginTx(context.Background(), mode)
+	return t, t.explain(err)
 }
 
-func catalogError(dir string, err error) error {
+// explain names the catalog in an error of the driver, which may be nil, and recognizes damage.
+func (t *transaction) explain(err error) error {
+	if err == nil {
+		return nil
+	}
 	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
 		// Our statements are fixed, so a plain error means that the tables are not ours.
 		switch cause.Code() & 0xff {
 		case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR:
-			return damagedCatalog(dir, err.Error())
+			return damagedCatalog(t.dir, err.Error())
 		}
 	}
-	return fmt.Errorf("%s: %w", filepath.Join(dir, catalogFile), err)
+	return fmt.Errorf("%s: %w", filepath.Join(t.dir, catalogFile), err)
+}
+
+func (t *transaction) damaged(what string) error {
+	return damagedCatalog(t.dir, what+" is absent or fails its checksum")
 }
 
 // lacksRoom reports whether SQLite could not make or extend the files beside the catalog.
@@ -138,46 +156,50 @@ func lacksRoom(err error) bool {
 // end undoes whatever was not committed.
 func (t *transaction) end() { _ = t.tx.Rollback() }
 
-func (t *transaction) must(err error) {
-	if err != nil {
-		panic(segment.Abort{Err: catalogError(t.dir, err)})
-	}
-}
+// keep notes the failure of a step of a write.
+func (t *transaction) keep(err error) { t.err = cmp.Or(t.err, err) }
 
-func (t *transaction) require(sound bool, what string) {
-	if !sound {
-		panic(segment.Abort{Err: damagedCatalog(t.dir, what+" is absent or fails its checksum")})
-	}
-}
-
-func (t *transaction) prepared(query string) *sql.Stmt {
+func (t *transaction) prepared(query string) (statement *sql.Stmt, err error) {
 	if t.statements[query] == nil {
-		statement, err := t.tx.Prepare(query)
-		t.must(err)
-		t.statements[query] = statement
+		t.statements[query], err = t.tx.Prepare(query)
 	}
-	return t.statements[query]
+	return t.statements[query], err
 }
 
 func (t *transaction) exec(query string, args ...any) {
-	_, err := t.prepared(query).Exec(args...)
-	t.must(err)
+	if t.err != nil {
+		return
+	}
+	statement, err := t.prepared(query)
+	if err == nil {
+		_, err = statement.Exec(args...)
+	}
+	t.keep(t.explain(err))
 }
 
-// each runs a query, and calls visit whenever it has put a row into the destinations.
-func (t *transaction) each(query string, args, destinations []any, visit func()) {
-	rows, err := t.prepared(query).Query(args...)
-	t.must(err)
+// each runs a query, and calls visit whenever it has scanned a row into the fields.
+func (t *transaction) each(query string, args, fields []any, visit func() error) error {
+	statement, err := t.prepared(query)
+	if err != nil {
+		return t.explain(err)
+	}
+	rows, err := statement.Query(args...)
+	if err != nil {
+		return t.explain(err)
+	}
 	defer rows.Close()
 	for rows.Next() {
-		t.must(rows.Scan(destinations...))
-		visit()
+		if err := rows.Scan(fields...); err != nil {
+			return damagedCatalog(t.dir, err.Error())
+		}
+		if err := visit(); err != nil {
+			return err
+		}
 	}
-	t.must(rows.Err())
+	return t.explain(rows.Err())
 }
 
-// one reads a single value, and reports whether there was a row.
-func (t *transaction) one(destination any, query string, args ...any) (found bool) {
-	t.each(query, args, []any{destination}, func() { found = true })
-	return found
+// get reads a single value. It leaves the field as it is if there is no row.
+func (t *transaction) get(field any, query string, args ...any) error {
+	return t.each(query, args, []any{field}, func() error { return nil })
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded/segment"
@@ -26,83 +25,85 @@ func (s *diskStore) Check(ctx context.Context, repair bool) ([]store.Problem, er
 		if s.unwritable != nil {
 			return nil, s.unwritable
 		}
-		unlock, err := s.tidier.acquire(ctx, nil)
+		unlock, err := s.mergeLock.acquire(ctx, nil)
 		if err != nil {
 			return nil, err
 		}
 		defer unlock()
 	}
-	for {
-		c := &checker{ctx: ctx, store: s, repair: repair}
-		err := c.run()
-		if damage, ok := errors.AsType[catalogDamage](err); ok {
-			return append(c.problems, store.Problem{Description: damage.Error()}), nil
-		} else if !errors.Is(err, errMoved) {
-			return c.problems, err
-		}
+	c := &checker{ctx: ctx, store: s, repair: repair}
+	err := segment.Guard(c.run)
+	if damage, ok := errors.AsType[catalogDamage](err); ok {
+		return append(c.problems, store.Problem{Description: damage.Error()}), nil
 	}
+	return c.problems, err
 }
 
 func (c *checker) run() (err error) {
-	defer segment.Catch(&err, segment.Guard())
-	c.tx, err = c.store.transaction(readOnly)
-	must(err)
+	if c.tx, c.snapshot, err = c.store.load(readOnly, emptySnapshot()); err != nil {
+		return err
+	}
 	defer c.tx.end()
-	c.snapshot, err = c.store.load(c.tx, emptySnapshot())
-	must(err)
 	defer c.release()
-	c.mapAll()
 
 	// Nothing is written to a catalog whose own structure is in doubt.
 	var verdict string
-	if c.tx.one(&verdict, `PRAGMA integrity_check(1)`); verdict != "ok" {
+	if err := c.tx.get(&verdict, `PRAGMA integrity_check(1)`); err != nil {
+		return err
+	}
+	if verdict != "ok" {
 		return damagedCatalog(c.store.dir, verdict)
 	}
 	for _, p := range c.parts {
-		must(c.ctx.Err())
-		c.checkPart(p)
+		if err := c.checkPart(p); err != nil {
+			return err
+		}
 		p.evict()
 	}
 	if len(c.problems) == 0 {
 		c.checkPictures()
 	}
-	c.checkCopies()
-	return nil
+	return c.checkCopies()
 }
 
 func (c *checker) report(format string, args ...any) {
 	c.problems = append(c.problems, store.Problem{Description: fmt.Sprintf(format, args...)})
 }
 
-func (c *checker) checkPart(p *part) {
-	first, reader := len(c.problems), p.reader()
-	columnErrs, recordsErr := reader.Verify()
+func (c *checker) checkPart(p *part) error {
+	first := len(c.problems)
+	columnErrs, recordsErr := p.reader.Verify()
 	if recordsErr != nil {
 		c.report("records: %s", problemOf(p, recordsErr))
 	}
 	for i, err := range columnErrs {
-		if column, kept := c.columnBySerial(p.Columns[i].Serial); err != nil && kept && (recordsErr == nil || err.Error() != recordsErr.Error()) {
+		column, kept := c.columnBySerial(p.Columns[i].Serial)
+		// A file that is absent or cut short fails everywhere alike, and is reported once.
+		if err != nil && kept && (recordsErr == nil || err.Error() != recordsErr.Error()) {
 			c.report("%s: %s", column.Spec, problemOf(p, err))
 		}
 	}
 
 	var sealed []byte
-	c.tx.one(&sealed, `SELECT records FROM ledgers WHERE name = ?`, int64(p.Name))
-	ledger, sound := segment.DecodeLedger(sealed, p.Layout)
-	encoded := func(row int) []byte { return ledger[row] }
-	if !sound {
-		c.report("the catalog's copy of the records of segment %s is damaged", p.Name.File())
-		encoded = reader.Encoded
+	if err := c.tx.get(&sealed, `SELECT records FROM ledgers WHERE name = ?`, int64(p.Name)); err != nil {
+		return err
 	}
-	for row := 0; sound && recordsErr == nil && row < p.Count; row++ {
-		if !bytes.Equal(ledger[row], reader.Encoded(row)) {
-			c.report("segment %s and the catalog disagree about picture %v", p.Name.File(), segment.IDOf(ledger[row]))
+	backup, backupSound := segment.DecodeBackup(sealed, p.Layout)
+	recordAt := func(row int) []byte { return backup[row] }
+	if !backupSound {
+		c.report("the catalog's copy of the records of segment %s is damaged", p.Name.File())
+		recordAt = p.reader.Encoded
+	}
+	for row := 0; backupSound && recordsErr == nil && row < p.Count; row++ {
+		if !bytes.Equal(backup[row], p.reader.Encoded(row)) {
+			c.report("segment %s and the catalog disagree about picture %v", p.Name.File(), segment.IDOf(backup[row]))
 			break
 		}
 	}
-	if c.repair && len(c.problems) > first && (sound || recordsErr == nil) {
-		c.rebuild(p, reader, encoded, c.problems[first:])
+	if c.repair && len(c.problems) > first && (backupSound || recordsErr == nil) {
+		return c.rebuild(p, recordAt, c.problems[first:])
 	}
+	return c.ctx.Err()
 }
 
 func problemOf(p *part, err error) string {
@@ -113,61 +114,71 @@ func problemOf(p *part, err error) string {
 }
 
 // rebuild writes a part anew, with every descriptor that is still sound.
-func (c *checker) rebuild(p *part, reader *segment.Reader, encoded func(row int) []byte, problems []store.Problem) {
+func (c *checker) rebuild(p *part, recordAt func(row int) []byte, problems []store.Problem) error {
 	lost := map[int]bool{}
-	salvage := func(at place, serial int) (cell []byte) {
-		var err error
-		defer func() {
-			if errors.Is(err, store.ErrDamaged) {
-				lost[at.row] = true
-			} else {
-				must(err)
-			}
-		}()
-		defer segment.Catch(&err, segment.Guard())
-		return reader.Column(serial).Cell(at.row)
+	soundCell := func(at rowRef, serial int) (cell []byte) {
+		err := segment.Guard(func() error {
+			cell = at.cell(serial)
+			return nil
+		})
+		if err != nil {
+			lost[at.row] = true
+		}
+		return cell
 	}
-	drafts := appendLive(nil, p, &p.marks, encoded)
-	must(c.store.replace(c.ctx, []*part{p}, drafts, c.store.build(c.ctx, drafts, c.columns, salvage)))
+	rows := appendLive(nil, p, &p.marks, recordAt)
+	if err := c.store.replace(c.ctx, []*part{p}, rows, c.columns, soundCell); err != nil {
+		return err
+	}
 	for i := range problems {
 		problems[i].Repaired = true
 	}
 	if len(lost) > 0 {
 		problems[len(problems)-1].Description += fmt.Sprintf("; pictures that lost a descriptor: %d", len(lost))
 	}
+	return nil
 }
 
 // checkPictures verifies what the segments must agree on.
 func (c *checker) checkPictures() {
 	const enough = 20
 	for _, p := range c.parts {
-		must(c.ctx.Err())
 		for row := range p.live.Rows(p.Count) {
-			here, head := place{p, row}, p.reader().Head(row)
-			switch at, _ := c.locate(head.ID); {
-			case len(c.problems) >= enough:
+			here := rowRef{p, row}
+			head := p.reader.Head(row)
+			first, _ := c.locate(head.ID)
+			switch {
+			case len(c.problems) >= enough || row == 0 && c.ctx.Err() != nil:
 				return
-			case at != here:
+			case first != here:
 				c.report("picture %v is stored twice", head.ID)
 			case head.ID > c.lastID:
 				c.report("picture %v has an id that was never given out", head.ID)
 			case !c.hasFolder(head.Folder):
 				c.report("picture %v is in the unknown folder %d", head.ID, head.Folder)
-			case !here.isMissing() && slices.ContainsFunc(slices.Collect(c.withKey(head.Folder, string(head.Key))),
-				func(other place) bool { return other != here && !other.isMissing() }):
+			case c.sharesKey(here, head):
 				c.report("picture %v shares its key %q with another", head.ID, head.Key)
 			}
 		}
 	}
 }
 
-func (c *checker) checkCopies() {
+func (c *checker) sharesKey(here rowRef, head segment.Head) bool {
+	for other := range c.withKey(head.Folder, string(head.Key)) {
+		if other != here && !other.isMissing() && !here.isMissing() {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checker) checkCopies() error {
 	var id store.ID
 	var sealed []byte
-	c.tx.each(`SELECT id, data FROM copies`, nil, []any{&id, &sealed}, func() {
-		must(c.ctx.Err())
+	return c.tx.each(`SELECT id, data FROM copies`, nil, []any{&id, &sealed}, func() error {
 		if _, sound := decodeCopy(id, sealed); !sound {
 			c.report("the reduced copy of picture %v fails its checksum; upload the picture again", id)
 		}
+		return c.ctx.Err()
 	})
 }

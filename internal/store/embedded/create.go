@@ -16,17 +16,18 @@ import (
 
 // The files of an index, besides its segments and SQLite's own.
 const (
-	catalogFile    = "catalog.db"
-	draftFile      = "catalog.new"
-	noticeFile     = "notice"
-	writerLockFile = "writer.lock"
-	tidierLockFile = "tidier.lock"
+	catalogFile   = "catalog.db"
+	logFile       = catalogFile + "-wal"
+	draftFile     = "catalog.new"
+	noticeFile    = "notice"
+	writeLockFile = "writer.lock"
+	mergeLockFile = "tidier.lock"
 )
 
 // What an interrupted creation leaves, and what systems put in an empty folder or volume.
 var (
 	draftFiles    = []string{draftFile + "-wal", draftFile + "-shm", draftFile + "-journal", draftFile}
-	harmlessFiles = []string{writerLockFile, noticeFile, "lost+found", ".DS_Store", "desktop.ini"}
+	harmlessFiles = []string{writeLockFile, noticeFile, "lost+found", ".DS_Store", "desktop.ini"}
 )
 
 func (s *diskStore) findOrCreate(ctx context.Context) error {
@@ -61,7 +62,8 @@ func (s *diskStore) findCatalog() (bool, error) {
 	entries, err := os.ReadDir(s.dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, fmt.Errorf("%s cannot hold an index: %w", s.dir, err)
 	}
 	// Looking after the listing allows for another process that is creating the index.
@@ -74,7 +76,7 @@ func (s *diskStore) findCatalog() (bool, error) {
 	foreign := ""
 	for _, entry := range entries {
 		name := entry.Name()
-		if _, ours := segment.ParseFile(name); ours || name == catalogFile+"-wal" {
+		if _, ours := segment.ParseFile(name); ours || name == logFile {
 			return false, damagedCatalog(s.dir, "the file is gone")
 		}
 		if foreign == "" && !slices.Contains(draftFiles, name) && !slices.Contains(harmlessFiles, name) {
@@ -82,7 +84,8 @@ func (s *diskStore) findCatalog() (bool, error) {
 		}
 	}
 	if foreign != "" {
-		return false, fmt.Errorf("%s is not an index, and holds other files, such as %q; an index needs a folder of its own", s.dir, foreign)
+		return false, fmt.Errorf("%s is not an index, and holds other files, such as %q; "+
+			"an index needs a folder of its own", s.dir, foreign)
 	}
 	return false, nil
 }
@@ -123,7 +126,8 @@ func (s *diskStore) writeDraft() error {
 	if err != nil {
 		return err
 	}
-	draft, err := sql.Open("sqlite", catalogURI(s.path(draftFile), "_pragma=synchronous(off)&_pragma=journal_mode(off)"))
+	const unsynced = "_pragma=synchronous(off)&_pragma=journal_mode(off)"
+	draft, err := sql.Open("sqlite", catalogURI(s.path(draftFile), unsynced))
 	if err == nil {
 		_, err = draft.Exec(schema, formatVersion, newState().encode())
 		err = errors.Join(err, draft.Close())

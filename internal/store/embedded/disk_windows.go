@@ -15,7 +15,7 @@ func (osDisk) SyncDir(string) error { return nil }
 func (osDisk) Writable(path string) bool {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		// Only trying tells, and the lock file is there to be opened.
-		path = filepath.Join(path, writerLockFile)
+		path = filepath.Join(path, writeLockFile)
 	}
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
 	return err == nil && f.Close() == nil
@@ -34,3 +34,5 @@ func (osDisk) NetworkKind(path string) string {
 
 // evict leaves it to Windows to trim the working set.
 func evict([]byte) {}
+
+func preferHugePages([]byte) {}

@@ -112,7 +112,9 @@ func TestFailureAtEachOperation(t *testing.T) {
 			}
 			return syscall.ENOSPC
 		}))
-		if reached = failed != ""; reached && failed != "remove" && !errors.Is(err, syscall.ENOSPC) {
+		reached = failed != ""
+		// A commit stands even if the old files cannot be removed, or the new one mapped, after it.
+		if reached && failed != "remove" && failed != "map" && !errors.Is(err, syscall.ENOSPC) {
 			t.Errorf("got %v", err)
 		}
 		if story.recover(t, dir); t.Failed() {

@@ -20,7 +20,8 @@ func isNone(mask method.Mask) bool { return mask != nil && &mask[0] == &noRows[0
 func intersect(a, b method.Mask) method.Mask {
 	if a == nil || isNone(b) {
 		return b
-	} else if b == nil || isNone(a) {
+	}
+	if b == nil || isNone(a) {
 		return a
 	}
 	both := make(method.Mask, len(a))
@@ -33,7 +34,8 @@ func intersect(a, b method.Mask) method.Mask {
 func unite(a, b method.Mask) method.Mask {
 	if a == nil || isNone(b) {
 		return a
-	} else if b == nil || isNone(a) {
+	}
+	if b == nil || isNone(a) {
 		return b
 	}
 	either := make(method.Mask, len(a))
@@ -46,7 +48,8 @@ func unite(a, b method.Mask) method.Mask {
 func complement(mask method.Mask, count int) method.Mask {
 	if mask == nil {
 		return none(count)
-	} else if isNone(mask) {
+	}
+	if isNone(mask) {
 		return nil
 	}
 	others := method.Mask(nil).Clone(count)
@@ -59,15 +62,18 @@ func complement(mask method.Mask, count int) method.Mask {
 // matcher returns the rows of a part that pass a filter, dead or not.
 type matcher func(*part) method.Mask
 
+func matchAll(*part) method.Mask    { return nil }
+func matchNone(p *part) method.Mask { return none(p.Count) }
+
 // compile does once the work that all parts share.
 func (s *snapshot) compile(filter store.Filter) matcher {
 	switch f := filter.(type) {
 	case nil:
-		return func(*part) method.Mask { return nil }
+		return matchAll
 	case store.And:
-		return s.combine(f, func(int) method.Mask { return nil }, intersect)
+		return s.combine(f, matchAll, intersect)
 	case store.Or:
-		return s.combine(f, none, unite)
+		return s.combine(f, matchNone, unite)
 	case store.Not:
 		inner := s.compile(f.Filter)
 		return func(p *part) method.Mask { return complement(inner(p), p.Count) }
@@ -77,16 +83,16 @@ func (s *snapshot) compile(filter store.Filter) matcher {
 	case store.IDs:
 		return matchIDs(slices.Sorted(slices.Values(f)))
 	}
-	return func(p *part) method.Mask { return p.reader().Match(filter) }
+	return func(p *part) method.Mask { return p.reader.Match(filter) }
 }
 
-func (s *snapshot) combine(filters []store.Filter, start func(count int) method.Mask, join func(a, b method.Mask) method.Mask) matcher {
+func (s *snapshot) combine(filters []store.Filter, start matcher, join func(a, b method.Mask) method.Mask) matcher {
 	matchers := make([]matcher, len(filters))
 	for i, filter := range filters {
 		matchers[i] = s.compile(filter)
 	}
 	return func(p *part) method.Mask {
-		mask := start(p.Count)
+		mask := start(p)
 		for _, match := range matchers {
 			mask = join(mask, match(p))
 		}
@@ -97,8 +103,9 @@ func (s *snapshot) combine(filters []store.Filter, start func(count int) method.
 func matchIDs(sorted []store.ID) matcher {
 	return func(p *part) method.Mask {
 		mask := none(p.Count)
-		for i, _ := slices.BinarySearch(sorted, p.FirstID); i < len(sorted) && sorted[i] <= p.LastID; i++ {
-			if row, found := p.reader().Row(sorted[i]); found {
+		first, _ := slices.BinarySearch(sorted, p.FirstID)
+		for i := first; i < len(sorted) && sorted[i] <= p.LastID; i++ {
+			if row, found := p.reader.Row(sorted[i]); found {
 				if isNone(mask) {
 					mask = method.NewMask(p.Count)
 				}

@@ -1,10 +1,7 @@
 package embedded
 
 import (
-	"errors"
-	"io/fs"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/huedex/huedex/internal/store"
@@ -13,63 +10,28 @@ import (
 	"github.com/huedex/huedex/method"
 )
 
-// errMoved means that the index has moved on from a snapshot, and taken away something that it needs.
-var errMoved = errors.New("the index changed while it was being read")
-
-// source is a segment's bytes. They are mapped when first read, and unmapped with
-// the last snapshot that has them.
+// source is a segment's bytes. They are unmapped with the last snapshot that has them.
 type source struct {
 	*segment.Layout
-	store *diskStore
 	// inline is set for a small segment, which the catalog holds instead of a file.
 	inline []byte
+	mapped []byte
+	reader *segment.Reader
 	users  atomic.Int64
-
-	opened  atomic.Pointer[segment.Reader]
-	opening sync.Mutex
-	mapped  []byte
 }
 
-func (s *source) reader() *segment.Reader {
-	if reader := s.opened.Load(); reader != nil {
-		return reader
+// mapSegment gives a source its reader, if it has none. If that fails, every read reports damage.
+func (s *diskStore) mapSegment(from *source) (err error) {
+	if from.reader != nil {
+		return nil
 	}
-	return s.open()
-}
-
-func (s *source) open() *segment.Reader {
-	s.opening.Lock()
-	defer s.opening.Unlock()
-	if reader := s.opened.Load(); reader != nil {
-		return reader
-	}
-	data := s.inline
+	data := from.inline
 	if data == nil {
-		var err error
-		if data, err = s.store.disk.Map(s.store.path(s.Name.File())); err != nil {
-			s.explain(err)
-			// Nothing is remembered, so a file that is put back is found.
-			return segment.NewReader(s.Layout, nil)
-		}
-		s.mapped = data
+		from.mapped, err = s.disk.Map(s.path(from.Name.File()))
+		data = from.mapped
 	}
-	s.opened.Store(segment.NewReader(s.Layout, data))
-	return s.opened.Load()
-}
-
-// explain returns only if the file is absent although the catalog still lists it.
-func (s *source) explain(cause error) {
-	latest, err := s.store.reload()
-	if err != nil {
-		panic(segment.Abort{Err: err})
-	}
-	defer latest.release()
-	if !slices.ContainsFunc(latest.segments, func(l listed) bool { return l.name == s.Name }) {
-		panic(segment.Abort{Err: errMoved})
-	}
-	if !errors.Is(cause, fs.ErrNotExist) {
-		panic(segment.Abort{Err: cause})
-	}
+	from.reader = segment.NewReader(from.Layout, data)
+	return err
 }
 
 func (s *source) release() {
@@ -80,23 +42,14 @@ func (s *source) release() {
 
 // evict tells the system that this process is done, for now, with what it has read.
 func (s *source) evict() {
-	if s.opened.Load() != nil && len(s.mapped) > 0 {
+	if len(s.mapped) > 0 {
 		evict(s.mapped)
 	}
 }
 
-// layoutOf returns nil if no row has the column.
-func (s *source) layoutOf(serial int) *segment.ColumnLayout {
-	for i := range s.Columns {
-		if s.Columns[i].Serial == serial {
-			return &s.Columns[i]
-		}
-	}
-	return nil
-}
-
 // marks are all that changes about a segment. Here a nil mask is the empty set.
 type marks struct {
+	// changed is the commit that wrote these marks.
 	changed int
 	// Dead rows were deleted or written anew. No row is both dead and missing.
 	dead, missing method.Mask
@@ -130,7 +83,8 @@ func (m *marks) encode() []byte {
 	e.Count(m.changed)
 	for _, mask := range []method.Mask{m.dead, m.missing} {
 		used := slices.ContainsFunc(mask, func(word uint64) bool { return word != 0 })
-		if e.Bool(used); used {
+		e.Bool(used)
+		if used {
 			segment.EncodeMask(&e, mask)
 		}
 	}
@@ -148,7 +102,7 @@ func decodeMarks(sealed []byte, count int) (marks, bool) {
 	return m, !d.Failed
 }
 
-// part is a segment as a snapshot sees it.
+// part is a segment as a snapshot sees it: its bytes, with the marks of that commit.
 type part struct {
 	*source
 	marks
@@ -167,25 +121,23 @@ func newPart(source *source, marks marks) *part {
 	if marks.missing != nil {
 		p.present = intersect(p.live, complement(marks.missing, p.Count))
 	}
-	p.liveCount, p.presentCount = p.live.Count(p.Count), p.present.Count(p.Count)
+	p.liveCount = p.live.Count(p.Count)
+	p.presentCount = p.present.Count(p.Count)
 	return p
 }
 
 // presentByFolder counts the present rows of each folder.
 func (p *part) presentByFolder() map[store.FolderID]int {
 	if p.byFolder.Load() == nil {
-		p.byFolder.Store(new(p.reader().CountFolders(p.present)))
+		p.byFolder.Store(new(p.reader.CountFolders(p.present)))
 	}
 	return *p.byFolder.Load()
 }
 
 // having returns the rows that have a descriptor in a column.
 func (p *part) having(serial int) method.Mask {
-	switch c := p.layoutOf(serial); {
-	case c == nil:
-		return none(p.Count)
-	case c.Complete():
-		return nil
+	if stored := p.reader.Column(serial); stored != nil {
+		return stored.Has()
 	}
-	return p.reader().Column(serial).Has()
+	return none(p.Count)
 }

@@ -55,9 +55,10 @@ func runChild(ctx context.Context, role string) error {
 		return err
 	}
 	if role == "holder" {
-		return s.write(ctx, func(*commit) {
+		return s.write(ctx, func(*commit) error {
 			fmt.Println(0)
-			_, _ = os.Stdin.Read(make([]byte, 1))
+			_, err := os.Stdin.Read(make([]byte, 1))
+			return err
 		})
 	}
 	n, err := strconv.Atoi(os.Getenv(childFirst))

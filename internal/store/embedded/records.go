@@ -9,183 +9,185 @@ import (
 
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded/segment"
-	"github.com/huedex/huedex/internal/store/embedded/wire"
+	"github.com/huedex/huedex/method"
 )
 
 func (v *view) Records(ids []store.ID) ([]store.Record, error) {
 	records := make([]store.Record, 0, len(ids))
-	err := v.do(func() {
+	err := v.guard(func() error {
 		for _, id := range ids {
 			if at, found := v.locate(id); found {
 				records = append(records, at.record())
 			}
 		}
+		return nil
 	})
 	return records, err
 }
 
-func (v *view) ReducedCopy(id store.ID) (data []byte, err error) {
-	err = v.do(func() {
-		var sealed []byte
-		if v.sideVersion > 0 && v.catalog().one(&sealed, `SELECT data FROM copies WHERE id = ?`, id) {
-			var sound bool
-			data, sound = decodeCopy(id, sealed)
-			v.tx.require(sound, "the reduced copy of picture "+id.String())
+func (v *view) Descriptors(id store.ID, columns []store.Column) ([][]byte, error) {
+	descriptors := make([][]byte, len(columns))
+	err := v.guard(func() error {
+		if at, found := v.locate(id); found {
+			for i, c := range columns {
+				descriptors[i] = slices.Clone(at.cell(v.serial(c)))
+			}
 		}
+		return nil
 	})
-	return data, err
-}
-
-// encodeCopy includes the id, since SQLite has no checksum of its own on a row's key.
-func encodeCopy(id store.ID, data []byte) []byte {
-	e := make(wire.Encoder, 0, len(data)+16)
-	e.Word(uint64(id))
-	return append(e, data...).Seal()
-}
-
-func decodeCopy(id store.ID, sealed []byte) ([]byte, bool) {
-	d := wire.Unseal(sealed)
-	d.Require(d.Word() == uint64(id))
-	return d.Rest, !d.Failed
+	return descriptors, err
 }
 
 func (v *view) Find(folder store.FolderID, key string) (record store.Record, found bool, err error) {
-	err = v.do(func() {
+	err = v.guard(func() error {
 		for at := range v.withKey(folder, key) {
 			if !found || record.Missing && (!at.isMissing() || at.id() > record.ID) {
-				record, found = at.record(), true
+				record = at.record()
+				found = true
 			}
 		}
+		return nil
 	})
 	return record, found, err
 }
 
-// page keeps the places with the least ids.
-type page struct {
-	limit  int
-	places []place
-}
-
-func newPage(limit int) page {
+func orUnlimited(limit int) int {
 	if limit <= 0 {
-		limit = math.MaxInt
+		return math.MaxInt
 	}
-	return page{limit: limit}
+	return limit
 }
 
-func (p *page) trim() {
-	slices.SortFunc(p.places, func(a, b place) int { return cmp.Compare(a.id(), b.id()) })
-	p.places = p.places[:min(p.limit, len(p.places))]
+// lowestIDs returns up to limit of the rows, by id.
+func lowestIDs(rows []rowRef, limit int) []rowRef {
+	slices.SortFunc(rows, func(a, b rowRef) int { return cmp.Compare(a.id(), b.id()) })
+	return rows[:min(limit, len(rows))]
 }
 
-// excludes reports whether the page is full of ids below this one.
-func (p *page) excludes(id store.ID) bool {
-	if len(p.places) > p.limit {
-		p.trim()
-	}
-	return len(p.places) == p.limit && !slices.ContainsFunc(p.places, func(at place) bool { return at.id() > id })
-}
-
-func (p *page) records() (records []store.Record) {
-	p.trim()
-	for _, at := range p.places {
+func recordsOf(rows []rowRef) (records []store.Record) {
+	for _, at := range rows {
 		records = append(records, at.record())
 	}
 	return records
 }
 
 func (v *view) WithHash(hash store.Hash, limit int) (records []store.Record, err error) {
-	err = v.do(func() {
-		digest, missing, present := segment.HashDigest(hash), newPage(limit), newPage(limit)
+	limit = orUnlimited(limit)
+	err = v.guard(func() error {
+		var missing, present []rowRef
 		for _, p := range v.parts {
-			// A file may have very many copies, of which each part need only give its first.
-			reader, missingEnd, presentEnd := p.reader(), len(missing.places), len(present.places)
-			for row := range reader.Candidates(digest) {
-				into, taken := &present, len(present.places)-presentEnd
-				if p.isMissing(row) {
-					into, taken = &missing, len(missing.places)-missingEnd
-				}
-				if taken == into.limit && p.missing == nil {
-					break
-				}
-				if taken < into.limit && !p.isDead(row) && reader.Head(row).Hash == hash {
-					into.places = append(into.places, place{p, row})
-				}
-			}
+			missing = p.appendWithHash(missing, hash, true, limit)
+			present = p.appendWithHash(present, hash, false, limit)
 		}
-		records = missing.records()
-		present.limit -= len(records)
-		records = append(records, present.records()...)
+		missing = lowestIDs(missing, limit)
+		records = recordsOf(append(missing, lowestIDs(present, limit-len(missing))...))
+		return nil
 	})
 	return records, err
 }
 
+// appendWithHash adds the first of a part's missing or present rows that have some content.
+func (p *part) appendWithHash(rows []rowRef, hash store.Hash, missing bool, limit int) []rowRef {
+	if missing && p.missing == nil {
+		return rows
+	}
+	before := len(rows)
+	for row := range p.reader.Candidates(segment.HashDigest(hash)) {
+		if len(rows)-before == limit {
+			break
+		}
+		if p.isMissing(row) == missing && !p.isDead(row) && p.reader.Head(row).Hash == hash {
+			rows = append(rows, rowRef{p, row})
+		}
+	}
+	return rows
+}
+
 func (v *view) List(listing store.Listing) (records []store.Record, err error) {
-	err = v.do(func() {
-		match, page := v.compile(listing.Filter), newPage(listing.Limit)
+	limit := orUnlimited(listing.Limit)
+	match := v.compile(listing.Filter)
+	err = v.guard(func() error {
+		var page []rowRef
 		for _, p := range v.parts {
-			if p.LastID <= listing.After || listing.Missing && p.missing == nil || page.excludes(p.FirstID) {
-				continue
-			}
 			listed := p.present
 			if listing.Missing {
 				listed = p.missing
 			}
-			if listed = intersect(listed, match(p)); isNone(listed) {
+			pastFullPage := len(page) == limit && p.FirstID > page[limit-1].id()
+			if pastFullPage || p.LastID <= listing.After || listing.Missing && p.missing == nil {
 				continue
 			}
-			// Skipping whole words keeps a late page as quick as the first.
-			first, taken := p.reader().RowAfter(listing.After), 0
-			base := first &^ 63
-			if listed != nil {
-				listed = listed[base/64:]
-			}
-			for offset := range listed.Rows(p.Count - base) {
-				if base+offset < first {
-					continue
-				}
-				page.places = append(page.places, place{p, base + offset})
-				if taken++; taken == page.limit {
-					break
-				}
+			page = p.appendAfter(page, intersect(listed, match(p)), listing.After, limit)
+			if len(page) >= limit {
+				page = lowestIDs(page, limit)
 			}
 		}
-		records = page.records()
+		records = recordsOf(lowestIDs(page, limit))
+		return nil
 	})
 	return records, err
 }
 
-func (v *view) Dirs(folder store.FolderID) (dirs []string, err error) {
-	err = v.do(func() {
-		if len(v.skipped) > 0 {
-			// A walk starts here, and this is the cheapest time to find that it must start again.
-			v.catalog()
+// appendAfter adds the first of a mask's rows whose ids are greater than after.
+func (p *part) appendAfter(rows []rowRef, mask method.Mask, after store.ID, limit int) []rowRef {
+	if isNone(mask) {
+		return rows
+	}
+	// Skipping whole words keeps a late page as quick as the first.
+	first := p.reader.RowAfter(after)
+	skipped := first &^ 63
+	if mask != nil {
+		mask = mask[skipped/64:]
+	}
+	before := len(rows)
+	for offset := range mask.Rows(p.Count - skipped) {
+		if len(rows)-before == limit {
+			break
 		}
-		set := map[string]bool{}
-		maps.Copy(set, v.dirsWithSkips(folder))
-		for _, p := range v.parts {
-			p.reader().Dirs(folder, p.live, set)
+		if row := skipped + offset; row >= first {
+			rows = append(rows, rowRef{p, row})
 		}
-		dirs = slices.Sorted(maps.Keys(set))
-	})
-	return dirs, err
+	}
+	return rows
 }
 
-func (v *view) Files(folder store.FolderID, dir string) (files []store.File, err error) {
-	err = v.do(func() {
-		if v.dirsWithSkips(folder)[dir] {
-			files = v.skippedFiles(folder, dir)
+func (v *view) Dirs(folder store.FolderID) ([]string, error) {
+	if len(v.skipped) > 0 {
+		// A walk starts here, and this is the cheapest time to find that it must start again.
+		if err := v.openTables(); err != nil {
+			return nil, err
 		}
+	}
+	withSkips, err := v.dirsWithSkips(folder)
+	if err != nil {
+		return nil, err
+	}
+	dirs := maps.Collect(maps.All(withSkips))
+	err = v.guard(func() error {
 		for _, p := range v.parts {
-			reader := p.reader()
-			for row := range reader.InDir(folder, dir) {
+			p.reader.Dirs(folder, p.live, dirs)
+		}
+		return nil
+	})
+	return slices.Sorted(maps.Keys(dirs)), err
+}
+
+func (v *view) Files(folder store.FolderID, dir string) ([]store.File, error) {
+	files, err := v.skippedFiles(folder, dir)
+	if err != nil {
+		return nil, err
+	}
+	err = v.guard(func() error {
+		for _, p := range v.parts {
+			for row := range p.reader.InDir(folder, dir) {
 				if !p.isDead(row) {
-					head := reader.Head(row)
+					head := p.reader.Head(row)
 					name := string(head.Key[bytes.LastIndexByte(head.Key, '/')+1:])
 					files = append(files, store.File{Name: name, Stamp: head.Stamp, ID: head.ID, Missing: p.isMissing(row)})
 				}
 			}
 		}
+		return nil
 	})
 	return files, err
 }

@@ -1,7 +1,10 @@
 package embedded
 
 import (
+	"database/sql"
+	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"sync"
 	"sync/atomic"
@@ -10,19 +13,26 @@ import (
 	"github.com/huedex/huedex/internal/store/embedded/segment"
 )
 
-// snapshot is the index as of one commit. It shares with the one before all that
-// did not change.
+// snapshot is the index as of one commit. It shares all that did not change with the one before.
 type snapshot struct {
 	*state
 	parts []*part
 	// skipDirs caches, for each folder, the set of directories that hold a skip.
 	skipDirs *sync.Map
-	users    atomic.Int64
+	// fileAbsent says that the file of a segment was not found when this was loaded.
+	fileAbsent bool
+	users      atomic.Int64
 }
 
 func emptySnapshot() *snapshot {
-	s := &snapshot{state: &state{}, skipDirs: &sync.Map{}}
-	s.users.Add(1)
+	return (&snapshot{state: &state{}, skipDirs: &sync.Map{}}).retain()
+}
+
+// retain counts one more user of a snapshot, which may be nil.
+func (s *snapshot) retain() *snapshot {
+	if s != nil {
+		s.users.Add(1)
+	}
 	return s
 }
 
@@ -34,97 +44,152 @@ func (s *snapshot) release() {
 	}
 }
 
-// load returns the snapshot that a transaction sees, to be released. It reads only
-// the segments that have changed since an earlier one.
-func (s *diskStore) load(tx *transaction, earlier *snapshot) (_ *snapshot, err error) {
-	defer segment.Catch(&err, segment.Guard())
-	var format int
-	var data []byte
-	if tx.one(&format, `SELECT format FROM state`); format > formatVersion {
-		return nil, fmt.Errorf("the index in %s has format %d, and this huedex reads only up to format %d; use a newer huedex", s.dir, format, formatVersion)
+// load starts a transaction, and returns the snapshot that it sees, to be released.
+func (s *diskStore) load(mode *sql.TxOptions, earlier *snapshot) (*transaction, *snapshot, error) {
+	for triedVersion := 0; ; {
+		tx, err := s.transaction(mode)
+		if err != nil {
+			return nil, nil, err
+		}
+		next, err := s.readSnapshot(tx, earlier)
+		if err != nil {
+			tx.end()
+			return nil, nil, err
+		}
+		// An absent file was either merged away a moment ago, as a newer commit will show, or is lost.
+		if !next.fileAbsent || next.version == triedVersion {
+			return tx, next, nil
+		}
+		triedVersion = next.version
+		next.release()
+		tx.end()
 	}
-	tx.one(&data, `SELECT data FROM state`)
-	state, sound := decodeState(data)
-	tx.require(sound && format == state.format, "its state")
-	if state.version == earlier.version {
-		earlier.users.Add(1)
-		return earlier, nil
-	}
+}
 
-	parts := make(map[segment.Name]*part, len(state.segments))
+func (s *diskStore) readState(tx *transaction) (*state, error) {
+	var format int
+	if err := tx.get(&format, `SELECT format FROM state`); err != nil {
+		return nil, err
+	}
+	if format > formatVersion {
+		return nil, fmt.Errorf("the index in %s has format %d, and this huedex reads only up to format %d; "+
+			"use a newer huedex", s.dir, format, formatVersion)
+	}
+	var data []byte
+	if err := tx.get(&data, `SELECT data FROM state`); err != nil {
+		return nil, err
+	}
+	state, sound := decodeState(data)
+	if !sound || format != state.format {
+		return nil, tx.damaged("its state")
+	}
+	return state, nil
+}
+
+// readSnapshot reads only the segments that have changed since an earlier snapshot.
+func (s *diskStore) readSnapshot(tx *transaction, earlier *snapshot) (*snapshot, error) {
+	state, err := s.readState(tx)
+	if err != nil {
+		return nil, err
+	}
+	if state.version == earlier.version {
+		return earlier.retain(), nil
+	}
+	parts, err := readParts(tx, earlier)
+	if err != nil {
+		return nil, err
+	}
+	next := (&snapshot{state: state, skipDirs: earlier.skipDirs}).retain()
+	if state.tablesVersion != earlier.tablesVersion {
+		next.skipDirs = &sync.Map{}
+	}
+	for _, entry := range state.segments {
+		p := parts[entry.name]
+		if p == nil || p.changed != entry.changed {
+			next.release()
+			return nil, tx.damaged("a segment's entry")
+		}
+		p.users.Add(1)
+		next.parts = append(next.parts, p)
+		if err := s.mapSegment(p.source); errors.Is(err, fs.ErrNotExist) {
+			next.fileAbsent = true
+		} else if err != nil {
+			next.release()
+			return nil, err
+		}
+	}
+	return next, nil
+}
+
+// readParts returns the parts of an earlier snapshot, with those that are new or changed since.
+func readParts(tx *transaction, earlier *snapshot) (map[segment.Name]*part, error) {
+	parts := make(map[segment.Name]*part, len(earlier.parts)+1)
 	for _, p := range earlier.parts {
 		parts[p.Name] = p
 	}
 	var name int64
 	var layoutData, marksData, inline []byte
-	tx.each(`SELECT name, layout, marks, inline FROM segments WHERE changed > ?`, []any{earlier.version}, []any{&name, &layoutData, &marksData, &inline}, func() {
+	const query = `SELECT name, layout, marks, inline FROM segments WHERE changed > ?`
+	err := tx.each(query, []any{earlier.version}, []any{&name, &layoutData, &marksData, &inline}, func() error {
 		layout, sound := segment.DecodeLayout(layoutData)
-		tx.require(sound && layout.Name == segment.Name(name), "a segment's layout")
-		marks, sound := decodeMarks(marksData, layout.Count)
-		tx.require(sound, "a segment's list of deletions")
-		if known := parts[layout.Name]; known != nil {
-			parts[layout.Name] = newPart(known.source, marks)
-		} else {
-			parts[layout.Name] = newPart(&source{Layout: layout, store: s, inline: inline}, marks)
+		if !sound || layout.Name != segment.Name(name) {
+			return tx.damaged("a segment's layout")
 		}
+		marks, sound := decodeMarks(marksData, layout.Count)
+		if !sound {
+			return tx.damaged("a segment's list of deletions")
+		}
+		from := &source{Layout: layout, inline: inline}
+		if known := parts[layout.Name]; known != nil {
+			from = known.source
+		}
+		parts[layout.Name] = newPart(from, marks)
+		return nil
 	})
-	next := &snapshot{state: state, skipDirs: earlier.skipDirs}
-	if state.sideVersion != earlier.sideVersion {
-		next.skipDirs = &sync.Map{}
-	}
-	for _, entry := range state.segments {
-		p := parts[entry.name]
-		tx.require(p != nil && p.changed == entry.changed, "a segment's entry")
-		next.parts = append(next.parts, p)
-	}
-	for _, p := range next.parts {
-		p.users.Add(1)
-	}
-	next.users.Add(1)
-	return next, nil
+	return parts, err
 }
 
-// place is a row of a segment. The zero place is nowhere.
-type place struct {
+// rowRef points to a row of a segment. The zero value points nowhere.
+type rowRef struct {
 	part *part
 	row  int
 }
 
-func (p place) isMissing() bool { return p.part.isMissing(p.row) }
-func (p place) id() store.ID    { return p.part.reader().ID(p.row) }
+func (r rowRef) isMissing() bool { return r.part.isMissing(r.row) }
+func (r rowRef) id() store.ID    { return r.part.reader.ID(r.row) }
 
-func (p place) record() store.Record {
-	record := p.part.reader().Record(p.row)
-	record.Missing = p.isMissing()
+func (r rowRef) record() store.Record {
+	record := r.part.reader.Record(r.row)
+	record.Missing = r.isMissing()
 	return record
 }
 
 // cell returns nil if the row has no descriptor in the column.
-func (p place) cell(serial int) []byte { return p.part.reader().Column(serial).Cell(p.row) }
+func (r rowRef) cell(serial int) []byte { return r.part.reader.Column(serial).Cell(r.row) }
 
 // locate finds the one live row of a picture.
-func (s *snapshot) locate(id store.ID) (place, bool) {
+func (s *snapshot) locate(id store.ID) (rowRef, bool) {
 	for _, p := range s.parts {
 		if p.FirstID <= id && id <= p.LastID {
-			if row, found := p.reader().Row(id); found && !p.isDead(row) {
-				return place{p, row}, true
+			if row, found := p.reader.Row(id); found && !p.isDead(row) {
+				return rowRef{p, row}, true
 			}
 		}
 	}
-	return place{}, false
+	return rowRef{}, false
 }
 
 // withKey yields the live rows under a key, missing ones too.
-func (s *snapshot) withKey(folder store.FolderID, key string) iter.Seq[place] {
-	return func(yield func(place) bool) {
+func (s *snapshot) withKey(folder store.FolderID, key string) iter.Seq[rowRef] {
+	return func(yield func(rowRef) bool) {
 		digest := segment.KeyDigest(folder, key)
 		for _, p := range s.parts {
-			reader := p.reader()
-			for row := range reader.Candidates(digest) {
+			for row := range p.reader.Candidates(digest) {
 				if p.isDead(row) {
 					continue
 				}
-				if head := reader.Head(row); head.Folder == folder && string(head.Key) == key && !yield(place{p, row}) {
+				head := p.reader.Head(row)
+				if head.Folder == folder && string(head.Key) == key && !yield(rowRef{p, row}) {
 					return
 				}
 			}

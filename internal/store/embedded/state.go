@@ -12,11 +12,11 @@ import (
 
 // state is the one value in the catalog that every commit rewrites.
 type state struct {
-	// version counts commits. sideVersion is the last that changed a skip or a copy.
-	version, sideVersion int
-	lastID               store.ID
-	lastFolder           store.FolderID
-	lastColumn           int
+	// version counts commits. tablesVersion is the last that changed a copy, a skip or a note.
+	version, tablesVersion int
+	lastID                 store.ID
+	lastFolder             store.FolderID
+	lastColumn             int
 	// folders are in order of id.
 	folders []store.Folder
 	columns []column
@@ -26,7 +26,8 @@ type state struct {
 	// format repeats the catalog's, under the checksum. In format 1, the state ends before it.
 	format int
 	// notes counts the notes of each kind.
-	notes    map[string]int
+	notes map[string]int
+	// identity is that of [store.Totals].
 	identity string
 }
 
@@ -46,11 +47,12 @@ func newState() *state {
 	return &state{version: 1, format: formatVersion, identity: rand.Text(), skipped: map[string]int{}, notes: map[string]int{}}
 }
 
+// next returns the state for the following commit, which replaces the folders and columns if it changes them.
 func (s *state) next() *state {
 	next := *s
 	next.version++
-	next.folders, next.columns = slices.Clone(s.folders), slices.Clone(s.columns)
-	next.skipped, next.segments = maps.Clone(s.skipped), slices.Clone(s.segments)
+	next.segments = slices.Clone(s.segments)
+	next.skipped = maps.Clone(s.skipped)
 	next.notes = maps.Clone(s.notes)
 	next.format = formatVersion
 	if next.identity == "" {
@@ -77,19 +79,41 @@ func (s *state) columnBySerial(serial int) (store.Column, bool) {
 	return s.columns[i].Column, true
 }
 
-func (s *state) findFolder(id store.FolderID) (int, bool) {
-	return slices.BinarySearchFunc(s.folders, id, func(f store.Folder, id store.FolderID) int { return int(f.ID - id) })
+func (s *state) storeColumns() []store.Column {
+	columns := make([]store.Column, len(s.columns))
+	for i, c := range s.columns {
+		columns[i] = c.Column
+	}
+	return columns
+}
+
+// setColumns keeps the serial numbers of those that the state has already.
+func (s *state) setColumns(wanted []store.Column) {
+	columns := make([]column, len(wanted))
+	for i, c := range wanted {
+		columns[i] = column{c, s.serial(c)}
+		if columns[i].serial == 0 {
+			s.lastColumn++
+			columns[i].serial = s.lastColumn
+		}
+	}
+	s.columns = columns
 }
 
 func (s *state) hasFolder(id store.FolderID) bool {
-	_, found := s.findFolder(id)
+	_, found := store.FindFolder(s.folders, id)
 	return found || id == store.Uploads
+}
+
+// position returns -1 for a segment that the state does not list.
+func (s *state) position(name segment.Name) int {
+	return slices.IndexFunc(s.segments, func(l listed) bool { return l.name == name })
 }
 
 func (s *state) encode() []byte {
 	var e wire.Encoder
 	e.Count(s.version)
-	e.Count(s.sideVersion)
+	e.Count(s.tablesVersion)
 	e.Int(int64(s.lastID))
 	e.Int(int64(s.lastFolder))
 	e.Count(s.lastColumn)
@@ -144,7 +168,7 @@ func decodeCounts(d *wire.Decoder) map[string]int {
 func decodeState(sealed []byte) (*state, bool) {
 	d := wire.Unseal(sealed)
 	s := &state{
-		version: d.Count(), sideVersion: d.Count(),
+		version: d.Count(), tablesVersion: d.Count(),
 		lastID: store.ID(d.Int()), lastFolder: store.FolderID(d.Int()), lastColumn: d.Count(),
 		format: 1, notes: map[string]int{},
 	}

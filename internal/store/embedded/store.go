@@ -2,8 +2,11 @@
 // only commit point, and immutable segments of pictures.
 //
 // A row never changes. A commit marks rows as dead or missing, and writes new ones
-// to a new segment; so a snapshot is a list of segments with their marks, and a
+// to a new segment. So a snapshot is a list of segments with their marks, and a
 // search reads nothing but memory.
+//
+// One writer commits at a time. A segment is synced, with its folder, before the catalog
+// names it, so every acknowledged commit is whole after a crash. Readers take no lock.
 package embedded
 
 import (
@@ -32,19 +35,19 @@ type diskStore struct {
 	// methods caches what the resolver gave for each column.
 	methods sync.Map
 
-	// writer is held for each commit, and tidier by whoever writes a segment outside one.
-	writer, tidier lock
-	// committing is set while this store holds writer and current is the latest snapshot.
+	// writeLock is held for each commit, and mergeLock by whoever writes a segment outside one.
+	writeLock, mergeLock lock
+	// committing is set while this store holds writeLock and current is the latest snapshot.
 	committing atomic.Bool
 
 	// loading is held while a snapshot is read from the catalog.
 	loading sync.Mutex
+	// mutex guards current, which is nil once the store is closed.
 	mutex   sync.Mutex
-	// current is nil once the store is closed.
 	current *snapshot
 }
 
-// Open is an [store.Opener] for the index in a folder.
+// Open is a [store.Opener] for the index in a folder.
 func Open(ctx context.Context, location string, options store.Options) (store.Store, error) {
 	s, err := open(ctx, location, options, osDisk{})
 	if err != nil {
@@ -58,11 +61,9 @@ func open(ctx context.Context, location string, options store.Options, disk disk
 	if err != nil {
 		return nil, err
 	}
-	s := &diskStore{
-		dir: dir, disk: disk, options: options, current: emptySnapshot(),
-		writer: newLock(filepath.Join(dir, writerLockFile)),
-		tidier: newLock(filepath.Join(dir, tidierLockFile)),
-	}
+	s := &diskStore{dir: dir, disk: disk, options: options, current: emptySnapshot()}
+	s.writeLock = newLock(s.path(writeLockFile))
+	s.mergeLock = newLock(s.path(mergeLockFile))
 	s.notice.path = s.path(noticeFile)
 	if err := s.findOrCreate(ctx); err != nil {
 		return nil, err
@@ -71,18 +72,17 @@ func open(ctx context.Context, location string, options store.Options, disk disk
 		s.unwritable = fmt.Errorf("the index in %s is %w", dir, store.ErrReadOnly)
 	}
 	s.catalog = openCatalog(s.path(catalogFile), s.unwritable != nil)
-	first, err := s.reload()
+	err = s.refresh()
 	if s.unwritable == nil && lacksRoom(err) {
 		// Even to read, SQLite makes two small files unless it is told not to.
 		_ = s.catalog.Close()
 		s.unwritable = fmt.Errorf("the index in %s could only be opened for reading; is its disk full? (%w)", dir, err)
 		s.catalog = openCatalog(s.path(catalogFile), true)
-		first, err = s.reload()
+		err = s.refresh()
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	first.release()
 	return s, nil
 }
 
@@ -92,9 +92,10 @@ func (s *diskStore) path(file string) string { return filepath.Join(s.dir, file)
 func (s *diskStore) Close() error {
 	s.loading.Lock()
 	defer s.loading.Unlock()
-	if !s.install(nil) {
+	if s.current == nil {
 		return nil
 	}
+	s.install(nil)
 	s.notice.close()
 	return s.catalog.Close()
 }
@@ -112,41 +113,28 @@ func (s *diskStore) method(column store.Column) method.Method {
 	return m
 }
 
-// held returns the current snapshot, to be released.
-func (s *diskStore) held() (*snapshot, error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.current == nil {
-		return nil, errClosed
-	}
-	s.current.users.Add(1)
-	return s.current, nil
-}
-
-// install replaces the current snapshot, and reports whether there was one.
-func (s *diskStore) install(next *snapshot) bool {
+// install makes a snapshot the current one. The caller holds s.loading.
+func (s *diskStore) install(next *snapshot) {
 	s.mutex.Lock()
 	previous := s.current
 	s.current = next
 	s.mutex.Unlock()
-	if previous != nil {
-		previous.release()
-	}
-	return previous != nil
+	previous.release()
 }
 
 // latest returns a snapshot with every acknowledged commit, to be released.
 func (s *diskStore) latest() (*snapshot, error) {
 	ours := s.committing.Load()
-	current, err := s.held()
-	if err != nil || ours || s.notice.shows(current.version) {
-		return current, err
+	s.mutex.Lock()
+	current := s.current.retain()
+	s.mutex.Unlock()
+	if current == nil {
+		return nil, errClosed
+	}
+	if ours || s.notice.shows(current.version) {
+		return current, nil
 	}
 	current.release()
-	return s.reload()
-}
-
-func (s *diskStore) reload() (*snapshot, error) {
 	tx, latest, err := s.begin(readOnly)
 	if err == nil {
 		tx.end()
@@ -154,28 +142,28 @@ func (s *diskStore) reload() (*snapshot, error) {
 	return latest, err
 }
 
+// refresh makes the catalog's last commit the current snapshot.
+func (s *diskStore) refresh() error {
+	tx, latest, err := s.begin(readOnly)
+	if err == nil {
+		tx.end()
+		latest.release()
+	}
+	return err
+}
+
 // begin starts a transaction, and returns the snapshot that it sees, to be released.
 func (s *diskStore) begin(mode *sql.TxOptions) (*transaction, *snapshot, error) {
 	s.loading.Lock()
 	defer s.loading.Unlock()
-	current, err := s.held()
+	if s.current == nil {
+		return nil, nil, errClosed
+	}
+	tx, next, err := s.load(mode, s.current)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer current.release()
-	tx, err := s.transaction(mode)
-	if err != nil {
-		return nil, nil, err
-	}
-	next, err := s.load(tx, current)
-	if err != nil {
-		tx.end()
-		return nil, nil, err
-	}
-	if next != current {
-		next.users.Add(1)
-		s.install(next)
-	}
+	s.install(next.retain())
 	s.notice.open()
 	return tx, next, nil
 }

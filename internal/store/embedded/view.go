@@ -12,86 +12,81 @@ import (
 	"github.com/huedex/huedex/internal/store/embedded/segment"
 )
 
-// view reads a snapshot. Only skips and reduced copies need the catalog, so its
-// transaction starts when one of those is asked for.
+var errOutdated = errors.New("the index changed while it was being read")
+
+// view reads a snapshot. Most views never need the catalog's tables, so the transaction
+// on those starts at the first query.
 type view struct {
 	*snapshot
 	ctx   context.Context
 	store *diskStore
 	tx    *transaction
-	// moved is set once something that the snapshot needs is found to be gone.
-	moved bool
+	// outdated is set if the tables had changed by then, so that the view must be made again.
+	outdated bool
 }
 
-func (s *diskStore) View(ctx context.Context, read func(store.View) error) error {
-	for again := false; ; again = true {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		v := &view{ctx: ctx, store: s}
-		if err := v.run(read, again); !v.moved {
-			return err
-		}
-	}
-}
-
-// run calls read. With pin, it first takes hold of all that a commit could take away.
-func (v *view) run(read func(store.View) error, pin bool) (err error) {
-	if pin {
-		v.tx, v.snapshot, err = v.store.begin(readOnly)
-	} else {
-		v.snapshot, err = v.store.latest()
-	}
-	if err != nil {
+func (s *diskStore) View(ctx context.Context, read func(store.View) error) (err error) {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
+	first := &view{ctx: ctx, store: s}
+	if first.snapshot, err = s.latest(); err != nil {
+		return err
+	}
+	if err := first.run(read); !first.outdated {
+		return err
+	}
+	// This one has its transaction from the start, so no commit can outdate it.
+	second := &view{ctx: ctx, store: s}
+	if second.tx, second.snapshot, err = s.begin(readOnly); err != nil {
+		return err
+	}
+	return second.run(read)
+}
+
+func (v *view) run(read func(store.View) error) error {
 	defer func() {
-		if v.release(); v.tx != nil {
+		v.release()
+		if v.tx != nil {
 			v.tx.end()
 		}
 	}()
-	if pin {
-		if err := v.do(v.mapAll); err != nil {
-			return err
-		}
-	}
 	return read(v)
 }
 
-// do runs one of the view's calls, and returns what it failed with.
-func (v *view) do(call func()) (err error) {
-	defer func() { v.moved = v.moved || errors.Is(err, errMoved) }()
-	defer segment.Catch(&err, segment.Guard())
-	must(v.ctx.Err())
-	call()
+// guard runs a call that reads segments.
+func (v *view) guard(call func() error) error {
+	if err := v.ctx.Err(); err != nil {
+		return err
+	}
+	return segment.Guard(call)
+}
+
+// openTables starts the transaction, unless the view has one.
+func (v *view) openTables() error {
+	if err := v.ctx.Err(); err != nil || v.tx != nil {
+		return err
+	}
+	tx, seen, err := v.store.begin(readOnly)
+	if err != nil {
+		return err
+	}
+	defer seen.release()
+	if seen.tablesVersion != v.tablesVersion {
+		tx.end()
+		v.outdated = true
+		return errOutdated
+	}
+	v.tx = tx
 	return nil
 }
 
-func must(err error) {
-	if err != nil {
-		panic(segment.Abort{Err: err})
+// query is [transaction.each] on the tables as they were at the snapshot's commit.
+func (v *view) query(query string, args, fields []any, visit func() error) error {
+	if err := v.openTables(); err != nil {
+		return err
 	}
-}
-
-func (s *snapshot) mapAll() {
-	for _, p := range s.parts {
-		p.reader()
-	}
-}
-
-// catalog returns a transaction that sees the snapshot's skips and copies.
-func (v *view) catalog() *transaction {
-	if v.tx == nil {
-		tx, seen, err := v.store.begin(readOnly)
-		must(err)
-		defer seen.release()
-		if seen.sideVersion != v.sideVersion {
-			tx.end()
-			must(errMoved)
-		}
-		v.tx = tx
-	}
-	return v.tx
+	return v.tx.each(query, args, fields, visit)
 }
 
 func (v *view) Folders() ([]store.Folder, error) {
@@ -102,13 +97,7 @@ func (v *view) Folders() ([]store.Folder, error) {
 	return folders, nil
 }
 
-func (v *view) Columns() ([]store.Column, error) {
-	columns := make([]store.Column, len(v.columns))
-	for i, c := range v.columns {
-		columns[i] = c.Column
-	}
-	return columns, nil
-}
+func (v *view) Columns() ([]store.Column, error) { return v.storeColumns(), nil }
 
 func (v *view) Totals() (store.Totals, error) {
 	totals := store.Totals{
@@ -120,36 +109,42 @@ func (v *view) Totals() (store.Totals, error) {
 		Identity:    v.identity,
 	}
 	delete(totals.Skipped, "")
-	err := v.do(func() {
+	for _, file := range []string{catalogFile, logFile} {
+		info, err := os.Stat(v.store.path(file))
+		if err == nil {
+			totals.Bytes += info.Size()
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return totals, err
+		}
+	}
+	err := v.guard(func() error {
 		for _, p := range v.parts {
-			totals.Missing += p.liveCount - p.presentCount
-			for folder, count := range p.presentByFolder() {
-				totals.Pictures[folder] += count
-			}
-			for _, c := range v.columns {
-				layout := p.layoutOf(c.serial)
-				if layout == nil {
-					continue
-				}
-				spans := layout.Spans()
-				from, to := spans[0].From, spans[2].To
-				totals.ColumnBytes[c.Column] += int64(to - from)
-				if layout.Complete() {
-					totals.Described[c.Column] += p.presentCount
-				} else {
-					totals.Described[c.Column] += intersect(p.present, p.having(c.serial)).Count(p.Count)
-				}
-			}
-			if p.inline == nil {
-				totals.Bytes += int64(p.Size())
-			}
+			p.addTo(&totals, v.columns)
 		}
-		for _, suffix := range []string{"", "-wal"} {
-			if info, err := os.Stat(v.store.path(catalogFile + suffix)); !errors.Is(err, fs.ErrNotExist) {
-				must(err)
-				totals.Bytes += info.Size()
-			}
-		}
+		return nil
 	})
 	return totals, err
+}
+
+func (p *part) addTo(totals *store.Totals, columns []column) {
+	totals.Missing += p.liveCount - p.presentCount
+	for folder, count := range p.presentByFolder() {
+		totals.Pictures[folder] += count
+	}
+	if p.inline == nil {
+		totals.Bytes += int64(p.Size())
+	}
+	for _, c := range columns {
+		stored := p.reader.Column(c.serial)
+		if stored == nil {
+			continue
+		}
+		spans := stored.Spans()
+		totals.ColumnBytes[c.Column] += int64(spans[2].To - spans[0].From)
+		if stored.Complete() {
+			totals.Described[c.Column] += p.presentCount
+		} else {
+			totals.Described[c.Column] += intersect(p.present, stored.Has()).Count(p.Count)
+		}
+	}
 }

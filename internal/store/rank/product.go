@@ -7,17 +7,18 @@ import (
 	"github.com/huedex/huedex/method"
 )
 
-// A product's floor says little about any one term, since the others may be 1. So
-// the first term's best rows are scored first. In all the rest it is below some cap,
-// and the other terms must reach the floor over that cap, which rules out far more.
+// When several terms multiply, the threshold says little about any one of them, since the others
+// may be 1. So the first term's best rows, the leaders, are scored first. That bounds the first
+// term in all other rows, where the other terms must then reach the threshold divided by that
+// bound. This rules out far more.
 
 const (
-	// leadersPerHit is how many of the first term's best are scored for each hit. More make a lower cap.
+	// leadersPerHit is how many of the first term's best are scored for each hit. More lower the bound.
 	leadersPerHit = 12
-	// With at most one nominee in this many rows, scoring the first term beats another scan of it.
-	fewNominees = 8
-	// fullCeiling stands for a score of 1.
-	fullCeiling = math.MaxUint8
+	// With at most one candidate in this many rows, scoring the first term beats another scan of it.
+	fewCandidates = 8
+	// fullBound stands for a score of 1.
+	fullBound = math.MaxUint8
 )
 
 // leaderScan is the collector of the first term's best rows.
@@ -26,17 +27,18 @@ type leaderScan struct {
 	scored method.Mask
 }
 
-// scoreLeaders scores those rows, disallows them, and caps the first term in the others.
+// scoreLeaders scores those rows, disallows them, and bounds the first term in the others.
 func (s *topScan) scoreLeaders() {
 	leaders := &leaderScan{s, method.NewMask(s.segment.Count)}
 	s.scanTerm(0, leaders)
-	s.cap, s.allowed = leaders.Floor(), s.allowed.Clone(s.segment.Count)
+	s.firstBound = leaders.Floor()
+	s.allowed = s.allowed.Clone(s.segment.Count)
 	for i := range s.allowed {
 		s.allowed[i] &^= leaders.scored[i]
 	}
 }
 
-func (l *leaderScan) Floor() float64 { return max(l.topScan.Floor(), l.ranking.leaders.Floor()) }
+func (l *leaderScan) Floor() float64 { return max(l.topScan.Floor(), l.ranking.leaders.Threshold()) }
 
 func (l *leaderScan) Offer(row int) {
 	if !l.admit(row) {
@@ -49,43 +51,48 @@ func (l *leaderScan) Offer(row int) {
 	}
 }
 
-// nominate leaves allowed only the rows in which each term but the first may
-// reach the floor over the cap, and notes how well those terms can score together.
-func (s *scan) nominate(floor float64) {
+// narrow leaves allowed only the rows in which each term but the first may
+// reach the threshold divided by firstBound, and notes how well those terms can score together.
+func (s *scan) narrow(threshold float64) {
 	for i := 1; i < len(s.terms); i++ {
-		n := &nominees{floor / s.cap * slack, method.NewMask(s.segment.Count), make([]uint8, s.segment.Count), s.ceilings}
+		n := &candidates{
+			threshold: threshold / s.firstBound * rounding,
+			rows:      method.NewMask(s.segment.Count),
+			bounds:    make([]uint8, s.segment.Count),
+			earlier:   s.bounds,
+		}
 		s.scanTerm(i, n)
 		for word := range s.allowed {
 			n.rows[word] &= s.allowed[word]
 		}
-		s.allowed, s.ceilings = n.rows, n.ceilings
+		s.allowed, s.bounds = n.rows, n.bounds
 	}
 }
 
-// ceiling is the most that the terms but the first can score together in a row.
-func (s *scan) ceiling(row int) float64 {
-	if s.ceilings == nil {
+// bound is the most that the terms but the first can score together in a row.
+func (s *scan) bound(row int) float64 {
+	if s.bounds == nil {
 		return 1
 	}
-	return float64(s.ceilings[row]) * (1.0 / fullCeiling)
+	return float64(s.bounds[row]) * (1.0 / fullBound)
 }
 
-// nominees notes what a scan offers, without scoring it.
-type nominees struct {
-	floor float64
-	rows  method.Mask
-	// ceilings are rounded up. They take in the earlier terms', if there are any.
-	ceilings, earlier []uint8
+// candidates notes what a scan offers, without scoring it.
+type candidates struct {
+	threshold float64
+	rows      method.Mask
+	// bounds are rounded up. They take in the earlier terms', if there are any.
+	bounds, earlier []uint8
 }
 
-func (n *nominees) Floor() float64 { return n.floor }
-func (n *nominees) Offer(row int)  { n.Note(row, 1) }
+func (n *candidates) Floor() float64 { return n.threshold }
+func (n *candidates) Offer(row int)  { n.Note(row, 1) }
 
-func (n *nominees) Note(row int, ceiling float64) {
-	whole := uint8(fullCeiling)
+func (n *candidates) Note(row int, bound float64) {
+	whole := uint8(fullBound)
 	if n.earlier != nil {
 		whole = n.earlier[row]
 	}
 	n.rows.Add(row)
-	n.ceilings[row] = uint8(min(int(ceiling*float64(whole))+1, int(whole)))
+	n.bounds[row] = uint8(min(int(bound*float64(whole))+1, int(whole)))
 }

@@ -1,6 +1,6 @@
 // Package rank finds the best hits of a plan among segments of descriptors.
 //
-// A method's scan only nominates rows. Its Score alone decides, so the hits are
+// A method's scan only offers candidates. Its Score alone decides, so the hits are
 // those of scoring every allowed row, whatever the accelerators and the threads.
 package rank
 
@@ -64,7 +64,8 @@ func (r *Ranking) Scan(ctx context.Context, segments ...Segment) error {
 				return
 			}
 			top := &topScan{scan: newScan(ctx, r.plan.Terms, &segments[i]), ranking: r, version: -1}
-			if top.follow(); !top.hopeless(segments[i].LeastID) {
+			top.refresh()
+			if !top.cannotEnter(segments[i].LeastID) {
 				top.collect()
 			}
 		}
@@ -125,7 +126,7 @@ func Select(ctx context.Context, selection store.Selection, segment Segment) (me
 	return s.selected, ctx.Err()
 }
 
-// selectScan collects every row above a fixed floor.
+// selectScan collects every row above a fixed threshold.
 type selectScan struct {
 	scan
 	minScore float64

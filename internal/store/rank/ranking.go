@@ -15,23 +15,23 @@ import (
 // at a time. It is safe for concurrent use.
 type Ranking struct {
 	plan store.Plan
-	// version counts the changes of bar, so that scans follow it without the lock.
+	// version counts the changes of cutoff, so that scans refresh it without the lock.
 	version atomic.Int64
 	// leaders has the best scores of a product's first term.
 	leaders *Ranking
 
 	mutex sync.Mutex
 	best  worstFirst
-	// bar is what a hit must come before: the last of a full page.
-	bar store.Hit
+	// cutoff is what a hit must come before: the last of a full page.
+	cutoff store.Hit
 }
 
 // New starts an empty ranking.
 func New(plan store.Plan) *Ranking {
 	r := &Ranking{
-		plan: plan,
-		best: make(worstFirst, 0, min(max(plan.Top, 0), 256)),
-		bar:  store.Hit{Score: max(plan.MinScore, 0), ID: math.MaxInt64},
+		plan:   plan,
+		best:   make(worstFirst, 0, min(max(plan.Top, 0), 256)),
+		cutoff: store.Hit{Score: max(plan.MinScore, 0), ID: math.MaxInt64},
 	}
 	if len(plan.Terms) > 1 {
 		r.leaders = New(store.Plan{Top: leadersPerHit * min(plan.Top, math.MaxInt/leadersPerHit)})
@@ -39,11 +39,11 @@ func New(plan store.Plan) *Ranking {
 	return r
 }
 
-// Floor is the lowest score that can still become a hit.
-func (r *Ranking) Floor() float64 {
+// Threshold is the lowest score that can still become a hit.
+func (r *Ranking) Threshold() float64 {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return r.bar.Score
+	return r.cutoff.Score
 }
 
 // Hits returns the hits so far, best first.
@@ -64,18 +64,19 @@ func (r *Ranking) add(hit store.Hit) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	switch {
-	case compare(hit, r.bar) > 0:
+	case compare(hit, r.cutoff) > 0:
 		return
 	case len(r.best) == r.plan.Top:
 		r.best[0] = hit
 		heap.Fix(&r.best, 0)
 	default:
-		if r.best = append(r.best, hit); len(r.best) < r.plan.Top {
+		r.best = append(r.best, hit)
+		if len(r.best) < r.plan.Top {
 			return
 		}
 		heap.Init(&r.best)
 	}
-	r.bar = r.best[0]
+	r.cutoff = r.best[0]
 	r.version.Add(1)
 }
 
@@ -97,64 +98,66 @@ func (h *worstFirst) Pop() any {
 type topScan struct {
 	scan
 	ranking *Ranking
-	// bar is the ranking's as of version, and floor follows from it.
-	version int64
-	bar     store.Hit
-	floor   float64
+	// cutoff is the ranking's as of version, and threshold follows from it.
+	version   int64
+	cutoff    store.Hit
+	threshold float64
 }
 
 func (s *topScan) collect() {
 	if s.isNarrowable() {
-		if s.scoreLeaders(); s.cap <= s.Floor() {
+		s.scoreLeaders()
+		if s.firstBound <= s.Floor() {
 			return
 		}
 	}
 	s.run(s)
 }
 
-func (s *topScan) follow() {
+func (s *topScan) refresh() {
 	if s.ranking.version.Load() != s.version {
-		s.readBar()
+		s.readCutoff()
 	}
 }
 
-func (s *topScan) readBar() {
+func (s *topScan) readCutoff() {
 	s.ranking.mutex.Lock()
-	s.version, s.bar = s.ranking.version.Load(), s.ranking.bar
+	s.version = s.ranking.version.Load()
+	s.cutoff = s.ranking.cutoff
 	s.ranking.mutex.Unlock()
-	floor := s.bar.Score
-	if s.segment.LeastID > s.bar.ID && floor > 0 {
+	threshold := s.cutoff.Score
+	if s.segment.LeastID > s.cutoff.ID && threshold > 0 {
 		// Every tie here loses.
-		floor = math.Nextafter(floor, 1)
+		threshold = math.Nextafter(threshold, 1)
 	}
-	s.floor = min(floor, 1)
+	s.threshold = min(threshold, 1)
 }
 
-// hopeless reports whether even a perfect score would not make the picture a hit.
-func (s *topScan) hopeless(id store.ID) bool {
-	return compare(store.Hit{ID: id, Score: 1}, s.bar) > 0
+// cannotEnter reports whether even a perfect score would not make the picture a hit.
+func (s *topScan) cannotEnter(id store.ID) bool {
+	return compare(store.Hit{ID: id, Score: 1}, s.cutoff) > 0
 }
 
 func (s *topScan) Floor() float64 {
-	s.follow()
-	return s.floor
+	s.refresh()
+	return s.threshold
 }
 
 func (s *topScan) Offer(row int) {
 	if !s.admit(row) {
 		return
 	}
-	s.follow()
-	if s.bar.Score >= 1 && s.hopeless(s.segment.ID(row)) {
+	s.refresh()
+	if s.cutoff.Score >= 1 && s.cannotEnter(s.segment.ID(row)) {
 		return
 	}
-	score := s.score(row, s.bar.Score)
+	score := s.score(row, s.cutoff.Score)
 	after := s.ranking.plan.After
 	if score.Rejected || after != nil && score.Value > after.Score {
 		return
 	}
 	hit := store.Hit{ID: s.segment.ID(row), Score: score.Value, Raw: score.Raw}
-	if compare(hit, s.bar) < 0 && (after == nil || compare(*after, hit) < 0) {
+	if compare(hit, s.cutoff) < 0 && (after == nil || compare(*after, hit) < 0) {
 		s.ranking.add(hit)
 	}
 }

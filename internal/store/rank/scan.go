@@ -19,20 +19,21 @@ const (
 	rowsAhead = 8
 	// offersPerCheck is how often a scan looks for cancellation.
 	offersPerCheck = 1024
-	// slack covers the rounding of products taken in another order.
-	slack = 1 - 1e-12
+	// rounding allows for the error of products that are taken in another order.
+	rounding = 1 - 1e-12
 )
 
-// scan scores the rows of one segment that its terms nominate.
+// scan scores the rows of one segment that its terms offer.
 type scan struct {
 	ctx     context.Context
 	terms   []store.Term
 	segment *Segment
 	// allowed are the rows that may be offered now.
 	allowed method.Mask
-	// In those, the first term is at most cap, and the others together at most ceilings, unless that is nil.
-	cap      float64
-	ceilings []uint8
+	// In those rows the first term scores at most firstBound. Unless bounds is nil, it has
+	// for each row the most that the other terms can score together.
+	firstBound float64
+	bounds     []uint8
 
 	last     []scored
 	offers   int
@@ -46,19 +47,21 @@ type scored struct {
 }
 
 func newScan(ctx context.Context, terms []store.Term, segment *Segment) scan {
-	return scan{ctx: ctx, terms: terms, segment: segment, allowed: segment.Allowed, cap: 1, last: make([]scored, len(terms))}
+	last := make([]scored, len(terms))
+	return scan{ctx: ctx, terms: terms, segment: segment, allowed: segment.Allowed, firstBound: 1, last: last}
 }
 
 // isNarrowable reports whether this is a product whose terms are worth scanning one by one.
 func (s *scan) isNarrowable() bool {
-	return len(s.terms) > 1 && !s.isSparse(sparse) && !slices.ContainsFunc(s.segment.Columns, func(c Column) bool { return !c.Accelerated })
+	isPlain := func(c Column) bool { return !c.Accelerated }
+	return len(s.terms) > 1 && !s.isSparse(sparse) && !slices.ContainsFunc(s.segment.Columns, isPlain)
 }
 
 func (s *scan) run(collector method.Collector) {
 	few := sparse
 	if s.isNarrowable() {
-		s.nominate(collector.Floor())
-		few = fewNominees
+		s.narrow(collector.Floor())
+		few = fewCandidates
 	}
 	if len(s.terms) > 0 && s.segment.Columns[0].Accelerated && !s.isSparse(few) {
 		s.scanTerm(0, collector)
@@ -75,7 +78,8 @@ func (s *scan) offerAll(collector method.Collector) {
 			simd.Prefetch(s.descriptor(0, row))
 		}
 		if count >= rowsAhead {
-			if collector.Offer(fetched[count%rowsAhead]); s.canceled {
+			collector.Offer(fetched[count%rowsAhead])
+			if s.canceled {
 				return
 			}
 		}
@@ -92,7 +96,8 @@ func (s *scan) offerAll(collector method.Collector) {
 func (s *scan) isSparse(rows int) bool {
 	room := s.segment.Count / rows
 	for _, word := range s.allowed {
-		if room -= bits.OnesCount64(word); room < 0 {
+		room -= bits.OnesCount64(word)
+		if room < 0 {
 			return false
 		}
 	}
@@ -100,7 +105,8 @@ func (s *scan) isSparse(rows int) bool {
 }
 
 func (s *scan) scanTerm(i int, collector method.Collector) {
-	if column := &s.segment.Columns[i]; !s.canceled {
+	column := &s.segment.Columns[i]
+	if !s.canceled {
 		s.terms[i].Scorer.Scan(method.Segment{
 			Count: s.segment.Count, Rows: column.Rows, Accelerator: column.Accelerator, Allowed: s.allowed,
 		}, collector)
@@ -109,29 +115,32 @@ func (s *scan) scanTerm(i int, collector method.Collector) {
 
 // admit reports whether an offered row is to be scored.
 func (s *scan) admit(row int) bool {
-	if s.offers++; s.offers%offersPerCheck == 0 {
+	s.offers++
+	if s.offers%offersPerCheck == 0 {
 		s.canceled = s.ctx.Err() != nil
 	}
 	return !s.canceled && s.allowed.Has(row)
 }
 
-// score multiplies the terms' scores, and rejects a row as soon as it is below the floor.
-func (s *scan) score(row int, floor float64) method.Score {
-	ceiling := s.ceiling(row)
-	if s.cap*ceiling < floor*slack {
+// score multiplies the terms' scores, and rejects a row as soon as it is below the threshold.
+func (s *scan) score(row int, threshold float64) method.Score {
+	bound := s.bound(row)
+	if s.firstBound*bound < threshold*rounding {
 		return method.Score{Rejected: true}
 	}
 	total := method.Score{Value: 1}
 	for i := range s.terms {
 		score := s.scoreTerm(i, row)
-		if total.Value *= score.Value; score.Rejected || total.Value*ceiling < floor*slack {
+		total.Value *= score.Value
+		if score.Rejected || total.Value*bound < threshold*rounding {
 			return method.Score{Rejected: true}
 		}
 		if i == 0 {
-			total.Raw, ceiling = score.Raw, 1
+			total.Raw = score.Raw
+			bound = 1
 		}
 	}
-	total.Rejected = math.IsNaN(total.Value) || total.Value < floor
+	total.Rejected = math.IsNaN(total.Value) || total.Value < threshold
 	return total
 }
 
@@ -141,7 +150,8 @@ func (s *scan) descriptor(term, row int) []byte {
 }
 
 func (s *scan) scoreTerm(i, row int) method.Score {
-	descriptor, last := s.descriptor(i, row), &s.last[i]
+	descriptor := s.descriptor(i, row)
+	last := &s.last[i]
 	if last.descriptor == nil || !bytes.Equal(descriptor, last.descriptor) {
 		*last = scored{descriptor, s.terms[i].Scorer.Score(descriptor)}
 	}

@@ -181,7 +181,7 @@ func (m *Model) put(put store.Put, given store.ID) store.Written {
 			e.descriptors[descriptor.Column] = descriptor.Bytes
 		}
 		if put.ReducedCopy != nil {
-			e.reducedCopy = put.ReducedCopy
+			e.reducedCopy = append([]byte(nil), put.ReducedCopy...)
 		}
 		record.Tags = changed(e.Tags, record.Tags != nil, record.Tags)
 		record.Properties = changed(e.Properties, record.Properties != nil, record.Properties)

@@ -175,7 +175,7 @@ func (r *Random) put(m *Model, ids []store.ID, columns []store.Column) store.Put
 		}
 	}
 	if r.oneIn(10) {
-		put.ReducedCopy = r.bytes(1 + r.IntN(40))
+		put.ReducedCopy = r.bytes(pick(r, 0, 1, 20, 40))
 	}
 	return put
 }

@@ -17,6 +17,7 @@ func Run(t *testing.T, open store.Opener, newLocation func(*testing.T) string) {
 		"no index":          (*suite).noIndex,
 		"a picture's life":  (*suite).life,
 		"failed batches":    (*suite).failedBatches,
+		"streamed tags":     (*suite).streamedTags,
 		"snapshots":         (*suite).snapshots,
 		"concurrent writes": (*suite).concurrentWrites,
 		"cancellation":      (*suite).cancellation,
@@ -167,6 +168,33 @@ func (s *suite) failedBatches() {
 		}
 		s.must(NewModel().Verify(s.Context(), db, NewRandom(0)))
 	}
+}
+
+func (s *suite) streamedTags() {
+	db := s.open()
+	batch := uploads()
+	for i := range 150 {
+		batch.Puts = append(batch.Puts, Upload(fmt.Sprint(i), byte(i)))
+	}
+	model := NewModel()
+	var changes []store.TagChange
+	// The second batch is small, which a store may keep in another way.
+	for _, puts := range [][]store.Put{batch.Puts[:140], batch.Puts[140:]} {
+		applied := s.apply(db, uploads(puts...))
+		model, _ = model.After(new(uploads(puts...)), applied)
+		for i, written := range applied.Puts {
+			changes = append(changes, store.TagChange{ID: written.ID, Set: store.Tags{"n": {{Text: fmt.Sprint(i)}}}})
+		}
+	}
+	spoiled := append(slices.Clone(changes[1:]), store.TagChange{ID: changes[0].ID, Set: store.Tags{"file.a": nil}})
+	if _, err := db.Apply(s.Context(), &store.Batch{MoreTags: slices.Chunk(spoiled, 72)}); err == nil {
+		s.Error("a wrong name in the last chunk was taken")
+	}
+	s.must(model.Verify(s.Context(), db, NewRandom(0)))
+	s.apply(db, store.Batch{Tags: changes[:1], MoreTags: slices.Chunk(changes[1:], 72)})
+	model, _ = model.After(&store.Batch{Tags: changes}, store.Applied{})
+	s.must(model.Verify(s.Context(), db, NewRandom(0)))
+	s.check(db)
 }
 
 func (s *suite) snapshots() {

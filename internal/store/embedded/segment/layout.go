@@ -141,7 +141,8 @@ func DecodeLayout(sealed []byte) (*Layout, bool) {
 	const maxLength = 1 << 40
 	d := wire.Unseal(sealed)
 	l := &Layout{Name: Name(d.Word()), Count: d.Count(), FirstID: store.ID(d.Int()), LastID: store.ID(d.Int())}
-	d.Require(0 < l.Count && l.Count <= method.MaxSegmentRows && 0 < l.FirstID && l.FirstID <= l.LastID && int(l.LastID-l.FirstID) >= l.Count-1)
+	d.Require(0 < l.Count && l.Count <= method.MaxSegmentRows)
+	d.Require(0 < l.FirstID && l.FirstID <= l.LastID && int(l.LastID-l.FirstID) >= l.Count-1)
 	end := 0
 	next := func(length int) extent {
 		e := extent{offset: end, length: length, width: 1}

@@ -38,11 +38,14 @@ func (r *Reader) Candidates(digest Digest) iter.Seq[int] {
 		section := &r.sections[digest.table+1]
 		entries := section.numbers(from, to)
 		for i := range to - from {
-			if entry := entries.at(i) + uint64(section.base); entry>>rowBits == digest.sum&fingerprintMask {
-				row := int(entry & (1<<rowBits - 1))
-				if r.require(row < r.Count); !yield(row) {
-					return
-				}
+			entry := entries.at(i) + uint64(section.base)
+			if entry>>rowBits != digest.sum&fingerprintMask {
+				continue
+			}
+			row := int(entry & (1<<rowBits - 1))
+			r.require(row < r.Count)
+			if !yield(row) {
+				return
 			}
 		}
 	}
@@ -51,7 +54,8 @@ func (r *Reader) Candidates(digest Digest) iter.Seq[int] {
 // hashTable sorts rows into buckets by counting, so that copies cost no more than others.
 func hashTable(digests []Digest) (starts, entries []int64) {
 	rows := len(digests)
-	starts, entries = make([]int64, bucketCount(rows)+1), make([]int64, rows)
+	starts = make([]int64, bucketCount(rows)+1)
+	entries = make([]int64, rows)
 	for _, digest := range digests {
 		starts[digest.bucket(rows)]++
 	}

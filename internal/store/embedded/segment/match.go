@@ -56,7 +56,7 @@ func (r *Reader) match(condition store.Filter) method.Mask {
 	case store.AttributeRange:
 		r.matchAttribute(c, mask)
 	default:
-		panic(Abort{fmt.Errorf("unknown filter %T", condition)})
+		panic(fmt.Sprintf("segment: unknown filter %T", condition))
 	}
 	return mask
 }
@@ -73,10 +73,12 @@ func (r *Reader) matchAttribute(c store.AttributeRange, mask method.Mask) {
 	if low > c.Max {
 		return
 	}
-	values, from, span := section.numbers(0, r.Count), uint64(low-section.base), uint64(c.Max-low)
+	values := section.numbers(0, r.Count)
+	from, span := uint64(low-section.base), uint64(c.Max-low)
 	for i := range mask {
 		var word uint64
 		for row := min(r.Count, i*64+64) - 1; row >= i*64; row-- {
+			// The borrow of a subtraction compares without a branch.
 			_, outside := bits.Sub64(span, values.at(row)-from, 0)
 			word = word<<1 | outside ^ 1
 		}

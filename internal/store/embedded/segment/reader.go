@@ -32,8 +32,7 @@
 // A hash table has count/4+1 buckets. The high 32 bits of a digest, times that, over
 // 2^32, pick the bucket. An entry is a number: the digest's low 15 bits, then 17 of the row.
 //
-// A block is verified when it is first read. Reading damage panics with a [Damage],
-// which [Catch] turns into an error.
+// A block is verified when it is first read. Every read must run under [Guard].
 package segment
 
 import (
@@ -71,7 +70,8 @@ func NewReader(layout *Layout, data []byte) *Reader {
 	}
 	for i := range r.columns {
 		c := &r.columns[i]
-		c.ColumnLayout, c.count = &layout.Columns[i], layout.Count
+		c.ColumnLayout = &layout.Columns[i]
+		c.count = layout.Count
 		c.has.open(file, c.hasExtent)
 		c.descriptors.open(file, c.descriptorsExtent)
 		c.accelerator.open(file, c.acceleratorExtent)
@@ -91,7 +91,8 @@ func (r *Reader) RowAfter(id store.ID) int {
 		return r.Count
 	}
 	// Ids are distinct, so without gaps these bounds leave nothing to search.
-	low, high := max(0, r.Count-int(r.LastID-id)), min(r.Count, int(id-r.FirstID)+1)
+	low := max(0, r.Count-int(r.LastID-id))
+	high := min(r.Count, int(id-r.FirstID)+1)
 	return low + sort.Search(high-low, func(i int) bool { return r.ID(low+i) > id })
 }
 
@@ -158,7 +159,7 @@ func (c *Column) Has() method.Mask {
 
 // Cell returns a row's descriptor, or nil if it has none. The column may be nil.
 func (c *Column) Cell(row int) []byte {
-	if c == nil || !c.Complete() && c.has.slice(row/8, 1)[0]>>(row%8)&1 == 0 {
+	if c == nil || !c.Complete() && c.has.slice(row/8, 1)[0]&(1<<(row%8)) == 0 {
 		return nil
 	}
 	return c.descriptors.slice(row*c.Width, c.Width)
@@ -172,12 +173,13 @@ func (c *Column) Accelerator() method.Blob { return c.accelerator.blob() }
 
 // Verify reads all of the segment, and returns the first damage in each part.
 func (r *Reader) Verify() (columns []error, records error) {
-	verify := func(sections ...*section) (err error) {
-		defer Catch(&err, Guard())
-		for _, s := range sections {
-			s.slice(0, s.length)
-		}
-		return nil
+	verify := func(sections ...*section) error {
+		return Guard(func() error {
+			for _, s := range sections {
+				s.slice(0, s.length)
+			}
+			return nil
+		})
 	}
 	for i := 0; i < len(r.sections) && records == nil; i++ {
 		records = verify(&r.sections[i])

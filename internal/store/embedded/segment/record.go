@@ -62,7 +62,8 @@ func decodeHead(d *wire.Decoder) Head {
 
 func decodeRecord(d *wire.Decoder) store.Record {
 	head := decodeHead(d)
-	r := store.Record{ID: head.ID, Folder: head.Folder, Key: string(head.Key), Stamp: head.Stamp, Hash: head.Hash, Bytes: d.Int()}
+	r := store.Record{ID: head.ID, Folder: head.Folder, Key: string(head.Key), Stamp: head.Stamp, Hash: head.Hash}
+	r.Bytes = d.Int()
 	if format := d.Count(); d.Require(format < len(store.Formats)) {
 		r.Format = store.Formats[format]
 	}
@@ -71,7 +72,8 @@ func decodeRecord(d *wire.Decoder) store.Record {
 		r.Taken = time.Unix(d.Int(), 0).UTC()
 	}
 	for range d.Items() {
-		key, values := d.Text(), make([]store.Value, d.Items())
+		key := d.Text()
+		values := make([]store.Value, d.Items())
 		for i := range values {
 			values[i] = store.Value{Text: d.Text(), IsNumber: d.Bool()}
 		}
@@ -82,9 +84,9 @@ func decodeRecord(d *wire.Decoder) store.Record {
 
 var deflaters sync.Pool
 
-// EncodeLedger makes the catalog's copy of a segment's records, from which all but
+// EncodeBackup makes the catalog's copy of a segment's records, from which all but
 // the descriptors can be rebuilt: the records end to end, deflated and sealed.
-func EncodeLedger(encoded [][]byte) []byte {
+func EncodeBackup(encoded [][]byte) []byte {
 	var out bytes.Buffer
 	deflater, _ := deflaters.Get().(*flate.Writer)
 	if deflater == nil {
@@ -101,8 +103,8 @@ func EncodeLedger(encoded [][]byte) []byte {
 	return wire.Encoder(out.Bytes()).Seal()
 }
 
-// DecodeLedger returns each row's encoded record, or false if the ledger is not the layout's.
-func DecodeLedger(sealed []byte, layout *Layout) ([][]byte, bool) {
+// DecodeBackup returns each row's encoded record, or false if the backup is not the layout's.
+func DecodeBackup(sealed []byte, layout *Layout) ([][]byte, bool) {
 	inflater := flate.NewReader(bytes.NewReader(wire.Unseal(sealed).Rest))
 	all, err := io.ReadAll(io.LimitReader(inflater, int64(layout.RecordBytes())+1))
 	d := &wire.Decoder{Rest: all}

@@ -15,7 +15,7 @@ import (
 // blockSize is the unit of checksums: a page, so that reading one row costs little more.
 const blockSize = 4096
 
-// Damage is what reading a damaged segment panics with.
+// Damage is the error for a segment whose bytes are wrong.
 type Damage struct {
 	Name    Name
 	Problem string
@@ -27,28 +27,26 @@ func (d Damage) Error() string {
 
 func (d Damage) Unwrap() error { return store.ErrDamaged }
 
-// Abort is a panic that [Catch] turns back into its error.
-type Abort struct{ Err error }
-
-// Guard makes a fault under a memory mapping a panic of this goroutine. Use it as
+// Guard runs a function that reads segments, and returns any damage that it meets as an error.
 //
-//	defer segment.Catch(&err, segment.Guard())
-func Guard() bool { return debug.SetPanicOnFault(true) }
-
-// Catch ends a [Guard], and turns damage, faults and aborts into an error.
-func Catch(err *error, guarded bool) {
-	debug.SetPanicOnFault(guarded)
-	switch cause := recover().(type) {
-	case nil:
-	case Damage:
-		*err = cause
-	case Abort:
-		*err = cause.Err
-	case interface{ Addr() uintptr }:
-		*err = fmt.Errorf("%w: a segment file can no longer be read; it was cut short, or its disk failed or was removed", store.ErrDamaged)
-	default:
-		panic(cause)
-	}
+// Segments are read in place through memory mappings, where a failing disk faults in the middle
+// of a method's scan and Go turns that into a panic. A block that fails its checksum there has no
+// other way out either, so it panics likewise. Every other failure is a plain error.
+func Guard(read func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case Damage:
+			err = cause
+		case interface{ Addr() uintptr }:
+			err = fmt.Errorf("%w: a segment file can no longer be read; "+
+				"it was cut short, or its disk failed or was removed", store.ErrDamaged)
+		default:
+			panic(cause)
+		}
+	}()
+	return read()
 }
 
 type file struct {
@@ -65,7 +63,8 @@ type section struct {
 }
 
 func (s *section) open(f *file, e extent) {
-	s.extent, s.file = e, f
+	s.extent = e
+	s.file = f
 	if e.end() <= len(f.data) {
 		s.verified = make([]atomic.Uint64, e.blocks()/64+1)
 	}
@@ -94,7 +93,8 @@ func (s *section) verify(offset, length int) {
 	case offset < 0 || length < 0 || length > s.length-offset:
 		panic(Damage{s.name, "points outside a section"})
 	}
-	for block, end := uint(offset)/blockSize, uint(offset+length); block*blockSize < end; block++ {
+	end := uint(offset + length)
+	for block := uint(offset) / blockSize; block*blockSize < end; block++ {
 		switch word := s.verified[block/64].Load(); {
 		case word == ^uint64(0):
 			block |= 63
@@ -107,7 +107,8 @@ func (s *section) verify(offset, length int) {
 func (s *section) verifyBlock(block int) {
 	from := s.offset + block*blockSize
 	to := min(from+blockSize, s.offset+s.length)
-	if checksum(s.name, from, s.data[from:to]) != binary.LittleEndian.Uint64(s.data[s.checksums()+8*block:]) {
+	stored := binary.LittleEndian.Uint64(s.data[s.checksums()+8*block:])
+	if checksum(s.name, from, s.data[from:to]) != stored {
 		panic(Damage{s.name, fmt.Sprintf("fails its checksum at byte %d", from)})
 	}
 	s.verified[block/64].Or(1 << (block % 64))

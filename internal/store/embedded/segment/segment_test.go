@@ -105,14 +105,21 @@ func TestATinySegmentByteByByte(t *testing.T) {
 	if got := fmt.Sprintf("%q %q %v", r.Column(5).Cell(0), r.Column(5).Cell(1), r.Column(6)); got != `"" "rgb" <nil>` {
 		t.Errorf("the columns are %s", got)
 	}
-	if ledger, sound := DecodeLedger(EncodeLedger(encoded), layout); !sound || !reflect.DeepEqual(ledger, encoded) {
-		t.Errorf("the ledger came back as %q", ledger)
+	if backup, sound := DecodeBackup(EncodeBackup(encoded), layout); !sound || !reflect.DeepEqual(backup, encoded) {
+		t.Errorf("the backup came back as %q", backup)
 	}
 }
 
 // readAll makes every kind of read, and returns the answers.
 func readAll(r *Reader) (answers string, err error) {
-	defer Catch(&err, Guard())
+	err = Guard(func() error {
+		answers = ask(r)
+		return nil
+	})
+	return answers, err
+}
+
+func ask(r *Reader) (answers string) {
 	say := func(values ...any) { answers += fmt.Sprintln(values...) }
 	for row := range min(r.Count, 3) {
 		say(r.Record(row), r.Head(row), r.RowAfter(r.ID(row)))
@@ -134,7 +141,7 @@ func readAll(r *Reader) (answers string, err error) {
 	r.TagNames(nil, dirs)
 	r.CountValues("n", r.Match(store.TagRange{Key: "n", Max: 9}), values)
 	say(dirs, values, r.CountFolders(r.Match(store.Under{Folder: 1})), r.Match(store.TagText{Key: "n", Text: "x"}))
-	return answers, nil
+	return answers
 }
 
 func TestNoChangedByteGivesAnotherAnswer(t *testing.T) {
@@ -162,13 +169,13 @@ func TestNoChangedByteGivesAnotherAnswer(t *testing.T) {
 func FuzzReader(f *testing.F) {
 	layout, data, encoded := tinySegment(f)
 	unsealed := func(sealed []byte) []byte { return sealed[:len(sealed)-8] }
-	f.Add(unsealed(layout.Encode()), data, unsealed(EncodeLedger(encoded)))
-	f.Fuzz(func(t *testing.T, layoutData, data, ledger []byte) {
+	f.Add(unsealed(layout.Encode()), data, unsealed(EncodeBackup(encoded)))
+	f.Fuzz(func(t *testing.T, layoutData, data, backup []byte) {
 		layout, sound := DecodeLayout(wire.Encoder(bytes.Clone(layoutData)).Seal())
 		if !sound {
 			return
 		}
-		DecodeLedger(wire.Encoder(bytes.Clone(ledger)).Seal(), layout)
+		DecodeBackup(wire.Encoder(bytes.Clone(backup)).Seal(), layout)
 		data = bytes.Clone(data)
 		extents := layout.extents[:]
 		for _, c := range layout.Columns {

@@ -6,13 +6,13 @@ import (
 	"iter"
 	"math"
 	"sort"
-	"strings"
 
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded/wire"
 	"github.com/huedex/huedex/method"
 )
 
+// A segment has an inverted index: a sorted list of terms, and for each its postings, the rows that have it.
 // Terms sort so that the rows of a folder, a directory tree, a tag's key, or a range
 // of its numbers are one run of postings.
 const (
@@ -23,12 +23,6 @@ const (
 	// folderPrefix is the length of a folderTerm.
 	folderPrefix = 9
 )
-
-// SplitKey cuts a key at its last slash.
-func SplitKey(key string) (dir, name string) {
-	slash := strings.LastIndexByte(key, '/')
-	return key[:max(slash, 0)], key[slash+1:]
-}
 
 func folderTerm(term []byte, folder store.FolderID) []byte {
 	return binary.BigEndian.AppendUint64(append(term, dirKind), uint64(folder))
@@ -84,10 +78,11 @@ func (r *Reader) termsFrom(low []byte) int {
 // between returns the terms from low up to the last that starts with high.
 func (r *Reader) between(low, high []byte) termRange {
 	first := r.termsFrom(low)
-	return termRange{first, first + sort.Search(r.termCount()-first, func(i int) bool {
+	count := sort.Search(r.termCount()-first, func(i int) bool {
 		term := r.item(termStarts, first+i)
 		return bytes.Compare(term[:min(len(term), len(high))], high) > 0
-	})}
+	})
+	return termRange{first, first + count}
 }
 
 func (r *Reader) withPrefix(prefix []byte) termRange { return r.between(prefix, prefix) }
@@ -108,7 +103,8 @@ func (r *Reader) rows(run termRange) iter.Seq[int] {
 		for i := range to - from {
 			// Row 0 is in some directory, so the base is 0.
 			row := rows.at(i)
-			if r.require(row < uint64(r.Count)); !yield(int(row)) {
+			r.require(row < uint64(r.Count))
+			if !yield(int(row)) {
 				return
 			}
 		}
@@ -120,7 +116,8 @@ func (r *Reader) countRows(run termRange, among method.Mask) int {
 	if among == nil {
 		return to - from
 	}
-	rows, count := r.sections[postings].numbers(from, to), uint64(0)
+	rows := r.sections[postings].numbers(from, to)
+	var count uint64
 	for i := range to - from {
 		row := rows.at(i)
 		r.require(row < uint64(r.Count))

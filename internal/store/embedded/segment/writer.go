@@ -49,7 +49,8 @@ func NewWriter(out Output, name Name, encoded [][]byte) *Writer {
 		for attribute, value := range attributesOf(&r) {
 			columns[1+attribute][row] = value
 		}
-		keys[row], hashes[row] = KeyDigest(r.Folder, r.Key), HashDigest(r.Hash)
+		keys[row] = KeyDigest(r.Folder, r.Key)
+		hashes[row] = HashDigest(r.Hash)
 		dictionary.addRecord(row, &r)
 	}
 	w.layout.FirstID, w.layout.LastID = store.ID(columns[0][0]), store.ID(columns[0][count-1])
@@ -103,7 +104,7 @@ type dictionary struct {
 }
 
 func (d *dictionary) addRecord(row int, r *store.Record) {
-	dir, _ := SplitKey(r.Key)
+	dir, _ := store.SplitKey(r.Key)
 	d.add(row, dirTerm(d.term[:0], r.Folder, dir))
 	for key, values := range r.AllTags() {
 		for _, value := range values {
@@ -123,7 +124,8 @@ func (d *dictionary) add(row int, term []byte) {
 
 func (w *Writer) dictionary(d dictionary) {
 	var sorted [][]byte
-	starts, rows := []int64{0}, make([]int64, 0, w.layout.Count)
+	starts := []int64{0}
+	rows := make([]int64, 0, w.layout.Count)
 	for _, term := range slices.Sorted(maps.Keys(d.rows)) {
 		sorted = append(sorted, []byte(term))
 		for _, row := range *d.rows[term] {
@@ -139,7 +141,8 @@ func (w *Writer) dictionary(d dictionary) {
 // Column adds a column, with a cell for each row: nil where there is no descriptor.
 // It reports whether there was any, and so whether the column can be accelerated.
 func (w *Writer) Column(serial int, cells [][]byte) bool {
-	has, filler := method.NewMask(len(cells)), []byte(nil)
+	has := method.NewMask(len(cells))
+	var filler []byte
 	for row, cell := range slices.Backward(cells) {
 		if cell != nil {
 			has.Add(row)
@@ -157,7 +160,7 @@ func (w *Writer) Column(serial int, cells [][]byte) bool {
 	}
 	c.hasExtent = w.endSection()
 	w.alignColumn()
-	// An accelerator is only ever made of real descriptors.
+	// A row without a descriptor repeats another's, so that an accelerator is made of real ones only.
 	for _, cell := range cells {
 		if cell != nil {
 			filler = cell
@@ -179,7 +182,8 @@ func (w *Writer) Accelerate(m method.Method) {
 		w.write(m.Accelerate(written[c.descriptorsExtent.offset:][:length:length]))
 	})
 	w.err = cmp.Or(w.err, err)
-	c.AcceleratorVersion, c.acceleratorExtent = m.Column().AcceleratorVersion, w.endSection()
+	c.AcceleratorVersion = m.Column().AcceleratorVersion
+	c.acceleratorExtent = w.endSection()
 }
 
 // Finish returns the layout of what was written.
@@ -215,7 +219,9 @@ func (w *Writer) numbers(id sectionID, values []int64, base int64) {
 func (w *Writer) write(data []byte) {
 	for len(data) > 0 {
 		n := min(len(data), blockSize-len(w.block))
-		if w.block, data = append(w.block, data[:n]...), data[n:]; len(w.block) == blockSize {
+		w.block = append(w.block, data[:n]...)
+		data = data[n:]
+		if len(w.block) == blockSize {
 			w.endBlock()
 		}
 	}
@@ -236,7 +242,8 @@ func (w *Writer) endSection() extent {
 	ended.width = 1
 	w.emit(make([]byte, -ended.length&7))
 	w.emit(w.checksums)
-	w.section, w.checksums = extent{offset: ended.end()}, w.checksums[:0]
+	w.section = extent{offset: ended.end()}
+	w.checksums = w.checksums[:0]
 	return ended
 }
 

@@ -49,23 +49,19 @@ func TestCommitsDuringAMergeSurviveIt(t *testing.T) {
 	verify(t, s, model)
 }
 
-func TestAViewWhoseSegmentIsMergedAwayStartsAgain(t *testing.T) {
+func TestAReaderTriesAgainWhenASegmentIsMergedAway(t *testing.T) {
 	writer := openAt(t, t.TempDir())
+	model := storetest.NewModel()
 	for i := range 4 {
-		apply(t, writer, uploads(i*70, 70))
+		model = modeled(t, writer, model, uploads(i*70, 70))
 	}
-	calls := 0
-	check(t, openAt(t, writer.dir).View(t.Context(), func(view store.View) error {
-		calls++
-		check(t, writer.Tidy(t.Context()))
-		result, err := view.Search(store.Plan{Top: 1000})
-		if err == nil && len(result.Hits) != 280 {
-			t.Errorf("%d hits", len(result.Hits))
-		}
-		return err
+	// The merge falls between the reader's look at the catalog and its opening of the first file.
+	reader := openWith(t, writer.dir, testOptions, newHookedDisk(func(string, string) error {
+		return writer.Tidy(t.Context())
 	}))
-	if calls != 2 {
-		t.Errorf("read was called %d times", calls)
+	verify(t, reader, model)
+	if parts := len(reader.current.parts); parts != 1 {
+		t.Errorf("the reader has %d segments, want the merged one", parts)
 	}
 }
 

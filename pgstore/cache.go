@@ -6,32 +6,35 @@ import (
 	"github.com/huedex/huedex/internal/store"
 )
 
-// contents saves a view round trips. Whoever asks for some pictures, such as a
+// readCache saves a view round trips. Whoever asks for some pictures, such as a
 // page of hits, tends to ask for the descriptors or the copy of each in turn.
-type contents struct {
-	// recent are the pictures that the view has met, and lacks has that field of those whose records it read.
+type readCache struct {
+	// recent are the pictures that the view has returned.
 	recent []store.ID
-	lacks  map[store.ID]int64
+	// lacks has that field of the records that were read.
+	lacks map[store.ID]int64
 	// cells and copies were read ahead. The cells are those of columns.
 	columns []store.Column
 	cells   map[store.ID][][]byte
 	copies  map[store.ID][]byte
 }
 
-func newContents() contents {
-	return contents{lacks: map[store.ID]int64{}, cells: map[store.ID][][]byte{}, copies: map[store.ID][]byte{}}
+func newReadCache() readCache {
+	return readCache{lacks: map[store.ID]int64{}, cells: map[store.ID][][]byte{}, copies: map[store.ID][]byte{}}
 }
 
-// meet notes a picture, and forgets all others when they grow many.
-func (c *contents) meet(id store.ID) {
+// remember notes a picture, and forgets all others when they grow many.
+func (c *readCache) remember(id store.ID) {
 	if len(c.recent) >= 4096 {
-		*c = newContents()
+		*c = newReadCache()
 	}
 	c.recent = append(c.recent, id)
 }
 
-// readAhead makes sure that a cache has a picture, by reading it with the recent ones that it also lacks.
-func readAhead[T any](cache map[store.ID]T, id store.ID, recent []store.ID, read func([]store.ID) (map[store.ID]T, error)) (T, error) {
+type readMany[T any] func([]store.ID) (map[store.ID]T, error)
+
+// readAhead returns a picture's entry in a cache. If it must read that, it reads those of recent pictures too.
+func readAhead[T any](cache map[store.ID]T, id store.ID, recent []store.ID, read readMany[T]) (T, error) {
 	const most = 256
 	if value, known := cache[id]; known {
 		return value, nil
@@ -60,7 +63,8 @@ func (v *view) Descriptors(id store.ID, columns []store.Column) ([][]byte, error
 	}
 	cells := make([][]byte, len(columns))
 	for i, cell := range stored {
-		if cells[i] = slices.Clone(cell); cell != nil && len(cell) != columns[i].Width {
+		cells[i] = slices.Clone(cell)
+		if cell != nil && len(cell) != columns[i].Width {
 			return nil, damaged(id, columns[i])
 		}
 	}
@@ -76,16 +80,19 @@ func (v *view) readCells(ids []store.ID) (map[store.ID][][]byte, error) {
 	if slices.ContainsFunc(ids, func(id store.ID) bool { _, known := v.lacks[id]; return !known }) {
 		v.eachPicture(selectPictures+"id = ANY($1)", arguments{numbers(ids)}, func(p picture) { v.lacks[p.ID] = p.lacks })
 	}
-	fields, bits := "id", make([]int64, len(v.columns))
+	fields := "id"
+	bits := make([]int64, len(v.columns))
 	for i, wanted := range v.columns {
 		if c, stored := l.column(wanted); stored {
-			fields, bits[i] = fields+", "+c.cell(), c.bit()
+			fields += ", " + c.cell()
+			bits[i] = c.bit()
 		} else {
 			fields += ", NULL"
 		}
 	}
 	found := map[store.ID][][]byte{}
-	v.eachRow("SELECT "+fields+" FROM huedex.descriptors WHERE id = ANY($1)", arguments{numbers(ids)}, func(id store.ID, cells [][]byte) error {
+	query := "SELECT " + fields + " FROM huedex.descriptors WHERE id = ANY($1)"
+	v.eachRow(query, arguments{numbers(ids)}, func(id store.ID, cells [][]byte) error {
 		found[id] = make([][]byte, len(cells))
 		for i, cell := range cells {
 			if bits[i]&^v.lacks[id] != 0 {
@@ -100,7 +107,8 @@ func (v *view) readCells(ids []store.ID) (map[store.ID][][]byte, error) {
 func (v *view) ReducedCopy(id store.ID) ([]byte, error) {
 	return readAhead(v.copies, id, v.recent, func(ids []store.ID) (map[store.ID][]byte, error) {
 		found := map[store.ID][]byte{}
-		v.eachRow("SELECT id, picture FROM huedex.copies WHERE id = ANY($1)", arguments{numbers(ids)}, func(id store.ID, cells [][]byte) error {
+		const query = "SELECT id, picture FROM huedex.copies WHERE id = ANY($1)"
+		v.eachRow(query, arguments{numbers(ids)}, func(id store.ID, cells [][]byte) error {
 			found[id] = slices.Clone(cells[0])
 			return nil
 		})

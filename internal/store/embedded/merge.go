@@ -3,7 +3,6 @@ package embedded
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"slices"
 
@@ -18,17 +17,17 @@ func (s *diskStore) Tidy(ctx context.Context) error {
 	if due, err := s.tidyIsDue(); !due || err != nil {
 		return err
 	}
-	unlock, err := s.tidier.acquire(ctx, nil)
+	unlock, err := s.mergeLock.acquire(ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	// Sweeping comes first too, since a full disk may need the room.
+	// Stray files go before each merge too, since a full disk may need the room.
 	for merged := true; merged; {
-		if err := s.sweep(ctx); err != nil {
+		if err := s.removeStrays(ctx); err != nil {
 			return err
 		}
-		if merged, err = s.mergeNext(ctx); err != nil && !errors.Is(err, errMoved) {
+		if merged, err = s.mergeNext(ctx); err != nil {
 			return err
 		}
 	}
@@ -51,44 +50,52 @@ func (s *diskStore) mergeNext(ctx context.Context) (merged bool, err error) {
 		return false, err
 	}
 	defer latest.release()
-	defer segment.Catch(&err, segment.Guard())
 	sources := s.nextMerge(latest)
-	if merged = sources != nil; merged {
-		var drafts []draft
-		for _, p := range sources {
-			drafts = appendLive(drafts, p, &p.marks, p.reader().Encoded)
-		}
-		sortDrafts(drafts)
-		err = s.replace(ctx, sources, drafts, s.build(ctx, drafts, latest.columns, place.cell))
+	if sources == nil {
+		return false, nil
 	}
-	return merged, err
+	return true, segment.Guard(func() error {
+		var rows []newRow
+		for _, p := range sources {
+			rows = appendLive(rows, p, &p.marks, p.reader.Encoded)
+		}
+		sortRows(rows)
+		return s.replace(ctx, sources, rows, latest.columns, rowRef.cell)
+	})
 }
 
-// replace commits a segment that was built outside the writer's lock, with the
-// marks that its sources have gained since.
-func (s *diskStore) replace(ctx context.Context, sources []*part, drafts []draft, b *built) error {
-	listed := false
-	err := s.write(ctx, func(c *commit) {
+// replace writes the rows of some parts as one segment. It takes the write lock only to commit
+// that, with the marks that the parts have gained meanwhile.
+func (s *diskStore) replace(ctx context.Context, sources []*part, rows []newRow, columns []column, cell cellReader) error {
+	b, err := s.build(ctx, rows, columns, cell)
+	if err != nil {
+		return err
+	}
+	added := false
+	err = s.write(ctx, func(c *commit) error {
 		now := map[*part]*part{}
 		for _, p := range sources {
-			// A commit drops a file only when all its rows are dead, or takes them elsewhere.
+			// A commit drops a part only when all its rows are dead, or takes them elsewhere.
 			if i := c.base.position(p.Name); i >= 0 {
 				now[p] = c.base.parts[i]
 				c.drop(now[p])
 			}
 		}
-		for row, d := range drafts {
-			if p := now[d.old.part]; p == nil || p.isDead(d.old.row) {
-				b.marks.kill(row)
+		for i := range rows {
+			old := rows[i].old
+			if p := now[old.part]; p == nil || p.isDead(old.row) {
+				b.marks.kill(i)
 			} else {
-				b.marks.setMissing(row, p.isMissing(d.old.row))
+				b.marks.setMissing(i, p.isMissing(old.row))
 			}
 		}
-		if listed = b.marks.dead.Count(b.Count) < b.Count; listed {
+		added = b.marks.dead.Count(b.Count) < b.Count
+		if added {
 			c.add(b)
 		}
+		return nil
 	})
-	if !listed && b.inline == nil {
+	if !added && b.inline == nil {
 		s.removeSegments([]segment.Name{b.Name})
 	}
 	return err
@@ -103,23 +110,25 @@ const (
 	recordBytesPerRow = 512
 )
 
+// weight is the number of rows that a part takes up in a merged segment.
 func (p *part) weight() int {
 	return max(p.liveCount, p.RecordBytes()/p.Count*p.liveCount/recordBytesPerRow)
 }
 
 // nextMerge returns the parts to be written anew as one, or nil.
 func (s *diskStore) nextMerge(latest *snapshot) []*part {
-	var open []*part
+	var unfilled []*part
 	total := 0
 	for _, p := range latest.parts {
 		if p.inline == nil && p.weight() <= method.MaxSegmentRows/2 {
-			open, total = append(open, p), total+p.weight()
+			unfilled = append(unfilled, p)
+			total += p.weight()
 		}
 	}
-	slices.SortStableFunc(open, func(a, b *part) int { return cmp.Compare(b.weight(), a.weight()) })
+	slices.SortStableFunc(unfilled, func(a, b *part) int { return cmp.Compare(b.weight(), a.weight()) })
 	if total >= method.MaxSegmentRows {
 		room := method.MaxSegmentRows
-		return slices.DeleteFunc(open, func(p *part) bool {
+		return slices.DeleteFunc(unfilled, func(p *part) bool {
 			if p.weight() > room {
 				return true
 			}
@@ -127,9 +136,9 @@ func (s *diskStore) nextMerge(latest *snapshot) []*part {
 			return false
 		})
 	}
-	for i, largest := range open {
+	for i, largest := range unfilled {
 		if total >= growth*largest.weight() || total <= smallMerge && total >= smallGrowth*largest.weight() {
-			return open[i:]
+			return unfilled[i:]
 		}
 		total -= largest.weight()
 	}
@@ -141,16 +150,19 @@ func (s *diskStore) nextMerge(latest *snapshot) []*part {
 	return nil
 }
 
-// isStale reports whether a part has much that is dead, a dropped column, or another version's accelerator.
+// isStale reports whether a part has many dead rows, a dropped column, or an outdated accelerator.
 func (s *diskStore) isStale(state *state, p *part) bool {
-	return p.liveCount*4 < p.Count*3 || slices.ContainsFunc(p.Columns, func(stored segment.ColumnLayout) bool {
+	for _, stored := range p.Columns {
 		column, kept := state.columnBySerial(stored.Serial)
-		if !kept || p.inline != nil {
-			return !kept
+		if !kept {
+			return true
 		}
 		m := s.method(column)
-		return m != nil && m.Column().AcceleratorVersion != stored.AcceleratorVersion
-	})
+		if p.inline == nil && m != nil && m.Column().AcceleratorVersion != stored.AcceleratorVersion {
+			return true
+		}
+	}
+	return p.liveCount*4 < p.Count*3
 }
 
 // strays lists the segment files that a state does not name.
@@ -164,9 +176,9 @@ func (s *diskStore) strays(state *state) (names []segment.Name, err error) {
 	return names, err
 }
 
-// sweep removes what crashes and refused removals have left. With the tidier's
-// lock and the writer's, no file is still being written.
-func (s *diskStore) sweep(ctx context.Context) error {
+// removeStrays removes what crashes and refused removals have left. The caller holds the
+// merge lock, so with the write lock no file is still being written.
+func (s *diskStore) removeStrays(ctx context.Context) error {
 	unlock, err := s.lockWriter(ctx)
 	if err != nil {
 		return err
@@ -177,9 +189,13 @@ func (s *diskStore) sweep(ctx context.Context) error {
 		return err
 	}
 	strays, err := s.strays(latest.state)
-	if latest.release(); len(strays) == 0 || err != nil {
+	latest.release()
+	if len(strays) == 0 || err != nil {
 		return err
 	}
 	// A commit overwrites any failed one in the log, which a crash could bring back with these names.
-	return s.writeLocked(ctx, func(c *commit) { c.dropped = strays })
+	return s.writeLocked(ctx, func(c *commit) error {
+		c.dropped = strays
+		return nil
+	})
 }

@@ -3,3 +3,5 @@
 package embedded
 
 func (osDisk) NetworkKind(string) string { return "" }
+
+func preferHugePages([]byte) {}

@@ -11,3 +11,5 @@ func (osDisk) NetworkKind(path string) string {
 	}
 	return unix.ByteSliceToString(stat.Fstypename[:])
 }
+
+func preferHugePages([]byte) {}
