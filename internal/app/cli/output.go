@@ -14,10 +14,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
-
 	"github.com/huedex/huedex"
+	"github.com/schollz/progressbar/v3"
 )
 
 // result prints a result: as JSON if that was asked for, or else through plain.
@@ -53,8 +51,6 @@ func (a *app) table(rows ...[]string) {
 
 // tell writes a message, which is no part of the result.
 func tell(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // isUnsafe reports whether a terminal would act on a character instead of showing it.
 func isUnsafe(r rune) bool {

@@ -204,7 +204,12 @@ func StoredToken(path string) (string, error) {
 	}
 	token := rand.Text()
 	_ = os.Remove(path) // an empty file would keep its mode
-	if err := os.WriteFile(path, []byte(token+"\n"), 0o600); err != nil {
+	file, err := createPrivate(path)
+	if err == nil {
+		_, err = file.WriteString(token + "\n")
+		err = errors.Join(err, file.Close())
+	}
+	if err != nil {
 		return "", fmt.Errorf("saving the token: %w; or set HUEDEX_TOKEN", err)
 	}
 	return token, nil
