@@ -69,8 +69,10 @@ func (p *Pipeline) respell(ctx context.Context) (crawl.Roots, error) {
 // dropVacatedRoots forgets the offline roots inside others that have no record left, as after a rename.
 func (r *run) dropVacatedRoots(ctx context.Context) error {
 	for _, folder := range r.roots.Local() {
-		_, _, nested := r.roots.Outer(folder)
-		if !nested || !folder.Offline || len(folder.Exclude) > 0 {
+		outer, key, nested := r.roots.Outer(folder)
+		inherited := withPatterns(nil, outer.Exclude, key)
+		hasOwnExclusions := len(withPatterns(inherited, folder.Exclude, "")) > len(inherited)
+		if !nested || !folder.Offline || hasOwnExclusions {
 			continue
 		}
 		vacant, err := read(ctx, r.Store, func(view store.View) (bool, error) { return isVacant(view, folder) })

@@ -89,14 +89,18 @@ func (s *Server) list(c *call, in *listInput) (page api.Pictures, err error) {
 		}
 		return s.getBatch(c, named)
 	}
-	// One more than asked shows whether there is another page.
 	records, err := c.ix.List(c, filter, in.After, in.Top+1)
-	if len(records) > in.Top {
-		records = records[:in.Top]
-		page.Next = records[in.Top-1].ID
+	return c.page(records, in.Top), err
+}
+
+// page takes one record more than was asked for as the sign of another page.
+func (c *call) page(records []huedex.Record, top int) (page api.Pictures) {
+	if len(records) > top {
+		records = records[:top]
+		page.Next = records[top-1].ID
 	}
 	page.Pictures = api.Map(api.Map(records, c.visible), api.NewPicture)
-	return page, err
+	return page
 }
 
 func (s *Server) getBatch(c *call, sources []huedex.Source) (api.Pictures, error) {

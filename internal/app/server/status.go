@@ -14,6 +14,7 @@ func (s *Server) addStatusRoutes() {
 	add(s, public, "GET /v1/status", "status", "Sum up the index", s.status)
 	add(s, public, "GET /v1/progress", "progress", "Say how far indexing is", s.progress)
 	add(s, read, "GET /v1/skipped", "skipped", "List the files that gave no picture", s.skipped)
+	add(s, read, "GET /v1/missing", "missing", "List the pictures whose files are gone", s.missing)
 	add(s, public, "GET /v1/tags", "tags", "List the names of tags", s.tagNames)
 	add(s, public, "GET /v1/methods", "methods", "List the methods and their options",
 		func(*call, *struct{}) (api.Methods, error) { return api.NewMethods(), nil })
@@ -53,6 +54,11 @@ type skippedInput struct {
 func (s *Server) skipped(c *call, in *skippedInput) (api.SkippedFiles, error) {
 	skipped, err := c.ix.Skipped(c, in.Top)
 	return api.SkippedFiles{Skipped: api.Map(skipped, api.NewSkipped)}, err
+}
+
+func (s *Server) missing(c *call, in *Paging) (api.Pictures, error) {
+	records, err := c.ix.Missing(c, in.After, in.Top+1)
+	return c.page(records, in.Top), err
 }
 
 func (s *Server) tagNames(c *call, _ *struct{}) (api.TagNames, error) {

@@ -38,6 +38,19 @@ func TestWatchingShowsInProgress(t *testing.T) {
 	s.get("/v1/skipped").expect(200, "broken.jpg")
 }
 
+func TestMissingPicturesAreListed(t *testing.T) {
+	s := newSite(t)
+	s.write("shown/gone.png", bands("orange"))
+	sync := func() {
+		_, err := s.ix.Sync(t.Context(), huedex.SyncOptions{})
+		must(t, err)
+	}
+	sync()
+	must(t, os.Remove(s.path("shown/gone.png")))
+	sync()
+	s.get("/v1/missing").expect(200, "gone.png", `"missing":true`)
+}
+
 func TestMetricsHaveBoundedLabels(t *testing.T) {
 	s := newSite(t)
 	for _, path := range []string{"/v1/keys/a", "/v1/keys/b", "/a", "/b"} {
