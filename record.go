@@ -6,6 +6,7 @@ import (
 	"image"
 	"time"
 
+	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/internal/store"
@@ -50,6 +51,8 @@ type Record struct {
 	Path string
 	// Key is the caller's own name for a picture that was added with [Index.Add].
 	Key string
+	// SourceURL or SourcePath says where [Index.ImportFeed] found the picture.
+	SourceURL, SourcePath string
 	// Host is set when the file is on another machine.
 	Host string
 	// Offline is set while the file's folder is absent, as on an unplugged drive.
@@ -78,6 +81,8 @@ func publicRecord(roots crawl.Roots, stored store.Record) Record {
 	folder, inFolder := roots.Folder(stored.Folder)
 	if !inFolder {
 		record.Key = stored.Key
+		record.SourceURL = stored.Properties.First(ingest.SourceURL)
+		record.SourcePath = stored.Properties.First(ingest.SourcePath)
 		return record
 	}
 	record.Path = crawl.Tree{Root: folder.Path}.Path(stored.Key)
@@ -129,7 +134,10 @@ func (ix *Index) List(ctx context.Context, filter Filter, after string, limit in
 }
 
 // Load returns a picture's pixels, at most side on its long side. For an added
-// picture they come from its reduced copy. A picture that is named by id is never
+// picture they come from its reduced copy, or for a larger size from the local file that it
+// was imported from, while that is unchanged.
+//
+// A picture that is named by id is never
 // read from outside the indexed folders, even if a link leads there; that, and a
 // file that is offline or on another host, gives [ErrUnavailable].
 func (ix *Index) Load(ctx context.Context, source Source, side int) (*picture.Picture, error) {

@@ -3,11 +3,13 @@ package huedex
 import (
 	"cmp"
 	"context"
+	"io"
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/ingest/feed"
+	"github.com/huedex/huedex/internal/ingest/fetch"
 	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/internal/store"
 )
@@ -83,13 +85,76 @@ func (ix *Index) jobsOf(uploads iter.Seq[Upload]) iter.Seq[ingest.Upload] {
 				}
 				return upload.Picture.named.Read(ctx, ix.reader.Decoder, use)
 			}
-			tags := maps.Clone(upload.Tags)
-			maps.DeleteFunc(tags, func(_ string, values []Value) bool { return len(values) == 0 })
-			if !yield(ingest.Upload{Key: upload.Key, Tags: tags, Read: read}) {
+			if !yield(ingest.Upload{Key: upload.Key, Tags: upload.Tags, Read: read}) {
 				return
 			}
 		}
 	}
+}
+
+// Feed is a catalog that has been read, and is ready for [Index.ImportFeed].
+type Feed struct {
+	// Notes tell how columns were read, where that may be a surprise.
+	Notes []string
+	// Gaps say what the feed is known to lack, such as a manifest that did not load.
+	Gaps []string
+
+	read *feed.Feed
+}
+
+// FeedOptions says how to read a feed.
+type FeedOptions struct {
+	// Content, if set, is read in place of the location, which may then be empty.
+	Content io.Reader
+	// Name tells this feed's pictures from others, for pruning. The default stands for its
+	// location, so give a name if that changes from one export to the next.
+	Name string
+	// Root is the folder that a local feed's paths start from. The default is the feed's own,
+	// or else the current one.
+	Root string
+	// Text are the columns whose cells are never numbers. Split are those whose cells hold
+	// several values.
+	Text, Split []string
+}
+
+// ReadFeed reads a catalog from a path or an http(s) URL, gzipped or not: a plain table, a
+// Google Merchant feed, an export from Shopify, WooCommerce or exiftool, or a IIIF manifest or
+// collection. A feed from a URL reaches no local file, and no address more private than its own.
+func ReadFeed(ctx context.Context, location string, options FeedOptions) (*Feed, error) {
+	read, err := feed.Read(ctx, location, feed.Options(options), fetch.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return &Feed{Notes: read.Notes, Gaps: read.Gaps, read: read}, nil
+}
+
+// ImportOptions says what [Index.ImportFeed] does besides adding and updating.
+type ImportOptions struct {
+	// Prune deletes the pictures that an earlier import of the feed had, and that it now lacks.
+	// If the feed is empty or looks cut short, nothing at all is changed.
+	Prune bool
+	// Force prunes by a feed that only looks cut short.
+	Force    bool
+	Progress func(Progress)
+}
+
+// FeedReport is a [SyncReport] with the number of pictures that were pruned.
+type FeedReport struct {
+	SyncReport
+	Pruned int
+}
+
+// ImportFeed is [Index.Import] for a feed. It downloads only the pictures that have changed.
+// A row that fails is reported, and keeps its earlier picture. Tags that are not the feed's stay.
+func (ix *Index) ImportFeed(ctx context.Context, f *Feed, options ImportOptions) (FeedReport, error) {
+	pipeline, err := ix.indexer(ctx, wholeIndex)
+	if err != nil {
+		return FeedReport{}, err
+	}
+	report, pruned, err := f.read.Import(ctx, pipeline, feed.ImportOptions{
+		Prune: options.Prune, Force: options.Force, Progress: forward(options.Progress),
+	})
+	return FeedReport{SyncReport: publicReport(report), Pruned: pruned}, err
 }
 
 // Delete forgets added pictures, named by [Key] or [ID], and returns how many of

@@ -18,6 +18,14 @@ type Set map[string][]Value
 // Equal reports whether two pictures have the same tags.
 func (s Set) Equal(other Set) bool { return maps.EqualFunc(s, other, slices.Equal) }
 
+// First returns the text of a name's first value, or "".
+func (s Set) First(name string) string {
+	if len(s[name]) == 0 {
+		return ""
+	}
+	return s[name][0].Text
+}
+
 // Add gives a name one more value, unless it has that value.
 func (s Set) Add(name string, value Value) {
 	if !slices.Contains(s[name], value) {

@@ -18,18 +18,21 @@ const (
 
 // change is what one file does to the index. The zero value does nothing.
 type change struct {
-	put     *store.Put
-	tags    *store.TagChange
-	gone    store.ID
-	deleted []store.ID
-	skip    *store.Skip
-	unskip  *store.Skip
+	put        *store.Put
+	tags       *store.TagChange
+	properties *store.TagChange
+	note       *store.Note
+	gone       store.ID
+	deleted    []store.ID
+	skip       *store.Skip
+	unskip     *store.Skip
 	// outcome is counted once the change is committed.
 	outcome outcome
 }
 
 func (c change) writes() bool {
-	return c.put != nil || c.tags != nil || c.gone != 0 || c.deleted != nil || c.skip != nil || c.unskip != nil
+	return c.put != nil || c.tags != nil || c.properties != nil || c.note != nil ||
+		c.gone != 0 || c.deleted != nil || c.skip != nil || c.unskip != nil
 }
 
 // apply commits changes. The outcome has an entry for each that has a put.
@@ -41,6 +44,8 @@ func (p *Pipeline) apply(ctx context.Context, changes []change) (store.Applied, 
 	for _, c := range changes {
 		batch.Puts = appendUnlessNil(batch.Puts, c.put)
 		batch.Tags = appendUnlessNil(batch.Tags, c.tags)
+		batch.Properties = appendUnlessNil(batch.Properties, c.properties)
+		batch.Notes = appendUnlessNil(batch.Notes, c.note)
 		batch.Skips = appendUnlessNil(batch.Skips, c.skip)
 		batch.Unskip = appendUnlessNil(batch.Unskip, c.unskip)
 		batch.Delete = append(batch.Delete, c.deleted...)

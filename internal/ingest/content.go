@@ -15,8 +15,8 @@ var errOtherContent = errors.New("the file is not the one that was indexed")
 
 func hashOf(data []byte) store.Hash { return xxh3.Hash128(data).Bytes() }
 
-// readUnchanged calls use with a file's bytes, if they still have a hash.
-func readUnchanged(
+// ReadUnchanged calls use with a file's bytes, if they still have a hash.
+func ReadUnchanged(
 	ctx context.Context, decoder *picture.Decoder, path string, hash store.Hash, use func([]byte) error,
 ) error {
 	stat, err := crawl.StatFile(path)
@@ -36,7 +36,7 @@ func readUnchanged(
 
 // holds reports whether a file has some content. A placeholder is taken at its word.
 func holds(ctx context.Context, decoder *picture.Decoder, path string, hash store.Hash) bool {
-	err := readUnchanged(ctx, decoder, path, hash, func([]byte) error { return nil })
+	err := ReadUnchanged(ctx, decoder, path, hash, func([]byte) error { return nil })
 	return err == nil || errors.Is(err, crawl.ErrPlaceholder)
 }
 

@@ -79,7 +79,7 @@ func (r *run) reload(ctx context.Context, record store.Record) (working *picture
 		return err
 	}
 	if record.Folder != store.Uploads {
-		err = readUnchanged(ctx, r.Decoder, r.path(record.Folder, record.Key), record.Hash, decode)
+		err = ReadUnchanged(ctx, r.Decoder, r.path(record.Folder, record.Key), record.Hash, decode)
 		return working, err
 	}
 	data, err := read(ctx, r.Store, func(view store.View) ([]byte, error) { return view.ReducedCopy(record.ID) })

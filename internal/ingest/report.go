@@ -57,6 +57,8 @@ func skippedFor(path string, cause error) Skipped {
 	isOther := errors.Is(cause, picture.ErrNotPicture)
 	extension := strings.ToLower(filepath.Ext(path))
 	switch {
+	case errors.Is(cause, ErrNotDownloaded):
+		skipped.Kind = ErrNotDownloaded.Error()
 	case isUnsupported:
 		skipped.Kind = unsupported.Kind
 	case isOverLimit && limit.Timeout():

@@ -8,6 +8,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"iter"
+	"maps"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,9 +30,26 @@ type Upload struct {
 	Key string
 	// Tags replace the picture's, unless they are nil.
 	Tags store.Tags
-	// Read calls use with the file's bytes.
+	// KeepOtherTags makes Tags replace only the names that it has.
+	KeepOtherTags bool
+	// Properties are set beside those that the file gives. A name with no values is removed.
+	Properties store.Tags
+	// Read calls use with the file's bytes. It is nil if the stored picture is known to be current.
 	Read func(ctx context.Context, use func(data []byte) error) error
+	// Note, if set, returns what to commit with the picture, whose content has this hash.
+	Note func(store.Hash) store.Note
 }
+
+// The properties of an imported picture: the URL or the path that it came from, and the name
+// of its feed. The path is private, so no filter or count takes it.
+const (
+	SourceURL  = "file.source"
+	SourcePath = "file.origin"
+	FeedName   = "file.feed"
+)
+
+// ErrNotDownloaded marks the failure of an upload's read that is a download.
+var ErrNotDownloaded = errors.New("not downloaded")
 
 // Outcome says what became of an upload.
 type Outcome struct {
@@ -96,48 +114,79 @@ func (p *Pipeline) Import(ctx context.Context, uploads iter.Seq[Upload], progres
 
 // prepare returns what an upload does to the index, and the picture that has its key, if any.
 // The change has no put if the key already has this very file.
-func (p *Pipeline) prepare(ctx context.Context, upload Upload) (c change, _ store.ID, _ error) {
+func (p *Pipeline) prepare(ctx context.Context, upload Upload) (c change, _ store.ID, err error) {
 	if err := ctx.Err(); err != nil {
 		return change{}, 0, err
 	}
-	var stored store.Record
-	err := upload.Read(ctx, func(data []byte) error {
-		record := store.Record{Folder: store.Uploads, Key: upload.Key, Hash: hashOf(data), Tags: upload.Tags}
-		current, err := read(ctx, p.Store, func(view store.View) (_ bool, err error) {
-			if stored, _, err = view.Find(store.Uploads, upload.Key); err != nil {
-				return false, err
-			}
-			return isIntact(view, stored, record.Hash)
-		})
-		c.outcome = updated
-		if stored.ID == 0 {
-			c.outcome = added
-		}
-		switch {
-		case err != nil:
-		case !current:
-			if stored.Missing {
-				record.ID = stored.ID
-			}
-			c.put, err = p.describeWithCopy(ctx, record, data)
-		case record.Tags != nil && !stored.Tags.Equal(record.Tags):
-			c.tags = &store.TagChange{ID: stored.ID, Clear: true, Set: record.Tags}
-		default:
-			c.outcome = unchanged
-		}
-		return err
+	stored, err := read(ctx, p.Store, func(view store.View) (store.Record, error) {
+		stored, _, err := view.Find(store.Uploads, upload.Key)
+		return stored, err
 	})
+	if err == nil && upload.Read != nil {
+		err = upload.Read(ctx, func(data []byte) (err error) {
+			c, err = p.prepareContent(ctx, upload, stored, data)
+			return err
+		})
+	}
 	if err != nil {
 		return change{}, 0, err
+	}
+	if c.put != nil && stored.ID == 0 {
+		c.put.Record.Tags = withChanges(nil, upload.Tags)
+		c.outcome = added
+		return c, 0, nil
+	}
+	tags := withChanges(stored.Tags, upload.Tags)
+	replaces := upload.Tags != nil && !upload.KeepOtherTags
+	if replaces {
+		tags = withChanges(nil, upload.Tags)
+	}
+	if !tags.Equal(stored.Tags) {
+		c.tags = &store.TagChange{ID: stored.ID, Clear: replaces, Set: upload.Tags}
+	}
+	if c.put == nil && !withChanges(stored.Properties, upload.Properties).Equal(stored.Properties) {
+		c.properties = &store.TagChange{ID: stored.ID, Set: upload.Properties}
+	}
+	c.outcome = unchanged
+	if c.put != nil || c.tags != nil || c.properties != nil {
+		c.outcome = updated
 	}
 	return c, stored.ID, nil
 }
 
-// isIntact reports whether a stored upload has some content, can be found, and has a sound copy.
-func isIntact(view store.View, stored store.Record, hash store.Hash) (bool, error) {
-	if stored.Hash != hash || stored.Missing {
-		return false, nil
+// prepareContent describes an upload's file, unless the stored picture is this very one.
+func (p *Pipeline) prepareContent(ctx context.Context, upload Upload, stored store.Record, data []byte) (change, error) {
+	var c change
+	record := store.Record{Folder: store.Uploads, Key: upload.Key, Hash: hashOf(data)}
+	if upload.Note != nil {
+		c.note = new(upload.Note(record.Hash))
 	}
+	if stored.Missing {
+		record.ID = stored.ID
+	} else if stored.Hash == record.Hash {
+		intact, err := read(ctx, p.Store, func(view store.View) (bool, error) { return HasSoundCopy(view, stored) })
+		if intact || err != nil {
+			return c, err
+		}
+	}
+	var err error
+	if c.put, err = p.describeWithCopy(ctx, record, data); err == nil {
+		c.put.Record.Properties = withChanges(c.put.Record.Properties, upload.Properties)
+	}
+	return c, err
+}
+
+// withChanges returns a copy of tags with some names set, or removed if they have no values.
+func withChanges(tags, changes store.Tags) store.Tags {
+	changed := store.Tags{}
+	maps.Copy(changed, tags)
+	maps.Copy(changed, changes)
+	maps.DeleteFunc(changed, func(_ string, values []store.Value) bool { return len(values) == 0 })
+	return changed
+}
+
+// HasSoundCopy reports whether a stored upload's reduced copy can be read.
+func HasSoundCopy(view store.View, stored store.Record) (bool, error) {
 	data, err := view.ReducedCopy(stored.ID)
 	if errors.Is(err, store.ErrDamaged) {
 		return false, nil

@@ -106,9 +106,9 @@ func (r *Reader) Load(ctx context.Context, source Source, side int) (*picture.Pi
 	if !source.isStored() {
 		return source.Decode(ctx, r.Decoder, side)
 	}
-	content, err := Read(ctx, r, func(s *Snapshot) (Source, error) {
-		record, err := s.Require(source)
-		if err != nil {
+	var record store.Record
+	content, err := Read(ctx, r, func(s *Snapshot) (_ Source, err error) {
+		if record, err = s.Require(source); err != nil {
 			return Source{}, err
 		}
 		return s.Content(record)
@@ -116,12 +116,32 @@ func (r *Reader) Load(ctx context.Context, source Source, side int) (*picture.Pi
 	if err != nil {
 		return nil, err
 	}
+	if original := r.loadOriginal(ctx, record, side); original != nil {
+		return original, nil
+	}
 	decoded, err := content.Decode(ctx, r.Decoder, side)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	return decoded, store.Mark(store.ErrUnavailable, err)
 }
+
+// loadOriginal returns an imported picture from its local file, if the size is above that of
+// its reduced copy. It returns nil unless the file still has the content that was imported.
+func (r *Reader) loadOriginal(ctx context.Context, record store.Record, side int) (original *picture.Picture) {
+	path := record.Properties.First(ingest.SourcePath)
+	if path == "" || side <= gridSide {
+		return nil
+	}
+	_ = ingest.ReadUnchanged(ctx, r.Decoder, path, record.Hash, func(data []byte) (err error) {
+		original, _, err = r.Decoder.Decode(ctx, data, side)
+		return err
+	})
+	return original
+}
+
+// gridSide is the largest size for which a reduced copy is good enough.
+const gridSide = 480
 
 // Describe returns a picture's descriptor, from the index if that has a current one.
 // The id is 0 for a picture that is not indexed.

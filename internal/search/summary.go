@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color"
@@ -93,6 +94,9 @@ func (p Pictures) Count(options CountOptions) (Counts, error) {
 	colors, err := parsePlainColors(options.Colors)
 	if err != nil {
 		return Counts{}, err
+	}
+	if slices.ContainsFunc(options.Tags, func(name string) bool { return tag.SameName(name, ingest.SourcePath) }) {
+		return Counts{}, store.Invalidf("%s cannot be counted", ingest.SourcePath)
 	}
 	found, err := p.snapshot.Counts(p.indexed, options.Tags)
 	if err != nil {

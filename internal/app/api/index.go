@@ -9,6 +9,7 @@ type SyncReport struct {
 	Moved        int       `json:"moved"`
 	Unchanged    int       `json:"unchanged"`
 	Missing      int       `json:"missing" doc:"Pictures whose files this run found to be gone."`
+	Pruned       int       `json:"pruned,omitempty" doc:"Pictures that an import deleted, because its feed lacks them."`
 	Skipped      []Skipped `json:"skipped"`
 	Offline      []string  `json:"offline,omitempty" doc:"Folders that are absent, unreadable or suddenly empty."`
 	Placeholders int       `json:"placeholders,omitempty" doc:"Files and folders that only the cloud has, and were not read."`

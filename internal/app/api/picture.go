@@ -14,17 +14,19 @@ import (
 type Picture struct {
 	ID string `json:"id" doc:"Stays the same when the picture is moved or replaced."`
 	FilePath
-	Key     string `json:"key,omitempty" doc:"The caller's own key, for an added picture."`
-	Host    string `json:"host,omitempty" doc:"Set when the file is on another machine."`
-	Offline bool   `json:"offline,omitempty" doc:"Set while the file's folder is absent."`
-	Missing bool   `json:"missing,omitempty" doc:"Set when the file is gone."`
-	Format  string `json:"format"`
-	Width   int    `json:"width"`
-	Height  int    `json:"height"`
-	Bytes   int64  `json:"bytes"`
-	Hash    string `json:"hash" doc:"Digests the file's content; exact copies have the same."`
-	Taken   string `json:"taken,omitempty" doc:"The camera's clock, with no time zone." example:"2024-06-30T17:05:00"`
-	Tags    Tags   `json:"tags"`
+	Key        string `json:"key,omitempty" doc:"The caller's own key, for an added picture."`
+	Source     string `json:"source,omitempty" doc:"The URL that an imported picture came from, without credentials."`
+	SourcePath string `json:"source_path,omitempty" doc:"The local file that an imported picture came from."`
+	Host       string `json:"host,omitempty" doc:"Set when the file is on another machine."`
+	Offline    bool   `json:"offline,omitempty" doc:"Set while the file's folder is absent."`
+	Missing    bool   `json:"missing,omitempty" doc:"Set when the file is gone."`
+	Format     string `json:"format"`
+	Width      int    `json:"width"`
+	Height     int    `json:"height"`
+	Bytes      int64  `json:"bytes"`
+	Hash       string `json:"hash" doc:"Digests the file's content; exact copies have the same."`
+	Taken      string `json:"taken,omitempty" doc:"The camera's clock, with no time zone." example:"2024-06-30T17:05:00"`
+	Tags       Tags   `json:"tags"`
 }
 
 // FilePath is a path, which need not be text.
@@ -48,6 +50,7 @@ type Tags map[string][]any
 func NewPicture(record huedex.Record) Picture {
 	picture := Picture{
 		ID: record.ID, FilePath: NewFilePath(record.Path), Key: record.Key, Host: record.Host,
+		Source: record.SourceURL, SourcePath: record.SourcePath,
 		Offline: record.Offline, Missing: record.Missing, Format: record.Format, Width: record.Width,
 		Height: record.Height, Bytes: record.Bytes, Hash: hex.EncodeToString(record.Hash[:]), Tags: Tags{},
 	}

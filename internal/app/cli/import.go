@@ -1,82 +1,74 @@
 package cli
 
 import (
-	"fmt"
-	"iter"
-	"strings"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/huedex/huedex"
-	"github.com/huedex/huedex/internal/ingest/catalog"
 )
 
-func (a *app) importCommand() *cobra.Command {
-	var flags tableFlags
-	var methods []string
-	command := &cobra.Command{
-		Use:   "import CATALOG.csv",
-		Short: "Add pictures under your own keys, with tags",
-		Long: `Add pictures under your own keys, with tags.
+const importHelp = `Add pictures from a table or a feed, under your own keys and with tags.
 
-The table has the columns key and file; every other column is a tag. With no
-column key, the file's name is the key. The index keeps a reduced copy of each
-picture, so the files may go away. Running it again reads the files, but decodes
-only those that are new or have changed, and updates the tags.`,
+FEED is a file, a URL, or - for standard input, and may be gzipped. It is one of:
+
+  a table with the columns key and file, in which every other column is a tag
+  a Google Merchant feed, in XML or as text
+  a product export from Shopify or WooCommerce
+  a IIIF manifest or collection
+  the output of exiftool -csv
+
+A picture is a path or an http(s) URL. The index keeps a reduced copy of each,
+so the originals may go away. A second run downloads and decodes only what has
+changed, and updates the feed's tags. A row that fails keeps its earlier picture.`
+
+func (a *app) importCommand() *cobra.Command {
+	var table tableFlags
+	var methods []string
+	var name string
+	var options huedex.ImportOptions
+	command := &cobra.Command{
+		Use:   "import FEED",
+		Short: "Add pictures from a table or a feed, with tags",
+		Long:  importHelp,
 		Example: `  huedex import catalog.csv --split keywords
-  huedex search red --where 'category=shoes and price<50'`,
-		Args: takes(1, 1, "one CSV file"),
+  huedex import https://shop.example/feed.xml --prune
+  huedex search navy shirt --group-by product`,
+		Args: takes(1, 1, "one file or URL"),
 		RunE: func(command *cobra.Command, args []string) error {
-			table, err := flags.read(args[0], catalog.ReadImports)
+			if options.Force && !options.Prune {
+				return usagef("--force goes with --prune")
+			}
+			start := time.Now()
+			location := args[0]
+			reading := huedex.FeedOptions{Name: name, Root: table.root, Text: table.options.Text, Split: table.options.Split}
+			if location == "-" {
+				location = ""
+				reading.Content = os.Stdin
+			}
+			feed, err := huedex.ReadFeed(command.Context(), location, reading)
 			if err != nil {
 				return err
 			}
+			tellAll(feed.Notes)
 			return a.withNewIndex(command.Context(), func(ix *huedex.Index) error {
-				locate := func(entry catalog.Entry) string { return flags.locate(args[0], entry.File) }
-				start := time.Now()
 				meter := newMeter()
-				report, err := ix.Import(command.Context(), uploadsOf(table, locate), func(progress huedex.Progress) {
-					meter.show(huedex.Progress{Done: progress.Done, Total: table.Rows})
-				})
+				options.Progress = meter.show
+				report, err := ix.ImportFeed(command.Context(), feed, options)
 				meter.clear()
-				report.Skipped = byFileAndLine(report.Skipped, table, locate)
+				if err == nil {
+					tellAll(feed.Gaps)
+				}
 				return a.finishRun(report, start, err)
 			}, huedex.WithMethods(methods...))
 		},
 	}
-	flags.add(command)
+	table.add(command)
+	flags := command.Flags()
+	flags.BoolVar(&options.Prune, "prune", false, "delete the pictures that this feed had before, and now lacks")
+	flags.BoolVar(&options.Force, "force", false, "prune even if the feed looks cut short")
+	flags.StringVar(&name, "name", "", "the feed's `name`, for --prune (default: one that stands for its path or URL)")
 	addMethodsFlag(command, &methods, restrictUsage)
 	return command
-}
-
-func uploadsOf(table *catalog.Table, locate func(catalog.Entry) string) iter.Seq[huedex.Upload] {
-	return func(yield func(huedex.Upload) bool) {
-		for entry := range table.Entries() {
-			if !yield(huedex.Upload{Key: entry.ImportKey(), Picture: huedex.File(locate(entry)), Tags: entry.Tags}) {
-				return
-			}
-		}
-	}
-}
-
-// byFileAndLine turns skipped keys into what the table has for them, in its order.
-func byFileAndLine(keys []huedex.Skipped, table *catalog.Table, locate func(catalog.Entry) string) []huedex.Skipped {
-	var files []huedex.Skipped
-	byKey := make(map[string]huedex.Skipped, len(keys))
-	for _, skipped := range keys {
-		byKey[skipped.Path] = skipped
-	}
-	for entry := range table.Entries() {
-		if len(files) == len(keys) {
-			break
-		}
-		if skipped, found := byKey[entry.ImportKey()]; found {
-			skipped.Path = locate(entry)
-			reason := strings.TrimPrefix(skipped.Reason, skipped.Path+": ")
-			skipped.Reason = fmt.Sprintf("%s (line %d)", reason, entry.Line)
-			files = append(files, skipped)
-		}
-	}
-	return files
 }

@@ -83,11 +83,11 @@ func (a *app) sync(ctx context.Context, ix *huedex.Index, options huedex.SyncOpt
 	options.Progress = progress.show
 	report, err := ix.Sync(ctx, options)
 	progress.clear()
-	return a.finishRun(report, start, err)
+	return a.finishRun(huedex.FeedReport{SyncReport: report}, start, err)
 }
 
 // finishRun reports what was done, even by a run that ended early.
-func (a *app) finishRun(report huedex.SyncReport, start time.Time, err error) error {
+func (a *app) finishRun(report huedex.FeedReport, start time.Time, err error) error {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; what was done is kept, and the next run goes on from there")
 	} else if err != nil && !report.Changed() {
@@ -113,7 +113,7 @@ func (a *app) watch(ctx context.Context, ix *huedex.Index, options huedex.SyncOp
 			offline = pass.Offline
 		}
 		if first || news {
-			_ = errors.Join(a.printReport(pass.Report, ""), a.out.Flush()) // reported by the last flush
+			_ = errors.Join(a.printReport(huedex.FeedReport{SyncReport: pass.Report}, ""), a.out.Flush())
 		}
 		if first {
 			tell("Watching for changes. Ctrl-C stops.")
@@ -131,14 +131,19 @@ func isNews(skipped huedex.Skipped) bool {
 	return !skipped.Known && skipped.Kind != "unreadable" && skipped.Kind != "link to a folder"
 }
 
-func (a *app) printReport(report huedex.SyncReport, suffix string) error {
+func (a *app) printReport(report huedex.FeedReport, suffix string) error {
 	for _, folder := range report.Offline {
 		tell("%s is offline: absent, unreadable or empty. Its pictures stay searchable.", safe(folder))
 	}
 	if report.Placeholders > 0 {
 		tell("Offline, because only the cloud has them: %s. They were not downloaded.", number(report.Placeholders))
 	}
-	return a.result(api.NewSyncReport(report), func() {
+	shape := api.NewSyncReport(report.SyncReport)
+	shape.Pruned = report.Pruned
+	if report.Pruned > 0 {
+		suffix = fmt.Sprintf(", %s pruned%s", number(report.Pruned), suffix)
+	}
+	return a.result(shape, func() {
 		tellSkipped(report.Skipped)
 		a.printf("%s added, %s updated, %s moved, %s unchanged, %s missing, %s skipped%s\n",
 			number(report.Added), number(report.Updated), number(report.Moved), number(report.Unchanged),

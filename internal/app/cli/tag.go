@@ -11,7 +11,6 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
-	"github.com/huedex/huedex/internal/ingest/catalog"
 )
 
 func (a *app) tagCommand() *cobra.Command {
@@ -98,7 +97,7 @@ func (a *app) tagFromArguments(ctx context.Context, ix *huedex.Index, args []str
 }
 
 func (a *app) tagFromTable(ctx context.Context, ix *huedex.Index, path string, flags *tableFlags, replace bool) error {
-	table, err := flags.read(path, catalog.ReadTags)
+	table, err := flags.read(path)
 	if err != nil {
 		return err
 	}

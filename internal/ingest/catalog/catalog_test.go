@@ -117,13 +117,6 @@ func TestSKUNamesAPictureOnlyWhenNothingElseDoes(t *testing.T) {
 	}
 }
 
-func TestURLIsRefused(t *testing.T) {
-	_, err := ReadImports([]byte("sku,image\nA,https://shop.example/a.jpg\n"), "catalog.csv", Options{})
-	if err == nil || !strings.Contains(err.Error(), `line 2: "https://shop.example/a.jpg" is a URL`) {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestImports(t *testing.T) {
 	const csv = "SKU,Image,size,size,code,keywords,tags\nA1,shoes\\a.jpg,S,M,42,\"red, sale\",season=fall; price=9\n"
 	read, err := ReadImports([]byte(csv), "catalog.csv", Options{Text: []string{"Code"}, Split: []string{"keywords"}})
@@ -134,15 +127,8 @@ func TestImports(t *testing.T) {
 		"size": {{Text: "S"}, {Text: "M"}}, "code": {{Text: "42"}}, "keywords": {{Text: "red"}, {Text: "sale"}},
 		"season": {{Text: "fall"}}, "price": {{Text: "9", IsNumber: true}},
 	}}}
-	if diff := cmp.Diff(want, slices.Collect(read.Entries())); diff != "" {
+	if diff := cmp.Diff(want, slices.Collect(read.Pictures())); diff != "" {
 		t.Error(diff)
-	}
-}
-
-func TestRepeatedKeyIsRefused(t *testing.T) {
-	_, err := ReadImports([]byte("key,file\nA,a.jpg\nA,b.jpg\n"), "catalog.csv", Options{})
-	if err == nil || !strings.Contains(err.Error(), "line 3") || !strings.Contains(err.Error(), "line 2") {
-		t.Errorf("got %v", err)
 	}
 }
 
@@ -154,9 +140,6 @@ func FuzzReadTags(f *testing.F) {
 			return
 		}
 		entries := slices.Collect(read.Entries())
-		if len(entries) != read.Rows {
-			t.Fatalf("%d entries in %d rows", len(entries), read.Rows)
-		}
 		for _, entry := range entries {
 			for _, values := range entry.Tags {
 				for _, value := range values {

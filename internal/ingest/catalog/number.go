@@ -9,6 +9,7 @@ import (
 	"sync"
 	"unicode"
 
+	"golang.org/x/text/currency"
 	"golang.org/x/text/width"
 
 	"github.com/huedex/huedex/internal/store"
@@ -44,8 +45,24 @@ type cellAt struct {
 	line int
 }
 
-// bare strips a currency sign, and makes the minus and the digits plain ones.
+// cutCurrency splits a currency's code from a price, as in "49.90 USD" or "CHF 20".
+func cutCurrency(text string) (amount, code string) {
+	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	amount = strings.Trim(text, letters)
+	code = strings.Replace(text, amount, "", 1)
+	// Without a space it is more likely an article's number, such as TOP100.
+	if len(code) != 3 || strings.TrimSpace(amount) == amount {
+		return text, ""
+	}
+	if _, err := currency.ParseISO(code); err != nil {
+		return text, ""
+	}
+	return strings.TrimSpace(amount), code
+}
+
+// bare strips a currency, and makes the minus and the digits plain ones.
 func bare(text string) string {
+	text, _ = cutCurrency(text)
 	sign := ""
 	rest, negative := strings.CutPrefix(strings.Replace(width.Narrow.String(text), "−", "-", 1), "-")
 	if negative {
@@ -82,6 +99,8 @@ func (c *numberColumn) see(text string, line int) {
 // It returns an error for a cell that could still mean two things.
 func settleNumbers(columns map[string]*numberColumn, separator rune) error {
 	var points, commas bool
+	columns = maps.Clone(columns)
+	maps.DeleteFunc(columns, func(_ string, c *numberColumn) bool { return c == nil })
 	for _, c := range columns {
 		if !c.lists {
 			points = points || c.points > 0

@@ -22,6 +22,10 @@ type Column struct {
 	Aliases []string
 	// Optional lets the column be absent, and its cells empty.
 	Optional bool
+	// Sparse lets its cells be empty.
+	Sparse bool
+	// Repeats lets it have several columns, with one heading or numbered ones: photo, photo 2.
+	Repeats bool
 }
 
 // Layout is the columns of one kind of table, in any order. At least one is not optional.
@@ -34,10 +38,12 @@ func FileColumn() Column {
 }
 
 type header struct {
-	layout    Layout
+	layout Layout
+	// kind is the layout's position among those that the caller gave.
+	kind      int
 	separator rune
 	cells     []string
-	positions map[string]int
+	positions map[string][]int
 	others    []int
 	// line is where the header starts; size and lines measure the file up to its end.
 	line, size, lines int
@@ -80,11 +86,11 @@ func firstHeader(start string, complete bool, separator rune, layouts []Layout) 
 		if err != nil {
 			continue // A title need not be valid CSV.
 		}
-		for _, layout := range layouts {
+		for kind, layout := range layouts {
 			if layout.fits(cells) {
 				line, _ := records.FieldPos(0)
 				return &header{
-					layout: layout, separator: separator, cells: trimCells(cells),
+					layout: layout, kind: kind, separator: separator, cells: trimCells(cells),
 					line: line, size: size, lines: strings.Count(start[:size], "\n"),
 				}
 			}
@@ -100,11 +106,11 @@ func (l Layout) fits(headings []string) bool {
 func (c Column) candidates(headings []string) []int {
 	var named, aliased []int
 	for at, heading := range headings {
-		heading = fold(heading)
+		stem := c.stem(heading)
 		switch {
-		case heading == fold(c.Name):
+		case stem == fold(c.Name):
 			named = append(named, at)
-		case slices.ContainsFunc(c.Aliases, func(alias string) bool { return heading == fold(alias) }):
+		case slices.ContainsFunc(c.Aliases, func(alias string) bool { return stem == fold(alias) }):
 			aliased = append(aliased, at)
 		}
 	}
@@ -112,6 +118,14 @@ func (c Column) candidates(headings []string) []int {
 		return named
 	}
 	return aliased
+}
+
+// stem is a heading as the column compares it.
+func (c Column) stem(heading string) string {
+	if c.Repeats {
+		return strings.TrimRight(fold(heading), "0123456789")
+	}
+	return fold(heading)
 }
 
 func fold(heading string) string {
@@ -127,18 +141,19 @@ func (h *header) placeColumns() error {
 	if !isText(h.cells...) {
 		return errNotText
 	}
-	h.positions = map[string]int{}
+	h.positions = map[string][]int{}
 	taken := make([]bool, len(h.cells))
 	for _, column := range h.layout {
 		found := column.candidates(h.cells)
-		if len(found) > 1 {
-			return fmt.Errorf("columns %d (%q) and %d (%q) could both be the %s; give just one of them the heading %q",
-				found[0]+1, h.cells[found[0]], found[1]+1, h.cells[found[1]], column.Name, column.Name)
+		for i, at := range found {
+			first := h.cells[found[0]]
+			if i > 0 && (!column.Repeats || column.stem(h.cells[at]) != column.stem(first)) {
+				return fmt.Errorf("columns %d (%q) and %d (%q) could both be the %s; "+
+					"give just one of them the heading %[5]q", found[0]+1, first, at+1, h.cells[at], column.Name)
+			}
+			taken[at] = true
 		}
-		if len(found) == 1 {
-			h.positions[column.Name] = found[0]
-			taken[found[0]] = true
-		}
+		h.positions[column.Name] = found
 	}
 	for at, heading := range h.cells {
 		if heading != "" && !taken[at] {
@@ -161,7 +176,7 @@ func noHeader(name, start string, layouts []Layout) error {
 			wanted = append(wanted, example)
 		}
 	}
-	need := "the table needs a header such as " + strings.Join(wanted, " or ")
+	need := "the table needs a header such as " + strings.Join(wanted[:min(len(wanted), 4)], " or ")
 	for i, line := range strings.Split(start, "\n") {
 		if !isText(line) {
 			return lineError(name, i+1, errNotText)

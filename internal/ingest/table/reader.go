@@ -23,7 +23,8 @@ type Reader struct {
 	line int
 }
 
-var errQuote = errors.New(`a quotation mark is out of place or never closed; write 5" disk as "5"" disk"`)
+// ErrQuote is the error for a row that breaks the rules of quoting.
+var ErrQuote = errors.New(`a quotation mark is out of place or never closed; write 5" disk as "5"" disk"`)
 
 // NewReader reads up to the header: the first row that has the columns of one
 // of the layouts. The name stands for the table in errors.
@@ -54,10 +55,18 @@ func newRecords(r io.Reader, separator rune) *csv.Reader {
 }
 
 // Has reports whether the header has a column of its layout.
-func (r *Reader) Has(column string) bool {
-	_, found := r.header.positions[column]
-	return found
+func (r *Reader) Has(column string) bool { return len(r.header.positions[column]) > 0 }
+
+// Heading returns a column's heading as the table has it, or "".
+func (r *Reader) Heading(column string) string {
+	if !r.Has(column) {
+		return ""
+	}
+	return r.header.cells[r.header.positions[column][0]]
 }
+
+// Layout returns the position of the table's layout among those given to [NewReader].
+func (r *Reader) Layout() int { return r.header.kind }
 
 // Separator returns the character between cells.
 func (r *Reader) Separator() rune { return r.header.separator }
@@ -90,7 +99,7 @@ func (r *Reader) next() (Row, error) {
 	switch {
 	case errors.As(err, &malformed):
 		r.line = malformed.StartLine
-		err = errQuote
+		err = ErrQuote
 	case err == nil:
 		r.line, _ = r.records.FieldPos(0)
 	}
@@ -98,6 +107,7 @@ func (r *Reader) next() (Row, error) {
 		err = errLongRow
 	}
 	row := Row{Line: r.header.lines + r.line, reader: r, cells: trimCells(cells)}
+	row.Short = len(cells) < len(r.header.cells)
 	if err != nil {
 		return row, row.Errorf("%w", err)
 	}
@@ -107,14 +117,36 @@ func (r *Reader) next() (Row, error) {
 // Row is one row of a table. Its cells have no padding.
 type Row struct {
 	// Line is where the row starts in the file, counting from 1.
-	Line   int
+	Line int
+	// Short is set when the row has fewer cells than the header, even empty ones.
+	Short  bool
 	reader *Reader
 	cells  []string
 }
 
 // Get returns the cell in a column of the layout, or "" if the table lacks that column.
 func (r Row) Get(column string) string {
-	if at, found := r.reader.header.positions[column]; found && at < len(r.cells) {
+	for _, at := range r.reader.header.positions[column] {
+		if cell := r.cell(at); cell != "" {
+			return cell
+		}
+	}
+	return ""
+}
+
+// All returns the cells of a column that repeats, without the empty ones.
+func (r Row) All(column string) []string {
+	var cells []string
+	for _, at := range r.reader.header.positions[column] {
+		if cell := r.cell(at); cell != "" {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
+func (r Row) cell(at int) string {
+	if at < len(r.cells) {
 		return r.cells[at]
 	}
 	return ""
@@ -128,11 +160,7 @@ func (r Row) Path(column string) string { return strings.ReplaceAll(r.Get(column
 func (r Row) Others() iter.Seq2[string, string] {
 	return func(yield func(heading, cell string) bool) {
 		for _, at := range r.reader.header.others {
-			cell := ""
-			if at < len(r.cells) {
-				cell = r.cells[at]
-			}
-			if !yield(r.reader.header.cells[at], cell) {
+			if !yield(r.reader.header.cells[at], r.cell(at)) {
 				return
 			}
 		}
@@ -164,8 +192,8 @@ func (r Row) check() error {
 			len(r.cells), len(header.cells), string(header.separator))
 	}
 	for _, column := range header.layout {
-		if !column.Optional && r.Get(column.Name) == "" {
-			return r.Errorf("the %q cell is empty", header.cells[header.positions[column.Name]])
+		if !column.Optional && !column.Sparse && r.Get(column.Name) == "" {
+			return r.Errorf("the %q cell is empty", r.reader.Heading(column.Name))
 		}
 	}
 	return nil
