@@ -98,6 +98,19 @@ func TestThePublicSeesNoPath(t *testing.T) {
 	s.anonymous().get("/v1/counts?where=a&where=" + url.QueryEscape("a or not FILE.Folder in (x, y)")).expect(403)
 }
 
+func TestThePublicSeesNoPathOfAnImport(t *testing.T) {
+	s := newSite(t, open, func(_ string, config *server.Config) { config.Folders = nil })
+	table := strings.NewReader("key,file\nA,private/purple.png\n")
+	feed, err := huedex.ReadFeed(t.Context(), "", huedex.FeedOptions{Content: table, Root: s.root})
+	must(t, err)
+	_, err = s.ix.ImportFeed(t.Context(), feed, huedex.ImportOptions{})
+	must(t, err)
+	same(t, decoded[api.Picture](s.get("/v1/keys/A")).SourcePath, s.path("private/purple.png"))
+	same(t, decoded[api.Picture](s.anonymous().get("/v1/keys/A")).SourcePath, "")
+	s.anonymous().get("/v1/counts?tag=File.Origin").expect(400)
+	s.anonymous().get("/v1/search?where=file.origin").expect(400)
+}
+
 func TestNamedFoldersAreAllThatIsShown(t *testing.T) {
 	s := newSite(t, func(root string, config *server.Config) {
 		config.Folders = []string{filepath.Join(root, "shown", "deep")}

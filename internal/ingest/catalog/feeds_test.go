@@ -3,6 +3,7 @@ package catalog
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -83,6 +84,25 @@ func TestFeeds(t *testing.T) {
 			if diff := cmp.Diff(strings.Split(strings.TrimSpace(string(want)), "\n"), listing(read)); diff != "" {
 				t.Errorf("%s: %s", name, diff)
 			}
+		}
+	}
+}
+
+func TestTheOrderOfColumnsDoesNotMatter(t *testing.T) {
+	files := sampleFeeds(t)
+	for _, name := range []string{"repeated.csv", "shopify.csv", "woocommerce.csv", "exiftool.csv"} {
+		lines, _ := csv.NewReader(bytes.NewReader(files[name])).ReadAll()
+		for _, cells := range lines {
+			slices.Reverse(cells)
+		}
+		reversed := bytes.NewBufferString("A title\n")
+		_ = csv.NewWriter(reversed).WriteAll(lines)
+		read, err := readFeed(files, reversed.Bytes())
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		if diff := cmp.Diff(string(files[name+".want"]), strings.Join(listing(read), "\n")+"\n"); diff != "" {
+			t.Errorf("%s: %s", name, diff)
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/huedex/huedex/internal/ingest"
 )
 
@@ -34,7 +36,7 @@ func clip(text string, bytes int) string {
 
 // fieldName writes a heading as a filter can name it without quotes: "In stock?" is in_stock.
 func fieldName(heading string) string {
-	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool {
+	words := strings.FieldsFunc(strings.ToLower(norm.NFKC.String(heading)), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 	})
 	return strings.Join(words, "_")

@@ -91,7 +91,7 @@ func ReadTags(data []byte, name string, options Options) (*Table, error) {
 	file := table.FileColumn()
 	return t, t.readTable(data, []tableKind{
 		plainTable(file, key), plainTable(file), plainTable(key), plainTable(table.Column{Name: "id"}),
-		plainTable(keyAlone), exiftoolTable,
+		plainTable(keyAlone),
 	})
 }
 

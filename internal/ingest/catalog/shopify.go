@@ -33,6 +33,11 @@ func shopifyRow(line table.Row, optionNames map[string]string) row {
 	r := row{key: line.Get("Handle"), gallery: line.All("Image Src"), files: line.All("Variant Image")}
 	r.add("product", r.key)
 	for heading, text := range line.Others() {
+		if option, isName := strings.CutSuffix(fieldName(heading), "_name"); isName && text != "" {
+			optionNames[r.key+"\n"+option] = fieldName(text)
+		}
+	}
+	for heading, text := range line.Others() {
 		// A metafield's heading is its name, and then its path in parentheses.
 		label, _, isMetafield := strings.Cut(heading, "(product.metafields.")
 		name := strings.TrimPrefix(fieldName(label), "variant_")
@@ -40,8 +45,6 @@ func shopifyRow(line table.Row, optionNames map[string]string) row {
 		isOption := strings.HasPrefix(option, "option")
 		before := len(r.cells)
 		switch {
-		case isOption && part == "name" && text != "":
-			optionNames[r.key+"\n"+option] = fieldName(text)
 		case isOption && part == "value" && text != "Default Title":
 			r.add(optionNames[r.key+"\n"+option], text)
 		case isOption, isPrivate(name), name == "image_position", name == "image_alt_text":

@@ -32,7 +32,7 @@ func (t *Table) readImportTable(data []byte) error {
 	key := table.Column{Name: "key", Aliases: []string{"id", "sku"}}
 	kinds := []tableKind{
 		plainTable(file, key), plainTable(file), merchantTable, shopifyTable, wooCommerceTable,
-		plainTable(link, key), plainTable(link), plainTable(url, key), plainTable(url), exiftoolTable,
+		plainTable(link, key), plainTable(link), plainTable(url, key), plainTable(url),
 	}
 	err := t.readTable(data, kinds)
 	if errors.Is(err, table.ErrQuote) && t.generated && t.separator == '\t' {
@@ -46,10 +46,7 @@ func (t *Table) readImportTable(data []byte) error {
 }
 
 func (t *Table) readTable(data []byte, kinds []tableKind) error {
-	// exiftool also writes a column FileName, which would pass for that of a plain table.
-	if bytes.HasPrefix(bytes.TrimLeft(data, `"`), []byte("SourceFile")) {
-		kinds = []tableKind{exiftoolTable}
-	}
+	kinds = slices.Concat([]tableKind{exiftoolTable("FileName")}, kinds, []tableKind{exiftoolTable()})
 	layouts := make([]table.Layout, len(kinds))
 	for i, kind := range kinds {
 		layouts[i] = kind.layout
@@ -112,24 +109,31 @@ func withSlashes(file string) string {
 // exiftoolLists are the tags that exiftool writes as lists, with a comma and a space between items.
 var exiftoolLists = []string{"Keywords", "Subject", "HierarchicalSubject", "PersonInImage", "Creator", "By-line"}
 
-// exiftoolTable is the output of exiftool -csv. With -G, a heading starts with its group and a colon.
-var exiftoolTable = tableKind{
-	layout:    table.Layout{{Name: "SourceFile"}},
-	generated: true,
-	newReader: stateless(func(line table.Row) row {
-		r := row{files: []string{withSlashes(line.Get("SourceFile"))}}
-		for heading, text := range line.Others() {
-			name := heading[strings.LastIndex(heading, ":")+1:]
-			switch {
-			case strings.HasPrefix(text, "(Binary data "), strings.HasPrefix(text, "base64:"):
-			case name == "Directory", name == "FileAccessDate", name == "FileInodeChangeDate":
-				// One would show paths to strangers, and the others change with each run.
-			case slices.Contains(exiftoolLists, name):
-				r.add(name, strings.Split(text, ", ")...)
-			default:
-				r.add(name, text)
-			}
+// exiftoolNoise would show paths to strangers, or changes with each run.
+var exiftoolNoise = []string{"Directory", "FileAccessDate", "FileInodeChangeDate"}
+
+// exiftoolTable is the output of exiftool -csv, with some more columns. With FileName, it must be
+// tried before the plain tables, which would take that for the path.
+func exiftoolTable(more ...string) tableKind {
+	layout := table.Layout{{Name: "SourceFile"}}
+	for _, name := range more {
+		layout = append(layout, table.Column{Name: name, Sparse: true})
+	}
+	return tableKind{layout: layout, generated: true, newReader: stateless(exiftoolRow)}
+}
+
+func exiftoolRow(line table.Row) row {
+	r := row{files: []string{withSlashes(line.Get("SourceFile"))}}
+	for heading, text := range line.Others() {
+		// With -G, a heading starts with its group and a colon.
+		name := heading[strings.LastIndex(heading, ":")+1:]
+		switch {
+		case hasName(exiftoolNoise, name), strings.HasPrefix(text, "(Binary data "), strings.HasPrefix(text, "base64:"):
+		case hasName(exiftoolLists, name):
+			r.add(name, strings.Split(text, ", ")...)
+		default:
+			r.add(name, text)
 		}
-		return r
-	}),
+	}
+	return r
 }

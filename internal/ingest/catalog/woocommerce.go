@@ -32,17 +32,21 @@ func wooCommerceRow(line table.Row) row {
 		r.add("id", line.Get("ID"))
 		r.add("name", line.Get("Name"))
 	}
-	var attribute, regularPrice, salePrice string
+	attributeNames := map[string]string{}
+	for heading, text := range line.Others() {
+		if attribute, isName := strings.CutSuffix(fieldName(heading), "_name"); isName {
+			attributeNames[attribute+"_value_s"] = fieldName(text)
+		}
+	}
+	var regularPrice, salePrice string
 	for heading, text := range line.Others() {
 		name := fieldName(heading)
 		// The exporter puts an apostrophe before what a spreadsheet would run.
 		text = strings.TrimPrefix(text, "'")
 		isAttribute := strings.HasPrefix(name, "attribute_")
 		switch {
-		case isAttribute && strings.HasSuffix(name, "_name"):
-			attribute = fieldName(text)
-		case isAttribute && strings.HasSuffix(name, "_value_s"):
-			r.add(attribute, wooCommerceList(text)...)
+		case isAttribute && attributeNames[name] != "":
+			r.add(attributeNames[name], wooCommerceList(text)...)
 		case name == "regular_price":
 			regularPrice = text
 		case name == "sale_price":

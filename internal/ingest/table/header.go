@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -153,6 +154,11 @@ func (h *header) placeColumns() error {
 			}
 			taken[at] = true
 		}
+		// Numbered columns count in the order of their numbers, of which the longer are the higher.
+		slices.SortStableFunc(found, func(a, b int) int {
+			first, second := fold(h.cells[a]), fold(h.cells[b])
+			return cmp.Or(len(first)-len(second), strings.Compare(first, second))
+		})
 		h.positions[column.Name] = found
 	}
 	for at, heading := range h.cells {
