@@ -26,7 +26,12 @@ func compare(key, operator string, value token, names Names) (store.Filter, erro
 	default:
 		return nil, fmt.Errorf("unknown operator %q; use =, !=, <, <=, > or >=", operator)
 	}
+	property, isStored := storedProperty(key)
 	switch {
+	case property == rating:
+		return compareRating(operator, value.text)
+	case isStored:
+		key = property
 	case strings.EqualFold(key, "file.folder") && operator == "=":
 		return names.Folder(value.text)
 	case tag.IsProperty(key):

@@ -141,6 +141,7 @@ func (p *parser) condition(depth int) (store.Filter, error) {
 	if err != nil {
 		return nil, err
 	}
+	property, isStored := storedProperty(key.text)
 	switch {
 	case p.peek().kind == operator:
 		return p.comparison(key, p.next().text)
@@ -149,6 +150,8 @@ func (p *parser) condition(depth int) (store.Filter, error) {
 	case p.accept("not"):
 		filter, err := p.list(key)
 		return store.Not{Filter: filter}, err
+	case isStored:
+		return store.HasTag{Key: property}, nil
 	case key.kind == word && (strings.ContainsAny(key.text, " :") || tag.IsProperty(key.text)):
 		return nil, errorAt(key.offset, "%q needs a comparison, as in key=value", key.text)
 	}

@@ -40,7 +40,8 @@ func Property(name, operator, value string) (store.Filter, error) {
 		}
 		return choice(store.Landscape, "orientation", strings.ToLower(value), Orientations, -1)
 	default:
-		return nil, fmt.Errorf("unknown property %q; use file.folder, file.type, file.width, file.height, file.size, file.orientation or file.taken", propertyPrefix+name)
+		return nil, fmt.Errorf("unknown property %q; use file.folder, file.type, file.width, file.height, "+
+			"file.size, file.orientation, file.taken, %s", propertyPrefix+name, strings.Join(StoredProperties, ", "))
 	}
 	low, high, err := interval(operator, value, read)
 	const limit = 1 << 62

@@ -1,0 +1,29 @@
+package where
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/huedex/huedex/internal/store"
+)
+
+// StoredProperties are those that indexing keeps with a picture. They compare and count as tags do.
+var StoredProperties = []string{"file.keyword", "file.title", "file.camera", rating, "file.raw"}
+
+const rating = "file.rating"
+
+// storedProperty returns the name of a stored property, which may be written in any case.
+func storedProperty(key string) (name string, ok bool) {
+	name = strings.ToLower(key)
+	return name, slices.Contains(StoredProperties, name)
+}
+
+// compareRating counts a picture with no stars as 0, although it has no value.
+func compareRating(operator, value string) (store.Filter, error) {
+	low, high, err := interval(operator, value, numberSpan)
+	rated := store.TagRange{Key: rating, Min: low, Max: high}
+	if low <= 0 && 0 <= high {
+		return store.Or{rated, store.Not{Filter: store.HasTag{Key: rating}}}, err
+	}
+	return rated, err
+}
