@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/tag"
 )
 
@@ -138,7 +139,7 @@ func (r *Record) SetStored(name string, values []Value) {
 }
 
 // Formats are the file types. Stores keep a position in this list, so it only grows.
-var Formats = []string{"jpeg", "png", "gif", "webp", "tiff", "bmp", "avif", "heic"}
+var Formats = picture.Formats()
 
 // Column identifies stored descriptors. Two are comparable only if their columns are equal.
 type Column struct {
