@@ -207,6 +207,9 @@ func (d *Decoder) decode(ctx context.Context, r reader, s *Source, side int) (*P
 		return nil, err
 	}
 	d.convertToSRGB(planes, s)
+	if planes.Unaveraged != nil {
+		d.convertToSRGB(planes.Unaveraged, s)
+	}
 	return upright(fromPlanes(planes), s.Facts.Orientation), nil
 }
 

@@ -5,7 +5,7 @@ func transposes(orientation int) bool { return orientation >= 5 }
 
 // upright undoes an EXIF orientation.
 func upright(p *Picture, orientation int) *Picture {
-	if orientation < 2 || orientation > 8 {
+	if p == nil || orientation < 2 || orientation > 8 {
 		return p
 	}
 	// The source's offset at the upright top left, and its steps right and down.
@@ -31,5 +31,6 @@ func upright(p *Picture, orientation int) *Picture {
 			}
 		}
 	}
+	turned.Unaveraged = upright(p.Unaveraged, orientation)
 	return turned
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // WorkingSide is the long side, in pixels, of the pictures that an index describes.
-const WorkingSide = 128
+const WorkingSide = shrink.WorkingSide
 
 // Version changes whenever the same file would give another working picture.
 const Version = 1
@@ -23,6 +23,9 @@ type Picture struct {
 	R, G, B []uint8
 	// A is each pixel's weight. It is nil when the picture is opaque.
 	A []uint8
+	// Unaveraged is of the same size, and has one real pixel from the area that each averaged pixel
+	// covers. Only a picture that was reduced to WorkingSide has it, and a JPEG photo only if it is large.
+	Unaveraged *Picture
 
 	views viewSlots
 }
@@ -61,7 +64,13 @@ func (p *Picture) Reduce(side int) *Picture { return fromPlanes(p.planes().Reduc
 func Fit(width, height, side int) (int, int) { return shrink.Fit(width, height, side) }
 
 func fromPlanes(p *Planes) *Picture {
-	return &Picture{Width: p.Width, Height: p.Height, R: p.R, G: p.G, B: p.B, A: p.A}
+	if p == nil {
+		return nil
+	}
+	return &Picture{
+		Width: p.Width, Height: p.Height, R: p.R, G: p.G, B: p.B, A: p.A,
+		Unaveraged: fromPlanes(p.Unaveraged),
+	}
 }
 
 func (p *Picture) planes() *Planes {

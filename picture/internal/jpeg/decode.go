@@ -105,6 +105,9 @@ func (f *File) blockSize(c sampling, width, height int) int {
 
 // Memory estimates, from above, the bytes that decoding to width×height takes, with the result.
 func (f *File) Memory(width, height int) int64 {
+	if f.picksFor(width, height) {
+		width, height = shrink.Fit(f.Width, f.Height, detailSide)
+	}
 	const tables = 3 << 20
 	// A row of blocks is held as samples, as weights for averaging, and as sums.
 	total := tables + 2*int64(len(f.afterSOI)) + 5*int64(width)*int64(height) + 256*int64(f.Width)
@@ -134,8 +137,16 @@ func (f *File) Decode(ctx context.Context, side int) (*shrink.Planes, error) {
 	d := decoders.Get().(*decoder)
 	d.reset(f, width, height)
 	err := d.readSegments(ctx)
+	picks := f.picksFor(width, height)
 	if err == nil {
+		if picks && d.hasDetail(p) {
+			d.startPicking(p)
+		}
 		p.A, err = d.render([][]uint8{p.R, p.G, p.B, p.Black}, width, height)
+		d.finishPicking(p)
+	}
+	if err == nil && picks && p.A == nil && looksDrawn(p) {
+		err = d.pickFromDetail(ctx, p)
 	}
 	d.file = nil
 	if f.Memory(width, height) <= maxPooled {

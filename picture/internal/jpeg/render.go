@@ -14,6 +14,8 @@ type rendering struct {
 	// averager is the component's own reducer, or that of an earlier one with the same area.
 	averager *shrink.Reducer
 	partial  bool
+	// picker is nil unless the result gets unaveraged planes.
+	picker *shrink.Picker
 	// strip holds the samples of the row of blocks numbered stripRow, and mask has 255 where the file has them.
 	strip, mask []uint8
 	stripRow    int
@@ -44,11 +46,15 @@ func (d *decoder) render(planes [][]uint8, width, height int) (alpha []uint8, er
 			alpha = slices.Repeat([]uint8{255}, width*height)
 		}
 	}
+	var sources [maxComponents]func(y int) []uint8
+	for i := range components {
+		sources[i] = components[i].picker.Watch(components[i].sampleRow)
+	}
 	for y := range height {
 		var rows [4][]float32
 		for i := range components {
 			c := &components[i]
-			c.averaged = c.averager.Plane(c.averaged, y, c.sampleRow)
+			c.averaged = c.averager.Plane(c.averaged, y, sources[i])
 			if rows[i] = c.averaged; c.partial {
 				c.discountMissing(alpha[y*width:][:width], y)
 			}

@@ -29,13 +29,9 @@ func Image(img image.Image, side int) *Planes {
 	case *image.Paletted:
 		return job.Rows(rowsOfPaletted(img))
 	case *image.RGBA:
-		return job.Pixels(func(sums []float32, y int, weight float32) {
-			AddSamples(sums, img.Pix[y*img.Stride:], weight)
-		})
+		return job.RGBA(func(y int) []uint8 { return img.Pix[y*img.Stride:] }, true)
 	case *image.NRGBA:
-		return job.Pixels(func(sums []float32, y int, weight float32) {
-			AddPremultiplied(sums, img.Pix[y*img.Stride:], weight)
-		})
+		return job.RGBA(func(y int) []uint8 { return img.Pix[y*img.Stride:] }, false)
 	case *image.NRGBA64:
 		return job.Pixels(func(sums []float32, y int, weight float32) {
 			row := img.Pix[y*img.Stride:]

@@ -15,6 +15,8 @@ type Planes struct {
 	// Black is set for a picture in inks. R, G and B then hold cyan, magenta and
 	// yellow, and 255 is full ink.
 	Black []uint8
+	// Unaveraged has a real pixel of the source for each averaged one; see [Picker]. It may be nil.
+	Unaveraged *Planes
 }
 
 // New returns black planes. With alpha, they are transparent as well.
@@ -122,6 +124,13 @@ func (j Job) Channels(a, b, c Channel) *Planes {
 		others = &w.others
 		others.Reset(b.Area, p.Width, p.Height)
 	}
+	if u := j.unaveraged(false); u != nil {
+		a.Row = NewPicker(a.Area, u, [][]uint8{u.R}, 1, 0).Watch(a.Row)
+		b.Row = NewPicker(b.Area, u, [][]uint8{u.G}, 1, 0).Watch(b.Row)
+		c.Row = NewPicker(c.Area, u, [][]uint8{u.B}, 1, 0).Watch(c.Row)
+		p.Unaveraged = u
+		defer u.Convert(j.ToRGB)
+	}
 	for y := 0; y < p.Height && !j.stopped(); y++ {
 		w.rows[0] = w.first.Plane(w.rows[0], y, a.Row)
 		w.rows[1] = others.Plane(w.rows[1], y, b.Row)
@@ -151,11 +160,11 @@ func (j Job) Pixels(add AddPixels) *Planes {
 func (j Job) Rows(fill func(row []uint8, y int)) *Planes {
 	row := make([]uint8, 4*j.Width)
 	filled := -1
-	return j.Pixels(func(sums []float32, y int, weight float32) {
+	return j.RGBA(func(y int) []uint8 {
 		if y != filled {
 			fill(row, y)
 			filled = y
 		}
-		AddPremultiplied(sums, row, weight)
-	})
+		return row
+	}, false)
 }

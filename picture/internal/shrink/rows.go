@@ -114,26 +114,23 @@ func (l *RowLayout) narrow(stored []byte, count int) []uint8 {
 
 // Reduce averages converted rows as they come from next, and never holds the whole picture.
 func (l *RowLayout) Reduce(ctx context.Context, height, side int, next func() ([]uint8, error)) (*Planes, error) {
-	addRow := AddSamples
-	if l.toRGBA() && !l.Premultiplied {
-		addRow = AddPremultiplied
-	}
 	var row []uint8
 	var err error
 	read := 0
-	add := func(sums []float32, y int, weight float32) {
+	rowAt := func(y int) []uint8 {
 		for ; read <= y && err == nil; read++ {
 			if err = ctx.Err(); err == nil {
 				row, err = next()
 			}
 		}
-		if err == nil {
-			addRow(sums, row, weight)
+		if err != nil {
+			return nil
 		}
+		return row
 	}
 	job := Job{Width: l.Width, Height: height, Side: side, ToRGB: &Identity, Err: func() error { return err }}
 	if l.toRGBA() {
-		p := job.Pixels(add)
+		p := job.RGBA(rowAt, l.Premultiplied)
 		return p, err
 	}
 	p, w := job.start(Whole(l.Width, height), false)
@@ -142,6 +139,17 @@ func (l *RowLayout) Reduce(ctx context.Context, height, side int, next func() ([
 	if l.Colors == 4 {
 		p.Black = make([]uint8, len(p.R))
 		planes = append(planes, p.Black)
+	}
+	var picker *Picker
+	if u := job.unaveraged(false); u != nil && p.Black == nil {
+		p.Unaveraged = u
+		picker = NewPicker(Whole(l.Width, height), u, [][]uint8{u.R, u.G, u.B}, l.Channels, 0, 1%l.Colors, 2%l.Colors)
+	}
+	add := func(sums []float32, y int, weight float32) {
+		if row := rowAt(y); row != nil {
+			picker.Take(row, y)
+			AddSamples(sums, row, weight)
+		}
 	}
 	for y := 0; y < p.Height && err == nil; y++ {
 		w.first.Interleaved(w.rows[:l.Colors], y, l.Channels, add)
