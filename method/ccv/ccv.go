@@ -3,10 +3,13 @@
 package ccv
 
 import (
+	"image"
+
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/internal/boxtree"
-	"github.com/huedex/huedex/method/internal/layout"
+	"github.com/huedex/huedex/method/internal/chart"
 	"github.com/huedex/huedex/method/internal/quantize"
+	"github.com/huedex/huedex/method/internal/vector"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -54,8 +57,21 @@ func (m *ccv) Describe(descriptor []byte) any {
 	shares := decode(descriptor)
 	for label := range quantize.Cube.Size {
 		if alpha, beta := shares[2*label], shares[2*label+1]; alpha+beta > 0 {
-			d.Colors = append(d.Colors, describedPair{quantize.Cube.Swatch(label), layout.Round(alpha), layout.Round(beta)})
+			pair := describedPair{quantize.Cube.Swatch(label), vector.Readable(alpha), vector.Readable(beta)}
+			d.Colors = append(d.Colors, pair)
 		}
 	}
 	return d
+}
+
+// Draw shows the quantized picture, with its incoherent pixels hatched.
+func (m *ccv) Draw(p *picture.Picture) image.Image {
+	segmentation := quantize.Cube.Segment(p, m.median)
+	defer segmentation.Release()
+	regions := findRegions(segmentation)
+	defer regions.release()
+	return chart.Chart{
+		Title: m.spec, Segmentation: segmentation, Colors: chart.OfPalette(quantize.Cube),
+		Scattered: func(run int) bool { return !regions.coherent(run) },
+	}.Draw()
 }

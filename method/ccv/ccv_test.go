@@ -18,7 +18,8 @@ func TestFeedback(t *testing.T)    { spatialtest.CheckFeedback(t, methodtest.New
 func TestDrawing(t *testing.T)     { spatialtest.CheckDrawing(t, methodtest.New(t, Definition, "ccv")) }
 
 func TestColorsAreUnanswerable(t *testing.T) {
-	if _, err := methodtest.New(t, Definition, "ccv").Prepare(spatialtest.Text(t, "red")); !errors.Is(err, method.ErrUnanswerable) {
+	_, err := methodtest.New(t, Definition, "ccv").Prepare(spatialtest.Text(t, "red"))
+	if !errors.Is(err, method.ErrUnanswerable) {
 		t.Error(err)
 	}
 }
@@ -57,10 +58,12 @@ func TestCoherenceOnPaper(t *testing.T) {
 func TestDistanceOnPaper(t *testing.T) {
 	m := methodtest.New(t, Definition, "ccv")
 	// The histograms are the same, and 1.5% moves from α to β.
-	score := methodtest.Compare(t, m, dotted([2]int{3, 3}, [2]int{4, 3}, [2]int{5, 3}), dotted([2]int{3, 3}, [2]int{5, 3}, [2]int{7, 3}))
+	score := methodtest.Compare(t, m, dotted([2]int{3, 3}, [2]int{4, 3}, [2]int{5, 3}),
+		dotted([2]int{3, 3}, [2]int{5, 3}, [2]int{7, 3}))
 	spatialtest.Near(t, "the distance", score.Raw, 0.03, 2e-4)
 	spatialtest.Near(t, "the score", score.Value, 0.985, 1e-4)
-	if score := methodtest.Compare(t, m, spatialtest.Grid(4, "rb"), spatialtest.Grid(4, "gy")); score.Raw != 2 || score.Value != 0 {
+	score = methodtest.Compare(t, m, spatialtest.Grid(4, "rb"), spatialtest.Grid(4, "gy"))
+	if score.Raw != 2 || score.Value != 0 {
 		t.Errorf("pictures with no color in common: %+v", score)
 	}
 	p := methodtest.Scene(1, 128, 85)
@@ -104,14 +107,16 @@ func TestRegionsAgreeWithFloodFill(t *testing.T) {
 		p := picture.New(1+random.IntN(140), 1+random.IntN(30), trial%3 == 0)
 		labels := make([]uint8, p.Pixels())
 		for i := range labels {
-			if labels[i] = uint8(random.IntN(2 + trial%5)); i > 0 && random.IntN(1+trial%4) > 0 {
+			labels[i] = uint8(random.IntN(2 + trial%5))
+			if i > 0 && random.IntN(1+trial%4) > 0 {
 				labels[i] = labels[i-1]
 			}
 			if p.A != nil && (i/p.Width%9 != 4 || trial%2 == 0) {
 				p.A[i] = []uint8{0, 60, 255, 255}[random.IntN(4)]
 			}
 		}
-		if got, want := findRegions(quantize.Segment(p, labels, nil)).coherencePairs(), floodFill(p, labels); got != want {
+		got, want := findRegions(quantize.Segment(p, labels, nil)).coherencePairs(), floodFill(p, labels)
+		if got != want {
 			t.Fatalf("trial %d: got %v, want %v", trial, got[:12], want[:12])
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/layout"
-	"github.com/huedex/huedex/method/internal/quantize"
 	"github.com/huedex/huedex/method/internal/vector"
 )
 
@@ -27,7 +26,7 @@ func (m *ccv) Prepare(q method.Query) (method.Scorer, error) {
 		return nil, err
 	}
 	s := &scorer{weights: [axes]float64(target.Weights), farthest: slices.Max(target.Weights)}
-	for axis, share := range quantize.Shares(target.Center) {
+	for axis, share := range vector.Shares(target.Center) {
 		s.center[axis] = share * whole
 		s.farthest += share * s.weights[axis]
 	}
@@ -68,7 +67,7 @@ func (s *scorer) treeQuery() boxtree.Query {
 	}
 	return boxtree.Query{
 		Metric: boxtree.L1, Center: s.center[:], Weights: below, Above: above,
-		Radius: func(floor float64) float64 { return (1 - floor + 1e-9) * s.farthest * whole },
+		Radius: func(threshold float64) float64 { return (1 - threshold + 1e-9) * s.farthest * whole },
 	}
 }
 

@@ -44,7 +44,8 @@ func (r *regions) coherencePairs() (pairs [axes]int64) {
 
 func findRegions(s *quantize.Segmentation) *regions {
 	r := spareRegions.Get().(*regions)
-	r.runs, r.root, r.weight = s.Runs, quantize.Resized(r.root, len(s.Runs)), quantize.Resized(r.weight, len(s.Runs))
+	r.runs = s.Runs
+	r.root, r.weight = quantize.Resized(r.root, len(s.Runs)), quantize.Resized(r.weight, len(s.Runs))
 	r.mapOwners(s.Width+1, s.Height+2)
 	for _, link := range r.link(s.Width + 1) {
 		r.join(link[0], link[1])
@@ -70,7 +71,8 @@ func (r *regions) mapOwners(stride, rows int) {
 	for i := range r.runs {
 		run := &r.runs[i]
 		row := (int(run.Y)+1)*stride + 1
-		owners[row+int(run.Start)], owners[row+int(run.End)] = uint64(i+1)<<8|uint64(run.Label), uint64(i+1)<<8|noLabel
+		owners[row+int(run.Start)] = uint64(i+1)<<8 | uint64(run.Label)
+		owners[row+int(run.End)] = uint64(i+1)<<8 | noLabel
 	}
 	owner := uint64(noLabel)
 	for i, mark := range owners {
@@ -82,7 +84,7 @@ func (r *regions) mapOwners(stride, rows int) {
 // link finds the runs that touch. Of two such runs, one starts at or just past a
 // pixel of the other, so only the neighbors of each first pixel matter. A run
 // points to the one that it finds above it, and other pairs are returned.
-// Whether runs touch is a toss-up, so the choices here compile to no branch.
+// Whether runs touch is unpredictable, so the choices here compile to no branch.
 func (r *regions) link(stride int) [][2]int32 {
 	r.links = quantize.Resized(r.links, 2*len(r.runs))
 	owners, root, links, n := r.owners, r.root, r.links, 0

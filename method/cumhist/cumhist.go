@@ -21,7 +21,7 @@ var Definition = method.Definition{
 	Raw:     method.Distance,
 	Options: []method.Option{
 		histogram.BinsOption,
-		{Name: "metric", Summary: "how two histograms are compared", Choices: []string{"linf", "l1", "l2"}},
+		histogram.MetricOption("linf", "l1", "l2"),
 	},
 	AlsoIndexed: []string{"cumhist:bins=8x2x2"},
 	New: func(options map[string]string) (method.Method, error) {
@@ -48,9 +48,8 @@ func (c cumhist) Describe(descriptor []byte) any {
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func (c cumhist) Prepare(q method.Query) (method.Scorer, error) {
-	target, err := vector.Feedback{Repel: 0.7, Reweight: 1}.Target(q, c.bins.Width(), func(descriptor []byte) []float64 {
-		return vector.Words(c.bins.Cumulative(nil, descriptor))
-	})
+	decode := func(descriptor []byte) []float64 { return vector.Words(c.bins.Cumulative(nil, descriptor)) }
+	target, err := vector.Feedback{Repel: 0.7, Reweight: 1}.Target(q, c.bins.Width(), decode)
 	if err != nil {
 		return nil, err
 	}
@@ -61,10 +60,12 @@ func (c cumhist) Prepare(q method.Query) (method.Scorer, error) {
 		*cumulative = c.bins.Cumulative((*cumulative)[:0], descriptor)
 		return distance.Score(*cumulative)
 	}
-	return &histogram.Scorer{Formula: score, Bound: c.bins.Coarsen(distance.Query()), Tree: histogram.CumulativeTree}, nil
+	bound := c.bins.Coarsen(distance.Query())
+	return &histogram.Scorer{Formula: score, Bound: bound, Tree: histogram.CumulativeTree}, nil
 }
 
 func (c cumhist) scale() vector.Scale {
 	bins := float64(c.bins.Len())
-	return vector.Scale([...]float64{boxtree.L1: 0.09 * bins, boxtree.L2: 0.125 * math.Sqrt(bins), boxtree.LInf: 0.34}[c.metric])
+	scales := [...]float64{boxtree.L1: 0.09 * bins, boxtree.L2: 0.125 * math.Sqrt(bins), boxtree.LInf: 0.34}
+	return vector.Scale(scales[c.metric])
 }

@@ -8,12 +8,15 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	methodtest.Run(t, Definition, "cumhist", "cumhist:metric=l1", "cumhist:metric=l2", "cumhist:bins=8x2x2", "cumhist:bins=7x3x5,metric=l1", "cumhist:bins=1x9x9,metric=l2")
+	methodtest.Run(t, Definition, "cumhist", "cumhist:metric=l1", "cumhist:metric=l2", "cumhist:bins=8x2x2",
+		"cumhist:bins=7x3x5,metric=l1", "cumhist:bins=1x9x9,metric=l2")
 }
 
 func TestSharesTheColumnOfHist(t *testing.T) {
 	for _, options := range []string{"", ":bins=8x2x2"} {
-		if got, want := methodtest.New(t, Definition, "cumhist"+options).Column(), methodtest.New(t, hist.Definition, "hist"+options).Column(); got != want {
+		got, want := methodtest.New(t, Definition, "cumhist"+options).Column(),
+			methodtest.New(t, hist.Definition, "hist"+options).Column()
+		if got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}

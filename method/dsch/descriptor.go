@@ -6,6 +6,7 @@ import (
 
 	"github.com/huedex/huedex/method/internal/layout"
 	"github.com/huedex/huedex/method/internal/quantize"
+	"github.com/huedex/huedex/method/internal/vector"
 )
 
 // A descriptor is k entries, largest share first; one without a share is absent.
@@ -28,8 +29,10 @@ func encode(dst []byte, entries []entry) {
 	var layouts [quantize.MaxColors]layout.Entry
 	field := func(v float64) uint32 { return uint32(int32(math.Round(v*colorScale))) & 0x7ff }
 	for i, e := range entries {
-		if layouts[i] = e.Entry; e.Share > 0 {
-			binary.LittleEndian.PutUint32(dst[i*entrySize+colorOffset:], field(e.color.x)|field(e.color.y)<<11|field(e.color.v)<<22)
+		layouts[i] = e.Entry
+		if e.Share > 0 {
+			packed := field(e.color.x) | field(e.color.y)<<11 | field(e.color.v)<<22
+			binary.LittleEndian.PutUint32(dst[i*entrySize+colorOffset:], packed)
 		}
 	}
 	layout.Fine.Put(dst, entrySize, layouts[:len(entries)])
@@ -41,7 +44,8 @@ func decode(entries []entry, descriptor []byte) []entry {
 	for ; len(descriptor) >= entrySize; descriptor = descriptor[entrySize:] {
 		if e := layout.Fine.Get(descriptor); e.Share > 0 {
 			c := binary.LittleEndian.Uint32(descriptor[colorOffset:])
-			entries = append(entries, entry{e, color{float64(int32(c<<21)>>21) * step, float64(int32(c<<10)>>21) * step, float64(c>>22) * step}})
+			x, y, v := int32(c<<21)>>21, int32(c<<10)>>21, c>>22
+			entries = append(entries, entry{e, color{float64(x) * step, float64(y) * step, float64(v) * step}})
 		}
 	}
 	return entries
@@ -62,7 +66,8 @@ func (m *dsch) Describe(descriptor []byte) any {
 	var d description
 	for _, e := range decode(nil, descriptor) {
 		hsv := e.color.hsv()
-		d.Colors = append(d.Colors, describedEntry{e.color.rgb().Hex(), [3]float64{layout.Round(hsv.H), layout.Round(hsv.S), layout.Round(hsv.V)}, e.Describe()})
+		rounded := [3]float64{vector.Readable(hsv.H), vector.Readable(hsv.S), vector.Readable(hsv.V)}
+		d.Colors = append(d.Colors, describedEntry{e.color.rgb().Hex(), rounded, e.Describe()})
 	}
 	return d
 }

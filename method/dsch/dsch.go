@@ -5,10 +5,13 @@ package dsch
 
 import (
 	"fmt"
+	"image"
 	"strconv"
 
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/chart"
 	"github.com/huedex/huedex/method/internal/quantize"
+	"github.com/huedex/huedex/picture"
 )
 
 // Definition is the method dsch.
@@ -17,7 +20,10 @@ var Definition = method.Definition{
 	Summary: "a picture's own few colors, with how much of each there is and where",
 	Raw:     method.Similarity,
 	Options: []method.Option{
-		{Name: "k", Summary: "the most colors that a picture is clustered into, from 1 to 64", Choices: []string{"11"}, Open: true},
+		{
+			Name: "k", Summary: "the most colors that a picture is clustered into, from 1 to 64",
+			Choices: []string{"11"}, Open: true,
+		},
 		quantize.MedianOption("on", "off"),
 	},
 	New: func(options map[string]string) (method.Method, error) {
@@ -25,7 +31,8 @@ var Definition = method.Definition{
 		if err != nil || k < 1 || k > quantize.MaxColors {
 			return nil, fmt.Errorf("k cannot be %q; use a whole number from 1 to %d", options["k"], quantize.MaxColors)
 		}
-		return &dsch{k: k, median: options["median"] == "on", spec: fmt.Sprintf("dsch:k=%d,median=%s", k, options["median"])}, nil
+		spec := fmt.Sprintf("dsch:k=%d,median=%s", k, options["median"])
+		return &dsch{k: k, median: options["median"] == "on", spec: spec}, nil
 	},
 }
 
@@ -37,4 +44,15 @@ type dsch struct {
 
 func (m *dsch) Column() method.Column {
 	return method.Column{Spec: m.spec, Version: 1, AcceleratorVersion: 1, Width: m.k * entrySize}
+}
+
+// Draw shows the clustered picture, with each color's barycenter and spread.
+func (m *dsch) Draw(p *picture.Picture) image.Image {
+	entries, segmentation := m.segment(p, nil)
+	defer segmentation.Release()
+	colors := make([]chart.Color, len(entries))
+	for label, e := range entries {
+		colors[label] = chart.Color{RGB: e.color.rgb(), Name: e.color.rgb().Hex()}
+	}
+	return chart.Chart{Title: m.spec, Segmentation: segmentation, Colors: colors}.Draw()
 }

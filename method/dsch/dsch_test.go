@@ -36,7 +36,9 @@ func TestSimHSV(t *testing.T) {
 		a, b     colorspace.RGB
 		distance float64
 	}{
-		{red, red, 0}, {red, white, 1}, {red, cyan, 2}, {white, colorspace.RGB{}, 1}, {red, colorspace.RGB{}, math.Sqrt2},
+		{red, red, 0}, {red, white, 1}, {red, cyan, 2}, {white, colorspace.RGB{}, 1}, {
+			red, colorspace.RGB{}, math.Sqrt2,
+		},
 		{red, colorspace.RGB{G: 255}, math.Sqrt(3)},
 		// Hue has no seam at red: these are 12° to either side.
 		{colorspace.RGB{R: 255, G: 51}, colorspace.RGB{R: 255, B: 51}, 2 * math.Sin(math.Pi/15)},
@@ -69,10 +71,12 @@ func TestSimilarityOnPaper(t *testing.T) {
 		{"ww", "ww", (0.5 + 1 - 0.25/math.Sqrt2 + 1/math.Sqrt2) / 3},
 	} {
 		other := spatialtest.Grid(1, c.top, c.bottom)
-		spatialtest.Near(t, "the similarity to "+c.top+"/"+c.bottom, methodtest.Compare(t, m, example, other).Raw, c.want, 0.0005)
+		spatialtest.Near(t, "the similarity to "+c.top+"/"+c.bottom,
+			methodtest.Compare(t, m, example, other).Raw, c.want, 0.0005)
 		spatialtest.Near(t, "the similarity from it", methodtest.Compare(t, m, other, example).Raw, c.want, 0.0005)
 	}
-	spatialtest.Near(t, "white against black", methodtest.Compare(t, m, spatialtest.Grid(2, "w"), spatialtest.Grid(2, "k")).Raw, 1-1/math.Sqrt(5), 1e-9)
+	spatialtest.Near(t, "white against black",
+		methodtest.Compare(t, m, spatialtest.Grid(2, "w"), spatialtest.Grid(2, "k")).Raw, 1-1/math.Sqrt(5), 1e-9)
 }
 
 func TestClustering(t *testing.T) {
@@ -114,7 +118,8 @@ func TestUpsideDownScoresLower(t *testing.T) {
 	m := methodtest.New(t, Definition, "dsch")
 	for n := range 20 {
 		p := methodtest.Scene(7*n, 128, 85)
-		if same, turned := methodtest.Compare(t, m, p, p), methodtest.Compare(t, m, p, spatialtest.UpsideDown(p)); same.Value != 1 || turned.Value > 0.98 {
+		same, turned := methodtest.Compare(t, m, p, p), methodtest.Compare(t, m, p, spatialtest.UpsideDown(p))
+		if same.Value != 1 || turned.Value > 0.98 {
 			t.Errorf("scene %d scores %v, and upside down %v", 7*n, same.Value, turned.Value)
 		}
 	}
@@ -136,5 +141,6 @@ func BenchmarkExtract(b *testing.B) {
 }
 
 func BenchmarkSearch(b *testing.B) {
-	spatialtest.BenchmarkSearch(b, methodtest.Corpora(b, methodtest.New(b, Definition, "dsch"))[0], spatialtest.Layouts(b))
+	spatialtest.BenchmarkSearch(b, methodtest.Corpora(b, methodtest.New(b, Definition, "dsch"))[0],
+		spatialtest.Layouts(b))
 }

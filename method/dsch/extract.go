@@ -36,8 +36,7 @@ func (m *dsch) segment(p *picture.Picture, entries []entry) ([]entry, *quantize.
 	convert(w.points, p)
 	w.reset(p)
 
-	var buffer [quantize.MaxColors]quantize.Point
-	centers := competitiveLearning(buffer[:0], m.k, meanOf(w.points, p.A), w.draw)
+	centers := competitiveLearning(m.k, meanOf(w.points, p.A), w.draw)
 	quantize.NearestCenters(w.labels, w.points, centers)
 
 	var median *quantize.Distances
@@ -49,7 +48,8 @@ func (m *dsch) segment(p *picture.Picture, entries []entry) ([]entry, *quantize.
 	var measured [quantize.MaxColors]layout.Entry
 	layout.Measure(measured[:len(centers)], segmentation)
 	for label, c := range centers {
-		entries = append(entries, entry{measured[label], color{float64(c[0]) / pointScale, float64(c[1]) / pointScale, float64(c[2]) / pointScale}})
+		center := color{float64(c[0]) / pointScale, float64(c[1]) / pointScale, float64(c[2]) / pointScale}
+		entries = append(entries, entry{measured[label], center})
 	}
 	return entries, segmentation
 }
@@ -62,7 +62,8 @@ func meanOf(points []quantize.Point, alpha []uint8) quantize.Point {
 		if alpha != nil {
 			weight = int64(alpha[i])
 		}
-		x, y, v, total = x+weight*int64(points[i][0]), y+weight*int64(points[i][1]), v+weight*int64(points[i][2]), total+weight
+		x, y, v = x+weight*int64(points[i][0]), y+weight*int64(points[i][1]), v+weight*int64(points[i][2])
+		total += weight
 	}
 	return quantize.Point{int16(x / total), int16(y / total), int16(v / total)}
 }

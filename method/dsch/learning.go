@@ -25,7 +25,7 @@ type unit struct{ x, y, v, wins int }
 // competitiveLearning is the clustering of Uchiyama and Arbib. One unit starts at
 // the mean. The unit nearest to each drawn pixel moves toward it, and after θ
 // wins it is cloned, until there are k.
-func competitiveLearning(centers []quantize.Point, k int, mean quantize.Point, draw func() *quantize.Point) []quantize.Point {
+func competitiveLearning(k int, mean quantize.Point, draw func() *quantize.Point) []quantize.Point {
 	theta := int(8 * math.Sqrt(float64(k)))
 	units := make([]unit, 1, quantize.MaxColors)
 	units[0] = unitAt(&mean)
@@ -39,14 +39,16 @@ func competitiveLearning(centers []quantize.Point, k int, mean quantize.Point, d
 		winner.x += (pixel.x - winner.x) * rate >> 16
 		winner.y += (pixel.y - winner.y) * rate >> 16
 		winner.v += (pixel.v - winner.v) * rate >> 16
-		if winner.wins++; winner.wins == theta && len(units) < k {
+		winner.wins++
+		if winner.wins == theta && len(units) < k {
 			winner.wins = 0
 			units = append(units, *winner)
 		}
 	}
-	for _, u := range units {
-		const half = 1 << (fraction - 1)
-		centers = append(centers, quantize.Point{int16((u.x + half) >> fraction), int16((u.y + half) >> fraction), int16((u.v + half) >> fraction)})
+	round := func(v int) int16 { return int16((v + 1<<(fraction-1)) >> fraction) }
+	centers := make([]quantize.Point, len(units))
+	for i, u := range units {
+		centers[i] = quantize.Point{round(u.x), round(u.y), round(u.v)}
 	}
 	return centers
 }
@@ -55,7 +57,8 @@ func unitAt(p *quantize.Point) unit {
 	return unit{x: int(p[0]) << fraction, y: int(p[1]) << fraction, v: int(p[2]) << fraction}
 }
 
-// nearest keeps the index under the distance, so that choosing takes no branch.
+// nearest returns the index of the unit closest to a pixel. It keeps the index in
+// the distance's low bits, so that choosing takes no branch.
 //
 //go:noinline
 func nearest(units []unit, pixel unit) int {
@@ -80,7 +83,8 @@ type sampler struct {
 }
 
 func (s *sampler) reset(p *picture.Picture) {
-	s.width, s.height, s.x, s.y = uint64(p.Width), uint64(p.Height), 1<<31, 1<<31
+	s.width, s.height = uint64(p.Width), uint64(p.Height)
+	s.x, s.y = 1<<31, 1<<31
 	s.cumulative = s.cumulative[:0]
 	total := uint64(0)
 	for _, weight := range p.A {

@@ -16,7 +16,7 @@ import (
 // color. That is at most (1 − T/2)² = 1 − (T − T²/4) for T = S + C, and nearly equal
 // to it for a good match. So signature.LeastLosses finds each entry's least T from
 // below, and signature.LossesWithin averages T − T²/4. About one row in a hundred
-// passes, and goes on to a screen.
+// passes, and goes on to an estimator.
 //
 // The accelerator is a block for every 32 rows, of k times signature.EntryBytes.
 const (
@@ -93,7 +93,8 @@ func newBound(entries []entry, weights []float64, k int) bound {
 func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	b := &s.bound
 	forward, backward := make([]signature.Losses, len(b.forward)), make([]signature.Losses, len(b.backward))
-	blockSize, screen := len(backward)*signature.EntryBytes, s.newScreen(segment, collector)
+	blockSize := len(backward) * signature.EntryBytes
+	estimator := s.newEstimator(segment, collector)
 	for first := 0; first < segment.Count; first += lanes {
 		allowed := ^uint32(0) >> max(0, first+lanes-segment.Count)
 		if segment.Allowed != nil {
@@ -105,16 +106,17 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 		// The entries that pad a short signature get the mean loss that is allowed,
 		// which lets the others average as much.
 		loss := (1-collector.Floor())*lossScale + roundingLoss
-		signature.LeastLosses(forward, backward, b.query, segment.Accelerator.Slice(first/lanes*blockSize, blockSize), uint8(min(loss, 255)))
+		block := segment.Accelerator.Slice(first/lanes*blockSize, blockSize)
+		signature.LeastLosses(forward, backward, b.query, block, uint8(min(loss, 255)))
 		// Each term of the mean may be rounded up by half a step.
 		limit := int16(min(128*loss+quantize.MaxColors, math.MaxInt16))
-		reaching := signature.LossesWithin(forward, b.forward, limit)
+		candidates := signature.LossesWithin(forward, b.forward, limit)
 		if s.symmetric {
-			reaching |= signature.LossesWithin(backward, b.backward, limit)
+			candidates |= signature.LossesWithin(backward, b.backward, limit)
 		}
-		for reaching &= allowed; reaching != 0; reaching &= reaching - 1 {
-			screen.add(first + bits.TrailingZeros32(reaching))
+		for candidates &= allowed; candidates != 0; candidates &= candidates - 1 {
+			estimator.add(first + bits.TrailingZeros32(candidates))
 		}
 	}
-	screen.flush()
+	estimator.flush()
 }

@@ -23,7 +23,11 @@ func TestTheKernelsLossIsABound(t *testing.T) {
 				b[f] = min(a[f]+[]float64{0.004, 0.01, 0.1, 1}[trial%4]*random.Float64(), 1)
 			}
 			from := func(v [7]float64) entry {
-				return entry{layout.Entry{Share: v[0], X: v[1], Y: v[2], Spread: 0.7 * v[3]}, color{1.4*v[4] - 0.7, 1.4*v[5] - 0.7, v[6]}}
+				return entry{
+					layout.Entry{
+						Share: v[0], X: v[1], Y: v[2], Spread: 0.7 * v[3],
+					}, color{1.4*v[4] - 0.7, 1.4*v[5] - 0.7, v[6]},
+				}
 			}
 			k, u := from(a), from(b)
 			putEntries(query, lane, []entry{k})
@@ -51,13 +55,19 @@ func TestScanOfRandomSignatures(t *testing.T) {
 				near := func() float64 { return 0.5 + reach*(random.Float64()-0.5) }
 				entries := make([]entry, 1+random.IntN(k))
 				for i := range entries {
-					entries[i] = entry{layout.Entry{Share: near() / float64(k), X: near(), Y: near(), Spread: 0.7 * near()}, color{2*near() - 1, 2*near() - 1, near()}}
+					entries[i] = entry{
+						layout.Entry{
+							Share: near() / float64(k), X: near(), Y: near(), Spread: 0.7 * near(),
+						}, color{2*near() - 1, 2*near() - 1, near()},
+					}
 				}
 				rows = append(rows, make([]byte, k*entrySize)...)
 				encode(rows[len(rows)-k*entrySize:], entries)
 			}
 			for example := range 3 {
-				methodtest.CheckScan(t, m, rows, method.Query{Likes: [][]byte{rows[example*k*entrySize:][:k*entrySize]}})
+				methodtest.CheckScan(t, m, rows, method.Query{
+					Likes: [][]byte{rows[example*k*entrySize:][:k*entrySize]},
+				})
 			}
 		}
 	}

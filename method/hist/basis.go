@@ -88,7 +88,8 @@ func (q *quadratic) query() boxtree.Query {
 	// Query and row are each off by half a word in the directions, and half a word in the result.
 	bound := boxtree.Query{Metric: boxtree.L2, Slack: 3, Radius: quadraticScale.Radius}
 	for _, word := range projected {
-		bound.Center, bound.Weights = append(bound.Center, float64(word)), append(bound.Weights, 1.0/wordsPerUnit)
+		bound.Center = append(bound.Center, float64(word))
+		bound.Weights = append(bound.Weights, 1.0/wordsPerUnit)
 	}
 	return bound
 }

@@ -32,7 +32,8 @@ func newForm(b histogram.Bins) *form {
 	f.basis = sync.OnceValue(func() *basis { return newBasis(f) })
 	plane, centers := b.S*b.V, binCenters(b)
 	length := 2*b.Len() - plane
-	f.high, f.low = make([]int16, plane*length+matrix.WindowStep), make([]int16, plane*length+matrix.WindowStep)
+	size := plane*length + matrix.WindowStep
+	f.high, f.low = make([]int16, size), make([]int16, size)
 	for i := range plane * length {
 		entry := int32(math.Round(alike * similarity(centers[i/length], centers[(i%length+plane)%b.Len()])))
 		f.high[i], f.low[i] = int16(entry>>partBits), int16(entry&(1<<partBits-1))

@@ -19,7 +19,7 @@ var Definition = method.Definition{
 	Raw:     method.Distance,
 	Options: []method.Option{
 		histogram.BinsOption,
-		{Name: "metric", Summary: "how two histograms are compared", Choices: []string{"l1", "l2", "linf", "quadratic"}},
+		histogram.MetricOption("l1", "l2", "linf", "quadratic"),
 	},
 	AlsoIndexed: []string{"hist:bins=8x2x2"},
 	New: func(options map[string]string) (method.Method, error) {
@@ -35,7 +35,9 @@ type hist struct {
 }
 
 func (h hist) Column() method.Column {
-	return method.Column{Spec: "hist:bins=" + h.String(), Version: 1, AcceleratorVersion: histogram.AcceleratorVersion, Width: h.Width()}
+	return method.Column{
+		Spec: "hist:bins=" + h.String(), Version: 1, AcceleratorVersion: histogram.AcceleratorVersion, Width: h.Width(),
+	}
 }
 
 func (h hist) Extract(p *picture.Picture, dst []byte) {
@@ -74,4 +76,39 @@ func (h hist) Prepare(q method.Query) (method.Scorer, error) {
 		bound = shortfall(bound)
 	}
 	return &histogram.Scorer{Formula: distance.Score, Bound: bound, Tree: histogram.BinTree}, nil
+}
+
+// keptBins is the most bins in their tree. Leaving out even the rare ones makes
+// a search for their colors many times as slow.
+const keptBins = 1024
+
+func (h hist) Accelerate(rows []byte) []byte {
+	count, width := len(rows)/h.Width(), h.Width()
+	bins := boxtree.Build(boxtree.Vectors{Count: count, Axes: h.Len(), Keep: keptBins, Read: vector.ReadRows(rows)})
+	if bins == nil {
+		return nil
+	}
+	basis := h.form().basis()
+	var shares shares
+	read := func(row int, projected []uint16) {
+		shares.read(rows[row*width:][:width])
+		basis.project(&shares, projected)
+	}
+	projections := boxtree.Build(boxtree.Vectors{Count: count, Axes: basis.axes(), Keep: basis.axes(), Read: read})
+	return histogram.Join(bins, projections, h.BuildCumulative(rows))
+}
+
+// shortfall uses that shares sum to 1: what a row lacks in some bins it has in
+// others, so its L1 distance is twice what it lacks. That bound is the tighter,
+// and reads only the bins that the query fills. The weights must all be equal.
+func shortfall(q boxtree.Query) boxtree.Query {
+	weight, excess := q.Weights[0], -float64(histogram.Whole)
+	for i, center := range q.Center {
+		q.Weights[i] = 2 * weight
+		excess += center
+	}
+	radius := q.Radius
+	q.Above = make([]float64, len(q.Center))
+	q.Radius = func(threshold float64) float64 { return radius(threshold) + weight*excess }
+	return q
 }

@@ -13,7 +13,8 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	methodtest.Run(t, Definition, "hist", "hist:metric=l2", "hist:metric=linf", "hist:metric=quadratic", "hist:bins=8x2x2", "hist:bins=7x3x1,metric=quadratic")
+	methodtest.Run(t, Definition, "hist", "hist:metric=l2", "hist:metric=linf", "hist:metric=quadratic",
+		"hist:bins=8x2x2", "hist:bins=7x3x1,metric=quadratic")
 }
 
 func TestQuadraticOfTwoBins(t *testing.T) {
@@ -41,7 +42,9 @@ func TestQuadraticIsNiblacks(t *testing.T) {
 	for n := range 4 {
 		pictures = append(pictures, methodtest.Scene(n, 40, 30))
 	}
-	for _, bins := range []histogram.Bins{{H: 16, S: 4, V: 4}, {H: 7, S: 3, V: 2}, {H: 1, S: 1, V: 1}, {H: 360, S: 1, V: 1}} {
+	for _, bins := range []histogram.Bins{
+		{H: 16, S: 4, V: 4}, {H: 7, S: 3, V: 2}, {H: 1, S: 1, V: 1}, {H: 360, S: 1, V: 1},
+	} {
 		m := methodtest.New(t, Definition, "hist:metric=quadratic,bins="+bins.String())
 		for _, a := range pictures {
 			for _, b := range pictures {
@@ -57,10 +60,13 @@ func TestQuadraticIsNiblacks(t *testing.T) {
 func TestScansWithTheMostBins(t *testing.T) {
 	for _, spec := range []string{"hist:bins=16x16x16", "hist:bins=360x11x1,metric=quadratic"} {
 		m := methodtest.New(t, Definition, spec)
-		methodtest.CheckScan(t, m, methodtest.Rows(m, 70), method.Query{Likes: [][]byte{method.Descriptor(m, methodtest.Scene(30, 20, 14))}})
+		methodtest.CheckScan(t, m, methodtest.Rows(m, 70), method.Query{
+			Likes: [][]byte{method.Descriptor(m, methodtest.Scene(30, 20, 14))},
+		})
 	}
 }
 
 func BenchmarkSearch(b *testing.B) {
-	methodtest.Benchmark(b, Definition, "hist", "hist:metric=l2", "hist:metric=linf", "hist:metric=quadratic", "hist:bins=8x2x2")
+	methodtest.Benchmark(b, Definition, "hist", "hist:metric=l2", "hist:metric=linf", "hist:metric=quadratic",
+		"hist:bins=8x2x2")
 }

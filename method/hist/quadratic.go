@@ -33,9 +33,9 @@ func similarity(a, b [3]float64) float64 {
 type quadratic struct {
 	*form
 	center shares
-	// pull is A·Iᵀ, and own is I·A·Iᵀ.
-	pull []int64
-	own  int64
+	// product is A·Iᵀ, and own is I·A·Iᵀ.
+	product []int64
+	own     int64
 }
 
 // newQuadratic takes I in words, and makes it a histogram again if feedback has taken some below 0.
@@ -47,11 +47,11 @@ func newQuadratic(f *form, center []float64) *quadratic {
 	}
 	descriptor := make([]byte, f.bins.Width())
 	encode(descriptor, counts, max(total, 1))
-	q := &quadratic{form: f, pull: make([]int64, len(center))}
+	q := &quadratic{form: f, product: make([]int64, len(center))}
 	q.center.read(descriptor)
-	f.times(q.pull, f.starts, &q.center)
-	for bin, pull := range q.pull {
-		q.own += pull * int64(vector.Word(descriptor, bin))
+	f.times(q.product, f.starts, &q.center)
+	for bin, product := range q.product {
+		q.own += product * int64(vector.Word(descriptor, bin))
 	}
 	return q
 }
@@ -74,13 +74,15 @@ func (q *quadratic) score(descriptor []byte) method.Score {
 	w.bins, w.starts, w.products = w.bins[:0], w.starts[:0], w.products[:0]
 	for bin, word := range w.words {
 		if word != 0 {
-			w.bins, w.starts, w.products = append(w.bins, bin), append(w.starts, q.starts[bin]), append(w.products, 0)
+			w.bins = append(w.bins, bin)
+			w.starts = append(w.starts, q.starts[bin])
+			w.products = append(w.products, 0)
 		}
 	}
 	q.times(w.products, w.starts, &w.shares)
 	square := q.own
 	for i, bin := range w.bins {
-		square += int64(uint16(w.words[bin])) * (w.products[i] - 2*q.pull[bin])
+		square += int64(uint16(w.words[bin])) * (w.products[i] - 2*q.product[bin])
 	}
 	return quadraticScale.Score(math.Sqrt(float64(max(square, 0))/alike) / histogram.Whole)
 }

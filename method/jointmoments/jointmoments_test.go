@@ -36,7 +36,8 @@ func TestTwoColorsWorkedOnPaper(t *testing.T) {
 }
 
 func TestNoSeamAtRed(t *testing.T) {
-	towardYellow, towardBlue := methodtest.Flat(2, 2, colorspace.RGB{R: 255, G: 3}), methodtest.Flat(2, 2, colorspace.RGB{R: 255, B: 3})
+	towardYellow, towardBlue := methodtest.Flat(2, 2, colorspace.RGB{R: 255, G: 3}),
+		methodtest.Flat(2, 2, colorspace.RGB{R: 255, B: 3})
 	if got := methodtest.Compare(t, methodtest.New(t, Definition, name), towardYellow, towardBlue).Raw; got > 0.02 {
 		t.Errorf("two reds are %v apart", got)
 	}

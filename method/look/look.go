@@ -64,11 +64,14 @@ func (look) Describe(descriptor []byte) any {
 }
 
 func (look) Accelerate(rows []byte) []byte {
-	return boxtree.Build(boxtree.Vectors{Count: len(rows) / axes, Axes: axes, Keep: axes, Wide: true, Hub: origin, Read: func(row int, vector []uint16) {
+	read := func(row int, vector []uint16) {
 		for i, value := range rows[row*axes:][:axes] {
 			vector[i] = uint16(value)
 		}
-	}})
+	}
+	return boxtree.Build(boxtree.Vectors{
+		Count: len(rows) / axes, Axes: axes, Keep: axes, Wide: true, SphereCenter: origin, Read: read,
+	})
 }
 
 func decode(descriptor []byte) []float64 {

@@ -83,7 +83,8 @@ func TestColorLeads(t *testing.T) {
 		flat := func(turn int) *picture.Picture { return methodtest.Flat(64, 48, hue(degrees+turn)) }
 		checkOrder(t, flat(0), flat(8), flat(30), flat(180))
 		// Another shape in the same color is nearer than the same shape in another.
-		checkOrder(t, icon(96, hue(degrees), disk(0.4)), icon(96, hue(degrees), box(0.35)), icon(96, hue(degrees+120), disk(0.4)))
+		checkOrder(t, icon(96, hue(degrees), disk(0.4)), icon(96, hue(degrees), box(0.35)),
+			icon(96, hue(degrees+120), disk(0.4)))
 	}
 }
 
@@ -96,7 +97,8 @@ func TestFlagsRankByColorThenByLayout(t *testing.T) {
 			return bottom
 		})
 	}
-	sky, green, red, orange := colorspace.RGB{R: 135, G: 206, B: 235}, colorspace.RGB{G: 128}, colorspace.RGB{R: 255}, colorspace.RGB{R: 255, G: 165}
+	sky, green, red, orange := colorspace.RGB{R: 135, G: 206, B: 235}, colorspace.RGB{G: 128},
+		colorspace.RGB{R: 255}, colorspace.RGB{R: 255, G: 165}
 	bands := func(_, y int) bool { return y < 24 }
 	scores := checkOrder(t, flag(sky, green, bands),
 		flag(sky, green, func(_, y int) bool { return y < 28 }),
@@ -128,9 +130,21 @@ func TestFeedbackMovesTowardLikesAndAwayFromUnlikes(t *testing.T) {
 			of            []byte
 			by            float64
 		}{
-			{"an unliked relative falls", method.Query{Likes: plain.Likes, Unlikes: [][]byte{relative}}, plain, relative, 0.02},
-			{"an unliked stranger does not rise", method.Query{Likes: plain.Likes, Unlikes: [][]byte{stranger}}, plain, stranger, 0},
-			{"a liked stranger's family rises", plain, method.Query{Likes: [][]byte{example, stranger}}, scene(n + 71), 0.1},
+			{
+				"an unliked relative falls", method.Query{
+					Likes: plain.Likes, Unlikes: [][]byte{relative},
+				}, plain, relative, 0.02,
+			},
+			{
+				"an unliked stranger does not rise", method.Query{
+					Likes: plain.Likes, Unlikes: [][]byte{stranger},
+				}, plain, stranger, 0,
+			},
+			{
+				"a liked stranger's family rises", plain, method.Query{
+					Likes: [][]byte{example, stranger},
+				}, scene(n + 71), 0.1,
+			},
 		} {
 			if lower, higher := score(c.lower, c.of), score(c.higher, c.of); higher-lower < c.by {
 				t.Errorf("scene %d: want that %s, got %.3f and %.3f", n, c.name, lower, higher)
@@ -156,7 +170,9 @@ func TestQualityOnPhotos(t *testing.T) {
 	}
 	run := func(set string, rounds int) eval.Result {
 		dir := testenv.Data(t, set)
-		report, err := eval.Run(t.Context(), dir, []method.Configured{m}, eval.Options{Truth: filepath.Join(dir, "truth.csv"), Feedback: rounds})
+		report, err := eval.Run(t.Context(), dir, []method.Configured{m}, eval.Options{
+			Truth: filepath.Join(dir, "truth.csv"), Feedback: rounds,
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -172,7 +188,8 @@ func TestQualityOnPhotos(t *testing.T) {
 		{"wang precision after feedback", wang.Feedback[0].Precision, 0.945},
 		{"ukbench N-S", ukbench.NS, 3.84},
 	} {
-		if t.Logf("%s: %.4f", figure.name, figure.got); figure.got < figure.least {
+		t.Logf("%s: %.4f", figure.name, figure.got)
+		if figure.got < figure.least {
 			t.Errorf("%s is below %v", figure.name, figure.least)
 		}
 	}

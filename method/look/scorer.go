@@ -2,6 +2,7 @@ package look
 
 import (
 	"math"
+	"slices"
 
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/internal/boxtree"
@@ -38,11 +39,67 @@ func (s *scorer) Score(descriptor []byte) method.Score {
 	return method.Score{Value: (near * near) * (near * near)}
 }
 
-// radius is a distance beyond which no score reaches floor.
-func radius(floor float64) float64 {
-	if floor <= 0 {
+// radius is a distance beyond which no score reaches threshold.
+func radius(threshold float64) float64 {
+	if threshold <= 0 {
 		return math.Inf(1)
 	}
 	const rounding = 1e-12
-	return math.Sqrt(farthest * max(0, 1+rounding-math.Sqrt(math.Sqrt(floor))))
+	return math.Sqrt(farthest * max(0, 1+rounding-math.Sqrt(math.Sqrt(threshold))))
+}
+
+// ridgeRegression returns the direction w for which w·x is closest to 1 on the
+// liked and at most 0 on the unliked. It minimizes mean(miss²) + ridge·|w|².
+//
+// That is the mean of the liked, measured against the spread of all the examples:
+// what the liked share with the unliked counts for less. Descriptors have length
+// 1, so the nearest to w are those with the largest w·x, and the scan is as before.
+func ridgeRegression(likes, unlikes [][]byte) []float64 {
+	// The curvature lies between ridge and ridge + 1, so each step of gradient
+	// descent leaves at most 7/9 of the error.
+	const ridge, rate, steps = 1.0 / 7, 2 / (1 + 2.0/7), 24
+	var examples [][]float64
+	for _, descriptor := range slices.Concat(likes, unlikes) {
+		examples = append(examples, decode(descriptor))
+	}
+	var w [axes]float64
+	for range steps {
+		next := w
+		for i := range next {
+			next[i] *= 1 - rate*ridge
+		}
+		for n, x := range examples {
+			miss := dot(w[:], x)
+			if n < len(likes) {
+				miss--
+			} else {
+				miss = max(miss, 0)
+			}
+			miss *= rate / float64(len(examples))
+			for i, value := range (*[axes]float64)(x) {
+				next[i] -= float64(miss * value)
+			}
+		}
+		w = next
+	}
+	return w[:]
+}
+
+func (look) Dimensions() int { return axes }
+
+// Embed keeps the descriptor's own coordinates, so the nearest vectors are the best hits.
+func (look) Embed(descriptor []byte, dst []float32) {
+	for i, level := range descriptor {
+		dst[i] = coordinate(float32(level))
+	}
+}
+
+// coordinate divides by a power of two, which loses nothing in 16 bits.
+func coordinate(level float32) float32 { return (level - origin) / origin }
+
+func (s *scorer) Aim() (target []float32, depth int) {
+	for _, level := range s.Center {
+		target = append(target, coordinate(float32(level)))
+	}
+	return target, 200
 }

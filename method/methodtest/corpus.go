@@ -46,14 +46,14 @@ func Corpora(tb testing.TB, methods ...method.Method) []Corpus {
 	c.must(os.MkdirAll(c.dir, 0o700))
 	corpora := make([]Corpus, len(methods))
 	for i, examples := range c.descriptors(methods, true, 0, exampleCount) {
-		corpora[i] = Corpus{Method: methods[i], Examples: slices.Collect(slices.Chunk(examples, methods[i].Column().Width))}
+		corpora[i].Method = methods[i]
+		corpora[i].Examples = slices.Collect(slices.Chunk(examples, methods[i].Column().Width))
 	}
 	for first := 0; first < total; first += method.MaxSegmentRows {
 		count := min(total-first, method.MaxSegmentRows)
 		for i, rows := range c.descriptors(methods, false, first, count) {
-			corpora[i].Segments = append(corpora[i].Segments, method.Segment{
-				Count: count, Rows: method.NewBlob(rows, nil), Accelerator: method.NewBlob(c.accelerator(methods[i], rows), nil),
-			})
+			segment := segmentOf(methods[i], rows, c.accelerator(methods[i], rows))
+			corpora[i].Segments = append(corpora[i].Segments, segment)
 		}
 	}
 	return corpora

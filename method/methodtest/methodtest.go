@@ -73,7 +73,8 @@ func samplePictures() []namedPicture {
 func checkColumn(t *testing.T, definition method.Definition, m method.Method) {
 	// A column that methods share bears the name of one of them.
 	_, options, _ := strings.Cut(m.Column().Spec, ":")
-	if again := New(t, definition, definition.Name+":"+options).Column(); again != m.Column() || again.Width <= 0 {
+	again := New(t, definition, definition.Name+":"+options).Column()
+	if again != m.Column() || again.Width <= 0 {
 		t.Errorf("the column %+v names the column %+v", m.Column(), again)
 	}
 	if _, err := m.Prepare(method.Query{}); err == nil {
@@ -149,12 +150,14 @@ func checkScore(t *testing.T, m method.Method) {
 		own, least := plain.Score(example).Value, 1.0
 		for j, other := range descriptors {
 			for _, scorer := range scorers {
-				if score := scorer.Score(other); !(score.Value >= 0 && score.Value <= 1) || math.IsNaN(score.Raw) || math.IsInf(score.Raw, 0) {
+				score := scorer.Score(other)
+				if !(score.Value >= 0 && score.Value <= 1) || math.IsNaN(score.Raw) || math.IsInf(score.Raw, 0) {
 					t.Fatalf("%s against %s: %+v", pictures[j].name, pictures[i].name, score)
 				}
 			}
 			value := plain.Score(other).Value
-			if least = min(least, value); value > own+1e-9 {
+			least = min(least, value)
+			if value > own+1e-9 {
 				t.Errorf("%s matches itself at %v, but %s at %v", pictures[i].name, own, pictures[j].name, value)
 			}
 		}

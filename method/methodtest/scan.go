@@ -50,7 +50,7 @@ func checkScans(t *testing.T, m method.Method) {
 }
 
 // CheckScan checks that scanning the rows finds all that Score would, ties
-// included, for several numbers of hits, masks, and floors left by earlier segments.
+// included, for several numbers of hits, masks, and thresholds left by earlier segments.
 func CheckScan(tb testing.TB, m method.Method, rows []byte, queries ...method.Query) {
 	tb.Helper()
 	width := m.Column().Width
@@ -59,7 +59,7 @@ func CheckScan(tb testing.TB, m method.Method, rows []byte, queries ...method.Qu
 	if !bytes.Equal(accelerator, m.Accelerate(rows)) {
 		tb.Fatalf("the same %d rows give another accelerator", count)
 	}
-	segment := method.Segment{Count: count, Rows: method.NewBlob(rows, nil), Accelerator: method.NewBlob(accelerator, nil)}
+	segment := segmentOf(m, rows, accelerator)
 	masks := []method.Mask{nil, randomMask(count, 0.7), randomMask(count, 0.05), method.NewMask(count)}
 	for i, q := range queries {
 		scorer := prepare(tb, m, q)
@@ -67,14 +67,16 @@ func CheckScan(tb testing.TB, m method.Method, rows []byte, queries ...method.Qu
 		for row := range scores {
 			scores[row] = scorer.Score(rows[row*width : (row+1)*width])
 		}
-		check := func(top int, floor float64) {
+		check := func(top int, threshold float64) {
 			tb.Helper()
-			c := &auditor{scores: scores, allowed: segment.Allowed, top: top, floor: floor, offers: make([]int, count)}
+			c := &auditor{scores, segment.Allowed, top, threshold, make([]int, count), nil}
 			scorer.Scan(segment, c)
 			for row := range segment.Allowed.Rows(count) {
-				if score := scores[row]; c.offers[row] > 1 || c.offers[row] == 0 && !score.Rejected && score.Value >= c.floor {
-					tb.Fatalf("query %d, top %d of %d rows with %d allowed: row %d scores %v, the floor is %v, and it was offered %d times",
-						i, top, count, segment.Allowed.Count(count), row, score.Value, c.floor, c.offers[row])
+				wanted := !scores[row].Rejected && scores[row].Value >= c.threshold
+				if c.offers[row] > 1 || c.offers[row] == 0 && wanted {
+					tb.Fatalf("query %d, top %d of %d rows with %d allowed: "+
+						"row %d scores %v, the threshold is %v, and it was offered %d times",
+						i, top, count, segment.Allowed.Count(count), row, scores[row].Value, c.threshold, c.offers[row])
 				}
 			}
 		}
@@ -84,11 +86,18 @@ func CheckScan(tb testing.TB, m method.Method, rows []byte, queries ...method.Qu
 			}
 			check(count+1, 1)
 		}
-		// A floor that a row only just reaches shows a bound that is slightly too tight.
+		// A threshold that a row only just reaches shows a bound that is slightly too tight.
 		segment.Allowed = nil
 		for row := 0; row < count; row += 1 + count/16 {
 			check(count+1, scores[row].Value)
 		}
+	}
+}
+
+func segmentOf(m method.Method, rows, accelerator []byte) method.Segment {
+	return method.Segment{
+		Count: len(rows) / m.Column().Width, Rows: method.NewBlob(rows, nil),
+		Accelerator: method.NewBlob(accelerator, nil),
 	}
 }
 
@@ -104,26 +113,27 @@ func randomMask(count int, share float64) method.Mask {
 
 // auditor is a collector that knows every score, and counts each row's offers.
 type auditor struct {
-	scores  []method.Score
-	allowed method.Mask
-	top     int
-	floor   float64
-	offers  []int
+	scores    []method.Score
+	allowed   method.Mask
+	top       int
+	threshold float64
+	offers    []int
 	// best holds up to top scores, lowest first.
 	best []float64
 }
 
-func (a *auditor) Floor() float64 { return a.floor }
+func (a *auditor) Floor() float64 { return a.threshold }
 
 func (a *auditor) Offer(row int) {
 	a.offers[row]++
 	score := a.scores[row]
-	if !a.allowed.Has(row) || score.Rejected || score.Value < a.floor || a.top > len(a.scores) {
+	if !a.allowed.Has(row) || score.Rejected || score.Value < a.threshold || a.top > len(a.scores) {
 		return
 	}
 	at, _ := slices.BinarySearch(a.best, score.Value)
-	if a.best = slices.Insert(a.best, at, score.Value); len(a.best) >= a.top {
+	a.best = slices.Insert(a.best, at, score.Value)
+	if len(a.best) >= a.top {
 		a.best = a.best[len(a.best)-a.top:]
-		a.floor = a.best[0]
+		a.threshold = a.best[0]
 	}
 }

@@ -21,8 +21,9 @@ var Definition = method.Definition{
 	Summary: "mean, deviation and skew of hue, saturation and value (Stricker and Orengo)",
 	Raw:     method.Distance,
 	Options: []method.Option{{
-		Name:    "weights",
-		Summary: "one of the paper's matrices, or nine numbers such as 1/2/1/2/4/2/2/4/2: H, S and V for the mean, the deviation and the skew",
+		Name: "weights",
+		Summary: "one of the paper's matrices, or nine numbers such as 1/2/1/2/4/2/2/4/2: " +
+			"H, S and V for the mean, the deviation and the skew",
 		Choices: []string{"w1", "w2", "w3"},
 		Open:    true,
 	}},
@@ -56,10 +57,12 @@ func parseWeights(text string) (weights []float64, total float64) {
 	papers := map[string]string{"w1": "1/2/1/1/2/1/1/2/1", "w2": "1/2/3/1/2/3/1/2/3", "w3": "1/2/1/2/4/2/2/4/2"}
 	for field := range strings.SplitSeq(cmp.Or(papers[text], text), "/") {
 		weight, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
-		if valid := weight == 0 || weight >= 1/mostWeight && weight <= mostWeight; err != nil || !valid {
+		valid := weight == 0 || weight >= 1/mostWeight && weight <= mostWeight
+		if err != nil || !valid {
 			return nil, 0
 		}
-		weights, total = append(weights, weight), total+weight
+		weights = append(weights, weight)
+		total += weight
 	}
 	if len(weights) != values {
 		return nil, 0

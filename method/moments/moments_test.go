@@ -56,7 +56,8 @@ func TestWeights(t *testing.T) {
 		"0/0/5/0/0/0/0.5/0/0": 2*quarter.Mean + 0.5*quarter.Skew,
 	} {
 		m := methodtest.New(t, Definition, "moments:weights="+weights)
-		if got := methodtest.Compare(t, m, quarterCyan(), methodtest.Flat(1, 1, colorspace.RGB{})).Raw; math.Abs(got-want) > 5e-4 {
+		got := methodtest.Compare(t, m, quarterCyan(), methodtest.Flat(1, 1, colorspace.RGB{})).Raw
+		if math.Abs(got-want) > 5e-4 {
 			t.Errorf("%s: got %v, want %v", weights, got, want)
 		}
 	}
@@ -67,15 +68,20 @@ func TestUpsideDownIsIdentical(t *testing.T) {
 	for _, plane := range [][]uint8{turned.R, turned.G, turned.B} {
 		slices.Reverse(plane)
 	}
-	if got := methodtest.Compare(t, methodtest.New(t, Definition, "moments"), methodtest.Scene(2, 127, 85), turned); got.Raw != 0 || got.Value != 1 {
+	got := methodtest.Compare(t, methodtest.New(t, Definition, "moments"), methodtest.Scene(2, 127, 85), turned)
+	if got.Raw != 0 || got.Value != 1 {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestBadWeightsAreRefused(t *testing.T) {
 	const eight = "1/1/1/1/1/1/1/1"
-	for _, weights := range []string{"w4", eight, eight + "/1/1", eight + "/", eight + "/-1", eight + "/nan", eight + "/inf", eight + "/1e300", "0/0/0/0/0/0/0/0/0"} {
-		if _, err := method.Parse("moments:weights="+weights, Definition); err == nil || !strings.Contains(err.Error(), "w1, w2, w3") {
+	for _, weights := range []string{
+		"w4", eight, eight + "/1/1", eight + "/", eight + "/-1", eight + "/nan", eight + "/inf",
+		eight + "/1e300", "0/0/0/0/0/0/0/0/0",
+	} {
+		_, err := method.Parse("moments:weights="+weights, Definition)
+		if err == nil || !strings.Contains(err.Error(), "w1, w2, w3") {
 			t.Errorf("%s: %v", weights, err)
 		}
 	}
@@ -86,7 +92,8 @@ func FuzzWeights(f *testing.F) {
 	f.Add("1e6/0/ 2/0.000001/1/1/1/1/1")
 	f.Fuzz(func(t *testing.T, weights string) {
 		if m, err := build(map[string]string{"weights": weights}); err == nil {
-			if score := methodtest.Compare(t, m, quarterCyan(), methodtest.Scene(1, 4, 4)); !(score.Value > 0 && score.Value <= 1) {
+			score := methodtest.Compare(t, m, quarterCyan(), methodtest.Scene(1, 4, 4))
+			if !(score.Value > 0 && score.Value <= 1) {
 				t.Errorf("%q scores %+v", weights, score)
 			}
 		}
@@ -94,5 +101,6 @@ func FuzzWeights(f *testing.F) {
 }
 
 func BenchmarkSearch(b *testing.B) {
-	methodtest.Benchmark(b, Definition, "moments", "moments:weights=w2", "moments:weights=w3", "moments:weights=0/0/1/0/0/9/0/0/0", "moments:weights=9/1/1/9/1/1/9/1/1")
+	methodtest.Benchmark(b, Definition, "moments", "moments:weights=w2", "moments:weights=w3",
+		"moments:weights=0/0/1/0/0/9/0/0/0", "moments:weights=9/1/1/9/1/1/9/1/1")
 }

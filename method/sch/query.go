@@ -30,7 +30,7 @@ func (m *sch) exampleTerms(q method.Query) ([]term, error) {
 		return nil, err
 	}
 	var terms []term
-	for label, share := range quantize.Shares(target.Center) {
+	for label, share := range vector.Shares(target.Center) {
 		if share == 0 {
 			continue
 		}

@@ -53,8 +53,8 @@ func (m *sch) Accelerate(rows []byte) []byte {
 // bound is a query in the kernels' numbers.
 type bound struct {
 	terms []boundTerm
-	// A row's sum is at least its score × scale − granted.
-	scale, granted float64
+	// A row's sum is at least its score × scale − slack.
+	scale, slack float64
 }
 
 type boundTerm struct {
@@ -74,7 +74,7 @@ func (s *scorer) newBound() bound {
 	for _, t := range s.terms {
 		part := 2 * t.weight * t.Share / s.best
 		if part < negligible {
-			b.granted += part * b.scale
+			b.slack += part * b.scale
 			continue
 		}
 		rounded := boundTerm{
@@ -86,7 +86,7 @@ func (s *scorer) newBound() bound {
 		rounded.x, rounded.y, rounded.spread = t.Features()
 		b.terms = append(b.terms, rounded)
 		// Each root, and each of two products, may lose half a step; each fraction, one.
-		b.granted += 3 + float64(bits.OnesCount64(uint64(t.colors)))/2
+		b.slack += 3 + float64(bits.OnesCount64(uint64(t.colors)))/2
 	}
 	return b
 }
@@ -105,8 +105,11 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 			return segment.Accelerator.Slice((label*s.planes+n)*size+first, len(sums))
 		}
 		for _, t := range s.bound.terms {
-			if label := t.colors.first(); t.placed {
-				planes := signature.Placed{Roots: plane(label, 0), X: plane(label, 1), Y: plane(label, 2), Spread: plane(label, 3)}
+			if t.placed {
+				label := t.colors.first()
+				planes := signature.Placed{
+					Roots: plane(label, 0), X: plane(label, 1), Y: plane(label, 2), Spread: plane(label, 3),
+				}
 				signature.AddPlacedOverlaps(sums, planes, t.share, t.weight, t.x, t.y, t.spread)
 				continue
 			}
@@ -120,14 +123,13 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	}
 }
 
-// offer offers the rows, from first on, whose sums reach the floor. A few wait
+// offer offers the rows, from first on, whose sums reach the threshold. A few wait
 // in line while their descriptors are fetched.
 func (s *scorer) offer(sums []int16, first int, segment method.Segment, collector method.Collector) {
-	least := func() int16 { return int16(collector.Floor()*s.bound.scale - s.bound.granted) }
 	width := s.Column().Width
 	waiting := make([]int, 0, 2*lanes)
 	for at := 0; at < len(sums); {
-		threshold := least()
+		threshold := int16(collector.Floor()*s.bound.scale - s.bound.slack)
 		for at < len(sums) && len(waiting) < lanes/2 {
 			at += signature.FirstAtLeast(sums[at:], threshold)
 			for end := min(at+lanes, len(sums)); at < end; at++ {

@@ -3,7 +3,10 @@
 package sch
 
 import (
+	"image"
+
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/chart"
 	"github.com/huedex/huedex/method/internal/layout"
 	"github.com/huedex/huedex/method/internal/quantize"
 	"github.com/huedex/huedex/picture"
@@ -76,4 +79,11 @@ func (m *sch) Describe(descriptor []byte) any {
 		}
 	}
 	return d
+}
+
+// Draw shows the quantized picture, with each color's barycenter and spread.
+func (m *sch) Draw(p *picture.Picture) image.Image {
+	segmentation := m.palette.Segment(p, m.median)
+	defer segmentation.Release()
+	return chart.Chart{Title: m.spec, Segmentation: segmentation, Colors: chart.OfPalette(m.palette)}.Draw()
 }

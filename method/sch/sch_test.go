@@ -29,7 +29,8 @@ func TestDrawing(t *testing.T)        { eachPalette(t, "", spatialtest.CheckDraw
 func TestDescribe(t *testing.T) {
 	m := methodtest.New(t, Definition11, "sch11")
 	got, err := json.Marshal(m.Describe(method.Descriptor(m, spatialtest.Grid(1, "bb"))))
-	want := `{"colors":[{"label":4,"hex":"` + colorspace.Blue.RGB().Hex() + `","name":"blue","share":1,"barycenter":[0.5,0.5],"spread":0.25}]}`
+	want := `{"colors":[{"label":4,"hex":"` + colorspace.Blue.RGB().Hex() +
+		`","name":"blue","share":1,"barycenter":[0.5,0.5],"spread":0.25}]}`
 	if err != nil || string(got) != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
@@ -76,7 +77,8 @@ func TestABasicNameCoversItsShades(t *testing.T) {
 		return []colorspace.RGB{{R: 10, G: 20, B: 140}, {R: 110, G: 180, B: 240}}[x/45]
 	})
 	eachPalette(t, "", func(t *testing.T, m method.Method) {
-		spatialtest.Near(t, "the score", spatialtest.Score(t, m, spatialtest.Text(t, "blue on top"), navyAndSky).Value, 1, 0.01)
+		spatialtest.Near(t, "the score", spatialtest.Score(t, m, spatialtest.Text(t, "blue on top"),
+			navyAndSky).Value, 1, 0.01)
 	})
 }
 
@@ -91,7 +93,8 @@ func TestUpsideDownScoresLower(t *testing.T) {
 	eachPalette(t, "", func(t *testing.T, m method.Method) {
 		for n := range 20 {
 			p := methodtest.Scene(7*n, 128, 85)
-			if same, turned := methodtest.Compare(t, m, p, p), methodtest.Compare(t, m, p, spatialtest.UpsideDown(p)); same.Value != 1 || turned.Value >= 0.9999 {
+			same, turned := methodtest.Compare(t, m, p, p), methodtest.Compare(t, m, p, spatialtest.UpsideDown(p))
+			if same.Value != 1 || turned.Value >= 0.9999 {
 				t.Errorf("scene %d scores %v, and upside down %v", 7*n, same.Value, turned.Value)
 			}
 		}
@@ -109,12 +112,17 @@ func TestMedianRemovesSpecks(t *testing.T) {
 
 func BenchmarkExtract(b *testing.B) {
 	for _, definition := range []method.Definition{Definition11, Definition64} {
-		b.Run(definition.Name, func(b *testing.B) { methodtest.BenchmarkExtract(b, methodtest.New(b, definition, definition.Name)) })
+		b.Run(definition.Name, func(b *testing.B) {
+			methodtest.BenchmarkExtract(b, methodtest.New(b, definition, definition.Name))
+		})
 	}
 }
 
 func BenchmarkSearch(b *testing.B) {
-	for _, corpus := range methodtest.Corpora(b, methodtest.New(b, Definition11, "sch11"), methodtest.New(b, Definition64, "sch64")) {
-		b.Run(corpus.Method.Column().Spec, func(b *testing.B) { spatialtest.BenchmarkSearch(b, corpus, spatialtest.Layouts(b)) })
+	for _, corpus := range methodtest.Corpora(b, methodtest.New(b, Definition11, "sch11"),
+		methodtest.New(b, Definition64, "sch64")) {
+		b.Run(corpus.Method.Column().Spec, func(b *testing.B) {
+			spatialtest.BenchmarkSearch(b, corpus, spatialtest.Layouts(b))
+		})
 	}
 }

@@ -180,7 +180,8 @@ func BitField(start, length int) func(V) V {
 	}
 	return func(v V) V {
 		field := newValue(U64, 0)
-		emit(either("BEXTRQ %[3]s, %[1]s, %[2]s", "UBFX $%[4]d, %[1]s, $%[5]d, %[2]s"), v, field, control, start, length)
+		format := either("BEXTRQ %[3]s, %[1]s, %[2]s", "UBFX $%[4]d, %[1]s, $%[5]d, %[2]s")
+		emit(format, v, field, control, start, length)
 		return field
 	}
 }

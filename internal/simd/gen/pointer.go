@@ -100,10 +100,10 @@ func (p P) open() P {
 
 // Address returns where p points, as a scalar.
 func (p P) Address() V {
-	v := p.base.inRegister()
 	if p.scale != 0 && !arm {
 		return addressOf(p.place(0))
 	}
+	v := p.base.inRegister()
 	if p.scale != 0 {
 		sum := newValue(U64, 0)
 		emit("ADD %s<<%d, %s, %s", p.index, bits.TrailingZeros(uint(p.scale)), v, sum)

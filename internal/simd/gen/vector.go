@@ -185,7 +185,8 @@ func Widen(from any, lane Lane) V {
 func Pack(a, b V, lane Lane) V {
 	avx2 := map[Lane]string{S8: "VPACKSSWB", U8: "VPACKUSWB", S16: "VPACKSSDW", U16: "VPACKUSDW"}[lane]
 	neon := map[byte]string{'s': "sqxtn", 'u': "sqxtun"}[lane.kind]
-	return vectorOp(lane, avx2+" {2}, {1}, {0}", neon+" {0h}, {1}; "+neon+"2 {0}, {2}", a.As(Lane{'s', 2 * lane.size}), b)
+	a = a.As(Lane{'s', 2 * lane.size})
+	return vectorOp(lane, avx2+" {2}, {1}, {0}", neon+" {0h}, {1}; "+neon+"2 {0}, {2}", a, b)
 }
 
 // Narrow is [Pack] of a vector's two halves, into half a vector.

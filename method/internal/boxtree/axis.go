@@ -26,7 +26,8 @@ func chooseAxes(v Vectors) []axis {
 	}
 	axes, spreads := make([]axis, v.Axes), make([]float64, v.Axes)
 	for index := range axes {
-		axes[index].index, spreads[index] = index, meanDeviation(sample[index*size:][:size])
+		axes[index].index = index
+		spreads[index] = meanDeviation(sample[index*size:][:size])
 	}
 	slices.SortStableFunc(axes, func(a, b axis) int { return cmp.Compare(spreads[b.index], spreads[a.index]) })
 	axes = axes[:min(v.Keep, v.Axes)]
@@ -54,16 +55,16 @@ func (a *axis) cut(sample []uint16) {
 	// Gaps between neighbors would be mostly noise, or zero for small integers.
 	const parts = 64
 	quantile := func(i int) float64 { return float64(sample[i*(len(sample)-1)/parts]) }
-	var reach [parts + 1]float64
+	var cumulative [parts + 1]float64
 	for i := range parts {
-		reach[i+1] = reach[i] + math.Sqrt(quantile(i+1)-quantile(i)+0.01)
+		cumulative[i+1] = cumulative[i] + math.Sqrt(quantile(i+1)-quantile(i)+0.01)
 	}
 	for cell, i := 1, 0; cell < cells; cell++ {
-		goal := reach[parts] * float64(cell) / cells
-		for reach[i+1] < goal {
+		goal := cumulative[parts] * float64(cell) / cells
+		for cumulative[i+1] < goal {
 			i++
 		}
-		start := quantile(i) + (quantile(i+1)-quantile(i))*(goal-reach[i])/(reach[i+1]-reach[i])
+		start := quantile(i) + (quantile(i+1)-quantile(i))*(goal-cumulative[i])/(cumulative[i+1]-cumulative[i])
 		a.starts[cell] = uint16(min(max(start+0.5, float64(a.starts[cell-1])+1), math.MaxUint16))
 	}
 }
@@ -81,4 +82,30 @@ func decodeAxis(data []byte) axis {
 		a.starts[cell] = binary.LittleEndian.Uint16(data[2*cell:])
 	}
 	return a
+}
+
+// cellGroup cuts 32 axes into 16 cells each. An axis is named by the half of a
+// byte that its cell goes to, and then by the byte.
+type cellGroup struct {
+	// Values are the ones to be placed.
+	Values [2][16]uint16
+	// Starts holds the least value of cells 1 to 15, in rising order.
+	Starts [15][2][16]uint16
+}
+
+// packCellsPlain writes 16 bytes for each group: the cells in which its values lie.
+func packCellsPlain(codes []byte, groups []cellGroup) {
+	for i := range 16 * len(groups) {
+		g := &groups[i/16]
+		codes[i] = g.cell(0, i%16) | g.cell(1, i%16)<<4
+	}
+}
+
+// cell finds the cell of a value by a binary search without branches.
+func (g *cellGroup) cell(half, lane int) uint8 {
+	cell, value := 0, int(g.Values[half][lane])
+	for step := 8; step > 0; step >>= 1 {
+		cell |= (int(g.Starts[cell+step-1][half][lane]) - value - 1) >> 31 & step
+	}
+	return uint8(cell)
 }

@@ -1,24 +1,26 @@
 // Package boxtree finds the rows of a segment that may lie within a distance of
 // a point, under a weighted L1, L2 or L∞ metric that each query chooses.
 //
-// Each axis is cut into 16 cells, so that a row's place on it is 4 bits, and a
-// query turns each cell into the least that it can add to the distance. Rows
-// are sorted into leaves of 64 near neighbors, and each leaf has a box of cells.
-// A scan bounds all the boxes, then visits the leaves nearest first. Boxes and
-// rows alike are bounded 64 at a time and 16 axes to a stage, starting with the
-// axes on which the query stands out most, until all 64 are too far.
+// Each axis is cut into 16 cells, so that a row's place on it is a code of 4 bits.
+// A query makes a lookup table for each axis, with the least that each cell can add
+// to the distance. The sum of a row's entries is then a lower bound on its distance.
+//
+// Rows are sorted into leaves of 64 near neighbors, and each leaf has a bounding box.
+// A scan bounds all the boxes, then visits the leaves nearest first. Boxes and rows
+// alike are bounded in blocks of 64 and stages of 16 axes, starting with the axes
+// that are likely to add most, until all of a block are too far.
 //
 // The layout, little-endian, where a column has 4 bits for each leaf or row:
 //
 //	uint16     the number of axes kept
-//	uint16     the number of verniers, 0 or 2
-//	uint32     the hub, or 0
-//	uint32     the square of the nearest row's distance from the hub
+//	uint16     the number of refinements, 0 or 2
+//	uint32     the sphere's center on every axis, or 0
+//	uint32     the square of the nearest row's distance from that center
 //	axes       each a uint16 index into the vector, then the uint16 starts of cells 1 to 15
 //	           zeros up to a multiple of 64
 //	boxes      for each leading axis, a column of lowest cells and one of highest
 //	rows       for each axis, a column of cells
-//	verniers   each like rows, with marks in place of cells
+//	refined    for each refinement, columns like those of rows
 //	numbers    3 bytes for each row: its number in the segment
 package boxtree
 
@@ -31,7 +33,7 @@ const Version = 2
 
 const (
 	cells    = 16
-	leafRows = Lanes
+	leafRows = lanes
 	// boxAxes is the most axes that a box spans.
 	boxAxes = 32
 	// wideAxes is the most axes that the leaves of a wide tree are split by.
@@ -44,14 +46,14 @@ const (
 )
 
 type header struct {
-	axes, verniers int
+	axes, refinements int
 	sphere
 }
 
 func (h header) encode(dst []byte) {
 	binary.LittleEndian.PutUint16(dst, uint16(h.axes))
-	binary.LittleEndian.PutUint16(dst[2:], uint16(h.verniers))
-	binary.LittleEndian.PutUint32(dst[4:], uint32(h.hub))
+	binary.LittleEndian.PutUint16(dst[2:], uint16(h.refinements))
+	binary.LittleEndian.PutUint32(dst[4:], uint32(h.middle))
 	binary.LittleEndian.PutUint32(dst[8:], h.squaredRadius)
 }
 
@@ -69,7 +71,7 @@ type level struct {
 }
 
 func newLevel(offset, items, columns int) level {
-	lines := ceilDiv(ceilDiv(items, Lanes)*BlockSize, cacheLine)
+	lines := ceilDiv(ceilDiv(items, lanes)*codeBytes, cacheLine)
 	// Columns a power of two apart would evict each other from the cache.
 	return level{offset, (lines | 1) * cacheLine, items, columns}
 }
@@ -78,17 +80,17 @@ func (l level) end() int { return l.offset + l.columns*l.stride }
 
 type layout struct {
 	boxes level
-	// rows are the cells, then each vernier.
+	// rows are the cells, then each refinement.
 	rows          []level
 	numbers, size int
 }
 
 func newLayout(count int, h header) layout {
 	start := ceilDiv(headerSize+h.axes*axisSize, cacheLine) * cacheLine
-	l := layout{boxes: newLevel(start, ceilDiv(count, leafRows), 2*min(h.axes, boxAxes)), rows: make([]level, 1+h.verniers)}
+	l := layout{boxes: newLevel(start, ceilDiv(count, leafRows), 2*min(h.axes, boxAxes))}
 	end := l.boxes.end()
-	for i := range l.rows {
-		l.rows[i] = newLevel(end, count, h.axes)
+	for i := range 1 + h.refinements {
+		l.rows = append(l.rows, newLevel(end, count, h.axes))
 		end = l.rows[i].end()
 	}
 	l.numbers, l.size = end, end+count*numberSize

@@ -25,7 +25,11 @@ func cloud(random *rand.Rand, count, axes, most int) [][]uint16 {
 }
 
 func vectorsOf(points [][]uint16, keep int) Vectors {
-	return Vectors{Count: len(points), Axes: len(points[0]), Keep: keep, Read: func(row int, vector []uint16) { copy(vector, points[row]) }}
+	return Vectors{
+		Count: len(points), Axes: len(points[0]), Keep: keep, Read: func(row int, vector []uint16) {
+			copy(vector, points[row])
+		},
+	}
 }
 
 func (q *Query) distance(point []uint16) (distance float64) {
@@ -70,15 +74,19 @@ func (n *nearest) Offer(row int) {
 // search returns the number of rows offered, after checking that none is missed.
 func search(t *testing.T, q Query, points [][]uint16, tree []byte, top int) int {
 	t.Helper()
-	q.Radius = func(floor float64) float64 { return -floor }
+	q.Radius = func(threshold float64) float64 { return -threshold }
 	n := &nearest{top: top, offers: map[int]int{}}
 	for _, point := range points {
 		n.distances = append(n.distances, q.distance(point))
 	}
-	q.Scan(method.Segment{Count: len(points), Rows: method.NewBlob(make([]byte, len(points)), nil), Accelerator: method.NewBlob(tree, nil)}, n)
+	q.Scan(method.Segment{
+		Count: len(points), Rows: method.NewBlob(make([]byte, len(points)), nil),
+		Accelerator: method.NewBlob(tree, nil),
+	}, n)
 	for row, distance := range n.distances {
 		if offers := n.offers[row]; offers > 1 || offers == 0 && -distance >= n.Floor() {
-			t.Fatalf("%+v: row %d of %d, at %v within %v, was offered %d times", q, row, len(points), distance, -n.Floor(), offers)
+			t.Fatalf("%+v: row %d of %d, at %v within %v, was offered %d times", q, row, len(points), distance,
+				-n.Floor(), offers)
 		}
 	}
 	return len(n.offers)
@@ -138,7 +146,7 @@ func TestScanOfASphereMissesNothing(t *testing.T) {
 			}
 		}
 		v := vectorsOf(points, axes-round%5/4)
-		v.Hub = 128
+		v.SphereCenter = 128
 		q := Query{Metric: L2, Weights: slices.Repeat([]float64{0.3}, axes)}
 		q.Weights[0] += float64(round % 7 / 6)
 		for _, value := range points[0] {
@@ -148,7 +156,7 @@ func TestScanOfASphereMissesNothing(t *testing.T) {
 	}
 }
 
-func TestVerniersSkipRowsWithinACell(t *testing.T) {
+func TestRefinementsSkipRowsWithinACell(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))
 	points := make([][]uint16, 16000)
 	for row := range points {
@@ -156,7 +164,8 @@ func TestVerniersSkipRowsWithinACell(t *testing.T) {
 	}
 	v := vectorsOf(points, 2)
 	v.Fine = true
-	if offers := search(t, Query{Center: []float64{30000, 0}, Weights: []float64{1, 0}}, points, Build(v), 5); offers > len(points)/cells/4 {
+	offers := search(t, Query{Center: []float64{30000, 0}, Weights: []float64{1, 0}}, points, Build(v), 5)
+	if offers > len(points)/cells/4 {
 		t.Errorf("%d rows were offered, of about %d in the cell", offers, len(points)/cells)
 	}
 }

@@ -19,9 +19,9 @@ type Vectors struct {
 	Fine bool
 	// Wide sorts rows into leaves by more axes, which pays when none of them stands out.
 	Wide bool
-	// Hub, unless 0, is the value on every axis of a point from which all the rows
-	// are about equally far, as vectors of one length are. It tightens unweighted L2.
-	Hub uint16
+	// SphereCenter, unless 0, is the value on every axis of a point from which all the
+	// rows are about equally far, as vectors of one length are. It tightens unweighted L2.
+	SphereCenter uint16
 	// Read fills in a row's vector.
 	Read func(row int, vector []uint16)
 }
@@ -36,9 +36,9 @@ func Build(v Vectors) []byte {
 	cells, leading := quantize(v, axes, width)
 	codes := [][]byte{cells}
 	if v.Fine {
-		codes = append(codes, readVerniers(v, axes, width)...)
+		codes = append(codes, readRefinements(v, axes, width)...)
 	}
-	h := header{axes: len(axes), verniers: len(codes) - 1, sphere: innerSphere(v)}
+	h := header{axes: len(axes), refinements: len(codes) - 1, sphere: innerSphere(v)}
 	l := newLayout(v.Count, h)
 	tree := make([]byte, l.size)
 	h.encode(tree)
@@ -61,7 +61,7 @@ func Build(v Vectors) []byte {
 // quantize returns each row's cells, two to a byte, and its values on the leading axes.
 func quantize(v Vectors, axes []axis, width int) ([]byte, points) {
 	const groupAxes = 32
-	groups := make([]CellGroup, ceilDiv(len(axes), groupAxes))
+	groups := make([]cellGroup, ceilDiv(len(axes), groupAxes))
 	// A place is where the kernel wants an axis's value.
 	type place struct {
 		index int
@@ -102,32 +102,32 @@ func (l level) putRows(tree []byte, leaf int, rows []uint32, codes []byte) {
 		members[lane] = codes[int(rows[lane%len(rows)])*width:][:width]
 		simd.Prefetch(members[lane])
 	}
-	var spare [BlockSize]byte
+	var spare [codeBytes]byte
 	for i := range width {
 		even, odd := l.codes(tree, 2*i, leaf), &spare
 		if 2*i+1 < l.columns {
 			odd = l.codes(tree, 2*i+1, leaf)
 		}
 		for lane := range even {
-			first, second := members[lane][i], members[BlockSize+lane][i]
+			first, second := members[lane][i], members[codeBytes+lane][i]
 			even[lane], odd[lane] = first&15|second<<4, first>>4|second&0xf0
 		}
 	}
 }
 
 func (l layout) putBox(tree []byte, leaf int) {
-	block, lane := leaf/Lanes, leaf%Lanes
+	block, lane := leaf/lanes, leaf%lanes
 	for axis := range l.boxes.columns / 2 {
 		var seen uint16
 		for _, code := range l.rows[0].codes(tree, axis, leaf) {
 			seen |= 1<<(code&15) | 1<<(code>>4)
 		}
 		for side, cell := range [2]int{bits.TrailingZeros16(seen), bits.Len16(seen) - 1} {
-			l.boxes.codes(tree, 2*axis+side, block)[lane%BlockSize] |= byte(cell) << (lane / BlockSize * 4)
+			l.boxes.codes(tree, 2*axis+side, block)[lane%codeBytes] |= byte(cell) << (lane / codeBytes * 4)
 		}
 	}
 }
 
-func (l level) codes(tree []byte, column, block int) *[BlockSize]byte {
-	return (*[BlockSize]byte)(tree[l.offset+column*l.stride+block*BlockSize:])
+func (l level) codes(tree []byte, column, block int) *[codeBytes]byte {
+	return (*[codeBytes]byte)(tree[l.offset+column*l.stride+block*codeBytes:])
 }

@@ -15,7 +15,7 @@ func lookups(blocks, live, columns P, limit V, combine func(a, b any) V, withFin
 	const blocksAhead = 8
 	kept, count := Copy(0), Copy(live.Len())
 	end, nibble := columns.At(columns.Len()).Address(), Copy(Pattern(U8, 15))
-	codesOf := func(block P) V { return Mul(Read(block.Field("Index")), Const("BlockSize")) }
+	codesOf := func(block P) V { return Mul(Read(block.Field("Index")), Const("codeBytes")) }
 	For(count, 1, func(i V) {
 		later := Add(i, blocksAhead)
 		When(later, ">=", count).Set(later, i)

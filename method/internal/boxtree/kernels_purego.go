@@ -4,15 +4,15 @@
 
 package boxtree
 
-func addLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
+func addLookups(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
 	return addLookupsPlain(blocks, live, columns, limit)
 }
 
-func maxLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
+func maxLookups(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
 	return maxLookupsPlain(blocks, live, columns, limit)
 }
 
 // packCells writes 16 bytes for each group: the cells in which its values lie.
-func packCells(codes []byte, groups []CellGroup) {
+func packCells(codes []byte, groups []cellGroup) {
 	packCellsPlain(codes, groups)
 }

@@ -6,7 +6,7 @@ package boxtree
 
 import "github.com/huedex/huedex/internal/simd"
 
-func addLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
+func addLookups(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
 	if simd.Enabled {
 		return addLookupsVector(blocks, live, columns, limit)
 	} else {
@@ -15,9 +15,9 @@ func addLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uin
 }
 
 //go:noescape
-func addLookupsVector(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) (kept int)
+func addLookupsVector(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int)
 
-func maxLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
+func maxLookups(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
 	if simd.Enabled {
 		return maxLookupsVector(blocks, live, columns, limit)
 	} else {
@@ -26,10 +26,10 @@ func maxLookups(blocks []Block, live []uint32, columns []lookupColumn, limit uin
 }
 
 //go:noescape
-func maxLookupsVector(blocks []Block, live []uint32, columns []lookupColumn, limit uint16) (kept int)
+func maxLookupsVector(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int)
 
 // packCells writes 16 bytes for each group: the cells in which its values lie.
-func packCells(codes []byte, groups []CellGroup) {
+func packCells(codes []byte, groups []cellGroup) {
 	if simd.Enabled {
 		packCellsVector(codes, groups)
 	} else {
@@ -38,4 +38,4 @@ func packCells(codes []byte, groups []CellGroup) {
 }
 
 //go:noescape
-func packCellsVector(codes []byte, groups []CellGroup)
+func packCellsVector(codes []byte, groups []cellGroup)

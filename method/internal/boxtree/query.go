@@ -25,11 +25,11 @@ type Query struct {
 	Slack float64
 	// Radius returns the greatest distance at which a row can reach a score.
 	// It may be infinite.
-	Radius func(floor float64) float64
+	Radius func(threshold float64) float64
 }
 
-// terms are the least that each cell of an axis adds to a total: the distance,
-// or under L2 its square.
+// terms is the lookup table of an axis: the least that each cell adds to a total,
+// which is the distance, or under L2 its square.
 type terms [cells]float64
 
 // on returns the center on an axis, and the weights on either side of it.
@@ -64,7 +64,7 @@ func (q *Query) total(distance float64) float64 {
 	return distance
 }
 
-// typical returns the total of a row that is, on each axis, as far as picked says.
+// typical returns the total of a row that has, on each axis, the term that picked chooses.
 func (q *Query) typical(columns []terms, picked func(*terms) float64) (total float64) {
 	for i := range columns {
 		if term := picked(&columns[i]); q.Metric == LInf {

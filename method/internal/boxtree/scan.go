@@ -15,14 +15,14 @@ const (
 	// loses little, but within what one axis can reach alone.
 	fewestSteps, mostSteps = 1500, 4000
 	// A batch of leaves goes through each stage together, so that their loads overlap.
-	// In a sweep the reach has little left to gain between batches, so those are larger.
+	// In a sweep of all leaves the cutoff hardly falls between batches, so those are larger.
 	ringBatch, sweepBatch = 256, 1024
-	// settlingLeaves is how many leaves give a first reach by which to judge the boxes.
+	// settlingLeaves is how many leaves give a first cutoff by which to judge the boxes.
 	settlingLeaves = 8
 	// rowsAhead is how many rows are fetched before they are offered.
 	rowsAhead = 8
 	// boxColumns is the most columns that boxes are bounded by.
-	boxColumns = 2 * MaxColumns
+	boxColumns = 2 * stageColumns
 )
 
 // Scan does the work of [method.Scorer.Scan] for a segment whose accelerator is a tree.
@@ -56,14 +56,16 @@ type inputs struct {
 
 type scan struct {
 	inputs
-	boxes gauge
-	// rows are bounded by their cells, then by each vernier.
-	rows []gauge
-	// spans are about the greatest totals that the verniers can give.
-	spans   [verniers]float64
+	boxes bounder
+	// rows are bounded by their cells, then by each refinement.
+	rows []bounder
+	// spans are about the greatest totals that the refinements can give.
+	spans [refinements]float64
+	// numbers is where the row numbers start in the tree.
 	numbers int
-	// reach is the greatest total at which a row can still score floor, with the allowance.
-	floor, reach, allowance float64
+	// cutoff is the greatest total at which a row can still score the threshold.
+	// It includes offset, by which the sphere's query differs from the caller's.
+	threshold, cutoff, offset float64
 
 	allBoxes, pending       batch
 	batchSize, largestBatch int
@@ -82,21 +84,26 @@ type candidate struct {
 func (s *scan) start() {
 	tree := s.segment.Accelerator
 	h := decodeHeader(tree.Slice(0, headerSize))
-	l, axes := newLayout(s.segment.Count, h), tree.Slice(headerSize, h.axes*axisSize)
-	s.query, s.allowance = h.stretched(s.query)
-	s.rows, s.numbers = slices.Grow(s.rows[:0], len(l.rows))[:len(l.rows)], l.numbers
+	l := newLayout(s.segment.Count, h)
+	axes := tree.Slice(headerSize, h.axes*axisSize)
+	s.query, s.offset = h.stretched(s.query)
+	s.numbers = l.numbers
+	s.rows = slices.Grow(s.rows[:0], len(l.rows))[:len(l.rows)]
 	for n, level := range l.rows {
-		g := &s.rows[n]
-		g.reset(tree, level, s.query.Metric)
-		for i := range g.tables {
-			if a := decodeAxis(axes[i*axisSize:]); n == 0 {
-				s.query.terms(&a, &g.tables[i])
+		b := &s.rows[n]
+		b.reset(tree, level, s.query.Metric)
+		for i := range b.tables {
+			a := decodeAxis(axes[i*axisSize:])
+			if n == 0 {
+				s.query.terms(&a, &b.tables[i])
 			} else {
-				s.query.vernierTerms(&a, n-1, &g.tables[i])
+				s.query.refinedTerms(&a, n-1, &b.tables[i])
 			}
 		}
-		if g.rank(h.axes); n > 0 {
-			s.spans[n-1] = s.query.typical(g.tables, func(t *terms) float64 { return max(t[0], t[cells/4], t[cells/2], t[3*cells/4]) })
+		b.rank(h.axes)
+		if n > 0 {
+			farthest := func(t *terms) float64 { return max(t[0], t[cells/4], t[cells/2], t[3*cells/4]) }
+			s.spans[n-1] = s.query.typical(b.tables, farthest)
 		}
 	}
 	s.boxes.reset(tree, l.boxes, s.query.Metric)
@@ -104,95 +111,110 @@ func (s *scan) start() {
 		s.rows[0].tables[i].sides(&s.boxes.tables[2*i], &s.boxes.tables[2*i+1])
 	}
 	s.boxes.rank(boxColumns)
-	s.floor = math.NaN()
-	s.follow()
+	s.threshold = math.NaN()
+	s.updateCutoff()
 	s.boxes.rescale(s.scale())
 }
 
-// follow brings reach up to date with the collector.
-func (s *scan) follow() {
-	if floor := s.collector.Floor(); floor != s.floor {
-		s.floor, s.reach = floor, max(s.query.total(max(s.query.Radius(floor), 0))+s.allowance, 0)
+// updateCutoff follows the collector's threshold.
+func (s *scan) updateCutoff() {
+	if threshold := s.collector.Floor(); threshold != s.threshold {
+		s.threshold = threshold
+		radius := max(s.query.Radius(threshold), 0)
+		s.cutoff = max(s.query.total(radius)+s.offset, 0)
 	}
 }
 
-// scale fits the steps to reach or, while there is none, to a near row's total.
+// scale fits the steps to the cutoff or, while there is none, to a near row's total.
 func (s *scan) scale() float64 {
 	const least = 1e-30
-	total := s.reach
+	total := s.cutoff
 	if math.IsInf(total, 1) {
 		total = s.query.typical(s.rows[0].tables, func(t *terms) float64 { return (t[cells/4] + t[3*cells/4]) / 4 })
 	}
 	return mostSteps / max(total, least)
 }
 
-// nearBoxes returns the blocks of boxes that have one within reach.
+// nearBoxes returns the blocks of boxes that have one within the cutoff.
 func (s *scan) nearBoxes() []uint32 {
 	s.allBoxes.empty()
-	for index := range ceilDiv(s.boxes.items, Lanes) {
+	for index := range ceilDiv(s.boxes.items, lanes) {
 		s.allBoxes.add(&s.boxes.level, index)
 	}
-	return s.boxes.bound(s.allBoxes.blocks, s.allBoxes.all, s.reach)
+	return s.boxes.bound(s.allBoxes.blocks, s.allBoxes.all, s.cutoff)
 }
 
 // visitRings visits the leaves in widening rings around the center, since the
-// near ones bring in the reach. Within a ring they are in memory order.
+// near ones lower the cutoff. Within a ring they are in memory order.
 func (s *scan) visitRings(near []uint32) {
-	ring, settling := mostSteps/4, math.IsInf(s.reach, 1)
-	s.batchSize, s.largestBatch, s.visited = ringBatch/16, ringBatch, 0
+	s.visited = 0
+	s.batchSize, s.largestBatch = ringBatch/16, ringBatch
+	ring := mostSteps / 4
+	settling := math.IsInf(s.cutoff, 1)
 	if settling {
-		// The reach falls fastest at the start, and the scale is only a guess.
+		// The cutoff falls fastest at the start, and the scale is only a guess.
 		ring, s.batchSize = mostSteps/256, 2
 	}
 	// Growing by steps would leave enough garbage to start a collection in a short-lived process.
 	s.pending.blocks = slices.Grow(s.pending.blocks, min(s.boxes.items, sweepBatch))
 	for ; ; ring *= 4 {
 		if !settling || s.visited >= settlingLeaves {
-			if near = nothing.Max(s.allBoxes.blocks, near, s.boxes.limit(s.reach)); 2*s.allBoxes.within(near) > s.boxes.items {
-				// The boxes say little, and memory is read fastest in one sweep.
-				ring, s.batchSize, s.largestBatch = math.MaxUint16, ringBatch, sweepBatch
+			near = noColumns.Max(s.allBoxes.blocks, near, s.boxes.limit(s.cutoff))
+			if 2*s.allBoxes.within(near) > s.boxes.items {
+				// The boxes rule out little, and memory is read fastest in one sweep.
+				ring = math.MaxUint16
+				s.batchSize, s.largestBatch = ringBatch, sweepBatch
 			}
 		}
-		for _, i := range near {
-			boxes := s.allBoxes.blocks[i : i+1]
-			for inside := takeWithin(boxes, uint16(min(ring, int(s.boxes.limit(s.reach))))); inside != 0; inside &= inside - 1 {
-				if s.pending.add(&s.rows[0].level, int(i)*Lanes+bits.TrailingZeros64(inside)); len(s.pending.all) == s.batchSize {
-					s.visitPending()
-				}
-			}
-		}
-		if s.visitPending(); ring >= int(s.boxes.limit(s.reach)) {
+		s.visitRing(near, ring)
+		if ring >= int(s.boxes.limit(s.cutoff)) {
 			return
 		}
 	}
 }
 
+// visitRing visits the leaves not yet seen whose boxes are within so many steps.
+func (s *scan) visitRing(near []uint32, ring int) {
+	for _, i := range near {
+		limit := uint16(min(ring, int(s.boxes.limit(s.cutoff))))
+		for inside := takeWithin(s.allBoxes.blocks[i:i+1], limit); inside != 0; inside &= inside - 1 {
+			s.pending.add(&s.rows[0].level, int(i)*lanes+bits.TrailingZeros64(inside))
+			if len(s.pending.all) == s.batchSize {
+				s.visitPending()
+			}
+		}
+	}
+	s.visitPending()
+}
+
 // takeWithin removes the items whose totals are at most limit from a lone block, and returns them.
-func takeWithin(block []Block, limit uint16) uint64 {
-	before := block[0].Within
-	nothing.Max(block, []uint32{0}, limit)
-	taken := block[0].Within
-	block[0].Within = before &^ taken
+func takeWithin(lone []block, limit uint16) uint64 {
+	before := lone[0].Within
+	noColumns.Max(lone, []uint32{0}, limit)
+	taken := lone[0].Within
+	lone[0].Within = before &^ taken
 	return taken
 }
 
-// nothing has no columns, so it just compares totals with a limit.
-var nothing Lookups
+// noColumns just compares totals with a limit.
+var noColumns lookups
 
-// visitPending offers the pending leaves' rows that are within reach.
+// visitPending offers the pending leaves' rows that are within the cutoff.
 func (s *scan) visitPending() {
 	if len(s.pending.all) == 0 {
 		return
 	}
-	leaves, last, scale := s.pending.all, &s.rows[0], s.scale()
+	leaves, scale := s.pending.all, s.scale()
+	var last *bounder
 	for n := range s.rows {
-		if n > 0 && s.spans[n-1] < s.reach*3/2 {
+		if n > 0 && s.spans[n-1] < s.cutoff*3/2 {
 			break
 		}
-		if last = &s.rows[n]; last.scale*mostSteps < scale*fewestSteps || last.scale > scale {
+		last = &s.rows[n]
+		if last.scale*mostSteps < scale*fewestSteps || last.scale > scale {
 			last.rescale(scale)
 		}
-		leaves = last.bound(s.pending.blocks, leaves, s.reach)
+		leaves = last.bound(s.pending.blocks, leaves, s.cutoff)
 	}
 	s.collect(leaves)
 	s.offer(last)
@@ -201,9 +223,9 @@ func (s *scan) visitPending() {
 	s.batchSize = min(2*s.batchSize, s.largestBatch)
 }
 
-// collect makes a candidate of each allowed row that is within reach.
+// collect makes a candidate of each allowed row that is within the cutoff.
 func (s *scan) collect(leaves []uint32) {
-	numbers := func(leaf *Block) []byte {
+	numbers := func(leaf *block) []byte {
 		first := int(leaf.Index) * leafRows
 		return s.segment.Accelerator.Slice(s.numbers+first*numberSize, min(leafRows, s.segment.Count-first)*numberSize)
 	}
@@ -217,18 +239,19 @@ func (s *scan) collect(leaves []uint32) {
 		for all, within := numbers(leaf), leaf.Within; within != 0; within &= within - 1 {
 			lane := bits.TrailingZeros64(within)
 			number := all[lane*numberSize:][:numberSize]
-			if row := int(number[0]) | int(number[1])<<8 | int(number[2])<<16; s.segment.Allowed.Has(row) {
+			row := int(number[0]) | int(number[1])<<8 | int(number[2])<<16
+			if s.segment.Allowed.Has(row) {
 				s.candidates = append(s.candidates, candidate{int32(row), leaf.Totals[lane]})
 			}
 		}
 	}
 }
 
-// offer hands over the candidates, whose totals are the gauge's.
-func (s *scan) offer(g *gauge) {
+// offer hands over the candidates, whose totals are in the bounder's steps.
+func (s *scan) offer(b *bounder) {
 	width, fetched := s.segment.Rows.Len()/s.segment.Count, 0
 	for i, c := range s.candidates {
-		limit := g.limit(s.reach)
+		limit := b.limit(s.cutoff)
 		for ; fetched < min(i+rowsAhead, len(s.candidates)); fetched++ {
 			if next := s.candidates[fetched]; next.total <= limit {
 				simd.Prefetch(s.segment.Rows.Slice(int(next.row)*width, width))
@@ -236,7 +259,7 @@ func (s *scan) offer(g *gauge) {
 		}
 		if c.total <= limit {
 			s.collector.Offer(int(c.row))
-			s.follow()
+			s.updateCutoff()
 		}
 	}
 }

@@ -43,7 +43,7 @@ func (p points) order(run int) []uint32 {
 	for row := range starts {
 		starts[row] = uint32(row * p.stride)
 	}
-	s := splitter{points: p, run: run, heights: make([]int32, count), keys: make([]uint8, count), unsorted: make([]uint32, count)}
+	s := splitter{p, run, make([]int32, count), make([]uint8, count), make([]uint32, count)}
 	s.split(starts)
 	for i := range starts {
 		starts[i] /= uint32(p.stride)
@@ -54,10 +54,10 @@ func (p points) order(run int) []uint32 {
 // splitter names each point by where it starts among the values.
 type splitter struct {
 	points
-	run      int
-	heights  []int32
-	keys     []uint8
-	unsorted []uint32
+	run         int
+	projections []int32
+	keys        []uint8
+	unsorted    []uint32
 }
 
 // split sorts points along their principal direction, cuts them in two, and goes on with each part.
@@ -65,12 +65,13 @@ func (s *splitter) split(starts []uint32) {
 	if len(starts) <= s.run {
 		return
 	}
-	direction, heights, keys := s.principalDirection(starts), s.heights[:len(starts)], s.keys[:len(starts)]
-	matrix.DotWindows(heights, s.values, starts, direction[:s.stride])
-	lowest := slices.Min(heights)
-	scale := (255 << 32) / (int64(slices.Max(heights)) - int64(lowest) + 1)
-	for i, height := range heights {
-		keys[i] = uint8((int64(height) - int64(lowest)) * scale >> 32)
+	direction := s.principalDirection(starts)
+	projections, keys := s.projections[:len(starts)], s.keys[:len(starts)]
+	matrix.DotWindows(projections, s.values, starts, direction[:s.stride])
+	lowest := slices.Min(projections)
+	scale := (255 << 32) / (int64(slices.Max(projections)) - int64(lowest) + 1)
+	for i, projection := range projections {
+		keys[i] = uint8((int64(projection) - int64(lowest)) * scale >> 32)
 	}
 	sortByKey(starts, append(s.unsorted[:0], starts...), keys)
 	cut := bestCut(keys, s.run)
@@ -80,29 +81,29 @@ func (s *splitter) split(starts []uint32) {
 
 // principalDirection runs a few rounds of power iteration on a sample of the points.
 func (s *splitter) principalDirection(starts []uint32) (direction [wideAxes]int16) {
-	// A direction's largest entry is length, which keeps a height within 31 bits.
 	const rounds = 2
+	// A direction's largest entry is length, which keeps a projection within 31 bits.
 	length := int32(1 << 15 / max(s.stride, boxAxes))
 	size := min(16+len(starts)/16, 256)
-	sample, heights := s.unsorted[:size], s.heights[:size]
+	sample, projections := s.unsorted[:size], s.projections[:size]
 	for i := range sample {
 		sample[i] = starts[i*len(starts)/size]
 	}
-	clear(heights)
-	heights[0] = length
+	clear(projections)
+	projections[0] = length
 	for round := range 1 + rounds {
 		if round > 0 {
-			matrix.DotWindows(heights, s.values, sample, direction[:s.stride])
+			matrix.DotWindows(projections, s.values, sample, direction[:s.stride])
 		}
 		var total int64
-		for _, height := range heights {
-			total += int64(height)
+		for _, projection := range projections {
+			total += int64(projection)
 		}
 		var next [wideAxes]int64
 		for i, start := range sample {
-			pull := (int64(heights[i])*int64(size) - total)
+			deviation := int64(projections[i])*int64(size) - total
 			for j, value := range s.values[start:][:len(s.axes)] {
-				next[j%wideAxes] += pull * int64(value)
+				next[j%wideAxes] += deviation * int64(value)
 			}
 		}
 		scale := float64(length) / float64(max(slices.Max(next[:s.stride]), -slices.Min(next[:s.stride]), 1))
@@ -133,7 +134,8 @@ func bestCut(keys []uint8, run int) int {
 				best, bestSeparation = cut, separation
 			}
 		}
-		below, sum = below+count, sum+count*key
+		below += count
+		sum += count * key
 	}
 	return best
 }

@@ -77,7 +77,8 @@ func (c Chart) Draw() image.Image {
 	runs := c.runOfEachPixel()
 	c.paint(dst, whole, runs, everyLabel)
 	for n, label := range order {
-		e, at := entries[label], panel.Add(image.Pt(margin+n%columns*cellWidth, whole.Max.Y+margin+n/columns*cellHeight))
+		e := entries[label]
+		at := panel.Add(image.Pt(margin+n%columns*cellWidth, whole.Max.Y+margin+n/columns*cellHeight))
 		c.paint(dst, at, runs, label)
 		write(dst, image.Pt(at.Min.X, at.Max.Y+4), color.Black, c.caption(n+1, label, e)...)
 		if c.Scattered == nil {
@@ -110,7 +111,8 @@ func (c Chart) caption(number, label int, e layout.Entry) []string {
 	}
 	var coherent, total int64
 	for i, run := range c.Segmentation.Runs {
-		if total += run.Weight(); int(run.Label) == label && !c.Scattered(i) {
+		total += run.Weight()
+		if int(run.Label) == label && !c.Scattered(i) {
 			coherent += run.Weight()
 		}
 	}

@@ -37,13 +37,14 @@ func ParseBins(text string) (Bins, error) {
 	fields := strings.Split(strings.ReplaceAll(text, "×", "x"), "x")
 	var counts []int
 	for _, field := range fields {
-		if count, err := strconv.Atoi(strings.TrimSpace(field)); err == nil && count >= 1 && count <= maxAxisBins {
+		count, err := strconv.Atoi(strings.TrimSpace(field))
+		if err == nil && count >= 1 && count <= maxAxisBins {
 			counts = append(counts, count)
 		}
 	}
 	if len(fields) != 3 || len(counts) != 3 || counts[0]*counts[1]*counts[2] > mostBins {
-		return Bins{}, fmt.Errorf("bins cannot be %q; use three counts such as 16x4x4 or 8x2x2, each from 1 to %d, that make at most %d bins",
-			text, maxAxisBins, mostBins)
+		return Bins{}, fmt.Errorf("bins cannot be %q; use three counts such as 16x4x4 or 8x2x2, "+
+			"each from 1 to %d, that make at most %d bins", text, maxAxisBins, mostBins)
 	}
 	return Bins{counts[0], counts[1], counts[2]}, nil
 }

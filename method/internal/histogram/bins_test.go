@@ -15,7 +15,10 @@ func TestParseBins(t *testing.T) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"", "256", "16x4", "16x4x4x", "16x4x4x4", "0x4x4", "-1x-1x4", "1.5x4x4", "361x1x1", "17x16x16", "4294967296x4294967296x1"} {
+	for _, text := range []string{
+		"", "256", "16x4", "16x4x4x", "16x4x4x4", "0x4x4", "-1x-1x4", "1.5x4x4", "361x1x1", "17x16x16",
+		"4294967296x4294967296x1",
+	} {
 		if got, err := ParseBins(text); err == nil {
 			t.Errorf("%q gives %v", text, got)
 		}

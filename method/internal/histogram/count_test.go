@@ -26,9 +26,11 @@ func TestBinsAreExact(t *testing.T) {
 				high := int(max(red[i], green[i], blue[i]))
 				chroma := high - int(min(red[i], green[i], blue[i]))
 				sixths := int(math.Round(float64(h[i]) * float64(3*chroma)))
-				want := b.Index(sixths*b.H/max(6*chroma, 1), min(chroma*b.S/max(high, 1), b.S-1), min(high*b.V/255, b.V-1))
+				want := b.Index(sixths*b.H/max(6*chroma, 1), min(chroma*b.S/max(high, 1), b.S-1),
+					min(high*b.V/255, b.V-1))
 				if int(got[i]) != want || int(plain[i]) != want {
-					t.Fatalf("%d,%d,%d in %v: bin %d, plain %d, want %d", red[i], green[i], blue[i], b, got[i], plain[i], want)
+					t.Fatalf("%d,%d,%d in %v: bin %d, plain %d, want %d", red[i], green[i], blue[i], b, got[i],
+						plain[i], want)
 				}
 			}
 		}

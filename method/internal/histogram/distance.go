@@ -10,6 +10,11 @@ import (
 	"github.com/huedex/huedex/method/internal/vector"
 )
 
+// MetricOption is the option that chooses among metrics. The first is the default.
+func MetricOption(choices ...string) method.Option {
+	return method.Option{Name: "metric", Summary: "how two histograms are compared", Choices: choices}
+}
+
 // Metric returns the metric that a spec calls l1, l2 or linf.
 func Metric(name string) boxtree.Metric {
 	return map[string]boxtree.Metric{"l1": boxtree.L1, "l2": boxtree.L2, "linf": boxtree.LInf}[name]
@@ -27,10 +32,11 @@ type Distance struct {
 
 // NewDistance rounds a target, whose center is in words.
 func NewDistance(target vector.Target, metric boxtree.Metric, scale vector.Scale) *Distance {
-	n, unit := len(target.Center), maxWeight/slices.Max(target.Weights)
-	d := &Distance{metric: metric, scale: scale, center: make([]uint16, n), weights: make([]uint16, n), divisor: unit * Whole}
-	for i := range n {
-		d.center[i], d.weights[i] = vector.NearestWord(target.Center[i]), vector.NearestWord(target.Weights[i]*unit)
+	unit := maxWeight / slices.Max(target.Weights)
+	d := &Distance{metric: metric, scale: scale, divisor: unit * Whole}
+	d.center, d.weights = make([]uint16, len(target.Center)), make([]uint16, len(target.Center))
+	for i, center := range target.Center {
+		d.center[i], d.weights[i] = vector.NearestWord(center), vector.NearestWord(target.Weights[i]*unit)
 	}
 	return d
 }
@@ -51,7 +57,8 @@ func (d *Distance) Score(descriptor []byte) method.Score {
 // Query returns the same distance for a box tree of the descriptors' words.
 func (d *Distance) Query() boxtree.Query {
 	n := len(d.center)
-	q := boxtree.Query{Metric: d.metric, Center: make([]float64, n), Weights: make([]float64, n), Radius: d.scale.Radius}
+	q := boxtree.Query{Metric: d.metric, Radius: d.scale.Radius}
+	q.Center, q.Weights = make([]float64, n), make([]float64, n)
 	for i := range n {
 		q.Center[i], q.Weights[i] = float64(d.center[i]), float64(d.weights[i])/d.divisor
 	}

@@ -37,7 +37,9 @@ func TestFigure1(t *testing.T) {
 	h1, h2, h3 := hues(0, 4, 8), hues(1, 5, 9), hues(0, 1, 2)
 	i1, i2 := hues(0, 0, 0, 0, 1, 1, 2, 3), hues(2, 3, 4, 5)
 	i3 := hues(7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26)
-	specs := [...]string{"hist:metric=l1", "hist:metric=l2", "cumhist:metric=l1", "cumhist:metric=l2", "cumhist:metric=linf"}
+	specs := [...]string{
+		"hist:metric=l1", "hist:metric=l2", "cumhist:metric=l1", "cumhist:metric=l2", "cumhist:metric=linf",
+	}
 	const notPrinted = -1
 	for _, pair := range []struct {
 		name string
@@ -69,7 +71,8 @@ func TestUpsideDownIsIdentical(t *testing.T) {
 		slices.Reverse(plane)
 	}
 	for _, spec := range []string{"hist", "hist:metric=quadratic", "cumhist"} {
-		if got := methodtest.Compare(t, parse(t, spec), methodtest.Scene(2, 127, 85), turned); got.Raw != 0 || got.Value != 1 {
+		got := methodtest.Compare(t, parse(t, spec), methodtest.Scene(2, 127, 85), turned)
+		if got.Raw != 0 || got.Value != 1 {
 			t.Errorf("%s: got %+v", spec, got)
 		}
 	}

@@ -16,7 +16,6 @@ const (
 	BinTree Tree = iota
 	ProjectionTree
 	CumulativeTree
-	treeCount
 )
 
 const (
@@ -27,8 +26,8 @@ const (
 	headerSize = 64
 )
 
-// Join returns the accelerator, given the trees in order.
-func Join(trees [treeCount][]byte) []byte {
+// Join returns the accelerator, given the trees in the order of their constants.
+func Join(trees ...[]byte) []byte {
 	accelerator := make([]byte, headerSize)
 	binary.LittleEndian.PutUint32(accelerator, headerSize)
 	for i, tree := range trees {

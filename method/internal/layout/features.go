@@ -19,7 +19,8 @@ const (
 
 // Features returns the entry's barycenter and spread for the kernels.
 func (e *Entry) Features() (x, y, spread byte) {
-	return Feature(127 - placeScale*e.X), Feature(127 - placeScale*e.Y), Feature(127 + spreadScale*math.Log(e.Spread/widest))
+	spread = Feature(127 + spreadScale*math.Log(e.Spread/widest))
+	return Feature(127 - placeScale*e.X), Feature(127 - placeScale*e.Y), spread
 }
 
 // Feature rounds to a signed byte. Clamping shrinks differences, so a bound stays a bound.

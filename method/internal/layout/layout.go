@@ -65,7 +65,8 @@ func Measure(entries []Entry, s *quantize.Segmentation) {
 		sum.xx3 += weight * (3*x*x + length*length - 1)
 		sum.yy += weight * y * y
 	}
-	total, width, height := 0.0, float64(2*s.Width), float64(2*s.Height)
+	total := 0.0
+	width, height := float64(2*s.Width), float64(2*s.Height)
 	for label := range entries {
 		total += sums[label].weight
 	}
@@ -87,7 +88,8 @@ func Union(a, b Entry) Entry {
 	share := a.Share + b.Share
 	p, q := a.Share/share, b.Share/share
 	x, y := a.X-b.X, a.Y-b.Y
-	return Entry{share, p*a.X + q*b.X, p*a.Y + q*b.Y, math.Sqrt(p*a.Spread*a.Spread + q*b.Spread*b.Spread + p*q*(x*x+y*y))}
+	spread := math.Sqrt(p*a.Spread*a.Spread + q*b.Spread*b.Spread + p*q*(x*x+y*y))
+	return Entry{share, p*a.X + q*b.X, p*a.Y + q*b.Y, spread}
 }
 
 // Settle drops the digits of a similarity that the order of its terms can

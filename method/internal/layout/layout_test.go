@@ -30,8 +30,12 @@ func TestMeasure(t *testing.T) {
 	got := measure(picture.New(4, 2, false),
 		0, 0, 0, 0,
 		1, 2, 2, 1)
-	check(t, got, []Entry{{0.5, 0.5, 0.25, math.Sqrt(5) / 8}, {0.25, 0.5, 0.75, 3.0 / 8}, {0.25, 0.5, 0.75, 1.0 / 8}}, 1e-12)
-	check(t, []Entry{Union(Union(Entry{}, got[1]), Union(got[2], Entry{}))}, []Entry{{0.5, 0.5, 0.75, math.Sqrt(5) / 8}}, 1e-12)
+	check(t, got, []Entry{
+		{0.5, 0.5, 0.25, math.Sqrt(5) / 8}, {0.25, 0.5, 0.75, 3.0 / 8}, {0.25, 0.5, 0.75, 1.0 / 8},
+	}, 1e-12)
+	check(t, []Entry{
+		Union(Union(Entry{}, got[1]), Union(got[2], Entry{})),
+	}, []Entry{{0.5, 0.5, 0.75, math.Sqrt(5) / 8}}, 1e-12)
 	check(t, []Entry{Union(got[0], Union(got[1], got[2]))}, []Entry{{1, 0.5, 0.5, 3.0 / 8}}, 1e-12)
 }
 
@@ -43,7 +47,10 @@ func TestMeasureWeightsByAlpha(t *testing.T) {
 
 func TestPlaceAndSpread(t *testing.T) {
 	corner, opposite, center := &Entry{}, &Entry{X: 1, Y: 1, Spread: 0.1}, &Entry{X: 0.5, Y: 0.5, Spread: 0.4}
-	got := []float64{Place(corner, opposite), Place(corner, center), Place(center, center), Spread(corner, corner), Spread(corner, center), Spread(center, opposite)}
+	got := []float64{
+		Place(corner, opposite), Place(corner, center), Place(center, center), Spread(corner, corner),
+		Spread(corner, center), Spread(center, opposite),
+	}
 	if diff := cmp.Diff([]float64{0, 0.5, 1, 1, 0, 0.25}, got); diff != "" {
 		t.Error(diff)
 	}

@@ -2,7 +2,8 @@ package layout
 
 import (
 	"encoding/binary"
-	"math"
+
+	"github.com/huedex/huedex/method/internal/vector"
 )
 
 // Packing stores an entry as one little-endian number. From its low bits up, it
@@ -32,8 +33,10 @@ func (p *Packing) Put(dst []byte, stride int, entries []Entry) {
 	for i, e := range entries {
 		total += e.Share
 		word := uint64(total/p.shareStep+0.5) - stored
-		if stored += word; word > 0 {
-			word |= ((uint64(e.Spread/p.spreadStep+0.5)<<p.placeBits|place(e.Y))<<p.placeBits | place(e.X)) << p.shareBits
+		stored += word
+		if word > 0 {
+			spread := uint64(e.Spread/p.spreadStep + 0.5)
+			word |= ((spread<<p.placeBits|place(e.Y))<<p.placeBits | place(e.X)) << p.shareBits
 		}
 		var encoded [8]byte
 		binary.LittleEndian.PutUint64(encoded[:], word)
@@ -43,11 +46,15 @@ func (p *Packing) Put(dst []byte, stride int, entries []Entry) {
 
 // Get reads the entry that src starts with.
 func (p *Packing) Get(src []byte) Entry {
-	word := int64(binary.LittleEndian.Uint32(src)) | int64(binary.LittleEndian.Uint16(src[p.Size-2:]))<<(8*(p.Size-2)&63)
+	word := int64(binary.LittleEndian.Uint32(src))
+	word |= int64(binary.LittleEndian.Uint16(src[p.Size-2:])) << (8 * (p.Size - 2) & 63)
 	placeBits := p.placeBits & 63
 	share, x := word&(1<<(p.shareBits&63)-1), word>>(p.shareBits&63)
 	y, placeMask := x>>placeBits, int64(1)<<placeBits-1
-	return Entry{float64(share) * p.shareStep, float64(x&placeMask) * p.placeStep, float64(y&placeMask) * p.placeStep, float64(y>>placeBits) * p.spreadStep}
+	return Entry{
+		Share: float64(share) * p.shareStep, Spread: float64(y>>placeBits) * p.spreadStep,
+		X: float64(x&placeMask) * p.placeStep, Y: float64(y&placeMask) * p.placeStep,
+	}
 }
 
 // Described is an entry as people read it.
@@ -59,8 +66,6 @@ type Described struct {
 
 // Describe leaves out the digits that storage does not keep.
 func (e Entry) Describe() Described {
-	return Described{Round(e.Share), [2]float64{Round(e.X), Round(e.Y)}, Round(e.Spread)}
+	round := vector.Readable
+	return Described{round(e.Share), [2]float64{round(e.X), round(e.Y)}, round(e.Spread)}
 }
-
-// Round keeps five decimals, about as many as 16 bits hold.
-func Round(v float64) float64 { return math.Round(v*1e5) / 1e5 }

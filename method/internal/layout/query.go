@@ -17,7 +17,7 @@ type Wanted[Color comparable] struct {
 
 // Partial turns the colors of a query into entries. Those of the same color
 // become one, as they would in a picture.
-func Partial[Color comparable](q method.Query, colorOf func(query.Color, query.Region) Color) ([]Wanted[Color], error) {
+func Partial[C comparable](q method.Query, colorOf func(query.Color, query.Region) C) ([]Wanted[C], error) {
 	if q.Sketch != nil || len(q.Likes)+len(q.Unlikes) > 0 {
 		return nil, fmt.Errorf("%w: it takes either example pictures or colors", method.ErrUnanswerable)
 	}
@@ -25,10 +25,11 @@ func Partial[Color comparable](q method.Query, colorOf func(query.Color, query.R
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", method.ErrUnanswerable, err)
 	}
-	var wanted []Wanted[Color]
+	var wanted []Wanted[C]
 	for i, region := range regions {
-		w := Wanted[Color]{rectangle(region), colorOf(q.Colors.Parts[i].Color, region)}
-		if same := slices.IndexFunc(wanted, func(other Wanted[Color]) bool { return other.Color == w.Color }); same >= 0 {
+		w := Wanted[C]{rectangle(region), colorOf(q.Colors.Parts[i].Color, region)}
+		same := slices.IndexFunc(wanted, func(other Wanted[C]) bool { return other.Color == w.Color })
+		if same >= 0 {
 			wanted[same].Entry = Union(wanted[same].Entry, w.Entry)
 			wanted[same].Share = min(wanted[same].Share, 1)
 		} else {
@@ -52,7 +53,10 @@ type Mean struct {
 
 // Add counts an entry with a weight.
 func (m *Mean) Add(e Entry, weight float64) {
-	m.sum = Entry{m.sum.Share + weight*e.Share, m.sum.X + weight*e.X, m.sum.Y + weight*e.Y, m.sum.Spread + weight*e.Spread}
+	m.sum.Share += weight * e.Share
+	m.sum.X += weight * e.X
+	m.sum.Y += weight * e.Y
+	m.sum.Spread += weight * e.Spread
 	m.weight += weight
 }
 

@@ -52,7 +52,9 @@ func (s Space) Column() method.Column {
 // Accelerate builds a box tree of all the values.
 func (s Space) Accelerate(rows []byte) []byte {
 	axes := len(s.Weights)
-	return boxtree.Build(boxtree.Vectors{Count: len(rows) / s.width(), Axes: axes, Keep: axes, Fine: true, Read: vector.ReadRows(rows)})
+	return boxtree.Build(boxtree.Vectors{
+		Count: len(rows) / s.width(), Axes: axes, Keep: axes, Fine: true, Read: vector.ReadRows(rows),
+	})
 }
 
 // Prepare returns the scorer for examples.
@@ -64,7 +66,8 @@ func (s Space) Prepare(q method.Query) (method.Scorer, error) {
 	for i, weight := range s.Weights {
 		target.Weights[i] *= weight * step
 	}
-	return &scorer{boxtree.Query{Metric: boxtree.L1, Center: target.Center, Weights: target.Weights, Radius: s.Scale.Radius}, s.Scale}, nil
+	bound := boxtree.Query{Metric: boxtree.L1, Center: target.Center, Weights: target.Weights, Radius: s.Scale.Radius}
+	return &scorer{bound, s.Scale}, nil
 }
 
 type scorer struct {

@@ -32,7 +32,9 @@ func TestNearestCenters(t *testing.T) {
 	// A coarse grid makes ties, and reaches the largest distances.
 	points := func(n int) (points []Point) {
 		for range n {
-			points = append(points, Point{int16(random.IntN(7)*500 - 1500), int16(random.IntN(9)*512 - 2048), int16(random.IntN(3) * 1024)})
+			points = append(points, Point{
+				int16(random.IntN(7)*500 - 1500), int16(random.IntN(9)*512 - 2048), int16(random.IntN(3) * 1024),
+			})
 		}
 		return points
 	}

@@ -65,7 +65,8 @@ func TestSegmentAgreesWithThePlainFilter(t *testing.T) {
 			points[i] = Point{int16(random.IntN(3)*2048 - 2048), int16(random.IntN(3) * 700), int16(random.IntN(3) * 7)}
 		}
 		for i := range labels {
-			if labels[i] = uint8(random.IntN(len(points))); i > 0 && random.IntN(3) > 0 {
+			labels[i] = uint8(random.IntN(len(points)))
+			if i > 0 && random.IntN(3) > 0 {
 				labels[i] = labels[i-1]
 			}
 			if p.A != nil {
@@ -84,7 +85,10 @@ func checkRuns(t *testing.T, p *picture.Picture, s *Segmentation, labels []uint8
 	defer s.Release()
 	var want []Run
 	for i, label := range labels {
-		run := Run{Y: int32(i / p.Width), Start: int32(i % p.Width), End: int32(i%p.Width + 1), Label: label, Alpha: p.Alpha(i)}
+		run := Run{
+			Y: int32(i / p.Width), Start: int32(i % p.Width), End: int32(i%p.Width + 1), Label: label,
+			Alpha: p.Alpha(i),
+		}
 		switch {
 		case run.Alpha == 0:
 		case run.Start > 0 && labels[i-1] == label && p.Alpha(i-1) == run.Alpha:

@@ -32,7 +32,8 @@ func lowerLosses(forward, backward, query, block P, neutral V) {
 			color := roughLength(roughLength(gap(colorX), gap(colorY)), gap(colorZ))
 			layout := Average(roughLength(gap(placeX), gap(placeY)), spreadLoss(gap(spread)))
 			shares := gap(share)
-			loss := AddSat(AddSat(layout, Add(Min(shares, Const("shareBend")), Min(shares, Const("shareLimit")))), color)
+			shares = Add(Min(shares, Const("shareBend")), Min(shares, Const("shareLimit")))
+			loss := AddSat(AddSat(layout, shares), color)
 			least.Set(Min(least, loss))
 			Store(forward.At(0).At(k), Min(loss, forward.At(0).At(k)))
 			wanted.Advance(features * lanes)
@@ -76,7 +77,8 @@ func bestMatches(forward, query, entries P) {
 				return Sub(1, Sqrt(sum))
 			}
 			ratio := func(f int) V { return Div(Min(entry[f], group.At(f)), Max(entry[f], group.At(f))) }
-			match := Mul(Add(Add(nearness(placeX, placeY), ratio(share)), ratio(spread)), nearness(colorX, colorY, colorZ))
+			spatial := Add(Add(nearness(placeX, placeY), ratio(share)), ratio(spread))
+			match := Mul(spatial, nearness(colorX, colorY, colorZ))
 			best.Set(Max(best, match))
 			Store(out, Max(match, out))
 		})

@@ -27,8 +27,9 @@ func bestMatchesPlain(forward [][MatchLanes]float32, query []EntryGroup, entries
 		var best float32
 		for g := range query {
 			for lane := range MatchLanes {
-				ratio := func(f int) float32 { return min(e[f], query[g][f][lane]) / max(e[f], query[g][f][lane]) }
-				square := func(f int) float64 { return float64((e[f] - query[g][f][lane]) * (e[f] - query[g][f][lane])) }
+				wanted := func(f int) float32 { return query[g][f][lane] }
+				ratio := func(f int) float32 { return min(e[f], wanted(f)) / max(e[f], wanted(f)) }
+				square := func(f int) float64 { return float64((e[f] - wanted(f)) * (e[f] - wanted(f))) }
 				place := 1 - float32(math.Sqrt(square(PlaceX)+square(PlaceY)))
 				color := 1 - float32(math.Sqrt(square(ColorX)+square(ColorY)+square(ColorZ)))
 				match := (ratio(EntryShare) + ratio(EntrySpread) + place) * color

@@ -14,7 +14,8 @@ func TestSignatureLosses(t *testing.T) {
 	entries := func(n, reach int) []byte {
 		features := make([]byte, n*EntryBytes)
 		for i := range features {
-			if features[i] = byte(random.IntN(2*reach) - reach); random.IntN(30) == 0 {
+			features[i] = byte(random.IntN(2*reach) - reach)
+			if random.IntN(30) == 0 {
 				features[i] = NoEntry & 0xff
 			}
 		}
@@ -57,7 +58,9 @@ func TestOverlaps(t *testing.T) {
 			addOverlapsPlain(want, planes[step:], share, weight/4)
 			x, y, spread := planes[0][step], planes[1][step], planes[2][step]
 			AddPlacedOverlaps(got, Placed{planes[0], planes[1], planes[2], planes[3]}, share, weight, x, y, spread)
-			addPlacedOverlapsPlain(want, &Placed{planes[0], planes[1], planes[2], planes[3]}, share, weight, x, y, spread)
+			addPlacedOverlapsPlain(want, &Placed{
+				planes[0], planes[1], planes[2], planes[3],
+			}, share, weight, x, y, spread)
 			if !slices.Equal(got, want) {
 				t.Fatalf("got %v, want %v", got, want)
 			}

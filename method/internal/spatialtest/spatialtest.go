@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/huedex/huedex/colorspace"
@@ -35,7 +36,9 @@ func Grid(zoom int, rows ...string) *picture.Picture {
 
 // UpsideDown turns an opaque picture by half a turn.
 func UpsideDown(p *picture.Picture) *picture.Picture {
-	return methodtest.Paint(p.Width, p.Height, func(x, y int) colorspace.RGB { return p.Color(p.Pixels() - 1 - y*p.Width - x) })
+	return methodtest.Paint(p.Width, p.Height, func(x, y int) colorspace.RGB {
+		return p.Color(p.Pixels() - 1 - y*p.Width - x)
+	})
 }
 
 // Near checks a value that storage has rounded.
@@ -83,16 +86,20 @@ func Layouts(tb testing.TB) (queries []method.Query) {
 // the scan is exact, and that what a partial query cannot say is refused.
 func CheckPartialQueries(t *testing.T, m method.Method) {
 	t.Helper()
-	for text, pictures := range map[string][][]string{
-		"blue on top, green at the bottom":  {{"bbb", "www", "ggg"}, {"ggg", "www", "bbb"}, {"bwg", "bwg", "bwg"}, {"bbb", "www", "rrr"}},
-		"red in the center":                 {{"www", "wrw", "www"}, {"rww", "www", "www"}, {"rwr", "www", "rwr"}, {"www", "wyw", "www"}},
-		"yellow top left":                   {{"ykk", "kkk", "kkk"}, {"kky", "kkk", "kkk"}, {"kkk", "kkk", "ykk"}},
-		"red on the left, red on the right": {{"rwr", "rwr", "rwr"}, {"rww", "rww", "rww"}, {"wrw", "wrw", "wrw"}},
+	// The first picture of each has the layout, and slashes part its rows.
+	for text, pictures := range map[string][]string{
+		"blue on top, green at the bottom":  {"bbb/www/ggg", "ggg/www/bbb", "bwg/bwg/bwg", "bbb/www/rrr"},
+		"red in the center":                 {"www/wrw/www", "rww/www/www", "rwr/www/rwr", "www/wyw/www"},
+		"yellow top left":                   {"ykk/kkk/kkk", "kky/kkk/kkk", "kkk/kkk/ykk"},
+		"red on the left, red on the right": {"rwr/rwr/rwr", "rww/rww/rww", "wrw/wrw/wrw"},
 	} {
-		right := Score(t, m, Text(t, text), Grid(30, pictures[0]...)).Value
+		scoreOf := func(rows string) float64 {
+			return Score(t, m, Text(t, text), Grid(30, strings.Split(rows, "/")...)).Value
+		}
+		right := scoreOf(pictures[0])
 		Near(t, "the score of "+text, right, 1, 0.01)
 		for _, wrong := range pictures[1:] {
-			if score := Score(t, m, Text(t, text), Grid(30, wrong...)).Value; score > right-0.05 {
+			if score := scoreOf(wrong); score > right-0.05 {
 				t.Errorf("%s: %v scores %v, and the right layout %v", text, wrong, score, right)
 			}
 		}
@@ -103,7 +110,9 @@ func CheckPartialQueries(t *testing.T, m method.Method) {
 	noShare.Colors.Parts[0].Share = 0
 	mixed := Text(t, "red")
 	mixed.Likes = [][]byte{method.Descriptor(m, Grid(1, "r"))}
-	for _, q := range []method.Query{Text(t, "no green"), Text(t, "pastel"), Text(t, "at least 20% red"), noShare, {Sketch: Grid(1, "r")}, mixed} {
+	for _, q := range []method.Query{
+		Text(t, "no green"), Text(t, "pastel"), Text(t, "at least 20% red"), noShare, {Sketch: Grid(1, "r")}, mixed,
+	} {
 		if _, err := m.Prepare(q); !errors.Is(err, method.ErrUnanswerable) {
 			t.Errorf("%+v: %v", q, err)
 		}
@@ -115,15 +124,17 @@ func CheckFeedback(t *testing.T, m method.Method) {
 	t.Helper()
 	example := method.Descriptor(m, Grid(8, "bbbbgggg"))
 	bluer, greener := Grid(8, "bbbbbbbg"), Grid(8, "bbbggggg")
+	blue, green := method.Descriptor(m, Grid(8, "bbbbbbbbbg")), method.Descriptor(m, Grid(8, "bggggggggg"))
 	for name, c := range map[string]struct {
 		query       method.Query
 		prefersBlue bool
 	}{
 		"the example alone": {method.Query{Likes: [][]byte{example}}, false},
-		"a bluer like":      {method.Query{Likes: [][]byte{example, method.Descriptor(m, Grid(8, "bbbbbbbbbg"))}}, true},
-		"a greener unlike":  {method.Query{Likes: [][]byte{example}, Unlikes: [][]byte{method.Descriptor(m, Grid(8, "bggggggggg"))}}, true},
+		"a bluer like":      {method.Query{Likes: [][]byte{example, blue}}, true},
+		"a greener unlike":  {method.Query{Likes: [][]byte{example}, Unlikes: [][]byte{green}}, true},
 	} {
-		if blue, green := Score(t, m, c.query, bluer).Value, Score(t, m, c.query, greener).Value; blue > green != c.prefersBlue {
+		blue, green := Score(t, m, c.query, bluer).Value, Score(t, m, c.query, greener).Value
+		if blue > green != c.prefersBlue {
 			t.Errorf("%s: the bluer picture scores %v, and the greener %v", name, blue, green)
 		}
 	}
@@ -146,7 +157,9 @@ func CheckDrawing(t *testing.T, m method.Method) {
 	if blue < 0 || green-blue < 300 {
 		t.Errorf("blue starts at row %d, and green at %d", blue, green)
 	}
-	for _, p := range []*picture.Picture{Grid(1, "r"), picture.New(5, 3, true), methodtest.Scene(1, 2000, 1), methodtest.Scene(2, 1, 90)} {
+	for _, p := range []*picture.Picture{
+		Grid(1, "r"), picture.New(5, 3, true), methodtest.Scene(1, 2000, 1), methodtest.Scene(2, 1, 90),
+	} {
 		if size := drawer.Draw(p).Bounds().Size(); size.X > 2000 || size.Y > 4000 {
 			t.Errorf("a picture of %d×%d is drawn at %v", p.Width, p.Height, size)
 		}

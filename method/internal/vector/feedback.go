@@ -25,7 +25,7 @@ type Target struct {
 }
 
 // Target decodes a query's examples, which are width bytes each, and combines them.
-func (f Feedback) Target(q method.Query, width int, decode func(descriptor []byte) []float64) (Target, error) {
+func (f Feedback) Target(q method.Query, width int, decode func([]byte) []float64) (Target, error) {
 	if err := q.CheckExamples(width); err != nil {
 		return Target{}, err
 	}
@@ -96,4 +96,18 @@ func sum(values []float64) (total float64) {
 		total += value
 	}
 	return total
+}
+
+// Shares makes a histogram again, in place, of one that feedback has moved: no
+// share is negative, and they sum to 1.
+func Shares(moved []float64) []float64 {
+	total := 0.0
+	for i, share := range moved {
+		moved[i] = max(share, 0)
+		total += moved[i]
+	}
+	for i := range moved {
+		moved[i] /= total
+	}
+	return moved
 }

@@ -18,11 +18,11 @@ func (s Scale) Score(distance float64) method.Score {
 	return method.Score{Value: 1 / (1 + float64(ratio*ratio)), Raw: distance}
 }
 
-// Radius returns a distance beyond which no score reaches floor.
-func (s Scale) Radius(floor float64) float64 {
-	if floor <= 0 {
+// Radius returns a distance beyond which no score reaches threshold.
+func (s Scale) Radius(threshold float64) float64 {
+	if threshold <= 0 {
 		return math.Inf(1)
 	}
 	const rounding = 1e-12
-	return float64(s) * math.Sqrt(max(0, (1+rounding)/floor-1))
+	return float64(s) * math.Sqrt(max(0, (1+rounding)/threshold-1))
 }

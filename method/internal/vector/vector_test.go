@@ -21,7 +21,7 @@ func TestRadiusCoversItsScore(t *testing.T) {
 		}
 	}
 	if !math.IsInf(scale.Radius(0), 1) {
-		t.Error("a floor of 0 leaves something out")
+		t.Error("a threshold of 0 leaves something out")
 	}
 }
 
@@ -40,12 +40,14 @@ func TestFeedback(t *testing.T) {
 		}
 		return target
 	}
-	if got := target(method.Query{Likes: points([2]byte{3, 4})}); !slices.Equal(got.Center, []float64{3, 4}) || !slices.Equal(got.Weights, []float64{1, 1}) {
+	got := target(method.Query{Likes: points([2]byte{3, 4})})
+	if !slices.Equal(got.Center, []float64{3, 4}) || !slices.Equal(got.Weights, []float64{1, 1}) {
 		t.Errorf("a lone example gives %v", got)
 	}
 	// The liked agree on the first axis, and only it tells the unliked from them.
-	got := target(method.Query{Likes: points([2]byte{20, 0}, [2]byte{20, 100}), Unlikes: points([2]byte{30, 50})})
-	if !slices.Equal(got.Center, []float64{15, 50}) || got.Weights[0] < 2*got.Weights[1] || math.Abs(sum(got.Weights)-2) > 1e-12 {
+	got = target(method.Query{Likes: points([2]byte{20, 0}, [2]byte{20, 100}), Unlikes: points([2]byte{30, 50})})
+	if !slices.Equal(got.Center, []float64{15, 50}) || got.Weights[0] < 2*got.Weights[1] ||
+		math.Abs(sum(got.Weights)-2) > 1e-12 {
 		t.Errorf("got %v", got)
 	}
 }

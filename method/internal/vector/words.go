@@ -38,9 +38,10 @@ func ReadRows(rows []byte) func(row int, words []uint16) {
 // ReadWords fills words from the start of a descriptor.
 func ReadWords[T int16 | uint16](words []T, descriptor []byte) {
 	// The compiler makes one load and one store of each four.
-	for ; len(words) >= 4 && len(descriptor) >= 4*WordSize; words, descriptor = words[4:], descriptor[4*WordSize:] {
+	for len(words) >= 4 && len(descriptor) >= 4*WordSize {
 		four := binary.LittleEndian.Uint64(descriptor)
 		words[0], words[1], words[2], words[3] = T(four), T(four>>16), T(four>>32), T(four>>48)
+		words, descriptor = words[4:], descriptor[4*WordSize:]
 	}
 	for i := range words {
 		words[i] = T(Word(descriptor, i))

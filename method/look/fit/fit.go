@@ -16,7 +16,8 @@ import (
 
 // partWeights are the parts' spreads over the samples, once they are scaled.
 var partWeights = map[string]float64{
-	"color by contrast": 0.77, "color by height": 0.55, "texture": 1.1, "fine shape": 0.7, "coarse shape": 0.7, "layout": 0.33,
+	"color by contrast": 0.77, "color by height": 0.55, "texture": 1.1,
+	"fine shape": 0.7, "coarse shape": 0.7, "layout": 0.33,
 }
 
 // principalAxes is the size of the space in which the discriminants are sought.
@@ -64,7 +65,8 @@ func standard(x table) (mean, scales []float64) {
 				squares += deviation * deviation
 			}
 		}
-		scales = append(scales, slices.Repeat([]float64{partWeights[part.Name] / math.Sqrt(squares/float64(x.rows))}, part.Len)...)
+		scale := partWeights[part.Name] / math.Sqrt(squares/float64(x.rows))
+		scales = append(scales, slices.Repeat([]float64{scale}, part.Len)...)
 	}
 	return mean, scales
 }
@@ -73,7 +75,7 @@ func standard(x table) (mean, scales []float64) {
 // most variance, by subspace iteration.
 func principalSubspace(covariance table) (table, error) {
 	const iterations = 3
-	basis, random := newMatrix(principalAxes, covariance.columns), rand.New(rand.NewPCG(1, 1))
+	basis, random := newTable(principalAxes, covariance.columns), rand.New(rand.NewPCG(1, 1))
 	for i := range basis.rows {
 		for j := range basis.columns {
 			basis.row(i)[j] = float32(random.NormFloat64())

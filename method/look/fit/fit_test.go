@@ -15,7 +15,7 @@ import (
 func TestTheLeadingDiscriminantIgnoresViews(t *testing.T) {
 	// Column 0 is the widest but changes from view to view, and column 1 marks the class.
 	const pictures = 200
-	x, classes, random := newMatrix(pictures*views, projection.Axes), make([]int, pictures), rand.New(rand.NewPCG(1, 1))
+	x, classes, random := newTable(pictures*views, projection.Axes), make([]int, pictures), rand.New(rand.NewPCG(1, 1))
 	for i := range x.rows {
 		classes[i/views] = i / views % 2
 		for j := range x.columns {
@@ -25,7 +25,7 @@ func TestTheLeadingDiscriminantIgnoresViews(t *testing.T) {
 		x.row(i)[1] += float32(4*classes[i/views] - 2)
 	}
 	photos := samples{x, classes}
-	all := training{photos: photos, graphics: photos, recolored: newMatrix(pictures, x.columns)}
+	all := training{photos: photos, graphics: photos, recolored: newTable(pictures, x.columns)}
 	axes, err := discriminants(signal(all), noise(all))
 	if err != nil {
 		t.Fatal(err)

@@ -67,7 +67,7 @@ func sample(pictures []labeled) samples {
 
 // measure returns the features of the count pictures that derive makes of each one.
 func measure(pictures []labeled, count int, derive func(*picture.Picture, *rand.Rand) []*picture.Picture) table {
-	m, workers := newMatrix(len(pictures)*count, features.Len()), runtime.GOMAXPROCS(0)
+	m, workers := newTable(len(pictures)*count, features.Len()), runtime.GOMAXPROCS(0)
 	var group sync.WaitGroup
 	for worker := range workers {
 		group.Go(func() {

@@ -42,8 +42,10 @@ func TestPaletteKernelsEqualPlainGo(t *testing.T) {
 		rows := PaletteLanes * (1 + random.IntN(3))
 		p := randomPalettes(random, rows)
 		box := ColorBox{
-			Darkest: upTo(128), Lightest: 128 + upTo(127), Light: slope(1000), Dullest: upTo(100), Vividest: 100 + upTo(155), Duller: slope(600), Vivider: slope(600),
-			Hue: upTo(255), HueWidth: upTo(128), HueChroma: upTo(255), Turn: slope(20000), Base: upTo(10000), Tail: upTo(10000),
+			Darkest: upTo(128), Lightest: 128 + upTo(127), Light: slope(1000), Dullest: upTo(100),
+			Vividest: 100 + upTo(155), Duller: slope(600), Vivider: slope(600),
+			Hue: upTo(255), HueWidth: upTo(128), HueChroma: upTo(255), Turn: slope(20000), Base: upTo(10000),
+			Tail: upTo(10000),
 		}
 		box.Core = PaletteOne - box.Base - box.Tail
 		tally := Tally{Cut: upTo(1) * upTo(20000), Ramp: slope(40000), Presence: slope(100), Whole: -upTo(1)}
@@ -80,7 +82,8 @@ func TestPaletteKernelsEqualPlainGo(t *testing.T) {
 
 func BenchmarkPalette(b *testing.B) {
 	const rows = 256
-	p, match, mass, peak := randomPalettes(rand.New(rand.NewPCG(1, 2)), rows), make([]int16, rows*PaletteSlots), make([]int16, rows), make([]int16, rows)
+	p, match, mass, peak := randomPalettes(rand.New(rand.NewPCG(1, 2)), rows), make([]int16, rows*PaletteSlots),
+		make([]int16, rows), make([]int16, rows)
 	for name, kernel := range map[string]func(){
 		"match": func() { PaletteMatch(match, p[0], p[1], p[2], &ColorBox{}) },
 		"name":  func() { PaletteName(match, p[3], p[4], 1) },

@@ -59,7 +59,8 @@ func weighCells(photos *synth.Sources) []cell {
 	center := func(index int) int64 { return int64(index&15)*16*unit + 15*unit/2 }
 	for i := range cells {
 		frequency := float64(cells[i].votes.total()*len(cells)) / float64(total)
-		cells[i].center, cells[i].weight = point{center(i >> 8), center(i >> 4), center(i)}, 16+int64(128*math.Sqrt(frequency))
+		cells[i].center = point{center(i >> 8), center(i >> 4), center(i)}
+		cells[i].weight = 16 + int64(128*math.Sqrt(frequency))
 	}
 	return cells
 }

@@ -9,7 +9,7 @@ import (
 // scales is the number of levels that are filtered. A pixel of the last is a fine cell.
 const scales = 3
 
-// The filters. Edges and lines each have the four directions of [Strip].
+// The filters. Edges and lines each have the four directions of [strip].
 const (
 	directions = 4
 
@@ -63,17 +63,17 @@ func (w *workspace) filter(scale int) {
 	// The spots of a and b come with a sign, in two more rows.
 	sums := w.channels.reset(filters+2, side*columns)
 	for y := range cells.height {
-		strip := func(c int) Strip {
+		stripOf := func(c int) strip {
 			p := &w.levels[scale][c]
-			return Strip{Pixels: p.from(-1, y*side-1), Width: sums.length, Stride: p.stride(), Rows: side}
+			return strip{Pixels: p.from(-1, y*side-1), Width: sums.length, Stride: p.stride(), Rows: side}
 		}
 		mean := 1 / float32(side)
-		strip(0).Edges(sums.part(edges, lines).values, 3.3*mean)
-		strip(0).Lines(sums.part(lines, lightSpots).values, 0.5*mean)
-		strip(0).Spots(sums.part(lightSpots, colorSpots).values, mean/9)
+		stripOf(0).Edges(sums.part(edges, lines).values, 3.3*mean)
+		stripOf(0).Lines(sums.part(lines, lightSpots).values, 0.5*mean)
+		stripOf(0).Spots(sums.part(lightSpots, colorSpots).values, mean/9)
 		for c := 1; c < len(labGains); c++ {
 			signed := sums.part(filters, filters+2)
-			strip(c).Spots(signed.values, labGains[c]*mean/9)
+			stripOf(c).Spots(signed.values, labGains[c]*mean/9)
 			matrix.Mix(sums.row(colorSpots+c-1), signed.row(0), signed.row(1), 1, 1)
 		}
 		pooled := sums.part(0, filters).values
@@ -94,7 +94,8 @@ func (w *workspace) filter(scale int) {
 func (g *grid) place(lab *[3]plane) {
 	const sigma = 0.28
 	cells := &lab[0]
-	if g.lab = lab; g.placed == [2]int{cells.width, cells.height} {
+	g.lab = lab
+	if g.placed == [2]int{cells.width, cells.height} {
 		return
 	}
 	g.placed = [2]int{cells.width, cells.height}

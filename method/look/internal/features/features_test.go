@@ -21,7 +21,9 @@ func TestAMirrorChangesOnlyTheLayout(t *testing.T) {
 			p.G[i] /= 2
 		}
 	}
-	mirrored := methodtest.Paint(p.Width, p.Height, func(x, y int) colorspace.RGB { return p.Color(y*p.Width + p.Width - 1 - x) })
+	mirrored := methodtest.Paint(p.Width, p.Height, func(x, y int) colorspace.RGB {
+		return p.Color(y*p.Width + p.Width - 1 - x)
+	})
 	want, got := Append(nil, p), Append(nil, mirrored)
 	if len(got) != Len() {
 		t.Fatalf("got %d features, want %d", len(got), Len())
@@ -91,7 +93,8 @@ func TestLogMomentsActOnEigenvalues(t *testing.T) {
 				want += vector(i, k) * vector(j, k) * value / (value + shift)
 			}
 		}
-		if want *= 2 * entries[n].gain; math.Abs(float64(got-want)) > 0.002 {
+		want *= 2 * entries[n].gain
+		if math.Abs(float64(got-want)) > 0.002 {
 			t.Errorf("entry %d, %d is %v, want %v", i, j, got, want)
 		}
 	}

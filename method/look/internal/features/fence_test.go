@@ -10,7 +10,7 @@ import (
 
 func TestKernelsStayWithinTheirSlices(t *testing.T) {
 	fence.Run(t, func(f fence.Fence, n int) {
-		s := Strip{Width: 8 * n, Stride: 8*n + 2, Rows: 1 + n%4}
+		s := strip{Width: 8 * n, Stride: 8*n + 2, Rows: 1 + n%4}
 		s.Pixels = f.Floats((s.Rows + 2) * s.Stride)
 		s.Edges(f.Floats(4*s.Width), 1)
 		s.Lines(f.Floats(4*s.Width), 1)

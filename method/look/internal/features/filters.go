@@ -6,17 +6,17 @@ import (
 	"github.com/huedex/huedex/method/internal/matrix"
 )
 
-// Strip is a few rows of a plane, over which the texture filters sum their
+// strip is a few rows of a plane, over which the texture filters sum their
 // responses, column by column. A filter writes one run of Width sums for each
 // of its outputs, end to end. Directions are in the order (1,0), (0,1), (1,1), (1,−1).
-type Strip struct {
+type strip struct {
 	// Pixels starts one above and one left of the first pixel.
 	Pixels []float32
 	// Width is a multiple of matrix.FloatLanes.
 	Width, Stride, Rows int
 }
 
-func (s Strip) checked() []float32 {
+func (s strip) checked() []float32 {
 	if s.Rows < 1 || s.Stride < 1 || s.Width%matrix.FloatLanes != 0 {
 		panic("features: the strip is not a whole number of vectors")
 	}
@@ -25,18 +25,18 @@ func (s Strip) checked() []float32 {
 
 // Edges measures the gradient in four directions, times scale. A direction's
 // response falls to zero where the gradient is 45° away from it.
-func (s Strip) Edges(dst []float32, scale float32) {
+func (s strip) Edges(dst []float32, scale float32) {
 	sumEdges(dst[:4*s.Width], s.checked(), s.Width, s.Stride, s.Rows, scale)
 }
 
 // Lines measures the magnitude of the second difference in four directions, times scale.
-func (s Strip) Lines(dst []float32, scale float32) {
+func (s strip) Lines(dst []float32, scale float32) {
 	sumLines(dst[:4*s.Width], s.checked(), s.Width, s.Stride, s.Rows, scale)
 }
 
 // Spots sums a pixel's differences from its eight neighbors, times scale. The
 // first output has the positive sums, and the second the magnitude of the negative.
-func (s Strip) Spots(dst []float32, scale float32) {
+func (s strip) Spots(dst []float32, scale float32) {
 	sumSpots(dst[:2*s.Width], s.checked(), s.Width, s.Stride, s.Rows, scale)
 }
 

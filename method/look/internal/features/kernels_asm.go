@@ -70,7 +70,8 @@ func sumSpots(dst, src P, width, stride, rows, scale V) {
 
 func blockMeans(dst, top, bottom P) {
 	For(Copy(dst.Len()), 8, func(i V) {
-		columns := func(x int) V { return Add(Load(top.As(U64).At(i).As(F32).At(x)), bottom.As(U64).At(i).As(F32).At(x)) }
+		pairs := func(row P) P { return row.As(U64).At(i).As(F32) }
+		columns := func(x int) V { return Add(Load(pairs(top).At(x)), pairs(bottom).At(x)) }
 		Store(dst.At(i), SwapMiddle(Mul(Add(Unzip(columns(0), columns(8))), 0.25)))
 	})
 }

@@ -40,7 +40,7 @@ func lowerOnly(side int, fill func([]float32)) func([]float32) {
 }
 
 func TestTextureFiltersMatchPlain(t *testing.T) {
-	for _, s := range []Strip{
+	for _, s := range []strip{
 		{Width: 8, Stride: 5, Rows: 1}, {Width: 32, Stride: 34, Rows: 2}, {Width: 128, Stride: 130, Rows: 4},
 	} {
 		s.Pixels = unitFloats(1, (s.Rows+1)*s.Stride+s.Width+2)
@@ -50,7 +50,9 @@ func TestTextureFiltersMatchPlain(t *testing.T) {
 			fast    func(dst []float32, scale float32)
 			plain   func(dst, src []float32, width, stride, rows int, scale float32)
 		}{
-			{"Edges", 4, s.Edges, sumEdgesPlain}, {"Lines", 4, s.Lines, sumLinesPlain}, {"Spots", 2, s.Spots, sumSpotsPlain},
+			{
+				"Edges", 4, s.Edges, sumEdgesPlain,
+			}, {"Lines", 4, s.Lines, sumLinesPlain}, {"Spots", 2, s.Spots, sumSpotsPlain},
 		} {
 			sameFloats(t, filter.name, unitFloats(2, filter.outputs*s.Width),
 				func(dst []float32) { filter.fast(dst, 0.3) },

@@ -9,19 +9,20 @@ const layoutLen = layoutSide * layoutSide * directions
 // appendLayout says where in the picture the edges of each direction are. It is
 // the one part that tells a picture from its mirror image.
 func (w *workspace) appendLayout(dst []float32) []float32 {
-	// floor is a faint edge everywhere, which keeps the noise of a blank picture from counting.
-	const floor = 0.002
+	// faint is a faint edge everywhere, which keeps the noise of a blank picture from counting.
+	const faint = 0.002
 	const most = picture.WorkingSide / (2 * cellSide)
 	cells := &w.coarse.lab[0]
-	columns, rows := fillTaps(make([]tap, most)[:cells.width], layoutSide), fillTaps(make([]tap, most)[:cells.height], layoutSide)
+	columns := fillTaps(make([]tap, most)[:cells.width], layoutSide)
+	rows := fillTaps(make([]tap, most)[:cells.height], layoutSide)
 	for d := range directions {
 		var sums [layoutSide][layoutSide]float32
 		for y, down := range rows {
 			var row [layoutSide]float32
 			values := w.coarse.edges[d].from(0, y)
 			for x, across := range columns {
-				row[across.first] += (values[x] + floor) * (1 - across.share)
-				row[across.second] += (values[x] + floor) * across.share
+				row[across.first] += (values[x] + faint) * (1 - across.share)
+				row[across.second] += (values[x] + faint) * across.share
 			}
 			for x, value := range row {
 				sums[down.first][x] += value * (1 - down.share)

@@ -37,7 +37,8 @@ func (w *workspace) appendShape(dst []float32, g *grid) []float32 {
 		scale[i] = weight / root(scale[i]+faint)
 	}
 	for channel := range blockChannels {
-		matrix.Multiply(t.row(basicChannels+channel), planes.row(channel % directions)[offset(channel/directions):], scale)
+		shifted := planes.row(channel % directions)[offset(channel/directions):]
+		matrix.Multiply(t.row(basicChannels+channel), shifted, scale)
 	}
 
 	// The last rows say how the block's colors lie: from top to bottom, and from the middle out.

@@ -72,7 +72,6 @@ label6:
 	ADDQ 40(AX), R8
 	MOVQ R8, 32(AX)
 	MOVQ local-24(SP), R8
-	MOVQ local-24(SP), R8
 	LEAQ 0(R8)(DI*2), DI
 	MOVQ DI, R8
 	MOVQ 16(AX), R11
@@ -212,7 +211,6 @@ label19:
 	MOVQ CX, DI
 	ADDQ 40(AX), DI
 	MOVQ DI, 32(AX)
-	MOVQ local-88(SP), DI
 	MOVQ local-88(SP), DI
 	LEAQ 0(DI)(CX*2), CX
 	MOVQ 16(AX), DI

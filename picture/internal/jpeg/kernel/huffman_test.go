@@ -32,7 +32,9 @@ func randomScan(t *testing.T, seed byte, mcus int) *BlockReader {
 	r := &BlockReader{Data: make([]byte, bytes+HuffmanPadding), End: 8 * bytes, DCScale: 1 << random.IntN(3)}
 	_, _ = source.Read(r.Data)
 	for range 1 + random.IntN(4) {
-		slot := BlockSlot{DC: randomHuffman(t, random), Layout: new(BlockLayout), Predictor: new(int32), Step: 1 + random.IntN(2)}
+		slot := BlockSlot{
+			DC: randomHuffman(t, random), Layout: new(BlockLayout), Predictor: new(int32), Step: 1 + random.IntN(2),
+		}
 		if seed%5 != 0 {
 			slot.AC = randomHuffman(t, random)
 		}
@@ -51,7 +53,8 @@ func readBySymbols(r *BlockReader, mcus int) (starts []int, whole int) {
 	next := func(code *Huffman) (run, size int, value int16) {
 		length, run, size := code.Symbol(BitWindow(r.Data, r.Pos))
 		bits := int(BitWindow(r.Data, r.Pos+length) >> (64 - size))
-		if r.Pos += length + size; size > 0 && bits < 1<<(size-1) {
+		r.Pos += length + size
+		if size > 0 && bits < 1<<(size-1) {
 			bits += 1 - 1<<size
 		}
 		return run, size, int16(bits)
@@ -68,7 +71,8 @@ func readBySymbols(r *BlockReader, mcus int) (starts []int, whole int) {
 				if size == 0 && run != 15 {
 					break
 				}
-				if k += run; slot.Layout.Offset(k) != 0 {
+				k += run
+				if slot.Layout.Offset(k) != 0 {
 					block[slot.Layout.Offset(k)] = value
 				}
 			}
@@ -112,7 +116,8 @@ func TestBlockKernelsEqualTheStandard(t *testing.T) {
 				for line := 0; line < slot.Layout.Len(); line += slot.Layout.stride {
 					for at := slot.At + line; at < slot.At+line+whole*slot.Step; at += slot.Step {
 						if got.Coefficients[at] != want.Coefficients[at] {
-							t.Fatalf("seed %d, %s: coefficient %d is %d, want %d", seed, name, at, got.Coefficients[at], want.Coefficients[at])
+							t.Fatalf("seed %d, %s: coefficient %d is %d, want %d", seed, name, at,
+								got.Coefficients[at], want.Coefficients[at])
 						}
 					}
 				}
@@ -156,7 +161,9 @@ func TestWalkerStaysInBounds(t *testing.T) {
 
 func TestHuffmanRefusesWhatIsNoCode(t *testing.T) {
 	zeros := string(make([]byte, 15))
-	for name, definition := range map[string]string{"empty": "", "three codes of one bit": "\x03" + zeros + "abc", "too few symbols": "\x02" + zeros + "a"} {
+	for name, definition := range map[string]string{
+		"empty": "", "three codes of one bit": "\x03" + zeros + "abc", "too few symbols": "\x02" + zeros + "a",
+	} {
 		if new(Huffman).Define(definition) {
 			t.Errorf("%s is accepted", name)
 		}

@@ -86,7 +86,8 @@ func (p *VP8Bools) Leaf(tree [][2]int8, odds []uint8) uint8 {
 	w := p.vp8Window
 	for node := int8(0); ; {
 		var set bool
-		if w, set = p.fill(w).decide(odds[node]); set {
+		w, set = p.fill(w).decide(odds[node])
+		if set {
 			node = tree[node][1]
 		} else {
 			node = tree[node][0]

@@ -16,7 +16,8 @@ func TestVP8KernelsEqualPlain(t *testing.T) {
 		}
 		spare := coefficients
 		VP8Transform(residuals[:], coefficients[:])
-		if vp8TransformPlain(wantResiduals[:], spare[:]); residuals != wantResiduals || coefficients != [4]VP8Strip{} {
+		vp8TransformPlain(wantResiduals[:], spare[:])
+		if residuals != wantResiduals || coefficients != [4]VP8Strip{} {
 			t.Fatalf("round %d: the transforms differ", round)
 		}
 		got, modes := make([]uint8, 17*stride), new([16]uint8)
@@ -57,8 +58,9 @@ func TestVP8ReadBlocksEqualsPlain(t *testing.T) {
 			streams[i] = NewVP8Bools(data)
 			for size := 4; size > 0; size-- {
 				coded[i] = read(&streams[i], &VP8Blocks{
-					Odds: odds, Steps: [2]int16{7, 157}, First: uint(size % 2), Strips: strips[i][:], Column: 16 - 4*size,
-					Above: neighbors[i][:size], Left: neighbors[i][4:][:size],
+					Odds: odds, Steps: [2]int16{7, 157}, First: uint(size % 2), Strips: strips[i][:],
+					Column: 16 - 4*size,
+					Above:  neighbors[i][:size], Left: neighbors[i][4:][:size],
 				})
 			}
 		}

@@ -52,15 +52,18 @@ func readBlocksPlain(p *VP8Bools, b *VP8Blocks) (coded bool) {
 func (p *VP8Bools) readCoefficients(w vp8Window, b *VP8Blocks, odds *[16]uint8, strip *VP8Strip, x uint8) vp8Window {
 	for i := b.First; ; {
 		var set bool
-		if w, set = p.fill(w).decide(odds[1]); !set {
-			if i++; i >= 16 {
+		w, set = p.fill(w).decide(odds[1])
+		if !set {
+			i++
+			if i >= 16 {
 				return w
 			}
 			odds = &b.Odds[i][0]
 			continue
 		}
 		value, context := int16(1), 1
-		if w, set = w.decide(odds[2]); set {
+		w, set = w.decide(odds[2])
+		if set {
 			w, value = p.readLarge(w, odds)
 			context = 2
 		}
@@ -68,11 +71,13 @@ func (p *VP8Bools) readCoefficients(w vp8Window, b *VP8Blocks, odds *[16]uint8, 
 		w, negative = w.mask(128)
 		at := vp8Zigzag[i%16]
 		strip[at/16%4][(x+at)%16] = (value ^ int16(negative) - int16(negative)) * b.Steps[(i+15)/16%2]
-		if i++; i >= 16 {
+		i++
+		if i >= 16 {
 			return w
 		}
 		odds = &b.Odds[i][context]
-		if w, set = p.fill(w).decide(odds[0]); !set {
+		w, set = p.fill(w).decide(odds[0])
+		if !set {
 			return w
 		}
 	}
@@ -88,15 +93,18 @@ var vp8ExtraOdds = [...][16]uint8{
 func (p *VP8Bools) readLarge(w vp8Window, odds *[16]uint8) (vp8Window, int16) {
 	var set bool
 	var bit, high, extra int64
-	if w, set = w.decide(odds[3]); !set {
-		if w, set = p.fill(w).decide(odds[4]); !set {
+	w, set = w.decide(odds[3])
+	if !set {
+		w, set = p.fill(w).decide(odds[4])
+		if !set {
 			return w, 2
 		}
 		w, bit = w.mask(odds[5])
 		return w, 3 - int16(bit)
 	}
 	var category int64
-	if w, set = p.fill(w).decide(odds[6]); !set {
+	w, set = p.fill(w).decide(odds[6])
+	if !set {
 		w, bit = w.mask(odds[7])
 		category = -bit
 	} else {

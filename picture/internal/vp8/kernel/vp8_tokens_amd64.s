@@ -67,7 +67,6 @@ label7:
 	MOVQ SI, R8
 	SHLQ $2, R8
 	MOVQ local-32(SP), R9
-	MOVQ local-32(SP), R9
 	LEAQ 0(R9)(R8*2), R8
 	MOVQ R8, local-40(SP)
 

@@ -9,7 +9,7 @@ import (
 
 func TestPackCells(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))
-	groups := make([]CellGroup, 50)
+	groups := make([]cellGroup, 50)
 	want := make([]byte, 16*len(groups))
 	for i := range 2 * len(want) {
 		g, lane, half := &groups[i/32], i/2%16, i%2
@@ -28,7 +28,7 @@ func TestPackCells(t *testing.T) {
 			}
 		}
 	}
-	for name, pack := range map[string]func([]byte, []CellGroup){"fast": packCells, "plain": packCellsPlain} {
+	for name, pack := range map[string]func([]byte, []cellGroup){"fast": packCells, "plain": packCellsPlain} {
 		got := make([]byte, len(want))
 		pack(got, groups)
 		if !bytes.Equal(got, want) {

@@ -18,7 +18,7 @@ const padding = 2 * matrix.DotRows
 
 func padded(n int) int { return (n + padding - 1) / padding * padding }
 
-func newMatrix(rows, columns int) table {
+func newTable(rows, columns int) table {
 	return table{rows, columns, padded(columns), make([]float32, padded(rows)*padded(columns))}
 }
 
@@ -26,7 +26,7 @@ func (m table) row(i int) []float32 { return m.values[i*m.stride:][:m.columns] }
 
 // times returns m·otherᵀ.
 func (m table) times(other table) table {
-	product := newMatrix(m.rows, other.rows)
+	product := newTable(m.rows, other.rows)
 	matrix.Dots(product.values, m.values, other.values, m.stride)
 	return product
 }
@@ -34,7 +34,8 @@ func (m table) times(other table) table {
 // moments returns the mean of rowᵀ·row over the rows.
 func (m table) moments() table {
 	const batch = 1000
-	sum, part, turned := newMatrix(m.columns, m.columns), make([]float32, m.stride*m.stride), make([]float32, m.stride*batch)
+	sum := newTable(m.columns, m.columns)
+	part, turned := make([]float32, m.stride*m.stride), make([]float32, m.stride*batch)
 	for first := 0; first < m.rows; first += batch {
 		clear(turned)
 		for i := range min(batch, m.rows-first) {
@@ -62,7 +63,7 @@ func (m table) means(group func(row int) int) table {
 	for i := range m.rows {
 		count = max(count, group(i)+1)
 	}
-	means, sizes := newMatrix(count, m.columns), make([]float32, count)
+	means, sizes := newTable(count, m.columns), make([]float32, count)
 	for i := range m.rows {
 		g := group(i)
 		sizes[g]++
@@ -94,7 +95,7 @@ func (m table) standardize(mean, scales []float64) {
 
 // less returns each row minus the vector that goes with it.
 func (m table) less(vector func(row int) []float32) table {
-	rest := newMatrix(m.rows, m.columns)
+	rest := newTable(m.rows, m.columns)
 	for i := range m.rows {
 		matrix.Mix(rest.row(i)[:m.stride], m.row(i)[:m.stride], vector(i), 1, -1)
 	}
