@@ -21,15 +21,16 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Verify the index's checksums and consistency",
 		Long: `Verify the index's checksums and consistency. The exit status is 1 if a problem is left.
 
-With --repair, damaged descriptors are rebuilt from the pictures. A repair never
-drops a picture or a tag.`,
+With --repair, damaged descriptors are made again from the pictures, and a damaged
+catalog from all that survives. The damaged catalog is kept, and anything that
+could not be recovered is listed.`,
 		Args: takes(0, 0, "no arguments"),
 		RunE: a.onIndex(func(ctx context.Context, ix *huedex.Index, _ []string) error {
 			examine := ix.Check
 			remedy := "mend it with: " + a.command("check") + " --repair"
 			if repair {
 				examine = ix.Repair
-				remedy = "what is left cannot be rebuilt, so restore a backup"
+				remedy = "all is repaired but what is listed, which a backup may still have"
 			}
 			problems, err := examine(ctx)
 			if err != nil {
@@ -193,8 +194,12 @@ func (a *app) copyIndex(ctx context.Context, source, destination *huedex.Index) 
 	if err != nil {
 		return err
 	}
-	return a.summary(map[string]int{"copied": report.Copied, "unchanged": report.Unchanged},
-		"%s copied, %s already there", number(report.Copied), number(report.Unchanged))
+	if report.Incomplete > 0 {
+		tell("%s came without a descriptor or a reduced copy that is damaged in the source. To see which: %s",
+			counted(report.Incomplete, "picture"), a.command("check"))
+	}
+	counts := map[string]int{"copied": report.Copied, "unchanged": report.Unchanged, "incomplete": report.Incomplete}
+	return a.summary(counts, "%s copied, %s already there", number(report.Copied), number(report.Unchanged))
 }
 
 func (a *app) shardCommand() *cobra.Command {

@@ -51,9 +51,9 @@ func appendLive(rows []newRow, p *part, marks *marks, recordAt func(row int) []b
 	rows = slices.Grow(rows, p.liveCount)
 	for row := range p.Count {
 		if !marks.isDead(row) {
-			record := recordAt(row)
-			old := rowRef{p, row}
-			rows = append(rows, newRow{id: segment.IDOf(record), record: record, missing: marks.isMissing(row), old: old})
+			live := newRow{record: recordAt(row), missing: marks.isMissing(row), old: rowRef{p, row}}
+			live.id = segment.HeadOf(live.record).ID
+			rows = append(rows, live)
 		}
 	}
 	return rows

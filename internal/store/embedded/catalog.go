@@ -7,6 +7,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -15,10 +16,15 @@ import (
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/huedex/huedex/internal/store"
 )
 
 // formatVersion is the format that this program writes. Every format keeps it in state.format.
 const formatVersion = 2
+
+// pageSize is that of the schema.
+const pageSize = 16384
 
 // schema makes a catalog.
 //
@@ -44,8 +50,7 @@ CREATE TABLE skips (folder INTEGER, dir TEXT, key TEXT, stamp INTEGER, kind TEXT
 CREATE INDEX reported ON skips (folder, key) WHERE kind <> '';
 ` + notesTable + `;
 INSERT INTO state VALUES (?1, ?2);
-COMMIT;
-PRAGMA journal_mode = WAL;`
+COMMIT;`
 
 // notesTable is what format 2 adds to format 1.
 const notesTable = `CREATE TABLE notes (kind TEXT, key TEXT, data BLOB, UNIQUE (kind, key))`
@@ -55,7 +60,7 @@ var (
 	readWrite = &sql.TxOptions{}
 )
 
-// catalogDamage is an error that no repair can mend, so it does not wrap index.ErrDamaged.
+// catalogDamage is an error that only a new catalog mends.
 type catalogDamage struct{ path, problem string }
 
 func damagedCatalog(dir, problem string) error {
@@ -63,9 +68,10 @@ func damagedCatalog(dir, problem string) error {
 }
 
 func (d catalogDamage) Error() string {
-	return fmt.Sprintf("the catalog %s is damaged (%s); "+
-		"restore the index from a backup, or move its folder aside and index again", d.path, d.problem)
+	return fmt.Sprintf("the catalog %s is damaged (%s)", d.path, d.problem)
 }
+
+func (d catalogDamage) Unwrap() error { return store.ErrDamaged }
 
 func catalogURI(path, query string) string {
 	// A drive letter, too, comes after a slash.
@@ -92,6 +98,10 @@ type connector struct {
 func (c connector) Driver() driver.Driver { return &sqlite.Driver{} }
 
 func (c connector) Connect(context.Context) (driver.Conn, error) {
+	// SQLite would take an empty file for a new database, and delete its log.
+	if info, err := os.Stat(c.path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return nil, catalogDamage{c.path, "the file is empty or gone"}
+	}
 	return c.Driver().Open(catalogURI(c.path, "_busy_timeout=30000&"+c.access()))
 }
 
@@ -119,22 +129,23 @@ type transaction struct {
 	err error
 }
 
-func (s *diskStore) transaction(mode *sql.TxOptions) (t *transaction, err error) {
-	t = &transaction{dir: s.dir, statements: map[string]*sql.Stmt{}}
+func beginOn(catalog *sql.DB, dir string, mode *sql.TxOptions) (t *transaction, err error) {
+	t = &transaction{dir: dir, statements: map[string]*sql.Stmt{}}
 	// The driver would start a goroutine for each statement under a context that can end.
-	t.tx, err = s.catalog.BeginTx(context.Background(), mode)
+	t.tx, err = catalog.BeginTx(context.Background(), mode)
 	return t, t.explain(err)
 }
 
 // explain names the catalog in an error of the driver, which may be nil, and recognizes damage.
 func (t *transaction) explain(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, store.ErrDamaged) {
+		return err
 	}
 	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
 		// Our statements are fixed, so a plain error means that the tables are not ours.
 		switch cause.Code() & 0xff {
-		case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR:
+		case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR,
+			sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH:
 			return damagedCatalog(t.dir, err.Error())
 		}
 	}
@@ -147,10 +158,13 @@ func (t *transaction) damaged(what string) error {
 
 // lacksRoom reports whether SQLite could not make or extend the files beside the catalog.
 func lacksRoom(err error) bool {
+	return hasCode(err,
+		sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
+}
+
+func hasCode(err error, codes ...int) bool {
 	cause, ok := errors.AsType[*sqlite.Error](err)
-	return ok && slices.Contains([]int{
-		sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE,
-	}, cause.Code())
+	return ok && slices.Contains(codes, cause.Code())
 }
 
 // end undoes whatever was not committed.

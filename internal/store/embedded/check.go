@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"strings"
 
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded/segment"
@@ -31,28 +33,52 @@ func (s *diskStore) Check(ctx context.Context, repair bool) ([]store.Problem, er
 		}
 		defer unlock()
 	}
-	c := &checker{ctx: ctx, store: s, repair: repair}
-	err := segment.Guard(c.run)
-	if damage, ok := errors.AsType[catalogDamage](err); ok {
-		return append(c.problems, store.Problem{Description: damage.Error()}), nil
+	problems, err := s.check(ctx, repair)
+	if err == nil && repair {
+		// Some damage shows only in a write.
+		err = s.write(ctx, func(*commit) error { return nil })
 	}
-	return c.problems, err
+	damage, inCatalog := errors.AsType[catalogDamage](err)
+	switch {
+	case !inCatalog:
+		return problems, err
+	case !repair:
+		return append(problems, store.Problem{Description: damage.Error()}), nil
+	}
+	rebuilt, err := s.rebuildCatalog(ctx, damage)
+	problems = append(problems, rebuilt...)
+	if err != nil {
+		return problems, err
+	}
+	remaining, err := s.check(ctx, true)
+	return append(problems, remaining...), err
 }
 
-func (c *checker) run() (err error) {
-	if c.tx, c.snapshot, err = c.store.load(readOnly, emptySnapshot()); err != nil {
-		return err
+func (s *diskStore) check(ctx context.Context, repair bool) (_ []store.Problem, err error) {
+	if err := s.refresh(); err != nil {
+		return nil, err
+	}
+	c := &checker{ctx: ctx, store: s, repair: repair}
+	s.loading.Lock()
+	err = errClosed
+	if s.current != nil {
+		s.connect(readOnly)
+		c.tx, c.snapshot, err = s.load(readOnly, emptySnapshot())
+	}
+	s.loading.Unlock()
+	if err != nil {
+		return nil, err
 	}
 	defer c.tx.end()
 	defer c.release()
+	err = segment.Guard(c.run)
+	return c.problems, err
+}
 
+func (c *checker) run() error {
 	// Nothing is written to a catalog whose own structure is in doubt.
-	var verdict string
-	if err := c.tx.get(&verdict, `PRAGMA integrity_check(1)`); err != nil {
+	if err := c.checkCatalog(); err != nil {
 		return err
-	}
-	if verdict != "ok" {
-		return damagedCatalog(c.store.dir, verdict)
 	}
 	for _, p := range c.parts {
 		if err := c.checkPart(p); err != nil {
@@ -65,6 +91,47 @@ func (c *checker) run() (err error) {
 	}
 	return c.checkCopies()
 }
+
+// checkCatalog verifies what has no checksum, or is not read with a snapshot.
+func (c *checker) checkCatalog() error {
+	var verdict, statement string
+	if err := c.tx.get(&verdict, `PRAGMA integrity_check(1)`); err != nil {
+		return err
+	}
+	if verdict != "ok" {
+		return damagedCatalog(c.store.dir, oneLine(verdict))
+	}
+	err := c.tx.each(`SELECT sql FROM sqlite_schema WHERE sql NOT NULL`, nil, []any{&statement}, func() error {
+		if !strings.Contains(oneLine(schema), oneLine(statement)+";") {
+			return c.tx.damaged("a table's definition")
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	tables := &view{snapshot: c.snapshot, ctx: c.ctx, store: c.store, tx: c.tx}
+	notes, err := tables.ListNotes("")
+	if err != nil {
+		return err
+	}
+	noteCounts := map[string]int{}
+	for _, note := range notes {
+		noteCounts[note.Kind]++
+	}
+	skipCounts := map[string]int{}
+	var kind string
+	err = c.tx.each(`SELECT kind FROM skips`, nil, []any{&kind}, func() error {
+		skipCounts[kind]++
+		return nil
+	})
+	if err == nil && (!maps.Equal(noteCounts, c.notes) || !maps.Equal(skipCounts, c.skipped)) {
+		return c.tx.damaged("a note or a skipped file")
+	}
+	return err
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (c *checker) report(format string, args ...any) {
 	c.problems = append(c.problems, store.Problem{Description: fmt.Sprintf(format, args...)})
@@ -88,7 +155,8 @@ func (c *checker) checkPart(p *part) error {
 	if err := c.tx.get(&sealed, `SELECT records FROM ledgers WHERE name = ?`, int64(p.Name)); err != nil {
 		return err
 	}
-	backup, backupSound := segment.DecodeBackup(sealed, p.Layout)
+	backup, backupSound := segment.DecodeBackup(sealed)
+	backupSound = backupSound && p.Layout.Has(backup)
 	recordAt := func(row int) []byte { return backup[row] }
 	if !backupSound {
 		c.report("the catalog's copy of the records of segment %s is damaged", p.Name.File())
@@ -96,7 +164,7 @@ func (c *checker) checkPart(p *part) error {
 	}
 	for row := 0; backupSound && recordsErr == nil && row < p.Count; row++ {
 		if !bytes.Equal(backup[row], p.reader.Encoded(row)) {
-			c.report("segment %s and the catalog disagree about picture %v", p.Name.File(), segment.IDOf(backup[row]))
+			c.report("segment %s and the catalog disagree about picture %v", p.Name.File(), segment.HeadOf(backup[row]).ID)
 			break
 		}
 	}
@@ -172,13 +240,30 @@ func (c *checker) sharesKey(here rowRef, head segment.Head) bool {
 	return false
 }
 
+// checkCopies names the uploads whose reduced copies are damaged.
 func (c *checker) checkCopies() error {
 	var id store.ID
 	var sealed []byte
 	return c.tx.each(`SELECT id, data FROM copies`, nil, []any{&id, &sealed}, func() error {
-		if _, sound := decodeCopy(id, sealed); !sound {
-			c.report("the reduced copy of picture %v fails its checksum; upload the picture again", id)
+		owner, _, sound := decodeCopy(sealed)
+		if sound && owner != id {
+			return c.tx.damaged("the id of a reduced copy")
+		}
+		if !sound {
+			c.report("the reduced copy of %s is damaged or lost; add or import that picture again", c.nameOf(id))
 		}
 		return c.ctx.Err()
 	})
+}
+
+// nameOf includes an upload's key if that can be read.
+func (c *checker) nameOf(id store.ID) string {
+	name := "id:" + id.String()
+	_ = segment.Guard(func() error {
+		if at, found := c.locate(id); found {
+			name = fmt.Sprintf("key:%s (%s)", at.record().Key, name)
+		}
+		return nil
+	})
+	return name
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	sqlite3 "modernc.org/sqlite/lib"
+
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded/segment"
 	"github.com/huedex/huedex/internal/store/embedded/wire"
@@ -56,7 +58,11 @@ func (s *diskStore) write(ctx context.Context, change func(*commit) error) error
 		return err
 	}
 	defer unlock()
-	return s.writeLocked(ctx, change)
+	err = s.writeLocked(ctx, change)
+	if hasCode(err, sqlite3.SQLITE_READONLY) && s.mayWrite(catalogFile, logFile, sharedFile) {
+		return damagedCatalog(s.dir, "its header forbids writing")
+	}
+	return err
 }
 
 func (s *diskStore) writeLocked(ctx context.Context, change func(*commit) error) error {
@@ -70,6 +76,7 @@ func (s *diskStore) writeLocked(ctx context.Context, change func(*commit) error)
 	if err := c.run(change); err != nil {
 		return err
 	}
+	s.spareDue.Store(true)
 	// If this fails, the notice makes the next reader try.
 	_ = s.refresh()
 	s.removeSegments(c.dropped)

@@ -18,6 +18,8 @@ import (
 const (
 	catalogFile   = "catalog.db"
 	logFile       = catalogFile + "-wal"
+	sharedFile    = catalogFile + "-shm"
+	spareFile     = "catalog.spare"
 	draftFile     = "catalog.new"
 	noticeFile    = "notice"
 	writeLockFile = "writer.lock"
@@ -36,7 +38,7 @@ func (s *diskStore) findOrCreate(ctx context.Context) error {
 		return fmt.Errorf("%s is on a network file system (%s), whose locks cannot keep an index safe; "+
 			"put the index on a local disk or in PostgreSQL (the pictures may stay where they are)", s.dir, kind)
 	}
-	if found, err := s.findCatalog(); found || err != nil {
+	if found, err := s.findIndex(); found || err != nil {
 		return err
 	}
 	if !s.options.Create {
@@ -57,8 +59,9 @@ func nearestExisting(path string) string {
 	}
 }
 
-// findCatalog fails if there is no catalog and the folder is not ours to use.
-func (s *diskStore) findCatalog() (bool, error) {
+// findIndex reports whether the folder has an index, even one that has lost its catalog.
+// It fails if there is none and the folder is not ours to use.
+func (s *diskStore) findIndex() (bool, error) {
 	entries, err := os.ReadDir(s.dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
@@ -67,17 +70,14 @@ func (s *diskStore) findCatalog() (bool, error) {
 		return false, fmt.Errorf("%s cannot hold an index: %w", s.dir, err)
 	}
 	// Looking after the listing allows for another process that is creating the index.
-	if info, err := os.Stat(s.path(catalogFile)); err == nil && info.Size() == 0 {
-		// SQLite would take it for a new database, and delete its log.
-		return false, damagedCatalog(s.dir, "the file is empty")
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(s.path(catalogFile)); !errors.Is(err, fs.ErrNotExist) {
 		return err == nil, err
 	}
 	foreign := ""
 	for _, entry := range entries {
 		name := entry.Name()
-		if _, ours := segment.ParseFile(name); ours || name == logFile {
-			return false, damagedCatalog(s.dir, "the file is gone")
+		if _, ours := segment.ParseFile(name); ours || name == logFile || name == spareFile {
+			return true, nil
 		}
 		if foreign == "" && !slices.Contains(draftFiles, name) && !slices.Contains(harmlessFiles, name) {
 			foreign = name
@@ -100,15 +100,10 @@ func (s *diskStore) create(ctx context.Context, existing string) error {
 		return err
 	}
 	defer unlock()
-	if found, err := s.findCatalog(); found || err != nil {
+	if found, err := s.findIndex(); found || err != nil {
 		return err
 	}
-	for _, name := range draftFiles {
-		if err := s.disk.Remove(s.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	if err := s.writeDraft(); err != nil {
+	if err := s.writeDraft(func(*transaction) error { return nil }); err != nil {
 		return err
 	}
 	if err := s.disk.Rename(s.path(draftFile), s.path(catalogFile)); err != nil {
@@ -121,7 +116,13 @@ func (s *diskStore) create(ctx context.Context, existing string) error {
 	}
 }
 
-func (s *diskStore) writeDraft() error {
+// writeDraft makes a new catalog under the draft's name, with what fill adds.
+func (s *diskStore) writeDraft(fill func(*transaction) error) error {
+	for _, name := range draftFiles {
+		if err := s.disk.Remove(s.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
 	file, err := s.disk.Create(s.path(draftFile))
 	if err != nil {
 		return err
@@ -129,11 +130,30 @@ func (s *diskStore) writeDraft() error {
 	const unsynced = "_pragma=synchronous(off)&_pragma=journal_mode(off)"
 	draft, err := sql.Open("sqlite", catalogURI(s.path(draftFile), unsynced))
 	if err == nil {
-		_, err = draft.Exec(schema, formatVersion, newState().encode())
-		err = errors.Join(err, draft.Close())
+		err = errors.Join(s.fillDraft(draft, fill), draft.Close())
 	}
 	if err == nil {
 		err = file.Sync()
 	}
 	return errors.Join(err, file.Close())
+}
+
+func (s *diskStore) fillDraft(draft *sql.DB, fill func(*transaction) error) error {
+	if _, err := draft.Exec(schema, formatVersion, newState().encode()); err != nil {
+		return err
+	}
+	tx, err := beginOn(draft, s.dir, readWrite)
+	if err != nil {
+		return err
+	}
+	defer tx.end()
+	tx.keep(fill(tx))
+	if tx.err != nil {
+		return tx.err
+	}
+	if err := tx.tx.Commit(); err != nil {
+		return err
+	}
+	_, err = draft.Exec(`PRAGMA journal_mode = WAL`)
+	return err
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/huedex/huedex/internal/store"
@@ -22,13 +21,13 @@ func closedIndex(t *testing.T) (string, *storetest.Model) {
 	return s.dir, model
 }
 
-func flip(t *testing.T, path string, offset int) {
+func flipBit(t *testing.T, path string, offset, bit int) {
 	f, err := os.OpenFile(path, os.O_RDWR, 0)
 	check(t, err)
 	b := make([]byte, 1)
 	_, err = f.ReadAt(b, int64(offset))
 	check(t, err)
-	_, err = f.WriteAt([]byte{b[0] ^ 0x10}, int64(offset))
+	_, err = f.WriteAt([]byte{b[0] ^ 1<<bit}, int64(offset))
 	check(t, errors.Join(err, f.Close()))
 }
 
@@ -78,7 +77,7 @@ func TestDamageToEachSectionIsFoundAndMended(t *testing.T) {
 			continue
 		}
 		dir := copyOf(t, original)
-		flip(t, segmentFiles(t, dir)[0], offset)
+		flipBit(t, segmentFiles(t, dir)[0], offset, 4)
 		s := openWith(t, dir, testOptions, quickDisk{})
 		found, lost := mend(t, s, model)
 		check(t, s.Close())
@@ -116,7 +115,7 @@ func TestBlocksAreVerifiedWhenFirstRead(t *testing.T) {
 	s := openAt(t, t.TempDir())
 	apply(t, s, uploads(0, 5000))
 	from := s.current.parts[0].Columns[0].Spans()[1].From
-	flip(t, segmentFiles(t, s.dir)[0], from+3*4999)
+	flipBit(t, segmentFiles(t, s.dir)[0], from+3*4999, 4)
 	read := func(id store.ID) error {
 		_, err := store.Read(t.Context(), s, func(v store.View) ([][]byte, error) { return v.Descriptors(id, []store.Column{storetest.Column(0)}) })
 		return err
@@ -169,44 +168,5 @@ func TestDamageWithinTheCatalog(t *testing.T) {
 		if found, lost := mend(t, openAt(t, spoiled(statement).dir), model); !found || lost != want {
 			t.Errorf("%s: found %t, %d descriptors lost", statement, found, lost)
 		}
-	}
-	for _, statement := range []string{
-		`UPDATE copies SET data = substr(data, 2)`, `UPDATE state SET data = x''`, `UPDATE segments SET layout = marks`,
-		`UPDATE segments SET marks = NULL`, `DELETE FROM segments`, `DROP TABLE state`,
-		`UPDATE copies SET id = id + 1 WHERE id = 1`, `UPDATE segments SET name = name / 2`,
-	} {
-		s := spoiled(statement)
-		problems, err := s.Check(t.Context(), true)
-		if err != nil || len(problems) == 0 || problems[0].Repaired || len(segmentFiles(t, s.dir)) != 1 {
-			t.Errorf("%s: Check gave %v, %v", statement, problems, err)
-		}
-		fresh, err := Open(t.Context(), s.dir, testOptions)
-		if err == nil {
-			err = errors.Join(model.Verify(t.Context(), fresh, storetest.NewRandom(1)), fresh.Close())
-		}
-		if !strings.Contains(statement, "SET id") {
-			wantError(t, err, "catalog", "is damaged")
-		}
-	}
-}
-
-func TestADamagedCatalogIsNeverReplaced(t *testing.T) {
-	original, _ := closedIndex(t)
-	for name, spoil := range map[string]func(string) error{
-		"absent":    os.Remove,
-		"empty":     func(path string) error { return os.Truncate(path, 0) },
-		"cut short": func(path string) error { return os.Truncate(path, 6000) },
-		"text":      func(path string) error { return os.WriteFile(path, []byte("not a database, but long enough"), 0o600) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			dir := copyOf(t, original)
-			check(t, spoil(filepath.Join(dir, catalogFile)))
-			defer unchanged(t, dir)()
-			_, err := Open(t.Context(), dir, testOptions)
-			wantError(t, err, "catalog.db is damaged", "backup")
-			if errors.Is(err, store.ErrDamaged) || errors.Is(err, store.ErrNoIndex) {
-				t.Errorf("%v suggests a repair or a new index", err)
-			}
-		})
 	}
 }

@@ -118,6 +118,12 @@ func (n *notice) shows(version int) bool {
 	return err == nil && binary.LittleEndian.Uint64(word[:]) == uint64(version)
 }
 
+// version returns 0 if the file cannot be read.
+func (n *notice) version() int {
+	data, _ := os.ReadFile(n.path)
+	return int(binary.LittleEndian.Uint64(append(data, make([]byte, holderOffset)...)) % (1 << 48))
+}
+
 func (n *notice) holder() string {
 	data, _ := os.ReadFile(n.path)
 	name := strings.Map(func(r rune) rune {

@@ -14,6 +14,7 @@ func (s *diskStore) Tidy(ctx context.Context) error {
 	if s.unwritable != nil {
 		return nil
 	}
+	defer s.saveSpare(spareInterval)
 	if due, err := s.tidyIsDue(); !due || err != nil {
 		return err
 	}

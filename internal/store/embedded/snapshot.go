@@ -46,12 +46,23 @@ func (s *snapshot) release() {
 
 // load starts a transaction, and returns the snapshot that it sees, to be released.
 func (s *diskStore) load(mode *sql.TxOptions, earlier *snapshot) (*transaction, *snapshot, error) {
+	// The spare is read first, so that it cannot be of a later commit than the transaction.
+	var spareVersion int
+	var spareIdentity string
+	if earlier.version == 0 {
+		spareVersion, spareIdentity = s.spareHeader()
+	}
 	for triedVersion := 0; ; {
-		tx, err := s.transaction(mode)
+		tx, err := beginOn(s.catalog, s.dir, mode)
 		if err != nil {
 			return nil, nil, err
 		}
 		next, err := s.readSnapshot(tx, earlier)
+		if err == nil && next.identity == spareIdentity && next.version < spareVersion {
+			// SQLite ends its log at the first damage, and says nothing.
+			next.release()
+			err = damagedCatalog(s.dir, "it lacks its latest commits")
+		}
 		if err != nil {
 			tx.end()
 			return nil, nil, err
@@ -71,16 +82,18 @@ func (s *diskStore) readState(tx *transaction) (*state, error) {
 	if err := tx.get(&format, `SELECT format FROM state`); err != nil {
 		return nil, err
 	}
-	if format > formatVersion {
-		return nil, fmt.Errorf("the index in %s has format %d, and this huedex reads only up to format %d; "+
-			"use a newer huedex", s.dir, format, formatVersion)
-	}
 	var data []byte
-	if err := tx.get(&data, `SELECT data FROM state`); err != nil {
-		return nil, err
-	}
+	err := tx.get(&data, `SELECT data FROM state`)
 	state, sound := decodeState(data)
-	if !sound || format != state.format {
+	newer := fmt.Sprintf("has format %d, and this huedex reads only up to format %d", format, formatVersion)
+	switch {
+	case format > formatVersion && sound && state.format != format:
+		return nil, damagedCatalog(s.dir, "it "+newer+", but no newer huedex wrote it")
+	case format > formatVersion:
+		return nil, fmt.Errorf("the index in %s %s; use a newer huedex", s.dir, newer)
+	case err != nil:
+		return nil, err
+	case !sound || state.format != format:
 		return nil, tx.damaged("its state")
 	}
 	return state, nil

@@ -14,9 +14,12 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
@@ -30,7 +33,6 @@ type diskStore struct {
 	options store.Options
 	// unwritable says why the index can only be read, or is nil.
 	unwritable error
-	catalog    *sql.DB
 	notice     notice
 	// methods caches what the resolver gave for each column.
 	methods sync.Map
@@ -40,8 +42,18 @@ type diskStore struct {
 	// committing is set while this store holds writeLock and current is the latest snapshot.
 	committing atomic.Bool
 
-	// loading is held while a snapshot is read from the catalog.
+	// spareDue is set from a commit until the spare is written.
+	spareDue atomic.Bool
+
+	// loading is held while a snapshot is read from the catalog, and guards the next four fields.
 	loading sync.Mutex
+	// catalog is nil until it is needed. It is connected to catalogInfo's file.
+	catalog     *sql.DB
+	catalogInfo os.FileInfo
+	// diskWasFull says that catalog only reads, since SQLite had no room for its log.
+	diskWasFull bool
+	spareSaved  time.Time
+
 	// mutex guards current, which is nil once the store is closed.
 	mutex   sync.Mutex
 	current *snapshot
@@ -68,19 +80,11 @@ func open(ctx context.Context, location string, options store.Options, disk disk
 	if err := s.findOrCreate(ctx); err != nil {
 		return nil, err
 	}
-	if !disk.Writable(dir) || !disk.Writable(s.path(catalogFile)) {
+	if !s.mayWrite(".", catalogFile) {
 		s.unwritable = fmt.Errorf("the index in %s is %w", dir, store.ErrReadOnly)
 	}
-	s.catalog = openCatalog(s.path(catalogFile), s.unwritable != nil)
-	err = s.refresh()
-	if s.unwritable == nil && lacksRoom(err) {
-		// Even to read, SQLite makes two small files unless it is told not to.
-		_ = s.catalog.Close()
-		s.unwritable = fmt.Errorf("the index in %s could only be opened for reading; is its disk full? (%w)", dir, err)
-		s.catalog = openCatalog(s.path(catalogFile), true)
-		err = s.refresh()
-	}
-	if err != nil {
+	// A damaged index opens, so that it can be repaired. Until then, every other call fails.
+	if err := s.refresh(); err != nil && !errors.Is(err, store.ErrDamaged) {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -88,8 +92,17 @@ func open(ctx context.Context, location string, options store.Options, disk disk
 
 func (s *diskStore) path(file string) string { return filepath.Join(s.dir, file) }
 
+// mayWrite reports whether this process may change those of the files that exist.
+func (s *diskStore) mayWrite(files ...string) bool {
+	return !slices.ContainsFunc(files, func(file string) bool {
+		_, err := os.Stat(s.path(file))
+		return err == nil && !s.disk.Writable(s.path(file))
+	})
+}
+
 // Close lets views that are under way finish with what they have mapped.
 func (s *diskStore) Close() error {
+	s.saveSpare(0)
 	s.loading.Lock()
 	defer s.loading.Unlock()
 	if s.current == nil {
@@ -97,7 +110,7 @@ func (s *diskStore) Close() error {
 	}
 	s.install(nil)
 	s.notice.close()
-	return s.catalog.Close()
+	return s.disconnect()
 }
 
 // method returns nil for a column that this program cannot accelerate.
@@ -131,7 +144,7 @@ func (s *diskStore) latest() (*snapshot, error) {
 	if current == nil {
 		return nil, errClosed
 	}
-	if ours || s.notice.shows(current.version) {
+	if ours || current.version > 0 && s.notice.shows(current.version) {
 		return current, nil
 	}
 	current.release()
@@ -159,11 +172,51 @@ func (s *diskStore) begin(mode *sql.TxOptions) (*transaction, *snapshot, error) 
 	if s.current == nil {
 		return nil, nil, errClosed
 	}
+	s.connect(mode)
 	tx, next, err := s.load(mode, s.current)
+	if lacksRoom(err) && s.unwritable == nil && !s.diskWasFull {
+		// Even to read, SQLite makes two small files unless it is told not to.
+		_ = s.disconnect()
+		s.diskWasFull = true
+		if mode == readWrite {
+			return nil, nil, fmt.Errorf("the index in %s can only be read; is its disk full? (%w)", s.dir, err)
+		}
+		s.connect(mode)
+		tx, next, err = s.load(mode, s.current)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
 	s.install(next.retain())
 	s.notice.open()
 	return tx, next, nil
+}
+
+// connect makes s.catalog fit for a transaction. The caller holds s.loading.
+func (s *diskStore) connect(mode *sql.TxOptions) {
+	info, _ := os.Stat(s.path(catalogFile))
+	if !os.SameFile(info, s.catalogInfo) {
+		// A repair has replaced the file, perhaps in another process.
+		_ = s.disconnect()
+		s.install(emptySnapshot())
+		s.catalogInfo = info
+		// On Windows, the first comparison is what reads the file's identity.
+		os.SameFile(info, info)
+	}
+	if s.diskWasFull && mode == readWrite {
+		_ = s.disconnect()
+		s.diskWasFull = false
+	}
+	if s.catalog == nil {
+		s.catalog = openCatalog(s.path(catalogFile), s.unwritable != nil || s.diskWasFull)
+	}
+}
+
+func (s *diskStore) disconnect() error {
+	if s.catalog == nil {
+		return nil
+	}
+	err := s.catalog.Close()
+	s.catalog = nil
+	return err
 }

@@ -1,6 +1,8 @@
 package embedded
 
 import (
+	"fmt"
+
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded/wire"
 )
@@ -15,10 +17,10 @@ func encodeCopy(id store.ID, data []byte) []byte {
 	return append(e, data...).Seal()
 }
 
-func decodeCopy(id store.ID, sealed []byte) ([]byte, bool) {
+func decodeCopy(sealed []byte) (id store.ID, data []byte, sound bool) {
 	d := wire.Unseal(sealed)
-	d.Require(d.Word() == uint64(id))
-	return d.Rest, !d.Failed
+	id = store.ID(d.Word())
+	return id, d.Rest, !d.Failed
 }
 
 func (v *view) ReducedCopy(id store.ID) ([]byte, error) {
@@ -27,10 +29,11 @@ func (v *view) ReducedCopy(id store.ID) ([]byte, error) {
 	}
 	var data, sealed []byte
 	err := v.query(`SELECT data FROM copies WHERE id = ?`, []any{id}, []any{&sealed}, func() error {
-		var sound bool
-		if data, sound = decodeCopy(id, sealed); !sound {
-			return v.tx.damaged("the reduced copy of picture " + id.String())
+		owner, decoded, sound := decodeCopy(sealed)
+		if !sound || owner != id {
+			return fmt.Errorf("%w: the reduced copy of picture %v fails its checksum", store.ErrDamaged, id)
 		}
+		data = decoded
 		return nil
 	})
 	return data, err

@@ -1,12 +1,8 @@
 package segment
 
 import (
-	"bytes"
-	"compress/flate"
-	"io"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/huedex/huedex/internal/store"
@@ -82,41 +78,5 @@ func decodeRecord(d *wire.Decoder) store.Record {
 	return r
 }
 
-var deflaters sync.Pool
-
-// EncodeBackup makes the catalog's copy of a segment's records, from which all but
-// the descriptors can be rebuilt: the records end to end, deflated and sealed.
-func EncodeBackup(encoded [][]byte) []byte {
-	var out bytes.Buffer
-	deflater, _ := deflaters.Get().(*flate.Writer)
-	if deflater == nil {
-		deflater, _ = flate.NewWriter(&out, flate.BestSpeed)
-	} else {
-		deflater.Reset(&out)
-	}
-	defer deflaters.Put(deflater)
-	// Writing to memory cannot fail.
-	for _, record := range encoded {
-		_, _ = deflater.Write(record)
-	}
-	_ = deflater.Close()
-	return wire.Encoder(out.Bytes()).Seal()
-}
-
-// DecodeBackup returns each row's encoded record, or false if the backup is not the layout's.
-func DecodeBackup(sealed []byte, layout *Layout) ([][]byte, bool) {
-	inflater := flate.NewReader(bytes.NewReader(wire.Unseal(sealed).Rest))
-	all, err := io.ReadAll(io.LimitReader(inflater, int64(layout.RecordBytes())+1))
-	d := &wire.Decoder{Rest: all}
-	d.Require(err == nil && len(all) == layout.RecordBytes())
-	encoded := make([][]byte, layout.Count)
-	for row := range encoded {
-		rest := d.Rest
-		decodeRecord(d)
-		encoded[row] = rest[:len(rest)-len(d.Rest)]
-	}
-	return encoded, !d.Failed && len(d.Rest) == 0 && IDOf(encoded[0]) == layout.FirstID
-}
-
-// IDOf reads the id of an encoded record.
-func IDOf(encoded []byte) store.ID { return store.ID((&wire.Decoder{Rest: encoded}).Int()) }
+// HeadOf decodes the start of an encoded record. The key is not a copy.
+func HeadOf(record []byte) Head { return decodeHead(&wire.Decoder{Rest: record}) }

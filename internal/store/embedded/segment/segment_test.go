@@ -105,7 +105,10 @@ func TestATinySegmentByteByByte(t *testing.T) {
 	if got := fmt.Sprintf("%q %q %v", r.Column(5).Cell(0), r.Column(5).Cell(1), r.Column(6)); got != `"" "rgb" <nil>` {
 		t.Errorf("the columns are %s", got)
 	}
-	if backup, sound := DecodeBackup(EncodeBackup(encoded), layout); !sound || !reflect.DeepEqual(backup, encoded) {
+	if found := FindRecords(tinyName, want); !reflect.DeepEqual(found, encoded) {
+		t.Errorf("without the layout, the records are %q", found)
+	}
+	if backup, sound := DecodeBackup(EncodeBackup(encoded)); !sound || !reflect.DeepEqual(backup, encoded) {
 		t.Errorf("the backup came back as %q", backup)
 	}
 }
@@ -175,7 +178,8 @@ func FuzzReader(f *testing.F) {
 		if !sound {
 			return
 		}
-		DecodeBackup(wire.Encoder(bytes.Clone(backup)).Seal(), layout)
+		DecodeBackup(wire.Encoder(bytes.Clone(backup)).Seal())
+		FindRecords(layout.Name, data)
 		data = bytes.Clone(data)
 		extents := layout.extents[:]
 		for _, c := range layout.Columns {

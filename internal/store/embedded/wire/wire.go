@@ -5,6 +5,7 @@ package wire
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -36,6 +37,12 @@ func (e *Encoder) Text(text string) {
 	*e = append(*e, text...)
 }
 
+// Bytes is [Encoder.Text] for a slice.
+func (e *Encoder) Bytes(data []byte) {
+	e.Count(len(data))
+	*e = append(*e, data...)
+}
+
 // Seal returns the message followed by its checksum.
 func (e Encoder) Seal() []byte { return binary.LittleEndian.AppendUint64(e, xxh3.Hash(e)) }
 
@@ -53,6 +60,24 @@ func Unseal(sealed []byte) *Decoder {
 		return &Decoder{Failed: true}
 	}
 	return &Decoder{Rest: sealed[:end]}
+}
+
+// Correct returns a copy of a sealed message that passes its checksum, or else nil.
+// In a small message it finds one wrong bit, by trying each.
+func Correct(sealed []byte) []byte {
+	const small = 40 << 10
+	sealed = slices.Clone(sealed)
+	if !Unseal(sealed).Failed {
+		return sealed
+	}
+	for bit := 0; bit < 8*len(sealed) && len(sealed) <= small; bit++ {
+		sealed[bit/8] ^= 1 << (bit % 8)
+		if !Unseal(sealed).Failed {
+			return sealed
+		}
+		sealed[bit/8] ^= 1 << (bit % 8)
+	}
+	return nil
 }
 
 // Require fails unless the condition holds.
