@@ -21,6 +21,10 @@ type Status struct {
 	Skipped map[string]int
 	// Bytes is the index's size.
 	Bytes int64
+	// Identity tells the index from others, and from one that is built again in its place.
+	Identity string
+	// Revision differs after any process has changed the index.
+	Revision int64
 }
 
 // FolderStatus describes an indexed folder.
@@ -57,7 +61,7 @@ func (ix *Index) Status(ctx context.Context) (Status, error) {
 		}
 		status := Status{
 			Uploads: totals.Pictures[store.Uploads], Missing: totals.Missing,
-			Skipped: totals.Skipped, Bytes: totals.Bytes,
+			Skipped: totals.Skipped, Bytes: totals.Bytes, Identity: totals.Identity, Revision: totals.Revision,
 		}
 		for _, count := range totals.Pictures {
 			status.Pictures += count

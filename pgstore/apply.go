@@ -84,6 +84,9 @@ func (s *pgStore) write(ctx context.Context, batch *store.Batch, reserved []stor
 				applied = changes.Applied
 			}
 		}
+		if !sharing {
+			t.queue("UPDATE huedex.state SET last_id = last_id") // for Totals.Revision
+		}
 		return nil
 	})
 	return applied, err

@@ -21,6 +21,8 @@ func (v *view) Totals() (store.Totals, error) {
 	var missing, isTable bool
 	var lacks, size int64
 	var count int
+	// Each writer touches the state's row, so the transaction that wrote it last is the latest one.
+	v.one("SELECT xmin::text::bigint FROM huedex.state", nil, &totals.Revision)
 	pictures := l.onEachNode("SELECT folder, missing, lacks, count(*) FROM node.entries GROUP BY 1, 2, 3")
 	v.each(pictures, nil, []any{&folder, &missing, &lacks, &count}, func() error {
 		if missing {

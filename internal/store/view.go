@@ -109,6 +109,8 @@ type Totals struct {
 	LastID ID
 	// Identity is random, and tells the index from others. It is empty in an index of format 1.
 	Identity string
+	// Revision differs after every commit that changes a picture or a column.
+	Revision int64
 }
 
 // Counts is the answer of [View.Counts].

@@ -9,6 +9,7 @@ type Session struct {
 	ThumbnailSizes []int    `json:"thumbnail_sizes"`
 	Folders        []string `json:"folders,omitempty" doc:"Set when the server shows only these."`
 	Version        string   `json:"version"`
+	Index          string   `json:"index" doc:"Tells this index from others, whose ids name other pictures."`
 }
 
 // Progress says how far indexing is.

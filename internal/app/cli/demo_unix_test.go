@@ -17,7 +17,7 @@ import (
 func TestDemoServesItsPicturesAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	scratch := t.TempDir()
-	demo := exec.CommandContext(t.Context(), "huedex", "demo", "--no-open", "--public")
+	demo := exec.CommandContext(t.Context(), "huedex", "demo", "--no-open")
 	demo.Env = append(os.Environ(), "TMPDIR="+scratch, "HUEDEX_INDEX="+scratch+"/own")
 	output, err := demo.StdoutPipe()
 	if err == nil {
@@ -30,7 +30,10 @@ func TestDemoServesItsPicturesAndLeavesNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	reply, err := http.Get(strings.TrimSpace(page) + "v1/search?q=teal&top=1000")
+	address, token, _ := strings.Cut(strings.TrimSpace(page), "#token=")
+	request, _ := http.NewRequest(http.MethodGet, address+"v1/search?q=teal&top=1000", nil)
+	request.Header.Set("Authorization", "Bearer "+token)
+	reply, err := http.DefaultClient.Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -35,6 +35,8 @@ type serveFlags struct {
 	noOpen, logRequests bool
 	// listener is set by listening.
 	listener net.Listener
+	// temporary is set when the token dies with the server, so that a log may have it.
+	temporary bool
 }
 
 func (f *serveFlags) add(command *cobra.Command, address string) {
@@ -198,7 +200,7 @@ func (a *app) serve(
 			return nil
 		}
 		link := serving.URL + "#token=" + url.PathEscape(config.Token)
-		if err := a.announce(serving, link, config.Log); err != nil {
+		if err := a.announce(serving, link, flags.temporary && !config.Public, config.Log); err != nil {
 			return err
 		}
 		if !flags.noOpen {
@@ -231,14 +233,14 @@ func pageURL(listener net.Listener) string {
 	return "http://" + address.String() + "/"
 }
 
-// announce shows a made-up token only on a terminal, since anything else may be a log.
-func (a *app) announce(serving api.Serving, link string, log *slog.Logger) error {
+// announce shows a made-up token on a terminal. Anything else may be a log, and gets it only with reveal.
+func (a *app) announce(serving api.Serving, link string, reveal bool, log *slog.Logger) error {
 	if serving.TokenFile != "" {
 		log = log.With("token_file", serving.TokenFile)
 	}
 	log.Info("serving", "url", serving.URL)
 	shown := serving.URL
-	if isTerminal(os.Stdout) && serving.TokenFile != "" {
+	if (reveal || isTerminal(os.Stdout)) && serving.TokenFile != "" {
 		shown = link
 	}
 	if isTerminal(os.Stderr) {
@@ -274,7 +276,7 @@ func (a *app) serveDemo(ctx context.Context, flags serveFlags) (err error) {
 }
 
 func (a *app) demoCommand() *cobra.Command {
-	var flags serveFlags
+	flags := serveFlags{temporary: true}
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Draw sample pictures, and serve them",

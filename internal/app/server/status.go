@@ -29,8 +29,11 @@ func (s *Server) addStatusRoutes() {
 }
 
 func (s *Server) session(c *call, _ *struct{}) (api.Session, error) {
+	if err := s.recount(c); err != nil {
+		return api.Session{}, err
+	}
 	session := api.Session{
-		Access: c.access.String(), Version: s.version,
+		Access: c.access.String(), Version: s.version, Index: *s.activity.identity.Load(),
 		ThumbnailPass: s.guard.passes[c.access], ThumbnailSizes: thumbnail.Sizes,
 	}
 	if c.access >= read {

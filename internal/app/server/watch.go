@@ -3,9 +3,12 @@ package server
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
@@ -17,6 +20,9 @@ type activity struct {
 	state api.Progress
 	// recountAt is when the counts are due again; nil is now.
 	recountAt atomic.Pointer[time.Time]
+	// identity and revision are the index's, as of the last count.
+	identity atomic.Pointer[string]
+	revision atomic.Int64
 }
 
 func (a *activity) update(change func(*api.Progress)) {
@@ -113,6 +119,8 @@ func (s *Server) recount(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.activity.identity.Store(new(fmt.Sprintf("%08x", uint32(xxh3.HashString(status.Identity)))))
+	revised := s.activity.revision.Swap(status.Revision) != status.Revision
 	s.activity.recountAt.Store(new(start.Add(20 * time.Since(start))))
 	var offline []string
 	skipped := 0
@@ -125,7 +133,7 @@ func (s *Server) recount(ctx context.Context) error {
 		}
 	}
 	s.activity.update(func(state *api.Progress) {
-		if state.Pictures != status.Pictures || len(state.Offline) != len(offline) {
+		if revised || state.Pictures != status.Pictures {
 			advance(state)
 		}
 		state.Pictures, state.Skipped, state.Offline = status.Pictures, skipped, offline

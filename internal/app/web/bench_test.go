@@ -81,7 +81,8 @@ func BenchmarkChangedQuery(b *testing.B) {
 		for _, caches := range []string{"cold", "stocked", "warm"} {
 			if caches != "warm" {
 				var s *site
-				if t, s = coldTab(b, folder, 1); caches == "stocked" {
+				t, s = coldTab(b, folder, 1)
+				if caches == "stocked" {
 					s.handler.StockThumbnails(b.Context())
 				}
 				t.visit(s.URL + "/" + link)

@@ -14,8 +14,10 @@ import (
 func TestOpensOnTheCollectionAndScrollsToItsEnd(test *testing.T) {
 	t, _ := open(test, "")
 	count := len(drawings())
-	t.expect(`[texts("#heading"), location.hash, $$("#overview button").length > 1, screenIsFull()]`, fmt.Sprintf("%d pictures,,true,true", count))
-	t.expect(`new Set(Map.groupBy(onScreen(), (tile) => tile.offsetTop).values().map((row) => row.at(-1).getBoundingClientRect().right)).size`, 1)
+	t.expect(`[texts("#heading"), location.hash, $$("#overview button").length > 1, screenIsFull()]`,
+		fmt.Sprintf("%d pictures,,true,true", count))
+	t.expect(`new Set(Map.groupBy(onScreen(), (tile) => tile.offsetTop).values()
+		.map((row) => row.at(-1).getBoundingClientRect().right)).size`, 1)
 
 	t.click("#show-skipped")
 	t.expect(`texts("#skipped li").includes("broken.jpg")`, true)
@@ -46,7 +48,8 @@ func TestDetailViewByKeyboard(test *testing.T) {
 	t.keys(kb.ArrowRight)
 	t.expect(`texts("#detail-name")`, second)
 	t.keys(kb.Escape)
-	t.expect(`[parameter("view"), $("#detail").open, document.activeElement.ariaLabel?.split(", ")[0]]`, ",false,"+second)
+	t.expect(`[parameter("view"), $("#detail").open]`, ",false")
+	t.expect(`document.activeElement.ariaLabel?.split(", ")[0]`, second)
 
 	t.keys(kb.ArrowLeft + "m")
 	t.expect(`$(".chip.like").title`, "More like much-teal.png")
@@ -74,11 +77,11 @@ func TestMarkupStaysText(test *testing.T) {
 
 func TestPhone(test *testing.T) {
 	t, _ := open(test, "?q=indigo,+gold&min_width=50")
-	t.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateScale(3), chromedp.EmulateMobile, chromedp.EmulateTouch))
-	t.reload()
-	t.expect(`[screenIsFull(), document.documentElement.scrollWidth, $("#tools").offsetHeight]`, "true,360,0")
-	t.expect(fmt.Sprintf(`getComputedStyle($(%q)).backgroundImage.includes("conic")`, tile("cutout.png")+" img"), true)
-	t.expect(fmt.Sprintf(`((image) => image.naturalHeight >= 0.9 * 3 * image.height)($(%q))`, tile("tall.jpg")+" img"), true)
+	t.emulatePhone()
+	t.expect(`[document.documentElement.scrollWidth, $("#tools").offsetHeight]`, "360,0")
+	cutout, tall := tile("cutout.png")+" img", tile("tall.jpg")+" img"
+	t.expect(fmt.Sprintf(`getComputedStyle($(%q)).backgroundImage.includes("conic")`, cutout), true)
+	t.expect(fmt.Sprintf(`$(%q).naturalHeight >= 0.9 * 3 * $(%[1]q).height`, tall), true)
 
 	t.do(chromedp.TapXY(t.point(`#tabs [aria-controls="colors-tool"]`, 0.5, 0.5)))
 	t.do(chromedp.TapXY(t.point(`.swatch[title^="red,"]`, 0.5, 0.5)))
@@ -86,10 +89,7 @@ func TestPhone(test *testing.T) {
 }
 
 func TestTokenThemeAndLostServer(test *testing.T) {
-	s := ownSite(test)
-	must(test, flat(colornames.Red).write(s.path("red.png")))
-	must(test, flat(colornames.Blue).write(s.path("blue.png")))
-	must(test, s.sync())
+	s := redAndBlue(test)
 	t := newTab(test)
 	t.expected = []string{"status of 401", "net::ERR_"}
 	t.visit(s.URL + "/?q=red")
@@ -135,6 +135,7 @@ func TestFollowsTheCollection(test *testing.T) {
 	must(t, s.sync())
 	t.visit(s.URL + "/?q=blue")
 	t.expect(`$$(".tile").map((tile) => tile.className)`, "tile failed,tile loaded")
-	t.expect(`[texts(".badge"), $(".failed .picture").style.background.includes("gradient")]`, "Offline|Offline,true")
+	t.expect(`texts(".badge")`, "Offline|Offline")
+	t.expect(`$(".failed .picture").style.background.includes("gradient")`, true)
 	t.expect(`texts("#trouble").startsWith("Offline")`, true)
 }

@@ -86,8 +86,8 @@ func TestSearchBySwatchAndPicker(test *testing.T) {
 func (t *tab) transfer(path string) string {
 	content, err := os.ReadFile(path)
 	must(t, err)
-	return fmt.Sprintf(`((data) => (data.items.add(new File([Uint8Array.fromBase64(%q)], %q)), data))(new DataTransfer())`,
-		base64.StdEncoding.EncodeToString(content), filepath.Base(path))
+	const transfer = `((data) => (data.items.add(new File([Uint8Array.fromBase64(%q)], %q)), data))(new DataTransfer())`
+	return fmt.Sprintf(transfer, base64.StdEncoding.EncodeToString(content), filepath.Base(path))
 }
 
 func (t *tab) drop(path string) {
@@ -146,7 +146,8 @@ func TestSearchBySketch(test *testing.T) {
 	t.expect(`parameter("sketch")`, blueOnTop)
 	t.reload()
 	t.expectFirst("blue-over-green.png")
-	t.expect(`[8, 56].map((y) => $("#canvas").getContext("2d").getImageData(48, y, 1, 1).data)`, "90,169,230,255,0,0,0,0")
+	t.expect(`[8, 56].map((y) => $("#canvas").getContext("2d").getImageData(48, y, 1, 1).data)`,
+		"90,169,230,255,0,0,0,0")
 
 	// Of a damaged sketch, what can be read counts.
 	t.visit(s.URL + "/?sketch=ff00ff12.jj7b99999999999999999999b1-")

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -10,6 +11,7 @@ import (
 	"image/color"
 	"image/jpeg"
 	"image/png"
+	"io/fs"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -64,7 +66,8 @@ func (d drawing) write(path string) error {
 			if d.bottom == backdrop {
 				isTop = image.Pt(x, y).In(picture.Rect.Inset(d.height / 4))
 			}
-			if picture.SetRGBA(x, y, d.bottom); isTop {
+			picture.SetRGBA(x, y, d.bottom)
+			if isTop {
 				picture.SetRGBA(x, y, d.top)
 			}
 		}
@@ -102,17 +105,22 @@ type site struct {
 	*httptest.Server
 	handler  *server.Server
 	index    *huedex.Index
+	location string
 	pictures string
 	// down makes it hang up on every request. Closing it could lose its port to another process.
 	down atomic.Bool
+	// hang holds every request up while it is locked.
+	hang sync.RWMutex
 }
 
-func newSite(dir, pictures string) (s *site, err error) {
-	s = &site{pictures: pictures}
-	if s.index, err = huedex.Open(context.Background(), filepath.Join(dir, "index")); err != nil {
+func newSite(dir, pictures, location string, page fs.FS, options ...huedex.Option) (s *site, err error) {
+	s = &site{pictures: pictures, location: cmp.Or(location, filepath.Join(dir, "index"))}
+	if s.index, err = huedex.Open(context.Background(), s.location, options...); err != nil {
 		return nil, err
 	}
-	s.handler, err = server.New(server.Config{Index: s.index, Page: web.Files, Token: token, ThumbnailDir: filepath.Join(dir, "thumbnails")})
+	s.handler, err = server.New(server.Config{
+		Index: s.index, Page: page, Token: token, ThumbnailDir: filepath.Join(dir, "thumbnails"),
+	})
 	if err != nil {
 		return nil, errors.Join(err, s.index.Close())
 	}
@@ -124,6 +132,8 @@ var lag = flag.Duration("lag", 0, "delay each reply by a random time up to this,
 
 func (s *site) serve(w http.ResponseWriter, r *http.Request) {
 	time.Sleep(rand.N(*lag + 1))
+	s.hang.RLock()
+	defer s.hang.RUnlock()
 	if s.down.Load() {
 		panic(http.ErrAbortHandler)
 	}
@@ -142,10 +152,10 @@ func (s *site) stop() {
 }
 
 // ownSite is for a test that changes its pictures or its server. It starts empty.
-func ownSite(tb testing.TB) *site {
+func ownSite(tb testing.TB, options ...huedex.Option) *site {
 	tb.Helper()
 	sharedBrowser(tb)
-	s, err := newSite(tb.TempDir(), tb.TempDir())
+	s, err := newSite(tb.TempDir(), tb.TempDir(), "", web.Files, options...)
 	must(tb, err)
 	tb.Cleanup(s.stop)
 	return s
@@ -157,7 +167,7 @@ var sharedSite = sync.OnceValues(func() (*site, error) {
 		return nil, err
 	}
 	atExit = append(atExit, func() { os.RemoveAll(dir) })
-	s, err := newSite(dir, filepath.Join(dir, "pictures"))
+	s, err := newSite(dir, filepath.Join(dir, "pictures"), "", web.Files)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,8 @@ const helpers = `
 		onScreen().every((tile) => tile.matches(".loaded"));
 `
 
-// watchCalls runs before the page's scripts. A call counts from when it is sent until the page has acted on its reply.
+// watchCalls runs before the page's scripts. A call counts from when it is sent
+// until the page has acted on its reply.
 const watchCalls = `{
 	const send = fetch;
 	window.calls = 0;
@@ -40,6 +41,7 @@ const watchCalls = `{
 	window.fetch = async (address, options) => {
 		const held = Object.entries(holds).find(([path]) => address.startsWith(path))?.[1];
 		if (held) await new Promise((resolve) => held.push(resolve));
+		if (window.lose && address.startsWith(window.lose)) throw new TypeError("lost");
 		if (address.startsWith("v1/progress")) return send(address, options);
 		calls++;
 		try {
@@ -96,7 +98,8 @@ func newTab(tb testing.TB, options ...chromedp.ContextOption) *tab {
 
 func (t *tab) beforeEachPage(script string) {
 	t.Helper()
-	must(t, chromedp.FromContext(t.ctx).Target.Call(t.ctx, "Page.addScriptToEvaluateOnNewDocument", map[string]string{"source": script}, nil))
+	target := chromedp.FromContext(t.ctx).Target
+	must(t, target.Call(t.ctx, "Page.addScriptToEvaluateOnNewDocument", map[string]string{"source": script}, nil))
 }
 
 func (t *tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -118,18 +121,23 @@ func (t *tab) evaluate(expression string) string {
 	return value
 }
 
-// expect waits until an expression has a value.
-func (t *tab) expect(expression string, want any) {
-	t.Helper()
-	for deadline := time.Now().Add(*patience); ; time.Sleep(15 * time.Millisecond) {
+// waitFor waits until an expression has a value. Nothing tells a test of changes in the page, so it polls.
+func (t *tab) waitFor(expression string, want any) error {
+	polls := time.Tick(15 * time.Millisecond)
+	for deadline := time.Now().Add(*patience); ; <-polls {
 		got := t.evaluate(expression)
 		if got == fmt.Sprint(want) {
-			return
+			return nil
 		}
 		if time.Now().After(deadline) {
-			t.Fatalf("%s\n got %s\nwant %v\n  at %s", expression, got, want, t.evaluate("location.href"))
+			return fmt.Errorf("%s\n got %s\nwant %v\n  at %s", expression, got, want, t.evaluate("location.href"))
 		}
 	}
+}
+
+func (t *tab) expect(expression string, want any) {
+	t.Helper()
+	must(t, t.waitFor(expression, want))
 }
 
 func (t *tab) expectFirst(name string) {
@@ -144,13 +152,15 @@ func (t *tab) run(expression string) {
 	}
 }
 
-// settle waits until the page has acted on every call that is not held, so that a test can show that nothing more happens.
+// settle waits until the page has acted on every call that is not held,
+// so that a test can show that nothing more happens.
 func (t *tab) settle() {
 	t.Helper()
 	t.expect("settled()", true)
 }
 
-// point waits until no reply or frame can move an element and nothing covers its middle, and returns a place given in fractions of it.
+// point returns a place in an element, given in fractions of it. It first waits until no reply
+// or frame can move the element, and nothing covers its middle.
 func (t *tab) point(selector string, across, down float64) (x, y float64) {
 	t.Helper()
 	t.expect(fmt.Sprintf(`settled().then((quiet) => {
@@ -159,7 +169,8 @@ func (t *tab) point(selector string, across, down float64) (x, y float64) {
 		const box = element.getBoundingClientRect();
 		return quiet && element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
 	})`, selector), true)
-	place := t.evaluate(fmt.Sprintf(`((box) => [box.x + %v * box.width, box.y + %v * box.height])($(%q).getBoundingClientRect())`, across, down, selector))
+	const placeIn = `((box) => [box.x + %v * box.width, box.y + %v * box.height])($(%q).getBoundingClientRect())`
+	place := t.evaluate(fmt.Sprintf(placeIn, across, down, selector))
 	_, err := fmt.Sscanf(place, "%g,%g", &x, &y)
 	must(t, err)
 	return x, y
@@ -184,7 +195,8 @@ func tile(name string) string { return fmt.Sprintf(`.tile:has([aria-label^=%q])`
 func (t *tab) press(fromX, fromY, toX, toY float64) (release func()) {
 	t.Helper()
 	t.do(
-		chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, fromX, fromY, chromedp.ButtonLeft, chromedp.ClickCount(1)),
+		chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, fromX, fromY,
+			chromedp.ButtonLeft, chromedp.ClickCount(1)),
 		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, (fromX+toX)/2, (fromY+toY)/2, chromedp.ButtonLeft),
 		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, toX, toY, chromedp.ButtonLeft),
 	)

@@ -107,6 +107,7 @@ func (v *view) Totals() (store.Totals, error) {
 		Skipped:     maps.Clone(v.skipped),
 		LastID:      v.lastID,
 		Identity:    v.identity,
+		Revision:    int64(v.version),
 	}
 	delete(totals.Skipped, "")
 	for _, file := range []string{catalogFile, logFile} {

@@ -28,26 +28,30 @@ export function toParameters(fields) {
   return new URLSearchParams(pairs.filter(([, value]) => value !== ""));
 }
 
+/** @type {(() => void)[]} */
+const lossListeners = [];
+/** Calls a listener whenever a call gets no answer. @param {() => void} listener */
+export const watchLosses = (listener) => lossListeners.push(listener);
+
 /**
  * For the session, the progress and the results, which come before all else.
  * @param {string} path
  * @param {Fields} [fields]
- * @param {{signal?: AbortSignal, body?: FormData}} [options]
+ * @param {{signal?: AbortSignal, body?: FormData | string, method?: string, token?: string}} [options]
  * @returns {Promise<any>}
  */
-export async function callAtOnce(path, fields = {}, { signal, body } = {}) {
-  const token = recall("token");
+export async function callAtOnce(path, fields = {}, options = {}) {
+  const { signal, body, method = body ? "POST" : "GET", token = recall("token") } = options;
   const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
-  const method = body ? "POST" : "GET";
   const response = await fetch(`v1/${path}?${toParameters(fields)}`, { method, headers, body, signal }).catch(
     () => undefined,
   );
   const reply = await response?.json().catch(() => undefined);
-  signal?.throwIfAborted();
+  if (signal?.reason?.name !== "TimeoutError") signal?.throwIfAborted();
   if (response?.ok && reply) return reply;
-  throw response && !response.ok
-    ? new ApiError(response.status, reply ?? {})
-    : new ApiError(0, { detail: "the server does not answer" });
+  if (response && !response.ok) throw new ApiError(response.status, reply ?? {});
+  lossListeners.forEach((listener) => listener());
+  throw new ApiError(0, { detail: "the server does not answer" });
 }
 
 /** @type {PromiseWithResolvers<void>} */
@@ -71,6 +75,9 @@ export async function call(path, fields, options) {
 export function doWithout(error) {
   if (!(error instanceof ApiError || (error instanceof DOMException && error.name === "AbortError"))) throw error;
 }
+
+/** How long, in milliseconds, a server that is well may take over a small call. */
+export const patience = 8000;
 
 /** Returns a source of signals, of which each aborts the one before. */
 export function latestOnly() {

@@ -18,7 +18,7 @@ const examples = new Map();
 const nextSignal = latestOnly();
 
 /** @type {Partial<Record<import("./search.js").Key, (value: string) => string>>} */
-const wordings = {
+export const wordings = {
   folder: (path) => `In ${baseName(path)}`,
   type: (type) => type.toUpperCase(),
   orientation: (orientation) => orientation,

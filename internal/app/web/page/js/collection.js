@@ -1,6 +1,6 @@
 // Keeps in touch with the server: its progress, its troubles, and changes of the collection.
 
-import { ApiError, callAtOnce, doWithout } from "./api.js";
+import { ApiError, call, callAtOnce, doWithout, patience, watchLosses } from "./api.js";
 import { byId } from "./dom.js";
 import { counted, digits, sentence } from "./format.js";
 import { signIn } from "./session.js";
@@ -10,6 +10,8 @@ export let progress;
 
 /** @type {(() => unknown)[]} */
 const listeners = [];
+/** Set when a call got no answer, so that what is on show may be out of date. */
+let missedReply = false;
 const pause = () =>
   new Promise((resolve) => setTimeout(resolve, progress?.indexing && !progress.pictures ? 250 : 1000));
 
@@ -38,29 +40,52 @@ function render({ indexing, counting, done, total, skipped = 0, offline = [], er
   if (byId("trouble").textContent !== troubles.join(" ")) byId("trouble").textContent = troubles.join(" ");
 }
 
+/** The open picture covers the page, so it has a notice of its own. @param {string} message Empty hides it. */
+function showGone(message) {
+  for (const notice of [byId("gone"), byId("detail-gone")]) {
+    notice.textContent = message && `${sentence(message)} This page carries on when huedex is back.`;
+    notice.hidden = !message;
+  }
+}
+
+watchLosses(() => {
+  missedReply = true;
+  showGone("the server does not answer");
+});
+
 /** Waits until the server lets this page in. */
 export async function connect() {
   for (;;) {
     try {
       await signIn();
-      byId("gone").hidden = true;
+      showGone("");
       return;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      byId("gone").textContent = `${sentence(error.message)} This page carries on when huedex is back.`;
-      byId("gone").hidden = false;
+      showGone(error.message);
       await pause();
     }
   }
 }
 
 /** @returns {Promise<import("./types.js").Progress | undefined>} */
-const askProgress = () => callAtOnce("progress").catch(doWithout);
+const askProgress = () => callAtOnce("progress", {}, { signal: AbortSignal.timeout(patience) }).catch(doWithout);
 
 /** Notes the collection's state. A search that starts after this misses no change. */
 export async function firstLook() {
   progress = await askProgress();
   if (progress) render(progress);
+}
+
+/** @type {((status: import("./types.js").Status) => void)[]} */
+const statusListeners = [];
+
+/** Calls a listener with the index's folders and methods, whenever they may differ. @param {typeof statusListeners[0]} listener */
+export const watchStatus = (listener) => statusListeners.push(listener);
+
+export async function loadStatus() {
+  const status = await call("status").catch(doWithout);
+  if (status) statusListeners.forEach((listener) => listener(status));
 }
 
 /** Polls for as long as the page is open. */
@@ -75,8 +100,12 @@ export async function followCollection() {
       continue;
     }
     render(progress);
-    if (progress.changes !== before?.changes || progress.indexing !== before.indexing) {
-      await Promise.all(listeners.map((listener) => listener()));
+    showGone("");
+    if (missedReply || progress.changes !== before?.changes || progress.indexing !== before.indexing) {
+      missedReply = false;
+      // If the server hangs in the middle of these, the next poll must still come.
+      const tooLong = new Promise((resolve) => setTimeout(resolve, patience));
+      await Promise.race([Promise.all(listeners.map((listener) => listener())), tooLong]);
     }
   }
 }

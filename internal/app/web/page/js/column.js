@@ -23,16 +23,14 @@ function emptyState(title, advice, action, changes = blank) {
 }
 
 /** @param {Feed} feed */
-function whyEmpty({ error, spec }) {
+function whyEmpty({ error, remedy }) {
   const filtered = keysOf(noFilters).some((key) => search[key].length);
   if (error) {
-    const aboutMethod = spec && /method/.test(error.message);
-    const remedy = aboutMethod ? { [spec === search.versus ? "versus" : "method"]: "" } : blank;
     return emptyState(
       "This search cannot run",
       sentence(error.message),
-      aboutMethod ? `Go without ${spec}` : "Start over",
-      remedy,
+      remedy?.label ?? "Start over",
+      remedy?.changes,
     );
   }
   if (progress?.indexing && !progress.pictures)

@@ -6,7 +6,7 @@ import { byId, fill, h, refill } from "./dom.js";
 import { factsOf } from "./facts.js";
 import { nameOf, sentence } from "./format.js";
 import { verdictKeys } from "./grid.js";
-import { hasModifier } from "./input.js";
+import { hasModifier, isTyping } from "./input.js";
 import { ranks } from "./request.js";
 import { endGesture, judge, search, update, watch } from "./search.js";
 import { cheapSize, sizeFor, thumbnailAddress } from "./thumbnails.js";
@@ -118,6 +118,7 @@ async function render() {
   const hit = hits()[position] ?? (await fetchPicture(id));
   const closing = id === shownId && !dialog.open; // The address has yet to follow.
   if (!hit || id !== search.view || closing) return;
+  const isAnother = id !== shownId;
   shownId = id;
   byId("detail-name").textContent = nameOf(hit);
   refill(
@@ -133,6 +134,7 @@ async function render() {
     dialog.showModal();
     byId("detail-close").focus();
   }
+  if (isAnother) for (const scroller of [dialog, byId("about")]) scroller.scrollTop = 0;
   showPicture(hit);
 }
 
@@ -161,7 +163,7 @@ export function startDetail() {
   byId("detail-less").addEventListener("click", () => judge("unlike", search.view));
   byId("large").addEventListener("click", (event) => event.target === event.currentTarget && dialog.close());
   addEventListener("keydown", (event) => {
-    if (!dialog.open || hasModifier(event)) return;
+    if (!dialog.open || byId("gate", HTMLDialogElement).open || hasModifier(event) || isTyping(event)) return;
     const verdict = verdictKeys[event.key.toLowerCase()];
     if (verdict) judge(verdict, search.view);
     else if (event.key === "ArrowLeft") step(-1);

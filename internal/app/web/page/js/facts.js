@@ -27,16 +27,25 @@ const notations = {
 const section = (title, aside, ...children) =>
   h("section", {}, h("header", {}, h("h3", {}, title), aside), ...children);
 
+/** @param {Reason["colors"][number]} answer */
+const answerLine = ({ hex, name, share, place }) => h("p", {}, dot(hex), `${name} (${percent(share)}) ${place}`);
+
 /** @param {Reason} reason */
 function reasonItem({ part, score, colors }) {
-  const answers = colors.map(({ hex, name, share, place }) =>
-    h("p", {}, dot(hex), `${name} (${percent(share)}) ${place}`),
-  );
+  const answers = colors.map(answerLine);
   if (answers.length === 0) answers.push(h("p", {}, "None of its colors is close."));
   const meter = h("i", { class: "meter" });
   meter.style.setProperty("--score", `${100 * score}%`);
   const hex = /^#[0-9a-f]{6}/.exec(part)?.[0];
   return h("li", {}, h("div", {}, hex && dot(hex), h("b", {}, part), meter, h("span", {}, percent(score))), ...answers);
+}
+
+/** An example is matched as a whole, so its colors have no scores of their own. @param {Reason[]} reasons */
+function sharedColors(reasons) {
+  const colors = new Map(reasons.flatMap(({ colors }) => colors).map((color) => [color.hex, color]));
+  const items = [...colors.values()].map(answerLine);
+  const which = search.like.length > 1 ? "the first example" : "the example";
+  return items.length ? [h("li", {}, h("b", {}, `Colors that ${which} has too`), ...items)] : [];
 }
 
 /**
@@ -52,7 +61,7 @@ function whySection({ score = 0, distance, similarity, why = [] }, { rank, metho
   return section(
     "Why it matched",
     h("span", { class: "note" }, `score ${percent(score)}`),
-    h("ul", { class: "why" }, ...why.map(reasonItem)),
+    h("ul", { class: "why" }, ...(search.q.trim() || search.sketch ? why.map(reasonItem) : sharedColors(why))),
     h("p", { class: "note" }, measures.filter(Boolean).join(", ")),
   );
 }

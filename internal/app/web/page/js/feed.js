@@ -1,8 +1,10 @@
 // The hits of one search under one method, fetched a page at a time.
 
 import { ApiError, callAtOnce, doWithout } from "./api.js";
+import { toast } from "./toast.js";
 
 /** @import { Hit, Results } from "./types.js" */
+/** @import { Search } from "./search.js" */
 
 export const firstPage = 48;
 const laterPage = 120;
@@ -16,6 +18,8 @@ export class Feed {
   uncovered = 0;
   /** Why the first page is missing. @type {ApiError | undefined} */
   error;
+  /** A small change with which the search would run. @type {{label: string, changes: Partial<Search>} | undefined} */
+  remedy;
   #next = "";
   #explain = true;
   /** @type {Promise<boolean> | undefined} */
@@ -52,8 +56,14 @@ export class Feed {
   more() {
     if (this.complete) return Promise.resolve(false);
     this.#loading ??= this.#fetch(laterPage)
-      .then(() => true, doWithout)
-      .then(Boolean)
+      .then(
+        () => true,
+        (error) => {
+          doWithout(error);
+          if (error.status) toast(`No more results came: ${error.message}`);
+          return false;
+        },
+      )
       .finally(() => (this.#loading = undefined));
     return this.#loading;
   }
@@ -78,7 +88,9 @@ export class Feed {
       // A picture that changed between two pages can be in both.
       const seen = new Set(this.hits.map((hit) => hit.id));
       this.hits = this.hits.concat(page.hits.filter((hit) => !seen.has(hit.id)));
-      [this.method, this.uncovered, this.#next] = [page.method ?? "", page.uncovered ?? 0, page.next ?? ""];
+      this.method = page.method ?? "";
+      this.uncovered = page.uncovered ?? 0;
+      this.#next = page.next ?? "";
     } catch (error) {
       // An index without the method color can search, but not explain.
       if (!(error instanceof ApiError && error.status === 409 && this.#explain)) throw error;

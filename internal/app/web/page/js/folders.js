@@ -1,5 +1,6 @@
 // The folder filter. It offers the indexed folders, and those below them that results have shown.
 
+import { watchStatus } from "./collection.js";
 import { byId, fill, h } from "./dom.js";
 import { baseName, parentOf, separatorOf } from "./format.js";
 import { search, update, watch } from "./search.js";
@@ -7,6 +8,8 @@ import { session } from "./session.js";
 
 const field = byId("folder", HTMLInputElement);
 const mostOffered = 500;
+/** @type {PromiseWithResolvers<void>} */
+const rootsKnown = Promise.withResolvers();
 
 /** @type {string[]} */
 let roots = [];
@@ -32,20 +35,20 @@ export function noteFolders(hits) {
   for (const { path } of hits) if (path && seen.size < mostOffered) seen.add(parentOf(path));
 }
 
-/** @param {import("./types.js").Status | undefined} status */
+/** @param {import("./types.js").Status} status */
 function learnRoots(status) {
-  roots = session.folders ?? status?.folders?.map(({ path }) => path) ?? [];
+  roots = session.folders ?? status.folders?.map(({ path }) => path) ?? [];
   byId("folder-filter").hidden = session.access === "public";
   if (field.value === search.folder) field.value = shorten(search.folder);
+  rootsKnown.resolve();
 }
 
-/** @param {Promise<import("./types.js").Status | undefined>} status */
-export function startFolders(status) {
-  const rootsKnown = status.then(learnRoots);
+export function startFolders() {
+  watchStatus(learnRoots);
   field.addEventListener("focus", () => {
     const names = [...new Set([...roots, ...seen])].map(shorten).sort();
     fill(byId("folders"), ...names.map((value) => h("option", { value })));
   });
-  field.addEventListener("change", () => rootsKnown.then(() => update({ folder: expand(field.value.trim()) })));
+  field.addEventListener("change", () => rootsKnown.promise.then(() => update({ folder: expand(field.value.trim()) })));
   watch(["folder"], () => (field.value = shorten(search.folder)));
 }

@@ -1,7 +1,7 @@
 // What belongs to the page as a whole: its dialogs, its shortcuts and the viewer's preferences.
 
 import { byId } from "./dom.js";
-import { arrows, hasModifier } from "./input.js";
+import { arrows, hasModifier, isTyping, positionIn } from "./input.js";
 import { recall, remember } from "./preferences.js";
 import { focusResults } from "./results.js";
 import { blank, update } from "./search.js";
@@ -11,10 +11,7 @@ const help = byId("help", HTMLDialogElement);
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  const typing =
-    event.target instanceof Element &&
-    event.target.matches("input[type=text], input[type=number], input[type=date], select");
-  if (typing || hasModifier(event) || document.querySelector("dialog[open]")) return;
+  if (isTyping(event) || hasModifier(event) || document.querySelector("dialog[open]")) return;
   if (event.key === "/") byId("text", HTMLInputElement).select();
   else if (event.key === "?") help.showModal();
   else if (arrows[event.key]?.[0] && event.target === document.body) focusResults();
@@ -22,7 +19,26 @@ function onKey(event) {
   event.preventDefault();
 }
 
+/** The first click of two changes what lies under the pointer, so the second would hit something else. @param {MouseEvent} event */
+function ignoreSecondClick(event) {
+  const { target } = event;
+  if (event.detail < 2 || !(target instanceof Element) || !target.closest("#results, #detail, #chips")) return;
+  if (target.closest("#previous, #next, input")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/** A press and a release on the backdrop close a dialog. Safari has no closedby to do it. @param {HTMLDialogElement} dialog */
+function closeOnBackdrop(dialog) {
+  /** @param {MouseEvent} event */
+  const isOutside = (event) => event.target === dialog && positionIn(event, dialog).some((at) => at < 0 || at > 1);
+  let pressedOutside = false;
+  dialog.addEventListener("pointerdown", (event) => (pressedOutside = isOutside(event)));
+  dialog.addEventListener("click", (event) => pressedOutside && isOutside(event) && dialog.close());
+}
+
 export function startFrame() {
+  addEventListener("click", ignoreSecondClick, { capture: true });
   addEventListener("keydown", onKey);
   byId("skip").addEventListener("click", focusResults);
   byId("theme").addEventListener("click", switchTheme);
@@ -36,7 +52,7 @@ export function startFrame() {
   for (const dialog of document.querySelectorAll("dialog")) {
     const close = dialog.querySelector(".close");
     close?.addEventListener("click", () => dialog.close());
-    if (close) dialog.setAttribute("closedby", "any");
+    if (close) closeOnBackdrop(dialog);
   }
 
   const zoom = byId("zoom", HTMLInputElement);

@@ -50,7 +50,9 @@ export class Grid {
    * @param {{scored: boolean, top?: number}} options Scored shows ranks and scores; top is where to scroll.
    */
   show(feed, { scored, top }) {
-    [this.feed, this.#scored, this.#reach] = [feed, scored, 0];
+    this.feed = feed;
+    this.#scored = scored;
+    this.#reach = 0;
     this.#current = top === 0 ? 0 : Math.min(this.#current, Math.max(0, (feed?.hits.length ?? 0) - 1));
     this.#layOut();
     if (top !== undefined) scrollTo(0, top);
@@ -71,6 +73,17 @@ export class Grid {
     const tile = this.#currentTile();
     tile?.link.focus({ preventScroll: true });
     tile?.element.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Puts the focus on the first picture that starts on the screen. */
+  focusInView() {
+    const top = byId("top").getBoundingClientRect().bottom - this.element.getBoundingClientRect().top;
+    this.focus(
+      Math.max(
+        0,
+        this.#boxes.findIndex((box) => box.top >= top),
+      ),
+    );
   }
 
   #currentTile() {
@@ -179,7 +192,7 @@ export class Grid {
     if (hasModifier(event) || !tile) return;
     if (step) this.focus(step[1] ? this.#across(step[1]) : this.#current + step[0]);
     else if (event.key === "Home") this.focus(0);
-    else if (verdict) judge(verdict, tile.hit.id);
+    else if (verdict && !event.repeat) judge(verdict, tile.hit.id);
     else return;
     event.preventDefault();
   }

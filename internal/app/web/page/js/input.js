@@ -10,9 +10,13 @@ export const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1]
 /** @param {KeyboardEvent} event */
 export const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
 
+/** Whether a key goes into a field. @param {KeyboardEvent} event */
+export const isTyping = ({ target }) =>
+  target instanceof Element && target.matches("input:is([type=text], [type=number], [type=date]), select");
+
 /**
  * Where a pointer is, from 0 to 1 inside an element.
- * @param {PointerEvent} event
+ * @param {MouseEvent} event
  * @param {Element} element
  * @returns {[number, number]}
  */
@@ -44,16 +48,19 @@ export function onDrag(element, onMove) {
  * @param {number} columns
  */
 export function roveFocus(toolbar, columns) {
-  const buttons = [...toolbar.querySelectorAll("button")];
+  const buttons = () => [...toolbar.querySelectorAll("button")];
   /** @param {EventTarget | null} current */
-  const rest = (current) => buttons.forEach((each) => (each.tabIndex = each === current ? 0 : -1));
-  rest(buttons[0]);
+  const rest = (current) => buttons().forEach((each) => (each.tabIndex = each === current ? 0 : -1));
+  const settle = () => rest(toolbar.querySelector(":focus") ?? buttons()[0]);
+  settle();
+  new MutationObserver(settle).observe(toolbar, { childList: true });
   toolbar.addEventListener("focusin", (event) => rest(event.target));
   toolbar.addEventListener("keydown", (event) => {
     const step = arrows[event.key];
     if (!step || hasModifier(event)) return;
     event.preventDefault();
-    const at = buttons.findIndex((each) => each === event.target);
-    buttons[clamp(at + step[0] + columns * step[1], 0, buttons.length - 1)].focus();
+    const all = buttons();
+    const at = all.findIndex((each) => each === event.target);
+    all[clamp(at + step[0] + columns * step[1], 0, all.length - 1)].focus();
   });
 }

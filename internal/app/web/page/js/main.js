@@ -1,9 +1,9 @@
 // Starts the page: the controls work at once, and the results are the first thing fetched.
 
-import { allowCalls, call, doWithout } from "./api.js";
+import { allowCalls } from "./api.js";
 import { startBar } from "./bar.js";
 import { startChips } from "./chips.js";
-import { connect, firstLook, followCollection, watchCollection } from "./collection.js";
+import { connect, firstLook, followCollection, loadStatus, progress, watchCollection } from "./collection.js";
 import { startDetail } from "./detail.js";
 import { startExamples } from "./examples.js";
 import { startFilters } from "./filters.js";
@@ -14,7 +14,7 @@ import { startOverview } from "./overview.js";
 import { parseText, startParts } from "./parts.js";
 import { startPicker } from "./picker.js";
 import { startResults } from "./results.js";
-import { startSession } from "./session.js";
+import { leaveOutForeignPictures, startSession } from "./session.js";
 import { startSketch } from "./sketch.js";
 import { startSkipped } from "./skipped.js";
 import { startSwatches } from "./swatches.js";
@@ -36,12 +36,15 @@ startChips();
 startExamples();
 startFilters();
 startSkipped();
-const status = call("status").catch(doWithout);
-startFolders(status);
-startMethods(status);
+startFolders();
+startMethods();
+loadStatus();
 
 await Promise.all([connect(), firstLook()]);
+if (!progress) await firstLook(); // The first look had no good token yet.
+leaveOutForeignPictures();
 startResults();
 setTimeout(allowCalls); // The search goes out before the other calls.
 watchCollection(parseText);
+watchCollection(loadStatus);
 followCollection();

@@ -5,6 +5,7 @@ import { watchCollection } from "./collection.js";
 import { tint } from "./color.js";
 import { button, byId, h, named, refill } from "./dom.js";
 import { counted, describeSwatch, percent } from "./format.js";
+import { roveFocus } from "./input.js";
 import { addColor, parts, watchParts } from "./parts.js";
 import { filterFields, ranks } from "./request.js";
 import { keysOf, noFilters, noQuery, search, watch } from "./search.js";
@@ -46,6 +47,7 @@ async function load() {
 }
 
 export function startOverview() {
+  roveFocus(byId("overview"), 0);
   let loading = Promise.resolve();
   watch([...keysOf(noFilters), "background"], () => (loading = load()));
   watch(keysOf(noQuery), showHeading);

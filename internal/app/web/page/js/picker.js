@@ -4,8 +4,9 @@ import { hexOf, hsvOf, tint } from "./color.js";
 import { byId, clamp } from "./dom.js";
 import { percent } from "./format.js";
 import { arrows, hasModifier, onDrag, positionIn } from "./input.js";
-import { editText, parts, selected, watchParts, whenParsed } from "./parts.js";
+import { editText, parts, selected, toggleSelection, watchParts, whenParsed } from "./parts.js";
 import { endGesture } from "./search.js";
+import { toast } from "./toast.js";
 
 const shade = byId("shade");
 const hue = byId("hue", HTMLInputElement);
@@ -43,10 +44,12 @@ function pick(changes) {
  */
 const pickShade = (saturation, value) => pick({ saturation: clamp(saturation, 0, 1), value: clamp(value, 0, 1) });
 
-/** A color that the search has already gives way to its complement. */
+/** The picker lets go of a color that the search has already, so that the next one picked is added. */
 function addPicked() {
-  if (parts.some((part) => part.hex === hexOf(color))) color.hue = (color.hue + 180) % 360;
-  editText({ add: hexOf(color) }, { select: parts.length });
+  const hex = hexOf(color);
+  if (!parts.some((part) => part.hex === hex)) return editText({ add: hex }, { select: parts.length });
+  if (selected >= 0) toggleSelection(parts[selected]);
+  toast(`${hex} is in the search. Pick another color to add it.`);
 }
 
 export function startPicker() {

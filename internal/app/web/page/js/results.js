@@ -8,6 +8,7 @@ import { byId, clamp, fill } from "./dom.js";
 import { Feed, firstPage, largestPage } from "./feed.js";
 import { noteFolders } from "./folders.js";
 import { counted } from "./format.js";
+import { findRemedy } from "./remedy.js";
 import { ranks, requestOf } from "./request.js";
 import { addressOf, blank, keysOf, search, watch } from "./search.js";
 
@@ -26,6 +27,18 @@ let running = Promise.resolve();
 const currentAddress = () => addressOf({ view: "" });
 const loadedCount = () => Math.max(0, ...shown.feeds.map((feed) => feed.hits.length));
 
+/** The control that the keyboard reached last. @type {Element | undefined} */
+let focused;
+
+/** When a control has gone with its action, such as the last chip, the keyboard goes on from the results. */
+function rescueFocus() {
+  if (!focused || focused.checkVisibility() || ![document.body, focused].includes(document.activeElement ?? focused))
+    return;
+  const remedy = area.querySelector(".empty button");
+  if (remedy instanceof HTMLElement) remedy.focus();
+  else columns[0].grid.focusInView();
+}
+
 /**
  * @param {Feed[]} feeds
  * @param {string} address
@@ -40,6 +53,7 @@ function show(feeds, address, top) {
   setDetailGrid(columns[0].grid);
   noteFolders(feeds[0].hits);
   byId("refresh").hidden = true;
+  rescueFocus();
   if (top === undefined) return;
   const [{ hits, complete }] = feeds;
   byId("announcer").textContent =
@@ -72,6 +86,8 @@ async function fetchAndShow(keepPlace) {
     const [{ error }] = feeds;
     if (error?.fault && shown.feeds.length === 0) feeds = await fetchFeeds({ ...search, q: "" }, count, signal);
     else if (error && (error.fault || error.status === 0 || error.status === 401)) feeds = [];
+    await Promise.all(feeds.map((feed) => feed.error && findRemedy(feed, signal)));
+    signal.throwIfAborted();
     if (feeds.length) show(feeds, address, keepPlace ? undefined : 0);
     area.ariaBusy = String(address !== currentAddress());
   } catch (error) {
@@ -127,6 +143,9 @@ function markTwin({ target }) {
 export const focusResults = () => columns[0].grid.focus();
 
 export function startResults() {
+  addEventListener("focusin", ({ target }) => {
+    focused = target instanceof Element && target.matches(":focus-visible") ? target : undefined;
+  });
   history.scrollRestoration = "manual";
   fill(area, ...columns.map((column) => column.element));
   area.addEventListener("pointerover", (event) => search.versus && markTwin(event));

@@ -40,6 +40,11 @@ const watchers = [];
 /** @type {Cause | undefined} */
 let gesture;
 let pendingWrite = 0;
+/** Tells the index from others. An address that has ids has this too. */
+let index = new URLSearchParams(location.search).get("index") ?? "";
+
+/** @param {string} name */
+export const setIndex = (name) => (index = name);
 
 function readAddress() {
   const parameters = new URLSearchParams(location.search);
@@ -52,7 +57,9 @@ function readAddress() {
 
 /** @param {Partial<Search>} changes */
 export function addressOf(changes) {
-  const parameters = String(toParameters({ ...search, ...changes }));
+  const next = { ...search, ...changes };
+  const hasIds = next.view || next.like.length || next.unlike.length;
+  const parameters = String(toParameters({ ...next, index: hasIds ? index : "" }));
   return location.pathname + (parameters && `?${parameters}`);
 }
 
@@ -60,15 +67,18 @@ function writePending() {
   if (!pendingWrite) return;
   clearTimeout(pendingWrite);
   pendingWrite = 0;
-  history.replaceState(null, "", addressOf({}));
+  history.replaceState(history.state, "", addressOf({}));
 }
+
+/** @param {Search} next */
+const changesTo = (next) => keysOf(blank).filter((key) => String(next[key]) !== String(search[key]));
 
 /**
  * @param {Search} next
  * @param {Cause} cause
  */
 function adopt(next, cause) {
-  const changed = keysOf(blank).filter((key) => String(next[key]) !== String(search[key]));
+  const changed = changesTo(next);
   search = next;
   for (const { keys, listener } of watchers) {
     if (keys.some((key) => changed.includes(key))) listener(cause, changed);
@@ -85,11 +95,20 @@ export function update(changes, cause = "click") {
     pendingWrite ||= setTimeout(writePending, 250); // Browsers limit how often the address may change.
   } else {
     writePending();
-    history.pushState(null, "", addressOf(changes));
+    history.pushState(String(changesTo({ ...search, ...changes })), "", addressOf(changes));
   }
   gesture = cause;
   adopt({ ...search, ...changes }, cause);
 }
+
+/** Corrects the search, with no step of Back. @param {Partial<Search>} changes */
+export function replaceSearch(changes) {
+  history.replaceState(history.state, "", addressOf(changes));
+  adopt({ ...search, ...changes }, "history");
+}
+
+/** Whether the step that Back would undo changed this field and no other. @param {Key} key */
+export const lastStepChanged = (key) => history.state === key;
 
 export function endGesture() {
   writePending();

@@ -1,8 +1,11 @@
 // The token, and what the server allows with it.
 
-import { ApiError, callAtOnce } from "./api.js";
+import { ApiError, callAtOnce, doWithout, patience } from "./api.js";
 import { byId } from "./dom.js";
+import { isDropped } from "./dropped.js";
 import { recall, remember } from "./preferences.js";
+import { replaceSearch, search, setIndex } from "./search.js";
+import { toast } from "./toast.js";
 
 /** @type {import("./types.js").Session} */
 export let session;
@@ -16,17 +19,33 @@ function tokenIn(text) {
   return inLink ? (new URLSearchParams(`token=${inLink[1].replaceAll("+", "%2B")}`).get("token") ?? "") : text;
 }
 
-/** Keeps a token, unless a header could not carry it. @param {string} token */
-function keep(token) {
-  remember("token", /^[ -~]+$/.test(token) ? token : "");
+/** A token from a link or from the gate. It replaces the kept one only once the server has accepted it. */
+let offered = "";
+
+/** @param {string} text */
+function offer(text) {
+  const token = tokenIn(text);
+  offered = /^[ -~]+$/.test(token) ? token : ""; // A header could carry no other.
+  gate.close();
 }
 
 /** Moves a token out of the address, so that bookmarks and shared links lack it. */
 function takeTokenFromAddress() {
   if (!location.hash.startsWith("#token=")) return;
-  keep(tokenIn(location.hash));
-  history.replaceState(null, "", location.pathname + location.search);
-  gate.close();
+  offer(location.hash);
+  if (!recall("token")) remember("token", offered);
+  history.replaceState(history.state, "", location.pathname + location.search);
+}
+
+/** Opens a session with a token, and reports whether the server took it. @param {string} token */
+async function accepts(token) {
+  try {
+    session = await callAtOnce("session", {}, { token, signal: AbortSignal.timeout(patience) });
+    return true;
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 401) return false;
+    throw error;
+  }
 }
 
 /** @param {boolean} again */
@@ -39,30 +58,38 @@ function askForToken(again) {
 
 /** Opens a session, asking for a token for as long as the server wants one. */
 export async function signIn() {
-  for (let refused = false; ;) {
-    const sent = recall("token");
-    try {
-      session = await callAtOnce("session");
-      return;
-    } catch (error) {
-      if (!(error instanceof ApiError && error.status === 401)) throw error;
-    }
-    if (recall("token") !== sent) continue; // Another tab has brought a new one.
-    if (sent) {
+  for (let refused = false; ; refused = true) {
+    const kept = recall("token");
+    const token = offered || kept;
+    const accepted = await accepts(token);
+    if (offered === token) offered = "";
+    if (accepted) return void (token !== kept && remember("token", token));
+    if (token !== recall("token") || offered) continue; // There is another to try, perhaps from another tab.
+    if (token)
       remember("token", ""); // A public server takes no token, but refuses a wrong one.
-    } else {
-      await askForToken(refused);
-    }
-    refused = true;
+    else await askForToken(refused);
   }
+}
+
+/** An index that was built again gives the same ids to other pictures, so a bookmark's ids count only in its own. */
+export function leaveOutForeignPictures() {
+  const own = new URLSearchParams(location.search).get("index");
+  setIndex(session.index);
+  if (!own || own === session.index) return;
+  replaceSearch({ like: search.like.filter(isDropped), unlike: search.unlike.filter(isDropped), view: "" });
+  toast("This link names pictures of another index, so they are left out.");
 }
 
 export function startSession() {
   takeTokenFromAddress();
-  addEventListener("hashchange", takeTokenFromAddress);
+  addEventListener("hashchange", () => {
+    const asking = gate.open;
+    takeTokenFromAddress();
+    if (offered && session && !asking) signIn().catch(doWithout);
+  });
+  gate.addEventListener("cancel", (event) => event.preventDefault());
   byId("gate-form").addEventListener("submit", (event) => {
     event.preventDefault();
-    keep(tokenIn(field.value.trim()));
-    gate.close();
+    offer(field.value.trim());
   });
 }

@@ -4,7 +4,7 @@ import { tint } from "./color.js";
 import { button, byId, clamp, fill, named } from "./dom.js";
 import { arrows, onDrag, positionIn, roveFocus } from "./input.js";
 import { decode, draw, encode, height, stroke, width } from "./raster.js";
-import { search, update, watch } from "./search.js";
+import { blank, endGesture, keysOf, lastStepChanged, search, update, watch } from "./search.js";
 
 const paints = {
   "sky blue": "#5aa9e6",
@@ -25,8 +25,6 @@ const paint = byId("paint", HTMLInputElement);
 const size = byId("brush-size", HTMLInputElement);
 const undoButton = byId("undo", HTMLButtonElement);
 
-/** The sketch before each stroke. @type {string[]} */
-const earlier = [];
 /** @type {[number, number]} */
 let brush = [width / 2, height / 2];
 let erasing = false;
@@ -45,7 +43,7 @@ function moveBrush(to) {
  * @param {boolean} first Whether the stroke starts there.
  */
 function paintTo(to, first) {
-  if (first) earlier.push(search.sketch);
+  if (first) endGesture();
   const raster = decode(search.sketch);
   stroke(raster, first ? to : brush, to, size.valueAsNumber, erasing ? "" : paint.value);
   moveBrush(to);
@@ -61,11 +59,12 @@ function pixelAt(event) {
   return [x * width, y * height];
 }
 
+/** Undo is Back, for as long as that takes back a stroke, so the two never disagree. */
 function undo() {
-  // A stroke that changed nothing is not worth a step.
-  while (earlier.at(-1) === search.sketch) earlier.pop();
-  update({ sketch: earlier.pop() ?? search.sketch });
-  undoButton.disabled = earlier.length === 0;
+  if (undoButton.ariaDisabled === "true") return;
+  undoButton.ariaDisabled = "true"; // until the browser has gone back
+  endGesture();
+  history.back();
 }
 
 /** @param {KeyboardEvent} event */
@@ -112,10 +111,7 @@ export function startSketch() {
   size.addEventListener("input", () => moveBrush([width / 2, height / 2]));
   byId("eraser").addEventListener("click", () => choose(paint.value, !erasing));
   undoButton.addEventListener("click", undo);
-  byId("wipe").addEventListener("click", () => {
-    earlier.push(search.sketch);
-    update({ sketch: "" });
-  });
+  byId("wipe").addEventListener("click", () => update({ sketch: "" }));
   onDrag(canvas, (event, first) => paintTo(pixelAt(event), first));
   canvas.addEventListener("pointermove", (event) => event.isPrimary && moveBrush(pixelAt(event)));
   canvas.addEventListener("keydown", onKey);
@@ -123,7 +119,7 @@ export function startSketch() {
   watch(["sketch"], () => {
     draw(search.sketch, canvas);
     byId("easel-hint").hidden = Boolean(search.sketch);
-    byId("wipe", HTMLButtonElement).disabled = !search.sketch;
-    undoButton.disabled = earlier.length === 0;
+    byId("wipe").ariaDisabled = String(!search.sketch);
   });
+  watch(keysOf(blank), () => (undoButton.ariaDisabled = String(!lastStepChanged("sketch"))));
 }

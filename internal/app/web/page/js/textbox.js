@@ -68,12 +68,14 @@ function showList() {
 }
 
 function openList() {
-  [offered, active] = [complete(vocabulary, input.value, caret()), -1];
+  offered = complete(vocabulary, input.value, caret());
+  active = -1;
   showList();
 }
 
 function closeList() {
-  [offered.offers, active] = [[], -1];
+  offered.offers = [];
+  active = -1;
   showList();
 }
 
@@ -111,6 +113,21 @@ function showError() {
   );
 }
 
+/** Enter leaves text that makes sense as it is. It only finishes a word that is cut short. */
+function onEnter() {
+  const text = input.value;
+  const [completion] = offered.offers;
+  if (!message.hidden) message.querySelector("button")?.click();
+  closeList();
+  onPause();
+  endGesture();
+  whenParsed(() => {
+    if (input.value !== text) return;
+    if (textError && completion) accept(completion);
+    else if (!textError && matchMedia("(pointer: coarse)").matches) input.blur(); // The keyboard covers the results.
+  });
+}
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const count = offered.offers.length;
@@ -121,15 +138,11 @@ function onKey(event) {
     showList();
   } else if (
     count &&
-    (event.key === "Enter" || (event.key === "Tab" && !event.shiftKey)) &&
-    (active >= 0 || input.value)
+    (event.key === "Enter" ? active >= 0 : event.key === "Tab" && !event.shiftKey && (active >= 0 || input.value))
   ) {
     accept(offered.offers[Math.max(active, 0)]);
   } else if (event.key === "Enter") {
-    if (!message.hidden) message.querySelector("button")?.click();
-    else if (matchMedia("(pointer: coarse)").matches) input.blur(); // The keyboard covers the results.
-    onPause();
-    endGesture();
+    onEnter();
   } else if (event.key === "Escape") {
     if (count) closeList();
     else input.blur();

@@ -27,7 +27,7 @@
 /** @typedef {{text: string, color: string, hex?: string, amount: string, share?: number, place?: string}} Part */
 /** @typedef {{start: number, end: number, suggestion?: string}} Fault Offsets count UTF-8 bytes. */
 /** @typedef {{text: string, kind: string, hex?: string}} Word */
-/** @typedef {{access: string, thumbnail_pass: string, thumbnail_sizes: number[], folders?: string[]}} Session */
+/** @typedef {{access: string, index: string, thumbnail_pass: string, thumbnail_sizes: number[], folders?: string[]}} Session */
 /** @typedef {{name: string, summary: string, choices: string[], open: boolean}} MethodOption */
 /** @typedef {{name: string, summary: string, options: MethodOption[]}} Method */
 /** @typedef {{folders?: {path: string}[], methods: {method: string}[]}} Status */
