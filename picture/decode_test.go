@@ -10,6 +10,7 @@ import (
 	"image/gif"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -22,11 +23,11 @@ func TestSamplesShowTheirOriginal(t *testing.T) {
 	for original, tolerances := range map[string]map[string]float64{
 		"quarters.png": {
 			"interlaced.png": 0, "lossless.webp": 0, "runs.bmp": 0, "lossy.webp": 1.5,
-			"lzw16.tif": 0, "reversed.tif": 0, "tiled.tif": 0, "planar.tif": 0, "palette.tif": 0, "cmyk.tif": 0.5, "jpeg.tif": 1, "jpeg-ycbcr.tif": 2.5,
+			"lzw16.tif": 0, "reversed.tif": 0, "tiled.tif": 0, "planar.tif": 0, "palette.tif": 0, "cmyk.tif": 0.5, "jpeg.tif": 1, "jpeg-cmyk.tif": 1, "jpeg-ycbcr.tif": 2.5,
 			"quarters.avif": 1.5, "moving.avif": 1.5, "only-moving.avif": 1.5, "quarters.heic": 3, "video-range.heic": 2, "full-chroma.heic": 1, "odd-10-bit.heic": 2.5,
 		},
 		"dithered.png": {"group3.tif": 0, "group3-reversed.tif": 0, "group4.tif": 0},
-		"holed.png":    {"holed.webp": 1.5, "holed.tif": 0, "holed.avif": 1.5, "holed.heic": 2},
+		"holed.png":    {"holed.webp": 1.5, "holed.tif": 0, "jpeg-holed.tif": 1, "holed.avif": 1.5, "holed.heic": 2},
 	} {
 		want, _ := decode(t, load(t, "testdata/"+original), 12)
 		for name, tolerance := range tolerances {
@@ -243,19 +244,25 @@ func FuzzDecode(f *testing.F) {
 	for _, data := range rareBMPs {
 		f.Add(data)
 	}
-	small := &picture.Decoder{MaxPixels: 1 << 18}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		p, info, err := small.Decode(t.Context(), data, 16)
-		if err != nil {
-			if bytes.Contains([]byte(err.Error()), []byte("the decoder failed")) {
-				t.Fatal(err)
-			}
-			return
+	f.Fuzz(decodeWithoutPanic)
+}
+
+var fuzzDecoder = &picture.Decoder{MaxPixels: 1 << 18}
+
+func decodeWithoutPanic(t *testing.T, data []byte) {
+	p, info, err := fuzzDecoder.Decode(t.Context(), data, 16)
+	if width, height := picture.Fit(info.Width, info.Height, 16); err == nil && (p.Width != width || p.Height != height) {
+		t.Fatalf("%d×%d from %+v", p.Width, p.Height, info)
+	}
+	frames := 0
+	for _, err := range fuzzDecoder.Frames(t.Context(), data, 16) {
+		if err != nil && strings.Contains(err.Error(), "the decoder failed") {
+			t.Fatal(err)
 		}
-		if width, height := picture.Fit(info.Width, info.Height, 16); p.Width != width || p.Height != height {
-			t.Fatalf("%d×%d from %+v", p.Width, p.Height, info)
+		if frames++; frames == 5 {
+			break
 		}
-	})
+	}
 }
 
 func sameBasics(a, b picture.Info) bool {

@@ -24,7 +24,7 @@ func TestUnsupportedFormatsAreNamed(t *testing.T) {
 		"PSD":     {"8BPS\x00\x01\x00\x00"},
 		"SVG":     {"<svg/>", "\xef\xbb\xbf<?xml version=\"1.0\"?>\r\n<!-- drawn -->\n<!DOCTYPE svg>\n<svg width=\"1\">"},
 		"TIFF with signed or floating-point samples": {preview(directory{339: 3})},
-		"TIFF with compression 50000":                {preview(directory{259: 50000})},
+		"TIFF with Zstandard compression":            {preview(directory{259: 50000})},
 	} {
 		for _, file := range files {
 			_, _, err := decoder.Decode(t.Context(), []byte(file), 0)

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"compress/zlib"
 	"context"
+	"encoding/binary"
 	"errors"
 	"image"
+	"image/gif"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -53,6 +55,48 @@ func TestHugeHeadersAreRefused(t *testing.T) {
 		used := allocated(func() { _, _, err = decoder.Decode(t.Context(), data, picture.WorkingSide) })
 		if _, ok := errors.AsType[*picture.LimitError](err); !ok || !picture.IsFault(err) || used > 1<<20 {
 			t.Errorf("%s: %v after allocating %d bytes", name, err, used)
+		}
+	}
+}
+
+func TestSmallBudgetRefusesFromTheHeader(t *testing.T) {
+	const n = 4000
+	small := &picture.Decoder{Codecs: decoder.Codecs, MaxMemory: 32 << 20}
+	losslessHeader := binary.LittleEndian.AppendUint32([]byte{0x2f}, (n-1)|(n-1)<<14)
+	understated := sample(t, "large.avif")
+	copy(understated[bytes.Index(understated, []byte("ispe"))+8:], bigEndian(8, 8))
+	for name, c := range map[string]struct {
+		decoder *picture.Decoder
+		data    []byte
+	}{
+		"lossless WebP":    {small, riffChunk("RIFF", []byte("WEBP"), riffChunk("VP8L", losslessHeader, make([]byte, 8)))},
+		"a WebP's canvas":  {small, webpOf(n, n, sample(t, "lossy.webp")[12:])},
+		"GIF":              {small, []byte("GIF89a\xa0\x0f\xa0\x0f\x00\x00\x00")},
+		"BMP":              {small, bmpOf(n, n, 8, 1, redLevels, "\x00\x01")},
+		"JPEG in TIFF":     {small, tiffWith(flat(1, 2, 3), directory{256: n, 257: n, 259: 7})},
+		"AVIF":             {&picture.Decoder{Codecs: decoder.Codecs, MaxMemory: 200 << 20}, sample(t, "large.avif")},
+		"understated AVIF": {&picture.Decoder{Codecs: decoder.Codecs, MaxPixels: 1e6}, understated},
+	} {
+		var err error
+		used := allocated(func() { _, _, err = c.decoder.Decode(t.Context(), c.data, picture.WorkingSide) })
+		if _, ok := errors.AsType[*picture.LimitError](err); !ok || picture.IsLasting(err) || used > 1<<20 {
+			t.Errorf("%s: %v after allocating %d bytes", name, err, used)
+		}
+	}
+}
+
+func TestTimeLimitStopsEveryFormat(t *testing.T) {
+	hasty := &picture.Decoder{TimeLimit: -1}
+	var still bytes.Buffer
+	_ = gif.Encode(&still, flat(1, 2, 3), nil)
+	files := [][]byte{still.Bytes(), bmpOf(1, 1, 24, 0, nil, "abcd"), bmpOf(1, 1, 16, 0, nil, "abcd")}
+	for _, name := range []string{"xyb.jpg", "quarters.png", "lossy.webp", "lossless.webp", "tiled.tif", "runs.bmp"} {
+		files = append(files, sample(t, name))
+	}
+	for _, data := range files {
+		_, _, err := hasty.Decode(t.Context(), data, 8)
+		if limit, ok := errors.AsType[*picture.LimitError](err); !ok || !limit.Timeout() || picture.IsLasting(err) {
+			t.Errorf("%.12q: %v", data, err)
 		}
 	}
 }

@@ -141,8 +141,12 @@ func pngWith(img image.Image, chunks ...[]byte) []byte {
 func jpegWith(img image.Image, app byte, prefix string, body []byte) []byte {
 	var file bytes.Buffer
 	_ = jpeg.Encode(&file, img, &jpeg.Options{Quality: 100})
-	segment := binary.BigEndian.AppendUint16([]byte{0xff, 0xe0 + app}, uint16(2+len(prefix)+len(body)))
-	return slices.Insert(file.Bytes(), 2, slices.Concat(segment, []byte(prefix), body)...)
+	return slices.Insert(file.Bytes(), 2, segment(app, prefix, body)...)
+}
+
+func segment(app byte, prefix string, body []byte) []byte {
+	header := binary.BigEndian.AppendUint16([]byte{0xff, 0xe0 + app}, uint16(2+len(prefix)+len(body)))
+	return slices.Concat(header, []byte(prefix), body)
 }
 
 func jpegWithExif(img image.Image, block []byte) []byte {
@@ -171,42 +175,80 @@ func threeBytes(numbers ...int) (data []byte) {
 	return data
 }
 
-// directory maps TIFF tags to an int, a string of bytes, a directory, or pixels.
+// directory maps TIFF tags to an int, a string of bytes, one or more directories, or pixels.
 type directory map[uint16]any
+
+// next is no real tag. It gives the directory that follows in the chain.
+const next = 0
 
 // pixels are stored apart, and their tag holds the offset.
 type pixels []byte
 
-func (d directory) tiff() []byte {
-	file := []byte("MM\x00*????")
-	first := d.write(&file)
-	copy(file[4:], bigEndian(first))
+func (d directory) tiff() []byte { return d.file("MM\x00*????") }
+
+// file writes the directory after a header, which gives the byte order and has room for an offset.
+func (d directory) file(header string) []byte {
+	file := []byte(header)
+	first := d.write(&file, header)
+	copy(file[4:], longs(header, first))
 	return file
 }
 
-func (d directory) write(file *[]byte) (offset int) {
-	const undefined, long = 7, 4
-	entries := []byte{0, byte(len(d))}
+func orderOf(header string) binary.AppendByteOrder {
+	if header[0] == 'I' {
+		return binary.LittleEndian
+	}
+	return binary.BigEndian
+}
+
+func longs(header string, numbers ...int) (data []byte) {
+	for _, n := range numbers {
+		data = orderOf(header).AppendUint32(data, uint32(n))
+	}
+	return data
+}
+
+func (d directory) write(file *[]byte, header string) (offset int) {
+	const text, long, undefined = 2, 4, 7
+	order := orderOf(header)
+	var entries []byte
+	following := 0
 	for _, tag := range slices.Sorted(maps.Keys(d)) {
-		kind, count, value := long, 1, bigEndian(len(*file))
+		kind, size := uint16(long), 4
+		var values []byte
 		switch field := d[tag].(type) {
 		case int:
-			value = bigEndian(field)
+			values = longs(header, field)
 		case directory:
-			value = bigEndian(field.write(file))
+			if tag == next {
+				following = field.write(file, header)
+				continue
+			}
+			values = longs(header, field.write(file, header))
+		case []directory:
+			for _, child := range field {
+				values = append(values, longs(header, child.write(file, header))...)
+			}
 		case pixels:
+			values = longs(header, len(*file))
 			*file = append(*file, field...)
 		case string:
-			if kind, count = undefined, len(field); count <= 4 {
-				value = []byte(field + "\x00\x00\x00")[:4]
-			} else {
-				*file = append(*file, field...)
+			kind, size, values = undefined, 1, []byte(field)
+			if tag == 271 || tag == 272 {
+				kind = text
 			}
 		}
-		entries = slices.Concat(entries, bigEndian(int(tag)<<16|kind, count), value)
+		entries = order.AppendUint16(order.AppendUint16(entries, tag), kind)
+		entries = append(entries, longs(header, len(values)/size)...)
+		if len(values) <= 4 {
+			entries = append(entries, append(values, 0, 0, 0, 0)[:4]...)
+		} else {
+			entries = append(entries, longs(header, len(*file))...)
+			*file = append(*file, values...)
+		}
 	}
 	offset = len(*file)
-	*file = slices.Concat(*file, entries, bigEndian(0))
+	*file = slices.Concat(order.AppendUint16(*file, uint16(len(entries)/12)), entries, longs(header, following))
 	return offset
 }
 

@@ -31,7 +31,7 @@ const (
 
 // A child's exit status says why it gave up.
 const (
-	exitCrash = 2 + iota // This one is the runtime's.
+	exitCrash = 3 + iota // The runtime has 2, which it also uses when the machine runs out of memory.
 	exitMemory
 	exitSystemLibrary
 )
@@ -67,7 +67,8 @@ func startChild(ctx context.Context, running *sync.WaitGroup) (_ *child, err err
 	// The argument is for people who read a list of processes.
 	cmd := exec.CommandContext(c.alive, program, "--heif-decoder")
 	// One thread decodes, a collection may wait for it on another, and the rest keep watch; see serve.
-	cmd.Env = append(os.Environ(), childVariable+"=1", "GOMAXPROCS=4", "GOMEMLIMIT=off")
+	// A collection that ran beside the decoder could not finish, and would leave garbage.
+	cmd.Env = append(os.Environ(), childVariable+"=1", "GOMAXPROCS=4", "GOMEMLIMIT=off", "GODEBUG=gcstoptheworld=2")
 	defer func() {
 		if err != nil {
 			_ = os.RemoveAll(cmd.Dir)
@@ -116,18 +117,18 @@ func (c *child) decode(format string, file []byte, size image.Point, pixelsSize,
 		_, err = io.ReadFull(c.replies, pix)
 	}
 	if err != nil {
-		return nil, c.whyEnded(format, err)
+		return nil, c.whyEnded(format, memory, err)
 	}
 	return pix, nil
 }
 
 // whyEnded waits for a child whose pipe has failed. A signal is never the file's fault.
-func (c *child) whyEnded(format string, err error) error {
+func (c *child) whyEnded(format string, memory int64, err error) error {
 	switch <-c.exit {
 	case exitCrash:
 		return &picture.DamagedError{Format: format, Err: errors.New("it crashed the decoder")}
 	case exitMemory:
-		return &picture.DamagedError{Format: format, Err: errors.New("it holds more than its header says")}
+		return &picture.LimitError{Unit: "bytes of memory", Limit: childMemory + memory}
 	case exitSystemLibrary:
 		return errors.New("a system libheif has replaced the built-in one; build with -tags nodynamic")
 	}

@@ -12,7 +12,6 @@
 package heif
 
 import (
-	"cmp"
 	"context"
 	"image"
 
@@ -46,6 +45,8 @@ func (c *Codec) Decodes(format string) bool {
 type plan struct {
 	// memory is what the child and we need together.
 	memory int64
+	// pixels is how many are decoded, if the video stream says more than the container.
+	pixels int64
 	coding heifbox.Coding
 	decode func(*child) (*image.RGBA, error)
 }
@@ -59,15 +60,18 @@ func (c *Codec) Open(_ context.Context, format string, data []byte, side int) (*
 	item := primary
 	var p plan
 	if format == "avif" {
-		p = planAVIF(primary, data)
-	} else if item, p, err = planHEIC(primary, side); err != nil {
+		p, err = planAVIF(primary, data)
+	} else {
+		item, p, err = planHEIC(primary, side)
+	}
+	if err != nil {
 		return nil, err
 	}
 	size := item.Turn(primary.Turn(primary.Crop().Size()))
 	s := &picture.Source{
-		Width: size.X, Height: size.Y, Pixels: pixels(item.Size), Memory: childMemory + p.memory,
+		Width: size.X, Height: size.Y, Pixels: max(pixels(item.Size), p.pixels), Memory: childMemory + p.memory,
 		Facts:    metadata.Blocks{Exif: primary.ExifBlock(), XMP: primary.XMP.Data()}.Facts(),
-		Encoding: picture.Encoding{Deep: firstTile(primary).Deep},
+		Encoding: picture.Encoding{Deep: primary.Coded()[0].Deep},
 	}
 	// The container's orientation rules; that in EXIF only repeats it.
 	s.Facts.Orientation = item.Orientation()
@@ -92,22 +96,23 @@ func (c *Codec) Open(_ context.Context, format string, data []byte, side int) (*
 }
 
 // colors takes the description nearest to the item: writers put it on a grid or on its tiles.
+// The codes in the video stream count where the container leaves them open.
 func colors(item, primary *heifbox.Item, inStream heifbox.Coding) (profile []byte, primaries, transfer int) {
-	var coding *heifbox.Coding
-	for _, described := range [...]*heifbox.Item{item, firstTile(item), primary, firstTile(primary)} {
-		if profile, coding = described.Profile, described.Coding; profile != nil || coding != nil {
-			break
+	const unspecified = 2
+	primaries, transfer = inStream.Primaries, inStream.Transfer
+	for _, described := range [...]*heifbox.Item{item, item.Coded()[0], primary, primary.Coded()[0]} {
+		coding := described.Coding
+		if coding != nil && coding.Primaries != unspecified {
+			primaries = coding.Primaries
+		}
+		if coding != nil && coding.Transfer != unspecified {
+			transfer = coding.Transfer
+		}
+		if described.Profile != nil || coding != nil {
+			return described.Profile, primaries, transfer
 		}
 	}
-	coding = cmp.Or(coding, &inStream)
-	return profile, coding.Primaries, coding.Transfer
-}
-
-func firstTile(item *heifbox.Item) *heifbox.Item {
-	if len(item.Tiles) > 0 {
-		return item.Tiles[0]
-	}
-	return item
+	return nil, primaries, transfer
 }
 
 // pixels saturates far above any limit, so that sums of sizes cannot overflow.

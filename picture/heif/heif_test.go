@@ -87,9 +87,12 @@ func TestChildIsSharedAndSurvivesBadFiles(t *testing.T) {
 	}
 
 	large := sample(t, "large.avif")
-	copy(large[bytes.Index(large, []byte("ispe"))+8:], "\x00\x00\x00\x40\x00\x00\x00\x40")
-	if err := decode(t.Context(), large); !picture.IsFault(err) || first.alive.Err() == nil {
-		t.Errorf("a large frame under a small header: %v", err)
+	err := c.pool.run(t.Context(), func(worker *child) error {
+		_, err := worker.decode("avif", large, image.Pt(64, 64), 4*64*64, 1<<20)
+		return err
+	})
+	if _, ok := errors.AsType[*picture.LimitError](err); !ok || first.alive.Err() == nil {
+		t.Errorf("a large frame on a small budget: %v", err)
 	}
 	c.Close()
 	if err := decode(t.Context(), good); !errors.Is(err, errClosed) {

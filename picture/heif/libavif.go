@@ -6,26 +6,43 @@ import (
 
 	"github.com/gen2brain/avif"
 
+	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/picture/heif/internal/heifbox"
 )
 
 func libavif() *library { return &library{avif.InitDecoder, avif.Dynamic() == nil, decodeAVIF} }
 
 // planAVIF leaves grids, alpha and the conversion to RGB to libavif, which neither crops nor turns.
-func planAVIF(item *heifbox.Item, file []byte) plan {
-	// The child holds the planes, RGBA twice, and the copies left by a growing memory.
-	perPixel := int64(40)
-	if item.Deep || firstTile(item).Deep {
-		perPixel = 56
+func planAVIF(item *heifbox.Item, file []byte) (plan, error) {
+	sequence := item.Coded()[0].AV1Sequence()
+	if sequence.HasDraftLevel() {
+		return plan{}, &picture.UnsupportedError{Kind: "AVIF outside the standard (over 35 megapixels, from libaom 3.6.0)"}
 	}
-	memory := 8*int64(len(file)) + perPixel*pixels(item.Size)
+	// The child holds the planes, RGBA twice, and the copies left by a growing memory.
+	perPixel := int64(48)
+	if item.Deep || item.Coded()[0].Deep {
+		perPixel = 80
+	}
+	coded := max(codedPixels(item), codedPixels(item.Alpha))
+	memory := 8*int64(len(file)) + perPixel*max(pixels(item.Size), coded)
 	return plan{
+		pixels: coded,
+		coding: sequence.Coding,
 		memory: memory + 4*pixels(item.Size),
 		decode: func(worker *child) (*image.RGBA, error) {
-			pix, err := worker.decode("avif", heifbox.MergeAssociations(file), item.Size, 4*pixels(item.Size), memory)
+			merged := heifbox.MergeAssociations(file)
+			pix, err := worker.decode("avif", merged, item.Size, 4*pixels(item.Size), memory)
 			return &image.RGBA{Pix: pix, Stride: 4 * item.Size.X, Rect: image.Rectangle{Max: item.Size}}, err
 		},
+	}, nil
+}
+
+// codedPixels adds up the frames of an item, which a crafted container understates.
+func codedPixels(item *heifbox.Item) (total int64) {
+	for _, coded := range item.Coded() {
+		total += pixels(coded.AV1Sequence().MaxSize)
 	}
+	return total
 }
 
 // decodeAVIF returns the first frame as premultiplied RGBA.

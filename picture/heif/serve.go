@@ -41,6 +41,11 @@ func serve() {
 	// The packages let their decoders print to os.Stdout.
 	replies := os.Stdout
 	os.Stdout = os.Stderr
+	defer func() {
+		if recover() != nil {
+			os.Exit(exitCrash)
+		}
+	}()
 	jobs := make(chan job)
 	go receive(jobs)
 	libraries := map[string]*library{"avif": libavif(), "heic": libheif()}
@@ -76,9 +81,11 @@ func receive(jobs chan<- job) {
 	}
 }
 
-// decode returns the pixels or nil. It ends the process if the file takes far more memory than its header promised.
+// decode returns the pixels or nil. It ends the process if the file takes a quarter
+// more memory than its header promised.
 func (j job) decode(l *library) []byte {
-	done, limit := make(chan struct{}), heapSize()+2*(childMemory+j.Memory)
+	limit := heapSize() + (childMemory+j.Memory)*5/4
+	done := make(chan struct{})
 	defer close(done)
 	go func() {
 		for tick := time.Tick(10 * time.Millisecond); heapSize() <= limit; {

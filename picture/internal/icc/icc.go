@@ -93,18 +93,28 @@ func evaluate(pipeline *icc.Pipeline) conversion {
 	}
 }
 
-// keepsContrast reports whether white stays light and black dark, which a profile
-// that parses but holds nonsense fails.
+// keepsContrast reports whether a conversion can give both a light and a dark color, which a
+// profile that parses but holds nonsense cannot. Full and empty channels need not be these: in XYB they are not.
 func keepsContrast(convert conversion, inks bool) bool {
-	whiteAndBlack := []uint8{255, 0}
 	var p Planes
-	if inks {
-		whiteAndBlack = []uint8{0, 255}
-		p.Black = whiteAndBlack
+	const step = 51
+	for r := 0; r <= 255; r += step {
+		for g := 0; g <= 255; g += step {
+			for b := 0; b <= 255; b += step {
+				p.R, p.G, p.B = append(p.R, uint8(r)), append(p.G, uint8(g)), append(p.B, uint8(b))
+			}
+		}
 	}
-	p.R, p.G, p.B = slices.Clone(whiteAndBlack), slices.Clone(whiteAndBlack), slices.Clone(whiteAndBlack)
+	if inks {
+		p.Black = slices.Clone(p.R)
+	}
 	convert(p)
-	return min(p.R[0], p.G[0], p.B[0]) > 128 && max(p.R[1], p.G[1], p.B[1]) < 128
+	var light, dark bool
+	for i := range p.R {
+		light = light || min(p.R[i], p.G[i], p.B[i]) > 128
+		dark = dark || max(p.R[i], p.G[i], p.B[i]) < 128
+	}
+	return light && dark
 }
 
 func grayTable(reference conversion) conversion {

@@ -17,8 +17,6 @@ type Space struct {
 	hdr int
 }
 
-const transferPQ, transferHLG = 16, 18
-
 var (
 	d65  = [2]float64{0.3127, 0.3290}
 	srgb = Chromaticities{d65, {0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}}
@@ -61,6 +59,9 @@ func CICP(primaries, transfer int) (s Space) {
 
 func (s Space) conversion() conversion {
 	toSRGB := fromXYZ().times(cmp.Or(s.Chromaticities, srgb).toXYZ())
+	if s.hdr != 0 {
+		return fromHDR(s.hdr, toSRGB)
+	}
 	convert := tabulate(func(channel int, value float64) (light vector) {
 		light[channel] = s.light(value)
 		return toSRGB.apply(light)
@@ -71,44 +72,12 @@ func (s Space) conversion() conversion {
 	return convert
 }
 
-// light undoes the transfer function; 1 is the white of paper.
+// light undoes the transfer function.
 func (s Space) light(v float64) float64 {
-	const paperWhite = 203 // cd/m², by ITU-R BT.2408
-	switch {
-	case s.hdr == transferPQ:
-		return compressHighlights(nitsPQ(v) / paperWhite)
-	case s.hdr == transferHLG:
-		return compressHighlights(nitsHLG(v) / paperWhite)
-	case s.Gamma != 0:
+	if s.Gamma != 0 {
 		return math.Pow(v, s.Gamma)
 	}
 	return decodeSRGB(v)
-}
-
-// nitsPQ is the EOTF of SMPTE ST 2084.
-func nitsPQ(v float64) float64 {
-	const m1, m2, c1, c2, c3 = 2610.0 / 16384, 2523.0 / 32, 3424.0 / 4096, 2413.0 / 128, 2392.0 / 128
-	p := math.Pow(v, 1/m2)
-	return 10000 * math.Pow(max(p-c1, 0)/(c2-c3*p), 1/m1)
-}
-
-// nitsHLG is the EOTF of BT.2100 at 1,000 cd/m², with the system gamma on each channel.
-func nitsHLG(v float64) float64 {
-	const a, b, c = 0.17883277, 0.28466892, 0.55991073
-	scene := v * v / 3
-	if v > 0.5 {
-		scene = (math.Exp((v-c)/a) + b) / 12
-	}
-	return 1000 * math.Pow(scene, 1.2)
-}
-
-// compressHighlights bends light above a knee so that it never passes 1.
-func compressHighlights(light float64) float64 {
-	const knee = 0.75
-	if light <= knee {
-		return light
-	}
-	return knee + (1-knee)*math.Tanh((light-knee)/(1-knee))
 }
 
 // toXYZ maps linear RGB to XYZ, adapted to D50 by Bradford's method as in ICC profiles.

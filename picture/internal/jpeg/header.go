@@ -223,6 +223,20 @@ func (f *File) colorModel(jfif bool, adobe []byte) colorModel {
 	return modelYCbCr
 }
 
+// SetYCbCr overrides the guess at whether the components are YCbCr, for a JPEG inside
+// a file that says so itself. Components of unequal size can be nothing else.
+func (f *File) SetYCbCr(yCbCr bool) {
+	if len(f.components) == 3 {
+		f.model = modelRGB
+		if last := f.components[2]; yCbCr || last.h < f.maxH || last.v < f.maxV {
+			f.model = modelYCbCr
+		}
+	}
+}
+
+// Components is 1 for gray, 3 for color and 4 for CMYK.
+func (f *File) Components() int { return len(f.components) }
+
 // Profile assembles the ICC profile. It is nil if there is none, or a part is missing.
 func (f *File) Profile() []byte {
 	parts := slices.SortedFunc(slices.Values(f.profile), func(a, b []byte) int { return int(a[0]) - int(b[0]) })

@@ -29,25 +29,34 @@ const (
 	oldDeflate          = 32946
 )
 
+// otherCompressions names those that are in use, but that we do not read.
+var otherCompressions = map[int64]string{
+	2: "modified Huffman", 6: "old-style JPEG", 34712: "JPEG 2000", 34925: "LZMA", 50000: "Zstandard", 50001: "WebP",
+}
+
 func (p *page) checkCompression() error {
 	l := p.layout
-	supported := false
 	switch p.compression {
 	case uncompressed, packBitsCompression:
-		supported = true
 		p.differenced = false
 	case lzwCompression, deflateCompression, oldDeflate:
-		supported = true
-	case group3Compression:
+	case group3Compression, group4Compression:
 		const twoDimensional = 1
-		supported = l.Depth == 1 && p.dir.Int(metadata.T4Options, 0)&twoDimensional == 0
-	case group4Compression:
-		supported = l.Depth == 1
+		if l.Depth != 1 {
+			return errors.New("fax compression with more than one bit")
+		}
+		if p.compression == group3Compression && p.dir.Int(metadata.T4Options, 0)&twoDimensional != 0 {
+			return format.Unsupported("TIFF with 2-D Group 3 compression")
+		}
 	case jpegCompression:
-		supported = l.Depth == 8 && p.planes == 1 && l.Channels == l.Colors && l.Colors < 4
 		p.differenced = false
-	}
-	if !supported {
+		if l.Depth != 8 || l.Channels/p.planes == 2 || l.Channels/p.planes > 4 {
+			return format.Unsupported(fmt.Sprintf("JPEG in TIFF with %d channels of %d bits", l.Channels, l.Depth))
+		}
+	default:
+		if name := otherCompressions[p.compression]; name != "" {
+			return format.Unsupported("TIFF with " + name + " compression")
+		}
 		return format.Unsupported(fmt.Sprintf("TIFF with compression %d", p.compression))
 	}
 	return nil
@@ -129,19 +138,25 @@ func (p *page) openJPEGBlock(ctx context.Context, stored []byte) (io.Reader, err
 	if err != nil {
 		return nil, err
 	}
-	if block.Width != p.blockWidth || block.Height > p.blockHeight {
+	channels := p.layout.Channels / p.planes
+	if block.Width != p.blockWidth || block.Height > p.blockHeight || block.Components() != channels {
 		return nil, errors.New("a strip or tile has the wrong size")
 	}
-	planes, err := block.Decode(ctx, 0)
+	block.SetYCbCr(p.dir.Int(metadata.Photometric, 0) == yCbCr)
+	decoded, err := block.Decode(ctx, 0)
 	if err != nil {
 		return nil, err
 	}
-	if p.layout.Colors == 1 {
-		return bytes.NewReader(planes.G), nil
+	// Package jpeg inverts four components, as JPEG files need. TIFF stores them as they are.
+	var inversion uint8
+	if channels == 4 {
+		inversion = 255
 	}
-	pixels := make([]byte, 0, 3*len(planes.R))
-	for i := range planes.R {
-		pixels = append(pixels, planes.R[i], planes.G[i], planes.B[i])
+	pixels := make([]byte, channels*len(decoded.R))
+	for c, plane := range [][]uint8{decoded.R, decoded.G, decoded.B, decoded.Black}[:channels] {
+		for i, sample := range plane {
+			pixels[i*channels+c] = sample ^ inversion
+		}
 	}
 	return bytes.NewReader(pixels), nil
 }

@@ -114,12 +114,12 @@ func (p *page) readLayout(width int) error {
 	}
 	photometric := p.dir.Int(metadata.Photometric, blackIsZero)
 	switch {
-	case photometric == rgb || photometric == yCbCr && p.compression == jpegCompression:
+	case photometric == rgb || photometric == yCbCr:
 		l.Colors = 3
 	case photometric == inks:
 		l.Colors = 4
 	case photometric > indexed:
-		return format.Unsupported("TIFF in Lab or YCbCr")
+		return format.Unsupported("TIFF in Lab or another rare color space")
 	}
 	if l.Channels < l.Colors || l.Channels > 32 {
 		return errors.New("bad number of samples")
@@ -189,7 +189,13 @@ func (p *page) readBlocks() error {
 	if min(p.offsets.Len(), p.sizes.Len())/p.planes/p.down < p.across {
 		return errors.New("strips or tiles are missing")
 	}
-	return p.checkCompression()
+	if err := p.checkCompression(); err != nil {
+		return err
+	}
+	if p.dir.Int(metadata.Photometric, 0) == yCbCr && (p.compression != jpegCompression || p.planes > 1) {
+		return format.Unsupported("TIFF in YCbCr outside JPEG")
+	}
+	return nil
 }
 
 func (p *page) decode(ctx context.Context, side int) (*shrink.Planes, error) {

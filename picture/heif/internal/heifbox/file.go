@@ -5,6 +5,7 @@ package heifbox
 import (
 	"errors"
 	"image"
+	"slices"
 )
 
 // maxEntries bounds the items, references, extents and properties in a file, all
@@ -48,6 +49,17 @@ func (item *Item) Data() []byte {
 	return data
 }
 
+// Coded returns the items that hold the pixels: a grid's tiles, or else the item itself.
+func (item *Item) Coded() []*Item {
+	switch {
+	case item == nil:
+		return nil
+	case len(item.Tiles) > 0:
+		return slices.Clip(item.Tiles)
+	}
+	return []*Item{item}
+}
+
 // Columns returns how many tiles are in a row of a grid.
 func (item *Item) Columns() int {
 	r := reader{data: item.Data()}
@@ -68,7 +80,8 @@ func (p *parser) count() bool {
 }
 
 // Primary returns the main picture of a file. One that has only a sequence
-// gives an item of the type trak, with nothing but a size; it is taken to be deep.
+// gives an item of the type trak, with only a size and the data from its first frame on; it
+// is taken to be deep.
 func Primary(file []byte) (*Item, error) {
 	p := parser{file: file, items: map[int]*Item{}}
 	meta := reader{data: file}.find("meta")
@@ -93,7 +106,11 @@ func Primary(file []byte) (*Item, error) {
 	if header := (reader{data: file}).find("moov", "trak", "tkhd").data; len(header) >= 8 {
 		r := reader{data: header[len(header)-8:]}
 		size := image.Pt(r.uint(4)>>16, r.uint(4)>>16)
-		return &Item{Type: "trak", Properties: Properties{Size: size, Deep: true}, HasMore: true}, nil
+		track := &Item{Type: "trak", Properties: Properties{Size: size, Deep: true}, HasMore: true}
+		chunks := reader{data: file}.find("moov", "trak", "mdia", "minf", "stbl", "stco")
+		chunks.bytes(8) // version, flags, count
+		p.addExtent(track, file, chunks.uint(4), 0)
+		return track, nil
 	}
 	return nil, errors.New("no primary item")
 }
