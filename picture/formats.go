@@ -28,28 +28,31 @@ var formats = []format.Format{
 	webp.Format,
 	tiff.Format,
 	bmp.Format,
-	{Title: "HEIF without HEVC or AV1", Matches: hasBrand("mif1", "msf1")},
-	{Name: "avif", Title: "AVIF", Extensions: ".avif .avifs", Matches: hasBrand("avif", "avis")},
-	{
-		Name: "heic", Title: "HEIC", Extensions: ".heic .heics .heif .hif",
-		Matches: hasBrand("heic", "heix", "heim", "heis", "hevc", "hevx"),
-	},
+	other("", "HEIF without HEVC or AV1", "", hasBrand("mif1", "msf1")),
+	other("avif", "AVIF", ".avif .avifs", hasBrand("avif", "avis")),
+	other("heic", "HEIC", ".heic .heics .heif .hif", hasBrand("heic", "heix", "heim", "heis", "hevc", "hevx")),
 	raw.Format,
-	{Title: "BigTIFF", Matches: format.Magic("II+\x00\x08\x00", "MM\x00+\x00\x08")},
-	{Title: "JPEG XL", Extensions: ".jxl", Matches: format.Magic("\xff\x0a", "\x00\x00\x00\x0cJXL ")},
-	{Title: "JPEG 2000", Extensions: ".jp2 .j2k", Matches: format.Magic("\x00\x00\x00\x0cjP  ", "\xff\x4f\xff\x51")},
-	{Title: "PSD", Extensions: ".psd .psb", Matches: format.Magic("8BPS\x00")},
-	{Title: "SVG", Extensions: ".svg .svgz", Matches: isSVG},
-	{Title: "JPEG XR", Extensions: ".jxr", Matches: format.Magic("II\xbc\x01")},
-	{Title: "XCF", Extensions: ".xcf", Matches: format.Magic("gimp xcf ")},
-	{Title: "OpenEXR", Extensions: ".exr", Matches: format.Magic("v/1\x01")},
-	{Title: "Radiance HDR", Matches: format.Magic("#?RADIANCE")},
-	{Title: "QOI", Extensions: ".qoi", Matches: format.Magic("qoif\x00")},
-	{Title: "DDS", Extensions: ".dds", Matches: format.Magic("DDS |\x00")},
-	{Title: "ICO", Extensions: ".ico", Matches: format.Magic("\x00\x00\x01\x00?\x00???\x00?\x00")},
-	{Title: "ICNS", Extensions: ".icns", Matches: format.Magic("icns\x00")},
-	{Title: "Netpbm", Extensions: ".pbm .pgm .ppm .pnm .pam", Matches: isNetpbm},
-	{Title: "TGA", Extensions: ".tga", Matches: isTGA},
+	// The rest are only named, unless a codec such as that of package vips reads them.
+	other("tiff", "BigTIFF", ".btf .tf8", format.Magic("II+\x00\x08\x00", "MM\x00+\x00\x08")),
+	other("jxl", "JPEG XL", ".jxl", format.Magic("\xff\x0a", "\x00\x00\x00\x0cJXL ")),
+	other("jp2", "JPEG 2000", ".jp2 .j2k", format.Magic("\x00\x00\x00\x0cjP  ", "\xff\x4f\xff\x51")),
+	other("psd", "PSD", ".psd .psb", format.Magic("8BPS\x00")),
+	other("svg", "SVG", ".svg", isSVG),
+	other("pdf", "PDF", "", format.Magic("%PDF-")),
+	other("xcf", "XCF", ".xcf", format.Magic("gimp xcf ")),
+	other("exr", "OpenEXR", ".exr", format.Magic("v/1\x01")),
+	other("hdr", "Radiance HDR", "", format.Magic("#?RADIANCE", "#?RGBE")),
+	other("qoi", "QOI", ".qoi", format.Magic("qoif\x00")),
+	other("dds", "DDS", ".dds", format.Magic("DDS |\x00")),
+	other("ico", "ICO", ".ico", format.Magic("\x00\x00\x01\x00?\x00???\x00?\x00")),
+	other("pnm", "Netpbm (PPM, PGM or PBM)", ".pbm .pgm .ppm .pnm .pam", isNetpbm),
+	other("tga", "TGA", ".tga", isTGA),
+	other("", "JPEG XR", ".jxr", format.Magic("II\xbc\x01")),
+	other("", "ICNS", ".icns", format.Magic("icns\x00")),
+}
+
+func other(name, title, extensions string, matches func(head []byte) bool) format.Format {
+	return format.Format{Name: name, Title: title, Extensions: extensions, Matches: matches}
 }
 
 // Formats returns the values that [Info.Format] can have. New ones are only ever appended.
@@ -84,6 +87,9 @@ func sniff(head []byte) *format.Format {
 func ClaimsPicture(name string) bool {
 	return slices.ContainsFunc(formats, func(f format.Format) bool { return hasExtension(name, f) })
 }
+
+// IsRAWName reports whether a file's extension is that of a camera's RAW format.
+func IsRAWName(name string) bool { return hasExtension(name, raw.Format) }
 
 func hasExtension(name string, f format.Format) bool {
 	extension := strings.ToLower(filepath.Ext(name))

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ const (
 	headSize = 64 << 10
 	// maxPooled is the largest buffer that is kept for another file.
 	maxPooled = 32 << 20
+	// maxPartBytes bounds what is read of a RAW file to find its preview.
+	maxPartBytes = 16 << 20
 )
 
 var errShrank = errors.New("the file shrank while it was read")
@@ -54,53 +57,49 @@ func putBuffer(buffer *[]byte) {
 }
 
 // Read calls use with the bytes of the file at path, which are valid only during
-// the call. It reads no more than the start of a file that is not a picture, or
-// is one in an unsupported format. Use may decode, but must not call Read again.
+// the call. Use may decode them, but must not call Read again.
+//
+// Read takes no more than the start of a file that is not a picture, or is one in
+// an unsupported format. Of a camera's RAW file it gives only an excerpt, with the
+// preview and the metadata, which decodes just as the whole file does.
 func (d *Decoder) Read(ctx context.Context, path string, use func(data []byte) error) error {
-	// Opening a named pipe would otherwise wait for a writer.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := openFile(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	stat, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	// Windows reports a cloud file as irregular, even when it is present.
-	if stat.Mode().Type()&^fs.ModeIrregular != 0 {
-		return fmt.Errorf("%w: not a regular file", ErrNotPicture)
-	}
-	return d.readSized(ctx, file, path, stat.Size(), use)
-}
-
-func (d *Decoder) readSized(ctx context.Context, file io.Reader, path string, size int64, use func(data []byte) error) error {
-	fill := func(buffer []byte) error {
-		_, err := io.ReadFull(file, buffer)
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return &fs.PathError{Op: "read", Path: path, Err: errShrank}
-		}
-		return err
-	}
 	first := getBuffer(headSize)
 	defer putBuffer(first)
-	head := (*first)[:min(size, headSize)]
-	if err := errors.Join(ctx.Err(), fill(head)); err != nil {
+	file.head = (*first)[:min(file.size, headSize)]
+	if err := cmp.Or(ctx.Err(), file.fill(file.head, 0)); err != nil {
 		return err
 	}
-	f := sniff(head)
-	if f != nil && f.Name == "tiff" && hasExtension(path, raw.Format) {
+	f := sniff(file.head)
+	if f != nil && f.Name == "tiff" && IsRAWName(path) {
 		f = &raw.Format
 	}
-	if _, err := d.readerFor(f); err != nil {
+	r, err := d.readerFor(f)
+	if err := cmp.Or(err, d.checkBytes(file.size)); err != nil {
 		return err
 	}
-	if err := d.checkBytes(size); err != nil {
-		return err
+	if f.Name == raw.Format.Name && !raw.IsExcerpt(file.head) {
+		preview, err := guarded(ctx, r, func() (raw.Preview, error) { return raw.Find(file.part, file.size) })
+		if err := cmp.Or(file.err, err); err != nil {
+			return err
+		}
+		return d.readRest(ctx, file, preview.Header(), preview.Offset, preview.Length, use)
 	}
-	if size <= headSize {
-		return use(head)
+	if file.size <= headSize {
+		return use(file.head)
 	}
+	return d.readRest(ctx, file, file.head, headSize, file.size-headSize, use)
+}
+
+// readRest calls use with start, followed by a stretch of the file.
+func (d *Decoder) readRest(
+	ctx context.Context, file *diskFile, start []byte, offset, length int64, use func(data []byte) error,
+) error {
+	size := int64(len(start)) + length
 	d.prepare()
 	if err := d.files.take(ctx, bufferSize(size)); err != nil {
 		return err
@@ -109,10 +108,62 @@ func (d *Decoder) readSized(ctx context.Context, file io.Reader, path string, si
 	whole := getBuffer(size)
 	defer putBuffer(whole)
 	data := (*whole)[:size]
-	if err := fill(data[copy(data, head):]); err != nil {
+	copy(data, start)
+	if err := file.fill(data[len(start):], offset); err != nil {
 		return err
 	}
 	return use(data)
+}
+
+// diskFile is an open file.
+type diskFile struct {
+	*os.File
+	size int64
+	head []byte
+	// partBytes adds up what [diskFile.part] has read, and err is its first failure.
+	partBytes int64
+	err       error
+}
+
+func openFile(path string) (*diskFile, error) {
+	// Opening a named pipe would otherwise wait for a writer.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	stat, err := file.Stat()
+	// Windows reports a cloud file as irregular, even when it is present.
+	if err == nil && stat.Mode().Type()&^fs.ModeIrregular != 0 {
+		err = fmt.Errorf("%w: not a regular file", ErrNotPicture)
+	}
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	return &diskFile{File: file, size: stat.Size()}, nil
+}
+
+func (f *diskFile) fill(buffer []byte, offset int64) error {
+	_, err := f.ReadAt(buffer, offset)
+	if errors.Is(err, io.EOF) {
+		return &fs.PathError{Op: "read", Path: f.Name(), Err: errShrank}
+	}
+	return err
+}
+
+// part reads the scattered fields of a header. Past maxPartBytes in all, they read as absent.
+func (f *diskFile) part(offset, length int64) []byte {
+	length = min(length, f.size-offset)
+	if length <= 0 || f.err != nil || f.partBytes+length > maxPartBytes {
+		return nil
+	}
+	if offset+length <= int64(len(f.head)) {
+		return f.head[offset:][:length]
+	}
+	f.partBytes += length
+	data := make([]byte, length)
+	f.err = f.fill(data, offset)
+	return data
 }
 
 // ReadFrom is [Decoder.Read] for a stream, such as standard input. Its bytes do

@@ -122,17 +122,30 @@ func (d Directory) entry(tag Tag) []byte {
 // Has reports whether the directory lists a tag.
 func (d Directory) Has(tag Tag) bool { return d.entry(tag) != nil }
 
-// Values returns a tag's values.
-func (d Directory) Values(tag Tag) Values {
+// field returns a tag's last four bytes, the size of one value, and the length of all.
+func (d Directory) field(tag Tag) (valueOrOffset []byte, size, length int64) {
 	entry := d.entry(tag)
 	if entry == nil || int(d.Order.Uint16(entry[2:])) >= len(typeSizes) {
-		return Values{}
+		return nil, 0, 0
 	}
-	size := typeSizes[d.Order.Uint16(entry[2:])]
-	length := size * int64(d.Order.Uint32(entry[4:]))
-	stored := entry[8:]
+	size = typeSizes[d.Order.Uint16(entry[2:])]
+	return entry[8:], size, size * int64(d.Order.Uint32(entry[4:]))
+}
+
+// Place returns where a tag's values lie in the file, without reading them. It is zero if they fit in the entry.
+func (d Directory) Place(tag Tag) (offset, length int64) {
+	stored, _, length := d.field(tag)
+	if length <= 4 {
+		return 0, 0
+	}
+	return int64(d.Order.Uint32(stored)), length
+}
+
+// Values returns a tag's values.
+func (d Directory) Values(tag Tag) Values {
+	stored, size, length := d.field(tag)
 	if length > 4 {
-		stored = d.File(int64(d.Order.Uint32(stored)), length)
+		stored = d.File(d.Place(tag))
 	}
 	if int64(len(stored)) < length {
 		return Values{}

@@ -57,6 +57,21 @@ func (f *Facts) Add(xmp, iptc []byte) {
 	}
 }
 
+// Or fills in what f lacks from other.
+func (f Facts) Or(other Facts) Facts {
+	return Facts{
+		Orientation: cmp.Or(f.Orientation, other.Orientation),
+		AdobeRGB:    f.AdobeRGB || other.AdobeRGB,
+		Taken:       cmp.Or(f.Taken, other.Taken),
+		Subsecond:   cmp.Or(f.Subsecond, other.Subsecond),
+		Camera:      cmp.Or(f.Camera, other.Camera),
+		Title:       cmp.Or(f.Title, other.Title),
+		Keywords:    distinct(slices.Concat(f.Keywords, other.Keywords)),
+		Rating:      cmp.Or(f.Rating, other.Rating),
+		Size:        f.Size + other.Size,
+	}
+}
+
 // distinct drops empty and repeated keywords.
 func distinct(keywords []string) (kept []string) {
 	seen := map[string]bool{"": true}
