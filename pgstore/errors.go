@@ -16,15 +16,15 @@ import (
 
 // PostgreSQL's error codes.
 const (
-	noPrivilege = "42501"
-	notUnique   = "23505"
-	noObject    = "42704"
-	noTable     = "42P01"
-	noDatabase  = "3D000"
-	startingUp  = "57P03"
-	readOnly    = "25006"
-	diskFull    = "53100"
-	serverFull  = "53300"
+	noPrivilege       = "42501"
+	notUnique         = "23505"
+	noObject          = "42704"
+	noTable           = "42P01"
+	noDatabase        = "3D000"
+	protocolViolation = "08P01"
+	readOnly          = "25006"
+	diskFull          = "53100"
+	serverFull        = "53300"
 )
 
 func codeOf(err error) string {
@@ -39,13 +39,19 @@ type lostConnection struct{ error }
 
 func (e lostConnection) Unwrap() error { return e.error }
 
-// isTransient reports whether an error is of the kind that a restart of a server or a shard gives, or a busy moment.
+// isTransient reports whether an error is one that a restart of a server or a shard gives, or a busy moment.
 func isTransient(err error) bool {
-	if code := codeOf(err); code != "" {
-		// Connection failures, shutdowns, no free connection, and conflicts
-		// with another transaction or with recovery.
-		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P0") ||
-			code == serverFull || code == "40001" || code == "40P01"
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		// PgBouncer has one code for all its errors, so only their words tell a wrong password or database.
+		if failure.Code == protocolViolation {
+			return !strings.Contains(failure.Message, "authentication") && !strings.Contains(failure.Message, "no such")
+		}
+		// Connection failures, shutdowns, and conflicts with another transaction or with recovery.
+		return strings.HasPrefix(failure.Code, "08") || strings.HasPrefix(failure.Code, "57P0") ||
+			failure.Code == serverFull || failure.Code == "40001" || failure.Code == "40P01"
+	}
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok && lookup.IsNotFound {
+		return false
 	}
 	if _, connecting := errors.AsType[*pgconn.ConnectError](err); connecting {
 		_, unreachable := errors.AsType[net.Error](err)
@@ -56,8 +62,9 @@ func isTransient(err error) bool {
 }
 
 // retry repeats an attempt while it fails in a transient way, until patience runs out.
-func (s *pgStore) retry(ctx context.Context, transient func(error) bool, attempt func() error) error {
-	var deadline time.Time
+func (s *pgStore) retry(ctx context.Context, attempt func() error) error {
+	var firstFailure time.Time
+	told := s.Retrying == nil
 	for pause := time.Millisecond; ; pause = min(2*pause, time.Second) {
 		err := attempt()
 		switch {
@@ -65,11 +72,16 @@ func (s *pgStore) retry(ctx context.Context, transient func(error) bool, attempt
 			return nil
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case deadline.IsZero():
-			deadline = time.Now().Add(s.patience)
+		case firstFailure.IsZero():
+			firstFailure = time.Now()
 		}
-		if !transient(err) || time.Now().After(deadline) {
+		waited := time.Since(firstFailure)
+		if !isTransient(err) || waited >= s.Patience {
 			return explain(err)
+		}
+		if !told && waited >= time.Second {
+			s.Retrying(err)
+			told = true
 		}
 		select {
 		case <-ctx.Done():

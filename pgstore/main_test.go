@@ -81,7 +81,7 @@ func openAt(t *testing.T, url string, resolve store.Resolver) *pgStore {
 	s, err := Config{}.open(t.Context(), url, store.Options{Create: true, Resolve: resolve})
 	must(t, err)
 	// A busy machine may take long to restart a server.
-	s.patience = 2 * time.Minute
+	s.Patience = 2 * time.Minute
 	t.Cleanup(func() { must(t, s.Close()) })
 	return s
 }

@@ -134,25 +134,34 @@ func TestRestartsAreSurvived(t *testing.T) {
 	}
 }
 
-func TestRequestsWaitWhenTheServerHasNoFreeConnection(t *testing.T) {
+func TestOpeningWaitsForAServerThatIsDown(t *testing.T) {
+	url := database(t, 2)
+	must(t, create(t, url))
+	must(t, testServer(t, 2).Crash())
+	_, err := Config{Patience: -1}.Open(t.Context(), url, store.Options{})
+	refused(t, err, "refused")
+	restart := func(error) { must(t, testServer(t, 2).Start()) }
+	s, err := Config{Retrying: restart, Patience: 2 * time.Minute}.Open(t.Context(), url, store.Options{})
+	must(t, err)
+	must(t, s.Close())
+}
+
+func TestOpeningWaitsWhenTheServerHasNoFreeConnection(t *testing.T) {
 	admin := database(t, 0)
 	must(t, create(t, admin))
 	role, location := newRole(t, admin)
-	must(t, pgtest.Exec(t.Context(), admin, "GRANT pg_read_all_data TO "+role+"; ALTER ROLE "+role+" CONNECTION LIMIT 1"))
-	s := openAt(t, location, nil)
-	second := make(chan error, 1)
-	must(t, s.View(t.Context(), func(store.View) error {
-		go func() {
-			_, err := store.Read(t.Context(), s, store.View.Totals)
-			second <- err
-		}()
-		// The only connection is kept until the server has refused another.
-		for len(second) == 0 && !strings.Contains(servers[0].Log(), `too many connections for role "`+role+`"`) {
-			time.Sleep(time.Millisecond)
-		}
-		return nil
-	}))
-	must(t, <-second)
+	must(t, pgtest.Exec(t.Context(), admin, "GRANT pg_read_all_data TO "+role))
+	must(t, pgtest.Exec(t.Context(), admin, "ALTER ROLE "+role+" CONNECTION LIMIT 1"))
+	first := openAt(t, location, nil)
+	var cause error
+	makeRoom := func(err error) {
+		cause = err
+		must(t, first.Close())
+	}
+	second, err := Config{Retrying: makeRoom, Patience: 2 * time.Minute}.Open(t.Context(), location, store.Options{})
+	must(t, err)
+	must(t, second.Close())
+	refused(t, cause, "too many connections")
 }
 
 // addUploads adds ten pictures in one batch.

@@ -2,10 +2,11 @@
 //
 //	ix, err := huedex.Open(ctx, "postgres://huedex@db.example/pictures", huedex.WithStore(pgstore.Open))
 //
-// The database nominates candidates, and the methods' own scorers rank them.
+// The database picks candidates, and the methods' own scorers rank them.
 package pgstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,11 @@ type Config struct {
 	// Building, if set, is told when a method's vector index starts to be built.
 	// That can take minutes, and closing the index waits for it.
 	Building func(spec string)
+	// Retrying, if set, is told why a call has been waiting a second for the server.
+	Retrying func(cause error)
+	// Patience is how long a call tries again while the server is unreachable, restarting or
+	// out of connections. The default is 15 seconds; a negative value gives one try.
+	Patience time.Duration
 }
 
 // Open is like the function [Open].
@@ -45,8 +51,6 @@ type pgStore struct {
 	name string
 	// pgvector is the quoted schema that the extension is in.
 	pgvector string
-	// patience is how long a call waits for a server to come back.
-	patience time.Duration
 	// few is the number of pictures below which scoring all of them beats a vector index.
 	few int
 }
@@ -56,13 +60,12 @@ func (c Config) open(ctx context.Context, location string, options store.Options
 	if err != nil {
 		return nil, err
 	}
-	s := &pgStore{Config: c, options: options, name: nameOf(config), patience: 15 * time.Second, few: 5000}
+	c.Patience = cmp.Or(c.Patience, 15*time.Second)
+	s := &pgStore{Config: c, options: options, name: nameOf(config), few: 5000}
 	if s.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
 		return nil, err
 	}
-	// A wrong address must fail at once, so only a server that says it is starting is waited for.
-	err = s.retry(ctx, func(err error) bool { return codeOf(err) == startingUp }, func() error { return s.prepare(ctx) })
-	if err != nil {
+	if err := s.retry(ctx, func() error { return s.prepare(ctx) }); err != nil {
 		s.pool.Close()
 		if !errors.Is(err, store.ErrNoIndex) {
 			err = fmt.Errorf("opening %s: %w", s.name, err)

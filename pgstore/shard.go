@@ -37,7 +37,14 @@ func Shard(ctx context.Context, location string, shards ...string) error {
 		return err
 	}
 	defer s.Close()
-	return explain(s.attempt(ctx, beginWrite, func(t *tx) error { return t.shard(servers) }))
+	return explain(s.attempt(ctx, beginWrite, func(t *tx) error {
+		err := t.shard(servers)
+		if err != nil {
+			// This makes a pooler end the session too, and with it any open transaction on a shard.
+			_ = t.conn.Close(ctx)
+		}
+		return err
+	}))
 }
 
 // createServer reads its options from settings, and hides the statements that

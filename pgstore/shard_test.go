@@ -86,13 +86,13 @@ func TestShardsOfARoleThatIsNoSuperuser(t *testing.T) {
 
 func TestShardThatIsDownIsAnError(t *testing.T) {
 	g := newGallery(t, twoShards(t), 300)
-	patience := g.patience
-	g.patience = 0
+	patience := g.Patience
+	g.Patience = 0
 	must(t, testServer(t, 2).Crash())
 	_, _, searched := g.search(store.Plan{Top: 5}, 0)
 	added := addUploads(t, g.pgStore, "a")
 	must(t, testServer(t, 2).Start())
-	g.patience = patience
+	g.Patience = patience
 	refused(t, searched, "huedex_shard_2")
 	refused(t, added, "huedex_shard_2")
 	g.matchesExactly(store.Plan{Top: 5}, 0)

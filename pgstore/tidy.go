@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -17,7 +18,8 @@ func (s *pgStore) Tidy(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		due, shards = nil, l.shards
+		due = nil
+		shards = l.shards
 		for _, c := range l.columns {
 			if c.vectorSlot != noVector && !c.indexed {
 				due = append(due, c)
@@ -31,24 +33,68 @@ func (s *pgStore) Tidy(ctx context.Context) error {
 	if err != nil || pictures < s.few {
 		return err
 	}
-	for _, c := range due {
-		if err := s.build(ctx, c, shards); errors.Is(err, errBeingBuilt) {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("building the vector index of %s: %w", c.Spec, err)
-		}
-	}
-	return nil
+	return s.retry(ctx, func() error { return s.buildIndexes(ctx, due, shards) })
 }
 
-var errBeingBuilt = errors.New("another process is building the index")
+// A pooler such as PgBouncer may give each transaction another session of the server. So nothing
+// here counts on a session's locks or settings beyond one transaction, or leaves them behind.
 
-// build makes a column's index on all nodes at once, and then lets searches use it.
-func (s *pgStore) build(ctx context.Context, c column, shards int) error {
+// privately runs work on a connection that it takes out of the pool, since a build takes minutes.
+// Closing it in the middle of a transaction makes a pooler discard the session too.
+func (s *pgStore) privately(ctx context.Context, work func(*pgx.Conn) error) error {
+	pooled, err := s.pool.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	conn := pooled.Hijack()
+	defer conn.Close(ctx)
+	if err = work(conn); err != nil && conn.IsClosed() {
+		return lostConnection{err}
+	}
+	return err
+}
+
+// buildIndexes does nothing if another process is building.
+func (s *pgStore) buildIndexes(ctx context.Context, columns []column, shards int) error {
+	return s.privately(ctx, func(conn *pgx.Conn) error {
+		// This transaction only holds the lock. In the simple protocol it keeps no snapshot, for
+		// which the builds would wait.
+		if _, err := conn.Exec(ctx, beginWrite+"; SET LOCAL idle_in_transaction_session_timeout = 0"); err != nil {
+			return err
+		}
+		var locked bool
+		lock := fmt.Sprintf("SELECT pg_try_advisory_xact_lock(%d)", int64(builderLock))
+		if err := conn.QueryRow(ctx, lock, pgx.QueryExecModeSimpleProtocol).Scan(&locked); err != nil {
+			return err
+		}
+		for i := 0; i < len(columns) && locked; i++ {
+			if err := s.buildIndex(ctx, columns[i], shards); err != nil {
+				return fmt.Errorf("building the vector index of %s: %w", columns[i].Spec, err)
+			}
+		}
+		_, err := conn.Exec(ctx, "COMMIT")
+		return err
+	})
+}
+
+// buildIndex makes a column's index on all nodes at once, and then lets searches use it.
+func (s *pgStore) buildIndex(ctx context.Context, c column, shards int) error {
 	var nodes errgroup.Group
-	for i := range max(shards, 1) {
+	for number := range max(shards, 1) {
 		nodes.Go(func() error {
-			return s.retry(ctx, isTransient, func() error { return s.buildOn(ctx, c, i, shards > 0) })
+			return s.privately(ctx, func(conn *pgx.Conn) error {
+				if shards == 0 {
+					return s.buildOn(node{ctx, conn, ""}, c, true)
+				}
+				if _, err := conn.Exec(ctx, beginWrite+"; SET LOCAL statement_timeout = 0"); err != nil {
+					return err
+				}
+				shard, err := reachShard(ctx, conn, number)
+				if err != nil {
+					return err
+				}
+				return s.buildOn(shard, c, number == 0)
+			})
 		})
 	}
 	if err := nodes.Wait(); err != nil {
@@ -60,66 +106,61 @@ func (s *pgStore) build(ctx context.Context, c column, shards int) error {
 	})
 }
 
-func (s *pgStore) buildOn(ctx context.Context, c column, number int, isShard bool) (err error) {
-	pooled, err := s.pool.Acquire(ctx)
-	if err != nil {
-		return err
-	}
-	// The session's settings end with it.
-	conn := pooled.Hijack()
-	defer func() {
-		if err != nil && conn.IsClosed() {
-			err = lostConnection{err}
-		}
-		_ = conn.Close(ctx)
-	}()
-	n := node{ctx, conn, ""}
-	if err := n.exec("SET statement_timeout = 0"); err != nil {
-		return err
-	}
-	if isShard {
-		if n, err = reachShard(ctx, conn, number); err != nil {
-			return err
-		}
-	}
-	var locked, built bool
-	if err := n.get(fmt.Sprintf("SELECT to_json(pg_try_advisory_lock(%d))", int64(builderLock)), &locked); err != nil {
-		return err
-	} else if !locked {
-		return errBeingBuilt
-	}
-	// Closing the session would free the lock too late for the next column.
-	defer func() { _ = n.get(fmt.Sprintf("SELECT to_json(pg_advisory_unlock(%d))", int64(builderLock)), &locked) }()
-	if err := n.get("SELECT to_json(count(*) > 0) FROM huedex.sizes WHERE name = '"+c.indexName()+"'", &built); err != nil || built {
-		return err
-	}
-	if number == 0 && s.Building != nil {
-		s.Building(c.Spec)
-	}
-	return n.createIndex(c, s.pgvector)
-}
-
-// roomForGraph raises maintenance_work_mem to a kilobyte a picture, up to a gigabyte. A graph that does not fit is built many times slower.
+// roomForGraph raises maintenance_work_mem to a kilobyte a picture, up to a gigabyte.
+// A graph that does not fit is built many times slower.
 const roomForGraph = `DO $$ BEGIN
-	PERFORM set_config('maintenance_work_mem', greatest(setting::bigint, least(reltuples::bigint * 5 / 4, 1 << 20))::text, false)
+	PERFORM set_config('maintenance_work_mem',
+		greatest(setting::bigint, least(reltuples::bigint * 5 / 4, 1 << 20))::text, false)
 	FROM pg_settings, pg_class WHERE name = 'maintenance_work_mem' AND oid = 'huedex.descriptors'::regclass;
 END $$`
 
-func (n node) createIndex(c column, pgvector string) error {
-	create := func(settings ...string) error {
-		// A build that was cut off leaves an invalid index behind.
-		for _, statement := range append(settings, "DROP INDEX CONCURRENTLY IF EXISTS huedex."+c.indexName(),
-			fmt.Sprintf("CREATE INDEX CONCURRENTLY %s ON huedex.descriptors USING hnsw (%s %s.halfvec_l2_ops)", c.indexName(), c.vector(), pgvector)) {
+func (s *pgStore) buildOn(n node, c column, announce bool) error {
+	var built bool
+	isBuilt := "SELECT to_json(count(*) > 0) FROM huedex.sizes WHERE name = '" + c.indexName() + "'"
+	if err := n.get(isBuilt, &built); err != nil || built {
+		return err
+	}
+	if announce && s.Building != nil {
+		s.Building(c.Spec)
+	}
+	create := func(workers string) error {
+		return n.execInOneSession([]string{
+			"BEGIN", "SET statement_timeout = 0", workers,
+			"ANALYZE huedex.pictures, huedex.descriptors", roomForGraph, "COMMIT",
+			// A build that was cut off leaves an invalid index behind.
+			"DROP INDEX CONCURRENTLY IF EXISTS huedex." + c.indexName(),
+			fmt.Sprintf("CREATE INDEX CONCURRENTLY %s ON huedex.descriptors USING hnsw (%s %s.halfvec_l2_ops)",
+				c.indexName(), c.vector(), s.pgvector),
+		}, "statement_timeout", "maintenance_work_mem", "max_parallel_maintenance_workers")
+	}
+	err := create("RESET max_parallel_maintenance_workers")
+	if codeOf(err) == diskFull {
+		// Workers share the graph through /dev/shm, which is small in a container.
+		return create("SET max_parallel_maintenance_workers = 0")
+	}
+	return err
+}
+
+// execInOneSession runs statements that cannot share a transaction, and then resets some settings.
+// It sends them all before it waits for an answer, so that a pooler cannot change the session between.
+func (n node) execInOneSession(statements []string, settings ...string) error {
+	if n.dblink != "" {
+		// A shard's session is this connection's alone, and ends with it.
+		for _, statement := range statements {
 			if err := n.exec(statement); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	err := create("SET statement_timeout = 0", "ANALYZE huedex.pictures, huedex.descriptors", roomForGraph)
-	if codeOf(err) == diskFull {
-		// Workers share the graph through /dev/shm, which is small in a container.
-		return create("SET max_parallel_maintenance_workers = 0")
+	pipeline := n.conn.PgConn().StartPipeline(n.ctx)
+	for _, statement := range statements {
+		pipeline.SendQueryParams(statement, nil, nil, nil, nil)
 	}
-	return err
+	// After a failure, the server goes on from here.
+	pipeline.SendPipelineSync()
+	for _, setting := range settings {
+		pipeline.SendQueryParams("RESET "+setting, nil, nil, nil, nil)
+	}
+	return errors.Join(pipeline.Sync(), pipeline.Close())
 }

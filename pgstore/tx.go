@@ -46,7 +46,7 @@ type tx struct {
 
 // transact runs work in a transaction, and again if a server went away. So work must be idempotent.
 func (s *pgStore) transact(ctx context.Context, begin string, work func(*tx) error) error {
-	return s.retry(ctx, isTransient, func() error { return s.attempt(ctx, begin, work) })
+	return s.retry(ctx, func() error { return s.attempt(ctx, begin, work) })
 }
 
 func (s *pgStore) attempt(ctx context.Context, begin string, work func(*tx) error) error {

@@ -78,7 +78,7 @@ func (a *app) withNewIndex(ctx context.Context, use indexUser, options ...huedex
 func (a *app) withIndexAt(ctx context.Context, location string, use indexUser, options ...huedex.Option) error {
 	ix, err := huedex.Open(ctx, location, append(options,
 		huedex.WithDecoder(a.decoder),
-		huedex.WithStore(pgstore.Config{Building: tellOfBuild}.Open),
+		huedex.WithStore(pgstore.Config{Building: tellOfBuild, Retrying: tellOfRetry}.Open),
 		huedex.WithHost(os.Getenv("HUEDEX_HOST")),
 		huedex.WhenWaiting(tellOfWait),
 	)...)
@@ -89,6 +89,8 @@ func (a *app) withIndexAt(ctx context.Context, location string, use indexUser, o
 }
 
 func tellOfWait(holder string) { tell("Waiting for %s, which is writing to the index.", safe(holder)) }
+
+func tellOfRetry(error) { tell("The database does not answer yet; trying for up to 15 seconds.") }
 
 func tellOfBuild(spec string) {
 	tell("PostgreSQL is building the vector index for %s, which can take minutes. Searches work meanwhile.", safe(spec))
