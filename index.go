@@ -115,7 +115,7 @@ func WhenWaiting(tell func(holder string)) Option { return func(s *settings) { s
 // stores every method, unless [WithMethods] says otherwise.
 func Open(ctx context.Context, location string, options ...Option) (*Index, error) {
 	s := applyOptions(options)
-	methods := &ingest.Methods{Definitions: slices.Concat(builtIn, s.definitions)}
+	methods := &ingest.Methods{Definitions: slices.Concat(searchable.Definitions, s.definitions)}
 	if err := method.CheckDefinitions(methods.Definitions); err != nil {
 		return nil, store.Mark(ErrInvalid, err)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/huedex/huedex/method/look"
 	"github.com/huedex/huedex/method/moments"
 	"github.com/huedex/huedex/method/sch"
+	"github.com/huedex/huedex/method/vector"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -34,7 +35,11 @@ var builtIn = []method.Definition{
 	dsch.Definition,
 }
 
-var builtInMethods = &ingest.Methods{Definitions: builtIn}
+var (
+	builtInMethods = &ingest.Methods{Definitions: builtIn}
+	// searchable also has the method of users' vectors, which describes no picture.
+	searchable = &ingest.Methods{Definitions: append(slices.Clone(builtIn), vector.Definition)}
+)
 
 // NotIndexedError is the error for a method whose descriptors the index does not store.
 // Its Spec is the method to add, with [WithMethods] or `huedex index --method`.
@@ -53,6 +58,10 @@ func MethodNames() []string {
 
 // Method returns the built-in method that a spec names, such as "dsch" or "hist:metric=l2".
 func Method(spec string) (method.Configured, error) { return builtInMethods.Parse(spec) }
+
+// CombinedMethod is [Method] for a search or an evaluation, which may also use vectors or join
+// methods, as in "look+2*vector:name=clip".
+func CombinedMethod(spec string) (method.Configured, error) { return searchable.ParseCombined(spec) }
 
 // Description is what a method makes of a picture.
 type Description struct {

@@ -3,6 +3,7 @@ package huedex
 import (
 	"context"
 
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color"
@@ -23,6 +24,9 @@ type Query struct {
 	// Like are the wanted pictures: one is an example, and more are feedback.
 	// Unlike are the unwanted ones. None of them is among the hits, but their copies are.
 	Like, Unlike []Source
+	// Vectors are further examples, such as a text's embedding, by the name that
+	// [Index.SetVectors] stored theirs under.
+	Vectors map[string][]float32
 	// Text names colors, shares, places and moods, such as "teal 60%, coral 20%".
 	Text string
 	// Colors is a typed query, to use instead of Text.
@@ -31,8 +35,8 @@ type Query struct {
 	Sketch Source
 	// Background is how much of a backdrop counts among a picture's colors. The default is none.
 	Background Background
-	// Method is a spec such as "dsch" or "hist:metric=l2". The default is look for
-	// examples, or the index's first method if it lacks look, and color for the rest.
+	// Method is a spec such as "hist:metric=l2" or "look+vector:name=clip". The default is look
+	// for examples, or the index's first method if it lacks look, and color for the rest.
 	Method string
 
 	Filter Filter
@@ -72,7 +76,7 @@ type Filter struct {
 
 func (q Query) internal() search.Query {
 	return search.Query{
-		Like: unwrapSources(q.Like), Unlike: unwrapSources(q.Unlike),
+		Like: unwrapSources(q.Like), Unlike: unwrapSources(q.Unlike), Vectors: q.Vectors,
 		Text: q.Text, Colors: q.Colors, Sketch: q.Sketch.named, Background: q.Background,
 		Method: q.Method, Filter: search.Filter(q.Filter), MinScore: q.MinScore,
 		Top: q.Top, After: q.After, Explain: q.Explain, Palette: q.Palette,
@@ -104,6 +108,13 @@ type Hit struct {
 	Palette []Swatch
 }
 
+func publicHits(roots crawl.Roots, hits []search.Hit) []Hit {
+	return convertAll(hits, func(hit search.Hit) Hit {
+		record := publicRecord(roots, hit.Record)
+		return Hit{Record: record, Score: hit.Score, Raw: hit.Raw, Why: hit.Why, Palette: hit.Palette}
+	})
+}
+
 // Reason says which of a hit's colors answer one part of a query, and how well.
 type Reason = color.Reason
 
@@ -112,10 +123,7 @@ type Reason = color.Reason
 func (ix *Index) Search(ctx context.Context, q Query) (Results, error) {
 	return search.Run(ctx, ix.reader, q.internal(), func(plan *search.Plan) (Results, error) {
 		page, err := plan.Page(ctx)
-		hits := convertAll(page.Hits, func(hit search.Hit) Hit {
-			record := publicRecord(plan.Roots, hit.Record)
-			return Hit{Record: record, Score: hit.Score, Raw: hit.Raw, Why: hit.Why, Palette: hit.Palette}
-		})
+		hits := publicHits(plan.Roots, page.Hits)
 		return Results{
 			Hits: hits, Next: page.Next, Method: page.Lead.Spec, Raw: page.Lead.Raw, Uncovered: page.Uncovered,
 		}, err

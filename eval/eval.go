@@ -48,6 +48,9 @@ type Options struct {
 	ByName func(name string) (method.Query, error)
 	// Robustness also searches for pictures by altered copies, which needs no truth.
 	Robustness bool
+	// Vectors has what the method vector:name=NAME ranks by: for each name, the vectors by the
+	// path of their picture, which may start from the folder.
+	Vectors map[string]map[string][]float32
 	// Progress, if set, is told of each picture read or query answered, one call
 	// at a time. The count starts again for each method and experiment.
 	Progress func(done, total int)
@@ -68,7 +71,7 @@ func Run(ctx context.Context, dir string, methods []method.Configured, options O
 	case options.ByName != nil && options.Feedback > 0:
 		return nil, fmt.Errorf("%w: feedback is simulated on queries by example, not by name", ErrOptions)
 	}
-	e := &experiment{Options: options, dir: dir, methods: methods}
+	e := &experiment{Options: options, dir: dir, methods: methods, lacksVector: map[int]string{}}
 	if err := e.load(ctx); err != nil {
 		return nil, err
 	}
@@ -102,11 +105,13 @@ type experiment struct {
 	// pictures are the files that could be read.
 	pictures []int
 	// hashes tell which files are copies of each other.
-	hashes    []uint64
-	columns   map[method.Column]*column
-	questions []question
-	skipped   []Skipped
-	notes     []string
+	hashes  []uint64
+	columns map[string]*column
+	// lacksVector has the spec of the vectors that a file is missing.
+	lacksVector map[int]string
+	questions   []question
+	skipped     []Skipped
+	notes       []string
 }
 
 // load does what can fail quickly before it decodes any picture.

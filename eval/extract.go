@@ -27,13 +27,33 @@ type column struct {
 
 func (c *column) descriptor(file int) []byte { return c.rows[file*c.width:][:c.width:c.width] }
 
+// sample returns the descriptors of up to 512 pictures, from which a method's usual scores are taken.
+func (c *column) sample(pictures []int) [][]byte {
+	sample := make([][]byte, min(len(pictures), 512))
+	for i := range sample {
+		sample[i] = c.descriptor(pictures[i*len(pictures)/len(sample)])
+	}
+	return sample
+}
+
 // extract decodes each file once, for all methods. It returns each file's own error.
 func (e *experiment) extract(ctx context.Context) (failures []error, err error) {
 	count := len(e.files)
-	e.columns = map[method.Column]*column{}
+	var extracted []*column
+	e.columns = map[string]*column{}
 	for _, m := range e.methods {
-		if key := m.Column(); e.columns[key] == nil {
-			e.columns[key] = &column{m, key.Width, make([]byte, count*key.Width), make([]time.Duration, count)}
+		for _, part := range m.Parts() {
+			key := part.Column()
+			if e.columns[key.Spec] != nil {
+				continue
+			}
+			c := &column{part.Method, key.Width, make([]byte, count*key.Width), make([]time.Duration, count)}
+			e.columns[key.Spec] = c
+			if !key.Supplied {
+				extracted = append(extracted, c)
+			} else if err := e.loadVectors(c); err != nil {
+				return nil, err
+			}
 		}
 	}
 	e.hashes, failures = make([]uint64, count), make([]error, count)
@@ -44,7 +64,7 @@ func (e *experiment) extract(ctx context.Context) (failures []error, err error) 
 				return err
 			}
 			e.hashes[file] = xxh3.Hash(data)
-			for _, c := range e.columns {
+			for _, c := range extracted {
 				start := time.Now()
 				c.method.Extract(p, c.descriptor(file))
 				c.times[file] = time.Since(start)
@@ -62,6 +82,9 @@ func (e *experiment) dropUnreadable(t *truth, failures []error) error {
 	distinct := map[uint64]bool{}
 	for file, failure := range failures {
 		name := e.files[file]
+		if spec := e.lacksVector[file]; failure == nil && spec != "" {
+			return fmt.Errorf("%q has no vector for %s", name, spec)
+		}
 		if failure == nil {
 			e.pictures, distinct[e.hashes[file]] = append(e.pictures, file), true
 		} else if row, named := t.rows[file]; named {

@@ -10,20 +10,21 @@ import (
 // simulateFeedback plays a user who marks every hit of every page as liked or
 // unliked. A picture is shown once, so no round gains from what was marked.
 // The ranking is the plain query's, with its matches at the given ranks; it is used up.
-func (e *experiment) simulateFeedback(ctx context.Context, m method.Method, q question, unseen ranking, plain ranks) ([]Round, error) {
+func (e *experiment) simulateFeedback(
+	ctx context.Context, m method.Configured, q question, unseen ranking, plain ranks,
+) ([]Round, error) {
 	if e.Feedback == 0 {
 		return nil, nil
 	}
-	c := e.columns[m.Column()]
-	query := q.query(c)
+	marked := q.request()
 	page := unseen.top(e.Top)
 	var rounds []Round
 	for round := 1; round <= e.Feedback; round++ {
 		for _, hit := range page {
 			if hit.match {
-				query.Likes = append(query.Likes, c.descriptor(hit.file))
+				marked.likes = append(marked.likes, hit.file)
 			} else {
-				query.Unlikes = append(query.Unlikes, c.descriptor(hit.file))
+				marked.unlikes = append(marked.unlikes, hit.file)
 			}
 		}
 		unseen = slices.DeleteFunc(unseen, func(c candidate) bool {
@@ -32,7 +33,7 @@ func (e *experiment) simulateFeedback(ctx context.Context, m method.Method, q qu
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if err := unseen.score(m, c, query); err != nil {
+		if err := e.score(unseen, m, marked); err != nil {
 			return nil, err
 		}
 		page = unseen.top(e.Top)
@@ -40,7 +41,7 @@ func (e *experiment) simulateFeedback(ctx context.Context, m method.Method, q qu
 		rounds = append(rounds, Round{
 			Precision:      found.precision(e.Top),
 			PlainPrecision: float64(plain.within((round+1)*e.Top)-plain.within(round*e.Top)) / float64(e.Top),
-			Recall:         float64(len(query.Likes)-1+len(found)) / float64(len(plain)),
+			Recall:         float64(len(marked.likes)-1+len(found)) / float64(len(plain)),
 			PlainRecall:    float64(plain.within((round+1)*e.Top)) / float64(len(plain)),
 		})
 	}

@@ -17,11 +17,11 @@ type question struct {
 	groups  []*group
 }
 
-func (q question) query(c *column) method.Query {
+func (q question) request() request {
 	if q.example == none {
-		return q.groups[0].text
+		return request{text: q.groups[0].text}
 	}
-	return method.Query{Likes: [][]byte{c.descriptor(q.example)}}
+	return request{likes: []int{q.example}}
 }
 
 // parseNames turns each group's name into a query, and keeps the methods that answer all of them.
@@ -35,8 +35,10 @@ func (e *experiment) parseNames(t *truth) (err error) {
 	var unable []string
 	for _, m := range e.methods {
 		if slices.ContainsFunc(t.groups, func(g *group) bool {
-			_, err := m.Prepare(g.text)
-			return errors.Is(err, method.ErrUnanswerable)
+			return slices.ContainsFunc(m.Parts(), func(part method.Part) bool {
+				_, err := part.Prepare(g.text)
+				return errors.Is(err, method.ErrUnanswerable)
+			})
 		}) {
 			unable = append(unable, m.Spec)
 		} else {

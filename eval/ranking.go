@@ -1,10 +1,12 @@
 package eval
 
 import (
+	"math"
 	"slices"
 	"sort"
 
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/picture"
 )
 
 // candidate is a picture that a query may find.
@@ -43,16 +45,48 @@ func (e *experiment) candidates(q question) ranking {
 	return r
 }
 
-// score compares the query with every candidate. Those that it rejects come last.
-func (r ranking) score(m method.Method, c *column, q method.Query) error {
-	scorer, err := m.Prepare(q)
-	if err != nil {
-		return err
+// request is what a ranking looks for: a group's name, an altered picture, or some of the files.
+type request struct {
+	text           method.Query
+	altered        *picture.Picture
+	likes, unlikes []int
+}
+
+// query puts a request in the terms of one column.
+func (q request) query(c *column) method.Query {
+	query := q.text
+	if q.altered != nil {
+		query.Likes = [][]byte{method.Descriptor(c.method, q.altered)}
 	}
+	for _, file := range q.likes {
+		query.Likes = append(query.Likes, c.descriptor(file))
+	}
+	for _, file := range q.unlikes {
+		query.Unlikes = append(query.Unlikes, c.descriptor(file))
+	}
+	return query
+}
+
+// score compares a request with every candidate, as a search does. Rejected ones come last.
+func (e *experiment) score(r ranking, m method.Configured, q request) error {
 	for i := range r {
-		score := scorer.Score(c.descriptor(r[i].file))
-		if r[i].score = score.Value; score.Rejected {
-			r[i].score = -1
+		r[i].score = 1
+	}
+	for _, part := range m.Parts() {
+		c := e.columns[part.Column().Spec]
+		scorer, err := sized(part, c).Prepare(q.query(c))
+		if err != nil {
+			return err
+		}
+		if part.Weight < 1 {
+			scorer = method.Balance(scorer, part.Weight, c.sample(e.pictures))
+		}
+		for i := range r {
+			score := scorer.Score(c.descriptor(r[i].file))
+			r[i].score *= score.Value
+			if score.Rejected || math.Signbit(r[i].score) {
+				r[i].score = -1
+			}
 		}
 	}
 	return nil

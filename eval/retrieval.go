@@ -24,9 +24,12 @@ type outcome struct {
 }
 
 func (e *experiment) measure(ctx context.Context, m method.Configured) (Result, error) {
-	c := e.columns[m.Column()]
-	result := Result{Method: m.Spec, Bytes: c.width}
-	result.ExtractMicros = median(e.pictures, func(file int) float64 { return micros(c.times[file]) })
+	result := Result{Method: m.Spec}
+	for _, part := range m.Parts() {
+		c := e.columns[part.Column().Spec]
+		result.Bytes += c.width
+		result.ExtractMicros += median(e.pictures, func(file int) float64 { return micros(c.times[file]) })
+	}
 	if len(e.questions) == 0 {
 		return result, nil
 	}
@@ -49,10 +52,10 @@ func (e *experiment) measure(ctx context.Context, m method.Configured) (Result, 
 	return result, err
 }
 
-func (e *experiment) ask(ctx context.Context, m method.Method, q question) (o outcome, err error) {
-	c, r := e.columns[m.Column()], e.candidates(q)
+func (e *experiment) ask(ctx context.Context, m method.Configured, q question) (o outcome, err error) {
+	r := e.candidates(q)
 	start := time.Now()
-	if err := r.score(m, c, q.query(c)); err != nil {
+	if err := e.score(r, m, q.request()); err != nil {
 		return o, err
 	}
 	o.time = time.Since(start)
@@ -120,7 +123,7 @@ type exampleHit struct {
 	Match bool
 }
 
-func (e *experiment) examples(m method.Method, outcomes []outcome) (best, worst []example, err error) {
+func (e *experiment) examples(m method.Configured, outcomes []outcome) (best, worst []example, err error) {
 	order := make([]int, len(outcomes))
 	for i := range order {
 		order[i] = i
@@ -137,8 +140,9 @@ func (e *experiment) examples(m method.Method, outcomes []outcome) (best, worst 
 
 // illustrate takes the first of the questions that come from different groups,
 // since three of one group tell no more than one.
-func (e *experiment) illustrate(m method.Method, outcomes []outcome, order []int) (examples []example, err error) {
-	c, shown := e.columns[m.Column()], map[*group]bool{}
+func (e *experiment) illustrate(m method.Configured, outcomes []outcome, order []int) ([]example, error) {
+	var examples []example
+	shown := map[*group]bool{}
 	for _, i := range order {
 		q := e.questions[i]
 		if len(examples) == exampleCount || shown[q.groups[0]] {
@@ -146,7 +150,7 @@ func (e *experiment) illustrate(m method.Method, outcomes []outcome, order []int
 		}
 		shown[q.groups[0]] = true
 		r := e.candidates(q)
-		if err := r.score(m, c, q.query(c)); err != nil {
+		if err := e.score(r, m, q.request()); err != nil {
 			return nil, err
 		}
 		x := example{Query: q.name, AP: outcomes[i].AP}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/internal/testing/synth"
-	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -74,8 +73,7 @@ func (e *experiment) refind(ctx context.Context, original, turn int) (refound, e
 	for a, altered := range copies {
 		working := altered.Reduce(e.Side)
 		for i, m := range e.methods {
-			query := method.Query{Likes: [][]byte{method.Descriptor(m, working)}}
-			if err := r.score(m, e.columns[m.Column()], query); err != nil {
+			if err := e.score(r, m, request{altered: working}); err != nil {
 				return nil, err
 			}
 			_, at := r.matches()

@@ -66,6 +66,8 @@ type Configured struct {
 	// Spec is the shortest way to write it: options at their defaults are left out.
 	Spec string
 	Raw  RawKind
+
+	parts []Part
 }
 
 // SpecError says what is wrong with a spec, and what would be valid.
@@ -78,6 +80,9 @@ func specErrorf(format string, args ...any) error { return &SpecError{fmt.Sprint
 // Parse builds the method that a spec names, out of the given definitions. A spec
 // is name[:key=value,...], such as "cumhist:bins=8x2x2,metric=linf".
 func Parse(spec string, definitions ...Definition) (Configured, error) {
+	if strings.Contains(spec, "+") {
+		return Configured{}, specErrorf("%q combines methods, which only a search or an evaluation can do", spec)
+	}
 	name, settings, _ := strings.Cut(strings.ToLower(spec), ":")
 	name = strings.TrimSpace(name)
 	names := make([]string, len(definitions))

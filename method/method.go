@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/query"
@@ -38,6 +39,10 @@ type NotIndexedError struct {
 }
 
 func (e *NotIndexedError) Error() string {
+	if name, isVector := strings.CutPrefix(e.Spec, "vector:name="); isVector {
+		const advice = "the index has no vectors named %s; add them with: huedex vectors %[1]s FILE.npy --rows TABLE.csv"
+		return fmt.Sprintf(advice, name)
+	}
 	return fmt.Sprintf("the index lacks the method %s; add it with: huedex index --method %[1]s", e.Spec)
 }
 
@@ -52,6 +57,14 @@ type Column struct {
 	AcceleratorVersion int
 	// Width is a descriptor's size in bytes.
 	Width int
+	// Supplied is set when users give the descriptors, which no picture yields. The method is
+	// then a [Sizer].
+	Supplied bool
+}
+
+// Sizer is a method that learns the width of its descriptors from an index.
+type Sizer interface {
+	WithWidth(width int) Method
 }
 
 // Query is what a scorer looks for: either examples, or colors.
@@ -61,6 +74,8 @@ type Query struct {
 	Likes [][]byte
 	// Unlikes are the descriptors of unwanted pictures.
 	Unlikes [][]byte
+	// Vector is a further wanted example, for a method that searches users' vectors.
+	Vector []float32
 
 	// Colors are named in words.
 	Colors *query.Query

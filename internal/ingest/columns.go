@@ -44,7 +44,7 @@ func PrepareColumns(ctx context.Context, db store.Store, methods *Methods) ([]Co
 	var upgrade store.Batch
 	for _, column := range stored {
 		m, known := methods.Known(column.Spec)
-		if !known || isNewer(column, ColumnOf(m)) {
+		if !known || m.Column().Supplied || isNewer(column, ColumnOf(m)) {
 			continue
 		}
 		if column != ColumnOf(m) {

@@ -34,6 +34,9 @@ type Column struct {
 // ColumnOf returns the column in which this version stores a method's descriptors.
 func ColumnOf(m method.Method) store.Column {
 	column := m.Column()
+	if column.Supplied {
+		return store.Column{Spec: column.Spec, Version: column.Version, Width: column.Width}
+	}
 	return store.Column{Spec: column.Spec, Version: column.Version, Pipeline: picture.Version, Width: column.Width}
 }
 

@@ -23,6 +23,12 @@ func (ms *Methods) Parse(spec string) (method.Configured, error) {
 	return m, store.Mark(store.ErrInvalid, err)
 }
 
+// ParseCombined is Parse for a spec that may join several methods.
+func (ms *Methods) ParseCombined(spec string) (method.Configured, error) {
+	m, err := method.ParseCombined(spec, ms.Definitions...)
+	return m, store.Mark(store.ErrInvalid, err)
+}
+
 // Known is Parse for a stored column's spec or a built-in method's name.
 func (ms *Methods) Known(spec string) (method.Configured, bool) {
 	if m, cached := ms.parsed.Load(spec); cached {
@@ -38,7 +44,18 @@ func (ms *Methods) Known(spec string) (method.Configured, bool) {
 // Resolve is the [store.Resolver] of these methods.
 func (ms *Methods) Resolve(column store.Column) (method.Method, bool) {
 	m, known := ms.Known(column.Spec)
+	if known {
+		m = sized(m, column)
+	}
 	return m.Method, known && ColumnOf(m) == column
+}
+
+// sized gives a method of users' vectors the width of their column. Others have their own.
+func sized(m method.Configured, column store.Column) method.Configured {
+	if sizer, isSizer := m.Method.(method.Sizer); isSizer {
+		m.Method = sizer.WithWidth(column.Width)
+	}
+	return m
 }
 
 // Readers lists the methods that search a column. Both hist and cumhist search that of hist.
@@ -48,22 +65,24 @@ func (ms *Methods) Readers(column store.Column) []method.Configured {
 	for _, definition := range ms.Definitions {
 		m, err := ms.Parse(definition.Name + ":" + options)
 		if err == nil && m.Column().Spec == column.Spec {
-			readers = append(readers, m)
+			readers = append(readers, sized(m, column))
 		}
 	}
 	return readers
 }
 
-// Columns returns the distinct columns of some specs.
+// Columns returns the distinct columns of some specs, without those that users supply.
 func (ms *Methods) Columns(specs []string) ([]store.Column, error) {
 	var columns []store.Column
 	for _, spec := range specs {
-		m, err := ms.Parse(spec)
+		m, err := ms.ParseCombined(spec)
 		if err != nil {
 			return nil, err
 		}
-		if column := ColumnOf(m); !slices.Contains(columns, column) {
-			columns = append(columns, column)
+		for _, part := range m.Parts() {
+			if column := ColumnOf(part); !part.Column().Supplied && !slices.Contains(columns, column) {
+				columns = append(columns, column)
+			}
 		}
 	}
 	return columns, nil

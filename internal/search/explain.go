@@ -43,7 +43,7 @@ func (p *Plan) explainer(ctx context.Context) (method.Scorer, error) {
 	case p.query.Explain && p.hasColors():
 		return p.colorMethod().Prepare(p.colors)
 	case p.query.Explain && len(p.query.Like) > 0:
-		likes, err := p.describeExamples(ctx, p.colorMethod(), p.query.Like[:1])
+		likes, err := p.describeExamples(ctx, p.colorMethod(), p.query.Like[:1], false)
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/ingest/crawl"
@@ -66,6 +67,21 @@ func (s *Snapshot) Require(source Source) (store.Record, error) {
 		err = fmt.Errorf("%s is %w", source, store.ErrNotFound)
 	}
 	return record, err
+}
+
+// RequireAll returns the records of some pictures, up to the first that is not in the index.
+func (r *Reader) RequireAll(ctx context.Context, sources []Source) ([]store.Record, error) {
+	return Read(ctx, r, func(s *Snapshot) ([]store.Record, error) {
+		var records []store.Record
+		for _, source := range sources {
+			record, err := s.Require(source)
+			if err != nil {
+				return records, err
+			}
+			records = append(records, record)
+		}
+		return records, nil
+	})
 }
 
 // Content returns where the pixels of an indexed picture are: its file, or an upload's reduced
@@ -143,6 +159,8 @@ func (r *Reader) loadOriginal(ctx context.Context, record store.Record, side int
 // gridSide is the largest size for which a reduced copy is good enough.
 const gridSide = 480
 
+var errNoVector = errors.New("has no current vector")
+
 // Describe returns a picture's descriptor, from the index if that has a current one.
 // The id is 0 for a picture that is not indexed.
 func (s *Snapshot) Describe(ctx context.Context, m method.Method, source Source) (store.ID, []byte, error) {
@@ -156,6 +174,10 @@ func (s *Snapshot) Describe(ctx context.Context, m method.Method, source Source)
 		if stored != nil || err != nil {
 			return record.ID, stored, err
 		}
+	}
+	if column := m.Column(); column.Supplied {
+		_, name, _ := strings.Cut(column.Spec, "=")
+		return 0, nil, store.Invalidf("%s %w named %s; store one, or give the vector itself", source, errNoVector, name)
 	}
 	if source.isStored() {
 		if source, err = s.Content(record); err != nil {

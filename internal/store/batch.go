@@ -20,6 +20,8 @@ type Batch struct {
 	Tags    []TagChange
 	// Properties changes pictures' properties in the way that Tags changes their tags.
 	Properties []TagChange
+	// Cells gives pictures descriptors that users supply.
+	Cells []Cell
 	// Gone marks pictures as missing.
 	Gone []ID
 	// Delete forgets pictures, with their tags and copies.
@@ -53,6 +55,9 @@ func (b *Batch) PictureIDs() []ID {
 	ids := slices.Concat(b.Gone, b.Delete)
 	for _, change := range slices.Concat(b.Tags, b.Properties) {
 		ids = append(ids, change.ID)
+	}
+	for i := range b.Cells {
+		ids = append(ids, b.Cells[i].ID)
 	}
 	for i := range b.Puts {
 		if id := b.Puts[i].Record.ID; id != 0 {
@@ -95,6 +100,13 @@ type Put struct {
 type Descriptor struct {
 	Column Column
 	Bytes  []byte
+}
+
+// Cell sets one descriptor of a picture, unless the picture's content no longer has the hash.
+type Cell struct {
+	ID   ID
+	Hash Hash
+	Descriptor
 }
 
 // TagChange edits a picture's tags.

@@ -76,7 +76,7 @@ func (b *Batch) Resolve(base Base) (*Changes, error) {
 			r.enter(&Change{Record: record, Stored: true})
 		}
 	}
-	for _, step := range []func(*Batch) error{r.columns, r.folders, r.puts, r.tags, r.removals, r.skips} {
+	for _, step := range []func(*Batch) error{r.columns, r.folders, r.puts, r.tags, r.cells, r.removals, r.skips} {
 		if err := step(b); err != nil {
 			return nil, err
 		}
@@ -250,6 +250,18 @@ func (r *resolver) tags(b *Batch) error {
 	for i, change := range slices.Concat(b.Tags, b.Properties) {
 		if picture := r.pictures[change.ID]; picture != nil {
 			if err := picture.changeTags(change, i >= len(b.Tags)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *resolver) cells(b *Batch) error {
+	for _, cell := range b.Cells {
+		if picture := r.pictures[cell.ID]; picture != nil && picture.Hash == cell.Hash {
+			picture.changed = true
+			if err := r.describe(picture, []Descriptor{cell.Descriptor}); err != nil {
 				return err
 			}
 		}

@@ -77,6 +77,12 @@ func (v *View) Reaches(path string) bool {
 // Columns lists what the index stores.
 func (v *View) Columns() ([]store.Column, error) { return v.whole.Columns() }
 
+// LastID is the highest id that the whole index has given.
+func (v *View) LastID() (store.ID, error) {
+	totals, err := v.whole.Totals()
+	return totals.LastID, err
+}
+
 // Search returns the best hits.
 func (v *View) Search(plan store.Plan) (store.Result, error) {
 	plan.Filter = v.confine(plan.Filter)
