@@ -30,7 +30,7 @@ func allocate(code []instruction) (lines []string, err error) {
 			letter, register, _ := strings.Cut(mention, "@")
 			if chosen[register] == "" {
 				var choices []string
-				for _, partner := range partners[register] {
+				for _, partner := range connected(register, partners) {
 					choices = append(choices, chosen[partner])
 				}
 				choices = append(choices, realRegisters(letter == "R", usesGlobals)...)
@@ -49,6 +49,19 @@ func allocate(code []instruction) (lines []string, err error) {
 		}
 	}
 	return lines, err
+}
+
+// connected returns the registers that moves link to one, nearest first.
+func connected(register string, partners map[string][]string) []string {
+	found := []string{register}
+	for i := 0; i < len(found); i++ {
+		for _, partner := range partners[found[i]] {
+			if !slices.Contains(found, partner) {
+				found = append(found, partner)
+			}
+		}
+	}
+	return found
 }
 
 // realRegisters returns the names of the general registers, or the numbers of the vector ones.

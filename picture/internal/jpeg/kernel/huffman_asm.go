@@ -39,7 +39,9 @@ func (r bitReader) skip(window, bits V) {
 }
 
 // lastValue is right in its low 16 bits.
-func lastValue(step P, window V) V { return Add(Shr(window, step.Field("shift")), step.Field("bias")) }
+func lastValue(step P, window V) V {
+	return Add(Shr(window, step.Field("shift")), step.Field("bias").As(U16))
+}
 
 // decodeSymbol sets bits and value where no step does, and returns the symbol.
 func decodeSymbol(code P, window, bits, value V) (symbol V) {
@@ -94,17 +96,20 @@ func readMCUs(reader P, count V, marks *P) {
 
 func (r bitReader) readBlock(slot, coefficients P, scale V, marked bool) {
 	window := r.window()
+	var index V
 	if marked {
-		r.index.Set(leading(window, acStepBits))
+		index = leading(window, dcStepBits)
+	} else {
+		index = Shr(r.index, acStepBits-dcStepBits)
 	}
 	code := slot.Field("DC")
-	step := code.Field("steps").At(Shr(r.index, acStepBits-dcStepBits))
+	step := code.Field("steps").At(index)
 	bits, dc := Read(step.Field("bits")), lastValue(step, window)
 	When(bits, "==", 0).Aside(func() { decodeSymbol(code, window, bits, dc) })
 	if !marked {
 		r.skip(window, bits)
 	}
-	predictor := slot.Field("Predictor")
+	predictor := slot.Field("Predictor").As(U32)
 	dc.Set(Add(Mul(dc, scale), predictor))
 	Store(predictor, dc)
 	at := Read(slot.Field("At"))
@@ -119,7 +124,7 @@ func (r bitReader) readBlock(slot, coefficients P, scale V, marked bool) {
 	code = slot.Field("AC")
 	When(code.Address(), "==", 0).Goto(store)
 	r.readAC(code, block, layout.Field("offsets"), last)
-	dc.Set(slot.Field("Predictor"))
+	dc.Set(slot.Field("Predictor").As(U32))
 	Place(store)
 	Store(block, dc)
 }

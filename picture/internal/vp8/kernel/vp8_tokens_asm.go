@@ -70,17 +70,18 @@ func nothing() {}
 func readBlocks(stream, b P) {
 	d := bools{stream.Spill(), Read(stream.Field("value")), Read(stream.Field("span"))}
 	coded, y := Spill(Copy(0)), Spill(Copy(0))
+	first := b.Field("Odds").At(b.Field("First")).Spill()
 	Repeat(func() Condition {
 		// had is whether the block before had tokens.
 		had := Read(b.Field("Left").At(y))
 		strip := b.Field("Strips").At(y).At(0).At(b.Field("Column")).Spill()
 		x := Copy(0)
 		Repeat(func() Condition {
-			i, next := Read(b.Field("First")), NewLabel()
-			odds := b.Field("Odds").At(i).At(And(Add(had, b.Field("Above").At(x)), 3)).Copy()
+			next := NewLabel()
+			odds := first.At(And(Add(had, b.Field("Above").At(x)), 3)).Copy()
 			d.fill()
 			d.decide(odds, func() { had.Set(0) }, next)
-			d.readCoefficients(b, odds, i, strip.At(Mul(x, 4)).Spill())
+			d.readCoefficients(b, first.Copy(), odds, strip.At(Mul(x, 4)).Spill())
 			had.Set(1)
 			coded.Set(had)
 			Place(next)
@@ -97,13 +98,14 @@ func readBlocks(stream, b P) {
 	Return(coded)
 }
 
-// readCoefficients reads a block from position i on.
-func (d bools) readCoefficients(b, odds P, i V, block P) {
-	token, done := NewLabel(), NewLabel()
+// readCoefficients reads a block. The odds of each context lie at contexts, for the position i.
+func (d bools) readCoefficients(b, contexts, odds, block P) {
+	i, token, done := Read(b.Field("First")), NewLabel(), NewLabel()
 	advance := func(context int) {
 		i.Add(1)
 		When(i, ">=", 16).Goto(done)
-		odds.Set(b.Field("Odds").At(i).At(context))
+		contexts.Advance(4)
+		odds.Set(contexts.At(context))
 	}
 	// finish stores a value with its sign, and leaves the block if that was its last.
 	finish := func(value V, context int) {
