@@ -1,7 +1,6 @@
 package query
 
 import (
-	"math"
 	"strconv"
 
 	"golang.org/x/image/colornames"
@@ -9,35 +8,25 @@ import (
 	"github.com/huedex/huedex/colorspace"
 )
 
-// Color is what a part looks for: a [Basic], a [Finer], an [Exact], a [Within] or a [Mood].
+// Color is what a part looks for. A [Basic] and a [Finer] are regions of color space, and an
+// [Exact] and a [Named] are points. [Within], [Either], [Mood] and [Palette] are sets of colors.
+// A [Scheme] and [CopySpace] are qualities of a picture. Colors can be compared with ==.
 type Color interface {
+	// String is text that [Parse] reads as this color.
 	String() string
-	isColor()
+	valid() bool
 }
-
-func (Basic) isColor()  {}
-func (Exact) isColor()  {}
-func (Mood) isColor()   {}
-func (Finer) isColor()  {}
-func (Within) isColor() {}
 
 // validColor also refuses pointers to colors, which have the same methods.
 func validColor(c Color) bool {
-	switch c := c.(type) {
-	case Basic:
-		return c.Name < colorspace.NameCount && c.Tone <= Vivid
-	case Mood:
-		return int(c) < len(moodWords)
-	case Finer:
-		return int(c.Name) < colorspace.FinerCount
-	case Within:
-		return c.Difference > 0 && c.Difference <= MaxDifference
+	switch c.(type) {
+	case Basic, Finer, Exact, Named, Within, Either, Mood, Palette, Scheme, CopySpace:
+		return c.valid()
 	}
-	_, exact := c.(Exact)
-	return exact
+	return false
 }
 
-// Typical returns one color that stands for c. A mood has none.
+// Typical returns one color that stands for a region, a point or a [Within]. The others have none.
 func Typical(c Color) (colorspace.RGB, bool) {
 	switch c := c.(type) {
 	case Basic:
@@ -46,35 +35,21 @@ func Typical(c Color) (colorspace.RGB, bool) {
 		return c.Name.RGB(), true
 	case Exact:
 		return colorspace.RGB(c), true
+	case Named:
+		return colorspace.RGB(c.Color), true
 	case Within:
 		return c.Color, true
 	}
 	return colorspace.RGB{}, false
 }
 
-// Finer is a common name beyond the basic ones, such as navy. It stands for a region of color space.
-type Finer struct{ Name colorspace.FinerName }
-
-func (f Finer) String() string { return f.Name.String() }
-
-// MaxDifference is the largest Difference of a [Within].
-const MaxDifference = 50
-
-// Within is every color whose CIEDE2000 difference from Color is at most Difference.
-// It is a filter: its amount is AtLeast, AtMost or None. AtLeast with no share asks for any of it.
-type Within struct {
-	Color      colorspace.RGB
-	Difference float64
-}
-
-func (w Within) String() string {
-	return w.Color.Hex() + " within " + strconv.FormatFloat(w.Difference, 'f', -1, 64)
-}
-
-// blend moves a color a third of the way toward a hint.
-func blend(main, hint colorspace.RGB) Exact {
-	a, b := main.OKLab(), hint.OKLab()
-	return Exact(colorspace.OKLab{L: (2*a.L + b.L) / 3, A: (2*a.A + b.A) / 3, B: (2*a.B + b.B) / 3}.RGB())
+// Point returns the value of an [Exact] or a [Named].
+func Point(c Color) (Exact, bool) {
+	if named, ok := c.(Named); ok {
+		return named.Color, true
+	}
+	exact, ok := c.(Exact)
+	return exact, ok
 }
 
 // Basic is a basic name, which stands for a region of color space: blue is navy and sky too.
@@ -82,6 +57,8 @@ type Basic struct {
 	Name colorspace.Name
 	Tone Tone
 }
+
+func (b Basic) valid() bool { return b.Name < colorspace.NameCount && b.Tone <= Muted }
 
 func (b Basic) String() string {
 	if b.Tone == Plain {
@@ -93,21 +70,102 @@ func (b Basic) String() string {
 // RGB is a typical color of the region. Where CSS has the name with its tone,
 // that is the color, except for darkgray, which is lighter than gray.
 func (b Basic) RGB() colorspace.RGB {
-	if c, ok := colornames.Map[b.Tone.String()+b.Name.String()]; ok && b.Tone != Plain && b != (Basic{colorspace.Gray, Dark}) {
-		return colorspace.RGB{R: c.R, G: c.G, B: c.B}
+	if b.Tone == Plain {
+		return b.Name.RGB()
 	}
-	return b.Tone.apply(b.Name.RGB())
+	css, inCSS := cssColor(b.Tone.String() + b.Name.String())
+	if inCSS && b != (Basic{colorspace.Gray, Dark}) {
+		return colorspace.RGB(css)
+	}
+	return modifier(b.Tone).move(b.Name.RGB())
 }
+
+func cssColor(name string) (Exact, bool) {
+	c, ok := colornames.Map[name]
+	return Exact{c.R, c.G, c.B}, ok
+}
+
+// Tone narrows a basic name.
+type Tone uint8
+
+// The tones.
+const (
+	Plain Tone = iota
+	Light
+	Dark
+	Pale
+	Vivid
+	// Muted is grayish, at any lightness.
+	Muted
+)
+
+func (t Tone) String() string { return [...]string{"", "light", "dark", "pale", "vivid", "muted"}[t] }
+
+// Finer is a common name beyond the basic ones, such as navy. It stands for a region of color space.
+type Finer struct{ Name colorspace.FinerName }
+
+func (f Finer) valid() bool    { return int(f.Name) < colorspace.FinerCount }
+func (f Finer) String() string { return f.Name.String() }
 
 // Exact is a point in color space. Colors match it by how close they look.
 type Exact colorspace.RGB
 
-// String is the color's name if it has one, and otherwise its hex value.
-func (e Exact) String() string {
-	if name, ok := pointNames()[e]; ok {
-		return name
+func (Exact) valid() bool { return true }
+
+// String is the color's hex value.
+func (e Exact) String() string { return colorspace.RGB(e).Hex() }
+
+// Named is a point with the name that it was asked by, such as "cobalt", "dusty teal" or "brand red".
+type Named struct {
+	Name  string
+	Color Exact
+}
+
+func (n Named) valid() bool    { return n.Name != "" }
+func (n Named) String() string { return n.Name }
+
+// MaxDifference is the largest Difference of a [Within].
+const MaxDifference = 50
+
+// Within is every color whose CIEDE2000 difference from Color is at most Difference.
+// It is a filter: its amount is AtLeast, AtMost or None. AtLeast with no share asks for any of it.
+type Within struct {
+	Color      colorspace.RGB
+	Difference float64
+}
+
+func (w Within) valid() bool { return w.Difference > 0 && w.Difference <= MaxDifference }
+
+func (w Within) String() string {
+	return w.Color.Hex() + " within " + strconv.FormatFloat(w.Difference, 'f', -1, 64)
+}
+
+// Either is the colors of both A and B, as in "red or pink". For more, A is itself an Either.
+// Its members are regions, points, moods and palettes.
+type Either struct{ A, B Color }
+
+func (e Either) valid() bool {
+	for _, c := range Alternatives(e) {
+		if !validColor(c) || !canBeAlternative(c) {
+			return false
+		}
 	}
-	return colorspace.RGB(e).Hex()
+	return true
+}
+
+func (e Either) String() string { return e.A.String() + " or " + e.B.String() }
+
+func canBeAlternative(c Color) bool {
+	_, isWithin := c.(Within)
+	return !isWithin && !isQuality(c)
+}
+
+// Alternatives returns the members of an [Either], and any other color alone.
+func Alternatives(c Color) []Color {
+	if e, ok := c.(Either); ok {
+		return append(Alternatives(e.A), Alternatives(e.B)...)
+	}
+	return []Color{c}
 }
 
 // Mood is a family of colors, or a quality of the whole palette.
@@ -128,39 +186,21 @@ const (
 	MutedColors
 )
 
-var moodWords = [...]string{"black and white", "pastel", "colorful", "warm", "cool", "dark", "light", "vivid", "muted"}
+var moodWords = [...]string{
+	"black and white", "pastel", "colorful", "warm", "cool", "dark", "light", "vivid", "muted",
+}
 
+func (m Mood) valid() bool    { return int(m) < len(moodWords) }
 func (m Mood) String() string { return moodWords[m] }
 
-// Tone narrows a basic name.
-type Tone uint8
+// CopySpace is a plain area that can take text. The part's place says where; with none, any side will do.
+type CopySpace struct{}
 
-// The tones.
-const (
-	Plain Tone = iota
-	Light
-	Dark
-	Pale
-	Vivid
-)
+func (CopySpace) valid() bool    { return true }
+func (CopySpace) String() string { return "copy space" }
 
-func (t Tone) String() string { return [...]string{"", "light", "dark", "pale", "vivid"}[t] }
-
-// apply moves a color toward the tone, keeping its hue.
-func (t Tone) apply(c colorspace.RGB) colorspace.RGB {
-	lab := c.OKLab()
-	lightness, chroma := lab.L, lab.Chroma()
-	switch t {
-	case Plain:
-		return c
-	case Light:
-		lightness, chroma = lightness+0.5*(1-lightness), 0.75*chroma
-	case Dark:
-		lightness, chroma = 0.7*lightness, 0.8*chroma
-	case Pale:
-		lightness, chroma = lightness+0.65*(1-lightness), min(0.5*chroma, 0.06)
-	case Vivid:
-		lightness, chroma = max(lightness, (lightness+0.7)/2), 2*chroma
-	}
-	return colorspace.OKLCH(lightness, chroma, math.Atan2(lab.B, lab.A)*180/math.Pi)
+// isQuality reports a scheme or copy space, which a picture has no share of.
+func isQuality(c Color) bool {
+	_, isScheme := c.(Scheme)
+	return isScheme || c == CopySpace{}
 }

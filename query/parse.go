@@ -1,49 +1,97 @@
 package query
 
-import (
-	"slices"
+import "slices"
 
-	"github.com/huedex/huedex/colorspace"
-)
+// Context is what an index adds to the language. The zero Context adds nothing.
+type Context struct {
+	// Names are the user's own color names.
+	Names *Names
+	// HasWord reports whether any picture has a word in its tags or file name.
+	// Without it, a word that is no part of the language needs the prefix "word:".
+	HasWord func(word string) bool
+}
+
+// Parse reads a query, with no index at hand. Any error is an [*Error].
+func Parse(text string) (*Query, error) { return Context{}.Parse(text) }
 
 // Parse reads a query. Any error is an [*Error].
-func Parse(text string) (*Query, error) {
-	q, err := parse(text)
+func (c Context) Parse(text string) (*Query, error) {
+	r := reader{c, text}
+	q, err := r.read()
 	if err != nil {
 		return nil, err
 	}
 	return q, nil
 }
 
-func parse(text string) (*Query, *Error) {
-	if len(text) > MaxLength {
-		return nil, span{MaxLength, len(text)}.errorf("the query has %d bytes, and the limit is %d", len(text), MaxLength)
+// reader takes one text through the stages of parsing.
+type reader struct {
+	Context
+	text string
+}
+
+func (r *reader) typed(s span) string { return r.text[s.start:s.end] }
+
+func (r *reader) read() (*Query, *Error) {
+	if len(r.text) > MaxLength {
+		excess := span{MaxLength, len(r.text)}
+		return nil, excess.errorf("the query has %d bytes, and the limit is %d", len(r.text), MaxLength)
 	}
-	tokens, err := tokenize(text)
+	tokens, err := r.tokenize()
 	if err != nil {
 		return nil, err
 	}
-	p := parser{text: text}
-	for tokens = combine(tokens); len(tokens) > 0; tokens = tokens[1:] {
-		if err := p.read(tokens[0], tokens[1:]); err != nil {
-			return nil, err
-		}
-	}
-	if err := p.finishPart(); err != nil {
+	r.markWords(tokens)
+	tokens = joinColors(tokens)
+	if err := r.checkWords(tokens); err != nil {
 		return nil, err
 	}
-	q := &Query{}
-	for _, d := range p.done {
-		q.Parts = append(q.Parts, d.Part)
+	if tokens, err = r.applySchemes(tokens); err != nil {
+		return nil, err
 	}
-	if at, err := q.firstFault(); err != nil {
-		where := span{0, len(text)}
-		if at < len(p.done) {
-			where = p.done[at].span
+	for i, t := range tokens {
+		// A name that would be read otherwise on its own must not be printed.
+		if named, ok := t.meaning.(Named); ok && !r.readsBack(named) {
+			tokens[i].meaning = named.Color
 		}
-		return nil, where.errorf("%v", err)
 	}
-	return q, nil
+	return r.assemble(joinAmountsAndPlaces(dropFillers(tokens)))
+}
+
+// readsBack reports whether a point's name, on its own, stands for that point.
+func (c Context) readsBack(named Named) bool {
+	r := reader{Context{Names: c.Names}, named.Name}
+	tokens, err := r.tokenize()
+	if err != nil {
+		return false
+	}
+	r.markWords(tokens)
+	tokens = joinColors(tokens)
+	return len(tokens) == 1 && tokens[0].meaning == named
+}
+
+// dropFillers leaves only the fillers that say something where they stand.
+func dropFillers(tokens []token) []token {
+	var kept []token
+	for i, t := range tokens {
+		before := tokenAt(kept, len(kept)-1)
+		nextAt := skipFillers(tokens, i, 1)
+		next, afterNext := tokenAt(tokens, nextAt), tokenAt(tokens, nextAt+1)
+		afterFigure := is[Color](before) || is[word](before) || before.meaning == Touch
+		switch {
+		case t.meaning == on && afterFigure && next.isOneColor() && !is[word](afterNext):
+			// "white on navy", but not "white on a navy shirt"
+		case t.meaning == of && before.language != nil && before.isOneColor():
+			t.meaning = or // Dutch
+		case t.meaning == of && !is[direction](next):
+		case t.meaning == comma && next.meaning == or:
+			continue
+		case is[stacking](t) && is[word](next), t.isFiller(), t.meaning == deltaE:
+			continue
+		}
+		kept = append(kept, t)
+	}
+	return kept
 }
 
 // quantity is an amount with its share.
@@ -52,23 +100,17 @@ type quantity struct {
 	share  float64
 }
 
-// combine joins the tokens that say one thing: a tone and its color, "at least"
-// and its share, the words of a place. It works from the end, so tones can stack.
-func combine(tokens []token) []token {
-	var reversed []token
-	for _, t := range slices.Backward(tokens) {
-		var next any
-		if len(reversed) > 0 {
-			next = reversed[len(reversed)-1].meaning
+// joinAmountsAndPlaces makes one token of "at least" and its share, and of the words of a place.
+func joinAmountsAndPlaces(tokens []token) []token {
+	for i := len(tokens) - 1; i >= 0; i-- {
+		joined, both := join(tokens[i].meaning, tokenAt(tokens, i+1).meaning)
+		tokens[i].meaning = joined
+		if both {
+			tokens[i].end = tokens[i+1].end
+			tokens = slices.Delete(tokens, i+1, i+2)
 		}
-		joined, both := join(t.meaning, next)
-		if t.meaning = joined; both {
-			t.end, reversed = reversed[len(reversed)-1].end, reversed[:len(reversed)-1]
-		}
-		reversed = append(reversed, t)
 	}
-	slices.Reverse(reversed)
-	return reversed
+	return tokens
 }
 
 // join returns what a token means before another, and whether that takes in both.
@@ -76,24 +118,6 @@ func join(meaning, next any) (joined any, both bool) {
 	stated, isStated := next.(quantity)
 	isStated = isStated && stated.amount == About
 	switch m := meaning.(type) {
-	case modifier:
-		switch c := next.(type) {
-		case Basic:
-			if c.Tone == Plain {
-				return Basic{c.Name, m.tone}, true
-			}
-			return Exact(m.tone.apply(c.RGB())), true
-		case Exact:
-			return Exact(m.tone.apply(colorspace.RGB(c))), true
-		}
-		return m.mood, false
-	case tinge:
-		c, _ := next.(Color)
-		main, isColor := Typical(c)
-		if hint, ok := Typical(m.color); ok && isColor {
-			return blend(main, hint), true
-		}
-		return m.color, false
 	case percentage:
 		if amount, ok := next.(afterShare); ok {
 			return quantity{Amount(amount), float64(m)}, true
@@ -104,11 +128,15 @@ func join(meaning, next any) (joined any, both bool) {
 			return quantity{m, stated.share}, true
 		}
 		if !m.hasShare() {
-			return quantity{amount: m}, next == quantity{amount: m} // "a little bit of"
+			// "a little bit of" is one amount, but "not without" is not.
+			return quantity{amount: m}, m != None && next == quantity{amount: m}
 		}
 	case stacking:
-		if isStated { // "over 20%"
-			return quantity{map[direction]Amount{top: AtLeast, bottom: AtMost}[m.before], stated.share}, true
+		if isStated && m.before == top { // "over 20%"
+			return quantity{AtLeast, stated.share}, true
+		}
+		if isStated {
+			return quantity{AtMost, stated.share}, true
 		}
 	case direction:
 		if d, ok := next.(direction); ok && m.joins(d) {
@@ -117,125 +145,3 @@ func join(meaning, next any) (joined any, both bool) {
 	}
 	return meaning, false
 }
-
-// draft is a part with the words that it was read from.
-type draft struct {
-	Part
-	span
-}
-
-// parser gives each amount and place to a color. Commas are optional, so they
-// go to the color before them if that has none yet, and otherwise to the next.
-type parser struct {
-	text    string
-	done    []draft
-	current draft
-}
-
-func (p *parser) read(t token, rest []token) *Error {
-	var next any
-	if len(rest) > 0 {
-		next = rest[0].meaning
-	}
-	c := &p.current
-	switch m := t.meaning.(type) {
-	case Color:
-		return p.add(t, c.Color != nil, func() { c.Color = m })
-	case quantity:
-		return p.add(t, c.Amount != Any || c.Color != nil && leadsColor(m, rest), func() { c.Amount, c.Share = m.amount, m.share })
-	case direction:
-		if m == half { // "half red, half blue"
-			return p.read(token{t.span, quantity{About, 0.5}}, rest)
-		}
-		return p.add(t, c.Place != Place{}, func() { c.Place = m.place() })
-	case stacking:
-		if _, between := next.(Color); !between || c.Color == nil {
-			return p.read(token{t.span, m.before}, rest) // "blue above, green below"
-		}
-		if c.Place == (Place{}) {
-			c.Place = m.before.place()
-		}
-		return p.add(t, true, func() { c.Place = m.after.place() })
-	case Amount, afterShare:
-		return t.errorf("%q needs a share, as in \"at least 20%% red\"", p.typed(t.span))
-	}
-	switch t.meaning {
-	case comma:
-		return p.finishPart()
-	case or:
-		if c.Amount != None {
-			return t.errorf("%q only continues an exclusion, as in \"no red or green\"; search for each color in turn", p.typed(t.span))
-		}
-		if next == (quantity{amount: None}) {
-			return p.finishPart()
-		}
-		return p.add(t, true, func() { c.Amount = None })
-	case percentSign:
-		return t.errorf("%q needs a number before it", p.typed(t.span))
-	}
-	return nil
-}
-
-// leadsColor reports whether a quantity between two colors belongs to the second.
-func leadsColor(q quantity, rest []token) bool {
-	if len(rest) == 0 {
-		return false
-	}
-	if _, isColor := rest[0].meaning.(Color); !isColor {
-		return rest[0].meaning == of && len(rest) > 1 && rest[1].meaning != comma
-	}
-	if len(rest) > 1 && q.amount.hasShare() {
-		if own, ok := rest[1].meaning.(quantity); ok && own.amount.hasShare() {
-			return false
-		}
-	}
-	return q.amount != About
-}
-
-// add sets something in the current part, or in a new one.
-func (p *parser) add(t token, startsPart bool, set func()) *Error {
-	if startsPart {
-		if err := p.finishPart(); err != nil {
-			return err
-		}
-	}
-	if p.current.Part == (Part{}) {
-		p.current.start = t.start
-	}
-	p.current.end = t.end
-	set()
-	return nil
-}
-
-func (p *parser) finishPart() *Error {
-	d := p.current
-	p.current = draft{}
-	if d.Part == (Part{}) {
-		return nil
-	}
-	if d.Amount == About && d.Share == 0 {
-		d.Amount = None
-	}
-	if d.Color != nil {
-		p.done = append(p.done, d)
-		return nil
-	}
-	if len(p.done) > 0 {
-		last := &p.done[len(p.done)-1]
-		switch placeless := (Place{}); {
-		case d.Place == placeless && last.Amount == Any && d.Amount != None: // "teal, 60%"
-			last.Amount, last.Share, last.end = d.Amount, d.Share, d.end
-			return nil
-		case d.Amount == Any && last.Place == placeless: // "blue, on top"
-			last.Place, last.end = d.Place, d.end
-			return nil
-		case d.Amount == Any: // "blue on top and at the bottom"
-			d.Color, d.Amount, d.Share = last.Color, last.Amount, last.Share
-			p.done = append(p.done, d)
-			return nil
-		}
-	}
-	return d.errorf("%q needs a color", p.typed(d.span))
-}
-
-func (p *parser) typed(s span) string { return p.text[s.start:s.end] }

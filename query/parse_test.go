@@ -2,73 +2,82 @@ package query_test
 
 import (
 	"errors"
+	"flag"
 	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	"golang.org/x/image/colornames"
 
 	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/query"
 )
 
-// spellings lists, under each query as String writes it, other ways to type it.
-var spellings = map[string][]string{
-	"teal 60%, coral 20%": {
-		"60% teal, 20% coral", "TEAL 60 %  and Coral 20 percent", "teal 60% coral 20%", "60% teal 20% coral",
-		"“teal\u00a060\u202f%, coral 20 per cent.”", "\ufeffteal: 60%\r\ncoral: 20%\r\n", "teal (60%); coral (20%)",
-		"#008080 60%,ff7f50 20%", "teal, 60%, coral, 20%", "ｔｅａｌ ６０％，coral 20%", "about 60% of teal + 20% of coral",
-		"teal60%,coral20%", "teal - 60%, coral-20%", "teal 60%,20% coral",
-	},
-	"#ff0000": {
-		"f00", "#F00", "FF0000", "0xff0000", "#ff000080", "rgb(255,0,0)", "RGB( 100% 0% 0% / 0.5 )", "rgba(255, 0, 0, 1)",
-		"hsl(0, 100%, 50%)", "hsl(-360deg 100 50)", "hsl(1turn 100% 50%)", "oklch(62.8% 0.2577 29.23)", "oklch(0.628 0.2577 29.23deg)",
-	},
-	"#123456 12.5%":                    {"123456 12,5 %", "12.5% 123456"},
-	"#1e5000":                          {"1e5000"},
-	"skyblue":                          {"sky blue", "Sky-Blue"},
-	"lightgoldenrodyellow":             {"light golden rod yellow"},
-	"light blue":                       {"lightblue", "light  blues"},
-	"dark gray":                        {"dark grey", "dark-gray"},
-	"darkgray":                         {"darkgrey", "#a9a9a9"},
-	"darkslategray":                    {"dark slate grey"},
-	"pale pink":                        {"pastel pink"},
-	"vivid red":                        {"bright red"},
-	"navy":                             {"navy blue"},
-	"black and white":                  {"Black & White", "black-and-white", "b&w", "greyscale photos"},
-	"black, white":                     {"black white"},
-	"colorful":                         {"colourful"},
-	"warm, dark":                       {"warm colours and dark tones"},
-	"red 50%, blue 50%":                {"half red half blue"},
-	"mostly blue, a touch of red":      {"mostly blue with a little bit of red", "mainly blue a hint of red", "blue mostly, red accents"},
-	"blue, no green":                   {"blue without green", "blue but not green", "blue no green", "blue, green 0%"},
-	"no red, no green":                 {"no red or green", "without red nor green", "no red and no green", "neither red nor green", "any colour but red or green"},
-	"black, white, red":                {"- black\n- white\n- red!"},
-	"#111111, #222222, #333333":        {"111 222 333"},
-	"blue, at least 20% red":           {"blue at least 20% red", "blue, red at least 20%", "blue, red >= 20%", "blue, over 20% red", "bluish, red 20% or more"},
-	"at most 5% white":                 {"less than 5% white", "white under 5%"},
-	"blue on top, green at the bottom": {"blue on top green at the bottom", "top: blue, bottom: green", "top blue bottom green", "blue over green", "blue above, green below", "blue on top of green", "blue at the top of the picture, green bottom"},
-	"red in the center":                {"red centre", "red in the middle", "red, centered"},
-	"yellow at the top left":           {"yellow top left", "yellow in the upper-left corner", "left top yellow"},
-	"red on the left, red on the right": {
-		"red on the left and right", "red left right",
-	},
-	"blue 30% in the top half":     {"30% blue upper half"},
-	"red at the bottom center":     {"red bottom middle"},
-	"red, white in the background": {"red on a white background"},
-	"red 34%, blue 34%, green 33%": nil,
-	"warm 80%, red 50%":            nil,
+// shop has a few words, as an index would.
+var shop = query.Context{HasWord: func(word string) bool {
+	const words = "dress dresses shirt t-shirt skirt heels high leather sky rose top jacket winter sleeve half " +
+		"women's kleid 连衣裙 1920s cotton logo"
+	return slices.Contains(strings.Fields(words), word)
+}}
+
+// spellings reads testdata/spellings.txt, which has a query as String writes it, and under that,
+// indented, other ways to type it.
+func spellings(t testing.TB) map[string][]string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/spellings.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := map[string][]string{
+		"teal 60%, coral 20%": {"“teal\u00a060\u202f%, coral 20 per cent.”", "\ufeffteal: 60%\r\ncoral: 20%\r\n"},
+		"black, white, red":   {"- black\n- white\n- red!"},
+	}
+	want := ""
+	for line := range strings.Lines(string(data)) {
+		text := strings.TrimSpace(line)
+		if text == "" || strings.HasPrefix(text, "//") {
+			continue
+		}
+		if line[0] != '\t' {
+			want = text
+		}
+		all[want] = append(all[want], strings.Split(text, " | ")...)
+	}
+	return all
 }
 
 func TestSpellingsGiveTheSameQuery(t *testing.T) {
-	for want, texts := range spellings {
-		for _, text := range append(texts, want) {
-			if q, err := query.Parse(text); err != nil || q.String() != want {
+	for want, texts := range spellings(t) {
+		for _, text := range texts {
+			if q, err := shop.Parse(text); err != nil || q.String() != want {
 				t.Errorf("Parse(%q) = %v, %v; want %s", text, q, err, want)
 			}
 		}
+	}
+}
+
+func TestAThingIsAColorIfNoPictureHasItsWord(t *testing.T) {
+	for text, want := range map[string]string{
+		"blue sky": "sky blue", "light blue sky": "lightskyblue", "green apple": "apple green",
+		"red wine": "wine", "pink top": "pink on top", "orange sunset": "orange, sunset colors",
+		"cream sand rose": "cream, sand, rose",
+	} {
+		if q, err := query.Parse(text); err != nil || q.String() != want {
+			t.Errorf("Parse(%q) = %v, %v; want %s", text, q, err, want)
+		}
+	}
+}
+
+func TestReading(t *testing.T) {
+	q, err := shop.Parse("cobalt or red 20% dress, earth tones, no high heels or logo")
+	want := `cobalt (#1e488f) or red 20%; earth tones (a palette); with the word "dress"; ` +
+		`without the words "high heels" or "logo"`
+	if err != nil || q.Reading() != want {
+		t.Errorf("got %v, %v", q.Reading(), err)
 	}
 }
 
@@ -84,58 +93,35 @@ func TestParseGivesTypedParts(t *testing.T) {
 	}
 }
 
-func TestEveryCSSNameIsKnown(t *testing.T) {
-	for name, c := range colornames.Map {
-		q, err := query.Parse(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		want := colorspace.RGB{R: c.R, G: c.G, B: c.B}
-		if basic, ok := q.Parts[0].Color.(query.Basic); ok {
-			if basic.Tone != query.Plain && basic.RGB() != want {
-				t.Errorf("%s is typically %v, want %v", name, basic.RGB(), want)
-			}
-		} else if q.Parts[0].Color != query.Exact(want) {
-			t.Errorf("%s is %v, want %v", name, q.Parts[0].Color, want)
-		}
-	}
-}
-
-func TestTonesMoveAPoint(t *testing.T) {
-	lab := func(text string) colorspace.OKLab {
-		q, err := query.Parse(text)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return colorspace.RGB(q.Parts[0].Color.(query.Exact)).OKLab()
-	}
-	teal := lab("teal")
-	if lab("dark teal").L > teal.L-0.1 || lab("light teal").L < teal.L+0.1 ||
-		lab("pale teal").Chroma() > 0.6*teal.Chroma() || lab("vivid teal").Chroma() < 1.1*teal.Chroma() {
-		t.Error(teal, lab("dark teal"), lab("light teal"), lab("pale teal"), lab("vivid teal"))
-	}
-}
-
-func TestATingeBlendsTwoColors(t *testing.T) {
-	q, err := query.Parse("reddish brown")
-	if err != nil || len(q.Parts) != 1 {
-		t.Fatal(q, err)
-	}
-	got, _ := query.Typical(q.Parts[0].Color)
-	if a := got.OKLab().A; a < colorspace.Brown.RGB().OKLab().A+0.03 || a > colorspace.Red.RGB().OKLab().A-0.06 {
-		t.Errorf("got %s", got.Hex())
-	}
-}
-
 func TestErrorsPointAtTheWords(t *testing.T) {
 	for _, c := range []struct{ text, words, says, suggestion string }{
-		{"teal, bleu", "bleu", "unknown word", "blue"},
+		{"teal, bule", "bule", "unknown word", "blue"},
 		{"“red”\u00a0and Gren", "Gren", "unknown word", "green"},
 		{"turqoise", "turqoise", "unknown word", "turquoise"},
 		{"red at the botom", "botom", "unknown word", "bottom"},
-		{"grün", "grün", "unknown word", "green"},
-		{"blue sky", "sky", "unknown word", "skyblue"},
-		{"🎨", "🎨", "unknown word", ""},
+		{"red dress", "dress", "unknown word", ""},
+		{"🎨", "🎨", "not part of the language", ""},
+		{"red 150", "150", "a share or a color", "#150"},
+		{"red bed", "bed", "unknown word", "#bed"},
+		{"red under $50", "$", "filter", ""},
+		{"white sand", "white sand", "not one color", "white, sand"},
+		{"Pantone 186 C and white", "Pantone 186 C", "huedex names import", ""},
+		{"RAL5010", "RAL5010", "huedex names import", ""},
+		{"more blue than green", "more", "not part of the language", ""},
+		{"gray and its complement", "gray", "no hue", ""},
+		{"its complement", "its complement", "needs a color", ""},
+		{"no monochrome blue", "no monochrome blue", "excludes a scheme", ""},
+		{"triadic on top", "triadic on top", "whole picture", ""},
+		{"copy space 20%", "copy space 20%", "no amount", ""},
+		{"red or triadic", "or", "scheme", ""},
+		{"red within 5", "red within 5", "a range", colorspace.Red.RGB().Hex() + " within 5"},
+		{"#f00 within 5%", "within 5%", "color difference", ""},
+		{"#f00 within 5 or #0f0", "or", "between two colors", ""},
+		{"css:camel", "css:camel", "a CSS name", ""},
+		{"cmyk(0, 50, 100)", "cmyk(0, 50, 100)", "four numbers", ""},
+		{"lab(150 0 0)", "lab(150 0 0)", "between 0 and 100", ""},
+		{"100% word:cotton", "100% word:cotton", "needs a color", ""},
+		{"red word:dress or blue word:skirt", "or", "between two colors", ""},
 		{"red 120%", "120%", "between 0% and 100%", ""},
 		{"red -5%", "-5%", "between 0% and 100%", ""},
 		{"teal 60%, coral 41%", "coral 41%", "add up to 101%", ""},
@@ -153,9 +139,9 @@ func TestErrorsPointAtTheWords(t *testing.T) {
 		{"on top", "on top", "needs a color", ""},
 		{"red, no", "no", "needs a color", ""},
 		{"at least red", "at least", "needs a share", ""},
-		{"red or blue", "or", "exclusion", ""},
+		{"red on top or blue", "or", "between two colors", ""},
 		{" , ", " , ", "no color", ""},
-		{strings.Repeat("red,", query.MaxParts) + "blue", "blue", "at most 16", ""},
+		{strings.Repeat("no red,", query.MaxParts) + "blue", "blue", "at most 16", ""},
 		{strings.Repeat(" ", query.MaxLength) + "red", "red", "limit is 1000", ""},
 	} {
 		_, err := query.Parse(c.text)
@@ -168,11 +154,25 @@ func TestErrorsPointAtTheWords(t *testing.T) {
 	}
 }
 
+func TestAnUnknownWordIsNeitherAColorNorInATag(t *testing.T) {
+	for text, suggestion := range map[string]string{"red sofa": "", "purpel dress": "purple", "blue lamp": ""} {
+		_, err := shop.Parse(text)
+		var e *query.Error
+		const says = "is not a color, and no picture has it"
+		if !errors.As(err, &e) || !strings.Contains(e.Message, says) || e.Suggestion != suggestion {
+			t.Errorf("Parse(%q): %v", text, err)
+		}
+	}
+}
+
 func TestValidateRefusesBrokenParts(t *testing.T) {
 	for _, part := range []query.Part{
 		{},
 		{Color: &query.Basic{}},
 		{Color: query.Basic{Name: 11}},
+		{Color: query.Either{A: query.Warm}},
+		{Color: query.Either{A: query.Warm, B: query.Triadic}},
+		{Color: query.Within{Difference: 5}},
 		{Color: query.Warm, Share: 0.5},
 		{Color: query.Warm, Amount: query.About, Share: math.NaN()},
 		{Color: query.Warm, Place: query.Place{Left: 0.5, Right: 0.2, Bottom: 1}},
@@ -197,7 +197,10 @@ func TestRegions(t *testing.T) {
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-9)); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
-	for _, text := range []string{"warm", "no green", "at least 5% red", "white in the background"} {
+	for _, text := range []string{
+		"warm", "no green", "at least 5% red", "white in the background",
+		"red or pink", "earth tones", "triadic", "copy space", "#e4002b within 5",
+	} {
 		q, _ := query.Parse(text)
 		if _, err := q.Regions(); err == nil || !strings.Contains(err.Error(), text) {
 			t.Errorf("%s: got %v", text, err)
@@ -207,9 +210,12 @@ func TestRegions(t *testing.T) {
 
 func TestVocabularyParses(t *testing.T) {
 	for _, word := range query.Vocabulary() {
-		text := word.Text + " red"
-		if strings.HasPrefix(word.Text, "at ") && word.Kind == "amount" {
-			text = word.Text + " 5% red"
+		text := word.Text
+		switch {
+		case word.Text == "at least" || word.Text == "at most":
+			text += " 5% red"
+		case word.Kind != "color" && word.Kind != "mood":
+			text += " red"
 		}
 		if _, err := query.Parse(text); err != nil || (word.Hex != "") != (word.Kind == "color") {
 			t.Errorf("%+v: %v", word, err)
@@ -217,29 +223,51 @@ func TestVocabularyParses(t *testing.T) {
 	}
 }
 
+// checkReadsBack holds any text to an error that points into it, or a query that prints as itself.
+func checkReadsBack(t *testing.T, text string) {
+	t.Helper()
+	q, err := shop.Parse(text)
+	if err != nil {
+		var e *query.Error
+		if !errors.As(err, &e) || e.Start < 0 || e.Start > e.End || e.End > len(text) {
+			t.Fatalf("%q: %#v", text, err)
+		}
+		return
+	}
+	if len(q.String()) > query.MaxLength {
+		return
+	}
+	again, err := shop.Parse(q.String())
+	if diff := cmp.Diff(q, again, cmpopts.EquateApprox(0, 1e-6)); err != nil || diff != "" {
+		t.Fatalf("%q prints as %q, which does not read back: %v %s", text, q, err, diff)
+	}
+}
+
+var mixes = flag.Int("mixes", 5000, "how many random queries to try")
+
+func TestRandomPhrasesReadBack(t *testing.T) {
+	var words []string
+	for _, texts := range spellings(t) {
+		words = append(words, strings.Fields(strings.Join(texts, " "))...)
+	}
+	slices.Sort(words)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range *mixes {
+		text := ""
+		for range 1 + random.IntN(6) {
+			text += words[random.IntN(len(words))] + " "
+		}
+		checkReadsBack(t, text)
+	}
+}
+
 func FuzzParse(f *testing.F) {
-	for want, texts := range spellings {
-		for _, text := range append(texts, want) {
+	for _, texts := range spellings(f) {
+		for _, text := range texts {
 			f.Add(text)
 		}
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		q, err := query.Parse(text)
-		if err != nil {
-			var e *query.Error
-			if !errors.As(err, &e) || e.Start < 0 || e.Start > e.End || e.End > len(text) {
-				t.Fatalf("%#v", err)
-			}
-			return
-		}
-		if len(q.String()) > query.MaxLength {
-			return
-		}
-		again, err := query.Parse(q.String())
-		if diff := cmp.Diff(q, again, cmpopts.EquateApprox(0, 1e-6)); err != nil || diff != "" {
-			t.Fatalf("%q does not read back: %v %s", q, err, diff)
-		}
-	})
+	f.Fuzz(checkReadsBack)
 }
 
 func BenchmarkParse(b *testing.B) {

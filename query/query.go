@@ -5,12 +5,17 @@
 //		{Color: query.Basic{Name: colorspace.Blue}, Place: query.Place{Right: 1, Bottom: 0.5}},
 //		{Color: query.Exact{R: 255, G: 127, B: 80}, Amount: query.About, Share: 0.2},
 //	}}
+//
+// Text is read in stages. It is cut into pieces (pieces.go), and each phrase gets its meaning
+// (tokens.go) from the grammar (grammar.go), the names in the folder data (dictionary.go) or the
+// user's own (names.go). Words that may also be things are decided (words.go), the words of one
+// color are joined (shades.go), and amounts and places go to their colors (assemble.go).
 package query
 
 import (
 	"errors"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 )
 
@@ -18,12 +23,27 @@ import (
 const (
 	// MaxLength is the longest text, in bytes.
 	MaxLength = 1000
-	// MaxParts is the most colors and moods.
+	// MaxParts is the most colors and moods, and also the most alternatives of one part.
 	MaxParts = 16
+	// MaxWords is the most words to look for.
+	MaxWords = 16
 )
 
-// Query is a search by color, palette and layout. A picture should answer all its parts.
-type Query struct{ Parts []Part }
+// Query is a search by color, palette and layout. A picture should answer all its parts,
+// and must pass all its word filters.
+type Query struct {
+	Parts []Part
+	Words []WordFilter
+}
+
+// WordFilter keeps the pictures that have a word in their tags, keywords, title, file name or key,
+// in any case, singular or plural.
+type WordFilter struct {
+	// AnyOf are the alternatives. For one of several words, such as "high heels", all must be there.
+	AnyOf []string
+	// Excluded keeps the other pictures instead.
+	Excluded bool
+}
 
 // Part asks for one color or mood.
 type Part struct {
@@ -55,39 +75,6 @@ const (
 // hasShare reports whether the amount refers to a part's Share.
 func (a Amount) hasShare() bool { return a == About || a == AtLeast || a == AtMost }
 
-// String writes the query in the language that [Parse] reads.
-func (q *Query) String() string {
-	texts := make([]string, len(q.Parts))
-	for i, part := range q.Parts {
-		texts[i] = part.String()
-	}
-	return strings.Join(texts, ", ")
-}
-
-func (p Part) String() string {
-	text := p.Color.String()
-	switch p.Amount {
-	case About:
-		text += " " + percent(p.Share)
-	case Mostly:
-		text = "mostly " + text
-	case Touch:
-		text = "a touch of " + text
-	case AtLeast:
-		text = "at least " + percent(p.Share) + " " + text
-	case AtMost:
-		text = "at most " + percent(p.Share) + " " + text
-	case None:
-		text = "no " + text
-	}
-	if p.Place != (Place{}) {
-		text += " " + p.Place.String()
-	}
-	return text
-}
-
-func percent(share float64) string { return strconv.FormatFloat(100*share, 'f', -1, 32) + "%" }
-
 // Validate says what is wrong with a query that was built by hand. What [Parse] returns is valid.
 func (q *Query) Validate() error {
 	_, err := q.firstFault()
@@ -95,8 +82,9 @@ func (q *Query) Validate() error {
 }
 
 // firstFault returns the index of the part at which the query goes wrong, and why.
+// The index is past the last part for a fault in the words.
 func (q *Query) firstFault() (int, error) {
-	if len(q.Parts) == 0 {
+	if len(q.Parts)+len(q.Words) == 0 {
 		return 0, errors.New("the query names no color")
 	}
 	if len(q.Parts) > MaxParts {
@@ -105,24 +93,58 @@ func (q *Query) firstFault() (int, error) {
 	var total float64
 	var stated, last int
 	for i, part := range q.Parts {
-		switch {
-		case !validColor(part.Color) || part.Amount > None:
-			return i, fmt.Errorf("part %d has no valid color and amount", i+1)
-		case !(part.Share >= 0 && part.Share <= 1):
-			return i, fmt.Errorf("a share is between 0%% and 100%%, not %s", percent(part.Share))
-		case part.Share > 0 && !part.Amount.hasShare(), part.Share == 0 && part.Amount == About:
-			return i, fmt.Errorf("part %d: a share above 0 goes with About, AtLeast or AtMost", i+1)
-		case !part.Place.valid():
-			return i, fmt.Errorf("part %d: a place is a rectangle inside the unit square", i+1)
+		if err := part.validate(i + 1); err != nil {
+			return i, err
 		}
-		// Moods overlap colors, so "warm 80%, red 50%" is possible.
-		if _, mood := part.Color.(Mood); !mood && (part.Amount == About || part.Amount == AtLeast) {
-			total, stated, last = total+part.Share, stated+1, i
+		// Moods and palettes overlap colors, so "warm 80%, red 50%" is possible.
+		if _, isOne := Typical(Alternatives(part.Color)[0]); isOne && (part.Amount == About || part.Amount == AtLeast) {
+			total += part.Share
+			stated++
+			last = i
 		}
 	}
 	// A palette rounded to whole percents can add up to a little more than it is.
 	if rounding := float64((stated-1)/2) / 100; total > 1+rounding+1e-6 {
 		return last, fmt.Errorf("the shares add up to %s, which is over 100%%", percent(total))
 	}
-	return 0, nil
+	return len(q.Parts), q.validateWords()
+}
+
+func (p Part) validate(number int) error {
+	_, isWithin := p.Color.(Within)
+	_, isScheme := p.Color.(Scheme)
+	switch {
+	case !validColor(p.Color) || p.Amount > None:
+		return fmt.Errorf("part %d has no valid color and amount", number)
+	case !(p.Share >= 0 && p.Share <= 1):
+		return fmt.Errorf("a share is between 0%% and 100%%, not %s", percent(p.Share))
+	case p.Share > 0 && !p.Amount.hasShare(), p.Share == 0 && p.Amount == About:
+		return fmt.Errorf("part %d: a share above 0 goes with About, AtLeast or AtMost", number)
+	case !p.Place.valid():
+		return fmt.Errorf("part %d: a place is a rectangle inside the unit square", number)
+	case len(Alternatives(p.Color)) > MaxParts:
+		return fmt.Errorf("a part has at most %d alternatives", MaxParts)
+	case isWithin && p.Amount < AtLeast:
+		return fmt.Errorf("part %d: Within goes with AtLeast, AtMost or None", number)
+	case isScheme && (p.Amount != Any && p.Amount != None || p.Place != Place{}):
+		return fmt.Errorf("%q is said of the whole picture, so it takes no share or place", p.Color)
+	case p.Color == CopySpace{} && p.Amount != Any:
+		return fmt.Errorf("%q takes a place, such as \"in the left half\", but no amount", p.Color)
+	}
+	return nil
+}
+
+func (q *Query) validateWords() error {
+	count := 0
+	for _, filter := range q.Words {
+		isBlank := func(phrase string) bool { return !strings.ContainsFunc(phrase, isAlphanumeric) }
+		if len(filter.AnyOf) == 0 || slices.ContainsFunc(filter.AnyOf, isBlank) {
+			return errors.New("a word filter needs a word")
+		}
+		count += len(strings.Fields(strings.Join(filter.AnyOf, " ")))
+	}
+	if count > MaxWords {
+		return fmt.Errorf("a query has at most %d words to look for", MaxWords)
+	}
+	return nil
 }

@@ -26,7 +26,8 @@ const (
 	TouchShare = 0.05
 )
 
-// Regions turns the query into a partial query. Moods, filters and the background have no such form.
+// Regions turns the query's parts into a partial query. Only single colors have such a form,
+// and not as filters or in the background.
 func (q *Query) Regions() ([]Region, error) {
 	if err := q.Validate(); err != nil {
 		return nil, err
@@ -35,10 +36,11 @@ func (q *Query) Regions() ([]Region, error) {
 	taken, sharing := map[Place]float64{}, map[Place]float64{}
 	for i, part := range q.Parts {
 		r := Region{Share: part.Share, Place: part.Place.Rectangle()}
-		if _, mood := part.Color.(Mood); mood || part.Amount >= AtLeast || part.Place.Outside {
-			return nil, fmt.Errorf("a partial query has only colors, shares and rectangles, so it cannot say %q", part)
+		typical, isOne := Typical(part.Color)
+		if !isOne || part.Amount >= AtLeast || part.Place.Outside {
+			return nil, fmt.Errorf("a partial query has only single colors, shares and rectangles, so it cannot say %q", part)
 		}
-		r.Color, _ = Typical(part.Color)
+		r.Color = typical
 		r.Name = r.Color.Name()
 		if basic, ok := part.Color.(Basic); ok {
 			r.Name = basic.Name

@@ -1,80 +1,85 @@
 package query
 
-import (
-	"regexp"
-	"strings"
-	"sync"
-	"unicode"
+import "strings"
 
-	"golang.org/x/text/unicode/norm"
-)
-
-// word is a piece of the text, in lower case and American spelling.
-type word struct {
-	span
-	text string
-}
-
-// wordPattern matches a word, or else a character that may or may not mean something.
-var wordPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?s:` + strings.Join([]string{
-		`(?:rgba?|hsla?|oklch) *\([^()]*\)?`,
-		`\d{1,2},\d{1,2} *%`, // a decimal comma
-		`-?\d*\.\d+|-\d+`,
-		`#[a-z0-9]*|0x[a-z0-9]*|[a-f0-9]+\b`,
-		`[a-z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]+|\d+`,
-		`[<>]=|.`,
-	}, "|") + `)`)
-})
-
-// split cuts text into words. It passes over spaces, quotes and punctuation that means nothing here.
-func split(text string) []word {
-	folded, offsets := fold(text)
-	american := strings.NewReplacer("grey", "gray", "colour", "color", "centred", "centered", "centre", "center", "&", "and", "\n", ",") //nolint:misspell // These are the British spellings.
-	var words []word
-	for at := 0; at < len(folded); {
-		piece := wordPattern().FindString(folded[at:])
-		if len(piece) > 1 && piece[0] == '-' && at > 0 && folded[at-1] != ' ' {
-			piece = "-" // a hyphen, as in "coral-20%", and no minus sign
+// markWords decides which tokens are words to look for, among those that can also be part of the language.
+func (r *reader) markWords(tokens []token) {
+	for i := range tokens {
+		if !is[word](tokens[i]) && r.isWord(tokens, i) {
+			tokens[i].meaning = word{}
 		}
-		if rest := folded[at+len(piece):]; isNegation(folded[:at], piece, rest) {
-			piece += wordPattern().FindString(rest)
-		}
-		if strings.TrimFunc(piece, meaningless) != "" {
-			words = append(words, word{span{offsets[at].start, offsets[at+len(piece)-1].end}, american.Replace(piece)})
-		}
-		at += len(piece)
 	}
-	return words
 }
 
-// negationSigns exclude a word in other search engines, so to pass over one could find the opposite.
-const negationSigns = "-!"
-
-// isNegation reports a sign that is stuck to the front of a word, as in "blue -red".
-func isNegation(before, piece, after string) bool {
-	return strings.Trim(piece, negationSigns) == "" &&
-		(before == "" || strings.ContainsAny(before[len(before)-1:], " ,\t\n")) &&
-		after != "" && (after[0] == '#' || 'a' <= after[0] && after[0] <= 'z')
-}
-
-func meaningless(r rune) bool {
-	return r != '\n' && unicode.IsSpace(r) || strings.ContainsRune("\"'`:=.!?~≈_*•·|", r) ||
-		unicode.In(r, unicode.Cf, unicode.Dash, unicode.Quotation_Mark, unicode.Ps, unicode.Pe)
-}
-
-// fold lowers the case and replaces compatibility characters, such as no-break
-// spaces and full-width digits. It says where each byte of the result came from.
-func fold(text string) (string, []span) {
-	var folded strings.Builder
-	var offsets []span
-	for at := 0; at < len(text); {
-		end := at + norm.NFKC.NextBoundaryInString(text[at:], true)
-		folded.WriteString(strings.ToLower(norm.NFKC.String(text[at:end])))
-		for len(offsets) < folded.Len() {
-			offsets = append(offsets, span{at, end})
+// isWord reports whether a known word is meant as a thing, as the sky of "blue sky" is.
+func (r *reader) isWord(tokens []token, at int) bool {
+	t, before, after := tokens[at], tokenAt(tokens, at-1), tokenAt(tokens, at+1)
+	key := spelling(t.text)
+	beforeColor := is[Color](after) || is[adjective](after) || is[tinge](after)
+	switch {
+	case strings.ContainsAny(t.text, " -") || t.isOneColor() && after.meaning == colorNoun:
+		return false
+	case t.language != nil && !is[Color](t) && !is[adjective](t) && !is[tinge](t):
+		// Short words of other languages, such as met and sin, count only among colors.
+		return !beforeColor && countFunc(tokens, func(t token) bool { return t.language != nil && is[Color](t) }) == 0
+	case t.meaning == deltaE:
+		return false
+	case is[Palette](t) && listed(settings, key):
+		if after.meaning == colorNoun {
+			return false
 		}
-		at = end
+		// The summer of "red summer dress" is no palette, even if no picture has the word.
+		return before.isOneColor() && is[word](after) || (before.isOneColor() || besideWord(tokens, at)) && r.has(t)
+	case listed(settings, key) && before.isOneColor(), listed(things, key) && is[Basic](before):
+		return r.has(t) || t.isOneColor() && !isShadeOrList(tokens, at)
+	case listed(settings, key):
+		return (is[adjective](before) && t.isOneColor() || besideWord(tokens, at)) && r.has(t)
+	case listed(endings, key):
+		endsPhrase := before.isOneColor() || is[word](before) || is[adjective](before) || before.meaning == BlackAndWhite
+		// In "blue top, green bottom", both are places.
+		isOnlyPlace := !is[direction](t) || countFunc(tokens, is[direction]) == 1
+		return (endsPhrase || at == 0 && after.text == "in") && !beforeColor && isOnlyPlace && r.has(t)
+	case listed(qualities, key):
+		return (is[word](after) || is[word](before) && !beforeColor && key != "center") && r.has(t)
 	}
-	return folded.String(), offsets
+	return false
+}
+
+func (r *reader) has(t token) bool { return r.HasWord != nil && r.HasWord(t.text) }
+
+func besideWord(tokens []token, at int) bool {
+	return is[word](tokenAt(tokens, skipFillers(tokens, at, -1))) || is[word](tokenAt(tokens, skipFillers(tokens, at, 1)))
+}
+
+// isShadeOrList reports whether a thing after a color can be read as a color: the two make
+// a shade, as in "blue sky", or they are part of a list without commas.
+func isShadeOrList(tokens []token, at int) bool {
+	_, isShade := shadeOfPair(tokens[at-1], tokens[at])
+	return isShade || tokenAt(tokens, at-2).isOneColor() || tokenAt(tokens, at+1).isOneColor()
+}
+
+// checkWords refuses the first word that no picture has.
+func (r *reader) checkWords(tokens []token) *Error {
+	for i, t := range tokens {
+		typed := r.typed(t.span)
+		isForced := strings.Contains(strings.ToLower(typed), wordPrefix)
+		if !is[word](t) || r.has(t) || r.HasWord == nil && isForced {
+			continue
+		}
+		if before := tokenAt(tokens, i-1); before.isOneColor() && find(spelling(t.text)).token().isOneColor() {
+			pair := span{before.start, t.end}
+			err := pair.errorf("%q is not one color, and no picture has the word %q in its tags or file name",
+				r.typed(pair), typed)
+			return err.suggest(r.typed(before.span) + ", " + typed)
+		}
+		switch {
+		case isForced || find(spelling(t.text)) != nil && r.HasWord != nil:
+			return t.errorf("no picture has the word %q in its tags or file name", t.text)
+		case r.HasWord == nil:
+			return t.errorf("unknown word %q", typed).suggest(r.nearest(t.text))
+		}
+		err := t.errorf("%q is not a color, and no picture has it in its tags or file name", typed)
+		return err.suggest(r.nearest(t.text))
+	}
+	return nil
 }
