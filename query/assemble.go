@@ -320,6 +320,12 @@ func (a *assembler) partsOf(d draft) ([]Part, *Error) {
 		return nil, d.errorf("%q excludes a scheme; name the colors to exclude", a.typed(d.span))
 	}
 	parts := []Part{d.Part}
+	if d.Amount == None { // "red or pink 0%"
+		parts = nil
+		for _, c := range Alternatives(d.Color) {
+			parts = append(parts, Part{Color: c, Amount: None, Place: d.Place})
+		}
+	}
 	for _, partner := range d.partners {
 		parts = append(parts, Part{Color: partner})
 	}

@@ -153,7 +153,15 @@ func (e Either) valid() bool {
 	return true
 }
 
-func (e Either) String() string { return e.A.String() + " or " + e.B.String() }
+func (e Either) String() string {
+	first := Alternatives(e.A)
+	mood, isMood := first[len(first)-1].(Mood)
+	if _, isOne := Typical(Alternatives(e.B)[0]); isOne && isMood && mood != BlackAndWhite {
+		// "light or dark blue" would be two blues.
+		return e.A.String() + " colors or " + e.B.String()
+	}
+	return e.A.String() + " or " + e.B.String()
+}
 
 func canBeAlternative(c Color) bool {
 	_, isWithin := c.(Within)

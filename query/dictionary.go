@@ -105,7 +105,7 @@ var (
 			}
 		}
 		for name := range colorspace.FinerName(colorspace.FinerCount) {
-			if !listed(" skin flesh ", name.String()) {
+			if !listed(" skin flesh ", name.String()) && name.String() != "dark gray" {
 				d.add(entry{text: name.String(), meaning: Finer{name}, offered: true})
 			}
 		}

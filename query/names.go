@@ -23,7 +23,8 @@ const ambiguous = -1
 
 // NewNames prepares names for [Context.Parse]. Of two with the same [NameKey], the later one counts.
 func NewNames(names []Named) *Names {
-	n := &Names{all: slices.Clone(names), positions: make(map[string]int, 2*len(names))}
+	names = slices.DeleteFunc(slices.Clone(names), func(name Named) bool { return name.Name == "" })
+	n := &Names{all: names, positions: make(map[string]int, 2*len(names))}
 	keys := make([]string, len(names))
 	for i, name := range names {
 		pieces := split(name.Name)

@@ -60,7 +60,9 @@ func (r *reader) read() (*Query, *Error) {
 
 // readsBack reports whether a point's name, on its own, stands for that point.
 func (c Context) readsBack(named Named) bool {
-	r := reader{Context{Names: c.Names}, named.Name}
+	// It must do so whichever words the pictures have.
+	c.HasWord = func(string) bool { return true }
+	r := reader{c, named.Name}
 	tokens, err := r.tokenize()
 	if err != nil {
 		return false

@@ -67,27 +67,30 @@ func (r *reader) nearest(unknown string) string {
 	var known []string
 	if r.Names != nil {
 		for _, name := range r.Names.all {
-			known = append(known, name.Name)
+			known = append(known, strings.ToLower(name.Name))
 		}
 	}
-	for _, e := range core().entries {
-		if _, isJoint := e.meaning.(joint); !isJoint {
-			known = append(known, e.text)
+	common := len(known) + colorspace.NameCount
+	for _, d := range []*dictionary{core(), rare()} {
+		for _, e := range d.entries {
+			if _, isJoint := e.meaning.(joint); !isJoint {
+				known = append(known, e.text)
+			}
 		}
-	}
-	common := len(known)
-	for _, e := range rare().entries {
-		known = append(known, e.text)
 	}
 	best, fewest := "", 3
 	for i, text := range known {
-		count := slips(typed, spelling(strings.ToLower(text)))
-		// Among so many rare names, one is near almost any short word.
+		// A slip in the first letter is rare.
+		if text[0] != unknown[0] {
+			continue
+		}
+		count := slips(typed, spelling(text))
+		// Among so many words, one is near almost any short one, so those are only tried on the first few.
 		allowed := 0
 		switch {
 		case len(typed) >= 8:
 			allowed = 2
-		case len(typed) >= 6 || len(typed) >= 4 && i < common || len(typed) == 3 && text == typed+"e":
+		case len(typed) >= 6, len(typed) >= 4 && i < common, isOnlyMissingOrSwapped(typed, text):
 			allowed = 1
 		}
 		if count <= allowed && count < fewest {
@@ -97,16 +100,21 @@ func (r *reader) nearest(unknown string) string {
 	return best
 }
 
+// isOnlyMissingOrSwapped reports "botom" and "taepu": words with the same letters, but for doubles or an e.
+func isOnlyMissingOrSwapped(typed, known string) bool {
+	return known == typed+"e" || slices.Equal(slices.Compact(sortedLetters(typed)), slices.Compact(sortedLetters(known)))
+}
+
+func sortedLetters(text string) []rune { return slices.Sorted(slices.Values([]rune(text))) }
+
 // slips counts the typing slips between two words. Two swapped letters are one slip.
-// A slip in the first letter is rare, so it counts as many.
 func slips(typed, known string) int {
 	const many = 3
-	if known == "" || typed[0] != known[0] || max(len(typed)-len(known), len(known)-len(typed)) >= many {
+	if max(len(typed)-len(known), len(known)-len(typed)) >= many {
 		return many
 	}
 	count := levenshtein.ComputeDistance(typed, known)
-	sorted := func(text string) []rune { return slices.Sorted(slices.Values([]rune(text))) }
-	if count == 2 && slices.Equal(sorted(typed), sorted(known)) {
+	if count == 2 && slices.Equal(sortedLetters(typed), sortedLetters(known)) {
 		return 1
 	}
 	return count

@@ -31,7 +31,7 @@ const (
 	originSize    = 4
 	// The offsets of the sections, for each position.
 	traitsSection  = scannedPlanes * slots
-	originsSection = traitsSection + traitCount
+	originsSection = traitsSection + scannedTraitCount
 	maximaSection  = originsSection + originSize
 )
 
@@ -83,8 +83,8 @@ func (a *accelerator) transpose(position int, d *descriptor) {
 			block[slot*lanes+lane] = value
 		}
 	}
-	for trait := range traitCount {
-		a.trait(trait, position, 1)[0] = d[traitsOffset+trait]
+	for trait, value := range d.traits() {
+		a.trait(trait, position, 1)[0] = value
 	}
 }
 

@@ -20,6 +20,10 @@ var kinds = []struct{ name, texts string }{
 	{"shares", "teal 60%, coral 20%; gray 50%; mostly blue, a touch of red; green, brown, white; black 40%, gray 30%, white 30%"},
 	{"layout", "blue on top, green at the bottom; red in the center; yellow top left; gray top right; black on the left, white on the right; red, white in the background; dark 20% on top"},
 	{"mood", "black and white; pastel; colorful; warm; cool; dark; warm, cool; black and white, a touch of red"},
+	{"either", "red or pink; navy or beige on top; teal or #ff7f50 30%; at least 20% gold or dark; muted green"},
+	{"named palette", "earth tones; jewel tones; winter; sunset on top; no neutrals"},
+	{"scheme", "monochrome blue; complementary; analogous; triadic; no monochromatic"},
+	{"copy space", "copy space; copy space on the left; copy space top right; blue, copy space in the top half"},
 	{"filter", "no green; at least 20% red; blue, no white; at most 10% gray; no black, no white, no gray; no green at the bottom"},
 }
 

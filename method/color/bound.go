@@ -19,15 +19,15 @@ type bound struct {
 	rowFactors [measureCount][256]float32
 	// blockFactors are the least for a measure in each bucket or a lower one.
 	blockFactors [measureCount][256]float32
-	// massMaxima and peakMaxima are the numbers of the lists of block maxima that bound those measures.
-	massMaxima, peakMaxima int
-	bands                  []band
+	// envelopes enclose the term's matchers.
+	envelopes []int
+	bands     []band
 }
 
 // band says how much a row of the grid can add to the inside measure, for each of its block maxima.
 type band struct {
-	maxima int
-	adds   [256]uint16
+	row  int
+	adds [256]uint16
 }
 
 const (
@@ -42,7 +42,7 @@ const (
 )
 
 func newBound(t *term) *bound {
-	b := &bound{term: t, massMaxima: t.trait, peakMaxima: t.trait}
+	b := &bound{term: t}
 	for measure, c := range t.curves {
 		for bucket := range b.rowFactors[measure] {
 			b.rowFactors[measure][bucket] = float32(min(1/math.Sqrt(c.bestIn(bucket)), rejected))
@@ -52,13 +52,11 @@ func newBound(t *term) *bound {
 	gain := 1.0
 	if !t.isTrait {
 		gain = kernel.PaletteOne / float64(int(t.tally.Cut)+int(t.tally.Ramp.Limit))
-		envelope := envelopeOf(&t.matcher)
-		b.massMaxima = maximaOf(envelope, shareMaximum)
-		if t.weights == saliencePlane {
-			b.massMaxima = maximaOf(envelope, salienceMaximum)
+		b.envelopes = []int{envelopeOf(&t.matcher)}
+		for i := range t.others {
+			b.envelopes = append(b.envelopes, envelopeOf(&t.others[i]))
 		}
-		b.peakMaxima = maximaOf(envelope, peakMaximum)
-		b.bands = t.bands(envelope, gain)
+		b.bands = t.bands(gain)
 	}
 	for measure, scale := range [measureCount]float64{mass: gain, peak: 1, inside: 1} {
 		for bucket := range b.blockFactors[measure] {
@@ -85,7 +83,7 @@ func bucketTop(bucket int) float64 {
 	return float64((bucket+1)<<bucketShift)/kernel.PaletteOne + rounding
 }
 
-func (t *term) bands(envelope int, gain float64) (bands []band) {
+func (t *term) bands(gain float64) (bands []band) {
 	var wants [gridSide]float64
 	scale := 0.0
 	for _, c := range t.cells {
@@ -96,7 +94,7 @@ func (t *term) bands(envelope int, gain float64) (bands []band) {
 		if want == 0 {
 			continue
 		}
-		b := band{maxima: maximaOf(envelope, bandMaxima+row)}
+		b := band{row: row}
 		for bucket := range b.adds {
 			b.adds[bucket] = uint16(math.Ceil(scale * min(want, gridSide*gain*bucketTop(bucket))))
 		}
@@ -156,9 +154,18 @@ type segmentBound struct {
 }
 
 func (b *bound) on(a *accelerator) segmentBound {
-	s := segmentBound{bound: b, masses: a.maxima(b.massMaxima), peaks: a.maxima(b.peakMaxima)}
+	if b.isTrait {
+		return segmentBound{bound: b, masses: a.maxima(b.trait), peaks: a.maxima(b.trait)}
+	}
+	massKind := shareMaximum
+	if b.weights == saliencePlane {
+		massKind = salienceMaximum
+	}
+	s := segmentBound{bound: b}
+	s.masses = a.maximaUnder(b.envelopes, massKind)
+	s.peaks = a.maximaUnder(b.envelopes, peakMaximum)
 	for i := range b.bands {
-		s.bandMaxima[i] = a.maxima(b.bands[i].maxima)
+		s.bandMaxima[i] = a.maximaUnder(b.envelopes, bandMaxima+b.bands[i].row)
 	}
 	return s
 }

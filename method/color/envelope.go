@@ -146,14 +146,14 @@ const (
 )
 
 // maximaOf returns the number of a list of block maxima. The traits' lists come first.
-func maximaOf(envelope, kind int) int { return traitCount + envelope*maximaPerEnvelope + kind }
+func maximaOf(envelope, kind int) int { return scannedTraitCount + envelope*maximaPerEnvelope + kind }
 
 // findMaxima writes all the maxima of some whole blocks.
 func (a *accelerator) findMaxima(first, count int) {
 	values := make([]int16, count)
 	peaks := make([]int16, count)
 	match := make([]int16, count*slots)
-	for trait := range traitCount {
+	for trait := range scannedTraitCount {
 		a.traitMasses(values, trait, first)
 		a.raiseMaxima(trait, first, values)
 	}

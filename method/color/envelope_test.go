@@ -15,7 +15,7 @@ func TestEnvelopesChangeOnlyWithTheAcceleratorVersion(t *testing.T) {
 	version := colorMethod{}.Column().AcceleratorVersion
 	checksum := crc32.ChecksumIEEE(fmt.Append(nil, envelopes()))
 	got := fmt.Sprintf("version %d has %d envelopes, %08x", version, len(envelopes()), checksum)
-	if want := "version 4 has 580 envelopes, e9eb0894"; got != want {
+	if want := "version 5 has 580 envelopes, e9eb0894"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -40,7 +40,7 @@ func TestNoColorMatchesATermBetterThanItsEnvelope(t *testing.T) {
 		matchers = append(matchers, matcherOf(query.Exact(c), true), around(c, 1), painted(c))
 	}
 	for name := range colorspace.Name(colorspace.NameCount) {
-		for _, tone := range []query.Tone{query.Plain, query.Light, query.Dark, query.Pale, query.Vivid} {
+		for _, tone := range []query.Tone{query.Plain, query.Light, query.Dark, query.Pale, query.Vivid, query.Muted} {
 			matchers = append(matchers, basicMatcher(query.Basic{Name: name, Tone: tone}, true))
 		}
 	}

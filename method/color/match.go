@@ -80,6 +80,8 @@ func matcherOf(c query.Color, graded bool) matcher {
 		return finerMatcher(c.Name)
 	case query.Exact:
 		return around(colorspace.RGB(c), 1.25)
+	case query.Named:
+		return matcherOf(c.Color, graded)
 	}
 	r := moodRegions[c.(query.Mood)]
 	r.Tail = 0.02
@@ -208,7 +210,7 @@ func basicMatcher(b query.Basic, graded bool) matcher {
 	return matcher{box: boxOf(r), named: true, name: b.Name}
 }
 
-// withTone narrows the region of a basic name to its light, dark, pale or vivid part.
+// withTone narrows the region of a basic name to its light, dark, pale, muted or vivid part.
 func withTone(r region, b query.Basic) region {
 	center := b.RGB().OKLab()
 	middle := b.Name.RGB().OKLab().L
@@ -228,6 +230,10 @@ func withTone(r region, b query.Basic) region {
 		r.Lightness = light
 		r.Chroma = between(min(0.055, r.Chroma.Low), max(0.01, min(0.1, 1.25*usualChroma)))
 		r.Softness.Duller = 0.022
+	case query.Muted:
+		r.Lightness = between(min(r.Lightness.Low, 0.4), max(r.Lightness.High, 0.8))
+		r.Chroma = between(min(0.03, usualChroma), max(0.01, center.Chroma()))
+		r.Softness.Duller = 0.015
 	case query.Vivid:
 		if usualChroma > 0 {
 			r.Lightness.Low = max(r.Lightness.Low, 0.45)

@@ -12,6 +12,7 @@ import (
 type leafMeasurer struct {
 	measures    [measureCount][leafRows]int16
 	match       [leafRows * slots]int16
+	otherMatch  [leafRows * slots]int16
 	interior    [leafRows * slots]uint8
 	accelerator accelerator
 }
@@ -52,6 +53,7 @@ func (m *leafMeasurer) measure(t *term, leaf int, rows uint64) {
 	match := m.match[:(end-start)*slots]
 	plane := func(plane int) []byte { return m.accelerator.plane(plane, first+start, end-start) }
 	m.accelerator.match(match, &t.matcher, first+start)
+	m.matchOthers(match, t, first+start)
 	if !t.onlyInside() {
 		weights := plane(t.weights)
 		if t.background == method.KeepInterior {

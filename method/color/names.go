@@ -19,7 +19,11 @@ var landmarks = sync.OnceValue(func() (all []landmark) {
 		"mint", "mustard", "navy", "ochre", "olive", "peach", "rose", "rust", "sage", "salmon", "sand", "tan", "taupe", "teal", "terracotta", "turquoise",
 	}
 	for _, name := range known {
-		if q, err := query.Parse(name); err == nil {
+		q, err := query.Parse("css:" + name)
+		if err != nil {
+			q, err = query.Parse(name)
+		}
+		if err == nil {
 			c, _ := query.Typical(q.Parts[0].Color)
 			all = append(all, landmark{name, pointOf(c)})
 		}

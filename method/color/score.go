@@ -25,6 +25,8 @@ type term struct {
 	// text is the part of the query that the term stands for.
 	text string
 	matcher
+	// others match the color's further alternatives.
+	others     []matcher
 	background method.Background
 	// weights is the plane that mass adds up.
 	weights int
@@ -33,6 +35,8 @@ type term struct {
 	// isTrait makes the mass a trait of the picture, and leaves no other measure.
 	isTrait bool
 	trait   int
+	// plainCells, if any, are the cells in which copy space is wanted.
+	plainCells cellSet
 	// brand, if set, lets only the swatches within its difference count.
 	brand *query.Within
 
@@ -52,13 +56,13 @@ func (c cell) number() int { return (c.plane-coverPlanes)*2 + int(c.Shift)/4 }
 // measure reads a palette. It leaves in counted how much each swatch counts.
 func (t *term) measure(d *descriptor, counted *[slots]int16) (m [measureCount]int16) {
 	if t.isTrait {
-		m[mass] = traitMass(d[traitsOffset+t.trait])
+		m[mass] = traitMass(d.traitOf(t))
 		return m
 	}
 	for slot, share := range d.plane(sharePlane) {
 		counted[slot] = 0
 		if share > 0 {
-			counted[slot] = t.match(d, slot)
+			counted[slot] = t.bestMatch(d, slot)
 		}
 	}
 	if t.brand != nil {

@@ -188,7 +188,7 @@ func (s *scorer) Aim() (target []float32, depth int) {
 	for i := range s.terms {
 		t := &s.terms[i]
 		share, covers := t.wanted()
-		inWords := t.curves[peak].at != nil && t.brand == nil
+		inWords := t.curves[peak].at != nil && t.brand == nil && len(t.others) == 0
 		switch {
 		case share == 0:
 			// The term only rules pictures out.

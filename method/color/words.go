@@ -80,7 +80,13 @@ func wordTerms(q *query.Query, asked method.Background) []term {
 		t := &terms[i]
 		background := backgroundOf(part, asked)
 		trait, isTrait := traitOf(part, colors > 0)
+		quality, isQuality := qualityTerm(part)
+		_, isPalette := part.Color.(query.Palette)
 		switch {
+		case isQuality:
+			*t = quality
+		case isPalette && part == query.Part{Color: part.Color}:
+			*t = paletteTerm(part.Color, background)
 		case isTrait:
 			*t = traitTerm(trait, part.Amount)
 		case part.Amount >= query.AtLeast:
@@ -98,9 +104,10 @@ func wordTerms(q *query.Query, asked method.Background) []term {
 	return terms
 }
 
+// isMood reports a mood, a palette or a quality, which does not compete with the colors for a share.
 func isMood(c query.Color) bool {
-	_, mood := c.(query.Mood)
-	return mood
+	_, isOne := query.Typical(query.Alternatives(c)[0])
+	return !isOne
 }
 
 // importance is a part's weight among the others. It grows with a stated share, but slowly,
@@ -159,7 +166,7 @@ func peakCurve(part query.Part) curve {
 	if part.Place != (query.Place{}) {
 		loss = 0.2 // in the wrong place, a color is hardly better than missing
 	}
-	if _, exact := part.Color.(query.Exact); exact {
+	if _, exact := query.Point(part.Color); exact {
 		return closeness(point, loss)
 	}
 	return belonging(tolerance, loss)
@@ -167,7 +174,7 @@ func peakCurve(part query.Part) curve {
 
 // plentyTerm prefers more of a color, in the picture or in a place.
 func plentyTerm(part query.Part, sharing int, background method.Background) term {
-	t := newTerm(matcherOf(part.Color, true), graded, 0.008, background)
+	t := colorTerm(part.Color, true, graded, 0.008, background)
 	t.curves[peak] = peakCurve(part)
 	if part.Place == (query.Place{}) {
 		t.curves[mass] = more(sharing)
@@ -207,11 +214,11 @@ func shareTerm(part query.Part, q *query.Query, background method.Background) te
 	share := part.Share
 	if part.Amount == query.Touch {
 		share = query.TouchShare
-		t = newTerm(matcherOf(part.Color, true), generous, 0.004, background)
+		t = colorTerm(part.Color, true, generous, 0.004, background)
 		t.ofWholePicture()
 		t.curves[mass] = about(share, 0.17, 0.17)
 	} else {
-		t = newTerm(matcherOf(part.Color, true), generous, min(share/5, 0.04), background)
+		t = colorTerm(part.Color, true, generous, min(share/5, 0.04), background)
 		t.curves[mass] = about(t.expectedMass(part, q), shortfall, surplus)
 	}
 	t.curves[peak] = peakCurve(part)
@@ -259,9 +266,9 @@ func filterTerm(part query.Part, background method.Background) term {
 	if brand, isBrand := part.Color.(query.Within); isBrand {
 		t = brandTerm(brand, background)
 	} else if part.Amount == query.None {
-		t = newTerm(matcherOf(part.Color, false), wary, 1, background)
+		t = colorTerm(part.Color, false, wary, 1, background)
 	} else {
-		t = newTerm(matcherOf(part.Color, false), strict, 1, background)
+		t = colorTerm(part.Color, false, strict, 1, background)
 	}
 	measure := mass
 	full := 1.0

@@ -1,0 +1,86 @@
+package color
+
+import (
+	"math"
+
+	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/query"
+)
+
+// paletteLooseness widens the match of a named palette's colors, so that they leave no gaps.
+const paletteLooseness = paintLooseness
+
+// matchersOf returns a matcher for each alternative of a color, and for each color of a named palette.
+func matchersOf(c query.Color, graded bool) []matcher {
+	var matchers []matcher
+	for _, alternative := range query.Alternatives(c) {
+		palette, isPalette := alternative.(query.Palette)
+		if !isPalette {
+			matchers = append(matchers, matcherOf(alternative, graded))
+			continue
+		}
+		for _, member := range palette.Colors {
+			matchers = append(matchers, around(member, paletteLooseness))
+		}
+	}
+	return matchers
+}
+
+// colorTerm is [newTerm] for a color of a query. A swatch counts by the alternative that it matches best.
+func colorTerm(color query.Color, isGraded bool, c counting, present float64, background method.Background) term {
+	matchers := matchersOf(color, isGraded)
+	t := newTerm(matchers[0], c, present, background)
+	t.others = matchers[1:]
+	return t
+}
+
+// paletteTerm wants a picture to keep to a named palette. A fair match counts almost in full.
+func paletteTerm(palette query.Color, background method.Background) term {
+	t := colorTerm(palette, true, counting{cut: 0.15, gain: 1.5}, 0.008, background)
+	t.curves[mass] = upTo(1, 1.5)
+	return t
+}
+
+// bestMatch is a swatch's match under the best of the term's matchers.
+func (t *term) bestMatch(d *descriptor, slot int) int16 {
+	best := t.match(d, slot)
+	for i := range t.others {
+		best = max(best, t.others[i].match(d, slot))
+	}
+	return best
+}
+
+// matchOthers raises the matches of whole blocks to those of the term's other matchers.
+func (m *leafMeasurer) matchOthers(match []int16, t *term, first int) {
+	other := m.otherMatch[:len(match)]
+	for i := range t.others {
+		m.accelerator.match(other, &t.others[i], first)
+		for at, value := range other {
+			match[at] = max(match[at], value)
+		}
+	}
+}
+
+// maximaUnder returns the block maxima of one kind for a term that is bounded by several envelopes.
+// Its best swatch is the best under any of them, and what matches it is at most their sum.
+func (a *accelerator) maximaUnder(envelopes []int, kind int) []byte {
+	all := a.maxima(maximaOf(envelopes[0], kind))
+	if len(envelopes) == 1 {
+		return all
+	}
+	all = append([]byte(nil), all...)
+	for _, envelope := range envelopes[1:] {
+		more := a.maxima(maximaOf(envelope, kind))[:len(all)]
+		if kind == peakMaximum {
+			for block, highest := range more {
+				all[block] = max(all[block], highest)
+			}
+			continue
+		}
+		for block, highest := range more {
+			// Each maximum has lost its low bits and has its own rounding, which the 2 makes up for.
+			all[block] = uint8(min(int(all[block])+int(highest)+2, math.MaxUint8))
+		}
+	}
+	return all
+}
