@@ -112,7 +112,7 @@ func TestBadQueries(t *testing.T) {
 	l.addNumbered(1)
 	like := []huedex.Source{huedex.Key("0")}
 	for name, q := range map[string]huedex.Query{
-		"text":            {Text: "bleu"},
+		"text":            {Text: "bule"},
 		"text for method": {Text: "blue", Method: "moments"},
 		"method":          {Like: like, Method: "moments:weights=1"},
 		"top":             {Like: like, Top: huedex.MaxTop + 1},

@@ -117,10 +117,10 @@ func TestExplainSaysWhichColorAnswersEachPart(t *testing.T) {
 	d := describe(t, methodtest.Paint(90, 90, func(x, y int) colorspace.RGB {
 		return rgb([]uint32{navy, navy, navy, gray, brown, gray, coral, brown, sky}[y/30*3+x/30])
 	}))
-	got := color.Explain(prepare(t, parse(t, "blue on top, coral 11%, green, no gray")), d)
+	got := color.Explain(prepare(t, parse(t, "blue on top, css:coral 11%, green, no gray")), d)
 	want := []color.Reason{
 		{Part: "blue on top", Answers: []color.Answer{{Swatch: swatch(navy, "dark blue", 1.0/3), Place: "on top"}}},
-		{Part: "coral 11%", Answers: []color.Answer{{Swatch: swatch(coral, "coral", 1.0/9), Place: "at the bottom left"}}},
+		{Part: "css:coral 11%", Answers: []color.Answer{{Swatch: swatch(coral, "coral", 1.0/9), Place: "at the bottom left"}}},
 		{Part: "green"},
 		{Part: "no gray", Answers: []color.Answer{{Swatch: swatch(gray, "gray", 2.0/9), Place: "at the center left"}}},
 	}

@@ -54,7 +54,7 @@ func TestAPointMatchesSoftly(t *testing.T) {
 
 func TestRightProportionsRankFirst(t *testing.T) {
 	for names, colors := range map[[2]string][2]uint32{
-		{"teal", "coral"}: {teal, coral}, {"red", "blue"}: {red, blue}, {"black", "white"}: {black, white}, {"#f58216", "#f5dc28"}: {orange, yellow}, {"green", "brown"}: {green, brown},
+		{"css:teal", "css:coral"}: {teal, coral}, {"red", "blue"}: {red, blue}, {"black", "white"}: {black, white}, {"#f58216", "#f5dc28"}: {orange, yellow}, {"green", "brown"}: {green, brown},
 	} {
 		var pictures [10][]byte
 		for tenths := 1; tenths < 10; tenths++ {
@@ -75,7 +75,7 @@ func TestRightProportionsRankFirst(t *testing.T) {
 
 func TestWhatIsLeftOverMayBeAnything(t *testing.T) {
 	for _, rest := range []uint32{purple, yellow, black} {
-		if got := score(t, parse(t, "teal 60%, coral 20%"), stripes(stripe{teal, 0.6}, stripe{coral, 0.2}, stripe{rest, 1})); got.Value < 0.95 {
+		if got := score(t, parse(t, "css:teal 60%, css:coral 20%"), stripes(stripe{teal, 0.6}, stripe{coral, 0.2}, stripe{rest, 1})); got.Value < 0.95 {
 			t.Errorf("with %06x: %v", rest, got)
 		}
 	}

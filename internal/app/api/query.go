@@ -1,7 +1,6 @@
 package api
 
 import (
-	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/query"
 )
 
@@ -15,7 +14,7 @@ type Query struct {
 type QueryPart struct {
 	Text   string  `json:"text" example:"teal 60% on top"`
 	Color  string  `json:"color" example:"teal"`
-	Hex    string  `json:"hex,omitempty" doc:"Absent for a mood."`
+	Hex    string  `json:"hex,omitempty" doc:"A typical color, or one of the first alternative. A mood has none."`
 	Amount string  `json:"amount" enum:"any,about,mostly,touch,at_least,at_most,none"`
 	Share  float64 `json:"share" doc:"What about, at_least and at_most refer to."`
 	Place  string  `json:"place,omitempty" example:"on top"`
@@ -34,11 +33,8 @@ func newQueryPart(part query.Part) QueryPart {
 	converted := QueryPart{
 		Text: part.String(), Color: part.Color.String(), Amount: amounts[part.Amount], Share: part.Share,
 	}
-	switch color := part.Color.(type) {
-	case query.Basic:
-		converted.Hex = color.RGB().Hex()
-	case query.Exact:
-		converted.Hex = colorspace.RGB(color).Hex()
+	if typical, ok := query.Typical(query.Alternatives(part.Color)[0]); ok {
+		converted.Hex = typical.Hex()
 	}
 	if part.Place != (query.Place{}) {
 		converted.Place = part.Place.String()

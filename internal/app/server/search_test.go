@@ -115,8 +115,8 @@ func TestStudyingMethods(t *testing.T) {
 	must(t, err)
 	s.get("/v1/methods").expect(200, `"name":"dsch"`)
 	s.get("/v1/vocabulary").expect(200, `"text":"teal","kind":"color"`)
-	s.get("/v1/query?q=teal+60%25+on+top,pastel").expect(200,
-		`{"text":"teal 60% on top","color":"teal","hex":"#008080","amount":"about","share":0.6,"place":"on top"}`,
+	s.get("/v1/query?q=css:teal+60%25+on+top,pastel").expect(200,
+		`{"text":"css:teal 60% on top","color":"css:teal","hex":"#008080","amount":"about","share":0.6,"place":"on top"}`,
 		`"color":"pastel","amount":"any"`)
 }
 
@@ -145,8 +145,8 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		status        int
 		says          string
 	}{
-		{"GET /v1/search?q=red,+bleu", "", 400, `"query":{"start":5,"end":9,"suggestion":"blue"}`},
-		{"GET /v1/query?q=bleu", "", 400, `"suggestion":"blue"`},
+		{"GET /v1/search?q=red,+bule", "", 400, `"query":{"start":5,"end":9,"suggestion":"blue"}`},
+		{"GET /v1/query?q=bule", "", 400, `"suggestion":"blue"`},
 		{"GET /v1/search?q=teal+60%", "", 400, "%25"},
 		{"GET /v1/search?q=" + strings.Repeat("red,", 251), "", 400, "1000"},
 		{"GET /v1/search?top=1001", "", 400, "top: expected number"},

@@ -122,6 +122,6 @@ func totalShare(parts []query.Part, amount query.Amount) (total float64) {
 
 // isMood reports whether a part's share is apart from those of the colors, which it overlaps.
 func isMood(part query.Part) bool {
-	_, mood := part.Color.(query.Mood)
-	return mood
+	_, isColor := query.Typical(query.Alternatives(part.Color)[0])
+	return !isColor
 }

@@ -66,8 +66,8 @@ func TestAColorIsSelectedThoughItsTextIsNotYetParsed(test *testing.T) {
 }
 
 func TestEnterTakesOnlyASuggestionForThePresentText(test *testing.T) {
-	for typed, want := range map[string]string{"teal 20%": "teal 20%", "red, bleu 20%": "red, blue 20%"} {
-		t, _ := open(test, "?q=bleu")
+	for typed, want := range map[string]string{"teal 20%": "teal 20%", "red, bule 20%": "red, blue 20%"} {
+		t, _ := open(test, "?q=bule")
 		t.expected = []string{badRequest}
 		t.expect(`texts("#fault button")`, "Use “blue”")
 		answer := t.holdCalls("v1/query")
