@@ -46,7 +46,7 @@ func TestAReplyDoesNotTakeAButtonFromUnderThePointer(test *testing.T) {
 
 func TestAColorIsSelectedThoughItsTextIsNotYetParsed(test *testing.T) {
 	for _, answeredWhilePressed := range []bool{false, true} {
-		t, _ := open(test, "?q=teal+60%25")
+		t, _ := open(test, "?q=css:teal+60%25")
 		t.expected = []string{badRequest} // half-typed words
 		t.expect(`$("#bar").hidden`, false)
 		answer := t.holdCalls("v1/query")
