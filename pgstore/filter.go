@@ -50,6 +50,12 @@ func (l *layout) condition(filter store.Filter, args *arguments) string {
 		// 0 is the byte after the slash.
 		from, to := args.add([]byte(f.Dir+"/"), "bytea"), args.add([]byte(f.Dir+"0"), "bytea")
 		return fmt.Sprintf("(%s AND key >= %s AND key < %s)", inFolder, from, to)
+	case store.HasWord:
+		return l.hasWord(f, args)
+	case store.TagContains:
+		return tagContains(f, args)
+	case store.NameContains:
+		return nameContains(f, args)
 	case store.IDs:
 		return "(id = ANY(" + args.add(numbers(f), "bigint[]") + "))"
 	case store.Lacks:

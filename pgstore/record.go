@@ -33,7 +33,8 @@ type picture struct {
 	lacks int64
 }
 
-const pictureFields = "id, folder, stamp, bytes, taken, lacks, width, height, format, missing, hash, key, tags"
+const pictureFields = "id, folder, stamp, bytes, taken, lacks, width, height, format, missing, hash, key, " +
+	"tags - '" + wordsKey + "'"
 
 // eachPicture queues a query for pictureFields.
 func (t *tx) eachPicture(sql string, args arguments, visit func(picture)) {
@@ -77,12 +78,14 @@ func escape(text string) string { return url.PathEscape(text) }
 
 func formatNumber(number float64) string { return strconv.FormatFloat(number, 'g', -1, 64) }
 
-// encodeTags returns nil for no tags.
-func encodeTags(tags store.Tags) ([]byte, error) {
-	if len(tags) == 0 {
+// encodeTags writes a record's tags, properties and words. It returns nil if it has none.
+func encodeTags(r *store.Record) ([]byte, error) {
+	tags, words := r.AllTags(), storedWords(r)
+	if len(tags)+len(words) == 0 {
 		return nil, nil
 	}
-	encoded := make(map[string][]tagValue, len(tags))
+	encoded := make(map[string]any, len(tags)+1)
+	encoded[wordsKey] = words
 	for key, values := range tags {
 		list := make([]tagValue, len(values))
 		for i, value := range values {

@@ -42,6 +42,14 @@ func TestSchema1OpensWhole(t *testing.T) {
 			t.Fatalf("of %d pictures: %s", len(want), diff)
 		}
 	}
+	withWord := store.Listing{Filter: store.HasWord{AnyOf: "png jpg a 1 fall", InPaths: true}}
+	list := func(v store.View) ([]store.Record, error) { return v.List(withWord) }
+	wantFound, err := store.Read(ctx, original, list)
+	must(t, err)
+	found, err := store.Read(ctx, openAt(t, reader, nil), list)
+	if err != nil || len(found) == 0 || len(found) != len(wantFound) {
+		t.Errorf("%d pictures have the word, want %d: %v", len(found), len(wantFound), err)
+	}
 	_, err = openAt(t, admin, nil).Apply(ctx, &store.Batch{Notes: []store.Note{{Kind: "a", Value: []byte("b")}}})
 	must(t, err)
 }

@@ -101,13 +101,16 @@ func (t *tx) migrate() error {
 		}
 	}
 	t.queue("UPDATE huedex.state SET version = $1", len(migrations()))
+	changesNodes := slices.ContainsFunc(migrations()[version:], func(m migration) bool { return m.node != "" })
 	if shards == 0 {
-		return here.migrate(version, pgvector)
+		err = here.migrate(version, pgvector)
+	} else if changesNodes {
+		err = t.linkShards(shards)
 	}
-	if slices.ContainsFunc(migrations()[version:], func(m migration) bool { return m.node != "" }) {
-		return t.linkShards(shards)
+	if err != nil || version != 1 {
+		return err
 	}
-	return nil
+	return t.addWords()
 }
 
 // migrate brings a node's tables from a version to the current one.

@@ -97,7 +97,7 @@ func (t *tx) writePictures(rows []row) error {
 	const fields = "id, " + placeFields + ", stamp, bytes, lacks, width, height, format, missing, hash, taken, tags"
 	return t.copyInto("pictures", fields, func(w *copyWriter) error {
 		for _, r := range rows {
-			tags, err := encodeTags(r.AllTags())
+			tags, err := encodeTags(&r.Record)
 			if err != nil {
 				return err
 			}

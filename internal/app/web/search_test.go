@@ -19,7 +19,7 @@ func TestSearchByText(test *testing.T) {
 	t, _ := open(test, "")
 	t.expected = []string{badRequest} // half-typed words
 	t.keys("/cora")
-	t.expect(`texts("#completions li")`, "coral color")
+	t.expect(`texts("#completions li")`, "coral color|coral pink color")
 	t.keys(kb.Tab)
 	t.expectFirst("much-coral.png")
 

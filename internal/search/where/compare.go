@@ -22,14 +22,22 @@ func compare(key, operator string, value token, names Names) (store.Filter, erro
 	case "!=", "<>", "≠":
 		filter, err := compare(key, "=", value, names)
 		return store.Not{Filter: filter}, err
+	case "!~":
+		filter, err := contains(key, value.text, names)
+		return store.Not{Filter: filter}, err
+	case "~":
+		return contains(key, value.text, names)
 	case "=", "<", "<=", ">", ">=":
 	default:
-		return nil, fmt.Errorf("unknown operator %q; use =, !=, <, <=, > or >=", operator)
+		return nil, fmt.Errorf("unknown operator %q; use =, !=, <, <=, >, >=, ~ or !~", operator)
 	}
 	property, isStored := storedProperty(key)
 	switch {
 	case property == rating:
 		return compareRating(operator, value.text)
+	case property == mainColor:
+		key = property
+		value.text = strings.ReplaceAll(strings.ToLower(value.text), "grey", "gray") //nolint:misspell // British.
 	case isStored:
 		key = property
 	case strings.EqualFold(key, "file.folder") && operator == "=":
@@ -44,7 +52,8 @@ func compare(key, operator string, value token, names Names) (store.Filter, erro
 	if err != nil && value.kind != quoted && looksLikeRange(value.text) {
 		return nil, fmt.Errorf("%w; to match %s as text, put it in quotes", err, value.text)
 	}
-	isNumeric := err == nil && value.kind != quoted && (tag.ParseValue(value.text).IsNumber || strings.Contains(value.text, ".."))
+	isNumberOrRange := tag.ParseValue(value.text).IsNumber || strings.Contains(value.text, "..")
+	isNumeric := err == nil && value.kind != quoted && isNumberOrRange
 	return names.eachSpelling(key, func(name string) store.Filter {
 		numbers := store.TagRange{Key: name, Min: low, Max: high}
 		switch {
@@ -57,9 +66,29 @@ func compare(key, operator string, value token, names Names) (store.Filter, erro
 	}), nil
 }
 
+// maxContained is the longest text after ~, in bytes.
+const maxContained = 200
+
+func contains(key, text string, names Names) (store.Filter, error) {
+	text = tag.Normalize(text)
+	property, isStored := storedProperty(key)
+	switch {
+	case len(text) > maxContained:
+		return nil, fmt.Errorf("the text after ~ is longer than %d bytes", maxContained)
+	case isStored:
+		return store.TagContains{Key: property, Text: text}, nil
+	case property == fileName:
+		return store.NameContains{Text: text}, nil
+	case tag.IsProperty(key):
+		return nil, fmt.Errorf("~ works on tags, %s, %s", fileName, strings.Join(StoredProperties, ", "))
+	}
+	return names.eachSpelling(key, func(name string) store.Filter { return store.TagContains{Key: name, Text: text} }), nil
+}
+
 // looksLikeRange reports text such as 2024-01..2024-06 or $10..$50, which as text would quietly match nothing.
 func looksLikeRange(text string) bool {
-	return strings.Contains(text, "..") && strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, unicode.IsLetter)
+	return strings.Contains(text, "..") &&
+		strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, unicode.IsLetter)
 }
 
 // sameText allows for both kinds of tag: one that was typed, and one that a program gave exactly.

@@ -44,6 +44,8 @@ func closingQuotes(opening rune) string {
 
 func lex(text string) ([]token, error) {
 	var tokens []token
+	// A value may have a tilde, as ~/Pictures does. Only after a key is it an operator.
+	inValue := false
 	for at := 0; at < len(text); {
 		rest := text[at:]
 		first, size := utf8.DecodeRuneInString(rest)
@@ -51,6 +53,9 @@ func lex(text string) ([]token, error) {
 		case unicode.IsSpace(first):
 		case strings.ContainsRune("(),", first):
 			tokens = append(tokens, token{punctuation, rest[:size], at})
+		case !inValue && containsOperator(rest) != "":
+			size = len(containsOperator(rest))
+			tokens = append(tokens, token{operator, rest[:size], at})
 		case startsOperator(rest):
 			size = len(rest) - len(strings.TrimLeft(rest, "!<>=≤≥≠"))
 			tokens = append(tokens, token{operator, rest[:size], at})
@@ -62,10 +67,13 @@ func lex(text string) ([]token, error) {
 			tokens = append(tokens, token{quoted, content, at})
 			size += length
 		default:
-			size = wordLength(rest)
+			size = wordLength(rest, inValue)
 			tokens = append(tokens, token{word, rest[:size], at})
 		}
 		at += size
+		if len(tokens) > 0 {
+			inValue = staysInValue(inValue, tokens[len(tokens)-1])
+		}
 	}
 	return append(tokens, token{end, "", len(text)}), nil
 }
@@ -75,9 +83,28 @@ func startsOperator(text string) bool {
 	return strings.ContainsRune("<>=≤≥≠", first) || strings.HasPrefix(text, "!=")
 }
 
-func wordLength(text string) int {
+// containsOperator returns the ~ or !~ that text starts with, or "".
+func containsOperator(text string) string {
+	for _, operator := range []string{"~", "!~"} {
+		if strings.HasPrefix(text, operator) {
+			return operator
+		}
+	}
+	return ""
+}
+
+// staysInValue reports whether the text after a token is part of a value.
+func staysInValue(inValue bool, last token) bool {
+	if last.is("and") || last.is("or") || last.is(")") {
+		return false
+	}
+	return inValue || last.kind == operator || last.is("in")
+}
+
+func wordLength(text string, inValue bool) int {
 	for at, r := range text {
-		if unicode.IsSpace(r) || strings.ContainsRune("(),", r) || startsOperator(text[at:]) {
+		atOperator := startsOperator(text[at:]) || !inValue && containsOperator(text[at:]) != ""
+		if unicode.IsSpace(r) || strings.ContainsRune("(),", r) || atOperator {
 			return at
 		}
 	}

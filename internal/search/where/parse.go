@@ -4,12 +4,13 @@
 //	all        = condition { "and" condition }
 //	condition  = "not" condition | "(" filter ")" | key | key operator value
 //	           | key [ "not" ] "in" "(" value { "," value } ")"
-//	operator   = "=" | "!=" | "<" | "<=" | ">" | ">="
+//	operator   = "=" | "!=" | "<" | "<=" | ">" | ">=" | "~" | "!~"
 //
 // A key names a tag, or a property of the file when it starts with "file.".
 package where
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -28,7 +29,12 @@ type Names struct {
 	Folder func(path string) (store.Filter, error)
 	// Tags are the names of the index's tags, which a filter may write in another case.
 	Tags []string
+	// HidesPaths refuses the conditions that could be used to guess at a path, with [ErrHiddenPath].
+	HidesPaths bool
 }
+
+// ErrHiddenPath is the error for a condition on a path, where paths are hidden.
+var ErrHiddenPath = errors.New("a condition on a folder or a file's name needs the right to see paths")
 
 // eachSpelling passes what the filter for any spelling of a tag's name passes.
 func (n Names) eachSpelling(name string, filterOf func(name string) store.Filter) store.Filter {
@@ -65,7 +71,7 @@ func Parse(text string, names Names) (store.Filter, error) {
 }
 
 func errorAt(offset int, format string, args ...any) error {
-	return fmt.Errorf("filter, at position %d: %s", offset+1, fmt.Sprintf(format, args...))
+	return fmt.Errorf("filter, at position %d: %w", offset+1, fmt.Errorf(format, args...))
 }
 
 type parser struct {
@@ -103,7 +109,8 @@ func (p *parser) separated(separator string, part func() (store.Filter, error)) 
 		if err != nil {
 			return nil, err
 		}
-		if parts = append(parts, filter); !p.accept(separator) {
+		parts = append(parts, filter)
+		if !p.accept(separator) {
 			return parts, nil
 		}
 	}
@@ -140,6 +147,9 @@ func (p *parser) condition(depth int) (store.Filter, error) {
 	key, err := p.phrase("a tag's name")
 	if err != nil {
 		return nil, err
+	}
+	if p.names.HidesPaths && tellsOfPaths(key.text) {
+		return nil, errorAt(key.offset, "%w", ErrHiddenPath)
 	}
 	property, isStored := storedProperty(key.text)
 	switch {
@@ -180,7 +190,7 @@ func (p *parser) comparison(key token, operator string) (store.Filter, error) {
 	}
 	filter, err := compare(key.text, operator, value, p.names)
 	if err != nil {
-		return nil, errorAt(key.offset, "%v", err)
+		return nil, errorAt(key.offset, "%w", err)
 	}
 	return filter, nil
 }

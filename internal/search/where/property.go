@@ -31,6 +31,8 @@ func Property(name, operator, value string) (store.Filter, error) {
 		attribute, read = store.Bytes, bytesSpan
 	case "taken":
 		attribute, read = store.Taken, dateSpan
+	case "name":
+		return nil, fmt.Errorf("%s takes ~ or !~, as in %[1]s~dress", fileName)
 	case "type", "orientation", "folder":
 		if operator != "=" {
 			return nil, fmt.Errorf("%s%s takes = or !=", propertyPrefix, name)
@@ -40,7 +42,7 @@ func Property(name, operator, value string) (store.Filter, error) {
 		}
 		return choice(store.Landscape, "orientation", strings.ToLower(value), Orientations, -1)
 	default:
-		return nil, fmt.Errorf("unknown property %q; use file.folder, file.type, file.width, file.height, "+
+		return nil, fmt.Errorf("unknown property %q; use file.folder, file.name, file.type, file.width, file.height, "+
 			"file.size, file.orientation, file.taken, %s", propertyPrefix+name, strings.Join(StoredProperties, ", "))
 	}
 	low, high, err := interval(operator, value, read)

@@ -8,9 +8,20 @@ import (
 )
 
 // StoredProperties are those that indexing keeps with a picture. They compare and count as tags do.
-var StoredProperties = []string{"file.keyword", "file.title", "file.camera", rating, "file.raw"}
+var StoredProperties = []string{
+	mainColor, "file.keyword", "file.title", "file.camera", rating, "file.raw", "file.source", "file.feed",
+}
 
-const rating = "file.rating"
+const (
+	mainColor = "file.color"
+	rating    = "file.rating"
+	fileName  = "file.name"
+)
+
+// tellsOfPaths reports a key whose conditions could be used to guess at a path.
+func tellsOfPaths(key string) bool {
+	return strings.EqualFold(key, "file.folder") || strings.EqualFold(key, fileName)
+}
 
 // storedProperty returns the name of a stored property, which may be written in any case.
 func storedProperty(key string) (name string, ok bool) {

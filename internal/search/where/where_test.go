@@ -1,6 +1,7 @@
 package where
 
 import (
+	"errors"
 	"math"
 	"strings"
 	"testing"
@@ -35,6 +36,13 @@ func TestParse(t *testing.T) {
 		"title=top 10...":             text("title", "top 10..."),
 		"sku=007":                     text("sku", "007"),
 		"state=OR":                    text("state", "OR"),
+		"title ~ Summer dress":        store.TagContains{Key: "title", Text: "Summer dress"},
+		"File.Keyword!~sea and a=~b": store.And{
+			store.Not{Filter: store.TagContains{Key: "file.keyword", Text: "sea"}}, text("a", "~b"),
+		},
+		"file.name~1":                 store.NameContains{Text: "1"},
+		"file.folder in (~/a, B~1)":   store.Or{store.Under{Folder: 1, Dir: "~/a"}, store.Under{Folder: 1, Dir: "B~1"}},
+		"file.color=Grey":             text("file.color", "gray"),
 		"sale":                        store.HasTag{Key: "sale"},
 		"size=42":                     store.Or{text("size", "42"), store.TagRange{Key: "size", Min: 42, Max: 42}},
 		"size=1..2.5":                 store.Or{text("size", "1..2.5"), store.TagRange{Key: "size", Min: 1, Max: 2.5}},
@@ -72,6 +80,8 @@ func TestErrorsNameTheCause(t *testing.T) {
 		`a="x`:                         "never closed",
 		"a=<>b":                        "unknown operator",
 		"file.colour=red":              "file.orientation",
+		"file.width~1":                 "~ works on tags",
+		"file.name=a.jpg":              "takes ~",
 		"file.type=doc":                "jpeg, png",
 		"file.taken>01/02/2024":        "2024-06-30",
 		strings.Repeat("(", 100):       "nested",
@@ -79,6 +89,14 @@ func TestErrorsNameTheCause(t *testing.T) {
 	} {
 		if _, err := Parse(input, names); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %v, want %s", input, err, want)
+		}
+	}
+}
+
+func TestHiddenPathsCannotBeGuessed(t *testing.T) {
+	for _, input := range []string{"file.folder=a", "a or not FILE.name~b", "'file.folder' in (c)"} {
+		if _, err := Parse(input, Names{HidesPaths: true}); !errors.Is(err, ErrHiddenPath) {
+			t.Errorf("%s: got %v", input, err)
 		}
 	}
 }

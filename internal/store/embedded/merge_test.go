@@ -159,7 +159,7 @@ func TestABatchMayBeLargerThanASegment(t *testing.T) {
 	totals, err := store.Read(t.Context(), openWith(t, s.dir, idleOptions, osDisk{}), store.View.Totals)
 	check(t, err)
 	own := int(totals.Bytes-totals.ColumnBytes[oneColumn[0]])/pictures - len(batch.Puts[pictures/2].Record.Key)
-	if t.Logf("%d bytes a picture besides its key and columns", own); own >= 150 {
+	if t.Logf("%d bytes a picture besides its key and columns", own); own >= 180 {
 		t.Error("that is too many")
 	}
 }

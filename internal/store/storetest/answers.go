@@ -62,6 +62,18 @@ func (e entry) passes(filter store.Filter) bool {
 		return f.Min <= value && value <= f.Max && (f.Attribute != store.Taken || !e.Taken.IsZero())
 	case store.Under:
 		return e.Folder == f.Folder && (f.Dir == "" || strings.HasPrefix(e.Key, f.Dir+"/"))
+	case store.HasWord:
+		has := false
+		e.EachWord(func(word string, inPath bool) {
+			has = has || (f.InPaths || !inPath) && slices.Contains(strings.Fields(f.AnyOf), word)
+		})
+		return has
+	case store.TagContains:
+		return slices.ContainsFunc(e.values(f.Key), func(v store.Value) bool {
+			return store.Contains(f.Text)([]byte(v.Text))
+		})
+	case store.NameContains:
+		return store.Contains(f.Text)([]byte(store.Name(e.Folder, e.Key)))
 	case store.IDs:
 		return slices.Contains(f, e.ID)
 	case store.Lacks:

@@ -184,6 +184,9 @@ func (r *Random) filter(m *Model, ids []store.ID, depth int) store.Filter {
 	part := func() store.Filter { return r.filter(m, ids, depth-1) }
 	number := func() float64 { return pick(r, math.Inf(-1), -100, -2.5, 0, 5, 50, 100, math.Inf(1)) }
 	bound := func() int64 { return pick[int64](r, math.MinInt64, -1, 0, 1, 3, 300, 70000, math.MaxInt64) }
+	if r.oneIn(5) {
+		return r.textFilter()
+	}
 	switch r.IntN(8 + 4*min(depth, 1)) {
 	case 0:
 		return store.HasTag{Key: r.anyKey()}
@@ -205,6 +208,15 @@ func (r *Random) filter(m *Model, ids []store.ID, depth int) store.Filter {
 		return store.Or(several(r, 3, part))
 	}
 	return store.Not{Filter: part()}
+}
+
+func (r *Random) textFilter() store.Filter {
+	text := pick(r, "FAL", "ll", ".", "5.", "É", "e", " ", "20", "/", "a", "1.JPG", "\xfe'", "%", "")
+	return pick[store.Filter](r,
+		store.HasWord{AnyOf: pick(r, "fall", "fal 007", "e", "a", "b 5", "jpg", "1"), InPaths: r.oneIn(2)},
+		store.TagContains{Key: r.anyKey(), Text: text},
+		store.NameContains{Text: text},
+	)
 }
 
 func (r *Random) selection(m *Model, ids []store.ID) store.Selection {

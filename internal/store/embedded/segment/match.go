@@ -11,7 +11,7 @@ import (
 // maxMatches bounds the cached masks, to 20 MB in all for ten million pictures.
 const maxMatches = 16
 
-// Match returns the rows that pass a condition on a tag, an attribute or the
+// Match returns the rows that pass a condition on a tag, a word, an attribute or the
 // place. The mask is never nil, and must not be changed.
 func (r *Reader) Match(condition store.Filter) method.Mask {
 	r.mutex.Lock()
@@ -32,11 +32,7 @@ func (r *Reader) Match(condition store.Filter) method.Mask {
 
 func (r *Reader) match(condition store.Filter) method.Mask {
 	mask := method.NewMask(r.Count)
-	add := func(run termRange) {
-		for row := range r.rows(run) {
-			mask.Add(row)
-		}
-	}
+	add := func(run termRange) { r.addRows(run, mask) }
 	switch c := condition.(type) {
 	case store.HasTag:
 		add(r.withPrefix(keyTerm(nil, c.Key)))
@@ -55,6 +51,12 @@ func (r *Reader) match(condition store.Filter) method.Mask {
 		}
 	case store.AttributeRange:
 		r.matchAttribute(c, mask)
+	case store.HasWord:
+		r.matchWord(c, mask)
+	case store.TagContains:
+		r.matchTagContains(c, mask)
+	case store.NameContains:
+		r.matchNameContains(c, mask)
 	default:
 		panic(fmt.Sprintf("segment: unknown filter %T", condition))
 	}

@@ -17,7 +17,8 @@
 //	                          numbers; the base of taken stands for an unknown date
 //	key starts, key entries   a hash table of rows, by folder and key
 //	hash starts, hash entries the same, by content hash
-//	term starts, terms        the directories and tag values, sorted; see [dirTerm], [tagTerm]
+//	term starts, terms        the directories, tag values and words, sorted; see [dirTerm],
+//	                          [tagTerm] and [wordTerm]
 //	posting starts, postings  numbers: for each term, the rows that have it, ascending
 //
 // Then, for each column in which some row has a descriptor:

@@ -75,11 +75,14 @@ func TestATinySegmentByteByByte(t *testing.T) {
 		entries(xxh3.HashStringSeed("a/b", 1), xxh3.HashStringSeed("k", 0)),
 		"\x00\x02", // one bucket of hashes
 		entries(xxh3.HashString("\xaa"+zeros15), xxh3.HashString("\xbb"+zeros15)),
-		"\x00\x0a\x15\x22\x27", // term starts
-		"d" + zeros7 + "\x00/" + "d" + zeros7 + "\x01a/" + "t\x01nn\xc0" + zeros7 + "2" + "t\x01nsx",
-		"\x00\x01\x02\x03\x04", // posting starts
-		"\x01\x00\x01\x01",     // postings
-		"\x02" + zeros7,        // only row 1 has column 5
+		"\x00\x0a\x15\x17\x19\x26\x2b\x2c\x2e\x30\x32", // term starts
+		"d" + zeros7 + "\x00/" + "d" + zeros7 + "\x01a/" + // the directories
+			"pa" + "pb" + // the words of a path
+			"t\x01nn\xc0" + zeros7 + "2" + "t\x01nsx" + // the tag's values
+			"w" + "w2" + "wk" + "wx", // the mark of a segment with words, and the other words
+		"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a", // posting starts
+		"\x01\x00\x00\x00\x01\x01\x00\x01\x01\x01",     // postings
+		"\x02" + zeros7, // only row 1 has column 5
 		"rgbrgb",
 		"rr", // the accelerator
 	} {

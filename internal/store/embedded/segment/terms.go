@@ -190,13 +190,7 @@ func (r *Reader) CountValues(key string, among method.Mask, counts map[store.Val
 		if count == 0 {
 			continue
 		}
-		d := wire.Decoder{Rest: r.item(termStarts, i)}
-		d.Take(len(prefix))
-		isNumber := bytes.Equal(d.Take(1), []byte{numberKind})
-		if isNumber {
-			d.Word()
-		}
-		r.require(!d.Failed)
-		counts[store.Value{Text: string(d.Rest), IsNumber: isNumber}] += count
+		text, isNumber := r.valueOf(i, len(prefix))
+		counts[store.Value{Text: string(text), IsNumber: isNumber}] += count
 	}
 }

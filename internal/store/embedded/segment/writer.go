@@ -106,6 +106,7 @@ type dictionary struct {
 func (d *dictionary) addRecord(row int, r *store.Record) {
 	dir, _ := store.SplitKey(r.Key)
 	d.add(row, dirTerm(d.term[:0], r.Folder, dir))
+	d.addWords(row, r)
 	for key, values := range r.AllTags() {
 		for _, value := range values {
 			d.add(row, tagTerm(d.term[:0], key, value))
