@@ -10,13 +10,14 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 )
 
 // library is a folder of pictures with its index.
@@ -120,8 +121,14 @@ func (l *library) move(from, to string) {
 	must(l.t, os.Rename(l.path(from), l.path(to)))
 }
 
-// settle waits until the files' stamps can be trusted.
-func settle() { time.Sleep(30 * time.Millisecond) }
+// settle returns once the stamps of the files written so far can be trusted, a tick of the clock later.
+func settle() {
+	newest, err := os.MkdirTemp("", "settle")
+	defer os.Remove(newest)
+	for stat := (crawl.Stat{}); err == nil && !crawl.Unchanged(stat.Stamp, stat.Stamp); runtime.Gosched() {
+		stat, err = crawl.StatFile(newest)
+	}
+}
 
 type counts struct{ Added, Updated, Moved, Unchanged, Missing, Skipped, Offline int }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"strconv"
 	"time"
 
 	"github.com/huedex/huedex/internal/ingest"
@@ -49,6 +50,8 @@ type Record struct {
 	ID string
 	// Path is a file's absolute path.
 	Path string
+	// RAWPath is the RAW file of the same shot that lies beside a JPEG.
+	RAWPath string
 	// Key is the caller's own name for a picture that was added with [Index.Add].
 	Key string
 	// SourceURL or SourcePath says where [Index.ImportFeed] found the picture.
@@ -57,19 +60,24 @@ type Record struct {
 	Host string
 	// Offline is set while the file's folder is absent, as on an unplugged drive.
 	Offline bool
-	// Missing is set when the file is gone. Only [Index.Get] returns such a record.
+	// Missing is set when the file is gone. No search returns such a record.
 	Missing bool
 	// Hash digests the file's bytes; copies have the same.
 	Hash [16]byte
 	// Bytes is the file's size.
 	Bytes int64
-	// Format is jpeg, png, gif, webp, tiff, bmp, avif or heic.
+	// Format is one of [picture.Formats], such as "jpeg" or "raw".
 	Format string
 	// Width and Height are the upright picture's.
 	Width, Height int
 	// Taken is the camera's wall clock, given as UTC, or zero when unknown.
 	Taken time.Time
-	Tags  Tags
+	// Keywords, Title and Camera come from the file's metadata or its XMP sidecar. So does
+	// Rating, which is 1 to 5 stars, 0 for none, or -1 for a rejected picture.
+	Keywords      []string
+	Title, Camera string
+	Rating        int
+	Tags          Tags
 }
 
 func publicRecord(roots crawl.Roots, stored store.Record) Record {
@@ -77,7 +85,11 @@ func publicRecord(roots crawl.Roots, stored store.Record) Record {
 		ID: stored.ID.String(), Missing: stored.Missing, Hash: stored.Hash, Bytes: stored.Bytes,
 		Format: stored.Format, Width: stored.Width, Height: stored.Height,
 		Taken: stored.Taken, Tags: stored.Tags,
+		Keywords: convertAll(stored.Properties[ingest.Keyword], func(value Value) string { return value.Text }),
+		Title:    stored.Properties.First(ingest.Title),
+		Camera:   stored.Properties.First(ingest.Camera),
 	}
+	record.Rating, _ = strconv.Atoi(cmp.Or(stored.Properties.First(ingest.Rating), "0"))
 	folder, inFolder := roots.Folder(stored.Folder)
 	if !inFolder {
 		record.Key = stored.Key
@@ -86,6 +98,9 @@ func publicRecord(roots crawl.Roots, stored store.Record) Record {
 		return record
 	}
 	record.Path = crawl.Tree{Root: folder.Path}.Path(stored.Key)
+	if key := ingest.RAWKey(stored); key != "" {
+		record.RAWPath = crawl.Tree{Root: folder.Path}.Path(key)
+	}
 	record.Offline = folder.Offline
 	if folder.Host != roots.Host {
 		record.Host = folder.Host

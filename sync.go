@@ -17,13 +17,17 @@ type SyncOptions struct {
 	Exclude []string
 	// ClearExclude forgets the remembered globs first.
 	ClearExclude bool
+	// Vips, unless it is nil, says whether the installed vips program reads the rarer formats,
+	// such as JPEG XL and PSD. The index remembers it. Uploads never go to vips.
+	Vips *bool
 	// Progress, if set, is called about ten times a second, from one goroutine at a time.
 	Progress func(Progress)
 }
 
 func (o SyncOptions) internal() ingest.Request {
 	return ingest.Request{
-		Folders: o.Folders, Exclude: o.Exclude, ClearExclude: o.ClearExclude, Progress: forward(o.Progress),
+		Folders: o.Folders, Exclude: o.Exclude, ClearExclude: o.ClearExclude,
+		Vips: o.Vips, Progress: forward(o.Progress),
 	}
 }
 

@@ -47,6 +47,5 @@ func IsCurrent(ctx context.Context, decoder *picture.Decoder, record store.Recor
 	if err != nil {
 		return !record.Missing
 	}
-	return crawl.Unchanged(record.Stamp, crawl.Salted(stat.Stamp, readerVersion)) ||
-		holds(ctx, decoder, path, record.Hash)
+	return crawl.Unchanged(record.Stamp, ownStamp(stat)) || holds(ctx, decoder, path, record.Hash)
 }

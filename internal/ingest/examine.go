@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"time"
 
 	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/ingest/identity"
@@ -15,43 +14,22 @@ import (
 // task is a file to read.
 type task struct {
 	identity.File
-	stamp store.Stamp
+	stamp      store.Stamp
+	size       int64
+	companions companions
+	facts      facts
 	// owner is the picture that is present under this name, or 0.
 	owner store.ID
 	// nameIsKnown is set when any record, present or missing, has this name.
 	nameIsKnown bool
 }
 
-// record returns what is known of a task's file before it is decoded.
-func (t *task) record() store.Record {
-	return store.Record{Folder: t.Folder, Key: t.Key, Stamp: t.stamp, Hash: t.Hash}
-}
-
 // examine reads a file whose stamp has changed. Unless it is merely touched, or new in both
 // name and content, it is left undecided.
 func (r *run) examine(ctx context.Context, t *task) (c change, _ error) {
-	err := r.Decoder.Read(ctx, r.path(t.Folder, t.Key), func(data []byte) error {
-		t.Hash = hashOf(data)
-		owner, contentIsKnown, err := r.lookUp(ctx, t)
-		switch {
-		case err != nil:
-			return err
-		case owner.Hash == t.Hash && placeOf(owner) == t.Place && !owner.Missing:
-			c = change{put: &store.Put{Record: t.relocate(owner)}, outcome: unchanged}
-			return nil
-		case !contentIsKnown && !t.nameIsKnown:
-			c.outcome = added
-			c.put, err = r.describe(ctx, t.record(), data)
-			return err
-		}
-		var info picture.Info
-		if t.nameIsKnown {
-			_, info, err = r.Decoder.Decode(ctx, data, 1)
-		}
-		if err == nil {
-			t.Taken = seconds(info.Taken)
-			r.postpone(t)
-		}
+	other := r.readPartner(ctx, t)
+	err := r.files.Read(ctx, r.path(t.Folder, t.Key), func(data []byte) (err error) {
+		c, err = r.examineContent(ctx, t, data, other)
 		return err
 	})
 	if err == nil {
@@ -63,45 +41,108 @@ func (r *run) examine(ctx context.Context, t *task) (c change, _ error) {
 	return c, err
 }
 
-func seconds(taken time.Time) int64 {
-	if taken.IsZero() {
-		return 0
+func (r *run) examineContent(ctx context.Context, t *task, data []byte, other *partner) (change, error) {
+	t.Hash = hashOf(data)
+	owner, contentIsKnown, err := r.lookUp(ctx, t, other)
+	if err != nil {
+		return change{}, err
 	}
-	return taken.Unix()
+	isNew := !contentIsKnown && !t.nameIsKnown
+	if isNew && t.companions == (companions{}) {
+		// This is nearly every file of a first run, so its headers are read only once.
+		put, err := r.describe(ctx, r.files, t.place(store.Record{}), data)
+		return change{put: put, outcome: added}, err
+	}
+	info, err := r.files.Inspect(ctx, data)
+	if err != nil {
+		return change{}, err
+	}
+	if picture.IsRAWName(t.Key) && other.isSameShot(info) {
+		if t.owner != 0 {
+			r.depart(t.owner, t.Place, identity.Left)
+		}
+		return change{skip: &store.Skip{Folder: t.Folder, Key: t.Key, Stamp: r.skipStamp(t.stamp)}}, nil
+	}
+	r.gather(t, info, other)
+	touched := owner.Hash == t.Hash && placeOf(owner) == t.Place && !owner.Missing && !contentIsKnown
+	switch {
+	case isNew:
+		return r.describeTask(ctx, t, 0, data)
+	case touched && isOutdated(owner):
+		return r.describeTask(ctx, t, owner.ID, data)
+	case touched:
+		return t.takeOver(owner), nil
+	}
+	r.postpone(t)
+	return change{}, nil
 }
 
-// lookUp returns the record under a task's name, and whether any record has its content.
-func (r *run) lookUp(ctx context.Context, t *task) (owner store.Record, contentIsKnown bool, _ error) {
+// lookUp returns the record under a task's name, and whether another may have its content or its partner's.
+func (r *run) lookUp(ctx context.Context, t *task, other *partner) (owner store.Record, known bool, _ error) {
 	if r.fresh {
 		return owner, false, nil
 	}
-	contentIsKnown, err := read(ctx, r.Store, func(view store.View) (bool, error) {
-		if t.owner != 0 {
-			records, err := view.Records([]store.ID{t.owner})
-			if len(records) > 0 {
-				owner = records[0]
-			}
-			return false, err
+	known, err := read(ctx, r.Store, func(view store.View) (known bool, err error) {
+		if t.owner == 0 {
+			known, err = r.isKnown(view, t.Hash)
+		} else {
+			var records map[store.ID]store.Record
+			records, err = store.RecordsByID(view, []store.ID{t.owner})
+			owner = records[t.owner]
 		}
-		if _, known := r.repeated.Load(t.Hash); known {
-			return true, nil
+		if other != nil && !known && err == nil {
+			return r.isKnown(view, other.hash)
 		}
-		equal, err := view.WithHash(t.Hash, 2)
-		if len(equal) > 1 {
-			r.repeated.Store(t.Hash, true)
-		}
-		return len(equal) > 0, err
+		return known, err
 	})
-	return owner, contentIsKnown, err
+	return owner, known, err
 }
 
-// relocate gives a record this task's file, which has the same content.
-func (t *task) relocate(record store.Record) store.Record {
+func (r *run) isKnown(view store.View, hash store.Hash) (bool, error) {
+	if _, known := r.repeated.Load(hash); known {
+		return true, nil
+	}
+	equal, err := view.WithHash(hash, 2)
+	if len(equal) > 1 {
+		r.repeated.Store(hash, true)
+	}
+	return len(equal) > 0, err
+}
+
+// place gives a record this task's file.
+func (t *task) place(record store.Record) store.Record {
 	record.Folder, record.Key = t.Folder, t.Key
+	record.Hash = t.Hash
 	record.Stamp = t.stamp
+	record.Bytes = t.size
 	record.Missing = false
 	record.Tags = nil // They stay as they are, even if they are being changed.
 	return record
+}
+
+// takeOver returns the change that gives this task's file to a record that has its content.
+func (t *task) takeOver(record store.Record) change {
+	c := change{put: &store.Put{Record: t.place(record)}, outcome: unchanged}
+	if t.facts.applyTo(&c.put.Record) || record.Missing {
+		c.outcome = updated
+	}
+	if placeOf(record) != t.Place {
+		c.outcome = moved
+	}
+	return c
+}
+
+// describeTask decodes a file whose facts have been gathered, as a new picture or over an earlier one.
+func (r *run) describeTask(ctx context.Context, t *task, earlier store.ID, data []byte) (change, error) {
+	put, err := r.describe(ctx, r.files, t.place(store.Record{ID: earlier}), data)
+	if err != nil {
+		return change{}, err
+	}
+	t.facts.applyTo(&put.Record)
+	if earlier != 0 {
+		return change{put: put, outcome: updated}, nil
+	}
+	return change{put: put, outcome: added}, nil
 }
 
 func (r *run) postpone(t *task) {
@@ -120,6 +161,10 @@ func (r *run) skip(ctx context.Context, t *task, cause error) (change, error) {
 		return change{}, err
 	}
 	skipped := skippedFor(r.path(t.Folder, t.Key), cause)
+	unsupported, isUnsupported := errors.AsType[*picture.UnsupportedError](cause)
+	if isUnsupported && unsupported.TryVips && !r.usesVips() {
+		skipped.Reason += "; try index --with-vips"
+	}
 	if skipped.Kind == notPicture && !picture.ClaimsPicture(t.Key) {
 		skipped = Skipped{}
 	} else {
@@ -133,5 +178,10 @@ func (r *run) skip(ctx context.Context, t *task, cause error) (change, error) {
 	}}, nil
 }
 
-// skipStamp makes a skip hold for only one version of the decoders, so that a better huedex tries the file again.
-func (r *run) skipStamp(stamp store.Stamp) store.Stamp { return crawl.Salted(stamp, picture.Version) }
+// skipStamp makes a skip hold for only one set of decoders, so that a better huedex tries the file again.
+func (r *run) skipStamp(stamp store.Stamp) store.Stamp {
+	if r.usesVips() {
+		stamp = crawl.Salted(stamp, 0)
+	}
+	return crawl.Salted(stamp, picture.Version)
+}

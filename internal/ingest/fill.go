@@ -12,15 +12,17 @@ import (
 // Fill describes again the pictures that lack a column, as after a method was
 // added, a new version was installed, or a repair dropped something. Every sync ends so.
 func (p *Pipeline) Fill(ctx context.Context) error {
-	roots, err := p.readRoots(ctx)
-	if err != nil {
+	r := &run{Pipeline: p}
+	if err := r.readSettings(ctx); err != nil {
 		return err
 	}
-	return (&run{Pipeline: p, roots: roots}).fill(ctx, nil)
+	return r.fill(ctx, nil)
 }
 
 func (r *run) fill(ctx context.Context, surveyed []scope) error {
-	lacking := store.Or{}
+	// An upload's reduced copy would give worse descriptors than the outdated ones.
+	isFile := store.Not{Filter: store.Under{Folder: store.Uploads}}
+	lacking := store.Or{store.And{isFile, store.HasTag{Key: outdated}}}
 	for _, column := range r.Columns {
 		lacking = append(lacking, store.Lacks{Column: column.Column})
 	}
@@ -63,6 +65,10 @@ func (r *run) refill(ctx context.Context, record store.Record) (change, error) {
 		// It stays uncovered, which searches report. Its file is left to its own folder's sync.
 		return change{}, err
 	}
+	if isOutdated(record) && record.Folder != store.Uploads {
+		delete(record.Properties, outdated)
+		return change{put: &store.Put{Record: record, Descriptors: Describe(working, r.Columns)}}, nil
+	}
 	stored, err := read(ctx, r.Store, func(view store.View) ([]store.Descriptor, error) {
 		return r.storedDescriptors(view, record.ID)
 	})
@@ -74,17 +80,16 @@ func (r *run) refill(ctx context.Context, record store.Record) (change, error) {
 
 // reload returns a picture as it was indexed, or nil if it can no longer be had.
 func (r *run) reload(ctx context.Context, record store.Record) (working *picture.Picture, err error) {
-	decode := func(data []byte) (err error) {
-		working, _, err = r.Decoder.Decode(ctx, data, picture.WorkingSide)
-		return err
-	}
 	if record.Folder != store.Uploads {
-		err = ReadUnchanged(ctx, r.Decoder, r.path(record.Folder, record.Key), record.Hash, decode)
+		err = ReadUnchanged(ctx, r.files, r.path(record.Folder, record.Key), record.Hash, func(data []byte) (err error) {
+			working, _, err = r.files.Decode(ctx, data, picture.WorkingSide)
+			return err
+		})
 		return working, err
 	}
 	data, err := read(ctx, r.Store, func(view store.View) ([]byte, error) { return view.ReducedCopy(record.ID) })
 	if err == nil {
-		err = decode(data)
+		working, _, err = r.Decoder.Decode(ctx, data, picture.WorkingSide)
 	}
 	return working, err
 }

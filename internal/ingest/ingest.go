@@ -63,15 +63,18 @@ func Describe(p *picture.Picture, columns []Column) []store.Descriptor {
 }
 
 // describe decodes a file into a put, completing a record that has its place and hash.
-func (p *Pipeline) describe(ctx context.Context, record store.Record, data []byte) (*store.Put, error) {
-	working, info, err := p.Decoder.Decode(ctx, data, picture.WorkingSide)
+func (p *Pipeline) describe(
+	ctx context.Context, decoder *picture.Decoder, record store.Record, data []byte,
+) (*store.Put, error) {
+	working, info, err := decoder.Decode(ctx, data, picture.WorkingSide)
 	if err != nil {
 		return nil, err
 	}
-	record.Bytes = int64(len(data))
+	record.Bytes = cmp.Or(record.Bytes, int64(len(data)))
 	record.Format = info.Format
 	record.Width, record.Height = info.Width, info.Height
-	record.Taken = info.Taken
+	facts := factsOf(info)
+	facts.applyTo(&record)
 	return &store.Put{Record: record, Descriptors: Describe(working, p.Columns)}, nil
 }
 

@@ -55,18 +55,24 @@ func gray(level int, taken string) []byte {
 	img := image.NewGray16(image.Rect(0, 0, 1, 1))
 	img.SetGray16(0, 0, color.Gray16{Y: bits.ReverseBytes16(uint16(level))})
 	var encoded bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.NoCompression, BufferPool: &pngBuffers}).Encode(&encoded, img); err != nil {
+	encoder := png.Encoder{CompressionLevel: png.NoCompression, BufferPool: &pngBuffers}
+	if err := encoder.Encode(&encoded, img); err != nil {
 		panic(err)
 	}
 	if taken == "" {
 		return encoded.Bytes()
 	}
-	// The first directory points to the EXIF directory, whose only entry is DateTimeOriginal.
-	exif := "MM\x00*\x00\x00\x00\x08" +
+	return withChunk(encoded.Bytes(), "eXIf", exifOf(taken))
+}
+
+// exifOf returns a block whose first directory points to one with only DateTimeOriginal.
+func exifOf(taken string) string {
+	return "MM\x00*\x00\x00\x00\x08" +
 		"\x00\x01\x87\x69\x00\x04\x00\x00\x00\x01\x00\x00\x00\x1a\x00\x00\x00\x00" +
 		"\x00\x01\x90\x03\x00\x02\x00\x00\x00\x14\x00\x00\x00\x2c\x00\x00\x00\x00" + taken + "\x00"
-	return withChunk(encoded.Bytes(), "eXIf", exif)
 }
+
+const monday, friday = "2024:06:03 10:00:00", "2024:06:07 10:00:00"
 
 // withChunk adds a chunk to a PNG file, right after its header.
 func withChunk(file []byte, kind, content string) []byte {

@@ -210,7 +210,6 @@ func TestRestoredFolderIsNotAnotherCard(t *testing.T) {
 }
 
 func TestCameraDatesTellShotsOfOneName(t *testing.T) {
-	const monday, friday = "2024:06:03 10:00:00", "2024:06:07 10:00:00"
 	l := newLibrary(t)
 	l.describeWith(moments.Definition)
 	names := []string{"edited.png", "redated.png", "reused.png", "archived.png"}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/store"
@@ -19,7 +20,9 @@ type Request struct {
 	// ones if ClearExclude is set.
 	Exclude      []string
 	ClearExclude bool
-	Progress     func(Progress)
+	// Vips, unless it is nil, turns the use of vips on or off for the index.
+	Vips     *bool
+	Progress func(Progress)
 }
 
 // register records the request's new folders and exclusions, and returns the paths of its roots.
@@ -30,6 +33,14 @@ func (p *Pipeline) register(ctx context.Context, request Request) ([]string, err
 	}
 	paths, err := requestedPaths(roots, request.Folders)
 	if err != nil {
+		return nil, err
+	}
+	if request.Vips != nil {
+		if err := p.rememberVips(ctx, *request.Vips); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.markOutdated(ctx); err != nil {
 		return nil, err
 	}
 	known := slices.Clone(roots.Folders)
@@ -85,6 +96,9 @@ func checkFolder(roots crawl.Roots, folder string) (string, error) {
 	if folder == "" {
 		return "", errors.New("a folder's name cannot be empty")
 	}
+	if err := RefuseURL(folder); err != nil {
+		return "", err
+	}
 	path, err := crawl.Resolve(folder)
 	if err != nil {
 		return "", err
@@ -105,6 +119,27 @@ func checkFolder(roots crawl.Roots, folder string) (string, error) {
 	}
 	_, err = crawl.Empty(path)
 	return path, err
+}
+
+// RefuseURL says what to do instead when a URL is given as a folder. The message leaves out the
+// rest of the URL, which may hold a secret.
+func RefuseURL(folder string) error {
+	scheme, _, isURL := strings.Cut(folder, "://")
+	if !isURL {
+		return nil
+	}
+	var remedy string
+	switch strings.ToLower(scheme) {
+	case "s3", "s3a", "gs", "az", "abfs", "abfss", "r2", "b2":
+		remedy = "mount the bucket, as with rclone mount, and index that folder; or import a table of its URLs"
+	case "smb", "nfs", "afp", "ftp", "sftp":
+		remedy = "mount the share, and index that folder"
+	case "http", "https":
+		remedy = "import a feed, or a table of the pictures' URLs"
+	default:
+		return nil
+	}
+	return fmt.Errorf("only folders can be indexed, not %s:// URLs; %s", scheme, remedy)
 }
 
 // withRequest returns the folders once each path is a root, and the roots under it have the request's exclusions.

@@ -44,7 +44,8 @@ const (
 func isLimit(kind string) bool { return kind == tooLarge || kind == tooSlow }
 
 // videoExtensions are those of the videos that lie among people's pictures.
-var videoExtensions = strings.Fields(".3gp .avi .flv .insv .lrv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .webm .wmv")
+var videoExtensions = strings.Fields(
+	".3gp .avi .flv .insv .lrv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .webm .wmv")
 
 // skippedFor sorts a failure into its kind.
 func skippedFor(path string, cause error) Skipped {
@@ -55,7 +56,6 @@ func skippedFor(path string, cause error) Skipped {
 	unsupported, isUnsupported := errors.AsType[*picture.UnsupportedError](cause)
 	limit, isOverLimit := errors.AsType[*picture.LimitError](cause)
 	isOther := errors.Is(cause, picture.ErrNotPicture)
-	extension := strings.ToLower(filepath.Ext(path))
 	switch {
 	case errors.Is(cause, ErrNotDownloaded):
 		skipped.Kind = ErrNotDownloaded.Error()
@@ -65,10 +65,8 @@ func skippedFor(path string, cause error) Skipped {
 		skipped.Kind = tooSlow
 	case isOverLimit:
 		skipped.Kind = tooLarge
-	case isOther && slices.Contains(videoExtensions, extension):
+	case isOther && slices.Contains(videoExtensions, strings.ToLower(filepath.Ext(path))):
 		skipped.Kind, skipped.Reason = "video", "videos are not indexed"
-	case isOther && extension == ".pdf":
-		skipped.Kind, skipped.Reason = "PDF", "PDF is not supported"
 	case isOther:
 		skipped.Kind = notPicture
 	case picture.IsFault(cause):

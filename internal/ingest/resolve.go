@@ -87,13 +87,7 @@ func (r *run) move(view store.View, m match) (change, error) {
 	if err != nil || !exists {
 		return change{}, err
 	}
-	c := change{put: &store.Put{Record: m.relocate(record)}, outcome: moved}
-	if placeOf(record) == m.Place {
-		c.outcome = unchanged
-		if record.Missing {
-			c.outcome = updated
-		}
-	}
+	c := m.takeOver(record)
 	earlier, replaces := records[m.Earlier]
 	if !replaces {
 		return c, nil
@@ -159,10 +153,10 @@ func contradict(a, b store.Tags) bool {
 
 // decode describes a file that is new or edited.
 func (r *run) decode(ctx context.Context, m match) (change, error) {
-	c := change{outcome: added}
-	err := r.Decoder.Read(ctx, r.path(m.Folder, m.Key), func(data []byte) (err error) {
+	var c change
+	err := r.files.Read(ctx, r.path(m.Folder, m.Key), func(data []byte) (err error) {
 		m.Hash = hashOf(data)
-		c.put, err = r.describe(ctx, m.record(), data)
+		c, err = r.describeTask(ctx, m.task, 0, data)
 		return err
 	})
 	if err != nil {

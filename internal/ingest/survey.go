@@ -13,13 +13,8 @@ import (
 	"github.com/huedex/huedex/picture"
 )
 
-const (
-	// settleTime is how long a file must rest before a watch believes that it is complete.
-	settleTime = 2 * time.Second
-	// readerVersion is part of every stamp. Raise it when more is taken from a file or more
-	// files are understood: each file is then read once more, and each skipped one tried again.
-	readerVersion = 2
-)
+// settleTime is how long a file must rest before a watch believes that it is complete.
+const settleTime = 2 * time.Second
 
 type place = identity.Place
 
@@ -159,18 +154,35 @@ func (s *surveyor) compare(
 			return err
 		}
 	}
+	dir := newDirectory(listing.Files)
 	same := 0
 	for _, file := range listing.Files {
 		e := entries[file.Name]
 		if file.Regular || file.Placeholder || file.Err != nil && !errors.Is(file.Err, fs.ErrNotExist) {
 			delete(entries, file.Name)
 		}
-		file.Stamp = crawl.Salted(file.Stamp, readerVersion)
-		if e.present != 0 && file.Regular && crawl.Unchanged(e.stamp, file.Stamp) {
+		companions, stamp := dir.companionsOf(file)
+		if e.present != 0 && file.Regular && crawl.Unchanged(e.stamp, stamp) {
 			same++
 			continue
 		}
-		if err := s.consider(place{Folder: folder, Key: crawl.Join(listing.Dir, file.Name)}, file, e); err != nil {
+		at := place{Folder: folder, Key: crawl.Join(listing.Dir, file.Name)}
+		if e.skipped && dir.hasJPEGInCloud(file) || !s.needsReading(at, file, stamp, e) {
+			continue
+		}
+		t := &task{
+			File:  identity.File{Place: at, FileIDs: [2]uint32{crawl.FileID(stamp), file.InodeID}},
+			stamp: stamp, size: file.Size, companions: companions,
+			owner: e.present, nameIsKnown: e.present != 0 || len(e.missing) > 0,
+		}
+		if name := dir.goneJPEG(file, entries); name != "" {
+			t.PartnerKey = t.beside(name)
+			t.nameIsKnown = true
+		}
+		for _, id := range e.missing {
+			s.depart(id, at, identity.Missing)
+		}
+		if err := s.out.queue(t); err != nil {
 			return err
 		}
 	}
@@ -183,8 +195,8 @@ func (s *surveyor) compare(
 	return nil
 }
 
-// consider handles a file that is not an unchanged picture.
-func (s *surveyor) consider(at place, file crawl.File, e entry) error {
+// needsReading is for a file that is not an unchanged picture. It accounts for those that are not read.
+func (s *surveyor) needsReading(at place, file crawl.File, stamp store.Stamp, e entry) bool {
 	expected := e.present != 0 || picture.ClaimsPicture(file.Name)
 	skip, reported := s.skips[at]
 	switch {
@@ -197,22 +209,16 @@ func (s *surveyor) consider(at place, file crawl.File, e entry) error {
 		s.tally.skip(Skipped{Path: s.path(at.Folder, at.Key), Kind: "link to a folder", Reason: reason})
 	case !file.Regular:
 		// Pipes, sockets and devices are never opened.
-	case e.skipped && crawl.Unchanged(e.stamp, s.skipStamp(file.Stamp)) && (!s.retry || !isLimit(skip.Kind)):
+	case e.skipped && crawl.Unchanged(e.stamp, s.skipStamp(stamp)) && (!s.retry || !isLimit(skip.Kind)):
 		if reported {
 			s.tally.skip(Skipped{Path: s.path(at.Folder, at.Key), Kind: skip.Kind, Reason: skip.Reason, Known: true})
 		}
 	case s.hints != nil && time.Since(file.Modified).Abs() < settleTime:
 		s.hints.Add(s.path(at.Folder, at.Key))
 	default:
-		for _, id := range e.missing {
-			s.depart(id, at, identity.Missing)
-		}
-		return s.out.queue(&task{
-			File:  identity.File{Place: at, FileIDs: [2]uint32{crawl.FileID(file.Stamp), file.InodeID}},
-			stamp: file.Stamp, owner: e.present, nameIsKnown: e.present != 0 || len(e.missing) > 0,
-		})
+		return true
 	}
-	return nil
+	return false
 }
 
 // vanish handles a name that the index has, and the walk did not meet.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/picture"
 )
 
 // Sync brings the index in step with folders. When it is canceled it keeps what
@@ -36,6 +37,8 @@ type run struct {
 	retry bool
 
 	roots crawl.Roots
+	// files decodes the files in folders. Uploads have the pipeline's own decoder.
+	files *picture.Decoder
 	// fresh is set when the index has no pictures, so that nothing can have moved.
 	fresh bool
 	tally tally
@@ -82,9 +85,20 @@ func (r *run) phases(ctx context.Context, choose func(crawl.Roots) []scope) erro
 	return r.fill(ctx, walked)
 }
 
+// readSettings reads the folders, and how their files are decoded.
+func (r *run) readSettings(ctx context.Context) (err error) {
+	if r.roots, err = r.readRoots(ctx); err != nil {
+		return err
+	}
+	r.files, err = store.Read(ctx, r.Store, func(view store.View) (*picture.Decoder, error) {
+		return FileDecoder(view, r.Decoder)
+	})
+	return err
+}
+
 // scan runs the first phase on those of the chosen scopes that are online, and returns them.
 func (r *run) scan(ctx context.Context, choose func(crawl.Roots) []scope) (scopes []scope, err error) {
-	if r.roots, err = r.readRoots(ctx); err != nil {
+	if err := r.readSettings(ctx); err != nil {
 		return nil, err
 	}
 	totals, err := read(ctx, r.Store, store.View.Totals)

@@ -99,6 +99,9 @@ func (p *Pipeline) Upload(ctx context.Context, uploads []Upload) ([]Outcome, err
 // Import stores any number of uploads, committing as a sync does while the next are decoded.
 // One that cannot be read or decoded is reported under its key.
 func (p *Pipeline) Import(ctx context.Context, uploads iter.Seq[Upload], progress func(Progress)) (Report, error) {
+	if err := p.markOutdated(ctx); err != nil {
+		return Report{}, err
+	}
 	r := &run{Pipeline: p, progress: progress}
 	work := func(ctx context.Context, upload Upload) (change, error) {
 		c, _, failure := p.prepare(ctx, upload)
@@ -163,7 +166,7 @@ func (p *Pipeline) prepareContent(ctx context.Context, upload Upload, stored sto
 	}
 	if stored.Missing {
 		record.ID = stored.ID
-	} else if stored.Hash == record.Hash {
+	} else if stored.Hash == record.Hash && !isOutdated(stored) {
 		intact, err := read(ctx, p.Store, func(view store.View) (bool, error) { return HasSoundCopy(view, stored) })
 		if intact || err != nil {
 			return c, err
@@ -196,7 +199,7 @@ func HasSoundCopy(view store.View, stored store.Record) (bool, error) {
 
 // describeWithCopy takes the descriptors from the file, as a search does, and not from the reduced copy.
 func (p *Pipeline) describeWithCopy(ctx context.Context, record store.Record, data []byte) (*store.Put, error) {
-	put, err := p.describe(ctx, record, data)
+	put, err := p.describe(ctx, p.Decoder, record, data)
 	if err != nil {
 		return nil, err
 	}

@@ -77,7 +77,7 @@ func (r *run) lacksItsPictures(ctx context.Context, folder store.Folder) (bool, 
 	sample, err := read(ctx, r.Store, func(view store.View) ([]store.Record, error) { return sampleOf(view, folder) })
 	found := 0
 	for _, record := range sample {
-		if holds(ctx, r.Decoder, r.path(folder.ID, record.Key), record.Hash) {
+		if holds(ctx, r.files, r.path(folder.ID, record.Key), record.Hash) {
 			found++
 		}
 	}

@@ -53,11 +53,26 @@ func (s *Snapshot) lookUpPath(path string) (store.Record, bool, error) {
 		if !inside {
 			continue
 		}
-		if record, found, err := s.Find(folder.ID, key); found || err != nil {
+		if record, found, err := s.findFile(folder.ID, key); found || err != nil {
 			return record, found, err
 		}
 	}
 	return store.Record{}, false, nil
+}
+
+// findFile finds a RAW file that has a JPEG beside it under that JPEG.
+func (s *Snapshot) findFile(folder store.FolderID, key string) (store.Record, bool, error) {
+	record, found, err := s.Find(folder, key)
+	if found && !record.Missing || err != nil || !picture.IsRAWName(key) {
+		return record, found, err
+	}
+	for _, extension := range ingest.JPEGExtensions {
+		jpeg, _, err := s.Find(folder, strings.TrimSuffix(key, filepath.Ext(key))+extension)
+		if err != nil || ingest.RAWKey(jpeg) == key {
+			return jpeg, err == nil, err
+		}
+	}
+	return record, found, nil
 }
 
 // Require is LookUp with an error for a picture that is not in the index.
@@ -120,7 +135,7 @@ func (s *Snapshot) Content(record store.Record) (Source, error) {
 // while it decodes.
 func (r *Reader) Load(ctx context.Context, source Source, side int) (*picture.Picture, error) {
 	if !source.isStored() {
-		return source.Decode(ctx, r.Decoder, side)
+		return r.decode(ctx, source, side)
 	}
 	var record store.Record
 	content, err := Read(ctx, r, func(s *Snapshot) (_ Source, err error) {
@@ -135,12 +150,33 @@ func (r *Reader) Load(ctx context.Context, source Source, side int) (*picture.Pi
 	if original := r.loadOriginal(ctx, record, side); original != nil {
 		return original, nil
 	}
-	decoded, err := content.Decode(ctx, r.Decoder, side)
+	decoded, err := r.decode(ctx, content, side)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	return decoded, store.Mark(store.ErrUnavailable, err)
 }
+
+// decode turns to vips for a file in a rare format, if the index has asked for that.
+func (r *Reader) decode(ctx context.Context, source Source, side int) (*picture.Picture, error) {
+	decoded, err := source.Decode(ctx, r.Decoder, side)
+	if !needsVips(source, err) {
+		return decoded, err
+	}
+	decoder, err := Read(ctx, r, (*Snapshot).fileDecoder)
+	if err != nil {
+		return nil, err
+	}
+	return source.Decode(ctx, decoder, side)
+}
+
+// needsVips is never true for bytes, which may come from a stranger.
+func needsVips(source Source, err error) bool {
+	unsupported, ok := errors.AsType[*picture.UnsupportedError](err)
+	return ok && unsupported.TryVips && source.Kind == ByPath
+}
+
+func (s *Snapshot) fileDecoder() (*picture.Decoder, error) { return ingest.FileDecoder(s, s.Decoder) }
 
 // loadOriginal returns an imported picture from its local file, if the size is above that of
 // its reduced copy. It returns nil unless the file still has the content that was imported.
@@ -185,6 +221,12 @@ func (s *Snapshot) Describe(ctx context.Context, m method.Method, source Source)
 		}
 	}
 	working, err := source.Decode(ctx, s.Decoder, picture.WorkingSide)
+	if needsVips(source, err) {
+		var decoder *picture.Decoder
+		if decoder, err = s.fileDecoder(); err == nil {
+			working, err = source.Decode(ctx, decoder, picture.WorkingSide)
+		}
+	}
 	if err != nil {
 		return 0, nil, err
 	}

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
-	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/search/where"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color"
@@ -95,8 +96,11 @@ func (p Pictures) Count(options CountOptions) (Counts, error) {
 	if err != nil {
 		return Counts{}, err
 	}
-	if slices.ContainsFunc(options.Tags, func(name string) bool { return tag.SameName(name, ingest.SourcePath) }) {
-		return Counts{}, store.Invalidf("%s cannot be counted", ingest.SourcePath)
+	for _, name := range options.Tags {
+		if tag.IsProperty(name) && !slices.Contains(where.StoredProperties, name) {
+			countable := strings.Join(where.StoredProperties, ", ")
+			return Counts{}, store.Invalidf("%q cannot be counted; use a tag, or %s", name, countable)
+		}
 	}
 	found, err := p.snapshot.Counts(p.indexed, options.Tags)
 	if err != nil {

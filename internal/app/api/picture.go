@@ -14,6 +14,7 @@ import (
 type Picture struct {
 	ID string `json:"id" doc:"Stays the same when the picture is moved or replaced."`
 	FilePath
+	RAWPath    string `json:"raw_path,omitempty" doc:"The RAW file of the same shot, beside a JPEG."`
 	Key        string `json:"key,omitempty" doc:"The caller's own key, for an added picture."`
 	Source     string `json:"source,omitempty" doc:"The URL that an imported picture came from, without credentials."`
 	SourcePath string `json:"source_path,omitempty" doc:"The local file that an imported picture came from."`
@@ -26,7 +27,12 @@ type Picture struct {
 	Bytes      int64  `json:"bytes"`
 	Hash       string `json:"hash" doc:"Digests the file's content; exact copies have the same."`
 	Taken      string `json:"taken,omitempty" doc:"The camera's clock, with no time zone." example:"2024-06-30T17:05:00"`
-	Tags       Tags   `json:"tags"`
+
+	Keywords []string `json:"keywords,omitempty" doc:"From XMP or IPTC, in the file or its sidecar."`
+	Title    string   `json:"title,omitempty"`
+	Camera   string   `json:"camera,omitempty"`
+	Rating   int      `json:"rating,omitempty" doc:"1 to 5 stars, or -1 for a rejected picture."`
+	Tags     Tags     `json:"tags"`
 }
 
 // FilePath is a path, which need not be text.
@@ -50,7 +56,8 @@ type Tags map[string][]any
 func NewPicture(record huedex.Record) Picture {
 	picture := Picture{
 		ID: record.ID, FilePath: NewFilePath(record.Path), Key: record.Key, Host: record.Host,
-		Source: record.SourceURL, SourcePath: record.SourcePath,
+		Source: record.SourceURL, SourcePath: record.SourcePath, RAWPath: record.RAWPath,
+		Keywords: record.Keywords, Title: record.Title, Camera: record.Camera, Rating: record.Rating,
 		Offline: record.Offline, Missing: record.Missing, Format: record.Format, Width: record.Width,
 		Height: record.Height, Bytes: record.Bytes, Hash: hex.EncodeToString(record.Hash[:]), Tags: Tags{},
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/ingest"
 )
 
 // namedSkips is the number of skipped files of one kind that a report names.
@@ -31,11 +33,22 @@ func (f *indexFlags) add(command *cobra.Command) {
 	command.Flags().StringArrayVar(&f.sync.Exclude, "exclude", nil,
 		"leave out what matches this `glob`, such as '*.png' or 'drafts/old'; remembered (repeatable)")
 	command.Flags().BoolVar(&f.sync.ClearExclude, "clear-exclude", false, "forget the remembered globs")
+	const vipsUsage = "read JPEG XL, PSD, SVG, PDF and more with the installed vips; remembered until --with-vips=false"
+	command.Flags().BoolFunc("with-vips", vipsUsage, func(value string) error {
+		use, err := strconv.ParseBool(value)
+		f.sync.Vips = &use
+		return err
+	})
 }
 
 // withIndexFor runs use on the index for these folders. It is created only if
 // there are some, and they exist, so that a typo leaves nothing behind.
 func (a *app) withIndexFor(ctx context.Context, flags *indexFlags, folders []string, use indexUser) error {
+	for _, folder := range folders {
+		if err := ingest.RefuseURL(folder); err != nil {
+			return err
+		}
+	}
 	flags.sync.Folders = api.Map(folders, expandHome)
 	absent := slices.IndexFunc(flags.sync.Folders, func(folder string) bool { return !isDir(folder) })
 	if len(folders) > 0 && absent < 0 {

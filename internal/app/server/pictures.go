@@ -52,7 +52,7 @@ func (s *Server) addPictureRoutes() {
 // visible returns what the caller may see of a record.
 func (c *call) visible(record huedex.Record) huedex.Record {
 	if c.access < read {
-		record.Path, record.SourcePath, record.Host = "", "", ""
+		record.Path, record.RAWPath, record.SourcePath, record.Host = "", "", "", ""
 	}
 	return record
 }

@@ -51,10 +51,13 @@ func Salted(stamp store.Stamp, salt uint64) store.Stamp {
 // Joined returns a stamp that also changes with another file.
 func Joined(stamp, other store.Stamp) store.Stamp {
 	if other&contentMask == unsettled {
-		return stamp &^ contentMask
+		return Unsettled(stamp)
 	}
 	return Salted(stamp, uint64(other&contentMask))
 }
+
+// Unsettled returns a stamp of the same file that is never unchanged.
+func Unsettled(stamp store.Stamp) store.Stamp { return stamp &^ contentMask }
 
 func withContent(stamp store.Stamp, content uint64) store.Stamp {
 	return stamp&^contentMask | store.Stamp(max(content&contentMask, unsettled+1))

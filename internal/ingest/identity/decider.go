@@ -38,7 +38,7 @@ type decider struct {
 	files   []*file
 	// leftFrom has the record that has just left each name.
 	leftFrom map[Place]*record
-	// fileAt has the file that is now under the name of each record that left or is missing.
+	// fileAt has the file that is now under the name of each record, or that stands for its partner.
 	fileAt map[Place]*file
 	// shifted has the contents that took the name of a picture that moved on, as when files are renumbered.
 	shifted map[store.Hash]bool
@@ -83,9 +83,13 @@ func newDecider(records []Record, files []*File) *decider {
 // linkNames fills leftFrom and fileAt. They stay small when a whole library has moved to new names.
 func (d *decider) linkNames() {
 	slices.SortFunc(d.files, func(a, b *file) int { return comparePlaces(a.Place, b.Place) })
+	jpegOf := map[store.Hash]*file{}
 	for _, f := range d.files {
-		if f.Partner != "" {
-			d.fileAt[Place{f.Folder, f.Partner}] = f
+		if f.PartnerKey != "" {
+			d.fileAt[Place{f.Folder, f.PartnerKey}] = f
+		}
+		if f.PartnerHash != (store.Hash{}) {
+			jpegOf[f.PartnerHash] = f
 		}
 	}
 	for _, r := range d.records {
@@ -94,6 +98,8 @@ func (d *decider) linkNames() {
 		})
 		if found {
 			d.fileAt[r.Place] = d.files[at]
+		} else if jpeg := jpegOf[r.Hash]; jpeg != nil && r.gone() {
+			d.fileAt[r.Place] = jpeg
 		}
 		if r.State == Left && d.fileAt[r.Place] != nil {
 			d.leftFrom[r.Place] = r

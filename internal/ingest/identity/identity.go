@@ -45,10 +45,12 @@ type Record struct {
 // File is a picture file that is new or has changed.
 type File struct {
 	Place
-	// Partner is the key of the other half of a RAW and JPEG pair, which this file stands for.
-	Partner string
-	Hash    store.Hash
-	Taken   int64
+	Hash  store.Hash
+	Taken int64
+	// One file stands for a RAW file and its JPEG, and so may take over the other's record.
+	// A JPEG has the RAW file's content as PartnerHash. A RAW file whose JPEG has gone has its key as PartnerKey.
+	PartnerHash store.Hash
+	PartnerKey  string
 	// FileIDs are the numbers under which a record may know this very file.
 	FileIDs [2]uint32
 }

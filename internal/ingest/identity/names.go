@@ -25,7 +25,8 @@ func (d *decider) matchNames(judge func(*record, *file) verdict) {
 		f := d.fileAt[r.Place]
 		// A name that another picture has had since says nothing of this one.
 		outdated := r.State == Missing && d.leftFrom[r.Place] != nil
-		if f.Earlier != 0 || outdated || f.record != nil && !worthMerging(r, f.record) {
+		needless := f.record != nil && !isPartner(r, f) && !worthMerging(r, f.record)
+		if f.Earlier != 0 || outdated || needless {
 			continue
 		}
 		if answer := judge(r, f); answer != no {
@@ -36,10 +37,12 @@ func (d *decider) matchNames(judge func(*record, *file) verdict) {
 	}
 }
 
+func isPartner(r *record, f *file) bool { return r.Place != f.Place }
+
 // isEditBesideCopy finds the edits that win even if the old content has turned up
 // under another name, because a copy was made before the file was edited.
 func (d *decider) isEditBesideCopy(r *record, f *file) verdict {
-	if r.State != Left || !f.decided() && d.hasLeft(f) || d.shifted[r.Hash] {
+	if r.State != Left || isPartner(r, f) || !f.decided() && d.hasLeft(f) || d.shifted[r.Hash] {
 		return no
 	}
 	return d.isEdit(r, f)
@@ -47,6 +50,9 @@ func (d *decider) isEditBesideCopy(r *record, f *file) verdict {
 
 // isEdit takes a file for an edit unless something speaks against that.
 func (d *decider) isEdit(r *record, f *file) verdict {
+	if r.Hash == f.PartnerHash {
+		return yes
+	}
 	if f.record != nil && d.isOwnPicture(f.record, r) || !d.isSameShot(r, f) {
 		return no
 	}
