@@ -73,25 +73,64 @@ func (v *view) Counts(selection store.Selection, keys []string) (store.Counts, e
 	for _, key := range keys {
 		counts.Values[key] = map[store.Value]int{}
 	}
+	err := v.asFilters(selection, func(filter store.Filter) error {
+		if ids, scored := filter.(store.IDs); scored && len(selection.Terms) > 0 && len(keys) == 0 {
+			counts.Pictures += len(ids)
+			return nil
+		}
+		return v.tally(filter, &counts)
+	})
+	return counts, err
+}
+
+// asFilters scores a selection, if it has terms, and passes it to use as one filter or several.
+func (v *view) asFilters(selection store.Selection, use func(store.Filter) error) error {
 	if len(selection.Terms) == 0 && selection.MinScore <= 1 {
-		err := v.tally(selection.Filter, &counts)
-		return counts, err
+		return use(selection.Filter)
 	}
 	var ids store.IDs
 	err := v.Rows(selection, nil, func(id store.ID, _ [][]byte) error {
 		ids = append(ids, id)
 		return nil
 	})
-	if err != nil || len(keys) == 0 {
-		counts.Pictures = len(ids)
-		return counts, err
-	}
 	for some := range slices.Chunk(ids, 1<<16) {
-		if err := v.tally(some, &counts); err != nil {
-			return counts, err
+		if err == nil {
+			err = use(some)
 		}
 	}
-	return counts, nil
+	return err
+}
+
+func (v *view) Values(selection store.Selection, keys []string, visit store.ValueVisitor) error {
+	l, err := v.layout()
+	if err != nil {
+		return err
+	}
+	var id store.ID
+	var hash [16]byte
+	lists := make([][]tagValue, len(keys))
+	values := make([][]store.Value, len(keys))
+	return v.asFilters(selection, func(filter store.Filter) error {
+		var args arguments
+		query := "SELECT id, hash"
+		fields := []any{(*int64)(&id), &hash}
+		for i, key := range keys {
+			query += ", tags -> " + args.add(escape(key), "text")
+			fields = append(fields, &lists[i])
+		}
+		query += " FROM node.entries WHERE NOT missing AND " + l.condition(filter, &args)
+		v.each(l.onEachNode(query), args, fields, func() (err error) {
+			for i := range lists {
+				if values[i], err = decodeValues(lists[i]); err != nil {
+					return err
+				}
+				lists[i] = nil
+			}
+			visit(id, hash, values)
+			return nil
+		})
+		return v.send()
+	})
 }
 
 // tally adds the pictures that pass a filter to counts, for the keys that it has.

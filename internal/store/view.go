@@ -27,13 +27,19 @@ type Searcher interface {
 	// pictures that have all the columns. Descriptors are valid during the call.
 	Rows(selection Selection, columns []Column, visit func(id ID, descriptors [][]byte) error) error
 	// Counts counts the selected pictures, and their values for each of the tag keys.
+	// It takes keys and values exactly as they are spelled.
 	Counts(selection Selection, keys []string) (Counts, error)
+	// Values visits the selected pictures, in no set order, with their values for each of the tag keys.
+	Values(selection Selection, keys []string, visit ValueVisitor) error
 	// List returns pictures in order of id.
 	List(listing Listing) ([]Record, error)
 	// TagNames lists, in order of bytes, the tag keys that some present picture has.
 	// It leaves out properties.
 	TagNames() ([]string, error)
 }
+
+// ValueVisitor gets a list of a picture's values for each of some keys. The lists are valid during the call.
+type ValueVisitor func(id ID, hash Hash, values [][]Value)
 
 // Lookup reads the pictures that a caller names, missing ones too.
 type Lookup interface {

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -148,6 +149,9 @@ func (t *transaction) explain(err error) error {
 			sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH:
 			return damagedCatalog(t.dir, err.Error())
 		}
+	}
+	if hasCode(err, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE) {
+		err = store.Mark(syscall.ENOSPC, err)
 	}
 	return fmt.Errorf("%s: %w", filepath.Join(t.dir, catalogFile), err)
 }

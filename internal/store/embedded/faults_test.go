@@ -135,7 +135,9 @@ func TestAStoreGoesOnAfterItsCatalogWasFull(t *testing.T) {
 	batch := uploads(100, 1000)
 	batch.Puts[0].ReducedCopy = make([]byte, 1<<17) // more than any page has free
 	_, err := s.Apply(t.Context(), batch)
-	wantError(t, err, "disk is full")
+	if !errors.Is(err, syscall.ENOSPC) {
+		t.Fatalf("got %v, want a full disk", err)
+	}
 	if files := segmentFiles(t, s.dir); len(files) != 1 {
 		t.Errorf("the failed commit left %v", files)
 	}

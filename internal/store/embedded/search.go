@@ -138,6 +138,17 @@ func (v *view) Counts(selection store.Selection, keys []string) (store.Counts, e
 	return counts, err
 }
 
+func (v *view) Values(selection store.Selection, keys []string, visit store.ValueVisitor) error {
+	values := make([][]store.Value, len(keys))
+	return v.eachSelected(selection, func(p *part, selected method.Mask) error {
+		for row := range selected.Rows(p.Count) {
+			head := p.reader.Values(row, keys, values)
+			visit(head.ID, head.Hash, values)
+		}
+		return nil
+	})
+}
+
 func (v *view) TagNames() ([]string, error) {
 	names := map[string]bool{}
 	err := v.guard(func() error {

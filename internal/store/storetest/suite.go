@@ -155,7 +155,7 @@ func (s *suite) life() {
 func (s *suite) failedBatches() {
 	db := s.open()
 	for name, spoil := range map[string]func(*store.Put){
-		"format":   func(p *store.Put) { p.Record.Format = "psd" },
+		"format":   func(p *store.Put) { p.Record.Format = "no format" },
 		"column":   func(p *store.Put) { p.Descriptors[0].Column.Version++ },
 		"tag":      func(p *store.Put) { p.Record.Tags = store.Tags{"file.color": nil} },
 		"property": func(p *store.Put) { p.Record.Properties = store.Tags{"color": nil} },

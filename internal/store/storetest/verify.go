@@ -180,6 +180,8 @@ func (v *verifier) selection() {
 	counts, err := v.view.Counts(plan.Selection, keys)
 	v.same(counts, v.counts(all.Hits, keys), err, "Counts", plan.Selection, keys)
 
+	v.compareValues(plan.Selection, keys, all.Hits)
+
 	columns, got, want := several(r, 2, r.column), map[store.ID][][]byte{}, map[store.ID][][]byte{}
 	for _, hit := range all.Hits {
 		if cells := v.pictures[hit.ID].cells(columns); !slices.ContainsFunc(cells, func(cell []byte) bool { return cell == nil }) {
@@ -197,4 +199,19 @@ func (v *verifier) selection() {
 		return nil
 	})
 	v.same(got, want, err, "Rows", plan.Selection, columns)
+}
+
+func (v *verifier) compareValues(selection store.Selection, keys []string, hits []store.Hit) {
+	got, want := map[store.ID]string{}, map[store.ID]string{}
+	for _, hit := range hits {
+		var values [][]store.Value
+		for _, key := range keys {
+			values = append(values, v.pictures[hit.ID].values(key))
+		}
+		want[hit.ID] = fmt.Sprint(v.pictures[hit.ID].Hash, values)
+	}
+	err := v.view.Values(selection, keys, func(id store.ID, hash store.Hash, values [][]store.Value) {
+		got[id] += fmt.Sprint(hash, values)
+	})
+	v.same(got, want, err, "Values", selection, keys)
 }

@@ -59,6 +59,16 @@ func decodeHead(d *wire.Decoder) Head {
 func decodeRecord(d *wire.Decoder) store.Record {
 	head := decodeHead(d)
 	r := store.Record{ID: head.ID, Folder: head.Folder, Key: string(head.Key), Stamp: head.Stamp, Hash: head.Hash}
+	decodeFile(d, &r)
+	for range d.Items() {
+		key := d.Text()
+		r.SetStored(key, appendValues(nil, d))
+	}
+	return r
+}
+
+// decodeFile reads what lies between the head and the tags.
+func decodeFile(d *wire.Decoder, r *store.Record) {
 	r.Bytes = d.Int()
 	if format := d.Count(); d.Require(format < len(store.Formats)) {
 		r.Format = store.Formats[format]
@@ -67,15 +77,39 @@ func decodeRecord(d *wire.Decoder) store.Record {
 	if d.Bool() {
 		r.Taken = time.Unix(d.Int(), 0).UTC()
 	}
-	for range d.Items() {
-		key := d.Text()
-		values := make([]store.Value, d.Items())
-		for i := range values {
-			values[i] = store.Value{Text: d.Text(), IsNumber: d.Bool()}
-		}
-		r.SetStored(key, values)
+}
+
+func appendValues(values []store.Value, d *wire.Decoder) []store.Value {
+	count := d.Items()
+	values = slices.Grow(values, count)
+	for range count {
+		values = append(values, store.Value{Text: d.Text(), IsNumber: d.Bool()})
 	}
-	return r
+	return values
+}
+
+// Values decodes only a row's head and, into the lists given, its values for each of some keys.
+func (r *Reader) Values(row int, keys []string, values [][]store.Value) Head {
+	d := &wire.Decoder{Rest: r.Encoded(row)}
+	head := decodeHead(d)
+	decodeFile(d, &store.Record{})
+	for i := range values {
+		values[i] = values[i][:0]
+	}
+	for range d.Items() {
+		key := d.Bytes()
+		for i := range keys {
+			if keys[i] == string(key) {
+				values[i] = appendValues(values[i], &wire.Decoder{Rest: d.Rest})
+			}
+		}
+		for range d.Items() {
+			d.Bytes()
+			d.Bool()
+		}
+	}
+	r.require(!d.Failed)
+	return head
 }
 
 // HeadOf decodes the start of an encoded record. The key is not a copy.
