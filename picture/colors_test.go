@@ -23,7 +23,11 @@ func TestJPEGInXYB(t *testing.T) { checkLikeQuarters(t, sample(t, "xyb.jpg"), 2)
 // Only libtiff names the components R, G and B. Other writers number them, as for YCbCr.
 func TestRGBJPEGInTIFFWithNumberedComponents(t *testing.T) {
 	data := sample(t, "jpeg.tif")
-	numbered := bytes.ReplaceAll(data, []byte("R\x11\x00G\x11\x00B\x11\x00"), []byte("\x01\x11\x00\x02\x11\x00\x03\x11\x00"))
+	numbered := bytes.ReplaceAll(
+		data,
+		[]byte("R\x11\x00G\x11\x00B\x11\x00"),
+		[]byte("\x01\x11\x00\x02\x11\x00\x03\x11\x00"),
+	)
 	numbered = bytes.ReplaceAll(numbered, []byte("\x03R\x00G\x00B\x00"), []byte("\x03\x01\x00\x02\x00\x03\x00"))
 	if bytes.Equal(numbered, data) {
 		t.Fatal("the sample has no named components")

@@ -99,7 +99,8 @@ func TestMeanColorAgreesAcrossProfiles(t *testing.T) {
 }
 
 func TestProfileThatSwapsChannels(t *testing.T) {
-	for _, path := range slices.Concat(conformance(t, "wide-gamut/rgb-to-gbr*"), conformance(t, "avif-link-u/red-at-12*")) {
+	for _, path := range slices.Concat(conformance(t, "wide-gamut/rgb-to-gbr*"),
+		conformance(t, "avif-link-u/red-at-12*")) {
 		p := reduced(t, path)
 		if top := p.Color(p.Height/10*p.Width + p.Width/2); top.R < 240 || top.G > 40 || top.B > 140 {
 			t.Errorf("%s has %s at 12 o'clock", filepath.Base(path), top.Hex())

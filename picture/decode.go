@@ -206,19 +206,18 @@ func (d *Decoder) decode(ctx context.Context, r reader, s *Source, side int) (*P
 	if err != nil {
 		return nil, err
 	}
-	d.convertToSRGB(planes, s)
+	d.convertToSRGB(*planes, s)
 	if planes.Unaveraged != nil {
-		d.convertToSRGB(planes.Unaveraged, s)
+		d.convertToSRGB(*planes.Unaveraged, s)
 	}
 	return upright(fromPlanes(planes), s.Facts.Orientation), nil
 }
 
-// convertToSRGB follows the best description that s has of p's colors.
-func (d *Decoder) convertToSRGB(p *Planes, s *Source) {
-	planes := icc.Planes{R: p.R, G: p.G, B: p.B, Black: p.Black}
+// convertToSRGB follows the best description that s has of the planes' colors.
+func (d *Decoder) convertToSRGB(planes Planes, s *Source) {
 	switch {
 	case d.profiles.ConvertICC(planes, s.Profile):
-	case p.Black != nil:
+	case planes.Black != nil:
 		icc.ConvertInks(planes)
 	case s.Primaries != 0:
 		d.profiles.Convert(planes, icc.CICP(s.Primaries, s.Transfer))

@@ -23,8 +23,10 @@ func TestSamplesShowTheirOriginal(t *testing.T) {
 	for original, tolerances := range map[string]map[string]float64{
 		"quarters.png": {
 			"interlaced.png": 0, "lossless.webp": 0, "runs.bmp": 0, "lossy.webp": 1.5,
-			"lzw16.tif": 0, "reversed.tif": 0, "tiled.tif": 0, "planar.tif": 0, "palette.tif": 0, "cmyk.tif": 0.5, "jpeg.tif": 1, "jpeg-cmyk.tif": 1, "jpeg-ycbcr.tif": 2.5,
-			"quarters.avif": 1.5, "moving.avif": 1.5, "only-moving.avif": 1.5, "quarters.heic": 3, "video-range.heic": 2, "full-chroma.heic": 1, "odd-10-bit.heic": 2.5,
+			"lzw16.tif": 0, "reversed.tif": 0, "tiled.tif": 0, "planar.tif": 0, "palette.tif": 0,
+			"cmyk.tif": 0.5, "jpeg.tif": 1, "jpeg-cmyk.tif": 1, "jpeg-ycbcr.tif": 2.5,
+			"quarters.avif": 1.5, "moving.avif": 1.5, "only-moving.avif": 1.5, "quarters.heic": 3,
+			"video-range.heic": 2, "full-chroma.heic": 1, "odd-10-bit.heic": 2.5,
 		},
 		"dithered.png": {"group3.tif": 0, "group3-reversed.tif": 0, "group4.tif": 0},
 		"holed.png":    {"holed.webp": 1.5, "holed.tif": 0, "jpeg-holed.tif": 1, "holed.avif": 1.5, "holed.heic": 2},
@@ -82,14 +84,33 @@ func TestOrientationAndDate(t *testing.T) {
 		return p.Color(i).Hex()
 	}
 	for orientation := 1; orientation < len(topCorners); orientation++ {
-		for format, data := range containers(t, directory{274: orientation, 34665: directory{36867: "2019:02:03 04:05:06\x00"}}) {
-			want := picture.Info{Format: format, Width: 96, Height: 64, Taken: time.Date(2019, 2, 3, 4, 5, 6, 0, time.UTC)}
+		for format, data := range containers(t,
+			directory{274: orientation, 34665: directory{36867: "2019:02:03 04:05:06\x00"}}) {
+			want := picture.Info{
+				Format: format,
+				Width:  96,
+				Height: 64,
+				Taken:  time.Date(2019, 2, 3, 4, 5, 6, 0, time.UTC),
+			}
 			if orientation >= 5 && orientation <= 8 {
 				want.Width, want.Height = 64, 96
 			}
 			p, info := decode(t, data, 24)
-			if got := [2]string{nearest(p, 0), nearest(p, p.Width-1)}; got != topCorners[orientation] || !sameBasics(info, want) || 4*p.Width != want.Width {
-				t.Errorf("%s, orientation %d: corners %v, width %d, %+v; want %v, %+v", format, orientation, got, p.Width, info, topCorners[orientation], want)
+			if got := [2]string{
+				nearest(p, 0),
+				nearest(p, p.Width-1),
+			}; got != topCorners[orientation] || !sameBasics(info, want) ||
+				4*p.Width != want.Width {
+				t.Errorf(
+					"%s, orientation %d: corners %v, width %d, %+v; want %v, %+v",
+					format,
+					orientation,
+					got,
+					p.Width,
+					info,
+					topCorners[orientation],
+					want,
+				)
 			}
 		}
 	}
@@ -115,21 +136,25 @@ func TestTrueColors(t *testing.T) {
 		file []byte
 		want [3]float64
 	}{
-		"JPEG with a profile":     {jpegWithProfile(stored, adobeRGBProfile()), fromAdobe},
-		"PNG with a profile":      {pngWith(stored, iccp(adobeRGBProfile())), fromAdobe},
-		"TIFF with a profile":     {tiffWith(stored, directory{34675: string(adobeRGBProfile())}), fromAdobe},
-		"R03":                     {jpegWithExif(stored, option(0xffff)), fromAdobe},
-		"R03 left by an editor":   {jpegWithExif(stored, option(1)), asStored},
-		"cICP before the profile": {pngWith(stored, pngChunk("cICP", []byte{12, 13, 0, 1}), iccp(adobeRGBProfile())), fromP3},
-		"PQ at 51 cd/m²":          {pngWith(flat(113, 113, 113), pngChunk("cICP", []byte{9, 16, 0, 1})), [3]float64{137, 137, 137}},
-		"HLG at 51 cd/m²":         {pngWith(gray, pngChunk("cICP", []byte{9, 18, 0, 1})), [3]float64{137, 137, 137}},
-		"linear gAMA":             {pngWith(gray, pngChunk("gAMA", bigEndian(100_000))), [3]float64{188, 188, 188}},
-		"gAMA of 2.2":             {pngWith(flat(9, 9, 9), pngChunk("gAMA", bigEndian(45455))), [3]float64{9, 9, 9}},
-		"gray profile":            {pngWith(gray, iccp(iccProfile(1.8))), [3]float64{146, 146, 146}},
-		"gray profile on colors":  {pngWith(stored, iccp(iccProfile(1.8))), asStored},
-		"profile cut short":       {jpegWithProfile(stored, adobeRGBProfile()[:200]), asStored},
-		"profile of zeros":        {jpegWithProfile(stored, iccProfile(2.2, [3]float64{}, [3]float64{}, [3]float64{})), asStored},
-		"cHRM of zeros":           {pngWith(stored, pngChunk("gAMA", bigEndian(45455)), pngChunk("cHRM", bigEndian(1, 0, 0, 0, 0, 0, 0, 0))), asStored},
+		"JPEG with a profile":   {jpegWithProfile(stored, adobeRGBProfile()), fromAdobe},
+		"PNG with a profile":    {pngWith(stored, iccp(adobeRGBProfile())), fromAdobe},
+		"TIFF with a profile":   {tiffWith(stored, directory{34675: string(adobeRGBProfile())}), fromAdobe},
+		"R03":                   {jpegWithExif(stored, option(0xffff)), fromAdobe},
+		"R03 left by an editor": {jpegWithExif(stored, option(1)), asStored},
+		"cICP before the profile": {pngWith(stored, pngChunk("cICP", []byte{12, 13, 0, 1}),
+			iccp(adobeRGBProfile())), fromP3},
+		"PQ at 51 cd/m²": {pngWith(flat(113, 113, 113), pngChunk("cICP", []byte{9, 16, 0, 1})),
+			[3]float64{137, 137, 137}},
+		"HLG at 51 cd/m²":        {pngWith(gray, pngChunk("cICP", []byte{9, 18, 0, 1})), [3]float64{137, 137, 137}},
+		"linear gAMA":            {pngWith(gray, pngChunk("gAMA", bigEndian(100_000))), [3]float64{188, 188, 188}},
+		"gAMA of 2.2":            {pngWith(flat(9, 9, 9), pngChunk("gAMA", bigEndian(45455))), [3]float64{9, 9, 9}},
+		"gray profile":           {pngWith(gray, iccp(iccProfile(1.8))), [3]float64{146, 146, 146}},
+		"gray profile on colors": {pngWith(stored, iccp(iccProfile(1.8))), asStored},
+		"profile cut short":      {jpegWithProfile(stored, adobeRGBProfile()[:200]), asStored},
+		"profile of zeros": {jpegWithProfile(stored,
+			iccProfile(2.2, [3]float64{}, [3]float64{}, [3]float64{})), asStored},
+		"cHRM of zeros": {pngWith(stored, pngChunk("gAMA", bigEndian(45455)),
+			pngChunk("cHRM", bigEndian(1, 0, 0, 0, 0, 0, 0, 0))), asStored},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p, _ := decode(t, c.file, 8)
@@ -139,7 +164,10 @@ func TestTrueColors(t *testing.T) {
 }
 
 func TestDamagedMetadataNeverCostsThePicture(t *testing.T) {
-	block := directory{274: 1, 34665: directory{36867: "2019:02:03 04:05:06\x00", 40965: directory{1: "R98\x00"}}}.tiff()
+	block := directory{
+		274:   1,
+		34665: directory{36867: "2019:02:03 04:05:06\x00", 40965: directory{1: "R98\x00"}},
+	}.tiff()
 	for _, c := range []struct {
 		metadata []byte
 		wrap     func(image.Image, []byte) []byte
@@ -181,7 +209,13 @@ func TestFirstFrameOnItsCanvas(t *testing.T) {
 		framePixels = append(append(framePixels, 0), row...)
 	}
 	animatedPNG := slices.Insert(still, len(still)-trailer, slices.Concat(
-		pngChunk("fcTL", bigEndian(0, 96, 64, 24, 32, 0), []byte{0, 0}), pngChunk("fdAT", bigEndian(1), deflated(framePixels)))...)
+		pngChunk(
+			"fcTL",
+			bigEndian(0, 96, 64, 24, 32, 0),
+			[]byte{0, 0},
+		),
+		pngChunk("fdAT", bigEndian(1), deflated(framePixels)),
+	)...)
 
 	for name, data := range map[string][]byte{
 		"GIF": animatedGIF.Bytes(), "PNG": animatedPNG,
@@ -211,7 +245,9 @@ func TestCutFilesAreDamaged(t *testing.T) {
 	var bitmap bytes.Buffer
 	_ = bmp.Encode(&bitmap, quarters(t))
 	files := map[string][]byte{"quarters.bmp": bitmap.Bytes()}
-	for _, name := range []string{"quarters.png", "interlaced.png", "lossy.webp", "lossless.webp", "tiled.tif", "quarters.avif", "holed.heic"} {
+	for _, name := range []string{
+		"quarters.png", "interlaced.png", "lossy.webp", "lossless.webp", "tiled.tif", "quarters.avif", "holed.heic",
+	} {
 		files[name] = sample(t, name)
 	}
 	for name, data := range files {
@@ -240,7 +276,12 @@ func FuzzDecode(f *testing.F) {
 	for _, path := range paths {
 		f.Add(load(f, path))
 	}
-	f.Add(tiffWith(flat(1, 2, 3), directory{274: 6, 34675: string(adobeRGBProfile()), 34665: directory{36867: "2019:02:03 04:05:06"}}))
+	f.Add(
+		tiffWith(
+			flat(1, 2, 3),
+			directory{274: 6, 34675: string(adobeRGBProfile()), 34665: directory{36867: "2019:02:03 04:05:06"}},
+		),
+	)
 	for _, data := range rareBMPs {
 		f.Add(data)
 	}
@@ -251,7 +292,12 @@ var fuzzDecoder = &picture.Decoder{MaxPixels: 1 << 18}
 
 func decodeWithoutPanic(t *testing.T, data []byte) {
 	p, info, err := fuzzDecoder.Decode(t.Context(), data, 16)
-	if width, height := picture.Fit(info.Width, info.Height, 16); err == nil && (p.Width != width || p.Height != height) {
+	if width, height := picture.Fit(
+		info.Width,
+		info.Height,
+		16,
+	); err == nil &&
+		(p.Width != width || p.Height != height) {
 		t.Fatalf("%d×%d from %+v", p.Width, p.Height, info)
 	}
 	frames := 0

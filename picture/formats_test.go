@@ -14,22 +14,30 @@ func TestUnsupportedFormatsAreNamed(t *testing.T) {
 	preview := func(fields directory) string { return string(tiffWith(flat(1, 2, 3), fields)) }
 	for kind, files := range map[string][]string{
 		"camera RAW without a readable preview": {
-			"II*\x00\x10\x00\x00\x00CR\x02\x00", "\x00\x00\x00\x18ftypcrx \x00\x00\x00\x01crx isom", "FUJIFILMCCD-RAW 0201", "IIU\x00\x18\x00\x00\x00",
+			"II*\x00\x10\x00\x00\x00CR\x02\x00", "\x00\x00\x00\x18ftypcrx \x00\x00\x00\x01crx isom",
+			"FUJIFILMCCD-RAW 0201", "IIU\x00\x18\x00\x00\x00",
 			preview(directory{50706: "\x01\x04\x00\x00"}),
 			preview(directory{330: directory{262: 32803}}),
 			preview(directory{254: 1, 271: "NIKON CORPORATION"}),
 		},
-		"JPEG XL":                  {"\xff\x0a\xfa\x7f", "\x00\x00\x00\x0cJXL \r\n\x87\n"},
-		"PDF":                      {"%PDF-1.7"},
-		"Netpbm (PPM, PGM or PBM)": {"P6\n# a comment\n2 1\n255\nabcdef", "P1 1 1 0", "P7\nWIDTH 1\nHEIGHT 1\nENDHDR\n"},
-		"PSD":                      {"8BPS\x00\x01\x00\x00"},
-		"SVG":                      {"<svg/>", "\xef\xbb\xbf<?xml version=\"1.0\"?>\r\n<!-- drawn -->\n<!DOCTYPE svg>\n<svg width=\"1\">"},
+		"JPEG XL": {"\xff\x0a\xfa\x7f", "\x00\x00\x00\x0cJXL \r\n\x87\n"},
+		"PDF":     {"%PDF-1.7"},
+		"Netpbm (PPM, PGM or PBM)": {"P6\n# a comment\n2 1\n255\nabcdef", "P1 1 1 0",
+			"P7\nWIDTH 1\nHEIGHT 1\nENDHDR\n"},
+		"PSD": {"8BPS\x00\x01\x00\x00"},
+		"SVG": {
+			"<svg/>",
+			"\xef\xbb\xbf<?xml version=\"1.0\"?>\r\n<!-- drawn -->\n<!DOCTYPE svg>\n<svg width=\"1\">",
+		},
 		"TIFF with signed or floating-point samples": {preview(directory{339: 3})},
 		"TIFF with Zstandard compression":            {preview(directory{259: 50000})},
 	} {
 		for _, file := range files {
 			_, _, err := decoder.Decode(t.Context(), []byte(file), 0)
-			if unsupported, ok := errors.AsType[*picture.UnsupportedError](err); !ok || unsupported.Kind != kind || !picture.IsFault(err) {
+			if unsupported, ok := errors.AsType[*picture.UnsupportedError](
+				err,
+			); !ok || unsupported.Kind != kind ||
+				!picture.IsFault(err) {
 				t.Errorf("%.24q: %v, want %s", file, err, kind)
 			}
 		}
@@ -49,7 +57,10 @@ func TestOtherFilesAreNotPictures(t *testing.T) {
 
 func TestMissingCodecIsNotTheFilesFault(t *testing.T) {
 	_, _, err := new(picture.Decoder).Decode(t.Context(), sample(t, "quarters.heic"), 0)
-	if unsupported, ok := errors.AsType[*picture.UnsupportedError](err); !ok || unsupported.Kind != "HEIC" || picture.IsFault(err) {
+	if unsupported, ok := errors.AsType[*picture.UnsupportedError](
+		err,
+	); !ok || unsupported.Kind != "HEIC" ||
+		picture.IsFault(err) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -76,7 +87,9 @@ func TestExtensionOnlyTellsRAWFromTIFF(t *testing.T) {
 }
 
 func TestClaimsPicture(t *testing.T) {
-	for name, want := range map[string]bool{"a.JPG": true, "x/a.b.Cr3": true, "a.psd": true, "a.mov": false, "jpg": false, "a.": false, "a.jp": false} {
+	for name, want := range map[string]bool{
+		"a.JPG": true, "x/a.b.Cr3": true, "a.psd": true, "a.mov": false, "jpg": false, "a.": false, "a.jp": false,
+	} {
 		if got := picture.ClaimsPicture(name); got != want {
 			t.Errorf("%q: %v", name, got)
 		}

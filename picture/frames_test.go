@@ -74,7 +74,11 @@ func TestFramesAreShownAsDrawn(t *testing.T) {
 func TestPagesOfTIFF(t *testing.T) {
 	for name, want := range map[string]string{"pages.tif": "rr gg bb", "pyramid.tif": "rrrr", "quarters.png": "rrrr"} {
 		data := sample(t, name)
-		if got, err := spell(t, data); got != want || err != nil || inspect(t, data).MoreFrames != (name == "pages.tif") {
+		if got, err := spell(
+			t,
+			data,
+		); got != want || err != nil ||
+			inspect(t, data).MoreFrames != (name == "pages.tif") {
 			t.Errorf("%s shows %q, %v", name, got, err)
 		}
 	}
@@ -90,7 +94,10 @@ func TestHEIFSaysThatItHasMore(t *testing.T) {
 		"moving.avif": true, "only-moving.avif": true, "holed.avif": false, "holed.heic": false, "quarters.heic": false,
 	} {
 		got, err := spell(t, sample(t, name))
-		if _, unsupported := errors.AsType[*picture.UnsupportedError](err); !needsCodec(err) && (got != "rrrr" || unsupported != more) {
+		if _, unsupported := errors.AsType[*picture.UnsupportedError](
+			err,
+		); !needsCodec(err) &&
+			(got != "rrrr" || unsupported != more) {
 			t.Errorf("%s shows %q, %v", name, got, err)
 		}
 	}

@@ -10,7 +10,9 @@ func TestHSVPlanesAreTheNearestFloats(t *testing.T) {
 	}
 	planes := p.HSV()
 	for i := range p.R {
-		if want := p.Color(i).HSV(); planes.H[i] != float32(want.H) || planes.S[i] != float32(want.S) || planes.V[i] != float32(want.V) {
+		if want := p.Color(i).
+			HSV(); planes.H[i] != float32(want.H) || planes.S[i] != float32(want.S) ||
+			planes.V[i] != float32(want.V) {
 			t.Fatalf("%v: got %v %v %v, want %v", p.Color(i), planes.H[i], planes.S[i], planes.V[i], want)
 		}
 	}

@@ -69,11 +69,12 @@ const xmpSegment = "http://ns.adobe.com/xap/1.0/\x00"
 func TestEmbeddedXMP(t *testing.T) {
 	img := flat(1, 2, 3)
 	for name, data := range map[string][]byte{
-		"JPEG":           jpegWith(img, 1, xmpSegment, tagged),
-		"PNG":            pngWith(img, pngChunk("iTXt", []byte("XML:com.adobe.xmp\x00\x00\x00\x00\x00"), tagged)),
-		"compressed PNG": pngWith(img, pngChunk("iTXt", []byte("XML:com.adobe.xmp\x00\x01\x00en\x00\x00"), deflated(tagged))),
-		"WebP":           webpOf(96, 64, sample(t, "lossless.webp")[12:], riffChunk("XMP ", tagged)),
-		"TIFF":           tiffWith(img, directory{700: string(tagged)}),
+		"JPEG": jpegWith(img, 1, xmpSegment, tagged),
+		"PNG":  pngWith(img, pngChunk("iTXt", []byte("XML:com.adobe.xmp\x00\x00\x00\x00\x00"), tagged)),
+		"compressed PNG": pngWith(img, pngChunk("iTXt", []byte("XML:com.adobe.xmp\x00\x01\x00en\x00\x00"),
+			deflated(tagged))),
+		"WebP": webpOf(96, 64, sample(t, "lossless.webp")[12:], riffChunk("XMP ", tagged)),
+		"TIFF": tiffWith(img, directory{700: string(tagged)}),
 	} {
 		_, info := decode(t, data, 8)
 		checkNotes(t, name, info, taggedNotes)
@@ -124,11 +125,15 @@ func TestSidecarReplacesWhatItHas(t *testing.T) {
 
 func TestSidecarEncodings(t *testing.T) {
 	declared := func(name string) []byte {
-		return append([]byte(`<?xml version="1.0" encoding="`+name+`"?>`), bytes.ReplaceAll(tagged, []byte("\ufeff"), nil)...)
+		return append(
+			[]byte(`<?xml version="1.0" encoding="`+name+`"?>`),
+			bytes.ReplaceAll(tagged, []byte("\ufeff"), nil)...)
 	}
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(declared("UTF-16"))
 	latin1, _ := charmap.ISO8859_1.NewEncoder().Bytes(declared("ISO-8859-1"))
-	for name, xmp := range map[string][]byte{"UTF-16": utf16, "Latin-1": latin1, "a mark": append([]byte("\ufeff"), tagged...)} {
+	for name, xmp := range map[string][]byte{
+		"UTF-16": utf16, "Latin-1": latin1, "a mark": append([]byte("\ufeff"), tagged...),
+	} {
 		got, err := picture.Info{}.WithSidecar(xmp)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
@@ -141,7 +146,10 @@ func TestWhatExiftoolWritesIsRead(t *testing.T) {
 	exiftool := tool(t, "exiftool")
 	var still bytes.Buffer
 	_ = gif.Encode(&still, flat(1, 2, 3), nil)
-	paths := []string{write(t, "a.jpg", jpegWithExif(flat(1, 2, 3), directory{274: 1}.tiff())), write(t, "a.gif", still.Bytes())}
+	paths := []string{
+		write(t, "a.jpg", jpegWithExif(flat(1, 2, 3), directory{274: 1}.tiff())),
+		write(t, "a.gif", still.Bytes()),
+	}
 	for _, name := range []string{"quarters.png", "lossy.webp", "tiled.tif", "quarters.avif", "quarters.heic"} {
 		paths = append(paths, write(t, name, sample(t, name)))
 	}
@@ -170,7 +178,13 @@ func TestEncoding(t *testing.T) {
 	var file bytes.Buffer
 	_ = jpeg.Encode(&file, flat(1, 2, 3), &jpeg.Options{Quality: 50})
 	steps := inspect(t, file.Bytes()).Encoding.Quantization
-	if got := slices.Concat(steps[:10], steps[62:]); !slices.Equal(got, []uint16{16, 11, 10, 16, 24, 40, 51, 61, 12, 12, 103, 99}) {
+	if got := slices.Concat(
+		steps[:10],
+		steps[62:],
+	); !slices.Equal(
+		got,
+		[]uint16{16, 11, 10, 16, 24, 40, 51, 61, 12, 12, 103, 99},
+	) {
 		t.Errorf("the steps are %d", steps)
 	}
 }

@@ -23,8 +23,16 @@ import (
 )
 
 func pngOf(width, height int, colorType byte, compressed []byte) []byte {
-	return slices.Concat([]byte("\x89PNG\r\n\x1a\n"),
-		pngChunk("IHDR", bigEndian(width, height), []byte{8, colorType, 0, 0, 0}), pngChunk("IDAT", compressed), pngChunk("IEND"))
+	return slices.Concat(
+		[]byte("\x89PNG\r\n\x1a\n"),
+		pngChunk(
+			"IHDR",
+			bigEndian(width, height),
+			[]byte{8, colorType, 0, 0, 0},
+		),
+		pngChunk("IDAT", compressed),
+		pngChunk("IEND"),
+	)
 }
 
 func allocated(work func()) uint64 {
@@ -48,7 +56,7 @@ func TestHugeHeadersAreRefused(t *testing.T) {
 		"GIF":      []byte("GIF89a\xff\xff\xff\xff\x00\x00\x00"),
 		"WebP":     webpOf(n, n, sample(t, "lossy.webp")[12:]),
 		"TIFF":     tiffWith(flat(1, 2, 3), directory{256: n, 257: n}),
-		"BMP":      append([]byte("BM\x00\x00\x00\x00\x00\x00\x00\x00\x36\x00\x00\x00\x28\x00\x00\x00\x00\xff\x00\x00\x00\xff\x00\x00\x01\x00\x18\x00"), make([]byte, 24)...),
+		"BMP":      bmpOf(n, n, 24, 0, nil, ""),
 		"AVIF":     resize(sample(t, "quarters.avif"), "ispe", 8, bigEndian(n, n)),
 	} {
 		var err error
@@ -69,7 +77,8 @@ func TestSmallBudgetRefusesFromTheHeader(t *testing.T) {
 		decoder *picture.Decoder
 		data    []byte
 	}{
-		"lossless WebP":    {small, riffChunk("RIFF", []byte("WEBP"), riffChunk("VP8L", losslessHeader, make([]byte, 8)))},
+		"lossless WebP": {small, riffChunk("RIFF", []byte("WEBP"),
+			riffChunk("VP8L", losslessHeader, make([]byte, 8)))},
 		"a WebP's canvas":  {small, webpOf(n, n, sample(t, "lossy.webp")[12:])},
 		"GIF":              {small, []byte("GIF89a\xa0\x0f\xa0\x0f\x00\x00\x00")},
 		"BMP":              {small, bmpOf(n, n, 8, 1, redLevels, "\x00\x01")},
@@ -136,8 +145,13 @@ func TestReadGivesTheFileWithinTheLimit(t *testing.T) {
 		}
 		for _, limit := range []int64{size, size - 1} {
 			d := &picture.Decoder{MaxBytes: limit}
-			for _, err := range []error{d.Read(t.Context(), path, same), d.ReadFrom(t.Context(), bytes.NewReader(data), same)} {
-				if _, refused := errors.AsType[*picture.LimitError](err); refused != (limit < size) || !refused && err != nil {
+			for _, err := range []error{
+				d.Read(t.Context(), path, same), d.ReadFrom(t.Context(), bytes.NewReader(data), same),
+			} {
+				if _, refused := errors.AsType[*picture.LimitError](
+					err,
+				); refused != (limit < size) ||
+					!refused && err != nil {
 					t.Errorf("%d bytes with a limit of %d: %v", size, limit, err)
 				}
 			}
@@ -166,7 +180,12 @@ func TestTroubleAroundAFileIsNotItsFault(t *testing.T) {
 	if _, _, err := decoder.Decode(canceled, noisePNG(), 0); !errors.Is(err, context.Canceled) || picture.IsFault(err) {
 		t.Errorf("canceled: %v", err)
 	}
-	if _, _, err := decoder.DecodeFile(t.Context(), "testdata/absent.png", 0); !errors.Is(err, os.ErrNotExist) || picture.IsFault(err) {
+	if _, _, err := decoder.DecodeFile(
+		t.Context(),
+		"testdata/absent.png",
+		0,
+	); !errors.Is(err, os.ErrNotExist) ||
+		picture.IsFault(err) {
 		t.Errorf("absent: %v", err)
 	}
 }

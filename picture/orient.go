@@ -9,7 +9,8 @@ func upright(p *Picture, orientation int) *Picture {
 		return p
 	}
 	// The source's offset at the upright top left, and its steps right and down.
-	w, lastRow := p.Width, (p.Height-1)*p.Width
+	w := p.Width
+	lastRow := (p.Height - 1) * w
 	walk := [...]struct{ start, right, down int }{
 		2: {w - 1, -1, w},
 		3: {lastRow + w - 1, -1, -w},
@@ -25,9 +26,10 @@ func upright(p *Picture, orientation int) *Picture {
 	}
 	for _, planes := range [...][2][]uint8{{turned.R, p.R}, {turned.G, p.G}, {turned.B, p.B}, {turned.A, p.A}} {
 		to, from := planes[0], planes[1]
-		for start := walk.start; len(to) > 0; start, to = start+walk.down, to[turned.Width:] {
-			for x := range to[:turned.Width] {
-				to[x] = from[start+x*walk.right]
+		for y := range len(to) / turned.Width {
+			row := to[y*turned.Width:][:turned.Width]
+			for x := range row {
+				row[x] = from[walk.start+y*walk.down+x*walk.right]
 			}
 		}
 	}

@@ -71,7 +71,11 @@ func rawFiles(preview []byte, sensorSize int) map[string][]byte {
 		media := box("mdia", box("hdlr", bigEndian(0, 0), []byte("vide"), make([]byte, 13)), box("minf", samples))
 		small := box("uuid\xea\xf4\x2b\x5e\x1c\x98\x4b\x88\xb9\xfb\xb7\xdc\x40\x6e\x4d\x16", bigEndian(0, 1),
 			box("PRVW", bigEndian(0, 1<<16|16, 16<<16|1, len(thumbnail)), thumbnail))
-		return slices.Concat(box("ftyp", []byte("crx \x00\x00\x00\x01crx isom")), box("moov", canon, box("trak", media)), small)
+		return slices.Concat(
+			box("ftyp", []byte("crx \x00\x00\x00\x01crx isom")),
+			box("moov", canon, box("trak", media)),
+			small,
+		)
 	}
 
 	return map[string][]byte{
@@ -91,7 +95,10 @@ func rawFiles(preview []byte, sensorSize int) map[string][]byte {
 		}).file("MMOR????"),
 		"a.rw2": first("Panasonic", directory{0x2e: string(preview), 0x118: pixels(sensor)}).
 			file("IIU\x00????\x88\xe7\x74\xd8\xf8\x25\x1d\x4d\x94\x7a\x6e\x77\x82\x2b\x5d\x6a"),
-		"a.pef": first("PENTAX", with(maps.Clone(mosaic), next, with(pointer(thumbnail), next, pointer(preview)))).tiff(),
+		"a.pef": first(
+			"PENTAX",
+			with(maps.Clone(mosaic), next, with(pointer(thumbnail), next, pointer(preview))),
+		).tiff(),
 	}
 }
 

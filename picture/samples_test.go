@@ -255,7 +255,16 @@ func (d directory) write(file *[]byte, header string) (offset int) {
 // tiffWith encodes an image as plain RGBA, with more or other fields.
 func tiffWith(img image.Image, more directory) []byte {
 	rgba := picture.FromImage(img, 0).Image()
-	d := directory{256: rgba.Rect.Dx(), 257: rgba.Rect.Dy(), 258: 8, 262: 2, 273: pixels(rgba.Pix), 277: 4, 279: len(rgba.Pix), 338: 2}
+	d := directory{
+		256: rgba.Rect.Dx(),
+		257: rgba.Rect.Dy(),
+		258: 8,
+		262: 2,
+		273: pixels(rgba.Pix),
+		277: 4,
+		279: len(rgba.Pix),
+		338: 2,
+	}
 	maps.Copy(d, more)
 	return d.tiff()
 }
@@ -287,5 +296,10 @@ func iccProfile(gamma float64, primaries ...[3]float64) []byte {
 }
 
 func adobeRGBProfile() []byte {
-	return iccProfile(2.2, [3]float64{0.60974, 0.31111, 0.01947}, [3]float64{0.20528, 0.62567, 0.06087}, [3]float64{0.14919, 0.06322, 0.74457})
+	return iccProfile(
+		2.2,
+		[3]float64{0.60974, 0.31111, 0.01947},
+		[3]float64{0.20528, 0.62567, 0.06087},
+		[3]float64{0.14919, 0.06322, 0.74457},
+	)
 }

@@ -1,6 +1,10 @@
 package picture
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/huedex/huedex/colorspace"
+)
 
 // View is something worked out from a picture that several methods need, such
 // as its pixels in another color space. It is computed once for each picture.
@@ -67,3 +71,29 @@ func resized[T any](old []T, n int) []T {
 	}
 	return old[:n]
 }
+
+// OKLabPlanes holds a picture's pixels on the scale of [colorspace.OKLab],
+// to within 0.0005. L is in [0, 1], and grays have A = B = 0 exactly.
+type OKLabPlanes struct{ L, A, B []float32 }
+
+// OKLab returns the picture in OKLab, converting it on first use.
+func (p *Picture) OKLab() *OKLabPlanes { return oklabView.Of(p) }
+
+var oklabView = NewView(func(p *Picture, planes *OKLabPlanes) {
+	n := p.Pixels()
+	planes.L, planes.A, planes.B = resized(planes.L, n), resized(planes.A, n), resized(planes.B, n)
+	colorspace.ToOKLab(planes.L, planes.A, planes.B, p.R, p.G, p.B)
+})
+
+// HSVPlanes holds a picture's pixels on the scale of [colorspace.HSV], each
+// value the float32 nearest to the exact one.
+type HSVPlanes struct{ H, S, V []float32 }
+
+// HSV returns the picture in HSV, converting it on first use.
+func (p *Picture) HSV() *HSVPlanes { return hsvView.Of(p) }
+
+var hsvView = NewView(func(p *Picture, planes *HSVPlanes) {
+	n := p.Pixels()
+	planes.H, planes.S, planes.V = resized(planes.H, n), resized(planes.S, n), resized(planes.V, n)
+	colorspace.ToHSV(planes.H, planes.S, planes.V, p.R, p.G, p.B)
+})

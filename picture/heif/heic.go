@@ -90,12 +90,13 @@ func readLayer(item *heifbox.Item) (*layer, error) {
 	if l.sequence, err = heifbox.ReadSequence(first.Config); err != nil {
 		return nil, damagedHEIC(err)
 	}
-	l.tileSize, l.coding = first.Size, *cmp.Or(first.Coding, item.Coding, &l.sequence.Coding)
+	l.tileSize = first.Size
+	l.coding = *cmp.Or(first.Coding, item.Coding, &l.sequence.Coding)
 	grid := image.Rect(0, 0, l.columns*l.tileSize.X, len(l.tiles)/l.columns*l.tileSize.Y)
-	picture, tile := image.Rectangle{Max: l.size}, image.Rectangle{Max: l.tileSize}
+	whole, tile := image.Rectangle{Max: l.size}, image.Rectangle{Max: l.tileSize}
 	// The limit on pixels is checked against the picture, so its tiles may not dwarf it.
 	oversized := pixels(l.sequence.Coded) > 2*pixels(l.size)+1<<22
-	if picture.Empty() || !picture.In(grid) || !tile.In(image.Rectangle{Max: l.sequence.Size}) || oversized {
+	if whole.Empty() || !whole.In(grid) || !tile.In(image.Rectangle{Max: l.sequence.Size}) || oversized {
 		return nil, damagedHEIC(errors.New("the tiles do not fit the picture"))
 	}
 	return l, nil
@@ -135,7 +136,8 @@ func applyAlpha(img, weights *image.RGBA, premultiplied bool) {
 	size, from := img.Rect.Max, weights.Rect.Max
 	for y := range size.Y {
 		for x := range size.X {
-			pixel, alpha := img.Pix[img.PixOffset(x, y):][:4], weights.RGBAAt(x*from.X/size.X, y*from.Y/size.Y).G
+			pixel := img.Pix[img.PixOffset(x, y):][:4]
+			alpha := weights.RGBAAt(x*from.X/size.X, y*from.Y/size.Y).G
 			pixel[3] = alpha
 			for c, v := range pixel[:3] {
 				if premultiplied {

@@ -192,7 +192,10 @@ func FuzzOpen(f *testing.F) {
 		}
 		heifbox.KeepFirstFrame(bytes.Clone(data))
 		for _, format := range []string{"heic", "avif"} {
-			if s, err := new(Codec).Open(t.Context(), format, data, 16); err != nil && !picture.IsFault(err) || err == nil && s.Memory <= 0 {
+			if s, err := new(
+				Codec,
+			).Open(t.Context(), format, data, 16); err != nil && !picture.IsFault(err) ||
+				err == nil && s.Memory <= 0 {
 				t.Fatalf("%+v, %v", s, err)
 			}
 		}

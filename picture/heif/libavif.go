@@ -16,7 +16,8 @@ func libavif() *library { return &library{avif.InitDecoder, avif.Dynamic() == ni
 func planAVIF(item *heifbox.Item, file []byte) (plan, error) {
 	sequence := item.Coded()[0].AV1Sequence()
 	if sequence.HasDraftLevel() {
-		return plan{}, &picture.UnsupportedError{Kind: "AVIF outside the standard (over 35 megapixels, from libaom 3.6.0)"}
+		const kind = "nonstandard AVIF (over 35 megapixels, from libaom 3.6.0)"
+		return plan{}, &picture.UnsupportedError{Kind: kind}
 	}
 	// The child holds the planes, RGBA twice, and the copies left by a growing memory.
 	perPixel := int64(48)

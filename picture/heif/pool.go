@@ -46,7 +46,7 @@ func (p *pool) close() {
 	p.running.Wait()
 }
 
-// run lends a child to job, and kills it when ctx ends.
+// run lends a child to job, and kills it when ctx ends. A child that refused a file is kept.
 func (p *pool) run(ctx context.Context, job func(*child) error) error {
 	if err := p.slots.Acquire(ctx, 1); err != nil {
 		return err
@@ -56,9 +56,9 @@ func (p *pool) run(ctx context.Context, job func(*child) error) error {
 	if err != nil {
 		return err
 	}
-	spare := context.AfterFunc(ctx, worker.kill)
+	stopWatching := context.AfterFunc(ctx, worker.kill)
 	err = job(worker)
-	if spare() && (err == nil || picture.IsFault(err)) {
+	if stopWatching() && (err == nil || picture.IsFault(err)) {
 		p.keep(worker)
 		return err
 	}

@@ -52,9 +52,11 @@ func (l layout) toRGB(dst *image.RGBA, planes []byte, coding heifbox.Coding) {
 		inner = inner.Inset(1)
 	}
 	for y := range dst.Rect.Dy() {
-		luma, out := row(0, y), dst.Pix[y*dst.Stride:]
+		out := dst.Pix[y*dst.Stride:]
+		luma := row(0, y)
 		cbRow, crRow := luma, luma // Gray gives them no weight.
-		if from := min(max(y, inner.Min.Y), inner.Max.Y-1); !l.Gray() {
+		if !l.Gray() {
+			from := min(max(y, inner.Min.Y), inner.Max.Y-1)
 			cbRow, crRow = row(1, from), row(2, from)
 			for _, chroma := range [...][]byte{cbRow, crRow} {
 				chroma[0], chroma[l.Size.X-1] = chroma[inner.Min.X], chroma[inner.Max.X-1]
@@ -62,7 +64,9 @@ func (l layout) toRGB(dst *image.RGBA, planes []byte, coding heifbox.Coding) {
 		}
 		for x, sample := range luma[:dst.Rect.Dx()] {
 			v, cb, cr := int32(sample), int32(cbRow[x]), int32(crRow[x])
-			level := func(row *[4]int32) uint8 { return uint8(min(max((row[0]*v+row[1]*cb+row[2]*cr+row[3])>>16, 0), 255)) }
+			level := func(row *[4]int32) uint8 {
+				return uint8(min(max((row[0]*v+row[1]*cb+row[2]*cr+row[3])>>16, 0), 255))
+			}
 			pixel := out[4*x:][:4]
 			pixel[0], pixel[1], pixel[2], pixel[3] = level(&m[0]), level(&m[1]), level(&m[2]), 255
 		}
@@ -79,14 +83,16 @@ func rgbMatrix(coding heifbox.Coding, gray bool) (fixed [3][4]int32) {
 	}
 	fromShares := func(red, blue float64) [3][3]float64 {
 		green := 1 - red - blue
-		return [3][3]float64{{1, 0, 2 - 2*red}, {1, blue * (2*blue - 2) / green, red * (2*red - 2) / green}, {1, 2 - 2*blue, 0}}
+		toGreen := [3]float64{1, blue * (2*blue - 2) / green, red * (2*red - 2) / green}
+		return [3][3]float64{{1, 0, 2 - 2*red}, toGreen, {1, 2 - 2*blue, 0}}
 	}
 	m := fromShares(0.299, 0.114) // BT.601
 	switch {
 	case gray:
 		m = [3][3]float64{{1}, {1}, {1}}
 	case coding.Matrix == 0: // The planes are green, blue and red.
-		m, chroma = [3][3]float64{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}, luma
+		m = [3][3]float64{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}
+		chroma = luma
 	case coding.Matrix == 1: // BT.709
 		m = fromShares(0.2126, 0.0722)
 	case coding.Matrix == 8: // YCgCo

@@ -14,7 +14,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -54,10 +53,7 @@ func (*Codec) Decodes(string) bool { return true }
 
 // Open implements [picture.Codec].
 func (c *Codec) Open(ctx context.Context, format string, data []byte, side int) (*picture.Source, error) {
-	const yCbCr = 6
-	jpegCompressions := []int64{6, 7}
-	tiff := metadata.First(metadata.InMemory(data))
-	if tiff.Int(metadata.Photometric, 0) == yCbCr && !slices.Contains(jpegCompressions, tiff.Int(metadata.Compression, 0)) {
+	if isPlainYCbCrTIFF(data) {
 		// vips 8.14 would take the samples for RGB.
 		return nil, &picture.UnsupportedError{Kind: "TIFF in YCbCr outside JPEG"}
 	}
@@ -95,6 +91,13 @@ func (c *Codec) Open(ctx context.Context, format string, data []byte, side int) 
 		return reduced.Decode(ctx)
 	}
 	return s, nil
+}
+
+func isPlainYCbCrTIFF(data []byte) bool {
+	const yCbCr, oldJPEG, jpeg = 6, 6, 7
+	dir := metadata.First(metadata.InMemory(data))
+	compression := dir.Int(metadata.Compression, 0)
+	return dir.Int(metadata.Photometric, 0) == yCbCr && compression != oldJPEG && compression != jpeg
 }
 
 // field returns a number in the output of vipsheader, or 0.

@@ -26,7 +26,8 @@ func installed(t *testing.T) *Codec {
 func quartersAs(t *testing.T, extension, options string) []byte {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "a"+extension)
-	if output, err := exec.Command("vips", "copy", "../testdata/quarters.png", path+options).CombinedOutput(); err != nil {
+	if output, err := exec.Command("vips", "copy", "../testdata/quarters.png", path+options).
+		CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	data, err := os.ReadFile(path)
@@ -61,7 +62,8 @@ func TestReadsWhatTheDecoderCannot(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", c.format, err)
 		}
-		if info.Format != c.format || info.Width != 96 || p.Width != 10 || p.Height != 7 || p.Color(0).Hex() != "#c83228" {
+		if info.Format != c.format || info.Width != 96 || p.Width != 10 || p.Height != 7 ||
+			p.Color(0).Hex() != "#c83228" {
 			t.Errorf("%s: %d×%d and %s, from %+v", c.format, p.Width, p.Height, p.Color(0).Hex(), info)
 		}
 	}

@@ -5,15 +5,12 @@ package icc
 import (
 	"hash/maphash"
 	"sync"
+
+	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
 // Planes are the channels of a picture, which a conversion changes in place.
-type Planes struct {
-	R, G, B []uint8
-	// Black is set for a picture in inks. R, G and B then hold cyan, magenta and
-	// yellow, and 255 is full ink.
-	Black []uint8
-}
+type Planes = shrink.Planes
 
 // conversion is nil for a profile that cannot be used.
 type conversion func(Planes)
@@ -47,8 +44,10 @@ func (c *Cache) get(k key, cost int, build func() conversion) conversion {
 	c.mutex.Lock()
 	cached := c.conversions[k]
 	if cached == nil {
-		if c.bytes += minCost + cost; c.conversions == nil || c.bytes > maxCachedBytes {
-			c.conversions, c.bytes = map[key]func() conversion{}, minCost+cost
+		c.bytes += minCost + cost
+		if c.conversions == nil || c.bytes > maxCachedBytes {
+			c.conversions = map[key]func() conversion{}
+			c.bytes = minCost + cost
 		}
 		cached = sync.OnceValue(build)
 		c.conversions[k] = cached

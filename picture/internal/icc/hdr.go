@@ -28,7 +28,7 @@ func fromHDR(transfer int, toSRGB matrix) conversion {
 			}
 			light = toSRGB.apply(light)
 			scale *= highlightScale(scale * max(light[0], light[1], light[2]))
-			level := func(channel int) uint8 { return levels[int(one*min(max(scale*light[channel], 0), 1)+0.5)] }
+			level := func(channel int) uint8 { return levels[int(fullLight*min(max(scale*light[channel], 0), 1)+0.5)] }
 			p.R[i], p.G[i], p.B[i] = level(0), level(1), level(2)
 		}
 	}

@@ -30,8 +30,8 @@ func fromICC(data []byte, inks bool) conversion {
 	} else if profile.Header.DataColorSpace == icc.ColorSpaceGray {
 		channels = 1
 	}
-	const blackPointCompensation, clamp, mapGamut, optimize = true, true, false, true
-	pipeline, err := profile.CreateTransformerToSRGB(intent, blackPointCompensation, channels, clamp, mapGamut, optimize)
+	const compensateBlack, clamp, mapGamut, optimize = true, true, false, true
+	pipeline, err := profile.CreateTransformerToSRGB(intent, compensateBlack, channels, clamp, mapGamut, optimize)
 	if err != nil {
 		return nil
 	}
@@ -42,7 +42,8 @@ func fromICC(data []byte, inks bool) conversion {
 	if channels == 1 {
 		return grayTable(reference)
 	}
-	if tags := &profile.TagTable; inks || tags.Has(icc.AToB0TagSignature) || tags.Has(icc.AToB1TagSignature) {
+	tags := &profile.TagTable
+	if inks || tags.Has(icc.AToB0TagSignature) || tags.Has(icc.AToB1TagSignature) {
 		return reference
 	}
 	return matrixTable(profile)
@@ -93,8 +94,9 @@ func evaluate(pipeline *icc.Pipeline) conversion {
 	}
 }
 
-// keepsContrast reports whether a conversion can give both a light and a dark color, which a
-// profile that parses but holds nonsense cannot. Full and empty channels need not be these: in XYB they are not.
+// keepsContrast reports whether a conversion can give both a light and a dark color,
+// which a profile that parses but holds nonsense cannot. It tries a grid of inputs,
+// since in XYB full and empty channels are not white and black.
 func keepsContrast(convert conversion, inks bool) bool {
 	var p Planes
 	const step = 51
@@ -144,7 +146,8 @@ func matrixTable(profile *icc.Profile) conversion {
 		x, y, z := pipeline.Transform(v[0], v[1], v[2])
 		return vector{x, y, z}
 	}
-	toSRGB, black := fromXYZ(), xyz(vector{})
+	toSRGB := fromXYZ()
+	black := xyz(vector{})
 	return tabulate(func(channel int, value float64) vector {
 		var stored vector
 		stored[channel] = value

@@ -83,12 +83,41 @@ func (s Space) light(v float64) float64 {
 // toXYZ maps linear RGB to XYZ, adapted to D50 by Bradford's method as in ICC profiles.
 func (c Chromaticities) toXYZ() matrix {
 	xyz := func(p [2]float64) vector { return vector{p[0], p[1], 1 - p[0] - p[1]} }
-	white, primaries := xyz(c[0]), matrix{xyz(c[1]), xyz(c[2]), xyz(c[3])}
+	white := xyz(c[0])
+	primaries := matrix{xyz(c[1]), xyz(c[2]), xyz(c[3])}
 	bradford := matrix{{0.8951, -0.7502, 0.0389}, {0.2664, 1.7135, -0.0685}, {-0.1614, 0.0367, 1.0296}}
 	from, to := bradford.apply(white), bradford.apply(vector{0.9642, 1, 0.8249})
-	adapt := bradford.inverse().times(diagonal(vector{to[0] / from[0], to[1] / from[1], to[2] / from[2]})).times(bradford)
+	gains := diagonal(vector{to[0] / from[0], to[1] / from[1], to[2] / from[2]})
+	adapt := bradford.inverse().times(gains).times(bradford)
 	return adapt.times(primaries).times(diagonal(primaries.inverse().apply(white)))
 }
 
 // fromXYZ maps XYZ under D50 to linear sRGB.
 func fromXYZ() matrix { return srgb.toXYZ().inverse() }
+
+type vector [3]float64
+
+// matrix is stored by columns: the images of the three axes.
+type matrix [3]vector
+
+func (m matrix) apply(v vector) (out vector) {
+	for i := range out {
+		out[i] = m[0][i]*v[0] + m[1][i]*v[1] + m[2][i]*v[2]
+	}
+	return out
+}
+
+func (m matrix) times(n matrix) matrix { return matrix{m.apply(n[0]), m.apply(n[1]), m.apply(n[2])} }
+
+func (m matrix) inverse() (inverse matrix) {
+	for i := range 3 {
+		a, b := m[(i+1)%3], m[(i+2)%3]
+		for j := range 3 {
+			inverse[j][i] = a[(j+1)%3]*b[(j+2)%3] - a[(j+2)%3]*b[(j+1)%3]
+		}
+	}
+	scale := 1 / inverse.apply(m[0])[0]
+	return inverse.times(diagonal(vector{scale, scale, scale}))
+}
+
+func diagonal(v vector) matrix { return matrix{{v[0], 0, 0}, {0, v[1], 0}, {0, 0, v[2]}} }

@@ -7,8 +7,8 @@ import (
 	"github.com/lucasb-eyer/go-colorful"
 )
 
-// one is full light in fixed point. A step is a fifth of sRGB's darkest level.
-const one = 1<<14 - 1
+// fullLight is white in fixed point. A step is a fifth of sRGB's darkest level.
+const fullLight = 1<<14 - 1
 
 func decodeSRGB(v float64) float64 {
 	light, _, _ := colorful.Color{R: v}.LinearRgb()
@@ -16,11 +16,12 @@ func decodeSRGB(v float64) float64 {
 }
 
 // srgbLevels maps light in fixed point to the nearest sRGB level.
-var srgbLevels = sync.OnceValue(func() *[one + 1]uint8 {
-	var levels [one + 1]uint8
+var srgbLevels = sync.OnceValue(func() *[fullLight + 1]uint8 {
+	var levels [fullLight + 1]uint8
 	light := 0
 	for level := range 256 {
-		for end := one * decodeSRGB((float64(level)+0.5)/255); light <= one && float64(light) < end; light++ {
+		end := fullLight * decodeSRGB((float64(level)+0.5)/255)
+		for ; light <= fullLight && float64(light) < end; light++ {
 			levels[light] = uint8(level)
 		}
 	}
@@ -40,7 +41,7 @@ func tabulate(light func(channel int, value float64) vector) conversion {
 				if !(math.Abs(v) < 16) {
 					return nil
 				}
-				t[channel][level][i] = int32(math.Round(v * one))
+				t[channel][level][i] = int32(math.Round(v * fullLight))
 			}
 		}
 	}
@@ -53,7 +54,7 @@ func tabulate(light func(channel int, value float64) vector) conversion {
 // isSRGB allows for the rounding in the many profiles that mean sRGB.
 func (t *table) isSRGB() bool {
 	for level := range 256 {
-		want := one * decodeSRGB(float64(level)/255)
+		want := fullLight * decodeSRGB(float64(level)/255)
 		for channel := range t {
 			for i, got := range t[channel][level] {
 				off := float64(got)
@@ -74,8 +75,8 @@ func (t *table) convert(p Planes) {
 	green, blue := p.G[:len(p.R)], p.B[:len(p.R)]
 	for i, red := range p.R {
 		r, g, b := &t[0][red], &t[1][green[i]], &t[2][blue[i]]
-		p.R[i] = levels[min(max(r[0]+g[0]+b[0], 0), one)]
-		green[i] = levels[min(max(r[1]+g[1]+b[1], 0), one)]
-		blue[i] = levels[min(max(r[2]+g[2]+b[2], 0), one)]
+		p.R[i] = levels[min(max(r[0]+g[0]+b[0], 0), fullLight)]
+		green[i] = levels[min(max(r[1]+g[1]+b[1], 0), fullLight)]
+		blue[i] = levels[min(max(r[2]+g[2]+b[2], 0), fullLight)]
 	}
 }

@@ -63,7 +63,7 @@ func TestSpacesEqualTheirProfiles(t *testing.T) {
 
 func TestLevelsSurviveLinearLight(t *testing.T) {
 	for level := range 256 {
-		if got := srgbLevels()[int(one*decodeSRGB(float64(level)/255)+0.5)]; int(got) != level {
+		if got := srgbLevels()[int(fullLight*decodeSRGB(float64(level)/255)+0.5)]; int(got) != level {
 			t.Errorf("level %d comes back as %d", level, got)
 		}
 	}

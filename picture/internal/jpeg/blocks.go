@@ -25,9 +25,12 @@ func (d *decoder) readBlocks() error {
 	return nil
 }
 
+// prepareReader gives the reader a slot for each block of an MCU.
 func (d *decoder) prepareReader() (err error) {
 	s, r := &d.scan, &d.reader
-	*r = kernel.BlockReader{Data: d.entropy.bits, Slots: r.Slots[:0], Coefficients: d.coefficients, DCScale: 1 << s.shift}
+	*r = kernel.BlockReader{
+		Data: d.entropy.bits, Slots: r.Slots[:0], Coefficients: d.coefficients, DCScale: 1 << s.shift,
+	}
 	for _, m := range s.members {
 		slot := kernel.BlockSlot{Layout: &m.layout, Predictor: &m.predictor, Step: m.blocks.h}
 		if slot.DC, err = d.code(0, m.dcCode); err != nil {
@@ -61,7 +64,8 @@ func (c *cursor) read(count int, marks []kernel.BlockMark) {
 		c.scan.aim(c.reader.Slots, x, y)
 		want := min(count, c.scan.across-x)
 		got := c.reader.Read(want, marks)
-		c.next, count = c.next+got, count-got
+		c.next += got
+		count -= got
 		if got < want {
 			c.end = c.next
 			return
@@ -72,13 +76,14 @@ func (c *cursor) read(count int, marks []kernel.BlockMark) {
 	}
 }
 
-// aim points slots at the blocks of the MCU at (x, y).
+// aim points the slots at the blocks of the MCU at (x, y).
 func (s *scan) aim(slots []kernel.BlockSlot, x, y int) {
 	for n := range s.members {
 		m := &s.members[n]
 		for j := range m.blocks.v {
 			for i := range m.blocks.h {
-				slots[0].At, slots = m.at(x, y, i, j), slots[1:]
+				slots[0].At = m.at(x, y, i, j)
+				slots = slots[1:]
 			}
 		}
 	}

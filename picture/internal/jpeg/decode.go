@@ -3,6 +3,9 @@
 // is one number a block, and the rest of the data is passed over.
 //
 // Like browsers, it shows what it can of a damaged file.
+//
+// The terms are those of ITU-T T.81. A block is 8×8 samples of one component. Its DC term
+// is its mean, and its AC terms the detail. An MCU is the blocks that are coded together.
 package jpeg
 
 import (
@@ -86,7 +89,10 @@ func (f *File) alone(c sampling) grid {
 
 // area is the picture's extent in a component whose blocks have the given size.
 func (f *File) area(c sampling, size int) shrink.Area {
-	return shrink.Area{Right: float64(f.Width*c.h*size) / float64(8*f.maxH), Bottom: float64(f.Height*c.v*size) / float64(8*f.maxV)}
+	return shrink.Area{
+		Right:  float64(f.Width*c.h*size) / float64(8*f.maxH),
+		Bottom: float64(f.Height*c.v*size) / float64(8*f.maxV),
+	}
 }
 
 // blockSize is the smallest at which a component has as many samples as the
@@ -116,7 +122,8 @@ func (f *File) Memory(width, height int) int64 {
 		total += 2 * int64(unsafe.Sizeof(interval{})) * int64(min(g.across*g.down, len(f.afterSOI)/2))
 	}
 	for _, c := range f.components {
-		g, size := f.interleaved(c), int64(f.blockSize(c, width, height))
+		g := f.interleaved(c)
+		size := int64(f.blockSize(c, width, height))
 		perBlock := 2*size*size + 1
 		if f.progressive && size > 1 {
 			perBlock += 8
@@ -162,9 +169,13 @@ func (d *decoder) reset(f *File, width, height int) {
 	d.restartInterval = 0
 	total := 0
 	for i, declared := range f.components {
-		c, g := &d.components[i], f.interleaved(declared)
-		c.sampling, c.size, c.origin = declared, f.blockSize(declared, width, height), total
-		c.started, c.exact, c.nonzero = false, false, c.nonzero[:0]
+		c := &d.components[i]
+		c.sampling = declared
+		c.size = f.blockSize(declared, width, height)
+		c.origin = total
+		c.started, c.exact = false, false
+		c.nonzero = c.nonzero[:0]
+		g := f.interleaved(declared)
 		c.layout.Reset(c.size, g.across*g.h)
 		total += g.down * g.v * c.layout.Len()
 	}
@@ -253,7 +264,8 @@ const errHuffman = FormatError("bad or missing Huffman table")
 
 func (d *decoder) readCodes(body []byte) error {
 	for len(body) > 16 {
-		class, number, length := body[0]>>4, body[0]&15, 16
+		class, number := body[0]>>4, body[0]&15
+		length := 16
 		for _, count := range body[1:17] {
 			length += int(count)
 		}
@@ -289,7 +301,9 @@ func (d *decoder) start(c *component, g grid) error {
 	if slices.Max(quantizer[:]) == 0 {
 		return FormatError("missing quantization table")
 	}
-	c.started, c.grid, c.scales = true, g, c.layout.DCTScales(quantizer)
+	c.started = true
+	c.grid = g
+	c.scales = c.layout.DCTScales(quantizer)
 	c.present = zeroed(c.present, g.across*g.down)
 	return nil
 }

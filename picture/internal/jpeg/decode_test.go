@@ -155,7 +155,11 @@ func TestRecodingChangesNothing(t *testing.T) {
 
 // decodeWalking decodes with the walker wherever it can work, or else nowhere.
 func decodeWalking(data []byte, side int, walk bool) (result, error) {
-	defer func(size, scan, span int) { maxWalkedSize, minWalkedScan, minWalkedSpan = size, scan, span }(maxWalkedSize, minWalkedScan, minWalkedSpan)
+	defer func(size, scan, span int) { maxWalkedSize, minWalkedScan, minWalkedSpan = size, scan, span }(
+		maxWalkedSize,
+		minWalkedScan,
+		minWalkedSpan,
+	)
 	maxWalkedSize, minWalkedScan, minWalkedSpan = 0, 0, 1
 	if walk {
 		maxWalkedSize = 8
@@ -214,7 +218,9 @@ func TestConformanceSuite(t *testing.T) {
 		data, name := read(t, path), strings.TrimPrefix(path, suite)
 		got, err := decode(data, 0)
 		var refusal error
-		for part, kind := range map[string]format.Unsupported{"arithmetic": "arithmetic JPEG", "lossless": "lossless JPEG", "x12_": "12-bit JPEG"} {
+		for part, kind := range map[string]format.Unsupported{
+			"arithmetic": "arithmetic JPEG", "lossless": "lossless JPEG", "x12_": "12-bit JPEG",
+		} {
 			if strings.Contains(name, part) {
 				refusal = kind
 			}
@@ -235,7 +241,10 @@ func TestConformanceSuite(t *testing.T) {
 }
 
 func BenchmarkDecode(b *testing.B) {
-	patterns := map[string]string{"camera": testenv.Data(b, "camera", "*.JPG"), "wang": testenv.Data(b, "wang", "*0.jpg")}
+	patterns := map[string]string{
+		"camera": testenv.Data(b, "camera", "*.JPG"),
+		"wang":   testenv.Data(b, "wang", "*0.jpg"),
+	}
 	for name, pattern := range patterns {
 		b.Run(name, func(b *testing.B) {
 			var files [][]byte

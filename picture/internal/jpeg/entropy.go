@@ -30,18 +30,21 @@ func (e *entropyData) read(rest *segments, mcus, restartInterval int) error {
 		// The slack spares a folder of similar photos from growing it again and again.
 		e.bits = make([]byte, need+need/2)
 	}
-	e.bits, e.intervals = e.bits[:cap(e.bits)], e.intervals[:0]
+	e.bits = e.bits[:cap(e.bits)]
+	e.intervals = e.intervals[:0]
 	read, written := 0, 0
 	for number := 0; number*restartInterval < mcus; {
 		n, m := unstuff(e.bits[written:], src[read:])
 		first := number * restartInterval
-		e.intervals = append(e.intervals, interval{kernel.BitSpan{Start: 8 * written, End: 8 * (written + n)}, first, min(mcus, first+restartInterval)})
+		span := kernel.BitSpan{Start: 8 * written, End: 8 * (written + n)}
+		e.intervals = append(e.intervals, interval{span, first, min(mcus, first+restartInterval)})
 		written, read = written+n, read+m
 		if read >= kernel.MaxHuffmanBytes-1 {
 			return format.Unsupported("JPEG with a scan of over 500 MB")
 		}
 		passed, lost := nextRestart(src[read:], number)
-		if read += passed; lost < 0 {
+		read += passed
+		if lost < 0 {
 			break
 		}
 		number += 1 + lost

@@ -199,7 +199,8 @@ func (f *File) readFrame(marker byte, body []byte) error {
 		if len(f.components) == 1 {
 			c.h, c.v = 1, 1
 		}
-		f.components[i], f.maxH, f.maxV = c, max(f.maxH, c.h), max(f.maxV, c.v)
+		f.components[i] = c
+		f.maxH, f.maxV = max(f.maxH, c.h), max(f.maxV, c.v)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/huedex/huedex/picture/internal/jpeg/kernel"
 )
 
+// A walker finds where blocks start without decoding them, in several spans of a scan at once.
 // Walking pays when most coefficients are not needed, in a scan that is worth the
 // walker's tables, and for spans that are worth a lane. These are variables for the tests.
 var (
@@ -26,7 +27,8 @@ type lookahead struct {
 
 // plan picks the spans of a scan whose first component has blocks of the given size.
 func (l *lookahead) plan(e *entropyData, slots []kernel.BlockSlot, size int) {
-	l.data, l.spans, l.next = e.bits, l.spans[:0], 0
+	l.data = e.bits
+	l.spans, l.next = l.spans[:0], 0
 	total := e.intervals[len(e.intervals)-1].End
 	if size > maxWalkedSize || total < minWalkedScan {
 		return
@@ -38,7 +40,8 @@ func (l *lookahead) plan(e *entropyData, slots []kernel.BlockSlot, size int) {
 		if length := in.End - in.Start; length >= minWalkedSpan {
 			count := ceilDiv(length, longest)
 			for i := range count {
-				l.spans = append(l.spans, kernel.BitSpan{Start: in.Start + length*i/count, End: in.Start + length*(i+1)/count})
+				start, end := in.Start+length*i/count, in.Start+length*(i+1)/count
+				l.spans = append(l.spans, kernel.BitSpan{Start: start, End: end})
 			}
 		}
 	}

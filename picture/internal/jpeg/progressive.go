@@ -10,7 +10,7 @@ import (
 
 // refineDC adds one bit to each DC term.
 func (d *decoder) refineDC() {
-	s, data := &d.scan, d.entropy.bits
+	s := &d.scan
 	blocks := 0
 	for _, m := range s.members {
 		blocks += m.blocks.h * m.blocks.v
@@ -20,11 +20,14 @@ func (d *decoder) refineDC() {
 		end := min(in.end, in.first+(in.End-in.Start)/blocks)
 		for mcu := in.first; mcu < end; {
 			x, y := mcu%s.across, mcu/s.across
-			count, slot := min(end-mcu, s.across-x), 0
+			count := min(end-mcu, s.across-x)
 			s.aim(slots[:], x, y)
+			slot := 0
 			for _, m := range s.members {
 				for range m.blocks.h * m.blocks.v {
-					orBits(d.coefficients[slots[slot].At:][:(count-1)*m.blocks.h+1], m.blocks.h, 1<<s.shift, data, in.Start+(mcu-in.first)*blocks+slot, blocks)
+					terms := d.coefficients[slots[slot].At:][:(count-1)*m.blocks.h+1]
+					pos := in.Start + (mcu-in.first)*blocks + slot
+					orBits(terms, m.blocks.h, 1<<s.shift, d.entropy.bits, pos, blocks)
 					slot++
 				}
 			}
@@ -77,7 +80,8 @@ func (d *decoder) readBand() error {
 		b.pos, b.emptyBlocks = in.Start, 0
 		x, y := in.first%s.across, in.first/s.across
 		for n := in.first; n < in.end && b.pos <= in.End; n++ {
-			if block := d.coefficients[m.at(x, y, 0, 0):]; s.refines {
+			block := d.coefficients[m.at(x, y, 0, 0):]
+			if s.refines {
 				m.nonzero[n] = b.refine(block, m.nonzero[n])
 			} else {
 				m.nonzero[n] |= b.begin(block)
@@ -97,22 +101,28 @@ func (b *band) begin(block []int16) (nonzero uint64) {
 		return 0
 	}
 	// What is not kept lands on the DC term, which is put back.
-	pos, dc := b.pos, block[0]
+	dc := block[0]
+	pos := b.pos
 	ahead := kernel.BitWindow(b.data, pos)
 	for k := b.first; k <= b.last; k++ {
 		window := kernel.BitWindow(b.data, pos)
 		length, run, size := b.code.Symbol(ahead)
-		pos, ahead, window = pos+length+size, window<<((length+size)&63), window<<length
+		pos += length + size
+		ahead = window << ((length + size) & 63)
+		window <<= length
 		if size == 0 && run != 15 {
-			pos, b.emptyBlocks = pos+run, emptyRun(window, run)-1
+			pos += run
+			b.emptyBlocks = emptyRun(window, run) - 1
 			break
 		}
-		if k += run; size != 0 && k < 64 {
+		k += run
+		if size != 0 && k < 64 {
 			nonzero |= 1 << (k & 63)
 			block[b.layout.Offset(k)] = int16(kernel.Extend(window, size)) * b.unit
 		}
 	}
-	b.pos, block[0] = pos, dc
+	b.pos = pos
+	block[0] = dc
 	return nonzero
 }
 
@@ -127,14 +137,17 @@ func (b *band) refine(block []int16, nonzero uint64) uint64 {
 	inBand := ^uint64(0) >> (63 - b.last) >> b.first << b.first
 	// Each old coefficient has a correction bit, among the symbols that place new ones in the zeros.
 	old, zeros := inBand&nonzero, inBand&^nonzero
-	pos, dc, k := b.pos, block[0], b.first
+	dc := block[0]
+	pos, k := b.pos, b.first
 	var corrections uint64
 	for b.emptyBlocks == 0 && k <= b.last {
 		window := kernel.BitWindow(b.data, pos)
 		length, run, size := b.code.Symbol(window)
-		pos, window = pos+length+min(size, 1), window<<length
+		pos += length + min(size, 1)
+		window <<= length
 		if size == 0 && run != 15 {
-			pos, b.emptyBlocks = pos+run, emptyRun(window, run)
+			pos += run
+			b.emptyBlocks = emptyRun(window, run)
 			break
 		}
 		if zeros = withoutLowest(zeros, run); zeros == 0 {
@@ -142,8 +155,10 @@ func (b *band) refine(block []int16, nonzero uint64) uint64 {
 		}
 		target := bits.TrailingZeros64(zeros)
 		passed := target - k - run
-		pos, corrections = pos+passed, b.appendBits(corrections, pos, passed)
-		k, zeros = target+1, zeros&(zeros-1)
+		corrections = b.appendBits(corrections, pos, passed)
+		pos += passed
+		k = target + 1
+		zeros &= zeros - 1
 		if size != 0 {
 			nonzero |= 1 << (target & 63)
 			block[b.layout.Offset(target)] = int16(kernel.Extend(window, 1)) * b.unit
@@ -156,7 +171,8 @@ func (b *band) refine(block []int16, nonzero uint64) uint64 {
 		value := &block[b.layout.Offset(bits.TrailingZeros64(old))]
 		*value += int16(int64(corrections)>>63) & (b.unit * (*value>>15 | 1))
 	}
-	b.pos, block[0] = pos+passed, dc
+	b.pos = pos + passed
+	block[0] = dc
 	return nonzero
 }
 

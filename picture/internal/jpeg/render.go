@@ -25,12 +25,13 @@ type rendering struct {
 
 const errNoPixels = FormatError("the file ends before its pixels")
 
-// Adobe stores 255 less the ink, as do all that followed. For YCCK, it inverts three of these again and takes them for RGB.
+// A CMYK file stores 255 less the ink. YCCK inverts three of these again, and codes them as if they were RGB.
 var (
 	fromGray     = shrink.Matrix{{1}, {1}, {1}}
 	fromInverted = shrink.Matrix{{-1, 0, 0, 255}, {0, -1, 0, 255}, {0, 0, -1, 255}}
 	conversions  = [...]*shrink.Matrix{
-		modelGray: &fromGray, modelYCbCr: &shrink.FullRange, modelRGB: &shrink.Identity, modelCMYK: &fromInverted, modelYCCK: &shrink.FullRange,
+		modelGray: &fromGray, modelYCbCr: &shrink.FullRange, modelRGB: &shrink.Identity,
+		modelCMYK: &fromInverted, modelYCCK: &shrink.FullRange,
 	}
 )
 
@@ -55,7 +56,8 @@ func (d *decoder) render(planes [][]uint8, width, height int) (alpha []uint8, er
 		for i := range components {
 			c := &components[i]
 			c.averaged = c.averager.Plane(c.averaged, y, sources[i])
-			if rows[i] = c.averaged; c.partial {
+			rows[i] = c.averaged
+			if c.partial {
 				c.discountMissing(alpha[y*width:][:width], y)
 			}
 		}
@@ -75,7 +77,9 @@ func (d *decoder) render(planes [][]uint8, width, height int) (alpha []uint8, er
 
 func (d *decoder) prepareRendering(i, width, height int) {
 	c := &d.components[i]
-	c.coefficients, c.partial, c.stripRow = d.coefficients[c.origin:], bytes.IndexByte(c.present, 0) >= 0, -1
+	c.coefficients = d.coefficients[c.origin:]
+	c.partial = bytes.IndexByte(c.present, 0) >= 0
+	c.stripRow = -1
 	c.strip, c.mask = zeroed(c.strip, c.layout.Len()), zeroed(c.mask, c.layout.Len()/c.size)
 	area := d.file.area(c.sampling, c.size)
 	for j := range i {
@@ -90,8 +94,8 @@ func (d *decoder) prepareRendering(i, width, height int) {
 
 // sampleRow returns a row of the component at its decoded size, with zeros for what is missing.
 func (c *component) sampleRow(y int) []uint8 {
-	shift, width := bits.TrailingZeros(uint(c.size)), len(c.mask)
-	if blockRow := y >> shift; blockRow != c.stripRow {
+	width := len(c.mask)
+	if blockRow := y >> bits.TrailingZeros(uint(c.size)); blockRow != c.stripRow {
 		c.stripRow = blockRow
 		c.layout.InverseDCT(c.strip, c.coefficients[blockRow*c.layout.Len():], &c.scales)
 		if c.partial {

@@ -36,7 +36,8 @@ func (d *decoder) readScanHeader(body []byte) error {
 	if len(body) < 1 || body[0] < 1 || body[0] > maxComponents || len(body) < 4+2*int(body[0]) {
 		return errScanHeader
 	}
-	count, s := int(body[0]), &d.scan
+	count := int(body[0])
+	s := &d.scan
 	*s = scan{members: s.members[:0], last: 63}
 	blocks := 0
 	for field := range slices.Chunk(body[1:1+2*count], 2) {
@@ -49,12 +50,17 @@ func (d *decoder) readScanHeader(body []byte) error {
 			g = d.file.alone(c.sampling)
 		}
 		s.members = append(s.members, member{c, g, field[1] >> 4, field[1] & 15})
-		s.across, s.down, blocks = g.across, g.down, blocks+g.h*g.v
+		s.across, s.down = g.across, g.down
+		blocks += g.h * g.v
 	}
 	if d.file.progressive {
 		band := body[1+2*count:]
-		s.first, s.last, s.refines, s.shift = int(band[0]), int(band[1]), band[2]>>4 != 0, int(band[2]&15)
-		if s.first > s.last || s.last > 63 || s.first == 0 && s.last != 0 || s.first != 0 && count != 1 || s.shift > 13 {
+		s.first, s.last = int(band[0]), int(band[1])
+		s.refines = band[2]>>4 != 0
+		s.shift = int(band[2] & 15)
+		isDC := s.first == 0 && s.last == 0
+		isAC := s.first > 0 && s.first <= s.last && s.last <= 63 && count == 1
+		if !isDC && !isAC || s.shift > 13 {
 			return errScanHeader
 		}
 	}
@@ -64,7 +70,8 @@ func (d *decoder) readScanHeader(body []byte) error {
 	return nil
 }
 
-// componentFor returns the first component with an id that is not yet in the scan. Some encoders give all the same id.
+// componentFor returns the first component with an id that is not yet in the scan.
+// Some encoders give all the same id.
 func (d *decoder) componentFor(id byte) *component {
 	for i := range d.file.components {
 		c := &d.components[i]
@@ -75,7 +82,8 @@ func (d *decoder) componentFor(id byte) *component {
 	return nil
 }
 
-// readScan decodes a scan if it bears on the result. Otherwise it leaves the data to be passed over as stray bytes.
+// readScan decodes a scan if it bears on the result. Otherwise it leaves
+// the data to be passed over as stray bytes.
 func (d *decoder) readScan(header []byte, rest *segments) error {
 	if err := d.readScanHeader(header); err != nil {
 		return err

@@ -33,7 +33,8 @@ const (
 func isRestart(marker byte) bool { return marker >= markerRST0 && marker <= markerRST7 }
 
 func isFrame(marker byte) bool {
-	return marker >= markerSOF0 && marker <= markerSOF15 && marker != markerDHT && marker != markerJPG && marker != markerDAC
+	isOther := marker == markerDHT || marker == markerJPG || marker == markerDAC
+	return marker >= markerSOF0 && marker <= markerSOF15 && !isOther
 }
 
 // segments is the unread part of a file.
@@ -47,7 +48,8 @@ func (s *segments) next() (marker byte, body []byte) {
 		if len(rest) < 4 || rest[1] == markerEOI || rest[1] == markerSOI {
 			return markerEOI, nil
 		}
-		marker, length := rest[1], int(binary.BigEndian.Uint16(rest[2:]))
+		marker = rest[1]
+		length := int(binary.BigEndian.Uint16(rest[2:]))
 		if marker < markerSOF0 || isRestart(marker) || length < 2 {
 			*s = rest[2:]
 			continue
@@ -64,7 +66,8 @@ func (s *segments) next() (marker byte, body []byte) {
 func findMarker(data []byte) int {
 	for at := 0; ; at++ {
 		i := bytes.IndexByte(data[at:], 0xff)
-		if at += i; i < 0 || at+1 == len(data) {
+		at += i
+		if i < 0 || at+1 == len(data) {
 			return len(data)
 		}
 		if data[at+1] != 0 && data[at+1] != 0xff {

@@ -122,7 +122,7 @@ func cameraName(maker, model string) string {
 // parseTime reads "2006:01:02 15:04:05", whatever the separators. The time of day or its seconds may be absent.
 func parseTime(text []byte) time.Time {
 	clean := []byte("0000-00-00 00:00:00")
-	for i := 0; i < min(len(text), len(clean)); i++ {
+	for i := range min(len(text), len(clean)) {
 		if clean[i] == '0' {
 			clean[i] = text[i]
 		} else if i >= len(time.DateOnly) && strings.IndexByte("+-Z\x00", text[i]) >= 0 {

@@ -19,14 +19,20 @@ func areaAverage(img image.Image, width, height, i int) (mean [4]float64) {
 	left, top := float64(i%width)*stepX, float64(i/width)*stepY
 	for y := int(top); float64(y) < top+stepY && y < bounds.Dy(); y++ {
 		for x := int(left); float64(x) < left+stepX && x < bounds.Dx(); x++ {
-			area := (min(float64(x+1), left+stepX) - max(float64(x), left)) * (min(float64(y+1), top+stepY) - max(float64(y), top))
+			area := (min(float64(x+1), left+stepX) - max(float64(x), left)) *
+				(min(float64(y+1), top+stepY) - max(float64(y), top))
 			r, g, b, a := img.At(bounds.Min.X+x, bounds.Min.Y+y).RGBA()
 			for c, sample := range []uint32{r, g, b, a} {
 				mean[c] += area * float64(sample)
 			}
 		}
 	}
-	return [4]float64{255 * mean[0] / mean[3], 255 * mean[1] / mean[3], 255 * mean[2] / mean[3], mean[3] / (257 * stepX * stepY)}
+	return [4]float64{
+		255 * mean[0] / mean[3],
+		255 * mean[1] / mean[3],
+		255 * mean[2] / mean[3],
+		mean[3] / (257 * stepX * stepY),
+	}
 }
 
 func checkAverages(t *testing.T, p *Planes, img image.Image, side int, tolerance float64) {
@@ -59,7 +65,10 @@ func noiseImages(bounds image.Rectangle) map[string]image.Image {
 		draw.Draw(img, bounds, noise, bounds.Min, draw.Src)
 		images[fmt.Sprintf("%T", img)[len("*image."):]] = img
 	}
-	paletted := image.NewPaletted(bounds, append(color.Palette{color.Transparent, color.NRGBA{R: 200, A: 90}}, palette.Plan9[2:]...))
+	paletted := image.NewPaletted(
+		bounds,
+		append(color.Palette{color.Transparent, color.NRGBA{R: 200, A: 90}}, palette.Plan9[2:]...),
+	)
 	_, _ = random.Read(paletted.Pix)
 	images["Paletted"] = paletted
 	for ratio := range image.YCbCrSubsampleRatio410 + 1 {
@@ -83,7 +92,9 @@ func TestImageAveragesAreas(t *testing.T) {
 			if name[0] == 'Y' {
 				tolerance = 1.2 // package color scales YCbCr by 256/257
 			}
-			for _, part := range []image.Rectangle{whole.Bounds(), image.Rect(3, 5, 70, 48), image.Rect(9, 1, 10, 50), image.Rect(7, 7, 8, 8)} {
+			for _, part := range []image.Rectangle{
+				whole.Bounds(), image.Rect(3, 5, 70, 48), image.Rect(9, 1, 10, 50), image.Rect(7, 7, 8, 8),
+			} {
 				img := whole.(interface {
 					SubImage(image.Rectangle) image.Image
 				}).SubImage(part)
@@ -131,7 +142,9 @@ func TestVideoRangeReachesBlackAndWhite(t *testing.T) {
 
 func BenchmarkFromImage2MP(b *testing.B) {
 	images := noiseImages(image.Rect(0, 0, 1600, 1200))
-	for _, name := range []string{"YCbCrSubsampleRatio420", "YCbCrSubsampleRatio420Alpha", "RGBA", "NRGBA", "Paletted", "Gray", "NRGBA64"} {
+	for _, name := range []string{
+		"YCbCrSubsampleRatio420", "YCbCrSubsampleRatio420Alpha", "RGBA", "NRGBA", "Paletted", "Gray", "NRGBA64",
+	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				Image(images[name], 128)

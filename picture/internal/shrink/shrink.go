@@ -24,10 +24,13 @@ type axis struct {
 // cover returns the first sample that a cell touches, and appends the share of the cell that each sample fills.
 func (a axis) cover(cell int, shares []float32) (int, []float32) {
 	length, cells := a.end-a.start, float64(a.cells)
-	from, to := a.start+length*float64(cell)/cells, min(a.end, a.start+length*float64(cell+1)/cells)
-	first, scale := int(from), cells/length
+	from := a.start + length*float64(cell)/cells
+	to := min(a.end, a.start+length*float64(cell+1)/cells)
+	first := int(from)
+	scale := cells / length
 	for edge := float64(first + 1); edge < to; edge++ {
-		shares, from = append(shares, float32((edge-from)*scale)), edge
+		shares = append(shares, float32((edge-from)*scale))
+		from = edge
 	}
 	return first, append(shares, float32((to-from)*scale))
 }
@@ -48,12 +51,14 @@ type Reducer struct {
 
 // Reset prepares to average an area to width×height pixels.
 func (r *Reducer) Reset(area Area, width, height int) {
-	r.down, r.row = axis{area.Top, area.Bottom, height}, -1
+	r.down = axis{area.Top, area.Bottom, height}
+	r.row = -1
 	across := axis{area.Left, area.Right, width}
 	if across == r.across {
 		return
 	}
-	r.across, r.samples = across, int(math.Ceil(area.Right))
+	r.across = across
+	r.samples = int(math.Ceil(area.Right))
 	r.filter.Reset(width, int((area.Right-area.Left)/float64(width))+2)
 	for x := range width {
 		var first int

@@ -37,8 +37,17 @@ func TestEveryCellIsCoveredOnce(t *testing.T) {
 				for _, share := range shares {
 					sum += float64(share)
 				}
-				if math.Abs(sum-1) > 1e-6 || float64(first+len(shares)) > math.Ceil(end) || len(shares) > int(end/float64(cells))+2 {
-					t.Fatalf("cell %d of %d in %g: %d shares from %d on sum to %g", cell, cells, end, len(shares), first, sum)
+				if math.Abs(sum-1) > 1e-6 || float64(first+len(shares)) > math.Ceil(end) ||
+					len(shares) > int(end/float64(cells))+2 {
+					t.Fatalf(
+						"cell %d of %d in %g: %d shares from %d on sum to %g",
+						cell,
+						cells,
+						end,
+						len(shares),
+						first,
+						sum,
+					)
 				}
 			}
 		}

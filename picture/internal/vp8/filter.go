@@ -20,7 +20,8 @@ func (d *Decoder) filter() {
 		planes = planes[:1]
 	}
 	for i, e := range d.edges {
-		level, x, y := int(e.level), i%d.columns, i/d.columns
+		level := int(e.level)
+		x, y := i%d.columns, i/d.columns
 		if level == 0 {
 			continue
 		}
@@ -28,7 +29,8 @@ func (d *Decoder) filter() {
 		if d.sharpness > 0 {
 			l.interior = max(1, min(level>>((d.sharpness+3)/4), 9-d.sharpness))
 		}
-		l.edge, l.variance = 2*level+l.interior, min(level/15, 1)+level/40
+		l.edge = 2*level + l.interior
+		l.variance = min(level/15, 1) + level/40
 		for _, p := range planes {
 			at := p.offset(y*p.size) + x*p.size
 			p.filterEdges(at, 1, p.stride, l, x > 0, e.inner)
@@ -41,7 +43,8 @@ func (d *Decoder) filter() {
 func (p *plane) filterEdges(at, across, along int, l limits, outer, inner bool) {
 	if outer {
 		wider := l
-		wider.edge, wider.outer = l.edge+4, true
+		wider.edge += 4
+		wider.outer = true
 		wider.filterEdge(p.samples, at, across, along, p.size)
 	}
 	for i := 4; inner && i < p.size; i += 4 {
@@ -60,7 +63,8 @@ func (l *limits) filterEdge(s []uint8, at, across, along, length int) {
 		steepest := max(distance(p1, p0), distance(q1, q0))
 		if !l.simple {
 			p2, q2 = int(s[at-3*across]), int(s[at+2*across])
-			if max(steepest, distance(p2, p1), distance(q2, q1), distance(int(s[at-4*across]), p2), distance(int(s[at+3*across]), q2)) > l.interior {
+			p3, q3 := int(s[at-4*across]), int(s[at+3*across])
+			if max(steepest, distance(p2, p1), distance(q2, q1), distance(p3, p2), distance(q3, q2)) > l.interior {
 				continue
 			}
 		}

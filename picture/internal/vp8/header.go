@@ -15,7 +15,8 @@ func Size(frame []byte) (width, height int, _ error) {
 	if len(frame) < tagSize {
 		return 0, 0, io.ErrUnexpectedEOF
 	}
-	width, height = int(binary.LittleEndian.Uint16(frame[6:])&0x3fff), int(binary.LittleEndian.Uint16(frame[8:])&0x3fff)
+	width = int(binary.LittleEndian.Uint16(frame[6:]) & 0x3fff)
+	height = int(binary.LittleEndian.Uint16(frame[8:]) & 0x3fff)
 	if frame[0]&1 != 0 || string(frame[3:6]) != "\x9d\x01\x2a" || width == 0 || height == 0 {
 		return 0, 0, errors.New("not a VP8 key frame")
 	}
@@ -87,7 +88,8 @@ func (h *header) readSegments() (quantizers, levels adjustment) {
 	if segmented := p.flag(); !segmented {
 		return quantizers, levels
 	}
-	h.hasSegmentMap, quantizers.absolute = p.flag(), true
+	h.hasSegmentMap = p.flag()
+	quantizers.absolute = true
 	if hasValues := p.flag(); hasValues {
 		quantizers.absolute = p.flag()
 		for i := range quantizers.values {
@@ -99,7 +101,8 @@ func (h *header) readSegments() (quantizers, levels adjustment) {
 	}
 	levels.absolute = quantizers.absolute
 	for i := range h.segmentOdds {
-		if h.segmentOdds[i] = 255; h.hasSegmentMap && p.flag() {
+		h.segmentOdds[i] = 255
+		if h.hasSegmentMap && p.flag() {
 			h.segmentOdds[i] = uint8(p.literal(8))
 		}
 	}
@@ -110,7 +113,8 @@ func (h *header) readFilter(levels adjustment) {
 	p := &h.modes
 	h.simple = p.flag()
 	base := p.literal(6)
-	h.filtered, h.sharpness = base > 0, p.literal(3)
+	h.filtered = base > 0
+	h.sharpness = p.literal(3)
 	// Four are by reference frame and four by mode. The first of each applies to a key frame.
 	var deltas [8]int
 	if enabled := p.flag(); enabled && p.flag() {
@@ -132,7 +136,8 @@ func (h *header) splitTokens(data []byte, count int) error {
 			return nil
 		}
 		end := start + uint24(data[3*i:])
-		h.tokens, start = append(h.tokens, kernel.NewVP8Bools(data[start:min(end, len(data))])), end
+		h.tokens = append(h.tokens, kernel.NewVP8Bools(data[start:min(end, len(data))]))
+		start = end
 	}
 	return io.ErrUnexpectedEOF
 }
@@ -155,22 +160,49 @@ func (h *header) readQuantizers(quantizers adjustment) {
 }
 
 func (h *header) readTokenOdds() {
-	for kind, byBand := range defaultTokenOdds {
-		for band := range byBand {
-			for context := range byBand[band] {
-				for node, odds := range tokenUpdateOdds[kind][band][context] {
-					if h.modes.Bool(odds) {
-						byBand[band][context][node] = uint8(h.modes.literal(8))
-					}
-				}
+	const bands, contexts = 8, 3
+	odds := defaultTokenOdds
+	for row := range odds {
+		for node, updateOdds := range tokenUpdateOdds[row] {
+			if h.modes.Bool(updateOdds) {
+				odds[row][node] = uint8(h.modes.literal(8))
 			}
 		}
-		for position, band := range [...]uint8{0, 1, 2, 3, 6, 4, 5, 6, 6, 6, 6, 6, 6, 6, 6, 7} {
-			for context := range byBand[band] {
-				copy(h.tokenOdds[kind][position][context][:], byBand[band][context][:])
+	}
+	for kind := range h.tokenOdds {
+		for position, band := range [...]int{0, 1, 2, 3, 6, 4, 5, 6, 6, 6, 6, 6, 6, 6, 6, 7} {
+			for context := range contexts {
+				copy(h.tokenOdds[kind][position][context][:], odds[(kind*bands+band)*contexts+context][:])
 			}
 		}
 	}
 }
 
 func clamp(n, low, high int) int { return min(max(n, low), high) }
+
+// partition reads the fields of a header from a stream of bools.
+type partition struct{ kernel.VP8Bools }
+
+func (p *partition) flag() bool { return p.Bool(128) }
+
+func (p *partition) literal(size int) (n int) {
+	for range size {
+		n *= 2
+		if p.flag() {
+			n++
+		}
+	}
+	return n
+}
+
+// optional reads a flag and, if it is set, a magnitude and a sign.
+func (p *partition) optional(size int) (n int) {
+	if !p.flag() {
+		return 0
+	}
+	n = p.literal(size)
+	if negative := p.flag(); negative {
+		return -n
+	}
+	return n
+}

@@ -21,6 +21,7 @@ const (
 	bySubblocks
 )
 
+// tree decodes a value from bools. An entry is the next node, or else the value, negated.
 type tree = [][2]int8
 
 var (
@@ -33,7 +34,8 @@ var (
 	chromaOdds = []uint8{142, 114, 183}
 
 	subblockTree = tree{
-		{-modeDC, 1}, {-modeTrueMotion, 2}, {-modeVertical, 3}, {4, 6}, {-modeHorizontal, 5}, {-modeRightDown, -modeVerticalRight},
+		{-modeDC, 1}, {-modeTrueMotion, 2}, {-modeVertical, 3}, {4, 6},
+		{-modeHorizontal, 5}, {-modeRightDown, -modeVerticalRight},
 		{-modeLeftDown, 7}, {-modeVerticalLeft, 8}, {-modeHorizontalDown, -modeHorizontalUp},
 	}
 
@@ -65,7 +67,8 @@ type macroblock struct {
 // decodeMacroblock reads the one at d.x and d.y (19.3), and writes its samples.
 func (d *Decoder) decodeMacroblock(tokens *kernel.VP8Bools, above *border, at [2]int) {
 	p := &d.modes
-	if d.segment = &d.segments[0]; d.hasSegmentMap {
+	d.segment = &d.segments[0]
+	if d.hasSegmentMap {
 		d.segment = &d.segments[p.Leaf(segmentTree, d.segmentOdds[:])]
 	}
 	skipped := d.skips && p.Bool(d.skipOdds)
@@ -82,16 +85,18 @@ func (d *Decoder) decodeMacroblock(tokens *kernel.VP8Bools, above *border, at [2
 		}
 	}
 
-	if residuals := d.transform(d.luma[:], hasLuma); d.mode == bySubblocks {
+	residuals := d.transform(d.luma[:], hasLuma)
+	if d.mode == bySubblocks {
 		d.predictSubblocks(at[0], residuals)
 	} else {
 		d.predict(&d.planes[0], at[0], d.mode, residuals[:], 0)
 	}
-	residuals := d.transform(d.chroma[:], hasChroma)[:2]
-	d.predict(&d.planes[1], at[1], chromaMode, residuals, 0)
-	d.predict(&d.planes[2], at[1], chromaMode, residuals, 8)
+	residuals = d.transform(d.chroma[:], hasChroma)
+	d.predict(&d.planes[1], at[1], chromaMode, residuals[:2], 0)
+	d.predict(&d.planes[2], at[1], chromaMode, residuals[:2], 8)
 	if d.filtered {
-		d.edges = append(d.edges, edges{d.segment.levels[d.mode/bySubblocks], d.mode == bySubblocks || hasLuma || hasChroma})
+		inner := d.mode == bySubblocks || hasLuma || hasChroma
+		d.edges = append(d.edges, edges{d.segment.levels[d.mode/bySubblocks], inner})
 	}
 }
 
@@ -113,13 +118,17 @@ func (d *Decoder) readLumaModes(above *border) {
 func (d *Decoder) readResiduals(p *kernel.VP8Bools, above *border) (hasLuma, hasChroma bool) {
 	var b kernel.VP8Blocks
 	read := func(kind int, strips []kernel.VP8Strip, above, left []uint8) bool {
-		b.Odds, b.Steps, b.Strips, b.Above, b.Left = &d.tokenOdds[kind], d.segment.steps[kind], strips, above, left
+		b.Odds = &d.tokenOdds[kind]
+		b.Steps = d.segment.steps[kind]
+		b.Strips = strips
+		b.Above, b.Left = above, left
 		return p.ReadBlocks(&b)
 	}
 	kind := luma
 	if d.mode != bySubblocks {
 		hasLuma = read(y2, d.y2[:], above.y2[:], d.left.y2[:]) && spreadDC(&d.luma, &d.y2[0])
-		kind, b.First = lumaAfterY2, 1
+		kind = lumaAfterY2
+		b.First = 1
 	}
 	hasLuma = read(kind, d.luma[:], above.luma[:], d.left.luma[:]) || hasLuma
 	b.First = 0
@@ -183,4 +192,34 @@ func (d *Decoder) predictSubblocks(at int, residuals *[4]kernel.VP8Strip) {
 		*(*[4]uint8)(right[y*p.stride:]) = [4]uint8(right)
 	}
 	kernel.VP8Subblocks(p.samples, at, p.stride, &d.subblockModes, residuals)
+}
+
+// The kinds of block (13.3). A Y2 block holds the DC terms of the 16 luma blocks.
+const (
+	lumaAfterY2 = iota
+	y2
+	chroma
+	luma
+)
+
+// spreadDC takes the inverse Walsh-Hadamard transform of a Y2 block (14.3) as the
+// DC terms of the luma blocks. It clears the block, and reports whether any term is set.
+func spreadDC(strips *[4]kernel.VP8Strip, block *kernel.VP8Strip) bool {
+	hadamard := func(a, b, c, d int32) (_, _, _, _ int32) {
+		return a + d + b + c, a - d + b - c, a + d - b - c, a - d - b + c
+	}
+	var rows [4][4]int32
+	for x := range 4 {
+		a, b, c, d := int32(block[0][x]), int32(block[1][x]), int32(block[2][x]), int32(block[3][x])
+		rows[0][x], rows[1][x], rows[2][x], rows[3][x] = hadamard(a, b, c, d)
+	}
+	*block = kernel.VP8Strip{}
+	var terms int32
+	for y := range rows {
+		row, dc := &rows[y], &strips[y][0]
+		a, b, c, d := hadamard(row[0]+3, row[1], row[2], row[3])
+		dc[0], dc[4], dc[8], dc[12] = int16(a>>3), int16(b>>3), int16(c>>3), int16(d>>3)
+		terms |= a | b | c | d
+	}
+	return terms>>3 != 0
 }

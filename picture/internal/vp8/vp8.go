@@ -45,14 +45,17 @@ func (d *Decoder) Reset(frame []byte, keep int) error {
 	if err != nil {
 		return err
 	}
-	*d = Decoder{columns: (width + 15) / 16, rows: (height + 15) / 16, planes: d.planes, above: d.above[:0], edges: d.edges[:0]}
+	*d = Decoder{planes: d.planes, above: d.above[:0], edges: d.edges[:0]}
+	d.columns, d.rows = (width+15)/16, (height+15)/16
 	if err := d.read(frame); err != nil {
 		return err
 	}
 	d.above = append(d.above, make([]border, d.columns)...)
 	for i, size := range [...]int{16, 8, 8} {
 		p := &d.planes[i]
-		p.size, p.stride, p.height = size, size*d.columns+2*margin, size*min(d.rows, keep/16+2)
+		p.size = size
+		p.stride = size*d.columns + 2*margin
+		p.height = size * min(d.rows, keep/16+2)
 		p.samples = slices.Grow(p.samples[:0], (1+p.height)*p.stride)[:(1+p.height)*p.stride]
 		// These are the samples outside the frame (12.2).
 		for x := range p.stride {
@@ -62,8 +65,10 @@ func (d *Decoder) Reset(frame []byte, keep int) error {
 			p.samples[p.offset(y)-1] = 129
 		}
 	}
-	if d.filtered = d.filtered && keep == Whole; d.filtered {
-		if d.Row(0, height-1); d.err == nil {
+	d.filtered = d.filtered && keep == Whole
+	if d.filtered {
+		d.Row(0, height-1)
+		if d.err == nil {
 			d.filter()
 		}
 	}
@@ -88,7 +93,9 @@ func (d *Decoder) decodeRow() {
 			copy(p.samples, p.samples[p.height*p.stride:])
 		}
 	}
-	luma, at := &d.planes[0], [2]int{d.planes[0].offset(16 * d.y), d.planes[1].offset(8 * d.y)}
+	luma := &d.planes[0]
+	at := [2]int{luma.offset(16 * d.y), d.planes[1].offset(8 * d.y)}
+	// Prediction reads four samples past the end of the row above, which repeat its last.
 	end := luma.samples[at[0]-luma.stride+16*d.columns-1:]
 	end[1], end[2], end[3], end[4] = end[0], end[0], end[0], end[0]
 	tokens := &d.tokens[d.y%len(d.tokens)]
@@ -96,7 +103,8 @@ func (d *Decoder) decodeRow() {
 	for d.x = range d.above {
 		d.decodeMacroblock(tokens, &d.above[d.x], [2]int{at[0] + 16*d.x, at[1] + 8*d.x})
 	}
-	if d.y++; d.modes.Overrun() || tokens.Overrun() {
+	d.y++
+	if d.modes.Overrun() || tokens.Overrun() {
 		d.err = io.ErrUnexpectedEOF
 	}
 }

@@ -49,7 +49,10 @@ func checkRows(t *testing.T, d *Decoder, keep int, want *image.YCbCr) {
 	width, height := want.Rect.Dx(), want.Rect.Dy()
 	for y := range height {
 		d.Row(0, min(y+keep, height-1))
-		for plane, samples := range [...][]uint8{want.Y[y*want.YStride:][:width], want.Cb[y/2*want.CStride:][:(width+1)/2], want.Cr[y/2*want.CStride:][:(width+1)/2]} {
+		for plane, samples := range [...][]uint8{
+			want.Y[y*want.YStride:][:width], want.Cb[y/2*want.CStride:][:(width+1)/2],
+			want.Cr[y/2*want.CStride:][:(width+1)/2],
+		} {
 			if got := d.Row(plane, y>>min(plane, 1)); !bytes.HasPrefix(got, samples) || d.Err() != nil {
 				t.Fatalf("plane %d differs in row %d; error %v", plane, y, d.Err())
 			}

@@ -116,7 +116,8 @@ func (r *bitReader) skipVideoTools() {
 		r.skip(2)
 	}
 	// Each of two tools is either chosen by the frames, or set by one more bit.
-	if screenTools := r.flag() || r.flag(); screenTools && !r.flag() {
+	chosen := r.flag()
+	if screenTools := chosen || r.flag(); screenTools && !r.flag() {
 		r.skip(1)
 	}
 	if hasOrderHints {

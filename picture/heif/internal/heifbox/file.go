@@ -121,7 +121,8 @@ func (p *parser) readItems(iinf *reader) {
 	version, _ := iinf.versionAndFlags()
 	iinf.id(version > 0)
 	for kind, infe := range iinf.boxes() {
-		if version, flags := infe.versionAndFlags(); kind == "infe" && version >= 2 && p.count() {
+		version, flags := infe.versionAndFlags()
+		if kind == "infe" && version >= 2 && p.count() {
 			id := infe.id(version > 2)
 			infe.uint(2) // protection
 			p.items[id] = &Item{Type: string(infe.bytes(4)), isPart: flags&1 != 0}
@@ -137,7 +138,8 @@ func (p *parser) readLocations(iloc *reader, idat []byte) {
 		indexSize = 0
 	}
 	for range iloc.repeat(iloc.id(version == 2)) {
-		item, within := p.items[iloc.id(version == 2)], p.file
+		item := p.items[iloc.id(version == 2)]
+		within := p.file
 		if version > 0 && iloc.uint(2)&15 != 0 {
 			within = idat
 		}
@@ -148,7 +150,8 @@ func (p *parser) readLocations(iloc *reader, idat []byte) {
 				return
 			}
 			iloc.uint(indexSize)
-			if start, length := base+iloc.uint(offsetSize), iloc.uint(lengthSize); item != nil {
+			start, length := base+iloc.uint(offsetSize), iloc.uint(lengthSize)
+			if item != nil {
 				p.addExtent(item, within, start, length)
 			}
 		}
@@ -190,7 +193,8 @@ func (p *parser) readProperties(iprp *reader) {
 			item := p.items[ipma.id(version > 0)]
 			for range ipma.repeat(ipma.uint(1)) {
 				// The top bit marks an essential property.
-				if i := ipma.uint(size)&(1<<(8*size-1)-1) - 1; item != nil && i >= 0 && i < len(properties) {
+				i := ipma.uint(size)&(1<<(8*size-1)-1) - 1
+				if item != nil && i >= 0 && i < len(properties) {
 					item.add(properties[i].kind, &reader{data: properties[i].body})
 				}
 			}

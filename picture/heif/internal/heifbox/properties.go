@@ -48,7 +48,8 @@ func (p *Properties) add(kind string, r *reader) {
 		case "prof", "rICC":
 			p.Profile = r.data
 		case "nclx":
-			p.Coding = &Coding{Primaries: r.uint(2), Transfer: r.uint(2), Matrix: r.uint(2), FullRange: r.uint(1)>>7 == 1}
+			p.Coding = &Coding{Primaries: r.uint(2), Transfer: r.uint(2), Matrix: r.uint(2)}
+			p.Coding.FullRange = r.uint(1)>>7 == 1
 		}
 	case "clap":
 		for i := range p.aperture {

@@ -44,7 +44,13 @@ func TestSequenceGivesTheCoding(t *testing.T) {
 		t.Fatal(err)
 	}
 	size := image.Pt(96, 64)
-	want := Sequence{Size: size, Coded: size, Subsampling: image.Pt(2, 2), Depth: 8, Coding: Coding{Primaries: 2, Transfer: 2, Matrix: 1}}
+	want := Sequence{
+		Size:        size,
+		Coded:       size,
+		Subsampling: image.Pt(2, 2),
+		Depth:       8,
+		Coding:      Coding{Primaries: 2, Transfer: 2, Matrix: 1},
+	}
 	if got, err := ReadSequence(item.Config); got != want {
 		t.Errorf("got %+v and %v, want %+v", got, err, want)
 	}

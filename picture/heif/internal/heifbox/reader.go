@@ -41,7 +41,10 @@ func (r *reader) versionAndFlags() (version, flags int) { return r.uint(1), r.ui
 // repeat runs count times, or until the data ends.
 func (r *reader) repeat(count int) func(func() bool) {
 	return func(yield func() bool) {
-		for i := 0; i < count && !r.short && yield(); i++ { //nolint:revive // yield is the body
+		for range count {
+			if r.short || !yield() {
+				return
+			}
 		}
 	}
 }
@@ -50,12 +53,15 @@ func (r *reader) repeat(count int) func(func() bool) {
 func (r *reader) boxes() iter.Seq2[string, *reader] {
 	return func(yield func(string, *reader) bool) {
 		for len(r.data) >= 8 {
-			size, kind := r.uint(4)-8, string(r.bytes(4))
+			size := r.uint(4)
+			kind := string(r.bytes(4))
 			switch size {
-			case 0 - 8:
+			case 0: // The box runs to the end.
 				size = len(r.data)
-			case 1 - 8:
+			case 1: // A longer size follows.
 				size = r.uint(8) - 16
+			default:
+				size -= 8
 			}
 			if !yield(kind, &reader{data: r.bytes(min(size, len(r.data)))}) {
 				return

@@ -55,7 +55,8 @@ func readSPS(r *bitReader) (s Sequence, _ error) {
 		s.Size.Y -= max(s.Subsampling.Y, 1) * (r.golomb() + r.golomb())
 	}
 	s.Depth = 8 + r.golomb()
-	if chromaDepth := 8 + r.golomb(); r.short() || s.Depth > 16 || chromaDepth != s.Depth && !s.Gray() || chroma > 3 || s.Size.X <= 0 || s.Size.Y <= 0 {
+	sameDepths := 8+r.golomb() == s.Depth || s.Gray()
+	if r.short() || s.Depth > 16 || !sameDepths || chroma > 3 || s.Size.X <= 0 || s.Size.Y <= 0 {
 		return Sequence{}, errors.New("bad sequence parameter set")
 	}
 	r.skipCodingTools(subLayers)

@@ -15,20 +15,22 @@ func Bare(config []byte, size image.Point, gray bool, coded []byte) []byte {
 	channels := "\x01\x08"
 	const chromaField, fullChroma = 16, 3
 	if !gray && len(config) > chromaField {
-		channels, config = "\x03\x08\x08\x08", slices.Clone(config)
+		channels = "\x03\x08\x08\x08"
+		config = slices.Clone(config)
 		config[chromaField] |= fullChroma
 	}
+	properties := box("ipco",
+		box("hvcC", string(config)), box("ispe", zero, number(size.X), number(size.Y)), box("pixi", zero, channels))
 	meta := func(codedAt int) string {
 		return box("meta", zero,
 			box("hdlr", zero, zero, "pict", zero, zero, zero, "\x00"),
 			box("pitm", zero, itemID),
 			box("iloc", zero, "\x44\x00", one, itemID, "\x00\x00", one, number(codedAt), number(len(coded))),
 			box("iinf", zero, one, box("infe", "\x02\x00\x00\x00", itemID, "\x00\x00", "hvc1\x00")),
-			box("iprp",
-				box("ipco", box("hvcC", string(config)), box("ispe", zero, number(size.X), number(size.Y)), box("pixi", zero, channels)),
-				box("ipma", zero, number(1), itemID, "\x03\x81\x02\x03")))
+			box("iprp", properties, box("ipma", zero, number(1), itemID, "\x03\x81\x02\x03")))
 	}
-	ftyp, mdat := box("ftyp", "heic", zero, "mif1heic"), number(8+len(coded))+"mdat"
+	ftyp := box("ftyp", "heic", zero, "mif1heic")
+	mdat := number(8+len(coded)) + "mdat"
 	return append([]byte(ftyp+meta(len(ftyp)+len(meta(0))+len(mdat))+mdat), coded...)
 }
 
@@ -45,13 +47,16 @@ func MergeAssociations(file []byte) []byte {
 	}
 	var version string
 	var entries []byte
-	boxes, count, r := 0, 0, associations(file)
+	var boxes, count int
+	r := associations(file)
 	for kind, ipma := range r.boxes() {
 		own := string(ipma.bytes(4))
 		if kind != "ipma" || boxes > 0 && own != version {
 			return file
 		}
-		version, boxes, count = own, boxes+1, count+ipma.uint(4)
+		version = own
+		boxes++
+		count += ipma.uint(4)
 		entries = append(entries, ipma.data...)
 	}
 	if boxes < 2 {
