@@ -2,6 +2,8 @@ package huedex
 
 import (
 	"context"
+	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/huedex/huedex/internal/ingest"
@@ -49,7 +51,7 @@ type TagChange struct {
 	Set Tags
 }
 
-// ChangeError says which of the changes given to [Index.Tag] is wrong.
+// ChangeError says which of the changes given to [Index.Tag] or [Index.TagAll] is wrong.
 type ChangeError struct {
 	Index int
 	Err   error
@@ -60,23 +62,59 @@ func (e *ChangeError) Unwrap() error { return e.Err }
 
 // Tag makes all the changes, or none.
 func (ix *Index) Tag(ctx context.Context, changes ...TagChange) error {
-	edits, err := search.Read(ctx, ix.reader, func(s *search.Snapshot) ([]store.TagChange, error) {
-		edits := make([]store.TagChange, len(changes))
-		for i, change := range changes {
-			record, err := s.Require(change.Picture.named)
-			if err == nil {
-				edits[i], err = ingest.Retag(record, change.Clear, change.Set)
-			}
-			if err != nil {
-				return nil, &ChangeError{Index: i, Err: err}
-			}
-		}
-		return edits, nil
-	})
+	var edits []store.TagChange
+	err := ix.checkChanges(ctx, slices.Values(changes), func(edit store.TagChange) { edits = append(edits, edit) })
 	if err != nil || len(edits) == 0 {
 		return err
 	}
 	_, err = ix.store.Apply(ctx, &store.Batch{Tags: edits})
+	return err
+}
+
+// TagAll is [Index.Tag] for any number of changes, such as the rows of a table, and returns the
+// number of pictures. Changes to one picture add up: a name gets the values that all of them give it.
+// The sequence may be read more than once.
+func (ix *Index) TagAll(ctx context.Context, changes iter.Seq[TagChange]) (int, error) {
+	var list ingest.TagList
+	if err := ix.checkChanges(ctx, changes, list.Add); err != nil || list.Len() == 0 {
+		return 0, err
+	}
+	pictures, wrong, err := list.Finish()
+	if err != nil {
+		return 0, &ChangeError{Index: wrong, Err: err}
+	}
+	if _, err := ix.store.Apply(ctx, &store.Batch{MoreTags: list.Chunks}); err != nil {
+		return 0, err
+	}
+	return pictures, nil
+}
+
+// checkChanges finds each change's picture, and passes on what the store must do to it.
+func (ix *Index) checkChanges(ctx context.Context, changes iter.Seq[TagChange], keep func(store.TagChange)) error {
+	done := 0
+	_, err := search.Read(ctx, ix.reader, func(s *search.Snapshot) (int, error) {
+		seen := 0
+		for change := range changes {
+			seen++
+			if seen <= done { // the store lost its first snapshot, and this is another
+				continue
+			}
+			var edit store.TagChange
+			record, err := s.Require(change.Picture.named)
+			if err == nil {
+				edit, err = ingest.Retag(record, change.Clear, change.Set)
+			}
+			if err != nil {
+				return done, &ChangeError{Index: done, Err: err}
+			}
+			keep(edit)
+			done++
+			if ctx.Err() != nil {
+				return done, ctx.Err()
+			}
+		}
+		return done, nil
+	})
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -101,39 +102,35 @@ func (a *app) tagFromTable(ctx context.Context, ix *huedex.Index, path string, f
 	if err != nil {
 		return err
 	}
-	var changes []huedex.TagChange
-	var lines []int
-	// Several rows for one picture give it several values.
-	positions := map[string]int{}
 	for entry := range table.Entries() {
 		if entry.Tags == nil {
 			return fmt.Errorf("%s has no columns of tags", path)
 		}
-		source := huedex.ID(entry.ID)
-		if entry.Key != "" {
-			source = huedex.Key(entry.Key)
-		} else if entry.File != "" {
-			source = huedex.File(flags.locate(path, entry.File))
-		}
-		name := source.String()
-		if at, repeated := positions[name]; repeated {
-			for tag, values := range entry.Tags {
-				for _, value := range values {
-					changes[at].Set.Add(tag, value)
-				}
-			}
-			continue
-		}
-		positions[name] = len(changes)
-		lines = append(lines, entry.Line)
-		changes = append(changes, huedex.TagChange{Picture: source, Clear: replace, Set: entry.Tags})
+		break
 	}
-	err = ix.Tag(ctx, changes...)
+	// Every change is in memory until the commit, and by default garbage would double that.
+	defer debug.SetGCPercent(debug.SetGCPercent(40))
+	var lines []int
+	tagged, err := ix.TagAll(ctx, func(yield func(huedex.TagChange) bool) {
+		lines = nil
+		for entry := range table.Entries() {
+			source := huedex.ID(entry.ID)
+			if entry.Key != "" {
+				source = huedex.Key(entry.Key)
+			} else if entry.File != "" {
+				source = huedex.File(flags.locate(path, entry.File))
+			}
+			lines = append(lines, entry.Line)
+			if !yield(huedex.TagChange{Picture: source, Clear: replace, Set: entry.Tags}) {
+				return
+			}
+		}
+	})
 	if wrong, ok := errors.AsType[*huedex.ChangeError](err); ok {
 		return fmt.Errorf("%s, line %d: %s; nothing was changed", path, lines[wrong.Index], wrong.Error())
 	}
 	if err != nil {
 		return err
 	}
-	return a.summary(map[string]int{"tagged": len(changes)}, "Tagged %s.", counted(len(changes), "picture"))
+	return a.summary(map[string]int{"tagged": tagged}, "Tagged %s.", counted(tagged, "picture"))
 }

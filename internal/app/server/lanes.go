@@ -15,7 +15,7 @@ const (
 	// strangerHeldBytes is for all their bodies together.
 	strangerHeldBytes   = 40 << 20
 	strangerPixels      = 50_000_000
-	strangerDecodeBytes = 176 << 20
+	strangerDecodeBytes = 160 << 20
 	strangerDecodeTime  = 5 * time.Second
 	// strangerTime starts when the body has arrived, and includes the wait for a turn.
 	strangerTime = 20 * time.Second
