@@ -160,6 +160,20 @@ func TestManyIdenticalFilesKeepTheirOwnTags(t *testing.T) {
 	check("copied")
 }
 
+func TestOlderPictureMovedOverAnotherTakesItsTagsOnlyIfItIsTheSameShot(t *testing.T) {
+	l := newLibrary(t)
+	l.save("1 export.png", gray(1, monday))
+	l.write(2, "2 other.png")
+	l.save("a.png", gray(3, monday))
+	l.write(4, "b.png")
+	l.sync()
+	l.tag("a.png", "b.png")
+	l.move("1 export.png", "a.png")
+	l.move("2 other.png", "b.png")
+	same(t, Report{Updated: 1, Moved: 1, Missing: 1}, l.sync())
+	l.has(notes{"a.png": "a.png", "b.png": ""})
+}
+
 func TestRenumberingDoesNotPassTagsOn(t *testing.T) {
 	l := newLibrary(t)
 	for i := 1; i <= 3; i++ {

@@ -10,7 +10,7 @@ import (
 // statInode asks for the time of birth too, since ext4 gives a deleted file's inode to the very next file.
 func statInode(path string) (inode, error) {
 	var raw unix.Statx_t
-	err := unix.Statx(unix.AT_FDCWD, path, unix.AT_NO_AUTOMOUNT, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &raw)
+	err := unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &raw)
 	if errors.Is(err, unix.ENOSYS) || errors.Is(err, unix.EPERM) { // An old kernel or a sandbox lacks statx.
 		var plain unix.Stat_t
 		err := unix.Stat(path, &plain)

@@ -76,13 +76,13 @@ func (d *decider) isSameShot(r *record, f *file) bool {
 	return r.FileID == f.FileIDs[0] || hasBackup(r, d.filesWith(r.Hash))
 }
 
-// isOwnPicture reports whether a record that was moved over another seems to be
-// more than an export of it: it has tags, is the older one, has only come back to its
-// own name, or is one of several that were renumbered.
+// isOwnPicture reports whether a record that was moved over another seems to be more than an export of it.
 func (d *decider) isOwnPicture(moved, replaced *record) bool {
 	next := d.fileAt[moved.Place]
 	renumbered := next != nil && next != moved.file && d.hasLeft(next)
-	return moved.Tagged || moved.ID < replaced.ID || moved.Place == replaced.Place || renumbered
+	returned := moved.Place == replaced.Place
+	sameDate := moved.Taken != 0 && moved.Taken == replaced.Taken
+	return renumbered || returned || !sameDate && (moved.Tagged || moved.ID < replaced.ID)
 }
 
 // hasLeft reports whether a file has the content of a record that is no longer in its place.
