@@ -189,7 +189,8 @@ func (l *library) has(names ...string) {
 
 func (l *library) tag(name, tag, value string) {
 	l.t.Helper()
-	must(l.t, l.Tag(l.t.Context(), huedex.TagChange{Picture: huedex.File(l.path(name)), Set: huedex.Tags{tag: {huedex.ParseValue(value)}}}))
+	set := huedex.Tags{tag: {huedex.ParseValue(value)}}
+	must(l.t, l.Tag(l.t.Context(), huedex.TagChange{Picture: huedex.File(l.path(name)), Set: set}))
 }
 
 func TestNilMeansTheDefault(t *testing.T) {

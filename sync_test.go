@@ -20,10 +20,12 @@ func TestSecondRunReadsNothing(t *testing.T) {
 	l.write("broken.png", numbered(9)[:60])
 	settle()
 	report := l.sync(counts{Added: 4, Skipped: 1})
-	same(t, huedex.Skipped{Path: l.path("broken.png"), Kind: "damaged", Reason: report.Skipped[0].Reason}, report.Skipped[0])
+	broken := report.Skipped[0]
+	same(t, huedex.Skipped{Path: l.path("broken.png"), Kind: "damaged", Reason: broken.Reason}, broken)
 
 	read := 0
-	report = l.syncWith(counts{Unchanged: 4, Skipped: 1}, huedex.SyncOptions{Progress: func(p huedex.Progress) { read = p.Total }})
+	progress := func(p huedex.Progress) { read = p.Total }
+	report = l.syncWith(counts{Unchanged: 4, Skipped: 1}, huedex.SyncOptions{Progress: progress})
 	if read != 0 || !report.Skipped[0].Known {
 		t.Errorf("read %d files again, and skipped %v", read, report.Skipped)
 	}
@@ -81,7 +83,7 @@ func TestPruneSparesAFileThatIsBack(t *testing.T) {
 	l.sync(counts{Added: 4})
 	l.tag("back.png", "season", "fall")
 	must(t, errors.Join(os.Remove(l.path("back.png")), os.Remove(l.path("other.png"))))
-	l.syncWith(counts{Unchanged: 1, Missing: 3}, huedex.SyncOptions{Folders: []string{l.root}, Exclude: []string{"excluded.png"}})
+	l.syncWith(counts{Unchanged: 1, Missing: 3}, huedex.SyncOptions{Exclude: []string{"excluded.png"}})
 
 	l.write("back.png", numbered(1))
 	l.write("other.png", numbered(30))
@@ -218,7 +220,8 @@ func TestIndexInsideItsFolderIsLeftOut(t *testing.T) {
 func TestExclusionsAreRemembered(t *testing.T) {
 	l := newSmallLibrary(t)
 	l.writeNumbered("a.png", "x/b.GIF", "drafts/old/c.png", "x/drafts/old/d.png")
-	l.syncWith(counts{Added: 2}, huedex.SyncOptions{Folders: []string{l.root}, Exclude: []string{"*.gif", "drafts/old/"}})
+	globs := []string{"*.gif", "drafts/old/"}
+	l.syncWith(counts{Added: 2}, huedex.SyncOptions{Folders: []string{l.root}, Exclude: globs})
 	l.syncWith(counts{Unchanged: 2}, huedex.SyncOptions{})
 	l.has("a.png", "x/drafts/old/d.png")
 	l.syncWith(counts{Added: 2, Unchanged: 2}, huedex.SyncOptions{ClearExclude: true})
@@ -234,7 +237,8 @@ func TestOverlappingFoldersGiveNoDoubleHits(t *testing.T) {
 	l.sync(counts{Added: 3, Unchanged: 1}, l.root, l.path("other"), l.root)
 	l.sync(counts{Unchanged: 1}, l.path("other"))
 	l.has("a.png", "inner/b.png", "other/c.png", "innermost.png")
-	same(t, []string{"inner/b.png", "other/c.png"}, l.passing(huedex.Filter{Folders: []string{l.path("inner"), l.path("other")}}))
+	both := huedex.Filter{Folders: []string{l.path("inner"), l.path("other")}}
+	same(t, []string{"inner/b.png", "other/c.png"}, l.passing(both))
 
 	for _, folder := range []string{"inner", "other"} {
 		removed, err := l.Remove(t.Context(), l.path(folder))

@@ -19,7 +19,8 @@ func TestLinksAndPipesDoNoHarm(t *testing.T) {
 	outside := filepath.Join(filepath.Dir(l.root), "private.png")
 	must(t, os.WriteFile(outside, numbered(5), 0o600))
 	for name, target := range map[string]string{
-		"inside.png": "a.png", "outside.png": outside, "broken.png": "nothing", "self.png": "self.png", "loop": ".", "device.png": os.DevNull,
+		"inside.png": "a.png", "outside.png": outside, "broken.png": "nothing",
+		"self.png": "self.png", "loop": ".", "device.png": os.DevNull,
 	} {
 		must(t, os.Symlink(target, l.path(name)))
 	}
@@ -29,7 +30,8 @@ func TestLinksAndPipesDoNoHarm(t *testing.T) {
 
 	_, err := l.Load(t.Context(), huedex.ID(l.record("inside.png").ID), 16)
 	must(t, err)
-	if _, err := l.Load(t.Context(), huedex.ID(l.record("outside.png").ID), 16); !errors.Is(err, huedex.ErrUnavailable) {
+	_, err = l.Load(t.Context(), huedex.ID(l.record("outside.png").ID), 16)
+	if !errors.Is(err, huedex.ErrUnavailable) {
 		t.Errorf("a link out of the folder gave %v", err)
 	}
 }

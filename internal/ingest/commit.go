@@ -96,7 +96,8 @@ func (p *Pipeline) rewrite(
 	ctx context.Context, filter store.Filter, plan func(store.View, store.Record) (change, error),
 ) error {
 	for _, missing := range []bool{true, false} {
-		for page, err := range store.Pages(ctx, p.Store, store.Listing{Filter: filter, Missing: missing, Limit: commitSize}) {
+		listing := store.Listing{Filter: filter, Missing: missing, Limit: commitSize}
+		for page, err := range store.Pages(ctx, p.Store, listing) {
 			if err == nil {
 				err = commitEach(ctx, &run{Pipeline: p}, page, plan)
 			}

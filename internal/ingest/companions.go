@@ -169,7 +169,9 @@ func (r *run) applySidecar(t *task) {
 		return
 	}
 	f := t.facts
-	info := picture.Info{Taken: timeOf(f.taken), Keywords: f.keywords, Title: f.title, Camera: f.camera, Rating: f.rating}
+	info := picture.Info{
+		Taken: timeOf(f.taken), Keywords: f.keywords, Title: f.title, Camera: f.camera, Rating: f.rating,
+	}
 	if info, err = info.WithSidecar(xmp); err != nil {
 		r.tally.skip(skippedFor(file, err))
 	}

@@ -81,7 +81,8 @@ func (r *run) refill(ctx context.Context, record store.Record) (change, error) {
 // reload returns a picture as it was indexed, or nil if it can no longer be had.
 func (r *run) reload(ctx context.Context, record store.Record) (working *picture.Picture, err error) {
 	if record.Folder != store.Uploads {
-		err = ReadUnchanged(ctx, r.files, r.path(record.Folder, record.Key), record.Hash, func(data []byte) (err error) {
+		path := r.path(record.Folder, record.Key)
+		err = ReadUnchanged(ctx, r.files, path, record.Hash, func(data []byte) (err error) {
 			working, _, err = r.files.Decode(ctx, data, picture.WorkingSide)
 			return err
 		})

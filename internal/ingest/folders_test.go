@@ -38,7 +38,8 @@ func TestNamedFolderInsideAnotherGoesOffline(t *testing.T) {
 	l.move("photos/drive", "photos/renamed")
 	same(t, Report{Unchanged: 1, Moved: 2}, l.syncWith(Request{}))
 	l.has(notes{
-		"photos/a.png": "", "photos/renamed/b.png": "photos/drive/b.png", "photos/renamed/gone.png": "photos/drive/gone.png",
+		"photos/a.png": "", "photos/renamed/b.png": "photos/drive/b.png",
+		"photos/renamed/gone.png": "photos/drive/gone.png",
 	})
 	same(t, []string{l.path("photos")}, l.roots())
 }
@@ -112,6 +113,7 @@ func TestCloudPlaceholdersStayAndAreNotRead(t *testing.T) {
 
 func TestSnapshotsAreLeftOut(t *testing.T) {
 	l := newLibrary(t)
-	l.write(1, "a.png", "@Recently-Snapshot/GMT+01_2024/a.png", "~snapshot/daily/a.png", "@GMT-2024.06.01-00.00.00/a.png")
+	l.write(1, "a.png", "@Recently-Snapshot/GMT+01_2024/a.png")
+	l.write(1, "~snapshot/daily/a.png", "@GMT-2024.06.01-00.00.00/a.png")
 	same(t, Report{Added: 1}, l.sync())
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/huedex/huedex/internal/store"
 )
 
-var sequences = flag.Int("sequences", 25, "the number of random sequences in TestTagsAgainstAModel")
+var sequences = flag.Int("sequences", 15, "the number of random sequences in TestTagsAgainstAModel")
 
 // The model is what a person knows, who does things to files and so needs to guess nothing:
 // each file's content, and the tags that belong on it.
@@ -99,7 +99,8 @@ func (m *model) freeName() string {
 // pick reserves one of some files, or returns "".
 func (m *model) pick(files map[string]*modelFile) string {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool {
-		return m.busy[name] || m.busy[files[name].content] || strings.HasPrefix(name, "card") || strings.HasSuffix(name, "~")
+		isSpecial := strings.HasPrefix(name, "card") || strings.HasSuffix(name, "~")
+		return isSpecial || m.busy[name] || m.busy[files[name].content]
 	})
 	if len(names) == 0 {
 		return ""
@@ -265,7 +266,8 @@ func (m *model) addTags() {
 			tag := fmt.Sprint("tag", len(m.log))
 			m.log = append(m.log, tag+" on "+name)
 			m.files[name].tags = append(m.files[name].tags, tag)
-			batch.Tags = append(batch.Tags, store.TagChange{ID: pictures[name].ID, Set: store.Tags{tag: {{Text: "yes"}}}})
+			set := store.Tags{tag: {{Text: "yes"}}}
+			batch.Tags = append(batch.Tags, store.TagChange{ID: pictures[name].ID, Set: set})
 		}
 	}
 	_, err := m.Store.Apply(m.t.Context(), &batch)

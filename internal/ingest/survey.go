@@ -170,17 +170,11 @@ func (s *surveyor) compare(
 		if e.skipped && dir.hasJPEGInCloud(file) || !s.needsReading(at, file, stamp, e) {
 			continue
 		}
-		t := &task{
-			File:  identity.File{Place: at, FileIDs: [2]uint32{crawl.FileID(stamp), file.InodeID}},
-			stamp: stamp, size: file.Size, companions: companions,
-			owner: e.present, nameIsKnown: e.present != 0 || len(e.missing) > 0,
-		}
+		t := s.newTask(at, file, e)
+		t.companions, t.stamp = companions, stamp
 		if name := dir.goneJPEG(file, entries); name != "" {
 			t.PartnerKey = t.beside(name)
 			t.nameIsKnown = true
-		}
-		for _, id := range e.missing {
-			s.depart(id, at, identity.Missing)
 		}
 		if err := s.out.queue(t); err != nil {
 			return err
@@ -193,6 +187,17 @@ func (s *surveyor) compare(
 		}
 	}
 	return nil
+}
+
+// newTask also notes the missing records that the file may bring back.
+func (s *surveyor) newTask(at place, file crawl.File, e entry) *task {
+	for _, id := range e.missing {
+		s.depart(id, at, identity.Missing)
+	}
+	return &task{
+		File: identity.File{Place: at, FileIDs: [2]uint32{crawl.FileID(file.Stamp), file.InodeID}},
+		size: file.Size, owner: e.present, nameIsKnown: e.present != 0 || len(e.missing) > 0,
+	}
 }
 
 // needsReading is for a file that is not an unchanged picture. It accounts for those that are not read.

@@ -73,9 +73,6 @@ func (p *Pipeline) Upload(ctx context.Context, uploads []Upload) ([]Outcome, err
 			outcome := &outcomes[i]
 			changes[i], outcome.ID, outcome.Err = p.prepare(ctx, upload)
 			outcome.Unchanged = outcome.Err == nil && changes[i].put == nil
-			if ctx.Err() != nil {
-				return nil
-			}
 			return endOfRun(ctx, outcome.Err)
 		})
 	}
@@ -158,7 +155,9 @@ func (p *Pipeline) prepare(ctx context.Context, upload Upload) (c change, _ stor
 }
 
 // prepareContent describes an upload's file, unless the stored picture is this very one.
-func (p *Pipeline) prepareContent(ctx context.Context, upload Upload, stored store.Record, data []byte) (change, error) {
+func (p *Pipeline) prepareContent(
+	ctx context.Context, upload Upload, stored store.Record, data []byte,
+) (change, error) {
 	var c change
 	record := store.Record{Folder: store.Uploads, Key: upload.Key, Hash: hashOf(data)}
 	if upload.Note != nil {

@@ -56,7 +56,8 @@ func listedName(dir, name string) string {
 	}
 	// Listing a large directory is slow, so first see whether spelling matters at all.
 	spellings := []string{strings.ToUpper(name), strings.ToLower(name), norm.NFC.String(name), norm.NFD.String(name)}
-	if !slices.ContainsFunc(spellings, func(other string) bool { return other != name && opens(other) }) || !opens(name) {
+	alsoOpens := func(other string) bool { return other != name && opens(other) }
+	if !slices.ContainsFunc(spellings, alsoOpens) || !opens(name) {
 		return name
 	}
 	entries, _ := os.ReadDir(dir)

@@ -46,7 +46,8 @@ func unstubbed(name string) string {
 var ErrPrivacy = errors.New("macOS protects this folder; add your terminal to " +
 	"System Settings > Privacy & Security > Full Disk Access, and open it again")
 
-// explain names the remedy for a refusal by macOS's privacy controls. They give EPERM, where a file's mode gives EACCES.
+// explain names the remedy for a refusal by macOS's privacy controls.
+// They give EPERM, where a file's mode gives EACCES.
 func explain(err error, system string) error {
 	failure, ok := errors.AsType[*fs.PathError](err)
 	if ok && system == "darwin" && errors.Is(err, syscall.EPERM) {
