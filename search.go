@@ -42,6 +42,9 @@ type Query struct {
 	Filter Filter
 	// MinScore leaves out the pictures that score less.
 	MinScore float64
+	// GroupBy names a tag, such as a product's number. Of the pictures that share a value, only
+	// the best is then a hit, and counts are of such groups. "file.hash" groups exact copies.
+	GroupBy string
 
 	// Top is the number of hits; 0 means DefaultTop.
 	Top int
@@ -78,7 +81,7 @@ func (q Query) internal() search.Query {
 	return search.Query{
 		Like: unwrapSources(q.Like), Unlike: unwrapSources(q.Unlike), Vectors: q.Vectors,
 		Text: q.Text, Colors: q.Colors, Sketch: q.Sketch.named, Background: q.Background,
-		Method: q.Method, Filter: search.Filter(q.Filter), MinScore: q.MinScore,
+		Method: q.Method, Filter: search.Filter(q.Filter), MinScore: q.MinScore, GroupBy: q.GroupBy,
 		Top: q.Top, After: q.After, Explain: q.Explain, Palette: q.Palette,
 	}
 }
@@ -103,7 +106,9 @@ type Hit struct {
 	// Score is in [0, 1], and higher is better.
 	Score float64
 	// Raw is a paper's own distance or similarity.
-	Raw     float64
+	Raw float64
+	// Others counts the further pictures of the hit's group that the query selects; see [Query.GroupBy].
+	Others  int
 	Why     []Reason
 	Palette []Swatch
 }
@@ -111,7 +116,7 @@ type Hit struct {
 func publicHits(roots crawl.Roots, hits []search.Hit) []Hit {
 	return convertAll(hits, func(hit search.Hit) Hit {
 		record := publicRecord(roots, hit.Record)
-		return Hit{Record: record, Score: hit.Score, Raw: hit.Raw, Why: hit.Why, Palette: hit.Palette}
+		return Hit{Record: record, Score: hit.Score, Raw: hit.Raw, Others: hit.Others, Why: hit.Why, Palette: hit.Palette}
 	})
 }
 

@@ -32,6 +32,7 @@ type Page struct {
 type Hit struct {
 	Record     store.Record
 	Score, Raw float64
+	Others     int
 	Why        []color.Reason
 	Palette    []color.Swatch
 }
@@ -47,7 +48,14 @@ func (p *Plan) Page(ctx context.Context) (Page, error) {
 		return Page{}, err
 	}
 	// One more than asked shows whether there is another page.
-	found, err := p.Search(store.Plan{Selection: p.Selection, Top: top + 1, After: after, Threads: p.Threads})
+	plan := store.Plan{Selection: p.Selection, Top: top + 1, After: after, Threads: p.Threads}
+	var found store.Result
+	var others map[store.ID]int
+	if p.grouping != nil {
+		found, others, err = p.grouping.search(plan)
+	} else {
+		found, err = p.Search(plan)
+	}
 	if err != nil {
 		return Page{}, err
 	}
@@ -58,6 +66,9 @@ func (p *Plan) Page(ctx context.Context) (Page, error) {
 	}
 	if page.Hits, err = p.withRecords(found.Hits); err != nil {
 		return Page{}, err
+	}
+	for i := range page.Hits {
+		page.Hits[i].Others = others[page.Hits[i].Record.ID]
 	}
 	return page, p.annotate(ctx, page.Hits)
 }

@@ -24,6 +24,7 @@ type Query struct {
 	Method       string
 	Filter       Filter
 	MinScore     float64
+	GroupBy      string
 	Top          int
 	After        string
 	Explain      bool
@@ -42,6 +43,8 @@ type Plan struct {
 	lead method.Configured
 	// examples are the indexed pictures among the query's own. They are never hits.
 	examples store.IDs
+	// grouping is nil unless the query has GroupBy.
+	grouping *grouping
 }
 
 // Run plans a query, and returns what use makes of the plan.
@@ -92,6 +95,9 @@ func (p *Plan) build(ctx context.Context) error {
 	if err := p.addTerms(ctx); err != nil {
 		return err
 	}
+	if p.grouping, err = p.groupBy(p.query.GroupBy); err != nil {
+		return err
+	}
 	p.Selection.MinScore = p.query.MinScore
 	p.Selection.Filter = filter
 	if len(p.examples) > 0 {
@@ -102,10 +108,7 @@ func (p *Plan) build(ctx context.Context) error {
 
 // narrow adds a condition to the selection's filter.
 func (p *Plan) narrow(condition store.Filter) {
-	if p.Selection.Filter != nil {
-		condition = store.And{p.Selection.Filter, condition}
-	}
-	p.Selection.Filter = condition
+	p.Selection.Filter = both(p.Selection.Filter, condition)
 }
 
 func isScore(score float64) bool { return score >= 0 && score <= 1 }

@@ -23,22 +23,27 @@ type Pictures struct {
 	// given is the number of pictures that a caller named one by one.
 	given int
 	// eachColor visits the color descriptor of every picture.
-	eachColor func(visit func(descriptor []byte)) error
+	eachColor func(visit func(id store.ID, descriptor []byte)) error
+	// grouping, unless nil, makes counts those of groups.
+	grouping *grouping
 }
 
 // Pictures returns all that the plan selects.
 func (p *Plan) Pictures() Pictures {
-	eachColor := func(visit func([]byte)) error {
+	eachColor := func(visit func(store.ID, []byte)) error {
 		column, err := p.Column(p.colorMethod())
 		if err != nil {
 			return err
 		}
-		return p.Rows(p.Selection, []store.Column{column}, func(_ store.ID, descriptors [][]byte) error {
-			visit(descriptors[0])
+		return p.Rows(p.Selection, []store.Column{column}, func(id store.ID, descriptors [][]byte) error {
+			visit(id, descriptors[0])
 			return nil
 		})
 	}
-	return Pictures{snapshot: p.Snapshot, background: p.query.Background, indexed: p.Selection, eachColor: eachColor}
+	return Pictures{
+		snapshot: p.Snapshot, background: p.query.Background, eachColor: eachColor,
+		indexed: p.Selection, grouping: p.grouping,
+	}
 }
 
 // Among returns some given pictures, indexed or not.
@@ -55,9 +60,9 @@ func (s *Snapshot) Among(ctx context.Context, sources []Source, background metho
 			ids = append(ids, id)
 		}
 	}
-	eachColor := func(visit func([]byte)) error {
+	eachColor := func(visit func(store.ID, []byte)) error {
 		for _, descriptor := range descriptors {
-			visit(descriptor)
+			visit(0, descriptor)
 		}
 		return nil
 	}
@@ -70,7 +75,7 @@ func (s *Snapshot) Among(ctx context.Context, sources []Source, background metho
 // Palette returns up to a number of main colors of the pictures taken together.
 func (p Pictures) Palette(colors int) ([]color.Swatch, error) {
 	collection := color.NewCollection(p.background)
-	if err := p.eachColor(collection.Add); err != nil {
+	if err := p.eachColor(func(_ store.ID, descriptor []byte) { collection.Add(descriptor) }); err != nil {
 		return nil, err
 	}
 	return collection.Palette(colors), nil
@@ -102,19 +107,45 @@ func (p Pictures) Count(options CountOptions) (Counts, error) {
 			return Counts{}, store.Invalidf("%q cannot be counted; use a tag, or %s", name, countable)
 		}
 	}
-	found, err := p.snapshot.Counts(p.indexed, options.Tags)
+	found, err := p.snapshot.countValues(p.indexed, options.Tags, p.grouping)
 	if err != nil {
 		return Counts{}, err
 	}
-	counts := Counts{Pictures: max(found.Pictures, p.given), Tags: map[string][]tag.Count{}}
-	for _, name := range options.Tags {
-		counts.Tags[name] = byFrequency(found.Values[name])
+	counts := Counts{Pictures: max(found.total, p.given), Tags: map[string][]tag.Count{}}
+	for i, name := range options.Tags {
+		counts.Tags[name] = found.values[i]
 	}
 	if len(colors) > 0 || options.BasicColors {
-		counter := color.NewCounter(p.background, colors...)
-		err = p.eachColor(counter.Add)
-		counts.Colors = counter.Counts()
+		counts.Colors, err = p.countColors(color.NewCounter(p.background, colors...), found)
 	}
+	return counts, err
+}
+
+func (p Pictures) countColors(counter *color.Counter, found tally) ([]color.Count, error) {
+	if p.grouping == nil {
+		err := p.eachColor(func(_ store.ID, descriptor []byte) { counter.Add(descriptor) })
+		return counter.Counts(), err
+	}
+	// A group counts once for each of the counts that any of its pictures raises.
+	counts, before := counter.Counts(), counter.Counts()
+	type counted struct{ contains, mostly bool }
+	groups := make([]counted, found.total*len(counts))
+	err := p.eachColor(func(id store.ID, descriptor []byte) {
+		counter.Add(descriptor)
+		after := counter.Counts()
+		for i := range counts {
+			group := &groups[found.groupOf[id]*len(counts)+i]
+			if !group.contains && after[i].Pictures > before[i].Pictures {
+				group.contains = true
+				counts[i].Pictures++
+			}
+			if !group.mostly && after[i].Mostly > before[i].Mostly {
+				group.mostly = true
+				counts[i].Mostly++
+			}
+		}
+		before = after
+	})
 	return counts, err
 }
 

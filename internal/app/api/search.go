@@ -17,6 +17,7 @@ type Results struct {
 type Hit struct {
 	Picture
 	Measure
+	Others  int      `json:"others,omitempty" doc:"With group_by, how many more pictures of this group match."`
 	Palette []Swatch `json:"palette,omitempty"`
 	Why     []Reason `json:"why,omitempty"`
 }
@@ -50,6 +51,7 @@ func NewResults(results huedex.Results) Results {
 		Hits: Map(results.Hits, func(hit huedex.Hit) Hit {
 			return Hit{
 				Picture: NewPicture(hit.Record), Measure: newMeasure(hit.Score, hit.Raw, results.Raw),
+				Others:  hit.Others,
 				Palette: Map(hit.Palette, newSwatch), Why: Map(hit.Why, newReason),
 			}
 		}),

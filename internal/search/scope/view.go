@@ -101,6 +101,20 @@ func (v *View) Counts(selection store.Selection, tags []string) (store.Counts, e
 	return v.whole.Counts(selection, tags)
 }
 
+// Values visits the selected pictures' values for each of the tags.
+func (v *View) Values(selection store.Selection, tags []string, visit store.ValueVisitor) error {
+	selection.Filter = v.confine(selection.Filter)
+	return v.whole.Values(selection, tags, visit)
+}
+
+// WithHash returns the pictures that have some content.
+func (v *View) WithHash(hash store.Hash) ([]store.ID, error) {
+	records, err := v.whole.WithHash(hash, 0)
+	return store.RecordIDs(slices.DeleteFunc(records, v.hides)), err
+}
+
+func (v *View) hides(record store.Record) bool { return !v.has(record.Folder, record.Key) }
+
 // List returns pictures in order of id.
 func (v *View) List(listing store.Listing) ([]store.Record, error) {
 	listing.Filter = v.confine(listing.Filter)
@@ -110,8 +124,7 @@ func (v *View) List(listing store.Listing) ([]store.Record, error) {
 // Records returns those of the pictures that exist, in the order asked.
 func (v *View) Records(ids []store.ID) ([]store.Record, error) {
 	records, err := v.whole.Records(ids)
-	hidden := func(record store.Record) bool { return !v.has(record.Folder, record.Key) }
-	return slices.DeleteFunc(records, hidden), err
+	return slices.DeleteFunc(records, v.hides), err
 }
 
 // Find returns the picture under a key.
