@@ -93,6 +93,9 @@ func TestGroupsAreExactAcrossPages(t *testing.T) {
 
 func TestCountsAgreeWithTheirFilters(t *testing.T) {
 	l := newMixedLibrary(t)
+	names, err := l.TagNames(t.Context())
+	must(t, err)
+	same(t, []string{"Client", "Product", "price"}, names)
 	for _, groupBy := range []string{"", "product"} {
 		q := huedex.Query{GroupBy: groupBy, Top: 1000}
 		options := huedex.CountOptions{Tags: []string{"price", "CLIENT"}, Colors: "red, blue"}

@@ -116,7 +116,9 @@ type Hit struct {
 func publicHits(roots crawl.Roots, hits []search.Hit) []Hit {
 	return convertAll(hits, func(hit search.Hit) Hit {
 		record := publicRecord(roots, hit.Record)
-		return Hit{Record: record, Score: hit.Score, Raw: hit.Raw, Others: hit.Others, Why: hit.Why, Palette: hit.Palette}
+		return Hit{
+			Record: record, Score: hit.Score, Raw: hit.Raw, Others: hit.Others, Why: hit.Why, Palette: hit.Palette,
+		}
 	})
 }
 

@@ -119,6 +119,7 @@ func (ix *Index) checkChanges(ctx context.Context, changes iter.Seq[TagChange], 
 }
 
 // TagNames lists, in order, the names under which some picture has a tag.
+// Names that differ only in case are one name, and are listed once.
 func (ix *Index) TagNames(ctx context.Context) ([]string, error) {
-	return search.Read(ctx, ix.reader, (*search.Snapshot).TagNames)
+	return search.Read(ctx, ix.reader, (*search.Snapshot).DistinctTagNames)
 }
