@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -76,14 +77,30 @@ func (a *app) load(ctx context.Context, argument string, side int) (p *picture.P
 	if err != nil {
 		return nil, err
 	}
-	if !isReference(argument) {
-		return source.Decode(ctx, a.decoder, side)
-	}
-	err = a.withIndex(ctx, func(ix *huedex.Index) (err error) {
+	load := func(ix *huedex.Index) (err error) {
 		p, err = ix.Load(ctx, source, side)
 		return err
-	})
+	}
+	if isReference(argument) {
+		err = a.withIndex(ctx, load)
+	} else {
+		p, err = source.Decode(ctx, a.decoder, side)
+		err = a.retryWithVips(ctx, err, load)
+	}
 	return p, err
+}
+
+// retryWithVips gives a file that vips may read to the index, which knows whether vips is wanted.
+func (a *app) retryWithVips(ctx context.Context, failure error, retry indexUser) error {
+	unsupported, ok := errors.AsType[*picture.UnsupportedError](failure)
+	if !ok || !unsupported.TryVips {
+		return failure
+	}
+	err := a.withIndex(ctx, retry)
+	if errors.Is(err, huedex.ErrNoIndex) {
+		return failure
+	}
+	return err
 }
 
 // readStdin returns the picture on standard input, which can be had only once.
