@@ -80,11 +80,28 @@ func (d *Decoder) Decode(ctx context.Context, data []byte, side int) (*Picture, 
 	if err != nil {
 		return nil, Info{}, err
 	}
-	p, err := d.decode(ctx, r, s, side)
+	p, _, err := d.decode(ctx, r, s, side)
 	if err != nil {
 		return nil, Info{}, err
 	}
 	return p, infoOf(r, s), nil
+}
+
+// DecodeTwo returns what [Decoder.Decode] does, and the picture at a larger side too.
+// For camera JPEGs, PNG and TIFF that takes only one pass.
+func (d *Decoder) DecodeTwo(
+	ctx context.Context, data []byte, side, largerSide int,
+) (p, larger *Picture, _ Info, _ error) {
+	r, s, err := d.open(ctx, data, side)
+	if err != nil {
+		return nil, nil, Info{}, err
+	}
+	s.Memory += 2 * 4 * int64(largerSide) * int64(largerSide)
+	p, larger, err = d.decode(shrink.WithLarger(ctx, largerSide), r, s, side)
+	if err == nil && larger == nil {
+		larger, _, err = d.Decode(ctx, data, largerSide)
+	}
+	return p, larger, infoOf(r, s), err
 }
 
 // Frames yields each frame of an animation as it is shown, or each page of a TIFF
@@ -97,7 +114,7 @@ func (d *Decoder) Frames(ctx context.Context, data []byte, side int) iter.Seq2[*
 		r, s, err := d.open(ctx, data, side)
 		for count := 1; err == nil; count++ {
 			var p *Picture
-			if p, err = d.decode(ctx, r, s, side); err != nil {
+			if p, _, err = d.decode(ctx, r, s, side); err != nil {
 				break
 			}
 			if !yield(p, nil) || s.Next == nil {
@@ -150,10 +167,14 @@ func (d *Decoder) open(ctx context.Context, data []byte, side int) (reader, *Sou
 		r.codec = d.fallback
 		s, err = d.openWith(ctx, r, data, side)
 	}
-	if err == nil && (s.Width <= 0 || s.Height <= 0) {
-		err = &DamagedError{Format: r.format.Name, Err: errors.New("no pixels")}
+	if err != nil {
+		return r, nil, err
 	}
-	return r, s, err
+	if s.Width <= 0 || s.Height <= 0 {
+		return r, nil, &DamagedError{Format: r.format.Name, Err: errors.New("no pixels")}
+	}
+	s.FileSize = cmp.Or(s.FileSize, int64(len(data)))
+	return r, s, nil
 }
 
 func (d *Decoder) openWith(ctx context.Context, r reader, data []byte, side int) (*Source, error) {
@@ -190,27 +211,35 @@ func guarded[T any](ctx context.Context, r reader, step func() (T, error)) (resu
 }
 
 // decode decodes a source within the limits, and makes it upright and sRGB.
-func (d *Decoder) decode(ctx context.Context, r reader, s *Source, side int) (*Picture, error) {
+func (d *Decoder) decode(ctx context.Context, r reader, s *Source, side int) (p, larger *Picture, _ error) {
 	memory, err := d.checkSource(s, side)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	d.prepare()
 	if err := d.decoding.take(ctx, memory); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer d.decoding.give(memory)
 	timed, cancel := d.withTimeLimit(ctx, pixelsOf(s))
 	defer cancel()
 	planes, err := guarded(timed, r, func() (*Planes, error) { return s.Decode(timed) })
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	return d.develop(planes, s), d.develop(planes.Larger, s), nil
+}
+
+// develop makes decoded planes, which may be nil, upright and sRGB.
+func (d *Decoder) develop(planes *Planes, s *Source) *Picture {
+	if planes == nil {
+		return nil
 	}
 	d.convertToSRGB(*planes, s)
 	if planes.Unaveraged != nil {
 		d.convertToSRGB(*planes.Unaveraged, s)
 	}
-	return upright(fromPlanes(planes), s.Facts.Orientation), nil
+	return upright(fromPlanes(planes), s.Facts.Orientation)
 }
 
 // convertToSRGB follows the best description that s has of the planes' colors.

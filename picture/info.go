@@ -16,6 +16,8 @@ const Revision = 2
 type Info struct {
 	// Format is one of [Formats], such as "jpeg".
 	Format string
+	// Bytes is the size of the file, even if [Decoder.Read] gave only an excerpt.
+	Bytes int64
 	// Width and Height are the upright picture's, before it was reduced.
 	// For camera RAW they are the preview's.
 	Width, Height int
@@ -53,7 +55,7 @@ func (d *Decoder) Inspect(ctx context.Context, data []byte) (Info, error) {
 func infoOf(r reader, s *Source) Info {
 	info := Info{
 		Format: r.format.Name, Width: s.Width, Height: s.Height, MoreFrames: s.Next != nil, Encoding: s.Encoding,
-		Subsecond: s.Facts.Subsecond, MetadataBytes: s.Facts.Size,
+		Subsecond: s.Facts.Subsecond, MetadataBytes: s.Facts.Size, Bytes: s.FileSize,
 	}
 	if transposes(s.Facts.Orientation) {
 		info.Width, info.Height = s.Height, s.Width

@@ -15,7 +15,6 @@ import (
 type task struct {
 	identity.File
 	stamp      store.Stamp
-	size       int64
 	companions companions
 	facts      facts
 	// owner is the picture that is present under this name, or 0.
@@ -50,7 +49,7 @@ func (r *run) examineContent(ctx context.Context, t *task, data []byte, other *p
 	isNew := !contentIsKnown && !t.nameIsKnown
 	if isNew && t.companions == (companions{}) {
 		// This is nearly every file of a first run, so its headers are read only once.
-		put, err := r.describe(ctx, r.files, t.place(store.Record{}), data)
+		put, err := r.describeFile(ctx, t.place(store.Record{}), data)
 		return change{put: put, outcome: added}, err
 	}
 	info, err := r.files.Inspect(ctx, data)
@@ -114,7 +113,6 @@ func (t *task) place(record store.Record) store.Record {
 	record.Folder, record.Key = t.Folder, t.Key
 	record.Hash = t.Hash
 	record.Stamp = t.stamp
-	record.Bytes = t.size
 	record.Missing = false
 	record.Tags = nil // They stay as they are, even if they are being changed.
 	return record
@@ -132,9 +130,17 @@ func (t *task) takeOver(record store.Record) change {
 	return c
 }
 
+func (r *run) describeFile(ctx context.Context, record store.Record, data []byte) (*store.Put, error) {
+	working, info, err := r.files.Decode(ctx, data, picture.WorkingSide)
+	if err != nil {
+		return nil, err
+	}
+	return r.describe(record, working, info), nil
+}
+
 // describeTask decodes a file whose facts have been gathered, as a new picture or over an earlier one.
 func (r *run) describeTask(ctx context.Context, t *task, earlier store.ID, data []byte) (change, error) {
-	put, err := r.describe(ctx, r.files, t.place(store.Record{ID: earlier}), data)
+	put, err := r.describeFile(ctx, t.place(store.Record{ID: earlier}), data)
 	if err != nil {
 		return change{}, err
 	}

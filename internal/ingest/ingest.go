@@ -62,20 +62,14 @@ func Describe(p *picture.Picture, columns []Column) []store.Descriptor {
 	return descriptors
 }
 
-// describe decodes a file into a put, completing a record that has its place and hash.
-func (p *Pipeline) describe(
-	ctx context.Context, decoder *picture.Decoder, record store.Record, data []byte,
-) (*store.Put, error) {
-	working, info, err := decoder.Decode(ctx, data, picture.WorkingSide)
-	if err != nil {
-		return nil, err
-	}
-	record.Bytes = cmp.Or(record.Bytes, int64(len(data)))
+// describe completes a record that has its place and hash from the decoded picture.
+func (p *Pipeline) describe(record store.Record, working *picture.Picture, info picture.Info) *store.Put {
+	record.Bytes = info.Bytes
 	record.Format = info.Format
 	record.Width, record.Height = info.Width, info.Height
 	facts := factsOf(info)
 	facts.applyTo(&record)
-	return &store.Put{Record: record, Descriptors: Describe(working, p.Columns)}, nil
+	return &store.Put{Record: record, Descriptors: Describe(working, p.Columns)}
 }
 
 // storeError marks a failure of the index, which ends a run, among failures of files, which do not.

@@ -198,18 +198,23 @@ func HasSoundCopy(view store.View, stored store.Record) (bool, error) {
 
 // describeWithCopy takes the descriptors from the file, as a search does, and not from the reduced copy.
 func (p *Pipeline) describeWithCopy(ctx context.Context, record store.Record, data []byte) (*store.Put, error) {
-	put, err := p.describe(ctx, p.Decoder, record, data)
+	if len(data) <= keptWholeBytes {
+		working, info, err := p.Decoder.Decode(ctx, data, picture.WorkingSide)
+		if err != nil {
+			return nil, err
+		}
+		if max(info.Width, info.Height) <= keptWholeSide {
+			put := p.describe(record, working, info)
+			put.ReducedCopy = bytes.Clone(data)
+			return put, nil
+		}
+	}
+	working, reduced, info, err := p.Decoder.DecodeTwo(ctx, data, picture.WorkingSide, copySide)
 	if err != nil {
 		return nil, err
 	}
-	if len(data) <= keptWholeBytes && max(put.Record.Width, put.Record.Height) <= keptWholeSide {
-		put.ReducedCopy = bytes.Clone(data)
-		return put, nil
-	}
-	reduced, _, err := p.Decoder.Decode(ctx, data, copySide)
-	if err == nil {
-		put.ReducedCopy, err = encodeCopy(reduced)
-	}
+	put := p.describe(record, working, info)
+	put.ReducedCopy, err = encodeCopy(reduced)
 	return put, err
 }
 

@@ -17,7 +17,6 @@ type Stat struct {
 	// InodeID is the [FileID] that the stamp would have without a time of birth, as in stamps of index format 1.
 	InodeID  uint32
 	Stamp    store.Stamp
-	Size     int64
 	Modified time.Time
 	device   uint64
 }
@@ -82,7 +81,7 @@ func (n inode) stat() Stat {
 	return Stat{
 		Regular: n.regular && !n.placeholder, Directory: n.directory, Placeholder: n.placeholder,
 		InodeID: FileID(store.Stamp(digest(n.device, n.number, 0))),
-		Stamp:   stamp, Size: n.size, Modified: n.modified, device: n.device,
+		Stamp:   stamp, Modified: n.modified, device: n.device,
 	}
 }
 

@@ -40,6 +40,8 @@ type Source struct {
 	Pixels int64
 	// Memory is how many bytes Decode needs, beside its result.
 	Memory int64
+	// FileSize is set when the data is only an excerpt of its file.
+	FileSize int64
 	// Facts are what the file's metadata say, such as the orientation.
 	Facts    metadata.Facts
 	Encoding Encoding

@@ -137,10 +137,7 @@ func (f *File) Memory(width, height int) int64 {
 // What the file lacks is transparent.
 func (f *File) Decode(ctx context.Context, side int) (*shrink.Planes, error) {
 	width, height := shrink.Fit(f.Width, f.Height, side)
-	p := shrink.New(width, height, false)
-	if len(f.components) == 4 {
-		p.Black = make([]uint8, width*height)
-	}
+	p := f.newPlanes(width, height)
 	d := decoders.Get().(*decoder)
 	d.reset(f, width, height)
 	err := d.readSegments(ctx)
@@ -152,6 +149,9 @@ func (f *File) Decode(ctx context.Context, side int) (*shrink.Planes, error) {
 		p.A, err = d.render([][]uint8{p.R, p.G, p.B, p.Black}, width, height)
 		d.finishPicking(p)
 	}
+	if largerSide := shrink.LargerSide(ctx); largerSide > 0 && err == nil {
+		p.Larger, err = d.renderAgain(largerSide)
+	}
 	if err == nil && picks && p.A == nil && looksDrawn(p) {
 		err = d.pickFromDetail(ctx, p)
 	}
@@ -159,6 +159,33 @@ func (f *File) Decode(ctx context.Context, side int) (*shrink.Planes, error) {
 	if f.Memory(width, height) <= maxPooled {
 		decoders.Put(d)
 	}
+	return p, err
+}
+
+func (f *File) newPlanes(width, height int) *shrink.Planes {
+	p := shrink.New(width, height, false)
+	if len(f.components) == 4 {
+		p.Black = make([]uint8, width*height)
+	}
+	return p
+}
+
+// renderAgain returns the picture at another size, or nil if the decoded samples are too
+// coarse for that. Luma may fall a little short, and chroma may have half its samples.
+func (d *decoder) renderAgain(side int) (p *shrink.Planes, err error) {
+	width, height := shrink.Fit(d.file.Width, d.file.Height, side)
+	for i := range d.file.components {
+		c := &d.components[i]
+		needed := 0.95 * float64(width)
+		if i > 0 && d.file.model == modelYCbCr {
+			needed /= 2
+		}
+		if d.file.area(c.sampling, c.size).Right < needed {
+			return nil, nil
+		}
+	}
+	p = d.file.newPlanes(width, height)
+	p.A, err = d.render([][]uint8{p.R, p.G, p.B, p.Black}, width, height)
 	return p, err
 }
 

@@ -121,6 +121,7 @@ func open(data []byte, side int) (*format.Source, error) {
 		return nil, err
 	}
 	s.Facts = p.Facts.Or(s.Facts)
+	s.FileSize = p.FileSize
 	return s, nil
 }
 
@@ -130,6 +131,7 @@ func openUncompressed(p Preview, rows []byte, side int) (*format.Source, error) 
 	}
 	layout := &shrink.RowLayout{Width: p.Width, Channels: 3, Colors: 3, Depth: 8}
 	s := &format.Source{Width: p.Width, Height: p.Height, Memory: layout.Memory(), Facts: p.Facts}
+	s.FileSize = p.FileSize
 	s.Decode = func(ctx context.Context) (*shrink.Planes, error) {
 		return layout.Reduce(ctx, p.Height, side, func() ([]uint8, error) {
 			row := rows

@@ -17,6 +17,8 @@ type Planes struct {
 	Black []uint8
 	// Unaveraged has a real pixel of the source for each averaged one; see [Picker]. It may be nil.
 	Unaveraged *Planes
+	// Larger is the same picture at a second size; see [WithLarger]. It may be nil.
+	Larger *Planes
 }
 
 // New returns black planes. With alpha, they are transparent as well.

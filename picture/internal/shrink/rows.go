@@ -112,8 +112,7 @@ func (l *RowLayout) narrow(stored []byte, count int) []uint8 {
 	return samples
 }
 
-// Reduce averages converted rows as they come from next, and never holds the whole picture.
-func (l *RowLayout) Reduce(ctx context.Context, height, side int, next func() ([]uint8, error)) (*Planes, error) {
+func (l *RowLayout) reduce(ctx context.Context, height, side int, next func() ([]uint8, error)) (*Planes, error) {
 	var row []uint8
 	var err error
 	read := 0
