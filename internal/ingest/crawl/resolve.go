@@ -30,10 +30,25 @@ func followLinks(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
-		return resolved, nil
+	// A link whose drive is away still says where it leads. The limit ends a loop of links.
+	const mostLinks = 8
+	for range mostLinks {
+		if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+			return resolved, nil
+		}
+		target, err := os.Readlink(absolute)
+		if err != nil {
+			break
+		}
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(absolute)); err == nil && !filepath.IsAbs(target) {
+			target = filepath.Join(dir, target)
+		}
+		absolute = filepath.Clean(target)
 	}
 	if filepath.Dir(absolute) == absolute {
+		return absolute, nil
+	}
+	if _, err := os.Lstat(path); err == nil { // a link, whose target may lie under the link itself
 		return absolute, nil
 	}
 	return ResolveParent(absolute)
