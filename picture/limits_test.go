@@ -13,6 +13,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -91,6 +92,17 @@ func TestSmallBudgetRefusesFromTheHeader(t *testing.T) {
 		if _, ok := errors.AsType[*picture.LimitError](err); !ok || picture.IsLasting(err) || used > 1<<20 {
 			t.Errorf("%s: %v after allocating %d bytes", name, err, used)
 		}
+	}
+}
+
+func TestBloatedXMPKeepsItsKeywordsInLittleMemory(t *testing.T) {
+	history := "<ps:DocumentAncestors><rdf:Bag>" + strings.Repeat("<rdf:li>0123456789ABCDEF</rdf:li>", 30_000) +
+		"</rdf:Bag></ps:DocumentAncestors>"
+	data := tiffWith(flat(1, 2, 3), directory{700: string(xmpOf("", history+"<dc:subject>kept</dc:subject>"))})
+	var info picture.Info
+	used := allocated(func() { info = inspect(t, data) })
+	if !slices.Equal(info.Keywords, []string{"kept"}) || used > 12*uint64(len(data)) {
+		t.Errorf("%q after allocating %d bytes for %d", info.Keywords, used, len(data))
 	}
 }
 

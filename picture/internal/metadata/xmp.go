@@ -25,10 +25,16 @@ const (
 	photoshopNS = "http://ns.adobe.com/photoshop/1.0/"
 )
 
+// These bound the parser's memory, far above what editors write.
+const maxDepth, maxAttributes = 100, 100_000
+
+// wanted has the names of the properties that we read, without their namespaces.
+var wanted = []string{"subject", "title", "Rating", "Make", "Model", "DateTimeOriginal", "DateCreated", "CreateDate"}
+
 // mayHoldFacts spares parsing the many packets that have only an editor's history or a camera's settings.
 func mayHoldFacts(packet []byte) bool {
-	names := [...]string{":subject", ":title", ":Rating", ":Model", ":DateTimeOriginal", ":DateCreated", ":CreateDate"}
-	return slices.ContainsFunc(names[:], func(name string) bool { return bytes.Contains(packet, []byte(name)) })
+	isNamed := func(name string) bool { return bytes.Contains(packet, []byte(name)) }
+	return slices.ContainsFunc(wanted, isNamed) && bytes.Count(packet, []byte("=")) <= maxAttributes
 }
 
 // ApplyXMP replaces the keywords, the title and the rating with those that a packet
@@ -54,39 +60,6 @@ func (f *Facts) ApplyXMP(packet []byte) error {
 	return nil
 }
 
-// rdf is the element that holds a packet's properties, each as an attribute or as an element.
-type rdf struct {
-	Descriptions []struct {
-		Attributes []xml.Attr `xml:",any,attr"`
-		Elements   []property `xml:",any"`
-	} `xml:"Description"`
-}
-
-// property has either text, or a list: a bag, a sequence, or alternatives in several languages.
-type property struct {
-	XMLName xml.Name
-	Text    string `xml:",chardata"`
-	List    struct {
-		Items []struct {
-			Language string `xml:"lang,attr"`
-			Text     string `xml:",chardata"`
-		} `xml:"li"`
-	} `xml:",any"`
-}
-
-// values returns the property's texts, with that in the default language first.
-func (p property) values() []string {
-	values := []string{oneLine(p.Text)}
-	for _, item := range p.List.Items {
-		if item.Language == "x-default" {
-			values[0] = oneLine(item.Text)
-		} else {
-			values = append(values, oneLine(item.Text))
-		}
-	}
-	return values
-}
-
 // parseXMP returns the picture's own properties, not the nested ones that describe its ingredients.
 func parseXMP(packet []byte) (map[xml.Name][]string, error) {
 	decoder := xml.NewDecoder(transform.NewReader(bytes.NewReader(packet), unicode.BOMOverride(transform.Nop)))
@@ -100,34 +73,86 @@ func parseXMP(packet []byte) (map[xml.Name][]string, error) {
 		}
 		return charset.NewDecoder().Reader(text), nil
 	}
-	root, err := findRDF(decoder)
-	if err != nil {
-		return nil, err
-	}
-	properties := map[xml.Name][]string{}
-	for _, description := range root.Descriptions {
-		for _, attribute := range description.Attributes {
-			properties[attribute.Name] = []string{oneLine(attribute.Value)}
-		}
-		for _, element := range description.Elements {
-			properties[element.XMLName] = element.values()
-		}
-	}
-	return properties, nil
-}
-
-func findRDF(decoder *xml.Decoder) (root rdf, _ error) {
-	for {
+	r := rdfReader{properties: map[xml.Name][]string{}}
+	for !r.done {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
-			return root, errors.New("no rdf:RDF element")
+			return nil, errors.New("no rdf:RDF element")
 		}
 		if err != nil {
-			return root, err
+			return nil, err
 		}
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "RDF" {
-			err := decoder.DecodeElement(&root, &start)
-			return root, err
+		r.read(token)
+		if r.depth > maxDepth {
+			return nil, errors.New("it is nested too deeply")
 		}
 	}
+	return r.properties, nil
+}
+
+// These are the depths of elements below rdf:RDF. A property is an attribute of a description, or an
+// element in it. That holds text, or a list: a bag, a sequence, or alternatives in several languages.
+const (
+	descriptionLevel = 1
+	propertyLevel    = 2
+	itemLevel        = 4
+)
+
+// rdfReader gathers properties from a stream of tokens, so that a packet
+// which an editor has bloated with its history takes no memory.
+type rdfReader struct {
+	properties map[xml.Name][]string
+	// depth counts the open elements. rdfDepth is that of rdf:RDF, or 0 before it.
+	depth, rdfDepth int
+	done            bool
+
+	property xml.Name
+	text     []byte
+	// isDefault is set within the alternative for the default language, which is put first.
+	isDefault bool
+}
+
+func (r *rdfReader) read(token xml.Token) {
+	switch token := token.(type) {
+	case xml.CharData:
+		r.text = append(r.text, token...)
+	case xml.StartElement:
+		r.depth++
+		r.text = r.text[:0]
+		r.start(token)
+	case xml.EndElement:
+		if level := r.depth - r.rdfDepth; r.rdfDepth > 0 && (level == propertyLevel || level == itemLevel) {
+			r.add(r.property, string(r.text))
+		}
+		r.done = r.depth == r.rdfDepth
+		r.text = r.text[:0]
+		r.depth--
+	}
+}
+
+func (r *rdfReader) start(element xml.StartElement) {
+	r.isDefault = slices.ContainsFunc(element.Attr, func(a xml.Attr) bool { return a.Value == "x-default" })
+	switch {
+	case r.rdfDepth == 0 && element.Name.Local == "RDF":
+		r.rdfDepth = r.depth
+	case r.rdfDepth == 0:
+	case r.depth-r.rdfDepth == descriptionLevel:
+		for _, attribute := range element.Attr {
+			r.add(attribute.Name, attribute.Value)
+		}
+	case r.depth-r.rdfDepth == propertyLevel:
+		r.property = element.Name
+	}
+}
+
+func (r *rdfReader) add(name xml.Name, text string) {
+	values := r.properties[name]
+	if !slices.Contains(wanted, name.Local) || len(values) > maxKeywords {
+		return
+	}
+	at := len(values)
+	if r.isDefault {
+		at = 0
+	}
+	r.properties[name] = slices.Insert(values, at, oneLine(text))
 }

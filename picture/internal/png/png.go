@@ -246,7 +246,7 @@ func internationalText(fields []byte) []byte {
 		return nil
 	}
 	if fields[0] == 1 {
-		return inflate(parts[2], metadata.MaxXMP)
+		return inflate(parts[2], metadata.MaxXMP/8) // A small file must not cost much time.
 	}
 	return parts[2]
 }

@@ -73,8 +73,10 @@ func (p *page) blockMemory() int64 {
 		memory += 2 * min(pixels*int64(p.layout.Size(1)), maxRun)
 	}
 	largestCopy := 0
-	for i := 0; i < p.sizes.Len() && (p.bitsReversed() || p.compression == jpegCompression); i++ {
-		largestCopy = max(largestCopy, len(p.stored(i)))
+	if p.bitsReversed() || p.compression == jpegCompression {
+		for i := range p.sizes.Len() {
+			largestCopy = max(largestCopy, len(p.stored(i)))
+		}
 	}
 	return memory + int64(largestCopy)
 }

@@ -3,6 +3,7 @@
 package tiff
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -223,7 +224,7 @@ func (p *page) nextRow(ctx context.Context) (_ []uint8, err error) {
 				}
 			}
 			part := p.plane[column*blockSize:][:blockSize]
-			if err := format.ReadFull(*block, part); err != nil {
+			if err := cmp.Or(format.ReadFull(*block, part), ctx.Err()); err != nil {
 				return nil, err
 			}
 			if p.differenced {
