@@ -91,9 +91,20 @@ type ExportOptions struct {
 	Neighbors int
 }
 
+func (o ExportOptions) internal() search.ExportOptions {
+	return search.ExportOptions{Filter: search.Filter(o.Filter), Palette: o.Palette, Method: o.Method, Neighbors: o.Neighbors}
+}
+
+// ExportCount returns the number of pictures that [Index.Export] would visit.
+func (ix *Index) ExportCount(ctx context.Context, options ExportOptions) (int, error) {
+	return search.Read(ctx, ix.reader, func(s *search.Snapshot) (int, error) { return s.ExportCount(options.internal()) })
+}
+
 // Exported is one picture of an export.
 type Exported struct {
 	Record
+	// Main is the main color. It comes with the Palette.
+	Main    *Swatch
 	Palette []Swatch
 	// Descriptor is as in [Description.Values].
 	Descriptor any
@@ -102,13 +113,9 @@ type Exported struct {
 
 // Export visits all pictures that pass a filter, in order of id, and stops at visit's first error.
 func (ix *Index) Export(ctx context.Context, options ExportOptions, visit func(Exported) error) error {
-	asked := search.ExportOptions{
-		Filter: search.Filter(options.Filter), Palette: options.Palette,
-		Method: options.Method, Neighbors: options.Neighbors,
-	}
-	return ix.reader.Export(ctx, asked, func(picture search.Exported) error {
+	return ix.reader.Export(ctx, options.internal(), func(picture search.Exported) error {
 		return visit(Exported{
-			Record: publicRecord(picture.Roots, picture.Record), Palette: picture.Palette,
+			Record: publicRecord(picture.Roots, picture.Record), Main: picture.Main, Palette: picture.Palette,
 			Descriptor: picture.Descriptor, Neighbors: publicHits(picture.Roots, picture.Neighbors),
 		})
 	})

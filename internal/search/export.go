@@ -33,6 +33,7 @@ type Exported struct {
 	Roots      crawl.Roots
 	Record     store.Record
 	Palette    []color.Swatch
+	Main       *color.Swatch
 	Descriptor any
 	Neighbors  []Hit
 }
@@ -59,6 +60,16 @@ func (r *Reader) Export(ctx context.Context, options ExportOptions, visit func(E
 		}
 		after = page[len(page)-1].Record.ID
 	}
+}
+
+// ExportCount returns the number of pictures that an export would visit.
+func (s *Snapshot) ExportCount(options ExportOptions) (int, error) {
+	filter, _, err := s.exportFilter(options)
+	if err != nil {
+		return 0, err
+	}
+	counts, err := s.Counts(store.Selection{Filter: filter}, nil)
+	return counts.Pictures, err
 }
 
 func (s *Snapshot) exportPage(options ExportOptions, after store.ID) ([]Exported, error) {

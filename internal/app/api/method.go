@@ -3,6 +3,7 @@ package api
 import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/vector"
 )
 
 // Measure is a score, with the paper's own measure for a paper's method.
@@ -74,7 +75,7 @@ type MethodOption struct {
 
 // NewMethods lists the built-in methods.
 func NewMethods() Methods {
-	return Methods{Map(huedex.Methods(), func(definition method.Definition) Method {
+	return Methods{Map(append(huedex.Methods(), vector.Definition), func(definition method.Definition) Method {
 		options := Map(definition.Options, func(option method.Option) MethodOption { return MethodOption(option) })
 		return Method{definition.Name, definition.Summary, options}
 	})}

@@ -59,15 +59,27 @@ func NewPicture(record huedex.Record) Picture {
 		Source: record.SourceURL, SourcePath: record.SourcePath, RAWPath: record.RAWPath,
 		Keywords: record.Keywords, Title: record.Title, Camera: record.Camera, Rating: record.Rating,
 		Offline: record.Offline, Missing: record.Missing, Format: record.Format, Width: record.Width,
-		Height: record.Height, Bytes: record.Bytes, Hash: hex.EncodeToString(record.Hash[:]), Tags: Tags{},
-	}
-	if !record.Taken.IsZero() {
-		picture.Taken = record.Taken.UTC().Format(time.DateOnly + "T" + time.TimeOnly)
-	}
-	for name, values := range record.Tags {
-		picture.Tags[name] = Map(values, NewValue)
+		Height: record.Height, Bytes: record.Bytes, Hash: hex.EncodeToString(record.Hash[:]),
+		Taken: Taken(record), Tags: NewTags(record.Tags),
 	}
 	return picture
+}
+
+// Taken returns the camera's clock as JSON has it, or "".
+func Taken(record huedex.Record) string {
+	if record.Taken.IsZero() {
+		return ""
+	}
+	return record.Taken.UTC().Format(time.DateOnly + "T" + time.TimeOnly)
+}
+
+// NewTags converts a picture's tags.
+func NewTags(tags huedex.Tags) Tags {
+	converted := Tags{}
+	for name, values := range tags {
+		converted[name] = Map(values, NewValue)
+	}
+	return converted
 }
 
 // NewValue converts a tag's value, keeping a number's digits.

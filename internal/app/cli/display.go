@@ -31,12 +31,13 @@ const (
 
 // display says how hits are shown.
 type display struct {
-	print0   bool
-	pictures *choice
+	print0           bool
+	pictures, format *choice
 }
 
 func (d *display) addFlags(command *cobra.Command) {
 	command.Flags().BoolVarP(&d.print0, "print0", "0", false, "print only the paths, each ending in NUL, for xargs -0")
+	d.format = addChoiceFlag(command, "format", "how the hits are printed", "text", "csv")
 	d.pictures = addChoiceFlag(command, "pictures", "how the terminal draws pictures",
 		"auto", termpic.Kitty, termpic.ITerm2, termpic.Sixel, termpic.Off)
 }

@@ -18,11 +18,12 @@ import (
 )
 
 type evalFlags struct {
-	options     eval.Options
-	specs       []string
-	byName, csv bool
-	report      string
-	background  func() huedex.Background
+	options        eval.Options
+	specs, vectors []string
+	rows           string
+	byName, csv    bool
+	report         string
+	background     func() huedex.Background
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -53,6 +54,8 @@ file and group, or query and relevant. Pictures in no group count as wrong hits.
 	flags := command.Flags()
 	flags.StringVar(&f.options.Truth, "truth", "", "the CSV `file` that says which pictures belong together")
 	addMethodsFlag(command, &f.specs, "evaluate this `method` only")
+	flags.StringArrayVar(&f.vectors, "vector", nil, "vectors for the method vector:name=NAME, as `NAME=FILE.npy`")
+	flags.StringVar(&f.rows, "rows", "", "the CSV `file` that names the picture of each row of --vector")
 	addSizeFlag(command, &f.options.Side)
 	flags.IntVar(&f.options.Top, "top", eval.DefaultTop, "the `k` of P@k, and the hits in a round of feedback")
 	flags.BoolVar(&f.options.PerQuery, "per-query", false, "list the rank of each query's matches")
@@ -125,11 +128,15 @@ func (a *app) runEval(ctx context.Context, dir string, f evalFlags) (*eval.Repor
 	methods := make([]method.Configured, len(f.specs))
 	for i, spec := range f.specs {
 		var err error
-		if methods[i], err = huedex.Method(spec); err != nil {
+		if methods[i], err = huedex.CombinedMethod(spec); err != nil {
 			return nil, err
 		}
 	}
 	options := f.options
+	var err error
+	if options.Vectors, err = evalVectors(f.vectors, f.rows); err != nil {
+		return nil, err
+	}
 	options.Decoder = a.decoder
 	options.Truth = expandHome(options.Truth)
 	if options.Side == 0 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/app/export"
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/query"
 )
@@ -19,6 +20,7 @@ import (
 type searchFlags struct {
 	query          huedex.Query
 	likes, unlikes []string
+	vectors        []string
 	sketch         string
 	background     func() huedex.Background
 	display        display
@@ -61,7 +63,9 @@ In a pipe, each line is a score, a tab and a path.`,
 	flags.StringArrayVar(&f.likes, "like", nil, "more like this `picture` (repeatable)")
 	flags.StringArrayVar(&f.unlikes, "unlike", nil, "less like this `picture` (repeatable)")
 	flags.StringVar(&f.sketch, "sketch", "", "a rough painting in a `file`, where transparent means anything")
-	addMethodFlag(command, &f.query.Method, "", "the `method` (default: look for examples, color for the rest)")
+	flags.StringArrayVar(&f.vectors, "vector", nil, "an example that is a vector, as `NAME=FILE` in .npy or JSON")
+	addMethodFlag(command, &f.query.Method, "",
+		"the `method`, or several as in look+2*dsch (default: look for examples, color for the rest)")
 	flags.IntVarP(&f.query.Top, "top", "n", huedex.DefaultTop, "the `number` of hits")
 	flags.Float64Var(&f.query.MinScore, "min-score", 0, "leave out hits with a lower `score`, from 0 to 1")
 	flags.BoolVar(&f.query.Explain, "explain", false, "say which colors of each hit answered which part of the query")
@@ -84,7 +88,7 @@ func (a *app) buildQuery(ctx context.Context, f *searchFlags, args []string) (q 
 	}
 	q.Text = strings.Join(words, " ")
 	q.Background = f.background()
-	hasPictures := len(examples)+len(f.likes)+len(f.unlikes) > 0 || f.sketch != ""
+	hasPictures := len(examples)+len(f.likes)+len(f.unlikes)+len(f.vectors) > 0 || f.sketch != ""
 	if err := checkWords(q.Text, words); err != nil {
 		return q, err
 	}
@@ -93,13 +97,16 @@ func (a *app) buildQuery(ctx context.Context, f *searchFlags, args []string) (q 
 		return q, usagef(`say what to look for: a picture, or colors such as "teal 60%%, coral 20%%" (quote #hex)`)
 	case q.Top < 1:
 		return q, usagef("--top must be at least 1")
-	case a.json && f.display.print0:
-		return q, usagef("give either --json or --print0")
+	case a.json && f.display.print0, f.display.format.value != "text" && (a.json || f.display.print0):
+		return q, usagef("give only one of --json, --format and --print0")
 	}
 	if q.Method != "" {
-		if _, err := huedex.Method(q.Method); err != nil {
+		if _, err := huedex.CombinedMethod(q.Method); err != nil {
 			return q, err
 		}
+	}
+	if q.Vectors, err = queryVectors(f.vectors); err != nil {
+		return q, err
 	}
 	if q.Like, err = a.sources(ctx, append(examples, f.likes...)); err != nil {
 		return q, err
@@ -145,7 +152,14 @@ func (a *app) search(ctx context.Context, ix *huedex.Index, q huedex.Query, d di
 	if err != nil {
 		return err
 	}
-	a.tellUncovered(results.Uncovered)
+	if results.Uncovered > 0 && strings.Contains(results.Method, "vector") {
+		tell("Left out, for want of a current vector or descriptor: %s.", counted(results.Uncovered, "picture"))
+	} else {
+		a.tellUncovered(results.Uncovered)
+	}
+	if d.format.value == "csv" {
+		return export.WriteHits(a.out, results.Hits)
+	}
 	if a.json {
 		return a.result(api.NewResults(results), nil)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/ingest/catalog"
 )
 
@@ -15,13 +16,17 @@ type tableFlags struct {
 }
 
 func (f *tableFlags) add(command *cobra.Command) {
+	f.addRoot(command)
 	flags := command.Flags()
-	flags.StringVar(&f.root, "root", "",
-		"the `folder` that the table's paths start from (default: the table's own, or else the current one)")
 	flags.StringArrayVar(&f.options.Text, "text", nil,
 		"keep this `column` as text, even where it looks like numbers (repeatable)")
 	flags.StringArrayVar(&f.options.Split, "split", nil,
 		"this `column` has several values in a cell, between |, ; or commas (repeatable)")
+}
+
+func (f *tableFlags) addRoot(command *cobra.Command) {
+	command.Flags().StringVar(&f.root, "root", "",
+		"the `folder` that the table's paths start from (default: the table's own, or else the current one)")
 	complete(command, "root", completeFolders)
 }
 
@@ -51,9 +56,20 @@ func tellAll(notes []string) {
 	}
 }
 
-func (f *tableFlags) locate(table, file string) string { return catalog.Locate(table, f.root, file) }
+// picture returns the indexed picture that a row of the table at a path names.
+func (f *tableFlags) picture(table string, entry catalog.Entry) huedex.Source {
+	switch {
+	case entry.Key != "":
+		return huedex.Key(entry.Key)
+	case entry.File != "":
+		return huedex.File(catalog.Locate(table, f.root, entry.File))
+	}
+	return huedex.ID(entry.ID)
+}
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
+
+func (f *tableFlags) locate(table, file string) string { return catalog.Locate(table, f.root, file) }

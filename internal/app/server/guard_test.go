@@ -85,7 +85,9 @@ func TestThePublicSeesNoPath(t *testing.T) {
 					bytes.Contains(r.body, []byte(".png")) {
 					t.Errorf("%s shows a path: %s", r.request, r.body)
 				}
-				private := []string{"GET /metrics", "GET /v1/skipped", "GET /v1/missing", "GET /v1/duplicates"}
+				private := []string{
+					"GET /v1/export", "GET /metrics", "GET /v1/skipped", "GET /v1/missing", "GET /v1/duplicates",
+				}
 				if writes(request) || slices.Contains(private, request) {
 					r.expect(401)
 				}

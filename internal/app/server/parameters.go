@@ -58,6 +58,7 @@ type Query struct {
 	Unlike     []string `query:"unlike,explode" doc:"The ids of unwanted pictures."`
 	LikeKeys   []string `query:"like_key,explode" doc:"The keys of wanted pictures."`
 	UnlikeKeys []string `query:"unlike_key,explode" doc:"The keys of unwanted pictures."`
+	Vectors    []string `query:"vector,explode" doc:"An example that is a vector, as NAME=[0.1,-0.3]."`
 	Method     string   `query:"method" maxLength:"200" doc:"The default is look for examples, and color for the rest."`
 	MinScore   float64  `query:"min_score" minimum:"0" maximum:"1"`
 	Background string   `query:"background" enum:"ignore,keep,interior" default:"ignore" doc:"How a backdrop counts."`
@@ -83,6 +84,9 @@ func (p *Query) query(c *call) (q huedex.Query, err error) {
 		if q.Sketch, err = one("sketch", sketches); err != nil {
 			return q, err
 		}
+	}
+	if q.Vectors, err = queryVectors(p.Vectors); err != nil {
+		return q, err
 	}
 	q.Filter, err = p.filter(c)
 	return q, err

@@ -111,6 +111,7 @@ func New(config Config) (*Server, error) {
 	s.addStudyRoutes()
 	s.addPictureRoutes()
 	s.addUploadRoutes()
+	s.addExchangeRoutes()
 	s.addThumbnailRoute()
 	s.addStatusRoutes()
 	if config.Page != nil {

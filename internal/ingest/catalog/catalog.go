@@ -32,6 +32,8 @@ type Options struct {
 	Text []string
 	// Split are the columns whose cells hold several values, between |, ; or commas.
 	Split []string
+	// NamesOnly reads only which pictures the rows name.
+	NamesOnly bool
 	// Fetch returns a document that the catalog names, as a IIIF collection does its manifests.
 	Fetch func(url string) ([]byte, error)
 }
@@ -47,6 +49,8 @@ type row struct {
 	variant bool
 	// cells may be empty, and may repeat a name.
 	cells []cell
+	// exact stands in for cells in huedex's own export, whose values need no guessing.
+	exact tag.Set
 }
 
 type cell struct {
@@ -70,6 +74,7 @@ type format struct {
 
 // Table is a catalog that has been read through once, and has no faults.
 type Table struct {
+	Rows int
 	// Notes tell the user how columns were read, where that may be a surprise.
 	Notes []string
 	// Gaps say what the catalog is known to lack, such as a manifest that did not load.
@@ -99,6 +104,7 @@ func (t *Table) survey() error {
 		if err != nil {
 			return err
 		}
+		t.Rows++
 		t.count(r)
 		for c := range t.cells(r) {
 			if codes[c.name] == nil {
@@ -181,6 +187,9 @@ func (t *Table) newTags() tag.Set {
 // hold pairs, as in "season=fall; size=M".
 func (t *Table) cells(r row) iter.Seq[cell] {
 	return func(yield func(cell) bool) {
+		if t.options.NamesOnly {
+			return
+		}
 		for _, whole := range r.cells {
 			hasPairs := !t.generated && strings.EqualFold(whole.name, "tags") &&
 				strings.Contains(whole.text, "=") && !t.isText(whole.name)

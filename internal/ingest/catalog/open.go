@@ -90,8 +90,8 @@ func ReadTags(data []byte, name string, options Options) (*Table, error) {
 	keyAlone := table.Column{Name: "key", Aliases: []string{"sku"}}
 	file := table.FileColumn()
 	return t, t.readTable(data, []tableKind{
-		plainTable(file, key), plainTable(file), plainTable(key), plainTable(table.Column{Name: "id"}),
-		plainTable(keyAlone),
+		exportedTable, plainTable(file, key), plainTable(file), plainTable(key),
+		plainTable(table.Column{Name: "id"}), plainTable(keyAlone),
 	})
 }
 
@@ -105,6 +105,9 @@ func (t *Table) Entries() iter.Seq[Entry] {
 				entry.File = r.files[0]
 			}
 			t.addTags(entry.Tags, r, nil)
+			if r.exact != nil {
+				entry.Tags = r.exact
+			}
 			if !yield(entry) {
 				return
 			}

@@ -121,6 +121,9 @@ func (c Column) candidates(headings []string) []int {
 	return aliased
 }
 
+// Matches reports whether a heading could be the column's.
+func (c Column) Matches(heading string) bool { return len(c.candidates([]string{heading})) > 0 }
+
 // stem is a heading as the column compares it.
 func (c Column) stem(heading string) string {
 	if c.Repeats {

@@ -54,3 +54,10 @@ func defuse(text string) string {
 	}
 	return safe.String()
 }
+
+// IsPlain reports whether text can be a cell as it is: a reader gets the same back, and
+// a spreadsheet runs none of it.
+func IsPlain(text string) bool {
+	mayRun := strings.ContainsAny(text, "=+-@＝＋－＠") && defuse(text) != text
+	return !mayRun && isText(text) && !strings.ContainsRune(text, '\r') && strings.TrimFunc(text, isPadding) == text
+}

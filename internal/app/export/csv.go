@@ -1,0 +1,131 @@
+package export
+
+import (
+	"context"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/ingest/catalog"
+)
+
+// recordHeadings are the columns of recordCells.
+var recordHeadings = []string{
+	"file", "key", catalog.IDHeading, "file.type", "file.width", "file.height", "file.size", "file.taken", "file.source",
+}
+
+func recordCells(cells []string, record huedex.Record) []string {
+	return append(nameCells(cells, record), record.Format, strconv.Itoa(record.Width), strconv.Itoa(record.Height),
+		strconv.FormatInt(record.Bytes, 10), api.Taken(record), catalog.TextCell(record.SourceURL))
+}
+
+func nameCells(cells []string, record huedex.Record) []string {
+	return append(cells, catalog.TextCell(record.Path), catalog.TextCell(record.Key), record.ID)
+}
+
+func tagCells(cells []string, record huedex.Record, names []string) []string {
+	for _, name := range names {
+		cells = append(cells, catalog.TagCell(record.Tags[name]))
+	}
+	return cells
+}
+
+func rankCells(rank int, hit huedex.Hit) []string {
+	return []string{strconv.Itoa(rank), strconv.FormatFloat(hit.Score, 'f', 6, 64)}
+}
+
+// paletteText is a query for the palette, such as "#0f766e 60%, #ff7f50 40%".
+func paletteText(palette []huedex.Swatch) string {
+	var text strings.Builder
+	for i, swatch := range palette {
+		if i > 0 {
+			text.WriteString(", ")
+		}
+		// Rounding down keeps the sum within 100%.
+		text.WriteString(swatch.Color.Hex() + " " + strconv.FormatFloat(float64(int(1000*swatch.Share))/10, 'f', -1, 64) + "%")
+	}
+	return text.String()
+}
+
+// table writes a row for each picture or, with neighbors, for each pair.
+type table struct {
+	*csv.Writer
+	options huedex.ExportOptions
+	tags    []string
+	cells   []string
+}
+
+func newCSV(ctx context.Context, out io.Writer, ix *huedex.Index, options *huedex.ExportOptions) (writer, error) {
+	t := &table{Writer: csv.NewWriter(out), options: *options}
+	if options.Neighbors > 0 {
+		options.Palette = 0
+		return t, t.Write([]string{"file", "key", "id", "rank", "score", "neighbor_file", "neighbor_key", "neighbor_id"})
+	}
+	var err error
+	if t.tags, err = ix.TagNames(ctx); err != nil {
+		return nil, err
+	}
+	headings := slices.Concat(recordHeadings, []string{"file.color", "file.palette"})
+	if options.Method != "" {
+		headings = append(headings, "file.descriptor")
+	}
+	return t, t.Write(append(headings, api.Map(t.tags, catalog.TagHeading)...))
+}
+
+func (t *table) write(picture huedex.Exported) error {
+	if t.options.Neighbors > 0 {
+		for i, hit := range picture.Neighbors {
+			t.cells = append(nameCells(t.cells[:0], picture.Record), rankCells(i+1, hit)...)
+			t.cells = nameCells(t.cells, hit.Record)
+			if err := t.Write(t.cells); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for name := range picture.Tags {
+		if _, listed := slices.BinarySearch(t.tags, name); !listed {
+			return fmt.Errorf("the tag %q was added during the export; run it again", name)
+		}
+	}
+	t.cells = append(recordCells(t.cells[:0], picture.Record), mainColor(picture), paletteText(picture.Palette))
+	if t.options.Method != "" {
+		t.cells = append(t.cells, jsonText(picture.Descriptor))
+	}
+	t.cells = tagCells(t.cells, picture.Record, t.tags)
+	return t.Write(t.cells)
+}
+
+func mainColor(picture huedex.Exported) string {
+	if picture.Main == nil {
+		return ""
+	}
+	return picture.Main.Basic.String()
+}
+
+func (t *table) close() error {
+	t.Flush()
+	return t.Error()
+}
+
+// WriteHits writes the hits of a search as CSV.
+func WriteHits(out io.Writer, hits []huedex.Hit) error {
+	used := map[string]bool{}
+	for _, hit := range hits {
+		for name := range hit.Tags {
+			used[name] = true
+		}
+	}
+	tags := slices.Sorted(maps.Keys(used))
+	rows := [][]string{slices.Concat([]string{"rank", "score"}, recordHeadings, api.Map(tags, catalog.TagHeading))}
+	for i, hit := range hits {
+		rows = append(rows, tagCells(recordCells(rankCells(i+1, hit), hit.Record), hit.Record, tags))
+	}
+	return csv.NewWriter(out).WriteAll(rows)
+}
