@@ -74,12 +74,16 @@ func (e *experiment) score(r ranking, m method.Configured, q request) error {
 	}
 	for _, part := range m.Parts() {
 		c := e.columns[part.Column().Spec]
-		scorer, err := sized(part, c).Prepare(q.query(c))
+		query := q.query(c)
+		if part.Weight < 1 {
+			query.Sample = c.sample(e.pictures)
+		}
+		scorer, err := sized(part, c).Prepare(query)
 		if err != nil {
 			return err
 		}
 		if part.Weight < 1 {
-			scorer = method.Balance(scorer, part.Weight, c.sample(e.pictures))
+			scorer = method.Balance(scorer, part.Weight, query.Sample)
 		}
 		for i := range r {
 			score := scorer.Score(c.descriptor(r[i].file))

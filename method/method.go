@@ -76,6 +76,8 @@ type Query struct {
 	Unlikes [][]byte
 	// Vector is a further wanted example, for a method that searches users' vectors.
 	Vector []float32
+	// Sample has descriptors from all over the collection, when other methods rank with this one.
+	Sample [][]byte
 
 	// Colors are named in words.
 	Colors *query.Query

@@ -43,6 +43,8 @@ type Plan struct {
 	lead method.Configured
 	// examples are the indexed pictures among the query's own. They are never hits.
 	examples store.IDs
+	// samples are those that sampleFor has taken.
+	samples map[store.Column][][]byte
 	// grouping is nil unless the query has GroupBy.
 	grouping *grouping
 }

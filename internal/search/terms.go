@@ -88,20 +88,33 @@ func (s *Snapshot) bind(m method.Configured) ([]method.Part, error) {
 	return append(extracted, supplied...), nil
 }
 
-// addTerm adds a scorer. It is balanced if other methods rank with it. So are users' vectors
-// beside colors, since their cosines may all lie in a narrow range.
-func (p *Plan) addTerm(part method.Part, scorer method.Scorer) error {
+// sampleFor returns the sample that balances a part, or nil if it needs none. Methods that rank
+// together need one. So do users' vectors beside colors, since their cosines may lie close together.
+func (p *Plan) sampleFor(part method.Part) ([][]byte, error) {
 	column, err := p.Column(part.Configured)
+	needed := part.Weight < 1 || part.Column().Supplied && p.hasColors()
+	if err != nil || !needed {
+		return nil, err
+	}
+	if sample, taken := p.samples[column]; taken {
+		return sample, nil
+	}
+	if p.samples == nil {
+		p.samples = map[store.Column][][]byte{}
+	}
+	p.samples[column], err = p.sample(column)
+	return p.samples[column], err
+}
+
+func (p *Plan) addTerm(part method.Part, scorer method.Scorer) error {
+	sample, err := p.sampleFor(part)
 	if err != nil {
 		return err
 	}
-	if part.Weight < 1 || part.Column().Supplied && p.hasColors() {
-		sample, err := p.sample(column)
-		if err != nil {
-			return err
-		}
+	if sample != nil {
 		scorer = method.Balance(scorer, part.Weight, sample)
 	}
+	column := ingest.ColumnOf(part)
 	if len(p.Selection.Terms) == 0 {
 		p.lead = part.Configured
 	}
@@ -112,7 +125,11 @@ func (p *Plan) addTerm(part method.Part, scorer method.Scorer) error {
 func (p *Plan) addExamples(ctx context.Context, parts []method.Part) error {
 	unused := maps.Clone(p.query.Vectors)
 	for _, part := range parts {
-		examples := method.Query{Background: p.query.Background}
+		sample, err := p.sampleFor(part)
+		if err != nil {
+			return err
+		}
+		examples := method.Query{Background: p.query.Background, Sample: sample}
 		for name, values := range p.query.Vectors {
 			if vector.Spec(name) == part.Column().Spec {
 				examples.Vector = append([]float32{}, values...)
@@ -121,7 +138,6 @@ func (p *Plan) addExamples(ctx context.Context, parts []method.Part) error {
 		}
 		// Beside a given vector, a picture that has none counts only for the other methods.
 		optional := examples.Vector != nil && len(parts) > 1
-		var err error
 		if examples.Likes, err = p.describeExamples(ctx, part.Configured, p.query.Like, optional); err != nil {
 			return err
 		}

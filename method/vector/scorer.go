@@ -46,7 +46,38 @@ func (v vectors) Prepare(q method.Query) (method.Scorer, error) {
 	for _, descriptor := range q.Unlikes {
 		addDirection(target, Decode(descriptor), -unlikeWeight/float64(len(q.Unlikes)))
 	}
+	dropSharedDirection(target, q.Sample)
 	return newScorer(target), nil
+}
+
+// dropSharedDirection centers a query on a sample. A picture near the collection's mean is fairly
+// close to every query, and that says nothing that another method should be weighed against.
+func dropSharedDirection(target []float64, sample [][]byte) {
+	const leastSample = 32
+	if len(sample) < leastSample {
+		return
+	}
+	mean := make([]float64, len(target))
+	values := make([]float32, len(target))
+	for _, descriptor := range sample {
+		decodeInto(values, descriptor)
+		for i, value := range values {
+			mean[i] += float64(value)
+		}
+	}
+	var along, squares float64
+	for i, value := range mean {
+		along += float64(value * target[i])
+		squares += float64(value * value)
+	}
+	// The mean of vectors that share no direction is only noise.
+	const leastLength = 0.25
+	if math.Sqrt(squares) < leastLength*float64(len(sample)) {
+		return
+	}
+	for i, value := range mean {
+		target[i] -= float64(along / squares * value)
+	}
 }
 
 // addDirection adds a vector, scaled to a length, to sum.

@@ -71,5 +71,3 @@ func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
-
-func (f *tableFlags) locate(table, file string) string { return catalog.Locate(table, f.root, file) }

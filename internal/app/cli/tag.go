@@ -114,12 +114,7 @@ func (a *app) tagFromTable(ctx context.Context, ix *huedex.Index, path string, f
 	tagged, err := ix.TagAll(ctx, func(yield func(huedex.TagChange) bool) {
 		lines = nil
 		for entry := range table.Entries() {
-			source := huedex.ID(entry.ID)
-			if entry.Key != "" {
-				source = huedex.Key(entry.Key)
-			} else if entry.File != "" {
-				source = huedex.File(flags.locate(path, entry.File))
-			}
+			source := flags.picture(path, entry)
 			lines = append(lines, entry.Line)
 			if !yield(huedex.TagChange{Picture: source, Clear: replace, Set: entry.Tags}) {
 				return
