@@ -1,0 +1,225 @@
+package pixels
+
+import "math"
+
+// A plane is one channel of a picture, row by row. Pictures are kept in bytes,
+// and the parts that are being compared in floats.
+type plane[T uint8 | float32] struct {
+	width, height int
+	samples       []T
+}
+
+func newPlane[T uint8 | float32](width, height int) plane[T] {
+	return plane[T]{width, height, make([]T, width*height)}
+}
+
+func (p plane[T]) row(y int) []T { return p.samples[y*p.width:][:p.width] }
+
+// resize gives the plane another size and undefined samples, in the same memory if they fit.
+func (p *plane[T]) resize(width, height int) {
+	p.width, p.height = width, height
+	if cap(p.samples) < width*height {
+		p.samples = make([]T, width*height)
+	}
+	p.samples = p.samples[:width*height]
+}
+
+// A filter is a way in which programs resize pictures.
+type filter int
+
+const (
+	// triangle, cubic and lanczos smooth over 1, 2 and 3 new samples to each side.
+	triangle filter = iota
+	cubic
+	lanczos
+	// area averages the samples that a new one covers.
+	area
+	// box averages the samples whose centers a new one covers.
+	box
+	// linear interpolates between two samples, and ignores the rest.
+	linear
+	// nearest takes the sample under the center of a new one.
+	nearest
+	// nearestToCorner takes the sample under its top left corner.
+	nearestToCorner
+	filterCount
+)
+
+// A scale places new samples along one axis of a plane: sample i covers the
+// stretch from origin + i×step to origin + (i+1)×step.
+type scale struct{ origin, step float64 }
+
+// A tap makes one new sample: the weighted sum of old ones, from first on.
+type tap struct {
+	first   int
+	weights []float32
+}
+
+// taps returns the taps of count new samples, from the one numbered from, along
+// an axis of length old samples. Beyond its ends, the last sample repeats.
+func (s scale) taps(f filter, from, count, length int) []tap {
+	taps := make([]tap, count)
+	radius := s.radius(f)
+	weights := make([]float32, 0, count*(int(2*radius)+2))
+	for i := range taps {
+		center := s.center(f, from+i)
+		low := int(math.Floor(center - radius + 0.5))
+		high := max(low, int(math.Ceil(center+radius-0.5))-1)
+		first := min(max(low, 0), length-1)
+		last := min(max(high, 0), length-1)
+		start := len(weights)
+		weights = append(weights, make([]float32, last-first+1)...)
+		own := weights[start:]
+		var total float32
+		for j := low; j <= high; j++ {
+			weight := f.weight(math.Abs(float64(j)+0.5-center), radius)
+			own[min(max(j, first), last)-first] += weight
+			total += weight
+		}
+		for j := range own {
+			own[j] /= total
+		}
+		taps[i] = tap{first, own}
+	}
+	return taps
+}
+
+// center is where a filter puts the middle of new sample i.
+func (s scale) center(f filter, i int) float64 {
+	const rounding = 1e-6
+	middle := s.origin + (float64(i)+0.5)*s.step
+	switch f {
+	case nearest:
+		return math.Floor(middle+rounding) + 0.5
+	case nearestToCorner:
+		return math.Floor(middle-s.step/2+rounding) + 0.5
+	case box:
+		return middle + rounding
+	}
+	return middle
+}
+
+// radius is the distance from the center within which old samples count.
+func (s scale) radius(f filter) float64 {
+	switch f {
+	case triangle:
+		return max(s.step, 1)
+	case cubic:
+		return 2 * max(s.step, 1)
+	case lanczos:
+		return 3 * max(s.step, 1)
+	case area:
+		return max(s.step, 1)/2 + 0.5
+	case box:
+		return max(s.step, 1) / 2
+	case linear:
+		return 1
+	}
+	return 0.5
+}
+
+func (f filter) weight(distance, radius float64) float32 {
+	switch f {
+	case triangle, linear:
+		return float32(max(0, radius-distance))
+	case cubic:
+		x := min(2*distance/radius, 2)
+		if x < 1 {
+			return float32((1.5*x-2.5)*x*x + 1)
+		}
+		return float32(((2.5-0.5*x)*x-4)*x + 2)
+	case lanczos:
+		x := math.Pi * max(3*distance/radius, 1e-6)
+		// sin 3a = 3 sin a − 4 sin³ a
+		third := math.Sin(x / 3)
+		return float32(3 * third * third * (3 - 4*third*third) / (x * x))
+	case area:
+		return float32(min(1, max(0, radius-distance)))
+	}
+	return 1
+}
+
+// resample fills dst with the samples of src that the taps make.
+func resample[T uint8 | float32](dst *plane[float32], src plane[T], across, down []tap) {
+	// One more row holds the old columns, summed down, before they are summed across.
+	left := across[0].first
+	last := across[len(across)-1]
+	span := last.first + len(last.weights) - left
+	dst.resize(len(across)*len(down)+span, 1)
+	sums := dst.samples[len(across)*len(down):]
+	dst.resize(len(across), len(down))
+	for y, rows := range down {
+		sumRows(sums, src.samples[rows.first*src.width+left:], src.width, rows.weights)
+		out := dst.row(y)
+		for x, columns := range across {
+			in := sums[columns.first-left:][:len(columns.weights)]
+			var sum float32
+			for i, weight := range columns.weights {
+				sum += weight * in[i]
+			}
+			out[x] = sum
+		}
+	}
+}
+
+// sumRows sets sums to the weighted sum of rows that lie stride samples apart.
+func sumRows[T uint8 | float32](sums []float32, rows []T, stride int, weights []float32) {
+	clear(sums)
+	for ; len(weights) >= 2; weights = weights[2:] {
+		upper, lower := rows[:len(sums)], rows[stride:][:len(sums)]
+		upperWeight, lowerWeight := weights[0], weights[1]
+		for x := range sums {
+			sums[x] += upperWeight*float32(upper[x]) + lowerWeight*float32(lower[x])
+		}
+		rows = rows[min(2*stride, len(rows)):]
+	}
+	for _, weight := range weights {
+		for x, sample := range rows[:len(sums)] {
+			sums[x] += weight * float32(sample)
+		}
+	}
+}
+
+// clip cuts off what a sharp filter overshoots, as storing it in bytes does.
+func clip(p plane[float32]) {
+	for i, level := range p.samples {
+		if level <= 0 {
+			p.samples[i] = 0
+		} else if level > 255 {
+			p.samples[i] = 255
+		}
+	}
+}
+
+// smooth sets dst to src filtered with 1 2 1 along both axes. It is one sample
+// smaller on every side.
+func smooth(dst *plane[float32], src plane[float32]) {
+	dst.resize(src.width-2, src.height-2)
+	for y := range dst.height {
+		above, middle, below := src.row(y), src.row(y+1), src.row(y+2)
+		left := above[0] + 2*middle[0] + below[0]
+		center := above[1] + 2*middle[1] + below[1]
+		out := dst.row(y)
+		above, middle, below = above[2:][:len(out)], middle[2:][:len(out)], below[2:][:len(out)]
+		for x := range out {
+			right := above[x] + 2*middle[x] + below[x]
+			out[x] = (left + 2*center + right) * (1.0 / 16)
+			left, center = center, right
+		}
+	}
+}
+
+// A channel is a plane of a picture. Its extent is the picture's size in samples,
+// which ends in a half where color is kept at half of an odd size.
+type channel struct {
+	plane[uint8]
+	extentX, extentY float64
+}
+
+// scaledTo returns the whole channel, smoothly resized.
+func (c channel) scaledTo(width, height int) (scaled plane[float32]) {
+	across := scale{step: c.extentX / float64(width)}.taps(triangle, 0, width, c.width)
+	down := scale{step: c.extentY / float64(height)}.taps(triangle, 0, height, c.height)
+	resample(&scaled, c.plane, across, down)
+	return scaled
+}
