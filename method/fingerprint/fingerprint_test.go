@@ -97,7 +97,7 @@ func TestCopiesMatch(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !fingerprint.IsCopy(printOf(t, p), printOf(t, small)) {
+		if !fingerprint.Within(printOf(t, p), printOf(t, small), 1) {
 			t.Errorf("%s: its copy scores %v", name, methodtest.Compare(t, methodtest.New(t, fingerprint.Definition, "fingerprint"), p, small).Value)
 		}
 	}
@@ -116,7 +116,7 @@ func TestLookAlikesDoNotMatch(t *testing.T) {
 		"a slight pan":    {synth.Crop(methodtest.Scene(1, 640, 427), 0.98, 0, 0), synth.Crop(methodtest.Scene(1, 640, 427), 0.98, 1, 0)},
 		"other exposures": {methodtest.Scene(1, 128, 85), synth.Dim(methodtest.Scene(1, 128, 85), 0.9)},
 	} {
-		if fingerprint.IsCopy(printOf(t, pair[0]), printOf(t, pair[1])) {
+		if fingerprint.Within(printOf(t, pair[0]), printOf(t, pair[1]), 1) {
 			t.Errorf("%s are taken for copies", name)
 		}
 	}

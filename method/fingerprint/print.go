@@ -62,8 +62,12 @@ func tolerances(contrast float32) (pattern, means float32) {
 	return min(float32(0.3*contrast)+leastContrast, 0.8+float32(0.02*contrast)), min(2+contrast, 4)
 }
 
-// IsCopy reports whether two prints are of one picture, perhaps resized and compressed.
-func IsCopy(a, b *Print) bool { return squaredDistance(a, b, 1) <= 1 }
+// Within reports whether two prints are at most some tolerances apart. A picture and
+// its resized or compressed copy are nearly always within 1, but so are some look-alikes.
+func Within(a, b *Print, tolerances float32) bool {
+	limit := tolerances * tolerances
+	return squaredDistance(a, b, limit) <= limit
+}
 
 // squaredDistance is in tolerances, so a copy is within 1. It may stop once the sum is over limit.
 // The conversions keep a processor from fusing operations, and so rounding its own way.
@@ -73,7 +77,8 @@ func squaredDistance(a, b *Print, limit float32) float32 {
 	var sum float32
 	for i := range patternAxes {
 		difference := float32(stepA*float32(int8(a[patternAt+i]))) - float32(stepB*float32(int8(b[patternAt+i])))
-		if sum += float32(difference * difference); sum > limit {
+		sum += float32(difference * difference)
+		if sum > limit {
 			return sum
 		}
 	}

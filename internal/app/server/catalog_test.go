@@ -6,6 +6,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 )
 
@@ -95,7 +96,15 @@ func TestDuplicates(t *testing.T) {
 	s := newSite(t)
 	s.send("PUT /v1/keys/copy", bands("blue", "yellow")).expect(201)
 	groups := decoded[api.Duplicates](s.get("/v1/duplicates")).Groups
-	names := api.Map(groups, func(group api.Copies) []string { return api.Map(group.Pictures, nameOf) })
+	names := api.Map(groups, func(group api.Copies) []string {
+		return api.Map(group.Pictures, func(member api.Member) string { return nameOf(member.Picture) })
+	})
 	same(t, names, [][]string{{"flag.png", "copy"}})
 	s.get("/v1/duplicates?min_width=61").expect(200, `{"groups":[]}`)
+	s.get("/v1/duplicates?edits=true&against="+url.QueryEscape(s.path("shown"))).expect(200, `"relation":"same_bytes"`)
+
+	must(t, s.ix.Tag(t.Context(), huedex.TagChange{Picture: huedex.Key("copy"), Set: huedex.Tags{"who": {{Text: "Ann"}}}}))
+	s.get("/v1/duplicates").expect(200, `"extra_tags":{"who":["Ann"]}`)
+	s.send("PATCH /v1/duplicates", nil).expect(200, `"tags_merged":1`)
+	s.get("/v1/pictures/"+groups[0].Pictures[0].ID).expect(200, `"who":["Ann"]`)
 }

@@ -12,7 +12,7 @@ func (s *Server) addSearchRoutes() {
 	add(s, public, "GET /v1/search", "search", "Search", s.search, queryFiles...)
 	add(s, public, "GET /v1/palette", "palette", "Get the main colors of pictures", s.palette, summed...)
 	add(s, public, "GET /v1/counts", "counts", "Count pictures by tag value and color", s.counts, summed...)
-	add(s, read, "GET /v1/duplicates", "duplicates", "List groups of exact and near copies", s.duplicates)
+	s.addDuplicatesRoutes()
 }
 
 type searchInput struct {
@@ -84,18 +84,4 @@ func (s *Server) counts(c *call, in *countsInput) (api.Counts, error) {
 	}
 	counts, err := subject.Count(c, c.ix, options)
 	return api.NewCounts(counts, in.Values), err
-}
-
-// duplicates compares the whole collection with itself, so it is for one token holder at a time.
-func (s *Server) duplicates(c *call, in *Filter) (api.Duplicates, error) {
-	filter, err := in.filter(c)
-	if err != nil {
-		return api.Duplicates{}, err
-	}
-	var found huedex.Duplicates
-	err = s.grouping.run(c, func() (err error) {
-		found, err = c.ix.Duplicates(c, filter)
-		return err
-	})
-	return api.NewDuplicates(found), err
 }

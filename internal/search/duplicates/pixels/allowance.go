@@ -151,4 +151,3 @@ func usualPeaks(peaks *[classes][]float32) (usual [classes]float32) {
 	}
 	return usual
 }
-

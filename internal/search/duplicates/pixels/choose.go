@@ -55,12 +55,14 @@ func (p *pair) smoothlyEnlarged() bool {
 	fine, _ := s.ring(2)
 	finest, _ := s.ring(3)
 	_, beyond := s.ring(4)
-	_, farBeyond := s.ring(5)
+	far, farBeyond := s.ring(5)
 	decibels := func(power, reference float64) float64 { return 10 * math.Log10((power+1)/(reference+1)) }
 	weakened := -decibels(finest.large, finest.small)
 	added := decibels(beyond+farBeyond, fine.large+finest.large)
 	falling := weakened + decibels(fine.large, fine.small)
-	return weakened > 0.5 && falling > 1 && added < min(-14+1.5*weakened, -8)
+	// A drawing that was made at both sizes has edges as sharp as the large one can hold.
+	sharp := p.resizing.across.step >= 1.5 && decibels(far.large, far.small) > -9.5
+	return !sharp && weakened > 0.5 && falling > 1 && added < min(-14+1.5*weakened, -8)
 }
 
 // enlargedInBlocks reports whether the large picture repeats each pixel of the

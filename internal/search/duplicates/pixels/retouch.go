@@ -336,7 +336,6 @@ func (c *blockChange) markedSide(photo, edited bool) int {
 	return cmp.Compare(light, 0)
 }
 
-
 // regions returns rectangles around some blocks, one for those that lie close together.
 func (res *residual) regions(chosen []bool) (regions []Region) {
 	const gap, most = 2, 16
