@@ -22,10 +22,22 @@ func (s *pgStore) Apply(ctx context.Context, batch *store.Batch) (store.Applied,
 	if err != nil {
 		return store.Applied{}, err
 	}
+	var applied store.Applied
 	sharing := onlyRestores(batch)
-	applied, err := s.write(ctx, batch, reserved, sharing)
+	write := func(t *tx) error {
+		t.sharing = sharing
+		if err := t.beginWriting(); err != nil {
+			return err
+		}
+		applied, err = batch.ApplyParts(func(part *store.Batch) (*store.Changes, error) {
+			return t.apply(part, reserved)
+		})
+		return err
+	}
+	err = s.transact(ctx, beginWrite, write)
 	if sharing && (errors.Is(err, errCannotShare) || codeOf(err) == notUnique) {
-		applied, err = s.write(ctx, batch, reserved, false)
+		sharing = false
+		err = s.transact(ctx, beginWrite, write)
 	}
 	if err != nil {
 		return store.Applied{}, err
@@ -38,7 +50,8 @@ func (s *pgStore) Apply(ctx context.Context, batch *store.Batch) (store.Applied,
 func onlyRestores(b *store.Batch) bool {
 	others := *b
 	others.Puts = nil
-	return reflect.ValueOf(others).IsZero() && !slices.ContainsFunc(b.Puts, func(put store.Put) bool { return !put.Restore })
+	isPlain := func(put store.Put) bool { return !put.Restore }
+	return reflect.ValueOf(others).IsZero() && !slices.ContainsFunc(b.Puts, isPlain)
 }
 
 // reserveIDs returns the id that each put gets if it adds a picture. They are committed
@@ -66,30 +79,6 @@ func (s *pgStore) reserveIDs(ctx context.Context, batch *store.Batch) ([]store.I
 		return nil
 	})
 	return reserved, err
-}
-
-func (s *pgStore) write(ctx context.Context, batch *store.Batch, reserved []store.ID, sharing bool) (store.Applied, error) {
-	var applied store.Applied
-	err := s.transact(ctx, beginWrite, func(t *tx) error {
-		t.sharing = sharing
-		if err := t.beginWriting(); err != nil {
-			return err
-		}
-		for piece := range batch.Parts {
-			changes, err := t.apply(piece, reserved)
-			if err != nil {
-				return err
-			}
-			if piece == batch {
-				applied = changes.Applied
-			}
-		}
-		if !sharing {
-			t.queue("UPDATE huedex.state SET last_id = last_id") // for Totals.Revision
-		}
-		return nil
-	})
-	return applied, err
 }
 
 // beginWriting takes the writer's lock, and reads the layout under it.

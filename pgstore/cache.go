@@ -78,7 +78,8 @@ func (v *view) readCells(ids []store.ID) (map[store.ID][][]byte, error) {
 		return nil, err
 	}
 	if slices.ContainsFunc(ids, func(id store.ID) bool { _, known := v.lacks[id]; return !known }) {
-		v.eachPicture(selectPictures+"id = ANY($1)", arguments{numbers(ids)}, func(p picture) { v.lacks[p.ID] = p.lacks })
+		note := func(p picture) { v.lacks[p.ID] = p.lacks }
+		v.eachPicture(selectPictures+"id = ANY($1)", arguments{numbers(ids)}, note)
 	}
 	fields := "id"
 	bits := make([]int64, len(v.columns))

@@ -36,14 +36,16 @@ func TestTwoHostsAndCopiesBothWays(t *testing.T) {
 	// Both hosts have a folder at the same path, with other files in it.
 	index := func(host, name string, level uint8) *huedex.Index {
 		ix := openOn(t, host, url, huedex.WithMethods("look", "color"))
-		must(t, errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, name), flat(t, level), 0o600)))
+		must(t, errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700)))
+		must(t, os.WriteFile(filepath.Join(dir, name), flat(t, level), 0o600))
 		_, err := ix.Sync(ctx, huedex.SyncOptions{Folders: []string{dir}})
 		must(t, err)
 		return ix
 	}
 	index("there", "theirs.png", 10)
 	shared := index("here", "ours.png", 100)
-	_, err := shared.Add(ctx, huedex.Upload{Key: "sku", Picture: huedex.Bytes(flat(t, 200)), Tags: huedex.Tags{"price": {huedex.Number(5)}}})
+	tags := huedex.Tags{"price": {huedex.Number(5)}}
+	_, err := shared.Add(ctx, huedex.Upload{Key: "sku", Picture: huedex.Bytes(flat(t, 200)), Tags: tags})
 	must(t, err)
 
 	q := huedex.Query{Text: "purple", Palette: 2}

@@ -19,7 +19,8 @@ import (
 var malformedURLs = []string{
 	"postgres://me:a@s3cret@db/pictures", "postgres://me:12/s3cret@db/pictures", "postgres://me:12?s3cret@db/pictures",
 	"postgres://me:s3cret/pictures", "postgres://me:%zzs3cret@db/pictures", "postgres://me:s3cret@db:port/pictures",
-	"postgres://me:a s3cret@db/pictures", "postgres://db/pictures?password=a&s3cret", "postgress://me:s3cret@db", "me:s3cret@db", "postgres://me:s3cret@[::1/pictures",
+	"postgres://me:a s3cret@db/pictures", "postgres://db/pictures?password=a&s3cret",
+	"postgress://me:s3cret@db", "me:s3cret@db", "postgres://me:s3cret@[::1/pictures",
 }
 
 func TestMalformedURLsAreNotShown(t *testing.T) {
@@ -32,7 +33,9 @@ func TestMalformedURLsAreNotShown(t *testing.T) {
 }
 
 func TestWrongOptionsAreNamed(t *testing.T) {
-	for _, option := range []string{"sslmode", "connect_timeout", "pool_max_conns", "target_session_attrs", "channel_binding", "require_auth"} {
+	for _, option := range []string{
+		"sslmode", "connect_timeout", "pool_max_conns", "target_session_attrs", "channel_binding", "require_auth",
+	} {
 		_, err := parseURL("postgres://me:s3cret@db/pictures?sslsni=1&" + option + "=s3cret")
 		refused(t, err, "option "+option)
 	}
@@ -86,7 +89,8 @@ func TestErrorsNameTheRemedy(t *testing.T) {
 	refused(t, create(t, strings.Replace(owner, "/test", "/absent", 1)), "createdb")
 	refused(t, create(t, owner), "CREATE EXTENSION vector")
 	// Hosted services keep extensions outside the search path.
-	run("CREATE SCHEMA extensions; GRANT USAGE ON SCHEMA extensions TO PUBLIC; CREATE EXTENSION vector SCHEMA extensions")
+	run("CREATE SCHEMA extensions; GRANT USAGE ON SCHEMA extensions TO PUBLIC")
+	run("CREATE EXTENSION vector SCHEMA extensions")
 	refused(t, create(t, owner), "CREATE SCHEMA huedex AUTHORIZATION")
 	run("CREATE SCHEMA huedex AUTHORIZATION " + role)
 	newGallery(t, owner, 300).matchesExactly(store.Plan{Top: 5}, 0)
@@ -129,7 +133,8 @@ func TestRestartsAreSurvived(t *testing.T) {
 		go func() { started <- servers[n].Start() }()
 		must(t, errors.Join(addUploads(t, s, string(rune('a'+n))), <-started))
 	}
-	if totals, err := store.Read(t.Context(), s, store.View.Totals); err != nil || totals.Pictures[store.Uploads] != 30 {
+	totals, err := store.Read(t.Context(), s, store.View.Totals)
+	if err != nil || totals.Pictures[store.Uploads] != 30 {
 		t.Errorf("got %v, %v, want 30 pictures", totals.Pictures, err)
 	}
 }
@@ -192,7 +197,8 @@ func TestCopiesThatClashKeepKeysUnique(t *testing.T) {
 		})
 	}
 	group.Wait()
-	if totals, err := store.Read(t.Context(), s, store.View.Totals); err != nil || totals.Pictures[store.Uploads] != 210 || totals.Missing != 400 {
+	totals, err := store.Read(t.Context(), s, store.View.Totals)
+	if err != nil || totals.Pictures[store.Uploads] != 210 || totals.Missing != 400 {
 		t.Errorf("got %+v, %v, want 210 present and 400 displaced", totals, err)
 	}
 }

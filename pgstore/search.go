@@ -137,7 +137,8 @@ func (v *view) settle(plan store.Plan, found candidates) (hits []store.Hit, sett
 	if err := ranking.Scan(v.ctx, segment); err != nil {
 		return nil, false, err
 	}
-	if hits = ranking.Hits(); len(hits) < plan.Top && plan.MinScore <= 0 {
+	hits = ranking.Hits()
+	if len(hits) < plan.Top && plan.MinScore <= 0 {
 		return nil, false, nil
 	}
 	rows := slices.Collect(segment.Allowed.Rows(segment.Count))

@@ -69,7 +69,9 @@ func (g *gallery) scorer(example int) method.Scorer {
 
 func (g *gallery) run(plan store.Plan, scorer method.Scorer) ([]store.Hit, error) {
 	plan.Terms = append([]store.Term{{Column: g.column, Scorer: scorer}}, plan.Terms...)
-	result, err := store.Read(g.t.Context(), g.pgStore, func(view store.View) (store.Result, error) { return view.Search(plan) })
+	result, err := store.Read(g.t.Context(), g.pgStore, func(view store.View) (store.Result, error) {
+		return view.Search(plan)
+	})
 	return result.Hits, err
 }
 
@@ -114,7 +116,8 @@ func TestSearchesFillTheirPages(t *testing.T) {
 		g.matchesExactly(store.Plan{Selection: narrow(0), Top: 20}, far)
 		g.matchesExactly(store.Plan{Top: 20}, twins)
 		g.matchesExactly(store.Plan{Selection: store.Selection{MinScore: 0.99}, Top: 20}, far)
-		g.matchesExactly(store.Plan{Selection: store.Selection{Terms: []store.Term{{Column: g.column, Scorer: g.scorer(7)}}}, Top: 20}, far)
+		product := store.Selection{Terms: []store.Term{{Column: g.column, Scorer: g.scorer(7)}}}
+		g.matchesExactly(store.Plan{Selection: product, Top: 20}, far)
 		deep, _ := g.matchesExactly(store.Plan{Top: 1500}, far)
 		for _, last := range []int{19, 190, 1499} {
 			g.matchesExactly(store.Plan{Top: 20, After: &deep[last]}, far)
@@ -125,7 +128,8 @@ func TestSearchesFillTheirPages(t *testing.T) {
 func TestRepairMendsDescriptorsAndIndexes(t *testing.T) {
 	url := oneNode(t)
 	g := newGallery(t, url, 300)
-	must(t, pgtest.Exec(t.Context(), url, "UPDATE huedex.descriptors SET d0 = 'x' WHERE id = 1; DROP INDEX huedex.nearest_v0; UPDATE huedex.state SET last_id = 5"))
+	must(t, pgtest.Exec(t.Context(), url, `UPDATE huedex.descriptors SET d0 = 'x' WHERE id = 1;
+		DROP INDEX huedex.nearest_v0; UPDATE huedex.state SET last_id = 5`))
 	if _, _, err := g.search(store.Plan{Top: 5}, 0); !errors.Is(err, store.ErrDamaged) {
 		t.Errorf("got %v, want ErrDamaged", err)
 	}
@@ -139,7 +143,10 @@ func TestRepairMendsDescriptorsAndIndexes(t *testing.T) {
 
 func TestHalf(t *testing.T) {
 	// The values are from IEEE 754's binary16.
-	for value, want := range map[float32]uint16{0: 0, 1: 0x3c00, -1: 0xbc00, 1.0 / 3: 0x3555, 0.9999: 0x3c00, -127.0 / 128: 0xbbf0, 1.0 / (1 << 14): 0x0400, math.SmallestNonzeroFloat32: 0} {
+	for value, want := range map[float32]uint16{
+		0: 0, 1: 0x3c00, -1: 0xbc00, 1.0 / 3: 0x3555, 0.9999: 0x3c00,
+		-127.0 / 128: 0xbbf0, 1.0 / (1 << 14): 0x0400, math.SmallestNonzeroFloat32: 0,
+	} {
 		if got := half(value); got != want {
 			t.Errorf("half(%v) is %#x, want %#x", value, got, want)
 		}

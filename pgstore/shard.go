@@ -52,7 +52,8 @@ func Shard(ctx context.Context, location string, shards ...string) error {
 const createServer = `DO $$
 DECLARE
 	name text := current_setting('huedex.server');
-	list text := 'SELECT string_agg(format(''%I %L'', key, value), '', '') FROM json_each_text(current_setting($1)::json)';
+	list text := 'SELECT string_agg(format(''%I %L'', key, value), '', '')
+		FROM json_each_text(current_setting($1)::json)';
 	options text;
 BEGIN
 	EXECUTE format('DROP SERVER IF EXISTS %I CASCADE', name);

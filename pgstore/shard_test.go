@@ -68,7 +68,9 @@ func TestShardsOfARoleThatIsNoSuperuser(t *testing.T) {
 		must(t, pgtest.Exec(ctx, admins[n], "CREATE EXTENSION vector; CREATE SCHEMA huedex AUTHORIZATION "+names[n]))
 	}
 	// Each refusal ends with the statement that gets past it.
-	for _, remedy := range []string{"CREATE EXTENSION postgres_fdw", "CREATE EXTENSION dblink", "GRANT USAGE", "GRANT CREATE"} {
+	for _, remedy := range []string{
+		"CREATE EXTENSION postgres_fdw", "CREATE EXTENSION dblink", "GRANT USAGE", "GRANT CREATE",
+	} {
 		message := fmt.Sprint(Shard(ctx, urls[0], urls[1:]...))
 		_, statement, _ := strings.Cut(message, "in this database: ")
 		if !strings.HasPrefix(message, "the coordinator: ") || !strings.HasPrefix(statement, remedy) {
@@ -108,8 +110,10 @@ func TestHalfACommitIsMended(t *testing.T) {
 		must(t, Shard(t.Context(), coordinator, first, database(t, 2)))
 		s := openAt(t, coordinator, nil)
 		must(t, addUploads(t, s, "a"))
-		must(t, pgtest.Exec(t.Context(), coordinator, `CREATE TABLE twin AS SELECT * FROM huedex_shard_2.pictures LIMIT 1;
-			UPDATE huedex_shard_1.pictures SET (place, key) = (SELECT place, key FROM twin) WHERE id = (SELECT min(id) FROM huedex_shard_1.pictures)`))
+		must(t, pgtest.Exec(t.Context(), coordinator, `
+			CREATE TABLE twin AS SELECT * FROM huedex_shard_2.pictures LIMIT 1;
+			UPDATE huedex_shard_1.pictures SET (place, key) = (SELECT place, key FROM twin)
+			WHERE id = (SELECT min(id) FROM huedex_shard_1.pictures)`))
 		if problems, err := s.Check(t.Context(), false); err != nil || len(problems) != 1 {
 			t.Fatalf("got %v, %v, want one problem", problems, err)
 		}
@@ -124,19 +128,24 @@ func TestEachShardReturnsItsOwnTop(t *testing.T) {
 	coordinator, first := database(t, 0), database(t, 1)
 	must(t, Shard(t.Context(), coordinator, first, database(t, 2)))
 	newGallery(t, coordinator, twins)
-	must(t, pgtest.Exec(t.Context(), first, "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET log_statement = ''all''', current_database()); END $$"))
-	newGallery(t, coordinator, 1).matchesExactly(store.Plan{Top: 5, Selection: store.Selection{Filter: store.Not{Filter: store.IDs{1}}}}, 0)
-	if !regexp.MustCompile(`CURSOR FOR\s+SELECT .* WHERE .*id <> ALL.* ORDER BY \(v0 .* LIMIT`).MatchString(testServer(t, 1).Log()) {
+	must(t, pgtest.Exec(t.Context(), first,
+		"DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET log_statement = ''all''', current_database()); END $$"))
+	plan := store.Plan{Top: 5, Selection: store.Selection{Filter: store.Not{Filter: store.IDs{1}}}}
+	newGallery(t, coordinator, 1).matchesExactly(plan, 0)
+	asked := regexp.MustCompile(`CURSOR FOR\s+SELECT .* WHERE .*id <> ALL.* ORDER BY \(v0 .* LIMIT`)
+	if !asked.MatchString(testServer(t, 1).Log()) {
 		t.Error("the shard was not asked to filter, order and limit")
 	}
 }
 
 func TestShardURLReachesTheCoordinatorWhole(t *testing.T) {
-	s, err := serverAt("postgres://me@a:1,b:2/pictures?password=s3cret;+&sslmode=verify-full&sslrootcert=/only/there/a+b%20c.pem" +
+	s, err := serverAt("postgres://me@a:1,b:2/pictures?password=s3cret;+&sslmode=verify-full" +
+		"&sslrootcert=/only/there/a+b%20c.pem" +
 		"&channel_binding=require&target_session_attrs=read-write&options=-c%20a%3Db")
 	must(t, err)
 	for name, want := range map[string]string{
-		"host": "a,b", "port": "1,2", "dbname": "pictures", "sslmode": "verify-full", "sslrootcert": "/only/there/a+b c.pem",
+		"host": "a,b", "port": "1,2", "dbname": "pictures",
+		"sslmode": "verify-full", "sslrootcert": "/only/there/a+b c.pem",
 		"channel_binding": "require", "target_session_attrs": "read-write",
 	} {
 		if got := s.options[name]; got != want {

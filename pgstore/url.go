@@ -69,7 +69,8 @@ func withoutURL(err error) error {
 			"target_session_attrs", "channel_binding", "require_auth", "service",
 		} {
 			if strings.Contains(failure.Error(), option) {
-				return fmt.Errorf("the database URL's option %s, or the PG variable that stands for it, is not valid", option)
+				return fmt.Errorf("the database URL's option %s, or the PG variable that stands for it, "+
+					"is not valid", option)
 			}
 		}
 	}

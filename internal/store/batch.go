@@ -43,11 +43,20 @@ type Batch struct {
 	MoreTags iter.Seq[[]TagChange]
 }
 
-// Parts yields the batch, and then a batch for each chunk of its MoreTags.
-func (b *Batch) Parts(yield func(*Batch) bool) {
-	if yield(b) && b.MoreTags != nil {
-		b.MoreTags(func(changes []TagChange) bool { return yield(&Batch{Tags: changes}) })
+// ApplyParts calls apply with the batch, and then with a batch for each chunk of its MoreTags.
+func (b *Batch) ApplyParts(apply func(*Batch) (*Changes, error)) (Applied, error) {
+	changes, err := apply(b)
+	if err != nil {
+		return Applied{}, err
 	}
+	if b.MoreTags != nil {
+		for chunk := range b.MoreTags {
+			if _, err := apply(&Batch{Tags: chunk}); err != nil {
+				return Applied{}, err
+			}
+		}
+	}
+	return changes.Applied, nil
 }
 
 // PictureIDs lists the pictures that the batch names by id, apart from those in MoreTags.

@@ -166,7 +166,8 @@ func eachRun(text string, visit func(run string, unspaced bool, start int)) {
 	start, runIsUnspaced := -1, false
 	for at, r := range text {
 		inWord := unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
-		unspaced := r >= 'ก' && unicode.In(r, unicode.Han, unicode.Hangul, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+		unspaced := r >= 'ก' &&
+			unicode.In(r, unicode.Han, unicode.Hangul, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 		if start >= 0 && (!inWord || unspaced != runIsUnspaced) {
 			visit(text[start:at], runIsUnspaced, start)
 			start = -1
@@ -197,7 +198,8 @@ func eachPart(run string, visit func(string)) {
 	const shortest = 3
 	start, previous := 0, rune(0)
 	for at, r := range run {
-		if at > 0 && (unicode.IsDigit(r) != unicode.IsDigit(previous) || unicode.IsUpper(r) && unicode.IsLower(previous)) {
+		startsCapital := unicode.IsUpper(r) && unicode.IsLower(previous)
+		if at > 0 && (unicode.IsDigit(r) != unicode.IsDigit(previous) || startsCapital) {
 			if at-start >= shortest {
 				visit(strings.ToLower(run[start:at]))
 			}

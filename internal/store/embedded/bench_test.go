@@ -32,7 +32,7 @@ func (m idle) Column() method.Column { return method.Column{Width: m.width} }
 
 func (m idle) Accelerate(rows []byte) []byte { return rows[:len(rows)*110/128] }
 
-// scattered nominates a few rows, others each time.
+// scattered offers a few rows, others each time.
 type scattered struct{}
 
 func (scattered) Score(d []byte) method.Score { return method.Score{Value: float64(d[0]) / 255} }
@@ -44,9 +44,11 @@ func (scattered) Scan(segment method.Segment, collector method.Collector) {
 }
 
 var (
-	idleOptions = store.Options{Create: true, Resolve: func(c store.Column) (method.Method, bool) { return idle{width: c.Width}, true }}
-	oneColumn   = []store.Column{{Spec: "look", Width: 128}}
-	idlePlan    = store.Plan{Selection: store.Selection{
+	idleOptions = store.Options{Create: true, Resolve: func(c store.Column) (method.Method, bool) {
+		return idle{width: c.Width}, true
+	}}
+	oneColumn = []store.Column{{Spec: "look", Width: 128}}
+	idlePlan  = store.Plan{Selection: store.Selection{
 		Terms:  []store.Term{{Column: oneColumn[0], Scorer: scattered{}}},
 		Filter: store.Not{Filter: store.IDs{1e9 + 7}},
 	}, Top: 20, Threads: 1}
@@ -69,13 +71,18 @@ func photos(first, count, perDir int, columns []store.Column, tagged bool) *stor
 	}
 	for i := first; i < first+count; i++ {
 		put := store.Put{Record: store.Record{
-			Folder: 1, Key: fmt.Sprintf("2024/trip %d/IMG_%07d.jpg", i/perDir, i), Stamp: store.Stamp(r.Uint64()), Format: "jpeg",
-			Bytes: r.Int64N(9e6), Width: 500 + r.IntN(6000), Height: 500 + r.IntN(6000), Taken: time.Unix(1e9+r.Int64N(7e8), 0),
+			Folder: 1, Key: fmt.Sprintf("2024/trip %d/IMG_%07d.jpg", i/perDir, i),
+			Stamp: store.Stamp(r.Uint64()), Format: "jpeg",
+			Bytes: r.Int64N(9e6), Width: 500 + r.IntN(6000), Height: 500 + r.IntN(6000),
+			Taken: time.Unix(1e9+r.Int64N(7e8), 0),
 		}}
 		binary.LittleEndian.PutUint64(put.Record.Hash[:], r.Uint64())
 		binary.LittleEndian.PutUint64(put.Record.Hash[8:], r.Uint64())
 		if tagged {
-			put.Record.Tags = store.Tags{"category": {{Text: fmt.Sprint("kind", r.IntN(30))}}, "price": {{Text: fmt.Sprint(r.IntN(200)), IsNumber: true}}}
+			put.Record.Tags = store.Tags{
+				"category": {{Text: fmt.Sprint("kind", r.IntN(30))}},
+				"price":    {{Text: fmt.Sprint(r.IntN(200)), IsNumber: true}},
+			}
 		}
 		for _, c := range columns {
 			put.Descriptors = append(put.Descriptors, store.Descriptor{Column: c, Bytes: noise[i-first:][:c.Width]})
@@ -145,7 +152,9 @@ func BenchmarkRead(b *testing.B) {
 		{"same filter", count(func() store.Filter {
 			return store.And{store.TagText{Key: "category", Text: "kind3"}, store.TagRange{Key: "price", Max: 50}}
 		})},
-		{"new tag filter", count(func() store.Filter { return store.TagRange{Key: "price", Max: 50 + rand.Float64()} })},
+		{"new tag filter", count(func() store.Filter {
+			return store.TagRange{Key: "price", Max: 50 + rand.Float64()}
+		})},
 		{"new date filter", count(func() store.Filter {
 			return store.AttributeRange{Attribute: store.Taken, Max: 1.3e9 + rand.Int64N(1e6)}
 		})},
@@ -265,7 +274,8 @@ func BenchmarkDirsAndFiles(b *testing.B) {
 				if skipped {
 					batch := photos(0, files, perDir, nil, false)
 					for _, put := range batch.Puts {
-						batch.Skips = append(batch.Skips, store.Skip{Folder: 1, Key: put.Record.Key, Stamp: put.Record.Stamp, Kind: "camera RAW"})
+						skip := store.Skip{Folder: 1, Key: put.Record.Key, Stamp: put.Record.Stamp, Kind: "camera RAW"}
+						batch.Skips = append(batch.Skips, skip)
 					}
 					batch.Puts = nil
 					apply(b, s, batch)

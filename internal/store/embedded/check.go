@@ -156,7 +156,7 @@ func (c *checker) checkPart(p *part) error {
 		return err
 	}
 	backup, backupSound := segment.DecodeBackup(sealed)
-	backupSound = backupSound && p.Layout.Has(backup)
+	backupSound = backupSound && p.Fits(backup)
 	recordAt := func(row int) []byte { return backup[row] }
 	if !backupSound {
 		c.report("the catalog's copy of the records of segment %s is damaged", p.Name.File())
@@ -164,7 +164,7 @@ func (c *checker) checkPart(p *part) error {
 	}
 	for row := 0; backupSound && recordsErr == nil && row < p.Count; row++ {
 		if !bytes.Equal(backup[row], p.reader.Encoded(row)) {
-			c.report("segment %s and the catalog disagree about picture %v", p.Name.File(), segment.HeadOf(backup[row]).ID)
+			c.report("segment %s and the catalog disagree about picture %v", p.Name.File(), p.reader.ID(row))
 			break
 		}
 	}

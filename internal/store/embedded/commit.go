@@ -30,17 +30,11 @@ type commit struct {
 
 func (s *diskStore) Apply(ctx context.Context, batch *store.Batch) (store.Applied, error) {
 	var applied store.Applied
-	err := s.write(ctx, func(c *commit) error {
-		for piece := range batch.Parts {
-			changes, err := c.apply(piece, batch.MoreTags != nil)
-			if err != nil {
-				return err
-			}
-			if piece == batch {
-				applied = changes.Applied
-			}
-		}
-		return nil
+	err := s.write(ctx, func(c *commit) (err error) {
+		applied, err = batch.ApplyParts(func(part *store.Batch) (*store.Changes, error) {
+			return c.apply(part, batch.MoreTags != nil)
+		})
+		return err
 	})
 	if err != nil {
 		return store.Applied{}, err
@@ -111,7 +105,8 @@ func (c *commit) finish() error {
 		}
 		edited.changed = c.version
 		c.segments[c.position(p.Name)].changed = c.version
-		c.tx.exec(`UPDATE segments SET changed = ?, marks = ? WHERE name = ?`, c.version, edited.encode(), int64(p.Name))
+		c.tx.exec(`UPDATE segments SET changed = ?, marks = ? WHERE name = ?`,
+			c.version, edited.encodeMarks(), int64(p.Name))
 	}
 	c.tx.exec(`UPDATE state SET data = ?`, c.encode())
 	if err := cmp.Or(c.tx.err, c.ctx.Err()); err != nil {
@@ -160,11 +155,11 @@ func (c *commit) add(b *built) {
 	b.marks.changed = c.version
 	c.segments = append(c.segments, listed{b.Name, c.version})
 	c.tx.exec(`INSERT INTO segments VALUES (?, ?, ?, ?, nullif(?, x''))`,
-		int64(b.Name), c.version, b.Encode(), b.marks.encode(), b.inline)
+		int64(b.Name), c.version, b.Encode(), b.marks.encodeMarks(), b.inline)
 	c.tx.exec(`INSERT INTO ledgers VALUES (?, ?)`, int64(b.Name), b.backup)
 }
 
-// apply writes a batch. If that is streamed, further pieces may follow in the same commit.
+// apply writes a batch. If that is streamed, further parts may follow in the same commit.
 func (c *commit) apply(batch *store.Batch, streamed bool) (*store.Changes, error) {
 	base, oldRows, err := c.baseOf(batch)
 	if err != nil {
@@ -257,7 +252,8 @@ func (c *commit) changePictures(pictures []*store.Change, oldRows map[store.ID]r
 		if picture.Stored {
 			c.edit(old.part).kill(old.row)
 		}
-		row := newRow{id: picture.ID, record: bytes.Clone(encoded), missing: picture.Missing, fresh: picture.Descriptors}
+		row := newRow{id: picture.ID, record: bytes.Clone(encoded), missing: picture.Missing}
+		row.fresh = picture.Descriptors
 		if !picture.NewContent {
 			row.old = old
 		}

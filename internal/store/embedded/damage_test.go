@@ -16,7 +16,8 @@ import (
 
 func closedIndex(t *testing.T) (string, *storetest.Model) {
 	s := openAt(t, t.TempDir())
-	model := modeled(t, s, storetest.NewModel(), uploads(0, 64), uploads(62, 4), &store.Batch{Delete: []store.ID{5}, Gone: []store.ID{9}})
+	model := modeled(t, s, storetest.NewModel(), uploads(0, 64), uploads(62, 4),
+		&store.Batch{Delete: []store.ID{5}, Gone: []store.ID{9}})
 	check(t, s.Close())
 	return s.dir, model
 }
@@ -52,10 +53,12 @@ func mend(t *testing.T, s *diskStore, model *storetest.Model) (found bool, lost 
 	}
 	var batch store.Batch
 	for _, missing := range []bool{false, true} {
-		for page, err := range store.Pages(t.Context(), s, store.Listing{Filter: store.Lacks{Column: storetest.Column(0)}, Missing: missing, Limit: 1000}) {
+		lacking := store.Listing{Filter: store.Lacks{Column: storetest.Column(0)}, Missing: missing, Limit: 1000}
+		for page, err := range store.Pages(t.Context(), s, lacking) {
 			check(t, err)
 			for _, r := range page {
-				batch.Puts = append(batch.Puts, store.Put{Record: r, Restore: true, Descriptors: storetest.Upload("", r.Hash[0]).Descriptors})
+				descriptors := storetest.Upload("", r.Hash[0]).Descriptors
+				batch.Puts = append(batch.Puts, store.Put{Record: r, Restore: true, Descriptors: descriptors})
 			}
 		}
 	}
@@ -117,7 +120,9 @@ func TestBlocksAreVerifiedWhenFirstRead(t *testing.T) {
 	from := s.current.parts[0].Columns[0].Spans()[1].From
 	flipBit(t, segmentFiles(t, s.dir)[0], from+3*4999, 4)
 	read := func(id store.ID) error {
-		_, err := store.Read(t.Context(), s, func(v store.View) ([][]byte, error) { return v.Descriptors(id, []store.Column{storetest.Column(0)}) })
+		_, err := store.Read(t.Context(), s, func(v store.View) ([][]byte, error) {
+			return v.Descriptors(id, []store.Column{storetest.Column(0)})
+		})
 		return err
 	}
 	check(t, read(1))
@@ -135,7 +140,7 @@ func TestAFaultUnderAMappingIsAnError(t *testing.T) {
 	apply(t, s, uploads(0, 17000))
 	apply(t, s, uploads(17000, 17000))
 	search := func(view store.View) error {
-		_, err := view.Search(store.Plan{Selection: store.Selection{Terms: []store.Term{storetest.Term(storetest.Column(0), 0, 9)}}, Top: 200, Threads: 2})
+		_, err := view.Search(store.Plan{Selection: scored, Top: 200, Threads: 2})
 		return err
 	}
 	check(t, s.View(t.Context(), search))

@@ -109,7 +109,11 @@ func (d *hookedDisk) cutPower(t *testing.T, dir string, keepNames bool) string {
 		name := entry.Name()
 		data := d.synced[name]
 		ofSQLite := strings.HasPrefix(name, catalogFile)
-		if ofSQLite && !slices.Contains(d.listed, catalogFile) && !keepNames || !ofSQLite && !slices.Contains(d.listed, name) && !keepNames {
+		listedAs := name
+		if ofSQLite {
+			listedAs = catalogFile
+		}
+		if !keepNames && !slices.Contains(d.listed, listedAs) {
 			continue
 		}
 		if ofSQLite && d.synced[catalogFile] != nil && name != catalogFile+"-shm" {

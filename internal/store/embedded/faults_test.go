@@ -28,7 +28,10 @@ type story struct {
 func newStory() *story {
 	s := &story{models: []*storetest.Model{storetest.NewModel()}, batches: []*store.Batch{
 		uploads(0, 3), uploads(2, 64), uploads(100, 65), uploads(200, 65),
-		{Delete: []store.ID{5}, Gone: []store.ID{6}, Tags: []store.TagChange{{ID: 70, Clear: true}}, Skips: []store.Skip{{Key: "x", Kind: "RAW"}}},
+		{
+			Delete: []store.ID{5}, Gone: []store.ID{6},
+			Tags: []store.TagChange{{ID: 70, Clear: true}}, Skips: []store.Skip{{Key: "x", Kind: "RAW"}},
+		},
 		uploads(300, 65), uploads(400, 65),
 	}}
 	for _, batch := range s.batches {
@@ -79,14 +82,17 @@ func TestPowerCutAtEachOperation(t *testing.T) {
 	cuts := 0
 	d = newHookedDisk(func(operation, _ string) error {
 		// The other operations change nothing that lasts.
-		if seen[operation] = true; slices.Contains([]string{"map", "patch", "write", "close"}, operation) {
+		seen[operation] = true
+		if slices.Contains([]string{"map", "patch", "write", "close"}, operation) {
 			return nil
 		}
 		for _, keepNames := range []bool{false, true} {
-			if cuts++; cuts%stride() != 0 {
+			cuts++
+			if cuts%stride() != 0 {
 				continue
 			}
-			if story.recover(t, d.cutPower(t, dir, keepNames)); t.Failed() {
+			story.recover(t, d.cutPower(t, dir, keepNames))
+			if t.Failed() {
 				t.Fatalf("after a power cut before %s, with %d commits", operation, story.done)
 			}
 		}
@@ -94,7 +100,8 @@ func TestPowerCutAtEachOperation(t *testing.T) {
 	})
 	check(t, story.play(t.Context(), dir, d))
 	story.recover(t, d.cutPower(t, dir, false))
-	if got := strings.Join(slices.Sorted(maps.Keys(seen)), ","); got != "close,commit,create,map,mkdir,patch,remove,rename,report commit,sync,sync folder,write" {
+	got := strings.Join(slices.Sorted(maps.Keys(seen)), ",")
+	if got != "close,commit,create,map,mkdir,patch,remove,rename,report commit,sync,sync folder,write" {
 		t.Errorf("the story has only these operations: %s", got)
 	}
 }
@@ -105,7 +112,8 @@ func TestFailureAtEachOperation(t *testing.T) {
 		dir, story, count, failed := filepath.Join(t.TempDir(), "index"), newStory(), 0, ""
 		// Every other time the disk stays broken, so that cleaning up fails too.
 		err := story.play(t.Context(), dir, newHookedDisk(func(operation, _ string) error {
-			if count++; count == at+1 {
+			count++
+			if count == at+1 {
 				failed = operation
 			} else if count <= at || at%2 == 0 {
 				return nil
@@ -117,7 +125,8 @@ func TestFailureAtEachOperation(t *testing.T) {
 		if reached && failed != "remove" && failed != "map" && !errors.Is(err, syscall.ENOSPC) {
 			t.Errorf("got %v", err)
 		}
-		if story.recover(t, dir); t.Failed() {
+		story.recover(t, dir)
+		if t.Failed() {
 			t.Fatalf("after operation %d, %s, failed", at, failed)
 		}
 	}

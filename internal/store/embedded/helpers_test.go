@@ -15,9 +15,12 @@ import (
 
 var testOptions = store.Options{Create: true, Resolve: storetest.Resolver(0)}
 
+var scored = store.Selection{Terms: []store.Term{storetest.Term(storetest.Column(0), 0, 9)}}
+
 // stride thins out the exhaustive tests under the race detector, which slows SQLite tenfold.
 func stride() int {
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	info, ok := debug.ReadBuildInfo()
+	if ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		return 9
 	}
 	return 1

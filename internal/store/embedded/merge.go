@@ -67,7 +67,9 @@ func (s *diskStore) mergeNext(ctx context.Context) (merged bool, err error) {
 
 // replace writes the rows of some parts as one segment. It takes the write lock only to commit
 // that, with the marks that the parts have gained meanwhile.
-func (s *diskStore) replace(ctx context.Context, sources []*part, rows []newRow, columns []column, cell cellReader) error {
+func (s *diskStore) replace(
+	ctx context.Context, sources []*part, rows []newRow, columns []column, cell cellReader,
+) error {
 	b, err := s.build(ctx, rows, columns, cell)
 	if err != nil {
 		return err

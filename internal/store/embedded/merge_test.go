@@ -29,14 +29,17 @@ func TestStaleAcceleratorsAreIgnoredThenRebuilt(t *testing.T) {
 
 func TestCommitsDuringAMergeSurviveIt(t *testing.T) {
 	other := openAt(t, t.TempDir())
-	model := modeled(t, other, storetest.NewModel(), uploads(0, 70), uploads(70, 70), uploads(140, 70), uploads(210, 70), uploads(280, 70), &store.Batch{Gone: []store.ID{3}})
+	model := modeled(t, other, storetest.NewModel(), uploads(0, 70), uploads(70, 70), uploads(140, 70),
+		uploads(210, 70), uploads(280, 70), &store.Batch{Gone: []store.ID{3}})
 	back, merges := uploads(2, 1), 0
 	back.Puts[0].Record.ID, back.Puts[0].Descriptors = 3, nil
 	s := openWith(t, other.dir, testOptions, newHookedDisk(func(operation, _ string) error {
 		if operation == "sync" {
-			if merges++; merges == 1 {
+			merges++
+			if merges == 1 {
 				model = modeled(t, other, model, back, uploads(70, 70), &store.Batch{
-					Delete: []store.ID{1}, Gone: []store.ID{2}, Tags: []store.TagChange{{ID: 4, Clear: true}}, AddColumns: []store.Column{storetest.Column(1)},
+					Delete: []store.ID{1}, Gone: []store.ID{2}, Tags: []store.TagChange{{ID: 4, Clear: true}},
+					AddColumns: []store.Column{storetest.Column(1)},
 				})
 			}
 		}
@@ -77,7 +80,9 @@ func TestASmallCommitKeepsWhatReadersHave(t *testing.T) {
 	}
 	// A snapshot that is current answers without the catalog.
 	check(t, reader.catalog.Close())
-	_, err := store.Read(t.Context(), reader, func(v store.View) ([]store.Record, error) { return v.Records([]store.ID{1, 99}) })
+	_, err := store.Read(t.Context(), reader, func(v store.View) ([]store.Record, error) {
+		return v.Records([]store.ID{1, 99})
+	})
 	check(t, err)
 }
 
@@ -123,7 +128,8 @@ func TestMergingCopiesAPictureOnlyAFewTimes(t *testing.T) {
 					rows += source.Count
 					latest.parts = slices.DeleteFunc(latest.parts, func(p *part) bool { return p == source })
 				}
-				if add(rows); rows > method.MaxSegmentRows {
+				add(rows)
+				if rows > method.MaxSegmentRows {
 					t.Fatalf("a segment of %d rows", rows)
 				}
 				copies += rows
@@ -135,31 +141,5 @@ func TestMergingCopiesAPictureOnlyAFewTimes(t *testing.T) {
 		if each := float64(copies) / pictures; each > mostCopies {
 			t.Errorf("batches of %d are copied %.1f times", batch, each)
 		}
-	}
-}
-
-func TestABatchMayBeLargerThanASegment(t *testing.T) {
-	if stride() > 1 {
-		t.Skip("it is slow under the race detector, and has one goroutine")
-	}
-	t.Parallel()
-	const pictures = method.MaxSegmentRows + 100
-	s := openWith(t, t.TempDir(), idleOptions, quickDisk{})
-	batch := photos(0, pictures, 200, oneColumn, false)
-	apply(t, s, batch)
-	check(t, s.View(t.Context(), func(view store.View) error {
-		for _, i := range []int{0, method.MaxSegmentRows - 1, method.MaxSegmentRows, pictures - 1} {
-			if record, _, err := view.Find(1, batch.Puts[i].Record.Key); err != nil || record.ID != store.ID(1e9+1+i) {
-				t.Errorf("picture %d is %v, %v", i, record, err)
-			}
-		}
-		return nil
-	}))
-	check(t, s.Close())
-	totals, err := store.Read(t.Context(), openWith(t, s.dir, idleOptions, osDisk{}), store.View.Totals)
-	check(t, err)
-	own := int(totals.Bytes-totals.ColumnBytes[oneColumn[0]])/pictures - len(batch.Puts[pictures/2].Record.Key)
-	if t.Logf("%d bytes a picture besides its key and columns", own); own >= 180 {
-		t.Error("that is too many")
 	}
 }

@@ -110,7 +110,8 @@ func TestSeveralMayCreateAtOnce(t *testing.T) {
 		})
 	}
 	group.Wait()
-	if totals, err := store.Read(t.Context(), openAt(t, dir), store.View.Totals); err != nil || totals.Pictures[store.Uploads] != 6 {
+	totals, err := store.Read(t.Context(), openAt(t, dir), store.View.Totals)
+	if err != nil || totals.Pictures[store.Uploads] != 6 {
 		t.Errorf("got %v, %v", totals, err)
 	}
 }
@@ -175,7 +176,8 @@ func TestReadOnlyMediaHaveEveryCommit(t *testing.T) {
 	withLog, withoutShm := copyOf(t, s.dir), copyOf(t, s.dir)
 	check(t, os.Remove(filepath.Join(withoutShm, catalogFile+"-shm")))
 	check(t, s.Close())
-	for name, dir := range map[string]string{"closed": s.dir, "with its log": withLog, "with only its log": withoutShm} {
+	dirs := map[string]string{"closed": s.dir, "with its log": withLog, "with only its log": withoutShm}
+	for name, dir := range dirs {
 		t.Run(name, func(t *testing.T) {
 			defer unchanged(t, dir)()
 			s := openWith(t, dir, testOptions, readOnlyDisk{})

@@ -78,7 +78,7 @@ func (m *marks) setMissing(row int, missing bool) {
 	}
 }
 
-func (m *marks) encode() []byte {
+func (m *marks) encodeMarks() []byte {
 	var e wire.Encoder
 	e.Count(m.changed)
 	for _, mask := range []method.Mask{m.dead, m.missing} {

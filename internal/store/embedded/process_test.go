@@ -50,7 +50,16 @@ func commitsIn(view store.View) (int, error) {
 // runChild goes on until it is killed, or its parent closes the pipe.
 func runChild(ctx context.Context, role string) error {
 	fmt.Println(0)
-	s, err := open(ctx, os.Getenv(childIndex), testOptions, osDisk{})
+	n, _ := strconv.Atoi(os.Getenv(childFirst))
+	var d disk = osDisk{}
+	if role == "victim" {
+		// It speaks at each operation on the disk, so that the parent can kill it around any.
+		d = newHookedDisk(func(string, string) error {
+			_, err := fmt.Println(n)
+			return err
+		})
+	}
+	s, err := open(ctx, os.Getenv(childIndex), testOptions, d)
 	if err != nil {
 		return err
 	}
@@ -61,10 +70,10 @@ func runChild(ctx context.Context, role string) error {
 			return err
 		})
 	}
-	n, err := strconv.Atoi(os.Getenv(childFirst))
-	for ; err == nil; n++ {
+	for err == nil {
 		if _, err = s.Apply(ctx, numbered(n)); err == nil {
-			fmt.Println(n + 1)
+			n++
+			fmt.Println(n)
 			err = s.Tidy(ctx)
 		}
 	}
@@ -113,13 +122,12 @@ func TestAKilledWriterLosesNothing(t *testing.T) {
 	for range 3 {
 		dir, model, commits := t.TempDir(), storetest.NewModel(), 0
 		for round := range 6 {
-			writer := startChild(t, "writer", dir, commits)
+			writer := startChild(t, "victim", dir, commits)
 			acknowledged := commits
 			// The first kill is likely to fall within the creation.
-			for range r.IntN(min(round, 3) + 1) {
+			for range r.IntN(8 + 12*round) {
 				acknowledged = writer.next(t)
 			}
-			time.Sleep(time.Duration(r.IntN(8000)) * time.Microsecond)
 			acknowledged = max(acknowledged, writer.kill(t))
 
 			s := openAt(t, dir)
@@ -142,7 +150,7 @@ func TestSearchesGoOnWhileAnotherProcessMerges(t *testing.T) {
 	writer := startChild(t, "writer", dir, 0)
 	defer writer.kill(t)
 	steady := openAt(t, dir)
-	plan := store.Plan{Selection: store.Selection{Terms: []store.Term{storetest.Term(storetest.Column(0), 0, 9)}}, Top: 1 << 20}
+	plan := store.Plan{Selection: scored, Top: 1 << 20}
 	for acknowledged := 0; acknowledged < 60; {
 		acknowledged = writer.next(t)
 		fresh := openAt(t, dir)

@@ -313,7 +313,7 @@ func (r *rebuilder) recoverSegment(from *salvaged) (err error) {
 		defer unmap(data)
 	}
 	records, sound := segment.DecodeBackup(from.backup)
-	if !sound || from.layout != nil && !from.layout.Has(records) {
+	if !sound || from.layout != nil && !from.layout.Fits(records) {
 		records = segment.FindRecords(from.name, data)
 	}
 	switch {

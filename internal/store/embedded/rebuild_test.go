@@ -187,7 +187,8 @@ the reduced copy of key:150 (id:152) is damaged or lost; add or import that pict
 			if diff := cmp.Diff(want, recordsIn(t, bystander)) + cmp.Diff(wantLosses, losses); diff != "" {
 				t.Error(diff)
 			}
-			if kept, _ := filepath.Glob(filepath.Join(dir, "damaged-*", catalogFile)); content != nil && len(kept) != 1 {
+			kept, _ := filepath.Glob(filepath.Join(dir, "damaged-*", catalogFile))
+			if content != nil && len(kept) != 1 {
 				t.Errorf("the damaged catalog is at %v", kept)
 			}
 		})
@@ -214,7 +215,8 @@ func TestSegmentFilesAloneGiveTheirTags(t *testing.T) {
 func TestCommitsAfterTheSpareAreRecoveredFromTheirRows(t *testing.T) {
 	s := usedIndex(t)
 	s.saveSpare(0)
-	apply(t, s, &store.Batch{Tags: []store.TagChange{{ID: 3, Clear: true}, {ID: 4, Clear: true}}, Delete: []store.ID{7}})
+	cleared := []store.TagChange{{ID: 3, Clear: true}, {ID: 4, Clear: true}}
+	apply(t, s, &store.Batch{Tags: cleared, Delete: []store.ID{7}})
 	want := recordsIn(t, s)
 	_, err := s.catalog.Exec(`DELETE FROM state`)
 	check(t, err)

@@ -180,11 +180,12 @@ func (v *view) Files(folder store.FolderID, dir string) ([]store.File, error) {
 	err = v.guard(func() error {
 		for _, p := range v.parts {
 			for row := range p.reader.InDir(folder, dir) {
-				if !p.isDead(row) {
-					head := p.reader.Head(row)
-					name := string(head.Key[bytes.LastIndexByte(head.Key, '/')+1:])
-					files = append(files, store.File{Name: name, Stamp: head.Stamp, ID: head.ID, Missing: p.isMissing(row)})
+				if p.isDead(row) {
+					continue
 				}
+				head := p.reader.Head(row)
+				name := string(head.Key[bytes.LastIndexByte(head.Key, '/')+1:])
+				files = append(files, store.File{Name: name, Stamp: head.Stamp, ID: head.ID, Missing: p.isMissing(row)})
 			}
 		}
 		return nil

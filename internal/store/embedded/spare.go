@@ -44,7 +44,7 @@ func (s *diskStore) writeSpare(latest *snapshot) error {
 	body.Bytes(latest.encode())
 	for _, p := range latest.parts {
 		body.Bytes(p.Encode())
-		body.Bytes(p.marks.encode())
+		body.Bytes(p.encodeMarks())
 		body.Bytes(p.inline)
 	}
 	file, err := os.CreateTemp(s.dir, spareFile+".*")

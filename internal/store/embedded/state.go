@@ -44,7 +44,7 @@ type listed struct {
 }
 
 func newState() *state {
-	return &state{version: 1, format: formatVersion, identity: rand.Text(), skipped: map[string]int{}, notes: map[string]int{}}
+	return (&state{skipped: map[string]int{}, notes: map[string]int{}}).next()
 }
 
 // next returns the state for the following commit, which replaces the folders and columns if it changes them.

@@ -12,7 +12,8 @@ import (
 func FuzzState(f *testing.F) {
 	seed := (&state{
 		version: 3, folders: []store.Folder{{ID: 1, Path: "/a", Exclude: []string{"*.gif"}}},
-		columns: []column{{store.Column{Spec: "look", Width: 128}, 1}}, skipped: map[string]int{"RAW": 2}, segments: []listed{{7, 2}},
+		columns: []column{{store.Column{Spec: "look", Width: 128}, 1}},
+		skipped: map[string]int{"RAW": 2}, segments: []listed{{7, 2}},
 	}).encode()
 	f.Add(seed[:len(seed)-8])
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -187,7 +187,8 @@ func (v *view) ListNotes(kind string) ([]store.Note, error) {
 func (v *view) notesWhere(condition string, args ...any) (notes []store.Note, err error) {
 	var kind, key string
 	var sealed []byte
-	err = v.query(`SELECT kind, key, data FROM notes WHERE `+condition, args, []any{&kind, &key, &sealed}, func() error {
+	query := `SELECT kind, key, data FROM notes WHERE ` + condition
+	err = v.query(query, args, []any{&kind, &key, &sealed}, func() error {
 		note, sound := decodeNote(sealed)
 		if !sound || note.Kind != kind || note.Key != key {
 			return v.tx.damaged("a note")

@@ -18,8 +18,10 @@ import (
 
 // BenchmarkSearch times the plans that take more than one plain scan, with real methods on one thread.
 func BenchmarkSearch(b *testing.B) {
-	texts := strings.Split("warm|blue|red|teal|gray|no green|blue on top|teal 60%, coral 20%|black and white|green, brown", "|")
-	corpora := methodtest.Corpora(b, methodtest.New(b, look.Definition, "look"), methodtest.New(b, color.Definition, "color"))
+	texts := strings.Split("warm|blue|red|teal|gray|no green|blue on top|"+
+		"teal 60%, coral 20%|black and white|green, brown", "|")
+	corpora := methodtest.Corpora(b,
+		methodtest.New(b, look.Definition, "look"), methodtest.New(b, color.Definition, "color"))
 	const example, text = 0, 1
 	term := func(column, n int) store.Term {
 		q := method.Query{Likes: corpora[example].Examples[n : n+1]}
@@ -66,7 +68,8 @@ func segmentsOf(corpora []methodtest.Corpus, columns []int, passing float64) (se
 	random := rand.New(rand.NewPCG(1, 2))
 	for i, stored := range corpora[0].Segments {
 		first := store.ID(i * method.MaxSegmentRows)
-		segment := rank.Segment{Count: stored.Count, LeastID: first, ID: func(row int) store.ID { return first + store.ID(row) }}
+		segment := rank.Segment{Count: stored.Count, LeastID: first}
+		segment.ID = func(row int) store.ID { return first + store.ID(row) }
 		if passing < 1 {
 			segment.Allowed = method.NewMask(segment.Count)
 			for row := range segment.Count {
@@ -77,7 +80,8 @@ func segmentsOf(corpora []methodtest.Corpus, columns []int, passing float64) (se
 		}
 		for _, column := range columns {
 			stored := corpora[column].Segments[i]
-			segment.Columns = append(segment.Columns, rank.Column{Rows: stored.Rows, Accelerator: stored.Accelerator, Accelerated: true})
+			column := rank.Column{Rows: stored.Rows, Accelerator: stored.Accelerator, Accelerated: true}
+			segment.Columns = append(segment.Columns, column)
 		}
 		segments = append(segments, segment)
 	}

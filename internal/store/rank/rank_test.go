@@ -82,7 +82,9 @@ func TestPagesAndSelectionsEqualScoringEveryRow(t *testing.T) {
 		}
 		var segments []rank.Segment
 		for i := range 4 {
-			segment := segmentOf(store.ID(1+i*count), count, len(plan.Terms), func(int) byte { return byte(random.IntN(levels) * (256 / levels)) })
+			segment := segmentOf(store.ID(1+i*count), count, len(plan.Terms), func(int) byte {
+				return byte(random.IntN(levels) * (256 / levels))
+			})
 			if oneIn := []int{0, 2, 200}[random.IntN(3)]; oneIn > 0 {
 				segment.Allowed = method.NewMask(count)
 				for range count / oneIn {
@@ -110,7 +112,8 @@ func TestPagesAndSelectionsEqualScoringEveryRow(t *testing.T) {
 			if expected := want[:min(plan.Top, len(want))]; err != nil || !slices.Equal(got, expected) {
 				t.Fatalf("seed %d, page %d: got %v, %v; want %v", seed, page, got, err, expected)
 			}
-			if want = want[len(got):]; len(got) > 0 {
+			want = want[len(got):]
+			if len(got) > 0 {
 				plan.After = &got[len(got)-1]
 			}
 		}
@@ -167,7 +170,11 @@ func TestAProductScoresFewRows(t *testing.T) {
 		if _, err := rank.Select(t.Context(), store.Selection{Terms: terms, MinScore: 0.8}, segment); err != nil {
 			t.Fatal(err)
 		}
-		if most := map[bool]int64{true: rows * 13 / 100, false: rows * 21 / 100}[second == bounded]; scores.Load() > most {
+		most := int64(rows * 21 / 100)
+		if second == bounded {
+			most = rows * 13 / 100
+		}
+		if scores.Load() > most {
 			t.Errorf("%d rows were scored for %T", scores.Load(), second)
 		}
 	}
@@ -196,5 +203,6 @@ func TestAPanicInAnyThreadReachesTheCaller(t *testing.T) {
 			t.Errorf("recovered %v", cause)
 		}
 	}()
-	_, _ = rank.Search(t.Context(), store.Plan{Selection: store.Selection{Terms: []store.Term{term()}}, Top: 1, Threads: 4}, segments...)
+	plan := store.Plan{Selection: store.Selection{Terms: []store.Term{term()}}, Top: 1, Threads: 4}
+	_, _ = rank.Search(t.Context(), plan, segments...)
 }

@@ -84,8 +84,10 @@ func (e entry) passes(filter store.Filter) bool {
 
 func (e entry) attribute(attribute store.Attribute) int64 {
 	return [...]int64{
-		store.Width: int64(e.Width), store.Height: int64(e.Height), store.Landscape: int64(cmp.Compare(e.Width, e.Height)),
-		store.Bytes: e.Bytes, store.Format: int64(slices.Index(store.Formats, e.Format)), store.Taken: e.Taken.Unix(),
+		store.Width: int64(e.Width), store.Height: int64(e.Height),
+		store.Landscape: int64(cmp.Compare(e.Width, e.Height)),
+		store.Bytes:     e.Bytes, store.Format: int64(slices.Index(store.Formats, e.Format)),
+		store.Taken: e.Taken.Unix(),
 	}[attribute]
 }
 
@@ -99,10 +101,13 @@ func (m *Model) selected(selection store.Selection) (result store.Result) {
 			result.Uncovered++
 			continue
 		}
-		hit, rejected := store.Hit{ID: e.ID, Score: 1}, false
+		hit := store.Hit{ID: e.ID, Score: 1}
+		rejected := false
 		for i, term := range selection.Terms {
 			score := term.Scorer.Score(e.descriptors[term.Column])
-			if hit.Score, rejected = hit.Score*score.Value, rejected || score.Rejected; i == 0 {
+			hit.Score *= score.Value
+			rejected = rejected || score.Rejected
+			if i == 0 {
 				hit.Raw = score.Raw
 			}
 		}
@@ -110,7 +115,9 @@ func (m *Model) selected(selection store.Selection) (result store.Result) {
 			result.Hits = append(result.Hits, hit)
 		}
 	}
-	slices.SortFunc(result.Hits, func(a, b store.Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(result.Hits, func(a, b store.Hit) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID))
+	})
 	return result
 }
 
@@ -150,7 +157,9 @@ func (m *Model) tagNames() []string {
 
 // totals leaves out the sizes.
 func (m *Model) totals() store.Totals {
-	totals := store.Totals{Pictures: map[store.FolderID]int{}, Described: map[store.Column]int{}, Skipped: map[string]int{}}
+	totals := store.Totals{
+		Pictures: map[store.FolderID]int{}, Described: map[store.Column]int{}, Skipped: map[string]int{},
+	}
 	for _, e := range m.pictures {
 		if e.Missing {
 			totals.Missing++

@@ -30,7 +30,9 @@ type level struct {
 }
 
 func (l level) Column() method.Column {
-	return method.Column{Spec: l.column.Spec, Version: l.column.Version, AcceleratorVersion: l.version, Width: l.column.Width}
+	return method.Column{
+		Spec: l.column.Spec, Version: l.column.Version, AcceleratorVersion: l.version, Width: l.column.Width,
+	}
 }
 
 func (level) Extract(*picture.Picture, []byte)            {}

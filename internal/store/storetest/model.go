@@ -1,4 +1,4 @@
-// Package storetest holds a store to the contract of package index, by cases
+// Package storetest holds a store to the contract of package store, by cases
 // that are spelled out and by random operations on a simple model.
 package storetest
 
@@ -27,23 +27,30 @@ type entry struct {
 	reducedCopy []byte
 }
 
-type fullKey struct {
-	folder store.FolderID
-	key    string
-}
-
-type noteKey struct{ kind, key string }
+type (
+	fullKey struct {
+		folder store.FolderID
+		key    string
+	}
+	noteKey struct{ kind, key string }
+)
 
 // NewModel returns the model of a new index.
 func NewModel() *Model {
-	return &Model{folders: map[store.FolderID]store.Folder{}, pictures: map[store.ID]entry{}, skips: map[fullKey]store.Skip{}, notes: map[noteKey]store.Note{}}
+	return &Model{
+		folders: map[store.FolderID]store.Folder{}, pictures: map[store.ID]entry{},
+		skips: map[fullKey]store.Skip{}, notes: map[noteKey]store.Note{},
+	}
 }
 
 // After returns the model after a batch, and what applying it should report. A store
 // may leave gaps among new ids, so the model takes those in given if they are unused.
 func (m *Model) After(batch *store.Batch, given store.Applied) (*Model, store.Applied) {
-	next := &Model{slices.Clone(m.columns), maps.Clone(m.folders), maps.Clone(m.pictures), maps.Clone(m.skips), maps.Clone(m.notes), m.lastID, m.lastFolder}
-	return next, next.apply(batch, given)
+	next := *m
+	next.columns = slices.Clone(m.columns)
+	next.folders, next.pictures = maps.Clone(m.folders), maps.Clone(m.pictures)
+	next.skips, next.notes = maps.Clone(m.skips), maps.Clone(m.notes)
+	return &next, next.apply(batch, given)
 }
 
 func (m *Model) apply(batch *store.Batch, given store.Applied) (applied store.Applied) {
@@ -120,7 +127,8 @@ func (m *Model) putFolder(folder store.Folder, given store.FolderID) store.Folde
 	if folder.ID == 0 {
 		folder.ID = max(m.lastFolder+1, given)
 	}
-	m.folders[folder.ID], m.lastFolder = folder, max(m.lastFolder, folder.ID)
+	m.folders[folder.ID] = folder
+	m.lastFolder = max(m.lastFolder, folder.ID)
 	return folder.ID
 }
 
@@ -138,7 +146,8 @@ func changed(old store.Tags, clearAll bool, set store.Tags) store.Tags {
 		maps.Copy(tags, old)
 	}
 	for key, values := range set {
-		if tags[key] = values; len(values) == 0 {
+		tags[key] = values
+		if len(values) == 0 {
 			delete(tags, key)
 		}
 	}
@@ -167,7 +176,8 @@ func (m *Model) put(put store.Put, given store.ID) store.Written {
 		record.ID = max(m.lastID+1, given)
 	}
 	m.lastID = max(m.lastID, record.ID)
-	if record.Missing = record.Missing && put.Restore; !record.Missing {
+	record.Missing = record.Missing && put.Restore
+	if !record.Missing {
 		m.edit(occupant, func(e *entry) { e.Missing = true })
 	}
 	if !exists {

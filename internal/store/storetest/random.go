@@ -53,7 +53,8 @@ func (r *Random) propertyKey() string { return pick(r, "file.color", "file.keywo
 func (r *Random) anyKey() string { return pick(r, r.tagKey(), r.tagKey(), r.propertyKey()) }
 
 func (r *Random) note() store.Note {
-	return store.Note{Kind: pick(r, "a", "ab", "\xff"), Key: r.dir(), Value: pick(r, nil, []byte{}, r.bytes(9), r.bytes(3))}
+	value := pick(r, nil, []byte{}, r.bytes(9), r.bytes(3))
+	return store.Note{Kind: pick(r, "a", "ab", "\xff"), Key: r.dir(), Value: value}
 }
 
 func (r *Random) value() store.Value {
@@ -109,10 +110,14 @@ func (r *Random) folder(m *Model) store.FolderID {
 
 // Batch draws a valid batch with up to this many puts.
 func (r *Random) Batch(m *Model, puts int) *store.Batch {
-	ids, batch := m.ids(), &store.Batch{}
+	ids := m.ids()
+	batch := &store.Batch{}
 	id := func() store.ID { return r.id(ids) }
 	skip := func() store.Skip {
-		return store.Skip{Folder: r.folder(m), Key: r.key(), Stamp: store.Stamp(r.Uint64()), Kind: pick(r, "", "RAW", "damaged"), Reason: pick(r, "", "cut short")}
+		return store.Skip{
+			Folder: r.folder(m), Key: r.key(), Stamp: store.Stamp(r.Uint64()),
+			Kind: pick(r, "", "RAW", "damaged"), Reason: pick(r, "", "cut short"),
+		}
 	}
 	if len(m.columns) < 2 || r.oneIn(10) {
 		batch.AddColumns = []store.Column{r.column(), r.column()}
@@ -120,16 +125,19 @@ func (r *Random) Batch(m *Model, puts int) *store.Batch {
 		batch.DropColumns = []store.Column{r.column()}
 	}
 	if len(m.folders) == 0 || r.oneIn(6) {
-		folder := store.Folder{Path: pick(r, "/a", "/\xff\n", "/b"), Host: pick(r, "", "nas"), Offline: r.oneIn(2), Exclude: several(r, 2, r.dir)}
+		folder := store.Folder{Path: pick(r, "/a", "/\xff\n", "/b"), Host: pick(r, "", "nas"), Offline: r.oneIn(2)}
+		folder.Exclude = several(r, 2, r.dir)
 		if known := r.folder(m); r.oneIn(3) && m.folders[known].ID != 0 {
 			folder.ID, folder.Path = known, fmt.Sprint("/moved/", known)
 		}
 		batch.Folders = []store.Folder{folder}
 	}
-	columns, _ := NewModel().After(&store.Batch{AddColumns: append(slices.Clone(m.columns), batch.AddColumns...), DropColumns: batch.DropColumns}, store.Applied{})
+	columns, _ := m.After(&store.Batch{AddColumns: batch.AddColumns, DropColumns: batch.DropColumns}, store.Applied{})
 	batch.Puts = several(r, puts, func() store.Put { return r.put(m, ids, columns.columns) })
 	if r.oneIn(2) {
-		batch.Tags = several(r, 3, func() store.TagChange { return store.TagChange{ID: id(), Clear: r.oneIn(4), Set: r.tags(r.tagKey)} })
+		batch.Tags = several(r, 3, func() store.TagChange {
+			return store.TagChange{ID: id(), Clear: r.oneIn(4), Set: r.tags(r.tagKey)}
+		})
 		batch.Properties = several(r, 3, func() store.TagChange {
 			return store.TagChange{ID: id(), Clear: r.oneIn(4), Set: r.tags(r.propertyKey)}
 		})
@@ -148,7 +156,8 @@ func (r *Random) Batch(m *Model, puts int) *store.Batch {
 
 func (r *Random) put(m *Model, ids []store.ID, columns []store.Column) store.Put {
 	put := store.Put{Record: store.Record{
-		Folder: r.folder(m), Key: r.key(), Hash: r.hash(), Stamp: store.Stamp(r.Uint64()), Bytes: pick[int64](r, 0, 300, 70000, 1<<33),
+		Folder: r.folder(m), Key: r.key(), Hash: r.hash(), Stamp: store.Stamp(r.Uint64()),
+		Bytes:  pick[int64](r, 0, 300, 70000, 1<<33),
 		Format: pick(r, store.Formats...), Width: pick(r, 1, 300, 70000), Height: pick(r, 1, 300), Missing: r.oneIn(5),
 	}}
 	if r.oneIn(2) {
@@ -195,7 +204,8 @@ func (r *Random) filter(m *Model, ids []store.ID, depth int) store.Filter {
 	case 2:
 		return store.TagRange{Key: r.anyKey(), Min: number(), Max: number()}
 	case 3, 4:
-		return store.AttributeRange{Attribute: store.Attribute(r.IntN(int(store.Taken) + 1)), Min: bound(), Max: bound()}
+		attribute := store.Attribute(r.IntN(int(store.Taken) + 1))
+		return store.AttributeRange{Attribute: attribute, Min: bound(), Max: bound()}
 	case 5:
 		return store.Under{Folder: r.folder(m), Dir: r.dir()}
 	case 6:

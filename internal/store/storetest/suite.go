@@ -123,7 +123,8 @@ func (s *suite) life() {
 		s.Helper()
 		got := ""
 		for _, r := range append(s.list(db, store.Listing{}), s.list(db, store.Listing{Missing: true})...) {
-			lacks := s.list(db, store.Listing{Filter: store.And{store.IDs{r.ID}, store.Lacks{Column: Column(0)}}, Missing: r.Missing})
+			lacking := store.And{store.IDs{r.ID}, store.Lacks{Column: Column(0)}}
+			lacks := s.list(db, store.Listing{Filter: lacking, Missing: r.Missing})
 			got += fmt.Sprintf("(%s tags=%d missing=%t lacks=%d)", r.Key, len(r.Tags), r.Missing, len(lacks))
 		}
 		if got != want {
@@ -231,8 +232,9 @@ func (s *suite) concurrentWrites() {
 		group.Go(func() {
 			for i := range each {
 				key := fmt.Sprint(w, "/", i)
-				_, err := stores[w%2].Apply(s.Context(), &store.Batch{Puts: []store.Put{Upload(key, byte(i)), Upload("shared", 0)}})
-				err = errors.Join(err, stores[w%2].Tidy(s.Context()), stores[i%2].View(s.Context(), func(view store.View) error {
+				writer, reader := stores[w%2], stores[i%2]
+				_, err := writer.Apply(s.Context(), new(uploads(Upload(key, byte(i)), Upload("shared", 0))))
+				err = errors.Join(err, writer.Tidy(s.Context()), reader.View(s.Context(), func(view store.View) error {
 					_, found, err := view.Find(store.Uploads, key)
 					if err == nil && !found {
 						err = fmt.Errorf("%s was acknowledged, but is not found", key)
@@ -263,7 +265,8 @@ func (s *suite) cancellation() {
 		return err
 	})
 	_, applied := db.Apply(ctx, new(uploads(Upload("b", 2))))
-	if !errors.Is(searched, context.Canceled) || !errors.Is(applied, context.Canceled) || len(s.list(db, store.Listing{})) != 1 {
+	if !errors.Is(searched, context.Canceled) || !errors.Is(applied, context.Canceled) ||
+		len(s.list(db, store.Listing{})) != 1 {
 		s.Errorf("when canceled, Search gave %v and Apply %v", searched, applied)
 	}
 	stop := errors.New("stop")
@@ -275,12 +278,15 @@ func (s *suite) cancellation() {
 }
 
 func (s *suite) random(seed uint64) {
-	stores, model, r := []store.Store{s.open(), s.open()}, NewModel(), NewRandom(seed)
+	stores := []store.Store{s.open(), s.open()}
+	model := NewModel()
+	r := NewRandom(seed)
 	for step := range 40 {
 		batch := r.Batch(model, pick(r, 0, 3, 3, 30, 200))
 		got := s.apply(pick(r, stores...), *batch)
 		var want store.Applied
-		if model, want = model.After(batch, got); !slices.Equal(got.Puts, want.Puts) || !slices.Equal(got.Folders, want.Folders) {
+		model, want = model.After(batch, got)
+		if !slices.Equal(got.Puts, want.Puts) || !slices.Equal(got.Folders, want.Folders) {
 			s.Fatalf("step %d: Apply gave %v, want %v", step, got, want)
 		}
 		if r.oneIn(4) {

@@ -124,12 +124,15 @@ func (v *verifier) compareNotes() {
 }
 
 func sortFiles(files []store.File) []store.File {
-	slices.SortFunc(files, func(a, b store.File) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(files, func(a, b store.File) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
+	})
 	return files
 }
 
 func (v *verifier) lookups() {
-	r, all := v.random, v.ids()
+	r := v.random
+	all := v.ids()
 	ids := several(r, 4, func() store.ID { return r.id(all) })
 	var want []store.Record
 	for _, id := range ids {
@@ -147,16 +150,19 @@ func (v *verifier) lookups() {
 		folder, key = want[0].Folder, want[0].Key
 	}
 	record, found, err := v.view.Find(folder, key)
-	if records = nil; found {
+	records = nil
+	if found {
 		records = append(records, record)
 	}
 	v.same(records, v.find(folder, key), err, "Find", folder, key)
 
-	hash, limit := r.hash(), r.IntN(5)
+	hash := r.hash()
+	limit := r.IntN(5)
 	records, err = v.view.WithHash(hash, limit)
 	v.same(records, limited(v.withHash(hash), limit), err, "WithHash", hash, limit)
 
-	listing := store.Listing{Filter: r.filter(v.Model, all, 2), After: pick(r, 0, r.id(all)), Limit: 1 + r.IntN(9), Missing: r.oneIn(4)}
+	listing := store.Listing{Filter: r.filter(v.Model, all, 2), After: pick(r, 0, r.id(all)), Limit: 1 + r.IntN(9)}
+	listing.Missing = r.oneIn(4)
 	records, err = v.view.List(listing)
 	v.same(records, limited(v.records(func(e entry) bool {
 		return e.ID > listing.After && e.Missing == listing.Missing && e.passes(listing.Filter)
@@ -182,9 +188,11 @@ func (v *verifier) selection() {
 
 	v.compareValues(plan.Selection, keys, all.Hits)
 
-	columns, got, want := several(r, 2, r.column), map[store.ID][][]byte{}, map[store.ID][][]byte{}
+	columns := several(r, 2, r.column)
+	got, want := map[store.ID][][]byte{}, map[store.ID][][]byte{}
 	for _, hit := range all.Hits {
-		if cells := v.pictures[hit.ID].cells(columns); !slices.ContainsFunc(cells, func(cell []byte) bool { return cell == nil }) {
+		cells := v.pictures[hit.ID].cells(columns)
+		if !slices.ContainsFunc(cells, func(cell []byte) bool { return cell == nil }) {
 			want[hit.ID] = cells
 		}
 	}

@@ -114,7 +114,8 @@ func (c *copier) copyNotes(ctx context.Context) error {
 		return err
 	}
 	if c.totals.Identity != "" {
-		notes = append(notes, store.Note{Kind: originNote, Key: c.totals.Identity, Value: []byte(c.totals.LastID.String())})
+		last := []byte(c.totals.LastID.String())
+		notes = append(notes, store.Note{Kind: originNote, Key: c.totals.Identity, Value: last})
 	}
 	_, err = c.destination.Apply(ctx, &store.Batch{Notes: notes})
 	return err

@@ -71,11 +71,14 @@ func TestPropertiesAndNotesAreCarried(t *testing.T) {
 	source, backup := newStore(t, upload("a", 1)), newStore(t)
 	note := store.Note{Kind: "name", Key: "brand red", Value: []byte("#e4002b")}
 	for _, set := range []store.Tags{{"file.color": {{Text: "red"}}}, nil} {
-		apply(t, source, store.Batch{Properties: []store.TagChange{{ID: 1, Clear: true, Set: set}}, Notes: []store.Note{note}})
+		changes := []store.TagChange{{ID: 1, Clear: true, Set: set}}
+		apply(t, source, store.Batch{Properties: changes, Notes: []store.Note{note}})
 		copies(t, source, backup, Report{Copied: 1})
 		requireSame(t, source, backup)
 	}
-	notes, err := store.Read(t.Context(), backup, func(view store.View) ([]store.Note, error) { return view.ListNotes("name") })
+	notes, err := store.Read(t.Context(), backup, func(view store.View) ([]store.Note, error) {
+		return view.ListNotes("name")
+	})
 	if diff := cmp.Diff([]store.Note{note}, notes); err != nil || diff != "" {
 		t.Error(diff, err)
 	}

@@ -54,8 +54,8 @@ func splitRecords(data []byte) (records [][]byte) {
 	return records
 }
 
-// Has reports whether these may be the segment's records.
-func (l *Layout) Has(records [][]byte) bool {
+// Fits reports whether these may be the segment's records.
+func (l *Layout) Fits(records [][]byte) bool {
 	return len(records) == l.Count && HeadOf(records[0]).ID == l.FirstID
 }
 

@@ -27,8 +27,9 @@ const tinyName = 0x1122334455667788
 
 var tinyRecords = []store.Record{
 	{ID: 7, Folder: 1, Key: "a/b", Stamp: 2, Hash: store.Hash{0xaa}, Bytes: 50, Format: "png", Width: 4, Height: 3},
-	{ID: 9, Key: "k", Stamp: 3, Hash: store.Hash{0xbb}, Bytes: 350, Format: "jpeg", Width: 1, Height: 2, Taken: time.Unix(60, 0).UTC(),
-		Tags: store.Tags{"n": {{Text: "2", IsNumber: true}, {Text: "x"}}}},
+	{ID: 9, Key: "k", Stamp: 3, Hash: store.Hash{0xbb}, Bytes: 350, Format: "jpeg", Width: 1, Height: 2,
+		Taken: time.Unix(60, 0).UTC(),
+		Tags:  store.Tags{"n": {{Text: "2", IsNumber: true}, {Text: "x"}}}},
 }
 
 func tinySegment(tb testing.TB) (*Layout, []byte, [][]byte) {
@@ -52,9 +53,10 @@ func tinySegment(tb testing.TB) (*Layout, []byte, [][]byte) {
 }
 
 func TestATinySegmentByteByByte(t *testing.T) {
-	const zeros7, zeros15 = "\x00\x00\x00\x00\x00\x00\x00", "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+	zeros7, zeros15 := string(make([]byte, 7)), string(make([]byte, 15))
 	entries := func(first, second uint64) string {
-		return string(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, uint32(first)<<17), uint32(second)<<17|1))
+		both := binary.LittleEndian.AppendUint32(nil, uint32(first)<<17)
+		return string(binary.LittleEndian.AppendUint32(both, uint32(second)<<17|1))
 	}
 	var want []byte
 	for _, section := range []string{
@@ -162,7 +164,8 @@ func TestNoChangedByteGivesAnotherAnswer(t *testing.T) {
 		r := NewReader(layout, changed)
 		got, err := readAll(r)
 		columns, records := r.Verify()
-		if found := errors.Join(append(columns, records)...); (err == nil) != (found == nil) || err == nil && got != want {
+		found := errors.Join(append(columns, records)...)
+		if (err == nil) != (found == nil) || err == nil && got != want {
 			t.Errorf("with byte %d changed, reading gave %v and verifying %v", offset, err, found)
 		}
 		if _, err := readAll(NewReader(layout, data[:offset])); !errors.Is(err, store.ErrDamaged) {
@@ -191,7 +194,8 @@ func FuzzReader(f *testing.F) {
 		for _, e := range extents {
 			for block := 0; e.end() <= len(data) && block < e.blocks(); block++ {
 				from := e.offset + block*blockSize
-				binary.LittleEndian.PutUint64(data[e.checksums()+8*block:], checksum(layout.Name, from, data[from:min(from+blockSize, e.offset+e.length)]))
+				sum := checksum(layout.Name, from, data[from:min(from+blockSize, e.offset+e.length)])
+				binary.LittleEndian.PutUint64(data[e.checksums()+8*block:], sum)
 			}
 		}
 		if _, err := readAll(NewReader(layout, data)); err != nil && !errors.Is(err, store.ErrDamaged) {
