@@ -58,7 +58,7 @@ func command() *cobra.Command {
 		flags.StringVar(&b.opencv, "opencv", "", "a command that describes the folder given as its last argument, and prints wall_s and cpu_s")
 		flags.StringVar(&b.faiss, "faiss", "", "a command that scans as many vectors as its last argument says, and prints bytes128_l2, float256_l1 and float9_l2 in ms")
 	}
-	root.AddCommand(indexing, searching, corpusCommand(), repeatCommand(), churnCommand(), postgresCommand())
+	root.AddCommand(indexing, searching, corpusCommand(), repeatCommand(), churnCommand(), vectorsCommand(), postgresCommand())
 	return root
 }
 
