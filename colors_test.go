@@ -38,7 +38,8 @@ func TestColorsCombineWithExamples(t *testing.T) {
 		return byKey
 	}
 	like := []huedex.Source{huedex.Key("meadow")}
-	example, text, both := scores(huedex.Query{Like: like}), scores(huedex.Query{Text: "yellow"}), scores(huedex.Query{Like: like, Text: "yellow"})
+	example, text, both := scores(huedex.Query{Like: like}), scores(huedex.Query{Text: "yellow"}),
+		scores(huedex.Query{Like: like, Text: "yellow"})
 	same(t, 3, len(both))
 	for key, score := range both {
 		if math.Abs(score-example[key]*text[key]) > 1e-12 {
@@ -79,10 +80,12 @@ func TestHitsSayWhy(t *testing.T) {
 
 func TestCountsAndPalettesOfASelection(t *testing.T) {
 	l := newColorLibrary(t)
-	counts, err := l.Count(t.Context(), huedex.Query{Text: "no green"}, huedex.CountOptions{Tags: []string{"outdoors"}, Colors: "yellow, blue"})
+	counts, err := l.Count(t.Context(), huedex.Query{Text: "no green"},
+		huedex.CountOptions{Tags: []string{"outdoors"}, Colors: "yellow, blue"})
 	must(t, err)
 	same(t, 2, counts.Pictures)
-	same(t, []huedex.ValueCount{{Value: huedex.Text("no"), Pictures: 1}, {Value: huedex.Text("yes"), Pictures: 1}}, counts.Tags["outdoors"])
+	same(t, []huedex.ValueCount{{Value: huedex.Text("no"), Pictures: 1}, {Value: huedex.Text("yes"), Pictures: 1}},
+		counts.Tags["outdoors"])
 	same(t, [2]int{2, 1}, [2]int{counts.Colors[0].Pictures, counts.Colors[1].Pictures})
 
 	palette, err := l.Palette(t.Context(), huedex.Query{Filter: huedex.Filter{Where: "outdoors=yes"}}, 0)

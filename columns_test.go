@@ -27,7 +27,8 @@ func TestCumhistSharesTheDescriptorsOfHist(t *testing.T) {
 	for _, stored := range status.Methods {
 		listed[stored.Spec] = stored
 	}
-	if plain, cumulative := listed["hist:bins=4x2x2"], listed[spec]; plain.Bytes == 0 || cumulative.Bytes != 0 || cumulative.SharedWith != plain.Spec || cumulative.Pictures != 2 {
+	if plain, cumulative := listed["hist:bins=4x2x2"], listed[spec]; plain.Bytes == 0 || cumulative.Bytes != 0 ||
+		cumulative.SharedWith != plain.Spec || cumulative.Pictures != 2 {
 		t.Errorf("got %+v", status.Methods)
 	}
 }

@@ -39,7 +39,8 @@ func TestCopyKeepsEverythingAndResumes(t *testing.T) {
 	same(t, source.record("gone.png"), destination.record("gone.png"))
 	_, err = destination.Load(t.Context(), huedex.Key("7"), 8)
 	must(t, err)
-	if added := destination.add(huedex.Upload{Key: "later", Picture: huedex.Bytes(numbered(501))}); added.ID <= deleted.ID {
+	if added := destination.add(huedex.Upload{Key: "later",
+		Picture: huedex.Bytes(numbered(501))}); added.ID <= deleted.ID {
 		t.Errorf("id %s was used again", added.ID)
 	}
 }

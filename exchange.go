@@ -92,7 +92,8 @@ type ExportOptions struct {
 }
 
 func (o ExportOptions) internal() search.ExportOptions {
-	return search.ExportOptions{Filter: search.Filter(o.Filter), Palette: o.Palette, Method: o.Method, Neighbors: o.Neighbors}
+	return search.ExportOptions{Filter: search.Filter(o.Filter), Palette: o.Palette, Method: o.Method,
+		Neighbors: o.Neighbors}
 }
 
 // ExportCount returns the number of pictures that [Index.Export] would visit.

@@ -30,7 +30,8 @@ func TestVectorsFollowTheirPictures(t *testing.T) {
 	vector := func(name string, values ...float32) huedex.Vector {
 		return huedex.Vector{Picture: huedex.File(l.path(name)), Values: values}
 	}
-	_, err := l.SetVectors(t.Context(), "Net", vectorsOf(vector("a.png", 0, 1), vector("b.png", 3, 0), vector("c.png", -1, 0)))
+	_, err := l.SetVectors(t.Context(), "Net",
+		vectorsOf(vector("a.png", 0, 1), vector("b.png", 3, 0), vector("c.png", -1, 0)))
 	must(t, err)
 	ranking := func(ix *huedex.Index) string {
 		results, err := ix.Search(t.Context(), huedex.Query{Vectors: map[string][]float32{"net": {1, 0}}})

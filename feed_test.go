@@ -105,7 +105,8 @@ func TestAnIndexFollowsItsFeed(t *testing.T) {
 	same(t, 4, len(records))
 	same(t, before, byKey["C"])
 	same(t, s.URL+"/a", byKey["A"].SourceURL)
-	same(t, huedex.Tags{"id": {huedex.Text("A")}, "price": {huedex.Number(6)}, "pick": {huedex.Text("1")}}, byKey["A"].Tags)
+	same(t, huedex.Tags{"id": {huedex.Text("A")}, "price": {huedex.Number(6)}, "pick": {huedex.Text("1")}},
+		byKey["A"].Tags)
 	if strings.Contains(fmt.Sprint(records), "hunter2") {
 		t.Errorf("a password is in %v", records)
 	}

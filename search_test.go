@@ -29,7 +29,8 @@ func (l *library) addNumbered(count int) {
 	l.t.Helper()
 	uploads := make([]huedex.Upload, count)
 	for i := range uploads {
-		uploads[i] = huedex.Upload{Key: fmt.Sprint(i), Picture: huedex.Bytes(numbered(i)), Tags: huedex.Tags{"n": {huedex.Number(float64(i))}}}
+		uploads[i] = huedex.Upload{Key: fmt.Sprint(i), Picture: huedex.Bytes(numbered(i)),
+			Tags: huedex.Tags{"n": {huedex.Number(float64(i))}}}
 	}
 	results, err := l.Add(l.t.Context(), uploads...)
 	must(l.t, err)
@@ -59,7 +60,8 @@ func TestPagesEqualComparingWithEveryPicture(t *testing.T) {
 		}
 	}
 	for name, scores := range want {
-		q := huedex.Query{Like: []huedex.Source{huedex.Bytes(numbered(1000))}, Method: name, Filter: huedex.Filter{Where: "n>=10"}}
+		q := huedex.Query{Like: []huedex.Source{huedex.Bytes(numbered(1000))}, Method: name,
+			Filter: huedex.Filter{Where: "n>=10"}}
 		var got []float64
 		for more := true; more; {
 			results, err := l.Search(t.Context(), q)
@@ -125,7 +127,8 @@ func TestBadQueries(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	if _, err := l.Search(t.Context(), huedex.Query{Like: []huedex.Source{huedex.ID("7")}}); !errors.Is(err, huedex.ErrNotFound) {
+	if _, err := l.Search(t.Context(), huedex.Query{Like: []huedex.Source{huedex.ID("7")}}); !errors.Is(err,
+		huedex.ErrNotFound) {
 		t.Errorf("unknown id: got %v", err)
 	}
 	canceled, cancel := context.WithCancel(t.Context())

@@ -29,7 +29,8 @@ func TestReplacingKeepsIDAndTags(t *testing.T) {
 	same(t, huedex.Added{ID: first.ID, New: true}, first)
 	same(t, huedex.Added{ID: first.ID}, l.add(huedex.Upload{Key: "a/b", Picture: huedex.Bytes(numbered(2))}))
 	same(t, []string{"a/b"}, l.passing(huedex.Filter{Where: "price=9.50"}))
-	same(t, huedex.Added{ID: first.ID, Unchanged: true}, l.add(huedex.Upload{Key: "a/b", Picture: huedex.Bytes(numbered(2)), Tags: huedex.Tags{}}))
+	same(t, huedex.Added{ID: first.ID, Unchanged: true},
+		l.add(huedex.Upload{Key: "a/b", Picture: huedex.Bytes(numbered(2)), Tags: huedex.Tags{}}))
 	same(t, nil, l.passing(huedex.Filter{Where: "price"}))
 
 	deleted, err := l.Delete(t.Context(), huedex.Key("a/b"), huedex.ID(first.ID), huedex.Key("never"))
@@ -77,8 +78,10 @@ func TestTaggingIsAllOrNothing(t *testing.T) {
 	l := newSmallLibrary(t)
 	l.addNumbered(1)
 	star := huedex.Tags{"star": {huedex.Text("yes")}}
-	err := l.Tag(t.Context(), huedex.TagChange{Picture: huedex.Key("0"), Set: star}, huedex.TagChange{Picture: huedex.Key("9"), Set: star})
-	if wrong, ok := errors.AsType[*huedex.ChangeError](err); !ok || wrong.Index != 1 || !errors.Is(err, huedex.ErrNotFound) {
+	err := l.Tag(t.Context(), huedex.TagChange{Picture: huedex.Key("0"), Set: star},
+		huedex.TagChange{Picture: huedex.Key("9"), Set: star})
+	if wrong, ok := errors.AsType[*huedex.ChangeError](err); !ok || wrong.Index != 1 ||
+		!errors.Is(err, huedex.ErrNotFound) {
 		t.Errorf("got %v", err)
 	}
 	same(t, nil, l.passing(huedex.Filter{Where: "star"}))
@@ -88,7 +91,8 @@ func TestImportReportsEachUploadAndResumes(t *testing.T) {
 	l := newSmallLibrary(t)
 	uploads := make([]huedex.Upload, 100)
 	for n := range uploads {
-		uploads[n] = huedex.Upload{Key: strconv.Itoa(n), Picture: huedex.Bytes(numbered(n)), Tags: huedex.Tags{"price": {huedex.Number(1)}}}
+		uploads[n] = huedex.Upload{Key: strconv.Itoa(n), Picture: huedex.Bytes(numbered(n)),
+			Tags: huedex.Tags{"price": {huedex.Number(1)}}}
 	}
 	uploads[7].Picture = huedex.Bytes([]byte("text"))
 	run := func(want counts) {
@@ -102,7 +106,9 @@ func TestImportReportsEachUploadAndResumes(t *testing.T) {
 	}
 	run(counts{Added: 99, Skipped: 1})
 
-	uploads[1].Picture, uploads[2].Tags, uploads[3].Tags = huedex.Bytes(numbered(200)), huedex.Tags{"price": {huedex.Number(2)}}, nil
+	uploads[1].Picture = huedex.Bytes(numbered(200))
+	uploads[2].Tags = huedex.Tags{"price": {huedex.Number(2)}}
+	uploads[3].Tags = nil
 	run(counts{Updated: 2, Unchanged: 97, Skipped: 1})
 	same(t, []string{"2"}, l.passing(huedex.Filter{Where: "not price=1"}))
 
@@ -117,7 +123,8 @@ func TestImportReportsEachUploadAndResumes(t *testing.T) {
 			cancel()
 		}
 	})
-	if kept := len(l.found(huedex.Query{Top: 1_000_000})) - 99; !errors.Is(err, context.Canceled) || r.Added == 0 || kept != r.Added || len(r.Skipped) > 0 {
+	if kept := len(l.found(huedex.Query{Top: 1_000_000})) - 99; !errors.Is(err, context.Canceled) ||
+		r.Added == 0 || kept != r.Added || len(r.Skipped) > 0 {
 		t.Errorf("got %+v and %v, with %d kept", r, err, kept)
 	}
 }
@@ -137,7 +144,8 @@ func TestTagReplacesItsNameInAnotherCase(t *testing.T) {
 	l.add(huedex.Upload{Key: "a", Picture: huedex.Bytes(numbered(1)), Tags: huedex.Tags{
 		"price": {huedex.Number(9)}, "Sale": {huedex.Text("yes")}, "size": {huedex.Text("M")},
 	}})
-	must(t, l.Tag(t.Context(), huedex.TagChange{Picture: huedex.Key("a"), Set: huedex.Tags{"Price": {huedex.Number(90)}, "sale": nil}}))
+	must(t, l.Tag(t.Context(),
+		huedex.TagChange{Picture: huedex.Key("a"), Set: huedex.Tags{"Price": {huedex.Number(90)}, "sale": nil}}))
 	record, err := l.Get(t.Context(), huedex.Key("a"))
 	must(t, err)
 	same(t, huedex.Tags{"Price": {huedex.Number(90)}, "size": {huedex.Text("M")}}, record.Tags)

@@ -116,8 +116,10 @@ func TestTruthInEveryForm(t *testing.T) {
 		"table":   {"file,group\na/1.png,x\na/deep/é.png,x\nb/3.png,y\nb/4.png,y\n", groups},
 		"untidy": {"Label;Path\ny z;" + filepath.Join(dir, "b/4.png") + "\nx;./A/1.PNG\nx;a\\deep\\e\u0301.png\nx;a/1.png\n" +
 			"ｙ\u00a0 z;b/3.png\nalone;5.png\n", groups},
-		"two groups": {"file,group\na/1.png,x\n5.png,x\n5.png,y\nb/4.png,y\n", map[string][]int{"a/1.png": {1}, "5.png": {1, 4}, "b/4.png": {3}}},
-		"pairs":      {"query,relevant\n5.png,b/3.png\n5.png,5.png\n5.png,a/1.png\n5.png,a/1.png\n", map[string][]int{"5.png": {1, 3}}},
+		"two groups": {"file,group\na/1.png,x\n5.png,x\n5.png,y\nb/4.png,y\n",
+			map[string][]int{"a/1.png": {1}, "5.png": {1, 4}, "b/4.png": {3}}},
+		"pairs": {"query,relevant\n5.png,b/3.png\n5.png,5.png\n5.png,a/1.png\n5.png,a/1.png\n",
+			map[string][]int{"5.png": {1, 3}}},
 	} {
 		options := Options{PerQuery: true}
 		if c.table != "" {
@@ -163,7 +165,8 @@ func TestBadTruthIsRefused(t *testing.T) {
 func TestUnreadablePictureInAFolderIsSkipped(t *testing.T) {
 	dir := folder(t, five)
 	write(t, filepath.Join(dir, "a", "broken.png"), "no picture")
-	if report := run(t, dir, Options{}); report.Queries != 4 || len(report.Skipped) != 1 || report.Skipped[0].Path != "a/broken.png" {
+	if report := run(t, dir, Options{}); report.Queries != 4 || len(report.Skipped) != 1 ||
+		report.Skipped[0].Path != "a/broken.png" {
 		t.Errorf("%d queries, skipped %v", report.Queries, report.Skipped)
 	}
 }
@@ -197,7 +200,8 @@ func TestRobustnessNeedsNoTruth(t *testing.T) {
 	// Dimmed, 200 becomes 140, and 140 becomes 98, which is still nearest to 140.
 	dir := folder(t, map[string]uint8{"a.png": 200, "b.png": 140, "c.png": 20, "copy of c.png": 20})
 	result := run(t, dir, Options{Robustness: true}).Methods[0]
-	want := []Robustness{{"dimmed", 0.75, 0.875}, {"tinted", 1, 1}, {"cropped", 1, 1}, {"shrunk", 1, 1}, {"recompressed", 1, 1}}
+	want := []Robustness{{"dimmed", 0.75, 0.875}, {"tinted", 1, 1}, {"cropped", 1, 1}, {"shrunk", 1, 1},
+		{"recompressed", 1, 1}}
 	if diff := cmp.Diff(want, result.Robustness); diff != "" || result.Quality != nil {
 		t.Errorf("quality %v\n%s", result.Quality, diff)
 	}

@@ -61,7 +61,8 @@ func TestBalancedScoresShareOneScale(t *testing.T) {
 		t.Errorf("three deviations gain %v and %v", a, b)
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, scorer := range []Scorer{wide, narrow, Balance(stated{}, 0.001, nil), Balance(stated{}, 1, [][]byte{stating(1)})} {
+	for _, scorer := range []Scorer{wide, narrow, Balance(stated{}, 0.001, nil),
+		Balance(stated{}, 1, [][]byte{stating(1)})} {
 		for range 1000 {
 			score := min(1, 1.01*random.Float64())
 			scaled := scorer.Score(stating(score)).Value

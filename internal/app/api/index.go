@@ -12,7 +12,7 @@ type SyncReport struct {
 	Pruned       int       `json:"pruned,omitempty" doc:"Pictures that an import deleted, because its feed lacks them."`
 	Skipped      []Skipped `json:"skipped"`
 	Offline      []string  `json:"offline,omitempty" doc:"Folders that are absent, unreadable or suddenly empty."`
-	Placeholders int       `json:"placeholders,omitempty" doc:"Files and folders that only the cloud has, and were not read."`
+	Placeholders int       `json:"placeholders,omitempty" doc:"What only the cloud has, and was not read."`
 }
 
 // Skipped is a file that gave no picture.

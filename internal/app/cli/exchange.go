@@ -53,7 +53,8 @@ nothing is changed. A picture keeps its vector until it is edited.`,
 				if err != nil {
 					return err
 				}
-				return a.summary(api.StoredVectors{Stored: count}, "Stored %s of %d values. Search them with --method vector:name=%s",
+				return a.summary(api.StoredVectors{Stored: count},
+					"Stored %s of %d values. Search them with --method vector:name=%s",
 					counted(count, "vector"), array.Dimensions, safe(name))
 			})
 		}),

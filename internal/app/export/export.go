@@ -30,7 +30,8 @@ type writer interface {
 }
 
 // Write exports the pictures that the options select, and returns their number.
-func Write(ctx context.Context, out io.Writer, ix *huedex.Index, format string, options huedex.ExportOptions) (int, error) {
+func Write(ctx context.Context, out io.Writer, ix *huedex.Index, format string,
+	options huedex.ExportOptions) (int, error) {
 	buffered := bufio.NewWriterSize(out, 1<<16)
 	options.Palette = huedex.DefaultPictureColors
 	var w writer

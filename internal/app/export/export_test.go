@@ -20,7 +20,8 @@ import (
 )
 
 var awkwardTags = map[string]huedex.Tags{
-	"plain": {"price": {huedex.ParseValue("49.90")}, "size": {huedex.Text("S"), huedex.Number(-2)}, "id": {huedex.Text("7")}},
+	"plain": {"price": {huedex.ParseValue("49.90")}, "size": {huedex.Text("S"), huedex.Number(-2)},
+		"id": {huedex.Text("7")}},
 	"=cmd":  {"price": {huedex.Text("1,200")}, "note": {huedex.Text("a;=b")}, "File": {huedex.Text(`["x"]`)}},
 	` a\b `: {"@name ": {huedex.Text(" line\r\nbreak")}, "tags": {huedex.Text("a=b; c")}, "score": {huedex.Text("")}},
 	"bare":  nil,

@@ -45,6 +45,8 @@ func Strip(pictures []*picture.Picture, slots, first int) image.Image {
 
 func label(img draw.Image, corner image.Point, text string) {
 	face := basicfont.Face7x13
-	draw.Draw(img, image.Rect(0, 0, face.Advance*len(text)+6, face.Height+2).Add(corner), image.Black, image.Point{}, draw.Src)
-	(&font.Drawer{Dst: img, Src: image.White, Face: face, Dot: fixed.P(corner.X+3, corner.Y+face.Ascent+1)}).DrawString(text)
+	draw.Draw(img, image.Rect(0, 0, face.Advance*len(text)+6, face.Height+2).Add(corner), image.Black,
+		image.Point{}, draw.Src)
+	(&font.Drawer{Dst: img, Src: image.White, Face: face,
+		Dot: fixed.P(corner.X+3, corner.Y+face.Ascent+1)}).DrawString(text)
 }

@@ -59,7 +59,8 @@ func Draw(w io.Writer, protocol string, img image.Image, columns int) error {
 	case ITerm2:
 		err = png.Encode(&encoded, img)
 		sequence = ansi.ITerm2(iterm2.File{
-			Inline: true, Size: int64(encoded.Len()), Width: iterm2.Cells(columns), Content: base64.StdEncoding.AppendEncode(nil, encoded.Bytes()),
+			Inline: true, Size: int64(encoded.Len()), Width: iterm2.Cells(columns),
+			Content: base64.StdEncoding.AppendEncode(nil, encoded.Bytes()),
 		})
 	case Sixel:
 		err = new(sixel.Encoder).Encode(&encoded, img)

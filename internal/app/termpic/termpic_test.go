@@ -32,7 +32,8 @@ func TestProtocol(t *testing.T) {
 }
 
 func TestPainter(t *testing.T) {
-	for settings, want := range map[string]string{"COLORTERM=truecolor": "\x1b[48;2;255;0;0m  \x1b[m", "TERM=xterm-256color": "\x1b[48;5;196m  \x1b[m"} {
+	for settings, want := range map[string]string{"COLORTERM=truecolor": "\x1b[48;2;255;0;0m  \x1b[m",
+		"TERM=xterm-256color": "\x1b[48;5;196m  \x1b[m"} {
 		if got := Painter(environment(settings))(colorspace.RGB{R: 255}, 2); got != want {
 			t.Errorf("%s: got %q, want %q", settings, got, want)
 		}

@@ -223,7 +223,8 @@ func TestLargeDownloadsUseAFileAndHaveALimit(t *testing.T) {
 		if got, err := get(t, client, Request{URL: "http://cdn.test/five"}); len(got) != 5<<20 {
 			t.Errorf("got %d bytes, %v", len(got), err)
 		}
-		if _, err := get(t, client, Request{URL: "http://cdn.test/too-large"}); !strings.Contains(fmt.Sprint(err), "8.0 MiB") {
+		if _, err := get(t, client, Request{URL: "http://cdn.test/too-large"}); !strings.Contains(fmt.Sprint(err),
+			"8.0 MiB") {
 			t.Errorf("got %v", err)
 		}
 	})
@@ -251,7 +252,8 @@ func TestWithoutCredentials(t *testing.T) {
 func FuzzWithoutCredentials(f *testing.F) {
 	f.Add("cdn.test/a.jpg?v=1")
 	f.Fuzz(func(t *testing.T, rest string) {
-		if got := WithoutCredentials("https://me:hunter2@" + rest); strings.Count(got, "hunter2") > strings.Count(rest, "hunter2") {
+		if got := WithoutCredentials("https://me:hunter2@" + rest); strings.Count(got,
+			"hunter2") > strings.Count(rest, "hunter2") {
 			t.Errorf("got %s", got)
 		}
 	})

@@ -55,8 +55,9 @@ func TestParse(t *testing.T) {
 		"file.orientation=portrait":   store.AttributeRange{Attribute: store.Landscape, Min: -1, Max: -1},
 		"file.width>1000":             store.AttributeRange{Attribute: store.Width, Min: 1001, Max: 1 << 62},
 		"file.size<=2MB":              store.AttributeRange{Attribute: store.Bytes, Min: -1 << 62, Max: 2e6},
-		"file.taken=2023-06..2024":    store.AttributeRange{Attribute: store.Taken, Min: day(2023, 6, 1), Max: day(2025, 1, 1) - 1},
-		"file.taken>2024/02/29":       store.AttributeRange{Attribute: store.Taken, Min: day(2024, 3, 1), Max: 1 << 62},
+		"file.taken=2023-06..2024": store.AttributeRange{Attribute: store.Taken, Min: day(2023, 6, 1),
+			Max: day(2025, 1, 1) - 1},
+		"file.taken>2024/02/29": store.AttributeRange{Attribute: store.Taken, Min: day(2024, 3, 1), Max: 1 << 62},
 	} {
 		got, err := Parse(input, names)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {

@@ -78,10 +78,12 @@ func (s *Server) create(settings []string) error {
 	}
 	s.port = listener.Addr().(*net.TCPAddr).Port
 	defer listener.Close()
-	if err := s.run("initdb", "--no-sync", "--no-locale", "--encoding=UTF8", "--username=postgres", "--auth=scram-sha-256", "--pwfile="+password); err != nil {
+	if err := s.run("initdb", "--no-sync", "--no-locale", "--encoding=UTF8", "--username=postgres",
+		"--auth=scram-sha-256", "--pwfile="+password); err != nil {
 		return err
 	}
-	settings = append(settings, "listen_addresses = '127.0.0.1'", "unix_socket_directories = ''", fmt.Sprintln("port =", s.port))
+	settings = append(settings, "listen_addresses = '127.0.0.1'", "unix_socket_directories = ''",
+		fmt.Sprintln("port =", s.port))
 	err = os.WriteFile(filepath.Join(s.dir, "data", "postgresql.auto.conf"), []byte(strings.Join(settings, "\n")), 0o600)
 	if err := errors.Join(err, listener.Close()); err != nil {
 		return err
@@ -123,7 +125,8 @@ func (s *Server) NewDatabase(ctx context.Context) (string, error) {
 }
 
 func (s *Server) url(database string) string {
-	return fmt.Sprintf("postgres://postgres:%s@127.0.0.1:%d/%s?sslmode=disable&connect_timeout=120", escapedPassword, s.port, database)
+	return fmt.Sprintf("postgres://postgres:%s@127.0.0.1:%d/%s?sslmode=disable&connect_timeout=120",
+		escapedPassword, s.port, database)
 }
 
 // Exec runs statements in the database at a URL.

@@ -100,5 +100,6 @@ func (s *Sources) Picture(n int) *picture.Picture {
 	w.left, w.top = random.IntN(source.Width-w.width+1), random.IntN(source.Height-w.height+1)
 
 	light := between(0.8, 1.15)
-	return w.copy(source, [3]float64{light * between(0.88, 1.12), light * between(0.88, 1.12), light * between(0.88, 1.12)})
+	return w.copy(source, [3]float64{light * between(0.88, 1.12), light * between(0.88, 1.12),
+		light * between(0.88, 1.12)})
 }

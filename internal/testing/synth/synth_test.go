@@ -25,7 +25,8 @@ func TestPicturesAreDistinctAndRepeatable(t *testing.T) {
 	if _, err := Load(t.Context(), dir); err == nil {
 		t.Error("an empty folder gave sources")
 	}
-	for name, p := range map[string]*picture.Picture{"a.png": ramp(250, 160), "b.png": ramp(30, 90), "c.png": ramp(1, 1), "notes.txt": nil} {
+	for name, p := range map[string]*picture.Picture{"a.png": ramp(250, 160), "b.png": ramp(30, 90),
+		"c.png": ramp(1, 1), "notes.txt": nil} {
 		var file bytes.Buffer
 		if p != nil {
 			if err := png.Encode(&file, p.Image()); err != nil {
@@ -47,7 +48,8 @@ func TestPicturesAreDistinctAndRepeatable(t *testing.T) {
 	for n := range 90 {
 		p := sources.Picture(n)
 		pixels := string(p.Image().Pix)
-		if seen[pixels] && p.Pixels() > 1 || pixels != string(sources.Picture(n).Image().Pix) || max(p.Width, p.Height) > picture.WorkingSide {
+		if seen[pixels] && p.Pixels() > 1 || pixels != string(sources.Picture(n).Image().Pix) ||
+			max(p.Width, p.Height) > picture.WorkingSide {
 			t.Fatalf("picture %d (%d×%d) repeats another, changes, or is too large", n, p.Width, p.Height)
 		}
 		seen[pixels] = true
