@@ -31,6 +31,8 @@ const (
 
 // display says how hits are shown.
 type display struct {
+	// grouped adds to each hit the number of other pictures in its group.
+	grouped          bool
 	print0           bool
 	pictures, format *choice
 }
@@ -84,6 +86,12 @@ func (a *app) printHits(ctx context.Context, ix *huedex.Index, results huedex.Re
 		}
 		for _, hit := range row {
 			name := safe(nameOf(hit.Record))
+			switch {
+			case forPeople && hit.Others > 0:
+				name += fmt.Sprintf("  (and %s more)", number(hit.Others))
+			case !forPeople && d.grouped:
+				name += fmt.Sprintf("\t%d", hit.Others)
+			}
 			if forPeople {
 				a.printf("%3d  %.3f  %s%s%s\n", rank, hit.Score, swatchBar(hit.Palette), name, whereabouts(hit.Record))
 			} else {

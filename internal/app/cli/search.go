@@ -68,6 +68,8 @@ In a pipe, each line is a score, a tab and a path.`,
 		"the `method`, or several as in look+2*dsch (default: look for examples, color for the rest)")
 	flags.IntVarP(&f.query.Top, "top", "n", huedex.DefaultTop, "the `number` of hits")
 	flags.Float64Var(&f.query.MinScore, "min-score", 0, "leave out hits with a lower `score`, from 0 to 1")
+	flags.StringVar(&f.query.GroupBy, "group-by", "",
+		"give only the best picture for each value of this `tag`; file.hash folds exact copies")
 	flags.BoolVar(&f.query.Explain, "explain", false, "say which colors of each hit answered which part of the query")
 	f.background = addBackgroundFlag(command)
 	addFilterFlags(command, &f.query.Filter)
@@ -148,6 +150,7 @@ func (a *app) search(ctx context.Context, ix *huedex.Index, q huedex.Query, d di
 	if !a.json && d.showsSwatches() {
 		q.Palette = swatchColors
 	}
+	d.grouped = q.GroupBy != ""
 	results, err := ix.Search(ctx, q)
 	if err != nil {
 		return err

@@ -61,6 +61,7 @@ type Query struct {
 	Vectors    []string `query:"vector,explode" doc:"An example that is a vector, as NAME=[0.1,-0.3]."`
 	Method     string   `query:"method" maxLength:"200" doc:"The default is look for examples, and color for the rest."`
 	MinScore   float64  `query:"min_score" minimum:"0" maximum:"1"`
+	GroupBy    string   `query:"group_by" doc:"A tag, or file.hash. Pictures that share a value count as one."`
 	Background string   `query:"background" enum:"ignore,keep,interior" default:"ignore" doc:"How a backdrop counts."`
 	Filter
 }
@@ -74,8 +75,9 @@ const maxExamples = 100
 func (p *Query) query(c *call) (q huedex.Query, err error) {
 	q = huedex.Query{
 		Text: p.Text, Method: p.Method, MinScore: p.MinScore, Background: api.Backgrounds[p.Background],
-		Like:   slices.Concat(c.uploaded("like"), indexed(p.Like, p.LikeKeys)),
-		Unlike: slices.Concat(c.uploaded("unlike"), indexed(p.Unlike, p.UnlikeKeys)),
+		GroupBy: p.GroupBy,
+		Like:    slices.Concat(c.uploaded("like"), indexed(p.Like, p.LikeKeys)),
+		Unlike:  slices.Concat(c.uploaded("unlike"), indexed(p.Unlike, p.UnlikeKeys)),
 	}
 	if len(q.Like)+len(q.Unlike) > maxExamples {
 		return q, invalidf("a query can have at most %d pictures", maxExamples)
