@@ -90,9 +90,8 @@ func rawFiles(preview []byte, sensorSize int) map[string][]byte {
 		"a.nef": first("NIKON", directory{254: 1, 330: []directory{with(pointer(preview), 254, 1), mosaic}}).tiff(),
 		"a.arw": first("SONY", with(with(pointer(preview), 330, mosaic), next, pointer(thumbnail))).file("II*\x00????"),
 		"a.raf": raf,
-		"a.orf": first("OLYMPUS", directory{
-			273: pixels(sensor), 34665: with(maps.Clone(date), 37500, string(note)),
-		}).file("MMOR????"),
+		"a.orf": append(first("OLYMPUS", directory{34665: with(maps.Clone(date), 37500, string(note))}).
+			file("MMOR????"), sensor...),
 		"a.rw2": first("Panasonic", directory{0x2e: string(preview), 0x118: pixels(sensor)}).
 			file("IIU\x00????\x88\xe7\x74\xd8\xf8\x25\x1d\x4d\x94\x7a\x6e\x77\x82\x2b\x5d\x6a"),
 		"a.pef": first(

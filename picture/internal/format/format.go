@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/huedex/huedex/picture/internal/icc"
 	"github.com/huedex/huedex/picture/internal/metadata"
@@ -83,7 +82,12 @@ var ErrCutShort = errors.New("the file is cut short")
 // Magic matches the files that start with one of the patterns, in which ? is any byte.
 func Magic(patterns ...string) func(head []byte) bool {
 	return func(head []byte) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool { return StartsWith(head, pattern) })
+		for _, pattern := range patterns {
+			if StartsWith(head, pattern) {
+				return true
+			}
+		}
+		return false
 	}
 }
 

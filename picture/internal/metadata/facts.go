@@ -121,6 +121,9 @@ func cameraName(maker, model string) string {
 
 // parseTime reads "2006:01:02 15:04:05", whatever the separators. The time of day or its seconds may be absent.
 func parseTime(text []byte) time.Time {
+	if len(text) < len(time.DateOnly) {
+		return time.Time{}
+	}
 	clean := []byte("0000-00-00 00:00:00")
 	for i := range min(len(text), len(clean)) {
 		if clean[i] == '0' {

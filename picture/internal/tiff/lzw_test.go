@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"io"
 	"math/rand/v2"
+	"os"
 	"testing"
 
 	"golang.org/x/image/tiff/lzw"
+
+	"github.com/huedex/huedex/internal/testing/testenv"
+	"github.com/huedex/huedex/picture/internal/metadata"
 )
 
 // codes packs random valid codes, enough to fill the table a few times.
@@ -50,6 +54,27 @@ func FuzzLZWEqualsXImage(f *testing.F) {
 		// After a fault, each may have held back some of its output.
 		if n := min(len(got), len(want)); !bytes.Equal(got[:n], want[:n]) || err == nil && len(got) < len(want) {
 			t.Fatalf("%d bytes and %v, want %d others", len(got), err, len(want))
+		}
+	})
+}
+
+func BenchmarkLZW(b *testing.B) {
+	data, err := os.ReadFile(testenv.Data(b, "formats", "golang-image", "blue-purple-pink.lzwcompressed.tiff"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	dir := metadata.First(metadata.InMemory(data))
+	strip := dir.File(dir.Int(metadata.StripOffsets, 0), dir.Int(metadata.StripByteCounts, 0))
+	b.Run("ours", func(b *testing.B) {
+		var r lzwReader
+		for b.Loop() {
+			r.Reset(strip, maxRun)
+			_, _ = io.Copy(io.Discard, &r)
+		}
+	})
+	b.Run("x-image", func(b *testing.B) {
+		for b.Loop() {
+			_, _ = io.Copy(io.Discard, lzw.NewReader(bytes.NewReader(strip), lzw.MSB, 8))
 		}
 	})
 }
