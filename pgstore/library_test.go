@@ -3,6 +3,7 @@ package pgstore
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -77,5 +78,37 @@ func TestTwoHostsAndCopiesBothWays(t *testing.T) {
 	found, err := sharded.Search(ctx, huedex.Query{Method: "moments", Like: []huedex.Source{huedex.Key("sku")}})
 	if err != nil || len(found.Hits) != 1 || found.Uncovered != 1 {
 		t.Errorf("got %+v, %v, want this host's picture, and the other's uncovered", found, err)
+	}
+}
+
+func TestGroupsAndCountsAreThoseOfTheEmbeddedStore(t *testing.T) {
+	ctx := t.Context()
+	embedded := openOn(t, "here", t.TempDir(), huedex.WithMethods("color"))
+	for i := range 24 {
+		lot := huedex.ParseValue(fmt.Sprint(i%7, []string{"", ".0"}[i%2]))
+		tags := huedex.Tags{[]string{"lot", "Lot", "other"}[i%3]: {lot}}
+		content := huedex.Bytes(flat(t, uint8(i/2*20)))
+		_, err := embedded.Add(ctx, huedex.Upload{Key: fmt.Sprint(i), Picture: content, Tags: tags})
+		must(t, err)
+	}
+	sharded := openOn(t, "here", twoShards(t))
+	_, err := huedex.Copy(ctx, embedded, sharded, nil)
+	must(t, err)
+	answers := func(ix *huedex.Index, q huedex.Query) (all []any) {
+		counts, err := ix.Count(ctx, q, huedex.CountOptions{Tags: []string{"lot"}, BasicColors: true})
+		must(t, err)
+		for more := true; more; more = q.After != "" {
+			page, err := ix.Search(ctx, q)
+			must(t, err)
+			all = append(all, page)
+			q.After = page.Next
+		}
+		return append(all, counts)
+	}
+	for _, name := range []string{"", "lot", "file.hash"} {
+		q := huedex.Query{Text: "purple", GroupBy: name, Top: 5}
+		if diff := cmp.Diff(answers(embedded, q), answers(sharded, q)); diff != "" {
+			t.Errorf("by %q: %s", name, diff)
+		}
 	}
 }

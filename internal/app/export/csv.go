@@ -125,8 +125,16 @@ func WriteHits(out io.Writer, hits []huedex.Hit) error {
 	}
 	tags := slices.Sorted(maps.Keys(used))
 	rows := [][]string{slices.Concat([]string{"rank", "score"}, recordHeadings, api.Map(tags, catalog.TagHeading))}
+	grouped := slices.ContainsFunc(hits, func(hit huedex.Hit) bool { return hit.Others > 0 })
+	if grouped {
+		rows[0] = slices.Insert(rows[0], 2, "others")
+	}
 	for i, hit := range hits {
-		rows = append(rows, tagCells(recordCells(rankCells(i+1, hit), hit.Record), hit.Record, tags))
+		cells := rankCells(i+1, hit)
+		if grouped {
+			cells = append(cells, strconv.Itoa(hit.Others))
+		}
+		rows = append(rows, tagCells(recordCells(cells, hit.Record), hit.Record, tags))
 	}
 	return csv.NewWriter(out).WriteAll(rows)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/embedded/segment"
 	"github.com/huedex/huedex/method"
 )
 
@@ -73,6 +74,9 @@ func (s *snapshot) compile(filter store.Filter) matcher {
 	case store.And:
 		return s.combine(f, matchAll, intersect)
 	case store.Or:
+		if segment.IsValueList(f) {
+			return func(p *part) method.Mask { return p.reader.MatchValues(f) }
+		}
 		return s.combine(f, matchNone, unite)
 	case store.Not:
 		inner := s.compile(f.Filter)

@@ -215,6 +215,10 @@ func (r *Random) filter(m *Model, ids []store.ID, depth int) store.Filter {
 	case 8:
 		return store.And(several(r, 2, part))
 	case 9:
+		if r.oneIn(3) {
+			value := func() store.Filter { return store.TagText{Key: r.anyKey(), Text: r.value().Text} }
+			return store.Or(several(r, 20, value))
+		}
 		return store.Or(several(r, 3, part))
 	}
 	return store.Not{Filter: part()}

@@ -20,7 +20,8 @@ func (r *Reader) Match(condition store.Filter) method.Mask {
 	if cached {
 		return mask
 	}
-	mask = r.match(condition)
+	mask = method.NewMask(r.Count)
+	r.match(condition, mask)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.matches == nil || len(r.matches) >= maxMatches {
@@ -30,8 +31,28 @@ func (r *Reader) Match(condition store.Filter) method.Mask {
 	return mask
 }
 
-func (r *Reader) match(condition store.Filter) method.Mask {
+// IsValueList reports whether a filter is a list of tags' values that is too long to cache each.
+func IsValueList(list store.Or) bool {
+	for _, condition := range list {
+		switch condition.(type) {
+		case store.TagText, store.TagRange:
+		default:
+			return false
+		}
+	}
+	return len(list) > maxMatches/2
+}
+
+// MatchValues returns the rows that pass a filter for which [IsValueList] holds.
+func (r *Reader) MatchValues(list store.Or) method.Mask {
 	mask := method.NewMask(r.Count)
+	for _, condition := range list {
+		r.match(condition, mask)
+	}
+	return mask
+}
+
+func (r *Reader) match(condition store.Filter, mask method.Mask) {
 	add := func(run termRange) { r.addRows(run, mask) }
 	switch c := condition.(type) {
 	case store.HasTag:
@@ -60,7 +81,6 @@ func (r *Reader) match(condition store.Filter) method.Mask {
 	default:
 		panic(fmt.Sprintf("segment: unknown filter %T", condition))
 	}
-	return mask
 }
 
 func (r *Reader) matchAttribute(c store.AttributeRange, mask method.Mask) {
