@@ -65,7 +65,7 @@ func (d *decoder) pickFromDetail(ctx context.Context, p *shrink.Planes) error {
 }
 
 // looksDrawn reports whether a picture is flat colors with sharp edges, or stripes.
-// A photo changes gently from pixel to pixel, even one on a white ground.
+// A photo changes gently even away from its edges, also one on a white ground.
 func looksDrawn(p *shrink.Planes) bool {
 	// These are sums over the three channels.
 	const flatStep, gentleStep = 2, 18
@@ -75,9 +75,10 @@ func looksDrawn(p *shrink.Planes) bool {
 		blue := int(p.B[a]) - int(p.B[b])
 		return max(red, -red) + max(green, -green) + max(blue, -blue)
 	}
+	isNearEdge := func(at int) bool { return max(step(at-2, at+2), step(at-2*p.Width, at+2*p.Width)) > 2*gentleStep }
 	var all, flat, gentle, sharp int
-	for y := min(2, p.Height/2); y < p.Height-1; y += 5 {
-		for x := y % 2; x < p.Width-1; x += 2 {
+	for y := 2; y < p.Height-2; y += 5 {
+		for x := 2 + y%2; x < p.Width-2; x += 2 {
 			at := y*p.Width + x
 			across, down := step(at, at+1), step(at, at+p.Width)
 			all++
@@ -86,10 +87,10 @@ func looksDrawn(p *shrink.Planes) bool {
 			}
 			if max(across, down) > gentleStep {
 				sharp++
-			} else if max(across, down) > flatStep {
+			} else if max(across, down) > flatStep && !isNearEdge(at) {
 				gentle++
 			}
 		}
 	}
-	return 100*flat > 98*all || 100*flat > 55*all && 4*gentle <= sharp
+	return 100*flat >= 98*all || 100*flat > 55*all && 8*gentle <= sharp
 }

@@ -1,0 +1,81 @@
+package palette
+
+import (
+	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/method/color/internal/subjectnet"
+)
+
+// favorCenter sets the salience of a scene's patches. Its edges count only a little less than its middle.
+func favorCenter(patches []Patch) {
+	attention := [Cells]float64{0.74, 0.85, 0.74, 0.85, 1, 0.85, 0.74, 0.85, 0.74}
+	for i := range patches {
+		for cell, cover := range patches[i].Covers {
+			patches[i].Salience += cover * attention[cell]
+		}
+	}
+}
+
+// readSubject sets the salience of the patches of a subject that stands alone, and finds its skin.
+// With rename, it names them as shops do: in a photo on white, denim is blue, and gloss is black.
+func (t *tally) readSubject(result *Palette, network *subjectnet.Weights, rename bool) {
+	total := 0.0
+	for _, patch := range result.Patches {
+		total += patch.Weight
+	}
+	var patches []*Patch
+	var colors []subjectnet.Color
+	for i := range result.Patches {
+		patch, sums := &result.Patches[i], &t.patches[i]
+		if sums.weight == 0 {
+			continue
+		}
+		c := subjectnet.Color{
+			Lab: patch.Lab, Names: patch.Names, Share: patch.Weight / total,
+			Fringe:     float64(sums.fringe) / sums.area(),
+			LikeGround: float64(sums.likeGround) / float64(sums.weight),
+		}
+		for zone, weight := range sums.zones {
+			c.Zones[zone] = float64(weight) / float64(sums.weight)
+		}
+		patches = append(patches, patch)
+		colors = append(colors, c)
+		result.Subject = append(result.Subject, subjectnet.NewPatch(&c, t.outline))
+	}
+	network.Forward(result.Subject)
+	for i, patch := range patches {
+		patch.Salience = result.Subject[i].Salience()
+		if rename {
+			patch.Names = result.Subject[i].Names()
+		}
+	}
+	markSkin(patches, colors)
+}
+
+// IsSkinTone takes in the skin of all peoples under a studio's light.
+func IsSkinTone(c colorspace.Polar) bool {
+	return c.Hue > 25 && c.Hue < 80 && c.Chroma > 0.025 && c.Chroma < 0.135 && c.Lightness > 0.3 && c.Lightness < 0.93
+}
+
+// markSkin marks the skin tones that lie around something else, as a model's face and arms do.
+// A tan bag has the network's attention, and the face of a portrait is in the middle, so both keep their colors.
+func markSkin(patches []*Patch, colors []subjectnet.Color) {
+	var salience, skinSalience, middle, skinInMiddle float64
+	for i, patch := range patches {
+		inMiddle := 0.0
+		for band := 1; band < subjectnet.Bands-2; band++ {
+			inMiddle += colors[i].Share * colors[i].Zones[band*subjectnet.Rings]
+		}
+		salience += patch.Salience
+		middle += inMiddle
+		if IsSkinTone(patch.Lab.Polar()) {
+			skinSalience += patch.Salience
+			skinInMiddle += inMiddle
+		}
+	}
+	if skinSalience > 0.4*salience || skinInMiddle > 0.6*middle {
+		return
+	}
+	for _, patch := range patches {
+		patch.Skin = IsSkinTone(patch.Lab.Polar())
+	}
+}
