@@ -23,10 +23,11 @@ type Counter struct {
 	counts  []Count
 }
 
-// Count is the number of pictures that contain a color, and of those that are mostly that color.
+// Count is the number of pictures that contain a color, of those that
+// are mostly that color, and of those whose main color it is.
 type Count struct {
-	Color            query.Color
-	Pictures, Mostly int
+	Color                  query.Color
+	Pictures, Mostly, Main int
 }
 
 // NewCounter returns a counter of the colors, or with none, of the 11 basic names.
@@ -52,14 +53,26 @@ func (c *Counter) Add(descriptor []byte) {
 	d := view(descriptor)
 	var byName [16]float64
 	for slot, first := range d.plane(firstNamePlane) {
-		byName[first>>4] += d.share(slot, c.background)
+		if d.plane(skinPlane)[slot] != isSkin {
+			byName[first>>4] += d.share(slot, c.background)
+		}
 	}
+	mainName, hasMain := d.mainName()
 	for i, filter := range c.filters {
-		count, share := &c.counts[i], 0.0
+		count := &c.counts[i]
+		var share float64
+		var isMain bool
 		if filter == nil {
-			share = byName[count.Color.(query.Basic).Name]
+			name := count.Color.(query.Basic).Name
+			share = byName[name]
+			isMain = name == mainName
 		} else {
-			share = filter.massOf(d)
+			var counted [slots]int16
+			share = fraction(filter.measure(d, &counted)[mass])
+			isMain = share > 0 && counted[d.mainSlot(mainName)] > 0
+		}
+		if hasMain && isMain {
+			count.Main++
 		}
 		if share >= NoticeableShare-leeway {
 			count.Pictures++

@@ -6,10 +6,11 @@ import (
 	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color/internal/kernel"
+	"github.com/huedex/huedex/method/color/internal/palette"
 )
 
-// A descriptor is a series of planes, each with one byte for every slot, and
-// then the traits. Slots 0 to 9 hold the picture's colors, largest first, and
+// A descriptor is a series of planes, each with one byte for every slot, then the traits,
+// and then what only palettes need. Slots 0 to 9 hold the picture's colors, largest first, and
 // slot 10 its backdrop. An unused slot is all zero.
 const (
 	// OKLCH: lightness times 255, chroma times chromaScale, hue in 256ths of a turn.
@@ -26,9 +27,18 @@ const (
 	saliencePlane
 	// How much of each cell of a 3×3 grid the color covers, in 15ths, two cells to a plane.
 	coverPlanes
-	// The color in sRGB, which only people need.
-	rgbPlanes  = coverPlanes + (cellCount+1)/2
+	// isSkin for a model's skin, and otherwise 0.
+	skinPlane = coverPlanes + (cellCount+1)/2
+	// The color in sRGB, which no scan reads.
+	rgbPlanes  = skinPlane + 1
 	planeCount = rgbPlanes + 3
+)
+
+// The skin plane is read as a plane of names, beside one that is all noName. Every swatch
+// but skin is a full member of name 0, so [kernel.NameMatch] clears just the match of skin.
+const (
+	isSkin = wholeNibble
+	noName = 0xff
 )
 
 // The traits are qualities of the whole picture, from 0 to 255.
@@ -43,15 +53,26 @@ const (
 	backdropSlot = slots - 1
 	wholeShare   = kernel.PaletteWhole
 	wholeNibble  = kernel.PaletteNibbleWhole
-	gridSide     = 3
+	gridSide     = palette.GridSide
 	cellCount    = gridSide * gridSide
 	chromaScale  = 750
 	traitsOffset = planeCount * slots
-	width        = traitsOffset + traitCount
-
-	// MaxColors is the most colors that a picture's palette has, besides its backdrop.
-	MaxColors = backdropSlot
 )
+
+// After the traits come entries, each a color in sRGB and a share in 250ths.
+const (
+	entrySize = 4
+	// The list has all of the subject's colors, the leading ones first. It is empty in a converted descriptor.
+	listOffset = traitsOffset + traitCount
+	// The frame's share is of the whole picture.
+	frameOffset = listOffset + MaxColors*entrySize
+	// Last come the shares of the leading colors when they stand for the whole subject. A drawing has none.
+	leadingOffset = frameOffset + entrySize
+	width         = leadingOffset + palette.LeadingColors
+)
+
+// MaxColors is the most colors that a picture's palette has, besides its backdrop.
+const MaxColors = palette.MaxColors
 
 type descriptor [width]byte
 
@@ -62,18 +83,22 @@ func (d *descriptor) plane(plane int) *[slots]uint8 { return (*[slots]uint8)(d[p
 func (d *descriptor) trait(trait int) float64 { return float64(d[traitsOffset+trait]) / 255 }
 
 func (d *descriptor) color(slot int) colorspace.RGB {
-	return colorspace.RGB{R: d.plane(rgbPlanes)[slot], G: d.plane(rgbPlanes + 1)[slot], B: d.plane(rgbPlanes + 2)[slot]}
+	at := rgbPlanes*slots + slot
+	return colorspace.RGB{R: d[at], G: d[at+slots], B: d[at+2*slots]}
 }
 
-func (d *descriptor) setColor(slot int, p *patch) {
-	d.plane(rgbPlanes)[slot], d.plane(rgbPlanes + 1)[slot], d.plane(rgbPlanes + 2)[slot] = p.color.R, p.color.G, p.color.B
-	d.plane(lightnessPlane)[slot], d.plane(chromaPlane)[slot], d.plane(huePlane)[slot] = polarBytes(p.lab)
-	d.plane(firstNamePlane)[slot], d.plane(secondNamePlane)[slot] = p.names[0], p.names[1]
+// entry returns the color and the share at an offset.
+func (d *descriptor) entry(offset int) (colorspace.RGB, float64) {
+	return colorspace.RGB{R: d[offset], G: d[offset+1], B: d[offset+2]}, float64(d[offset+3]) / wholeShare
 }
 
-// swatch names a slot's color by the basic name that a filter sees.
+// basicName is the one that fits a slot's color best, and that a filter sees.
+func (d *descriptor) basicName(slot int) colorspace.Name {
+	return colorspace.Name(d.plane(firstNamePlane)[slot] >> 4)
+}
+
 func (d *descriptor) swatch(slot int, share float64) Swatch {
-	return newSwatch(d.color(slot), colorspace.Name(d.plane(firstNamePlane)[slot]>>4), share)
+	return newSwatch(d.color(slot), d.basicName(slot), share)
 }
 
 func (d *descriptor) name(slot int) string { return d.swatch(slot, 0).Name }
@@ -110,30 +135,11 @@ func (d *descriptor) covers(slot int) (covers grid) {
 func coverNibble(cell int) (plane, shift int) { return coverPlanes + cell/2, cell % 2 * 4 }
 
 func polarBytes(c colorspace.OKLab) (lightness, chroma, hue uint8) {
-	return uint8(255*c.L + 0.5), uint8(chromaScale*c.Chroma() + 0.5), hueByte(hueOf(c))
+	polar := c.Polar()
+	return uint8(255*polar.Lightness + 0.5), uint8(chromaScale*polar.Chroma + 0.5), hueByte(polar.Hue)
 }
-
-// hueOf is in degrees, from 0 to 360.
-func hueOf(c colorspace.OKLab) float64 { return 180 + math.Atan2(-c.B, -c.A)*180/math.Pi }
 
 func hueByte(degrees float64) uint8 { return uint8(int(degrees*256/360 + 0.5)) }
-
-// nameBytes splits a color between its two best names. The first always has more than half.
-func nameBytes(c colorspace.OKLab) (first, second uint8) {
-	memberships := c.Memberships()
-	var best [2]int
-	var fits [2]float64
-	for name, membership := range memberships {
-		switch {
-		case membership > fits[0]:
-			best, fits = [2]int{name, best[0]}, [2]float64{membership, fits[0]}
-		case membership > fits[1]:
-			best[1], fits[1] = name, membership
-		}
-	}
-	lesser := min(int(wholeNibble*fits[1]/(fits[0]+fits[1])+0.4), wholeNibble/2)
-	return uint8(best[0]<<4 | lesser), uint8(best[1]<<4 | (wholeNibble - lesser))
-}
 
 // Describe lists the colors with their places, and the traits.
 func (colorMethod) Describe(bytes []byte) any {
@@ -143,9 +149,11 @@ func (colorMethod) Describe(bytes []byte) any {
 		Share    float64 `json:"share"`
 		Place    string  `json:"place"`
 		Backdrop bool    `json:"backdrop,omitempty"`
+		Skin     bool    `json:"skin,omitempty"`
 		Covers   grid    `json:"covers"`
 	}
-	d, swatches := view(bytes), []swatch{}
+	d := view(bytes)
+	swatches := []swatch{}
 	for slot := range slots {
 		if share := float64(d.plane(sharePlane)[slot]) / wholeShare; share > 0 {
 			covers := d.covers(slot)
@@ -153,10 +161,17 @@ func (colorMethod) Describe(bytes []byte) any {
 			for cell, cover := range covers {
 				covers[cell] = hundredths(cover)
 			}
-			swatches = append(swatches, swatch{d.color(slot).Hex(), d.name(slot), share, place, slot == backdropSlot, covers})
+			swatches = append(swatches, swatch{
+				Hex: d.color(slot).Hex(), Name: d.name(slot), Share: share, Place: place,
+				Backdrop: slot == backdropSlot, Skin: d.plane(skinPlane)[slot] == isSkin, Covers: covers,
+			})
 		}
 	}
-	return map[string]any{"colors": swatches, "colorless": hundredths(d.trait(colorlessTrait)), "colorful": hundredths(d.trait(colorfulTrait))}
+	return map[string]any{
+		"colors":    swatches,
+		"colorless": hundredths(d.trait(colorlessTrait)),
+		"colorful":  hundredths(d.trait(colorfulTrait)),
+	}
 }
 
 func hundredths(x float64) float64 { return math.Round(100*x) / 100 }

@@ -3,48 +3,104 @@ package color
 import (
 	"math"
 	"slices"
+
+	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/method/color/internal/palette"
+	"github.com/huedex/huedex/picture"
 )
 
-// fill writes the patches to a zeroed descriptor.
-func (d *descriptor) fill(patches []patch, behind patch, prominence float64) {
-	var all [slots]patch
-	copy(all[:], patches)
-	all[backdropSlot] = behind
-	var weights, saliences [MaxColors]float64
-	area := behind.weight
-	for slot, p := range patches {
-		weights[slot], saliences[slot] = p.weight, p.salience
-		area += p.cells.sum()
+func (colorMethod) Extract(p *picture.Picture, dst []byte) {
+	view(dst).encode(palette.Extract(p, palette.Options{}))
+}
+
+// encode overwrites the descriptor with a palette.
+func (d *descriptor) encode(p palette.Palette) {
+	*d = descriptor{}
+	var weights, saliences [palette.MaxPatches]float64
+	var covers [slots]grid
+	subject := 0.0
+	for slot := range p.Patches {
+		patch := &p.Patches[slot]
+		d.setPatch(slot, patch)
+		weights[slot] = patch.Weight
+		saliences[slot] = patch.Salience
+		covers[slot] = patch.Covers
+		subject += covers[slot].sum() / cellCount
 	}
 	apportion(d.plane(sharePlane)[:], weights[:], wholeShare)
-	apportion(d.plane(saliencePlane)[:], saliences[:], int(prominence*wholeShare+0.5))
-	if behind.weight > 0 {
-		share := uint8(min(max(math.Round(wholeShare*behind.weight/area), 1), wholeShare-1))
-		// No more than that, so that a color's mass lies between those with and without the backdrop, which bound the scan.
-		interior := min(share, uint8(math.Round(wholeShare*behind.enclosed/(area-behind.weight+behind.enclosed))))
-		d.plane(sharePlane)[backdropSlot], d.plane(saliencePlane)[backdropSlot] = share, interior
+	apportion(d.plane(saliencePlane)[:], saliences[:], int(p.Prominence*wholeShare+0.5))
+	if p.Backdrop.Weight > 0 {
+		d.setPatch(backdropSlot, &p.Backdrop)
+		covers[backdropSlot] = p.Backdrop.Covers
+		share := min(max(math.Round(wholeShare*p.Backdrop.Weight/(subject+p.Backdrop.Weight)), 1), wholeShare-1)
+		// The interior's share is no greater, so that a color's mass lies between
+		// those with and without the backdrop, which bound the scan.
+		interior := min(share, math.Round(wholeShare*p.Enclosed/max(subject+p.Enclosed, 1e-9)))
+		d.plane(sharePlane)[backdropSlot] = uint8(share)
+		d.plane(saliencePlane)[backdropSlot] = uint8(interior)
 	}
-	for slot, p := range all {
-		if p.weight > 0 {
-			d.setColor(slot, &p)
-		}
+	d.setCovers(&covers)
+	d.setTraits()
+	d.setList(p.Colors)
+	apportion(d[leadingOffset:], p.Leading, wholeShare)
+	d.setEntry(frameOffset, p.Frame.RGB, uint8(math.Ceil(wholeShare*p.Frame.Weight)))
+}
+
+// paint gives a slot a color, under the names that the color has by itself.
+func (d *descriptor) paint(slot int, c colorspace.RGB) { d.setPatch(slot, new(palette.NewPatch(c))) }
+
+func (d *descriptor) setPatch(slot int, p *palette.Patch) {
+	at := rgbPlanes*slots + slot
+	d[at], d[at+slots], d[at+2*slots] = p.RGB.R, p.RGB.G, p.RGB.B
+	d.plane(lightnessPlane)[slot], d.plane(chromaPlane)[slot], d.plane(huePlane)[slot] = polarBytes(p.Lab)
+	d.plane(firstNamePlane)[slot], d.plane(secondNamePlane)[slot] = nameBytes(&p.Names)
+	if p.Skin {
+		d.plane(skinPlane)[slot] = isSkin
 	}
+}
+
+// nameBytes splits a color between its two best names. The first always has more than half.
+func nameBytes(memberships *[colorspace.NameCount]float64) (first, second uint8) {
+	best := slices.Index(memberships[:], slices.Max(memberships[:]))
+	others := *memberships
+	others[best] = -1
+	next := slices.Index(others[:], slices.Max(others[:]))
+	lesser := min(int(wholeNibble*others[next]/(memberships[best]+others[next])+0.4), wholeNibble/2)
+	return uint8(best<<4 | lesser), uint8(next<<4 | (wholeNibble - lesser))
+}
+
+func (d *descriptor) setCovers(covers *[slots]grid) {
 	for cell := range cellCount {
-		const fullCell = 255 * sampleSide * sampleSide / cellCount
-		var covers [slots]float64
-		var nibbles [slots]uint8
+		var inCell [slots]float64
 		covered := 0.0
-		for slot := range all {
-			covers[slot] = all[slot].cells[cell]
-			covered += covers[slot]
+		for slot := range inCell {
+			inCell[slot] = covers[slot][cell]
+			covered += inCell[slot]
 		}
-		roundShares(nibbles[:], covers[:], max(1, int(wholeNibble*covered/fullCell+0.5)))
+		var nibbles [slots]uint8
+		roundShares(nibbles[:], inCell[:], max(1, int(wholeNibble*covered+0.5)))
 		plane, shift := coverNibble(cell)
 		for slot, nibble := range nibbles {
 			d.plane(plane)[slot] |= nibble << shift
 		}
 	}
-	d.setTraits()
+}
+
+func (d *descriptor) setList(colors []palette.Color) {
+	var weights [MaxColors]float64
+	var shares [MaxColors]uint8
+	for i, c := range colors {
+		// A leading color stays in the list even if finer ones have taken all its pixels.
+		weights[i] = max(c.Weight, 1e-9)
+	}
+	apportion(shares[:], weights[:], wholeShare)
+	for i, c := range colors {
+		d.setEntry(listOffset+i*entrySize, c.RGB, shares[i])
+	}
+}
+
+func (d *descriptor) setEntry(offset int, c colorspace.RGB, share uint8) {
+	copy(d[offset:], []uint8{c.R, c.G, c.B, share})
 }
 
 // roundShares divides whole in proportion to the weights, by largest remainders.
@@ -56,12 +112,13 @@ func roundShares(dst []uint8, weights []float64, whole int) {
 	if total == 0 {
 		return
 	}
-	var remainders [slots]float64
+	var remainders [MaxColors]float64
 	left := whole
 	for i, weight := range weights {
 		exact := weight / total * float64(whole)
 		dst[i] = uint8(exact)
-		remainders[i], left = exact-float64(dst[i]), left-int(dst[i])
+		remainders[i] = exact - float64(dst[i])
+		left -= int(dst[i])
 	}
 	for range left {
 		largest := 0

@@ -15,7 +15,7 @@ func TestEnvelopesChangeOnlyWithTheAcceleratorVersion(t *testing.T) {
 	version := colorMethod{}.Column().AcceleratorVersion
 	checksum := crc32.ChecksumIEEE(fmt.Append(nil, envelopes()))
 	got := fmt.Sprintf("version %d has %d envelopes, %08x", version, len(envelopes()), checksum)
-	if want := "version 5 has 580 envelopes, e9eb0894"; got != want {
+	if want := "version 1 has 580 envelopes, c5bfd653"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -30,9 +30,7 @@ func TestNoColorMatchesATermBetterThanItsEnvelope(t *testing.T) {
 	}
 	swatches := make([]descriptor, 1500)
 	for i := range swatches {
-		var p patch
-		p.setColor(color(), false)
-		swatches[i].setColor(0, &p)
+		swatches[i].paint(0, color())
 	}
 	var matchers []matcher
 	for range 300 {

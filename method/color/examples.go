@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color/internal/palette"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -15,7 +16,7 @@ const sketchColors = 6
 // People paint backdrops too, so those count.
 func sketchTerms(sketch *picture.Picture) []term {
 	var d descriptor
-	extract(sketch, &d, sketchColors, false)
+	d.encode(palette.Extract(sketch, palette.Options{Patches: sketchColors, NoBackdrop: true}))
 	var terms []term
 	for slot := range sketchColors {
 		covers := d.covers(slot)
@@ -47,7 +48,7 @@ func paletteTerms(pictures [][]byte, background method.Background) []term {
 		for _, bytes := range pictures {
 			collection.Add(bytes)
 		}
-		swatches = collection.Palette(MaxColors)
+		swatches = collection.palette(palette.MaxPatches, false)
 	}
 	terms := make([]term, len(swatches))
 	for i, swatch := range swatches {

@@ -2,6 +2,8 @@ package color
 
 import (
 	"math/bits"
+	"slices"
+	"sync"
 
 	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method"
@@ -16,6 +18,9 @@ type leafMeasurer struct {
 	interior    [leafRows * slots]uint8
 	accelerator accelerator
 }
+
+// noNames is a plane of a leaf in which no swatch has a name.
+var noNames = sync.OnceValue(func() []byte { return slices.Repeat([]byte{noName}, leafRows*slots) })
 
 // blocksOf returns the start and the end of the blocks that hold some rows of a leaf.
 func blocksOf(rows uint64) (start, end int) {
@@ -54,6 +59,9 @@ func (m *leafMeasurer) measure(t *term, leaf int, rows uint64) {
 	plane := func(plane int) []byte { return m.accelerator.plane(plane, first+start, end-start) }
 	m.accelerator.match(match, &t.matcher, first+start)
 	m.matchOthers(match, t, first+start)
+	if t.skipsSkin {
+		kernel.PaletteName(match, plane(skinPlane), noNames(), 0)
+	}
 	if !t.onlyInside() {
 		weights := plane(t.weights)
 		if t.background == method.KeepInterior {

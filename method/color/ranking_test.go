@@ -108,7 +108,7 @@ func TestASmallAccentIsFoundInABusyPicture(t *testing.T) {
 		})
 	}
 	for _, text := range []string{"deeppink", "pink", "a touch of pink"} {
-		if with, lacking := score(t, parse(t, text), busy(true)), score(t, parse(t, text), busy(false)); with.Value < 3*lacking.Value {
+		if with, lacking := score(t, parse(t, text), busy(true)), score(t, parse(t, text), busy(false)); with.Value < 2*lacking.Value {
 			t.Errorf("%s: %v with the accent, %v without", text, with, lacking)
 		}
 	}

@@ -37,6 +37,8 @@ type term struct {
 	trait   int
 	// plainCells, if any, are the cells in which copy space is wanted.
 	plainCells cellSet
+	// skipsSkin keeps a model's skin from counting.
+	skipsSkin bool
 	// brand, if set, lets only the swatches within its difference count.
 	brand *query.Within
 
@@ -63,6 +65,11 @@ func (t *term) measure(d *descriptor, counted *[slots]int16) (m [measureCount]in
 		counted[slot] = 0
 		if share > 0 {
 			counted[slot] = t.bestMatch(d, slot)
+		}
+	}
+	if t.skipsSkin {
+		for slot, skin := range d.plane(skinPlane) {
+			counted[slot] = kernel.NameMatch(counted[slot], skin, noName, 0)
 		}
 	}
 	if t.brand != nil {

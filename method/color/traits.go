@@ -18,7 +18,8 @@ func (d *descriptor) setTraits() {
 	for slot := range slots {
 		if d.plane(sharePlane)[slot] > 0 {
 			c := d.color(slot).OKLab()
-			whole[slot], subject[slot] = toned{c, d.share(slot, method.KeepBackground)}, toned{c, d.share(slot, method.IgnoreBackground)}
+			whole[slot] = toned{c, d.share(slot, method.KeepBackground)}
+			subject[slot] = toned{c, d.share(slot, method.IgnoreBackground)}
 		}
 	}
 	// A small colored subject spoils a white picture, and so does a colored backdrop.
@@ -45,11 +46,13 @@ func colorlessness(colors []toned) float64 {
 	}
 	// Prints age toward brown. Any other tint is as likely to be a sea or a meadow.
 	penalty := 9.0
-	if hue := hueOf(mean); hue > 35 && hue < 105 {
+	if hue := mean.Polar().Hue; hue > 35 && hue < 105 {
 		penalty = 2
 	}
 	stray = max(0, math.Sqrt(stray)-0.001) / 0.008
-	return min(1, 0.5+math.Sqrt(contrast)/0.16) * (1 - min(1, penalty*tint)) / (1 + stray*stray*stray) / (1 + math.Pow(tint/0.075, 8))
+	contrasty := min(1, 0.5+math.Sqrt(contrast)/0.16)
+	untinted := (1 - min(1, penalty*tint)) / (1 + math.Pow(tint/0.075, 8))
+	return contrasty * untinted / (1 + stray*stray*stray)
 }
 
 // colorfulness grows with how much of a picture is vivid, and with how many hues share that.
@@ -57,7 +60,8 @@ func colorfulness(colors []toned) float64 {
 	var strengths, hues [slots]float64
 	total := 0.0
 	for i, c := range colors {
-		strengths[i], hues[i] = c.share*min(max((c.Chroma()-0.04)/0.11, 0), 1), hueOf(c.OKLab)
+		strengths[i] = c.share * min(max((c.Chroma()-0.04)/0.11, 0), 1)
+		hues[i] = c.Polar().Hue
 		total += strengths[i]
 	}
 	if total == 0 {

@@ -268,9 +268,7 @@ var gamut = sync.OnceValue(func() []descriptor {
 	const n = len(levels)
 	palettes := make([]descriptor, n*n*n/slots+1)
 	for i := range len(palettes) * slots {
-		var p patch
-		p.setColor(colorspace.RGB{R: levels[i%n], G: levels[i/n%n], B: levels[i/n/n%n]}, false)
-		palettes[i/slots].setColor(i%slots, &p)
+		palettes[i/slots].paint(i%slots, colorspace.RGB{R: levels[i%n], G: levels[i/n%n], B: levels[i/n/n%n]})
 	}
 	return palettes
 })

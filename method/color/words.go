@@ -251,9 +251,7 @@ func (t *term) expectedMass(own query.Part, q *query.Query) float64 {
 // counts is the term's mass in a picture of one color.
 func (t *term) counts(c colorspace.RGB) float64 {
 	var flat descriptor
-	var p patch
-	p.setColor(c, false)
-	flat.setColor(0, &p)
+	flat.paint(0, c)
 	flat.plane(sharePlane)[0] = wholeShare
 	return t.massOf(&flat)
 }
@@ -270,6 +268,7 @@ func filterTerm(part query.Part, background method.Background) term {
 	} else {
 		t = colorTerm(part.Color, false, strict, 1, background)
 	}
+	t.skipsSkin = t.brand == nil
 	measure := mass
 	full := 1.0
 	if part.Place != (query.Place{}) {
