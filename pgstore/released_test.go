@@ -14,9 +14,11 @@ import (
 	"github.com/huedex/huedex/internal/testing/pgtest"
 )
 
+// releasedDatabase returns the URLs of a database's owner and of a role that may only read it.
 // The dump is of a database into which the first release copied its own index in format 1.
-func TestSchema1OpensWhole(t *testing.T) {
-	ctx, admin := t.Context(), database(t, 0)
+func releasedDatabase(t *testing.T) (admin, reader string) {
+	ctx := t.Context()
+	admin = database(t, 0)
 	file, err := os.Open("testdata/schema-1.sql.gz")
 	must(t, err)
 	defer file.Close()
@@ -28,7 +30,12 @@ func TestSchema1OpensWhole(t *testing.T) {
 	role, reader := newRole(t, admin)
 	must(t, pgtest.Exec(ctx, admin, "GRANT USAGE ON SCHEMA huedex TO "+role))
 	must(t, pgtest.Exec(ctx, admin, "GRANT SELECT ON ALL TABLES IN SCHEMA huedex TO "+role))
+	return admin, reader
+}
 
+func TestSchema1OpensWhole(t *testing.T) {
+	ctx := t.Context()
+	admin, reader := releasedDatabase(t)
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("../testdata/released/format-1")))
 	original, err := embedded.Open(ctx, dir, store.Options{})

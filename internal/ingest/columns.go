@@ -31,7 +31,7 @@ func AddColumns(ctx context.Context, db store.Store, wanted []store.Column) erro
 }
 
 // PrepareColumns returns the columns to write for each picture. It first gives a new index
-// the default ones, and replaces those of older versions.
+// the default ones, and converts or replaces those of older versions.
 func PrepareColumns(ctx context.Context, db store.Store, methods *Methods) ([]Column, error) {
 	stored, err := store.Read(ctx, db, store.View.Columns)
 	if err == nil && len(stored) == 0 {
@@ -47,11 +47,18 @@ func PrepareColumns(ctx context.Context, db store.Store, methods *Methods) ([]Co
 		if !known || m.Column().Supplied || isNewer(column, ColumnOf(m)) {
 			continue
 		}
-		if column != ColumnOf(m) {
+		if conversion, converts := methods.Conversion(column); converts {
+			if err := (&Pipeline{Store: db}).convert(ctx, conversion); err != nil {
+				return nil, err
+			}
+		} else if column != ColumnOf(m) {
 			upgrade.AddColumns = append(upgrade.AddColumns, ColumnOf(m))
 			upgrade.DropColumns = append(upgrade.DropColumns, column)
 		}
-		columns = append(columns, Column{Column: ColumnOf(m), Method: m})
+		// After an interrupted conversion, the index has both versions.
+		if !slices.ContainsFunc(columns, func(other Column) bool { return other.Spec == column.Spec }) {
+			columns = append(columns, Column{Column: ColumnOf(m), Method: m})
+		}
 	}
 	if len(upgrade.AddColumns) > 0 {
 		_, err = db.Apply(ctx, &upgrade)

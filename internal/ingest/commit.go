@@ -19,6 +19,7 @@ const (
 // change is what one file does to the index. The zero value does nothing.
 type change struct {
 	put        *store.Put
+	cell       *store.Cell
 	tags       *store.TagChange
 	properties *store.TagChange
 	note       *store.Note
@@ -31,7 +32,7 @@ type change struct {
 }
 
 func (c change) writes() bool {
-	return c.put != nil || c.tags != nil || c.properties != nil || c.note != nil ||
+	return c.put != nil || c.cell != nil || c.tags != nil || c.properties != nil || c.note != nil ||
 		c.gone != 0 || c.deleted != nil || c.skip != nil || c.unskip != nil
 }
 
@@ -43,6 +44,7 @@ func (p *Pipeline) apply(ctx context.Context, changes []change) (store.Applied, 
 	batch := store.Batch{Puts: make([]store.Put, 0, len(changes))}
 	for _, c := range changes {
 		batch.Puts = appendUnlessNil(batch.Puts, c.put)
+		batch.Cells = appendUnlessNil(batch.Cells, c.cell)
 		batch.Tags = appendUnlessNil(batch.Tags, c.tags)
 		batch.Properties = appendUnlessNil(batch.Properties, c.properties)
 		batch.Notes = appendUnlessNil(batch.Notes, c.note)
@@ -53,6 +55,7 @@ func (p *Pipeline) apply(ctx context.Context, changes []change) (store.Applied, 
 			batch.Gone = append(batch.Gone, c.gone)
 		}
 	}
+	addColorProperties(&batch)
 	return p.Store.Apply(ctx, &batch)
 }
 

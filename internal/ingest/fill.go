@@ -22,7 +22,7 @@ func (p *Pipeline) Fill(ctx context.Context) error {
 func (r *run) fill(ctx context.Context, surveyed []scope) error {
 	// An upload's reduced copy would give worse descriptors than the outdated ones.
 	isFile := store.Not{Filter: store.Under{Folder: store.Uploads}}
-	lacking := store.Or{store.And{isFile, store.HasTag{Key: outdated}}}
+	lacking := store.Or{store.And{isFile, store.HasTag{Key: outdated}}, store.HasTag{Key: converted}}
 	for _, column := range r.Columns {
 		lacking = append(lacking, store.Lacks{Column: column.Column})
 	}
@@ -73,6 +73,9 @@ func (r *run) refill(ctx context.Context, record store.Record) (change, error) {
 		return r.storedDescriptors(view, record.ID)
 	})
 	lacking := slices.DeleteFunc(slices.Clone(r.Columns), func(column Column) bool {
+		if IsColor(column.Column) && len(record.Properties[converted]) > 0 {
+			return false
+		}
 		return descriptorIn(stored, column.Column) != nil
 	})
 	return change{put: &store.Put{Record: record, Descriptors: Describe(working, lacking)}}, err

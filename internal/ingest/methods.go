@@ -47,6 +47,10 @@ func (ms *Methods) Resolve(column store.Column) (method.Method, bool) {
 	if known {
 		m = sized(m, column)
 	}
+	conversion, converts := ms.Conversion(column)
+	if embedder, embeds := m.Method.(method.Embedder); converts && embeds {
+		return outdatedEmbedder{m.Method, embedder, conversion}, true
+	}
 	return m.Method, known && ColumnOf(m) == column
 }
 

@@ -40,6 +40,10 @@ type Snapshot struct {
 // Read returns what get finds in the index as it is now. It may call get again.
 func Read[T any](ctx context.Context, r *Reader, get func(*Snapshot) (T, error)) (T, error) {
 	return store.Read(ctx, r.Store, func(view store.View) (value T, err error) {
+		view, err = withConversions(view, r.Methods)
+		if err != nil {
+			return value, err
+		}
 		folders, err := view.Folders()
 		if err != nil {
 			return value, err

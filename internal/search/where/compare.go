@@ -36,8 +36,7 @@ func compare(key, operator string, value token, names Names) (store.Filter, erro
 	case property == rating:
 		return compareRating(operator, value.text)
 	case property == mainColor:
-		key = property
-		value.text = strings.ReplaceAll(strings.ToLower(value.text), "grey", "gray") //nolint:misspell // British.
+		return compareMainColor(operator, value.text)
 	case isStored:
 		key = property
 	case strings.EqualFold(key, "file.folder") && operator == "=":

@@ -1,9 +1,11 @@
 package where
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/internal/store"
 )
 
@@ -27,6 +29,19 @@ func tellsOfPaths(key string) bool {
 func storedProperty(key string) (name string, ok bool) {
 	name = strings.ToLower(key)
 	return name, slices.Contains(StoredProperties, name)
+}
+
+// compareMainColor refuses a name that no picture can have, which would quietly match nothing.
+func compareMainColor(operator, value string) (store.Filter, error) {
+	text := strings.ReplaceAll(strings.ToLower(value), "grey", "gray") //nolint:misspell // British.
+	var names []string
+	for name := range colorspace.Name(colorspace.NameCount) {
+		names = append(names, name.String())
+	}
+	if operator != "=" || !slices.Contains(names, text) {
+		return nil, fmt.Errorf("%s is one of %s; for any other color, search for it", mainColor, strings.Join(names, ", "))
+	}
+	return store.TagText{Key: mainColor, Text: text}, nil
 }
 
 // compareRating counts a picture with no stars as 0, although it has no value.
