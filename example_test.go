@@ -105,11 +105,11 @@ func ExampleCompare() {
 }
 
 func ExamplePaletteOf() {
-	flag := picture.FromImage(bands(90, 60, colornames.Teal, colornames.Teal, colornames.Coral), picture.WorkingSide)
+	flag := picture.FromImage(bands(90, 60, colornames.Teal, colornames.Teal, colornames.Salmon), picture.WorkingSide)
 	for _, swatch := range huedex.PaletteOf(flag, huedex.PaletteOptions{}) {
 		fmt.Printf("%s %.0f%%\n", swatch.Name, 100*swatch.Share)
 	}
 	// Output:
 	// teal 67%
-	// coral 33%
+	// salmon 33%
 }

@@ -13,6 +13,9 @@ import (
 // Swatch is one color of a palette, with its name and its share.
 type Swatch = color.Swatch
 
+// PictureColors is a picture's palette, its main color and its backdrop.
+type PictureColors = color.Colors
+
 // Background says how much of a plain backdrop counts among a picture's colors.
 type Background = method.Background
 
@@ -31,18 +34,23 @@ const (
 
 // PaletteOptions says what a picture's palette has.
 type PaletteOptions struct {
-	// Colors is the most that it has; 0 means DefaultPictureColors.
+	// Colors is the most that it has; 0 means DefaultPictureColors. One picture has up to 16.
 	Colors int
 	// Background is how much of a plain backdrop counts among them.
 	Background Background
 }
 
-func (o PaletteOptions) of(descriptor []byte) []Swatch {
-	return color.Palette(descriptor, cmp.Or(o.Colors, DefaultPictureColors), o.Background)
+func (o PaletteOptions) of(descriptor []byte) PictureColors {
+	return color.ColorsOf(descriptor, cmp.Or(o.Colors, DefaultPictureColors), o.Background)
 }
 
 // PaletteOf returns a picture's main colors, largest share first. It needs no index.
 func PaletteOf(p *picture.Picture, options PaletteOptions) []Swatch {
+	return ColorsOf(p, options).Palette
+}
+
+// ColorsOf is [PaletteOf] with the picture's main color and its backdrop.
+func ColorsOf(p *picture.Picture, options PaletteOptions) PictureColors {
 	m, _ := builtInMethods.Known(color.Definition.Name)
 	return options.of(method.Descriptor(m, p))
 }
@@ -50,10 +58,16 @@ func PaletteOf(p *picture.Picture, options PaletteOptions) []Swatch {
 // PaletteOf returns a picture's main colors. For an indexed one, even if it is offline,
 // nothing is decoded.
 func (ix *Index) PaletteOf(ctx context.Context, source Source, options PaletteOptions) ([]Swatch, error) {
-	return search.Read(ctx, ix.reader, func(s *search.Snapshot) ([]Swatch, error) {
+	colors, err := ix.ColorsOf(ctx, source, options)
+	return colors.Palette, err
+}
+
+// ColorsOf is [Index.PaletteOf] with the picture's main color and its backdrop.
+func (ix *Index) ColorsOf(ctx context.Context, source Source, options PaletteOptions) (PictureColors, error) {
+	return search.Read(ctx, ix.reader, func(s *search.Snapshot) (PictureColors, error) {
 		_, descriptor, err := s.Describe(ctx, s.BuiltIn(color.Definition), source.named)
 		if err != nil {
-			return nil, err
+			return PictureColors{}, err
 		}
 		return options.of(descriptor), nil
 	})

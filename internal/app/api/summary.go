@@ -36,27 +36,30 @@ func Narrows(filter huedex.Filter) bool {
 }
 
 // Palette returns up to a number of the subject's colors; 0 is the library's default.
-// For one picture that is a file or bytes, the index may be nil, and the decoder then reads it.
+// Only one picture has a main color and a backdrop. For one that is a file or bytes,
+// the index may be nil, and the decoder then reads it.
 func (s Subject) Palette(
 	ctx context.Context, ix *huedex.Index, decoder *picture.Decoder, colors int,
-) ([]huedex.Swatch, error) {
+) (result huedex.PictureColors, err error) {
 	if err := s.check(); err != nil {
-		return nil, err
+		return result, err
 	}
 	options := huedex.PaletteOptions{Colors: colors, Background: s.Query.Background}
 	switch {
 	case len(s.Pictures) == 0:
-		return ix.Palette(ctx, s.Query, colors)
+		result.Palette, err = ix.Palette(ctx, s.Query, colors)
+		return result, err
 	case len(s.Pictures) > 1:
-		return ix.PaletteAmong(ctx, s.Pictures, options)
+		result.Palette, err = ix.PaletteAmong(ctx, s.Pictures, options)
+		return result, err
 	case ix != nil:
-		return ix.PaletteOf(ctx, s.Pictures[0], options)
+		return ix.ColorsOf(ctx, s.Pictures[0], options)
 	}
 	p, err := s.Pictures[0].Decode(ctx, decoder, picture.WorkingSide)
 	if err != nil {
-		return nil, err
+		return result, err
 	}
-	return huedex.PaletteOf(p, options), nil
+	return huedex.ColorsOf(p, options), nil
 }
 
 // Count counts the subject's pictures.
@@ -77,7 +80,26 @@ var Backgrounds = map[string]huedex.Background{
 
 // Palette is the main colors of a picture or a collection.
 type Palette struct {
-	Colors []Swatch `json:"colors" doc:"Largest share first."`
+	Colors   []Swatch    `json:"colors" doc:"Largest share first."`
+	Main     *NamedColor `json:"main" doc:"What a shop would call the thing in the picture. Null for several pictures."`
+	Backdrop *Surround   `json:"backdrop" doc:"What surrounds the subject. Null if nothing does, and for several pictures."`
+	Frame    *Surround   `json:"frame,omitempty" doc:"A border around the backdrop, such as a scanner's edge."`
+}
+
+// NamedColor is a picture's main color.
+type NamedColor struct {
+	_     struct{} `nullable:"true"`
+	Hex   string   `json:"hex" example:"#1b2450"`
+	Name  string   `json:"name" example:"navy"`
+	Basic string   `json:"basic" example:"blue" doc:"The basic name, which filters know as file.color."`
+}
+
+// Surround is a backdrop or a frame.
+type Surround struct {
+	_     struct{} `nullable:"true"`
+	Hex   string   `json:"hex" example:"#ffffff"`
+	Name  string   `json:"name" example:"white"`
+	Share float64  `json:"share" minimum:"0" maximum:"1" doc:"Of the whole picture."`
 }
 
 // Swatch is one color of a palette.
@@ -89,7 +111,24 @@ type Swatch struct {
 }
 
 // NewPalette converts a palette.
-func NewPalette(swatches []huedex.Swatch) Palette { return Palette{Map(swatches, newSwatch)} }
+func NewPalette(colors huedex.PictureColors) Palette {
+	palette := Palette{
+		Colors:   Map(colors.Palette, newSwatch),
+		Backdrop: newSurround(colors.Backdrop),
+		Frame:    newSurround(colors.Frame),
+	}
+	if main := colors.Main; main != nil {
+		palette.Main = &NamedColor{Hex: main.Color.Hex(), Name: main.Name, Basic: main.Basic.String()}
+	}
+	return palette
+}
+
+func newSurround(swatch *huedex.Swatch) *Surround {
+	if swatch == nil {
+		return nil
+	}
+	return &Surround{Hex: swatch.Color.Hex(), Name: swatch.Name, Share: swatch.Share}
+}
 
 func newSwatch(swatch huedex.Swatch) Swatch {
 	return Swatch{Hex: swatch.Color.Hex(), Name: swatch.Name, Basic: swatch.Basic.String(), Share: swatch.Share}
@@ -113,6 +152,7 @@ type ColorCount struct {
 	Color    string `json:"color" example:"red"`
 	Pictures int    `json:"pictures" doc:"Those of which it covers at least 5%."`
 	Mostly   int    `json:"mostly" doc:"Those of which it covers at least 60%."`
+	Main     int    `json:"main" doc:"Those whose main color it is."`
 }
 
 // NewCounts converts counts, keeping up to a number of values for each tag.
@@ -124,7 +164,7 @@ func NewCounts(counts huedex.Counts, values int) Counts {
 		})
 	}
 	converted.Colors = Map(counts.Colors, func(count huedex.ColorCount) ColorCount {
-		return ColorCount{count.Color.String(), count.Pictures, count.Mostly}
+		return ColorCount{count.Color.String(), count.Pictures, count.Mostly, count.Main}
 	})
 	return converted
 }

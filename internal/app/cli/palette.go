@@ -43,7 +43,7 @@ or folder need not be indexed.
 			if err != nil {
 				return err
 			}
-			if len(palette) == 0 {
+			if len(palette.Palette) == 0 {
 				tell("There are no colors to show.")
 			}
 			a.json = a.json || format.value == "json"
@@ -51,8 +51,8 @@ or folder need not be indexed.
 		},
 	}
 	command.Flags().IntVarP(&colors, "colors", "n", 0, fmt.Sprintf(
-		"the most colors to show (default %d of a picture, %d of many)",
-		huedex.DefaultPictureColors, huedex.DefaultCollectionColors))
+		"the most colors to show (default %d of a picture, which has up to %d, and %d of many)",
+		huedex.DefaultPictureColors, color.MaxColors, huedex.DefaultCollectionColors))
 	format = addChoiceFlag(command, "format", "swatches, CSS variables, a GIMP palette, query text or JSON",
 		"swatches", "css", "gpl", "query", "json")
 	background = addBackgroundFlag(command)
@@ -62,16 +62,16 @@ or folder need not be indexed.
 }
 
 // palette takes the colors from an index if it has to, and otherwise from the picture alone.
-func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors int) ([]huedex.Swatch, error) {
+func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors int) (huedex.PictureColors, error) {
 	subject := api.Subject{Query: q}
-	var palette []huedex.Swatch
+	var palette huedex.PictureColors
 	take := func(ix *huedex.Index) (err error) {
 		palette, err = subject.Palette(ctx, ix, a.decoder, colors)
 		return err
 	}
 	if len(args) == 1 && isDir(expandHome(args[0])) {
 		if len(q.Filter.Folders) > 0 {
-			return nil, usagef("give the folder either as the argument or with --folder")
+			return palette, usagef("give the folder either as the argument or with --folder")
 		}
 		subject.Query.Filter.Folders = []string{expandHome(args[0])}
 		err := a.withIndexOf(ctx, subject.Query.Filter, take)
@@ -79,7 +79,7 @@ func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors
 	}
 	var err error
 	if subject.Pictures, err = a.sources(ctx, args); err != nil {
-		return nil, err
+		return palette, err
 	}
 	if len(args) == 1 && !isReference(args[0]) {
 		err = take(nil)
@@ -146,7 +146,8 @@ func (a *app) withScratchIndex(ctx context.Context, folders []string, use indexU
 	return errors.Join(err, os.RemoveAll(scratch))
 }
 
-func (a *app) printPalette(palette []huedex.Swatch, format string) {
+func (a *app) printPalette(colors huedex.PictureColors, format string) {
+	palette := colors.Palette
 	switch format {
 	case "css":
 		a.printf(":root {\n")
@@ -166,6 +167,20 @@ func (a *app) printPalette(palette []huedex.Swatch, format string) {
 	default:
 		for _, swatch := range palette {
 			a.printf("%s%s  %4s  %s\n", chip(swatch, 6), swatch.Color.Hex(), percent(swatch.Share), swatch.Name)
+		}
+		a.printBesidePalette(colors)
+	}
+}
+
+// printBesidePalette shows a picture's main color, backdrop and frame.
+func (a *app) printBesidePalette(colors huedex.PictureColors) {
+	if main := colors.Main; main != nil {
+		a.printf("\nmain color  %s%s  %s\n", chip(*main, 2), main.Color.Hex(), main.Name)
+	}
+	for i, around := range []*huedex.Swatch{colors.Backdrop, colors.Frame} {
+		if around != nil {
+			a.printf("%-10s  %s%s  %s, %s of the picture\n", [...]string{"backdrop", "frame"}[i],
+				chip(*around, 2), around.Color.Hex(), around.Name, percent(around.Share))
 		}
 	}
 }

@@ -93,14 +93,14 @@ func TestPalettesAndCounts(t *testing.T) {
 	s.get("/v1/tags").expect(200, `{"names":["size"]}`)
 	s.get("/v1/counts?tag=size&values=1&colors=basic").
 		expect(200, `"pictures":4,"tags":{"size":[{"value":39,"pictures":2}]}`,
-			`{"color":"purple","pictures":1,"mostly":1}`)
+			`{"color":"purple","pictures":1,"mostly":1,"main":1}`)
 	s.get("/v1/counts?tag=size&q=red&min_score=0.8").
 		expect(200, `"pictures":1,"tags":{"size":[{"value":38,"pictures":1},{"value":39,"pictures":1}]}`)
 	s.get("/v1/counts?tag=size&id="+flag).expect(200, `"pictures":1,"tags":{"size":[{"value":39,"pictures":1}]}`)
 	s.form("POST /v1/counts?colors=red,green&tag=size",
 		part{"picture", "a", bands("red")}, part{"picture", "b", bands("red", "blue", "red", "blue")},
 	).expect(200, `{"pictures":2,"tags":{"size":[]},`,
-		`"colors":[{"color":"red","pictures":2,"mostly":1},{"color":"green","pictures":0,"mostly":0}]}`)
+		`"colors":[{"color":"red","pictures":2,"mostly":1,"main":2},{"color":"green","pictures":0,"mostly":0,"main":0}]}`)
 }
 
 func TestStudyingMethods(t *testing.T) {
