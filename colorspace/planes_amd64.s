@@ -245,196 +245,328 @@ DATA constant0<>+0(SB)/8, $0x0000000a0000000a
 DATA constant0<>+8(SB)/8, $0x0000000a0000000a
 DATA constant0<>+16(SB)/8, $0x0000000a0000000a
 DATA constant0<>+24(SB)/8, $0x0000000a0000000a
-GLOBL constant0<>(SB), RODATA|NOPTR, $32
+DATA constant0<>+32(SB)/8, $0x0000000a0000000a
+DATA constant0<>+40(SB)/8, $0x0000000a0000000a
+DATA constant0<>+48(SB)/8, $0x0000000a0000000a
+DATA constant0<>+56(SB)/8, $0x0000000a0000000a
+GLOBL constant0<>(SB), RODATA|NOPTR, $64
 
 DATA constant1<>+0(SB)/8, $0x29bd00a229bd00a2
 DATA constant1<>+8(SB)/8, $0x29bd00a229bd00a2
 DATA constant1<>+16(SB)/8, $0x29bd00a229bd00a2
 DATA constant1<>+24(SB)/8, $0x29bd00a229bd00a2
-GLOBL constant1<>(SB), RODATA|NOPTR, $32
+DATA constant1<>+32(SB)/8, $0x29bd00a229bd00a2
+DATA constant1<>+40(SB)/8, $0x29bd00a229bd00a2
+DATA constant1<>+48(SB)/8, $0x29bd00a229bd00a2
+DATA constant1<>+56(SB)/8, $0x29bd00a229bd00a2
+GLOBL constant1<>(SB), RODATA|NOPTR, $64
 
 DATA constant2<>+0(SB)/8, $0xaea36a37aea36a37
 DATA constant2<>+8(SB)/8, $0xaea36a37aea36a37
 DATA constant2<>+16(SB)/8, $0xaea36a37aea36a37
 DATA constant2<>+24(SB)/8, $0xaea36a37aea36a37
-GLOBL constant2<>(SB), RODATA|NOPTR, $32
+DATA constant2<>+32(SB)/8, $0xaea36a37aea36a37
+DATA constant2<>+40(SB)/8, $0xaea36a37aea36a37
+DATA constant2<>+48(SB)/8, $0xaea36a37aea36a37
+DATA constant2<>+56(SB)/8, $0xaea36a37aea36a37
+GLOBL constant2<>(SB), RODATA|NOPTR, $64
 
 DATA constant3<>+0(SB)/8, $0x332e0dc6332e0dc6
 DATA constant3<>+8(SB)/8, $0x332e0dc6332e0dc6
 DATA constant3<>+16(SB)/8, $0x332e0dc6332e0dc6
 DATA constant3<>+24(SB)/8, $0x332e0dc6332e0dc6
-GLOBL constant3<>(SB), RODATA|NOPTR, $32
+DATA constant3<>+32(SB)/8, $0x332e0dc6332e0dc6
+DATA constant3<>+40(SB)/8, $0x332e0dc6332e0dc6
+DATA constant3<>+48(SB)/8, $0x332e0dc6332e0dc6
+DATA constant3<>+56(SB)/8, $0x332e0dc6332e0dc6
+GLOBL constant3<>(SB), RODATA|NOPTR, $64
 
 DATA constant4<>+0(SB)/8, $0x3705ae5d3705ae5d
 DATA constant4<>+8(SB)/8, $0x3705ae5d3705ae5d
 DATA constant4<>+16(SB)/8, $0x3705ae5d3705ae5d
 DATA constant4<>+24(SB)/8, $0x3705ae5d3705ae5d
-GLOBL constant4<>(SB), RODATA|NOPTR, $32
+DATA constant4<>+32(SB)/8, $0x3705ae5d3705ae5d
+DATA constant4<>+40(SB)/8, $0x3705ae5d3705ae5d
+DATA constant4<>+48(SB)/8, $0x3705ae5d3705ae5d
+DATA constant4<>+56(SB)/8, $0x3705ae5d3705ae5d
+GLOBL constant4<>(SB), RODATA|NOPTR, $64
 
 DATA constant5<>+0(SB)/8, $0x3907146d3907146d
 DATA constant5<>+8(SB)/8, $0x3907146d3907146d
 DATA constant5<>+16(SB)/8, $0x3907146d3907146d
 DATA constant5<>+24(SB)/8, $0x3907146d3907146d
-GLOBL constant5<>(SB), RODATA|NOPTR, $32
+DATA constant5<>+32(SB)/8, $0x3907146d3907146d
+DATA constant5<>+40(SB)/8, $0x3907146d3907146d
+DATA constant5<>+48(SB)/8, $0x3907146d3907146d
+DATA constant5<>+56(SB)/8, $0x3907146d3907146d
+GLOBL constant5<>(SB), RODATA|NOPTR, $64
 
 DATA constant6<>+0(SB)/8, $0x3a6ffbbe3a6ffbbe
 DATA constant6<>+8(SB)/8, $0x3a6ffbbe3a6ffbbe
 DATA constant6<>+16(SB)/8, $0x3a6ffbbe3a6ffbbe
 DATA constant6<>+24(SB)/8, $0x3a6ffbbe3a6ffbbe
-GLOBL constant6<>(SB), RODATA|NOPTR, $32
+DATA constant6<>+32(SB)/8, $0x3a6ffbbe3a6ffbbe
+DATA constant6<>+40(SB)/8, $0x3a6ffbbe3a6ffbbe
+DATA constant6<>+48(SB)/8, $0x3a6ffbbe3a6ffbbe
+DATA constant6<>+56(SB)/8, $0x3a6ffbbe3a6ffbbe
+GLOBL constant6<>(SB), RODATA|NOPTR, $64
 
 DATA constant7<>+0(SB)/8, $0x399f22b4399f22b4
 DATA constant7<>+8(SB)/8, $0x399f22b4399f22b4
 DATA constant7<>+16(SB)/8, $0x399f22b4399f22b4
 DATA constant7<>+24(SB)/8, $0x399f22b4399f22b4
-GLOBL constant7<>(SB), RODATA|NOPTR, $32
+DATA constant7<>+32(SB)/8, $0x399f22b4399f22b4
+DATA constant7<>+40(SB)/8, $0x399f22b4399f22b4
+DATA constant7<>+48(SB)/8, $0x399f22b4399f22b4
+DATA constant7<>+56(SB)/8, $0x399f22b4399f22b4
+GLOBL constant7<>(SB), RODATA|NOPTR, $64
 
 DATA constant8<>+0(SB)/8, $0x3d52b9093d52b909
 DATA constant8<>+8(SB)/8, $0x3d52b9093d52b909
 DATA constant8<>+16(SB)/8, $0x3d52b9093d52b909
 DATA constant8<>+24(SB)/8, $0x3d52b9093d52b909
-GLOBL constant8<>(SB), RODATA|NOPTR, $32
+DATA constant8<>+32(SB)/8, $0x3d52b9093d52b909
+DATA constant8<>+40(SB)/8, $0x3d52b9093d52b909
+DATA constant8<>+48(SB)/8, $0x3d52b9093d52b909
+DATA constant8<>+56(SB)/8, $0x3d52b9093d52b909
+GLOBL constant8<>(SB), RODATA|NOPTR, $64
 
 DATA constant9<>+0(SB)/8, $0x3ed30eb13ed30eb1
 DATA constant9<>+8(SB)/8, $0x3ed30eb13ed30eb1
 DATA constant9<>+16(SB)/8, $0x3ed30eb13ed30eb1
 DATA constant9<>+24(SB)/8, $0x3ed30eb13ed30eb1
-GLOBL constant9<>(SB), RODATA|NOPTR, $32
+DATA constant9<>+32(SB)/8, $0x3ed30eb13ed30eb1
+DATA constant9<>+40(SB)/8, $0x3ed30eb13ed30eb1
+DATA constant9<>+48(SB)/8, $0x3ed30eb13ed30eb1
+DATA constant9<>+56(SB)/8, $0x3ed30eb13ed30eb1
+GLOBL constant9<>(SB), RODATA|NOPTR, $64
 
 DATA constant10<>+0(SB)/8, $0x3ddbf2f03ddbf2f0
 DATA constant10<>+8(SB)/8, $0x3ddbf2f03ddbf2f0
 DATA constant10<>+16(SB)/8, $0x3ddbf2f03ddbf2f0
 DATA constant10<>+24(SB)/8, $0x3ddbf2f03ddbf2f0
-GLOBL constant10<>(SB), RODATA|NOPTR, $32
+DATA constant10<>+32(SB)/8, $0x3ddbf2f03ddbf2f0
+DATA constant10<>+40(SB)/8, $0x3ddbf2f03ddbf2f0
+DATA constant10<>+48(SB)/8, $0x3ddbf2f03ddbf2f0
+DATA constant10<>+56(SB)/8, $0x3ddbf2f03ddbf2f0
+GLOBL constant10<>(SB), RODATA|NOPTR, $64
 
 DATA constant11<>+0(SB)/8, $0x3e58fd3b3e58fd3b
 DATA constant11<>+8(SB)/8, $0x3e58fd3b3e58fd3b
 DATA constant11<>+16(SB)/8, $0x3e58fd3b3e58fd3b
 DATA constant11<>+24(SB)/8, $0x3e58fd3b3e58fd3b
-GLOBL constant11<>(SB), RODATA|NOPTR, $32
+DATA constant11<>+32(SB)/8, $0x3e58fd3b3e58fd3b
+DATA constant11<>+40(SB)/8, $0x3e58fd3b3e58fd3b
+DATA constant11<>+48(SB)/8, $0x3e58fd3b3e58fd3b
+DATA constant11<>+56(SB)/8, $0x3e58fd3b3e58fd3b
+GLOBL constant11<>(SB), RODATA|NOPTR, $64
 
 DATA constant12<>+0(SB)/8, $0x3f2146493f214649
 DATA constant12<>+8(SB)/8, $0x3f2146493f214649
 DATA constant12<>+16(SB)/8, $0x3f2146493f214649
 DATA constant12<>+24(SB)/8, $0x3f2146493f214649
-GLOBL constant12<>(SB), RODATA|NOPTR, $32
+DATA constant12<>+32(SB)/8, $0x3f2146493f214649
+DATA constant12<>+40(SB)/8, $0x3f2146493f214649
+DATA constant12<>+48(SB)/8, $0x3f2146493f214649
+DATA constant12<>+56(SB)/8, $0x3f2146493f214649
+GLOBL constant12<>(SB), RODATA|NOPTR, $64
 
 DATA constant13<>+0(SB)/8, $0x3db4d7ec3db4d7ec
 DATA constant13<>+8(SB)/8, $0x3db4d7ec3db4d7ec
 DATA constant13<>+16(SB)/8, $0x3db4d7ec3db4d7ec
 DATA constant13<>+24(SB)/8, $0x3db4d7ec3db4d7ec
-GLOBL constant13<>(SB), RODATA|NOPTR, $32
+DATA constant13<>+32(SB)/8, $0x3db4d7ec3db4d7ec
+DATA constant13<>+40(SB)/8, $0x3db4d7ec3db4d7ec
+DATA constant13<>+48(SB)/8, $0x3db4d7ec3db4d7ec
+DATA constant13<>+56(SB)/8, $0x3db4d7ec3db4d7ec
+GLOBL constant13<>(SB), RODATA|NOPTR, $64
 
 DATA constant14<>+0(SB)/8, $0x4ea944654ea94465
 DATA constant14<>+8(SB)/8, $0x4ea944654ea94465
 DATA constant14<>+16(SB)/8, $0x4ea944654ea94465
 DATA constant14<>+24(SB)/8, $0x4ea944654ea94465
-GLOBL constant14<>(SB), RODATA|NOPTR, $32
+DATA constant14<>+32(SB)/8, $0x4ea944654ea94465
+DATA constant14<>+40(SB)/8, $0x4ea944654ea94465
+DATA constant14<>+48(SB)/8, $0x4ea944654ea94465
+DATA constant14<>+56(SB)/8, $0x4ea944654ea94465
+GLOBL constant14<>(SB), RODATA|NOPTR, $64
 
 DATA constant15<>+0(SB)/8, $0xbeaaaaabbeaaaaab
 DATA constant15<>+8(SB)/8, $0xbeaaaaabbeaaaaab
 DATA constant15<>+16(SB)/8, $0xbeaaaaabbeaaaaab
 DATA constant15<>+24(SB)/8, $0xbeaaaaabbeaaaaab
-GLOBL constant15<>(SB), RODATA|NOPTR, $32
+DATA constant15<>+32(SB)/8, $0xbeaaaaabbeaaaaab
+DATA constant15<>+40(SB)/8, $0xbeaaaaabbeaaaaab
+DATA constant15<>+48(SB)/8, $0xbeaaaaabbeaaaaab
+DATA constant15<>+56(SB)/8, $0xbeaaaaabbeaaaaab
+GLOBL constant15<>(SB), RODATA|NOPTR, $64
 
 DATA constant16<>+0(SB)/8, $0xbefd043ebefd043e
 DATA constant16<>+8(SB)/8, $0xbefd043ebefd043e
 DATA constant16<>+16(SB)/8, $0xbefd043ebefd043e
 DATA constant16<>+24(SB)/8, $0xbefd043ebefd043e
-GLOBL constant16<>(SB), RODATA|NOPTR, $32
+DATA constant16<>+32(SB)/8, $0xbefd043ebefd043e
+DATA constant16<>+40(SB)/8, $0xbefd043ebefd043e
+DATA constant16<>+48(SB)/8, $0xbefd043ebefd043e
+DATA constant16<>+56(SB)/8, $0xbefd043ebefd043e
+GLOBL constant16<>(SB), RODATA|NOPTR, $64
 
 DATA constant17<>+0(SB)/8, $0x4002be254002be25
 DATA constant17<>+8(SB)/8, $0x4002be254002be25
 DATA constant17<>+16(SB)/8, $0x4002be254002be25
 DATA constant17<>+24(SB)/8, $0x4002be254002be25
-GLOBL constant17<>(SB), RODATA|NOPTR, $32
+DATA constant17<>+32(SB)/8, $0x4002be254002be25
+DATA constant17<>+40(SB)/8, $0x4002be254002be25
+DATA constant17<>+48(SB)/8, $0x4002be254002be25
+DATA constant17<>+56(SB)/8, $0x4002be254002be25
+GLOBL constant17<>(SB), RODATA|NOPTR, $64
 
 DATA constant18<>+0(SB)/8, $0xc0514588c0514588
 DATA constant18<>+8(SB)/8, $0xc0514588c0514588
 DATA constant18<>+16(SB)/8, $0xc0514588c0514588
 DATA constant18<>+24(SB)/8, $0xc0514588c0514588
-GLOBL constant18<>(SB), RODATA|NOPTR, $32
+DATA constant18<>+32(SB)/8, $0xc0514588c0514588
+DATA constant18<>+40(SB)/8, $0xc0514588c0514588
+DATA constant18<>+48(SB)/8, $0xc0514588c0514588
+DATA constant18<>+56(SB)/8, $0xc0514588c0514588
+GLOBL constant18<>(SB), RODATA|NOPTR, $64
 
 DATA constant19<>+0(SB)/8, $0x402e27d0402e27d0
 DATA constant19<>+8(SB)/8, $0x402e27d0402e27d0
 DATA constant19<>+16(SB)/8, $0x402e27d0402e27d0
 DATA constant19<>+24(SB)/8, $0x402e27d0402e27d0
-GLOBL constant19<>(SB), RODATA|NOPTR, $32
+DATA constant19<>+32(SB)/8, $0x402e27d0402e27d0
+DATA constant19<>+40(SB)/8, $0x402e27d0402e27d0
+DATA constant19<>+48(SB)/8, $0x402e27d0402e27d0
+DATA constant19<>+56(SB)/8, $0x402e27d0402e27d0
+GLOBL constant19<>(SB), RODATA|NOPTR, $64
 
 DATA constant20<>+0(SB)/8, $0xbb856ecebb856ece
 DATA constant20<>+8(SB)/8, $0xbb856ecebb856ece
 DATA constant20<>+16(SB)/8, $0xbb856ecebb856ece
 DATA constant20<>+24(SB)/8, $0xbb856ecebb856ece
-GLOBL constant20<>(SB), RODATA|NOPTR, $32
+DATA constant20<>+32(SB)/8, $0xbb856ecebb856ece
+DATA constant20<>+40(SB)/8, $0xbb856ecebb856ece
+DATA constant20<>+48(SB)/8, $0xbb856ecebb856ece
+DATA constant20<>+56(SB)/8, $0xbb856ecebb856ece
+GLOBL constant20<>(SB), RODATA|NOPTR, $64
 
 DATA constant21<>+0(SB)/8, $0x3e5781523e578152
 DATA constant21<>+8(SB)/8, $0x3e5781523e578152
 DATA constant21<>+16(SB)/8, $0x3e5781523e578152
 DATA constant21<>+24(SB)/8, $0x3e5781523e578152
-GLOBL constant21<>(SB), RODATA|NOPTR, $32
+DATA constant21<>+32(SB)/8, $0x3e5781523e578152
+DATA constant21<>+40(SB)/8, $0x3e5781523e578152
+DATA constant21<>+48(SB)/8, $0x3e5781523e578152
+DATA constant21<>+56(SB)/8, $0x3e5781523e578152
+GLOBL constant21<>(SB), RODATA|NOPTR, $64
 
 DATA constant22<>+0(SB)/8, $0x3f8000003f800000
 DATA constant22<>+8(SB)/8, $0x3f8000003f800000
 DATA constant22<>+16(SB)/8, $0x3f8000003f800000
 DATA constant22<>+24(SB)/8, $0x3f8000003f800000
-GLOBL constant22<>(SB), RODATA|NOPTR, $32
+DATA constant22<>+32(SB)/8, $0x3f8000003f800000
+DATA constant22<>+40(SB)/8, $0x3f8000003f800000
+DATA constant22<>+48(SB)/8, $0x3f8000003f800000
+DATA constant22<>+56(SB)/8, $0x3f8000003f800000
+GLOBL constant22<>(SB), RODATA|NOPTR, $64
 
 DATA constant23<>+0(SB)/8, $0x0000000000000000
 DATA constant23<>+8(SB)/8, $0x0000000000000000
 DATA constant23<>+16(SB)/8, $0x0000000000000000
 DATA constant23<>+24(SB)/8, $0x0000000000000000
-GLOBL constant23<>(SB), RODATA|NOPTR, $32
+DATA constant23<>+32(SB)/8, $0x0000000000000000
+DATA constant23<>+40(SB)/8, $0x0000000000000000
+DATA constant23<>+48(SB)/8, $0x0000000000000000
+DATA constant23<>+56(SB)/8, $0x0000000000000000
+GLOBL constant23<>(SB), RODATA|NOPTR, $64
 
 DATA constant24<>+0(SB)/8, $0x3ee6b4383ee6b438
 DATA constant24<>+8(SB)/8, $0x3ee6b4383ee6b438
 DATA constant24<>+16(SB)/8, $0x3ee6b4383ee6b438
 DATA constant24<>+24(SB)/8, $0x3ee6b4383ee6b438
-GLOBL constant24<>(SB), RODATA|NOPTR, $32
+DATA constant24<>+32(SB)/8, $0x3ee6b4383ee6b438
+DATA constant24<>+40(SB)/8, $0x3ee6b4383ee6b438
+DATA constant24<>+48(SB)/8, $0x3ee6b4383ee6b438
+DATA constant24<>+56(SB)/8, $0x3ee6b4383ee6b438
+GLOBL constant24<>(SB), RODATA|NOPTR, $64
 
 DATA constant25<>+0(SB)/8, $0x3ffd2f0e3ffd2f0e
 DATA constant25<>+8(SB)/8, $0x3ffd2f0e3ffd2f0e
 DATA constant25<>+16(SB)/8, $0x3ffd2f0e3ffd2f0e
 DATA constant25<>+24(SB)/8, $0x3ffd2f0e3ffd2f0e
-GLOBL constant25<>(SB), RODATA|NOPTR, $32
+DATA constant25<>+32(SB)/8, $0x3ffd2f0e3ffd2f0e
+DATA constant25<>+40(SB)/8, $0x3ffd2f0e3ffd2f0e
+DATA constant25<>+48(SB)/8, $0x3ffd2f0e3ffd2f0e
+DATA constant25<>+56(SB)/8, $0x3ffd2f0e3ffd2f0e
+GLOBL constant25<>(SB), RODATA|NOPTR, $64
 
 DATA constant26<>+0(SB)/8, $0xbf4f0560bf4f0560
 DATA constant26<>+8(SB)/8, $0xbf4f0560bf4f0560
 DATA constant26<>+16(SB)/8, $0xbf4f0560bf4f0560
 DATA constant26<>+24(SB)/8, $0xbf4f0560bf4f0560
-GLOBL constant26<>(SB), RODATA|NOPTR, $32
+DATA constant26<>+32(SB)/8, $0xbf4f0560bf4f0560
+DATA constant26<>+40(SB)/8, $0xbf4f0560bf4f0560
+DATA constant26<>+48(SB)/8, $0xbf4f0560bf4f0560
+DATA constant26<>+56(SB)/8, $0xbf4f0560bf4f0560
+GLOBL constant26<>(SB), RODATA|NOPTR, $64
 
 DATA constant27<>+0(SB)/8, $0x3cd434b43cd434b4
 DATA constant27<>+8(SB)/8, $0x3cd434b43cd434b4
 DATA constant27<>+16(SB)/8, $0x3cd434b43cd434b4
 DATA constant27<>+24(SB)/8, $0x3cd434b43cd434b4
-GLOBL constant27<>(SB), RODATA|NOPTR, $32
+DATA constant27<>+32(SB)/8, $0x3cd434b43cd434b4
+DATA constant27<>+40(SB)/8, $0x3cd434b43cd434b4
+DATA constant27<>+48(SB)/8, $0x3cd434b43cd434b4
+DATA constant27<>+56(SB)/8, $0x3cd434b43cd434b4
+GLOBL constant27<>(SB), RODATA|NOPTR, $64
 
 DATA constant28<>+0(SB)/8, $0x4000000040000000
 DATA constant28<>+8(SB)/8, $0x4000000040000000
 DATA constant28<>+16(SB)/8, $0x4000000040000000
 DATA constant28<>+24(SB)/8, $0x4000000040000000
-GLOBL constant28<>(SB), RODATA|NOPTR, $32
+DATA constant28<>+32(SB)/8, $0x4000000040000000
+DATA constant28<>+40(SB)/8, $0x4000000040000000
+DATA constant28<>+48(SB)/8, $0x4000000040000000
+DATA constant28<>+56(SB)/8, $0x4000000040000000
+GLOBL constant28<>(SB), RODATA|NOPTR, $64
 
 DATA constant29<>+0(SB)/8, $0x4080000040800000
 DATA constant29<>+8(SB)/8, $0x4080000040800000
 DATA constant29<>+16(SB)/8, $0x4080000040800000
 DATA constant29<>+24(SB)/8, $0x4080000040800000
-GLOBL constant29<>(SB), RODATA|NOPTR, $32
+DATA constant29<>+32(SB)/8, $0x4080000040800000
+DATA constant29<>+40(SB)/8, $0x4080000040800000
+DATA constant29<>+48(SB)/8, $0x4080000040800000
+DATA constant29<>+56(SB)/8, $0x4080000040800000
+GLOBL constant29<>(SB), RODATA|NOPTR, $64
 
 DATA constant30<>+0(SB)/8, $0x40c0000040c00000
 DATA constant30<>+8(SB)/8, $0x40c0000040c00000
 DATA constant30<>+16(SB)/8, $0x40c0000040c00000
 DATA constant30<>+24(SB)/8, $0x40c0000040c00000
-GLOBL constant30<>(SB), RODATA|NOPTR, $32
+DATA constant30<>+32(SB)/8, $0x40c0000040c00000
+DATA constant30<>+40(SB)/8, $0x40c0000040c00000
+DATA constant30<>+48(SB)/8, $0x40c0000040c00000
+DATA constant30<>+56(SB)/8, $0x40c0000040c00000
+GLOBL constant30<>(SB), RODATA|NOPTR, $64
 
 DATA constant31<>+0(SB)/8, $0x4040000040400000
 DATA constant31<>+8(SB)/8, $0x4040000040400000
 DATA constant31<>+16(SB)/8, $0x4040000040400000
 DATA constant31<>+24(SB)/8, $0x4040000040400000
-GLOBL constant31<>(SB), RODATA|NOPTR, $32
+DATA constant31<>+32(SB)/8, $0x4040000040400000
+DATA constant31<>+40(SB)/8, $0x4040000040400000
+DATA constant31<>+48(SB)/8, $0x4040000040400000
+DATA constant31<>+56(SB)/8, $0x4040000040400000
+GLOBL constant31<>(SB), RODATA|NOPTR, $64
 
 DATA constant32<>+0(SB)/8, $0x437f0000437f0000
 DATA constant32<>+8(SB)/8, $0x437f0000437f0000
 DATA constant32<>+16(SB)/8, $0x437f0000437f0000
 DATA constant32<>+24(SB)/8, $0x437f0000437f0000
-GLOBL constant32<>(SB), RODATA|NOPTR, $32
+DATA constant32<>+32(SB)/8, $0x437f0000437f0000
+DATA constant32<>+40(SB)/8, $0x437f0000437f0000
+DATA constant32<>+48(SB)/8, $0x437f0000437f0000
+DATA constant32<>+56(SB)/8, $0x437f0000437f0000
+GLOBL constant32<>(SB), RODATA|NOPTR, $64

@@ -88,22 +88,38 @@ DATA constant0<>+0(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constant0<>+8(SB)/8, $0x8080808080808080
 DATA constant0<>+16(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constant0<>+24(SB)/8, $0x8080808080808080
-GLOBL constant0<>(SB), RODATA|NOPTR, $32
+DATA constant0<>+32(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constant0<>+40(SB)/8, $0x8080808080808080
+DATA constant0<>+48(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constant0<>+56(SB)/8, $0x8080808080808080
+GLOBL constant0<>(SB), RODATA|NOPTR, $64
 
 DATA constant1<>+0(SB)/8, $0x0b0a090807060504
 DATA constant1<>+8(SB)/8, $0x808080800f0e0d0c
 DATA constant1<>+16(SB)/8, $0x0b0a090807060504
 DATA constant1<>+24(SB)/8, $0x808080800f0e0d0c
-GLOBL constant1<>(SB), RODATA|NOPTR, $32
+DATA constant1<>+32(SB)/8, $0x0b0a090807060504
+DATA constant1<>+40(SB)/8, $0x808080800f0e0d0c
+DATA constant1<>+48(SB)/8, $0x0b0a090807060504
+DATA constant1<>+56(SB)/8, $0x808080800f0e0d0c
+GLOBL constant1<>(SB), RODATA|NOPTR, $64
 
 DATA constant2<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constant2<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constant2<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constant2<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL constant2<>(SB), RODATA|NOPTR, $32
+DATA constant2<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant2<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant2<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant2<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL constant2<>(SB), RODATA|NOPTR, $64
 
 DATA constant3<>+0(SB)/8, $0x0001000100010001
 DATA constant3<>+8(SB)/8, $0x0001000100010001
 DATA constant3<>+16(SB)/8, $0x0001000100010001
 DATA constant3<>+24(SB)/8, $0x0001000100010001
-GLOBL constant3<>(SB), RODATA|NOPTR, $32
+DATA constant3<>+32(SB)/8, $0x0001000100010001
+DATA constant3<>+40(SB)/8, $0x0001000100010001
+DATA constant3<>+48(SB)/8, $0x0001000100010001
+DATA constant3<>+56(SB)/8, $0x0001000100010001
+GLOBL constant3<>(SB), RODATA|NOPTR, $64

@@ -6,7 +6,7 @@ import (
 )
 
 func allocated(describe func()) ([]string, error) {
-	kernel = &function{written: set{}}
+	kernel = &function{written: set{}, halves: 2}
 	describe()
 	return allocate(kernel.code)
 }

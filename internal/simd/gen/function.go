@@ -29,6 +29,9 @@ type function struct {
 	written                   map[string]bool
 	argumentBytes, frameBytes int
 
+	// halves is the size of a whole register: 2, or 4 in the AVX-512 part of [Widest].
+	halves int
+
 	// NEON keeps constants in registers, which are loaded at loopStart, before the outermost loop.
 	constants map[[16]byte]V
 	loopStart int
@@ -42,7 +45,7 @@ type function struct {
 func newFunction(name string) *function {
 	stem := strings.ToLower(name[:1]) + name[1:]
 	signature := lookUp(stem + "Plain").Type().(*types.Signature)
-	return &function{name: name, stem: stem, signature: signature, written: map[string]bool{}}
+	return &function{name: name, stem: stem, signature: signature, written: set{}, halves: 2}
 }
 
 func (f *function) isElementwise(parameter string) bool {
@@ -58,7 +61,7 @@ type instruction struct {
 }
 
 // virtualRegister matches a letter that says how the register is spelled, and its number.
-var virtualRegister = regexp.MustCompile(`([RXYVFv])@(\d+)`)
+var virtualRegister = regexp.MustCompile(`([RXYZVFv])@(\d+)`)
 
 // emit adds instructions, which semicolons separate. A register's first mention must set it.
 func emit(format string, args ...any) {
@@ -98,7 +101,7 @@ func (f *function) assembly() string {
 		flags = "NOSPLIT"
 	}
 	text := fmt.Sprintf("\nTEXT ·%sVector(SB), %s, $%d-%d\n", f.stem, flags, f.frameBytes, f.argumentBytes)
-	usesYMM := !arm && regexp.MustCompile(`\bY\d`).MatchString(all)
+	usesYMM := !arm && regexp.MustCompile(`\b[YZ]\d`).MatchString(all)
 	for _, line := range lines {
 		switch {
 		case strings.HasSuffix(line, ":"):
@@ -108,7 +111,7 @@ func (f *function) assembly() string {
 		case line == "RET" && usesYMM:
 			text += "\tVZEROUPPER\n\tRET\n"
 		default:
-			text += "\t" + line + "\n"
+			text += "\t" + respell(line) + "\n"
 		}
 	}
 	return text

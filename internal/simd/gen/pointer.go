@@ -178,7 +178,7 @@ func ReadBigEndian(p P) V {
 }
 
 // Load returns the vector at p.
-func Load(p P) V { return p.vector(2).inRegister() }
+func Load(p P) V { return p.vector(kernel.halves).inRegister() }
 
 // LoadHalf returns half a vector, of the 4, 8 or 16 bytes at p and then zeros.
 func LoadHalf(p P, bytes int) V {
@@ -186,14 +186,6 @@ func LoadHalf(p P, bytes int) V {
 	suffix := either(map[int]string{4: "D", 8: "Q", 16: "DQU"}, map[int]string{4: "S", 8: "D", 16: "Q"})[bytes]
 	emit(either("VMOV%s %s, X@%d", "FMOV%s %s, F@%d"), suffix, p.place(16), v.registers[0])
 	return v
-}
-
-// LoadTwice returns the 16 bytes at p in both halves of a vector.
-func LoadTwice(p P) V {
-	if arm {
-		return bothHalves(LoadHalf(p, 16))
-	}
-	return into(newValue(p.lane(), 2), "VBROADCASTI128 "+p.place(0)+", {0}", "")
 }
 
 // Splat returns a scalar, or the number at a P, in every lane.
@@ -205,7 +197,7 @@ func Splat(x any) V {
 		return bothHalves(v)
 	}
 	from := operand(x, V{})
-	v := newValue(from.lane, 2)
+	v := newValue(from.lane, kernel.halves)
 	switch {
 	case arm:
 		emit("VDUP %s, V@%d.%s", from.inRegister(), v.registers[0], v.lane.goShape())

@@ -3,6 +3,7 @@ package simdgen
 import (
 	"encoding/binary"
 	"fmt"
+	"log"
 	"math"
 	"math/bits"
 	"reflect"
@@ -63,7 +64,7 @@ func (v V) String() string {
 	if v.place != "" {
 		return v.place
 	}
-	return fmt.Sprintf("%c@%d", "RXY"[v.halves], v.registers[0])
+	return fmt.Sprintf("%c@%d", "RXY Z"[v.halves], v.registers[0])
 }
 
 // inRegister loads a value that is in memory.
@@ -91,6 +92,9 @@ func (v V) inRegister() V {
 func operand(x any, like V) V {
 	switch x := x.(type) {
 	case V:
+		if x.halves < like.halves {
+			log.Panicf("%s: an operand is narrower than the first", kernel.name)
+		}
 		if like.halves > 0 {
 			x.lane, x.halves = like.lane, like.halves
 		}
@@ -165,7 +169,7 @@ func stackSpace(bytes int) string {
 
 // Zero returns a new vector variable.
 func Zero(lane Lane) V {
-	return into(newValue(lane, 2), "VPXOR {0}, {0}, {0}", "eor {0b}, {0b}, {0b}")
+	return into(newValue(lane, kernel.halves), "VPXOR {0}, {0}, {0}", "eor {0b}, {0b}, {0b}")
 }
 
 // Zeros returns several of [Zero].
@@ -201,13 +205,13 @@ func memoryConstant(half [16]byte) V {
 	if constantNames[half] == "" {
 		name := fmt.Sprintf("constant%d<>", len(constantNames))
 		constantNames[half] = name
-		for at := 0; at < 32; at += 8 {
+		for at := 0; at < 64; at += 8 {
 			word := binary.LittleEndian.Uint64(half[at%16:])
 			fmt.Fprintf(&constantData, "\nDATA %s+%d(SB)/8, $0x%016x", name, at, word)
 		}
-		fmt.Fprintf(&constantData, "\nGLOBL %s(SB), RODATA|NOPTR, $32\n", name)
+		fmt.Fprintf(&constantData, "\nGLOBL %s(SB), RODATA|NOPTR, $64\n", name)
 	}
-	return V{halves: 2, place: constantNames[half] + "(SB)"}
+	return V{halves: kernel.halves, place: constantNames[half] + "(SB)"}
 }
 
 func registerConstant(half [16]byte) V {

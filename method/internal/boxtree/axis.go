@@ -69,6 +69,14 @@ func (a *axis) cut(sample []uint16) {
 	}
 }
 
+// end returns a cell's greatest value.
+func (a *axis) end(cell int) float64 {
+	if cell == cells-1 {
+		return math.MaxUint16
+	}
+	return float64(a.starts[cell+1]) - 1
+}
+
 func (a *axis) encode(dst []byte) {
 	for cell, start := range a.starts {
 		binary.LittleEndian.PutUint16(dst[2*cell:], start)

@@ -63,7 +63,7 @@ func (b *bounder) rank(most int) {
 // stage returns the tables of the n-th stage, which it builds on first use.
 func (b *bounder) stage(n int) *lookups {
 	if n == len(b.stages) {
-		b.stages = append(b.stages, lookups{})
+		b.stages = append(b.stages, lookups{fresh: n == 0})
 		for _, key := range b.order[n*stageColumns : min((n+1)*stageColumns, len(b.order))] {
 			var entries [cells]uint16
 			index := int(uint16(key))
@@ -92,11 +92,9 @@ func steps(value float64, most uint16) uint16 {
 // bound takes the live blocks through the stages, and returns those that still have an item
 // whose lower bound is at most cutoff.
 func (b *bounder) bound(blocks []block, live []uint32, cutoff float64) []uint32 {
-	for _, i := range live {
-		clear(blocks[i].Totals[:])
-	}
 	limit := b.limit(cutoff)
-	for n := 0; n*stageColumns < len(b.order) && len(live) > 0; n++ {
+	// Even with no columns, the first stage runs, to clear the totals.
+	for n := 0; (n == 0 || n*stageColumns < len(b.order)) && len(live) > 0; n++ {
 		if b.largest {
 			live = b.stage(n).Max(blocks, live, limit)
 		} else {

@@ -4,44 +4,81 @@
 
 #include "textflag.h"
 
-TEXT ·addLookupsVector(SB), NOSPLIT, $0-88
+TEXT ·addLookupsVector(SB), NOSPLIT, $0-72
 	MOVD blocks_base+0(FP), R0
 	MOVD live_base+24(FP), R1
-	MOVD columns_base+48(FP), R2
-	MOVHU limit+72(FP), R3
+	MOVD l+48(FP), R2
+	MOVHU limit+56(FP), R3
 	VDUP R3, V0.H8
 	MOVD $0, R3
-	MOVD live_len+32(FP), R4
-	MOVD columns_len+56(FP), R5
-	MOVD $56, R6
-	MUL R6, R5, R5
-	ADD R5<<0, R2, R5
-	VMOVQ $0x0f0f0f0f0f0f0f0f, $0x0f0f0f0f0f0f0f0f, V1
-	VMOV V1.B16, V2.B16
-	MOVD $0, R6
-	CMP R4, R6
+	MOVD $8, R4
+	MOVD live_len+32(FP), R5
+	CMP R4, R5
+	MOVD live_len+32(FP), R5
+	CSEL LO, R5, R4, R4
+	MOVD $0, R5
+	CMP R4, R5
 	BHS label1
-	VMOVQ $0x8040201008040201, $0x8040201008040201, V3
-	VMOVQ $0x1001100110011001, $0x1001100110011001, V4
 
 label2:
-	ADD $8, R6, R7
-	CMP R4, R7
-	CSEL HS, R6, R7, R7
-	MOVWU (R1)(R7<<2), R7
-	MOVD $144, R8
-	MUL R8, R7, R7
-	ADD R7<<0, R0, R7
-	MOVWU 136(R7), R7
+	MOVWU (R1)(R5<<2), R6
+	MOVD $144, R7
+	MUL R7, R6, R6
+	ADD R6<<0, R0, R6
+	MOVWU 136(R6), R6
+	LSL $5, R6, R6
+	MOVD $0, R7
+	MOVD 1408(R2), R8
+	CMP R8, R7
+	BHS label3
+
+label4:
+	MOVD $24, R8
+	MUL R8, R7, R8
+	ADD R8<<0, R2, R8
+	MOVD 1024(R8), R8
+	ADD R6<<0, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $1, R7, R7
+	MOVD 1408(R2), R8
+	CMP R8, R7
+	BLO label4
+
+label3:
+	ADD $1, R5, R5
+	CMP R4, R5
+	BLO label2
+
+label1:
+	VMOVQ $0x0f0f0f0f0f0f0f0f, $0x0f0f0f0f0f0f0f0f, V1
+	VMOV V1.B16, V2.B16
+	MOVBU 1416(R2), R4
+	SUB $1, R4, R4
+	VDUP R4, V3.H8
+	MOVD $0, R4
+	MOVD live_len+32(FP), R5
+	CMP R5, R4
+	BHS label5
+	VMOVQ $0x8040201008040201, $0x8040201008040201, V4
+	VMOVQ $0x1001100110011001, $0x1001100110011001, V5
+
+label6:
+	ADD $8, R4, R5
+	MOVD live_len+32(FP), R6
+	CMP R6, R5
+	CSEL HS, R4, R5, R5
+	MOVWU (R1)(R5<<2), R5
+	MOVD $144, R6
+	MUL R6, R5, R5
+	ADD R5<<0, R0, R5
+	MOVWU 136(R5), R5
+	LSL $5, R5, R5
+	MOVWU (R1)(R4<<2), R6
+	MOVD $144, R7
+	MUL R7, R6, R6
+	ADD R6<<0, R0, R6
+	MOVWU 136(R6), R7
 	LSL $5, R7, R7
-	MOVWU (R1)(R6<<2), R8
-	MOVD $144, R9
-	MUL R9, R8, R8
-	ADD R8<<0, R0, R8
-	MOVWU 136(R8), R9
-	LSL $5, R9, R9
-	MOVD R2, R10
-	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
 	WORD $0x6e261cc6 // eor v6.16b, v6.16b, v6.16b
 	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
 	WORD $0x6e281d08 // eor v8.16b, v8.16b, v8.16b
@@ -49,196 +86,250 @@ label2:
 	WORD $0x6e2a1d4a // eor v10.16b, v10.16b, v10.16b
 	WORD $0x6e2b1d6b // eor v11.16b, v11.16b, v11.16b
 	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
-	CMP R5, R10
-	BHS label3
+	WORD $0x6e2d1dad // eor v13.16b, v13.16b, v13.16b
+	MOVD R2, R8
+	ADD $1024, R2, R9
+	MOVD $0, R10
+	MOVD 1408(R2), R11
+	CMP R11, R10
+	BHS label7
 
-label4:
-	MOVD 32(R10), R11
-	ADD R9<<0, R11, R12
-	FLDPQ 0(R12), (F13, F14)
+label8:
+	MOVD 0(R9), R11
+	ADD R5<<0, R11, R12
+	PRFM (R12), PLDL1KEEP
 	ADD R7<<0, R11, R11
-	PRFM (R11), PLDL1KEEP
-	WORD $0x4e221daf // and v15.16b, v13.16b, v2.16b
-	WORD $0x4e211dd0 // and v16.16b, v14.16b, v1.16b
-	WORD $0x6f1c05ad // ushr v13.8h, v13.8h, #4
+	FLDPQ 0(R11), (F14, F15)
+	WORD $0x4e221dd0 // and v16.16b, v14.16b, v2.16b
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
 	WORD $0x6f1c05ce // ushr v14.8h, v14.8h, #4
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	FMOVQ 0(R10), F17
-	WORD $0x4e0f0232 // tbl v18.16b, {v17.16b}, v15.16b
-	WORD $0x4e100233 // tbl v19.16b, {v17.16b}, v16.16b
-	WORD $0x6e320ca5 // uqadd v5.16b, v5.16b, v18.16b
-	WORD $0x6e330cc6 // uqadd v6.16b, v6.16b, v19.16b
-	WORD $0x4e0d0232 // tbl v18.16b, {v17.16b}, v13.16b
-	WORD $0x4e0e0231 // tbl v17.16b, {v17.16b}, v14.16b
-	WORD $0x6e320ce7 // uqadd v7.16b, v7.16b, v18.16b
-	WORD $0x6e310d08 // uqadd v8.16b, v8.16b, v17.16b
-	FMOVQ 16(R10), F17
-	WORD $0x4e0f022f // tbl v15.16b, {v17.16b}, v15.16b
-	WORD $0x4e100230 // tbl v16.16b, {v17.16b}, v16.16b
-	WORD $0x4e2f8529 // add v9.16b, v9.16b, v15.16b
+	WORD $0x6f1c05ef // ushr v15.8h, v15.8h, #4
+	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
+	FLDPQ 0(R8), (F18, F19)
+	WORD $0x4e100254 // tbl v20.16b, {v18.16b}, v16.16b
+	WORD $0x4e110275 // tbl v21.16b, {v19.16b}, v17.16b
+	WORD $0x6e340cc6 // uqadd v6.16b, v6.16b, v20.16b
+	WORD $0x6e350ce7 // uqadd v7.16b, v7.16b, v21.16b
+	WORD $0x4e0e0252 // tbl v18.16b, {v18.16b}, v14.16b
+	WORD $0x4e0f0273 // tbl v19.16b, {v19.16b}, v15.16b
+	WORD $0x6e320d08 // uqadd v8.16b, v8.16b, v18.16b
+	WORD $0x6e330d29 // uqadd v9.16b, v9.16b, v19.16b
+	FLDPQ 512(R8), (F18, F19)
+	WORD $0x4e100250 // tbl v16.16b, {v18.16b}, v16.16b
+	WORD $0x4e110271 // tbl v17.16b, {v19.16b}, v17.16b
 	WORD $0x4e30854a // add v10.16b, v10.16b, v16.16b
-	WORD $0x4e0d022d // tbl v13.16b, {v17.16b}, v13.16b
-	WORD $0x4e0e022e // tbl v14.16b, {v17.16b}, v14.16b
-	WORD $0x4e2d856b // add v11.16b, v11.16b, v13.16b
+	WORD $0x4e31856b // add v11.16b, v11.16b, v17.16b
+	WORD $0x4e0e024e // tbl v14.16b, {v18.16b}, v14.16b
+	WORD $0x4e0f026f // tbl v15.16b, {v19.16b}, v15.16b
 	WORD $0x4e2e858c // add v12.16b, v12.16b, v14.16b
-	ADD $56, R10, R10
-	CMP R5, R10
-	BLO label4
+	WORD $0x4e2f85ad // add v13.16b, v13.16b, v15.16b
+	ADD $32, R8, R8
+	ADD $24, R9, R9
+	ADD $1, R10, R10
+	MOVD 1408(R2), R11
+	CMP R11, R10
+	BLO label8
 
-label3:
-	WORD $0x4ec638ad // zip1 v13.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4eca3926 // zip1 v6.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	WORD $0x4e0d38ca // zip1 v10.16b, v6.16b, v13.16b
-	WORD $0x4e05392e // zip1 v14.16b, v9.16b, v5.16b
-	WORD $0x2e24c14f // umull v15.8h, v10.8b, v4.8b
-	WORD $0x2e24c1d0 // umull v16.8h, v14.8b, v4.8b
-	WORD $0x6e24c14a // umull2 v10.8h, v10.16b, v4.16b
-	WORD $0x6e24c1ce // umull2 v14.8h, v14.16b, v4.16b
-	WORD $0x4e6abdea // addp v10.8h, v15.8h, v10.8h
-	WORD $0x4e6ebe0e // addp v14.8h, v16.8h, v14.8h
-	FLDPQ 0(R8), (F15, F16)
-	WORD $0x6e6f0d4a // uqadd v10.8h, v10.8h, v15.8h
-	WORD $0x6e700dce // uqadd v14.8h, v14.8h, v16.8h
-	FSTPQ (F10, F14), 0(R8)
-	WORD $0x6e60654a // umax v10.8h, v10.8h, v0.8h
-	WORD $0x6e6065ce // umax v14.8h, v14.8h, v0.8h
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
-	WORD $0x4e0d78c6 // zip2 v6.16b, v6.16b, v13.16b
-	WORD $0x4e057925 // zip2 v5.16b, v9.16b, v5.16b
-	WORD $0x2e24c0c9 // umull v9.8h, v6.8b, v4.8b
-	WORD $0x2e24c0ad // umull v13.8h, v5.8b, v4.8b
-	WORD $0x6e24c0c6 // umull2 v6.8h, v6.16b, v4.16b
-	WORD $0x6e24c0a5 // umull2 v5.8h, v5.16b, v4.16b
-	WORD $0x4e66bd26 // addp v6.8h, v9.8h, v6.8h
-	WORD $0x4e65bda5 // addp v5.8h, v13.8h, v5.8h
-	FLDPQ 32(R8), (F9, F13)
-	WORD $0x6e690cc6 // uqadd v6.8h, v6.8h, v9.8h
-	WORD $0x6e6d0ca5 // uqadd v5.8h, v5.8h, v13.8h
-	FSTPQ (F6, F5), 32(R8)
+label7:
+	WORD $0x4ec738ce // zip1 v14.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD $0x4ecb3947 // zip1 v7.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e0e38eb // zip1 v11.16b, v7.16b, v14.16b
+	WORD $0x4e06394f // zip1 v15.16b, v10.16b, v6.16b
+	WORD $0x2e25c170 // umull v16.8h, v11.8b, v5.8b
+	WORD $0x2e25c1f1 // umull v17.8h, v15.8b, v5.8b
+	WORD $0x6e25c16b // umull2 v11.8h, v11.16b, v5.16b
+	WORD $0x6e25c1ef // umull2 v15.8h, v15.16b, v5.16b
+	WORD $0x4e6bbe0b // addp v11.8h, v16.8h, v11.8h
+	WORD $0x4e6fbe2f // addp v15.8h, v17.8h, v15.8h
+	FLDPQ 0(R6), (F16, F17)
+	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
+	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
+	WORD $0x6e700d6b // uqadd v11.8h, v11.8h, v16.8h
+	WORD $0x6e710def // uqadd v15.8h, v15.8h, v17.8h
+	FSTPQ (F11, F15), 0(R6)
+	WORD $0x6e60656b // umax v11.8h, v11.8h, v0.8h
+	WORD $0x6e6065ef // umax v15.8h, v15.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
+	WORD $0x4e0e78e7 // zip2 v7.16b, v7.16b, v14.16b
+	WORD $0x4e067946 // zip2 v6.16b, v10.16b, v6.16b
+	WORD $0x2e25c0ea // umull v10.8h, v7.8b, v5.8b
+	WORD $0x2e25c0ce // umull v14.8h, v6.8b, v5.8b
+	WORD $0x6e25c0e7 // umull2 v7.8h, v7.16b, v5.16b
+	WORD $0x6e25c0c6 // umull2 v6.8h, v6.16b, v5.16b
+	WORD $0x4e67bd47 // addp v7.8h, v10.8h, v7.8h
+	WORD $0x4e66bdc6 // addp v6.8h, v14.8h, v6.8h
+	FLDPQ 32(R6), (F10, F14)
+	WORD $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
+	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
+	WORD $0x6e6a0ce7 // uqadd v7.8h, v7.8h, v10.8h
+	WORD $0x6e6e0cc6 // uqadd v6.8h, v6.8h, v14.8h
+	FSTPQ (F7, F6), 32(R6)
+	WORD $0x6e6064e7 // umax v7.8h, v7.8h, v0.8h
 	WORD $0x6e6064c6 // umax v6.8h, v6.8h, v0.8h
-	WORD $0x6e6064a5 // umax v5.8h, v5.8h, v0.8h
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
 	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
-	WORD $0x0e214949 // sqxtn v9.8b, v10.8h
-	WORD $0x4e2148c9 // sqxtn2 v9.16b, v6.8h
-	WORD $0x0e2149c6 // sqxtn v6.8b, v14.8h
-	WORD $0x4e2148a6 // sqxtn2 v6.16b, v5.8h
-	WORD $0x4ec63925 // zip1 v5.2d, v9.2d, v6.2d
-	WORD $0x4ec67926 // zip2 v6.2d, v9.2d, v6.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e26bca5 // addp v5.16b, v5.16b, v6.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	VMOV V5.S[0], R7
-	WORD $0x4ec838e5 // zip1 v5.2d, v7.2d, v8.2d
-	WORD $0x4ec878e6 // zip2 v6.2d, v7.2d, v8.2d
-	WORD $0x4ecc3967 // zip1 v7.2d, v11.2d, v12.2d
-	WORD $0x4ecc7968 // zip2 v8.2d, v11.2d, v12.2d
-	WORD $0x4e0538e9 // zip1 v9.16b, v7.16b, v5.16b
+	WORD $0x0e21496a // sqxtn v10.8b, v11.8h
+	WORD $0x4e2148ea // sqxtn2 v10.16b, v7.8h
+	WORD $0x0e2149e7 // sqxtn v7.8b, v15.8h
+	WORD $0x4e2148c7 // sqxtn2 v7.16b, v6.8h
+	WORD $0x4ec73946 // zip1 v6.2d, v10.2d, v7.2d
+	WORD $0x4ec77947 // zip2 v7.2d, v10.2d, v7.2d
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e27bcc6 // addp v6.16b, v6.16b, v7.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	VMOV V6.S[0], R5
+	WORD $0x4ec93906 // zip1 v6.2d, v8.2d, v9.2d
+	WORD $0x4ec97907 // zip2 v7.2d, v8.2d, v9.2d
+	WORD $0x4ecd3988 // zip1 v8.2d, v12.2d, v13.2d
+	WORD $0x4ecd7989 // zip2 v9.2d, v12.2d, v13.2d
 	WORD $0x4e06390a // zip1 v10.16b, v8.16b, v6.16b
-	WORD $0x2e24c12b // umull v11.8h, v9.8b, v4.8b
-	WORD $0x2e24c14c // umull v12.8h, v10.8b, v4.8b
-	WORD $0x6e24c129 // umull2 v9.8h, v9.16b, v4.16b
-	WORD $0x6e24c14a // umull2 v10.8h, v10.16b, v4.16b
-	WORD $0x4e69bd69 // addp v9.8h, v11.8h, v9.8h
+	WORD $0x4e07392b // zip1 v11.16b, v9.16b, v7.16b
+	WORD $0x2e25c14c // umull v12.8h, v10.8b, v5.8b
+	WORD $0x2e25c16d // umull v13.8h, v11.8b, v5.8b
+	WORD $0x6e25c14a // umull2 v10.8h, v10.16b, v5.16b
+	WORD $0x6e25c16b // umull2 v11.8h, v11.16b, v5.16b
 	WORD $0x4e6abd8a // addp v10.8h, v12.8h, v10.8h
-	FLDPQ 64(R8), (F11, F12)
-	WORD $0x6e6b0d29 // uqadd v9.8h, v9.8h, v11.8h
+	WORD $0x4e6bbdab // addp v11.8h, v13.8h, v11.8h
+	FLDPQ 64(R6), (F12, F13)
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
 	WORD $0x6e6c0d4a // uqadd v10.8h, v10.8h, v12.8h
-	FSTPQ (F9, F10), 64(R8)
-	WORD $0x6e606529 // umax v9.8h, v9.8h, v0.8h
+	WORD $0x6e6d0d6b // uqadd v11.8h, v11.8h, v13.8h
+	FSTPQ (F10, F11), 64(R6)
 	WORD $0x6e60654a // umax v10.8h, v10.8h, v0.8h
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e60656b // umax v11.8h, v11.8h, v0.8h
 	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x4e0578e5 // zip2 v5.16b, v7.16b, v5.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
 	WORD $0x4e067906 // zip2 v6.16b, v8.16b, v6.16b
-	WORD $0x2e24c0a7 // umull v7.8h, v5.8b, v4.8b
-	WORD $0x2e24c0c8 // umull v8.8h, v6.8b, v4.8b
-	WORD $0x6e24c0a5 // umull2 v5.8h, v5.16b, v4.16b
-	WORD $0x6e24c0c6 // umull2 v6.8h, v6.16b, v4.16b
-	WORD $0x4e65bce5 // addp v5.8h, v7.8h, v5.8h
+	WORD $0x4e077927 // zip2 v7.16b, v9.16b, v7.16b
+	WORD $0x2e25c0c8 // umull v8.8h, v6.8b, v5.8b
+	WORD $0x2e25c0e9 // umull v9.8h, v7.8b, v5.8b
+	WORD $0x6e25c0c6 // umull2 v6.8h, v6.16b, v5.16b
+	WORD $0x6e25c0e7 // umull2 v7.8h, v7.16b, v5.16b
 	WORD $0x4e66bd06 // addp v6.8h, v8.8h, v6.8h
-	FLDPQ 96(R8), (F7, F8)
-	WORD $0x6e670ca5 // uqadd v5.8h, v5.8h, v7.8h
+	WORD $0x4e67bd27 // addp v7.8h, v9.8h, v7.8h
+	FLDPQ 96(R6), (F8, F9)
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
 	WORD $0x6e680cc6 // uqadd v6.8h, v6.8h, v8.8h
-	FSTPQ (F5, F6), 96(R8)
-	WORD $0x6e6064a5 // umax v5.8h, v5.8h, v0.8h
+	WORD $0x6e690ce7 // uqadd v7.8h, v7.8h, v9.8h
+	FSTPQ (F6, F7), 96(R6)
 	WORD $0x6e6064c6 // umax v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
+	WORD $0x6e6064e7 // umax v7.8h, v7.8h, v0.8h
 	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x0e214927 // sqxtn v7.8b, v9.8h
-	WORD $0x4e2148a7 // sqxtn2 v7.16b, v5.8h
-	WORD $0x0e214945 // sqxtn v5.8b, v10.8h
-	WORD $0x4e2148c5 // sqxtn2 v5.16b, v6.8h
-	WORD $0x4ec538e6 // zip1 v6.2d, v7.2d, v5.2d
-	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e25bcc5 // addp v5.16b, v6.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	VMOV V5.S[0], R9
-	LSL $32, R9, R9
-	ORR R7, R9, R7
-	MOVD 128(R8), R9
-	AND R9, R7, R7
-	MOVD R7, 128(R8)
-	MOVWU (R1)(R6<<2), R8
-	MOVW R8, (R1)(R3<<2)
-	ADD $1, R3, R8
-	CMP $0, R7
-	CSEL NE, R8, R3, R3
-	ADD $1, R6, R6
-	CMP R4, R6
-	BLO label2
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x0e214948 // sqxtn v8.8b, v10.8h
+	WORD $0x4e2148c8 // sqxtn2 v8.16b, v6.8h
+	WORD $0x0e214966 // sqxtn v6.8b, v11.8h
+	WORD $0x4e2148e6 // sqxtn2 v6.16b, v7.8h
+	WORD $0x4ec63907 // zip1 v7.2d, v8.2d, v6.2d
+	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e26bce6 // addp v6.16b, v7.16b, v6.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	VMOV V6.S[0], R7
+	LSL $32, R7, R7
+	ORR R5, R7, R5
+	MOVD 128(R6), R7
+	AND R7, R5, R5
+	MOVD R5, 128(R6)
+	MOVWU (R1)(R4<<2), R6
+	MOVW R6, (R1)(R3<<2)
+	ADD $1, R3, R6
+	CMP $0, R5
+	CSEL NE, R6, R3, R3
+	ADD $1, R4, R4
+	MOVD live_len+32(FP), R5
+	CMP R5, R4
+	BLO label6
 
-label1:
-	MOVD R3, kept+80(FP)
+label5:
+	MOVD R3, kept+64(FP)
 	RET
 
-TEXT ·maxLookupsVector(SB), NOSPLIT, $0-88
+TEXT ·maxLookupsVector(SB), NOSPLIT, $0-72
 	MOVD blocks_base+0(FP), R0
 	MOVD live_base+24(FP), R1
-	MOVD columns_base+48(FP), R2
-	MOVHU limit+72(FP), R3
+	MOVD l+48(FP), R2
+	MOVHU limit+56(FP), R3
 	VDUP R3, V0.H8
 	MOVD $0, R3
-	MOVD live_len+32(FP), R4
-	MOVD columns_len+56(FP), R5
-	MOVD $56, R6
-	MUL R6, R5, R5
-	ADD R5<<0, R2, R5
-	VMOVQ $0x0f0f0f0f0f0f0f0f, $0x0f0f0f0f0f0f0f0f, V1
-	VMOV V1.B16, V2.B16
-	MOVD $0, R6
-	CMP R4, R6
+	MOVD $8, R4
+	MOVD live_len+32(FP), R5
+	CMP R4, R5
+	MOVD live_len+32(FP), R5
+	CSEL LO, R5, R4, R4
+	MOVD $0, R5
+	CMP R4, R5
 	BHS label1
-	VMOVQ $0x8040201008040201, $0x8040201008040201, V3
-	VMOVQ $0x1001100110011001, $0x1001100110011001, V4
 
 label2:
-	ADD $8, R6, R7
-	CMP R4, R7
-	CSEL HS, R6, R7, R7
-	MOVWU (R1)(R7<<2), R7
-	MOVD $144, R8
-	MUL R8, R7, R7
-	ADD R7<<0, R0, R7
-	MOVWU 136(R7), R7
+	MOVWU (R1)(R5<<2), R6
+	MOVD $144, R7
+	MUL R7, R6, R6
+	ADD R6<<0, R0, R6
+	MOVWU 136(R6), R6
+	LSL $5, R6, R6
+	MOVD $0, R7
+	MOVD 1408(R2), R8
+	CMP R8, R7
+	BHS label3
+
+label4:
+	MOVD $24, R8
+	MUL R8, R7, R8
+	ADD R8<<0, R2, R8
+	MOVD 1024(R8), R8
+	ADD R6<<0, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $1, R7, R7
+	MOVD 1408(R2), R8
+	CMP R8, R7
+	BLO label4
+
+label3:
+	ADD $1, R5, R5
+	CMP R4, R5
+	BLO label2
+
+label1:
+	VMOVQ $0x0f0f0f0f0f0f0f0f, $0x0f0f0f0f0f0f0f0f, V1
+	VMOV V1.B16, V2.B16
+	MOVBU 1416(R2), R4
+	SUB $1, R4, R4
+	VDUP R4, V3.H8
+	MOVD $0, R4
+	MOVD live_len+32(FP), R5
+	CMP R5, R4
+	BHS label5
+	VMOVQ $0x8040201008040201, $0x8040201008040201, V4
+	VMOVQ $0x1001100110011001, $0x1001100110011001, V5
+
+label6:
+	ADD $8, R4, R5
+	MOVD live_len+32(FP), R6
+	CMP R6, R5
+	CSEL HS, R4, R5, R5
+	MOVWU (R1)(R5<<2), R5
+	MOVD $144, R6
+	MUL R6, R5, R5
+	ADD R5<<0, R0, R5
+	MOVWU 136(R5), R5
+	LSL $5, R5, R5
+	MOVWU (R1)(R4<<2), R6
+	MOVD $144, R7
+	MUL R7, R6, R6
+	ADD R6<<0, R0, R6
+	MOVWU 136(R6), R7
 	LSL $5, R7, R7
-	MOVWU (R1)(R6<<2), R8
-	MOVD $144, R9
-	MUL R9, R8, R8
-	ADD R8<<0, R0, R8
-	MOVWU 136(R8), R9
-	LSL $5, R9, R9
-	MOVD R2, R10
-	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
 	WORD $0x6e261cc6 // eor v6.16b, v6.16b, v6.16b
 	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
 	WORD $0x6e281d08 // eor v8.16b, v8.16b, v8.16b
@@ -246,147 +337,164 @@ label2:
 	WORD $0x6e2a1d4a // eor v10.16b, v10.16b, v10.16b
 	WORD $0x6e2b1d6b // eor v11.16b, v11.16b, v11.16b
 	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
-	CMP R5, R10
-	BHS label3
+	WORD $0x6e2d1dad // eor v13.16b, v13.16b, v13.16b
+	MOVD R2, R8
+	ADD $1024, R2, R9
+	MOVD $0, R10
+	MOVD 1408(R2), R11
+	CMP R11, R10
+	BHS label7
 
-label4:
-	MOVD 32(R10), R11
-	ADD R9<<0, R11, R12
-	FLDPQ 0(R12), (F13, F14)
+label8:
+	MOVD 0(R9), R11
+	ADD R5<<0, R11, R12
+	PRFM (R12), PLDL1KEEP
 	ADD R7<<0, R11, R11
-	PRFM (R11), PLDL1KEEP
-	WORD $0x4e221daf // and v15.16b, v13.16b, v2.16b
-	WORD $0x4e211dd0 // and v16.16b, v14.16b, v1.16b
-	WORD $0x6f1c05ad // ushr v13.8h, v13.8h, #4
+	FLDPQ 0(R11), (F14, F15)
+	WORD $0x4e221dd0 // and v16.16b, v14.16b, v2.16b
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
 	WORD $0x6f1c05ce // ushr v14.8h, v14.8h, #4
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	FMOVQ 0(R10), F17
-	WORD $0x4e0f022f // tbl v15.16b, {v17.16b}, v15.16b
-	WORD $0x4e100230 // tbl v16.16b, {v17.16b}, v16.16b
-	WORD $0x6e2f64a5 // umax v5.16b, v5.16b, v15.16b
+	WORD $0x6f1c05ef // ushr v15.8h, v15.8h, #4
+	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
+	FLDPQ 0(R8), (F18, F19)
+	WORD $0x4e100250 // tbl v16.16b, {v18.16b}, v16.16b
+	WORD $0x4e110271 // tbl v17.16b, {v19.16b}, v17.16b
 	WORD $0x6e3064c6 // umax v6.16b, v6.16b, v16.16b
-	WORD $0x4e0d022d // tbl v13.16b, {v17.16b}, v13.16b
-	WORD $0x4e0e022e // tbl v14.16b, {v17.16b}, v14.16b
-	WORD $0x6e2d64e7 // umax v7.16b, v7.16b, v13.16b
+	WORD $0x6e3164e7 // umax v7.16b, v7.16b, v17.16b
+	WORD $0x4e0e024e // tbl v14.16b, {v18.16b}, v14.16b
+	WORD $0x4e0f026f // tbl v15.16b, {v19.16b}, v15.16b
 	WORD $0x6e2e6508 // umax v8.16b, v8.16b, v14.16b
-	ADD $56, R10, R10
-	CMP R5, R10
-	BLO label4
+	WORD $0x6e2f6529 // umax v9.16b, v9.16b, v15.16b
+	ADD $32, R8, R8
+	ADD $24, R9, R9
+	ADD $1, R10, R10
+	MOVD 1408(R2), R11
+	CMP R11, R10
+	BLO label8
 
-label3:
-	WORD $0x4ec638ad // zip1 v13.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4eca3926 // zip1 v6.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	WORD $0x4e0d38ca // zip1 v10.16b, v6.16b, v13.16b
-	WORD $0x4e05392e // zip1 v14.16b, v9.16b, v5.16b
-	WORD $0x2e24c14f // umull v15.8h, v10.8b, v4.8b
-	WORD $0x2e24c1d0 // umull v16.8h, v14.8b, v4.8b
-	WORD $0x6e24c14a // umull2 v10.8h, v10.16b, v4.16b
-	WORD $0x6e24c1ce // umull2 v14.8h, v14.16b, v4.16b
-	WORD $0x4e6abdea // addp v10.8h, v15.8h, v10.8h
-	WORD $0x4e6ebe0e // addp v14.8h, v16.8h, v14.8h
-	FLDPQ 0(R8), (F15, F16)
-	WORD $0x6e6f654a // umax v10.8h, v10.8h, v15.8h
-	WORD $0x6e7065ce // umax v14.8h, v14.8h, v16.8h
-	FSTPQ (F10, F14), 0(R8)
-	WORD $0x6e60654a // umax v10.8h, v10.8h, v0.8h
-	WORD $0x6e6065ce // umax v14.8h, v14.8h, v0.8h
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
-	WORD $0x4e0d78c6 // zip2 v6.16b, v6.16b, v13.16b
-	WORD $0x4e057925 // zip2 v5.16b, v9.16b, v5.16b
-	WORD $0x2e24c0c9 // umull v9.8h, v6.8b, v4.8b
-	WORD $0x2e24c0ad // umull v13.8h, v5.8b, v4.8b
-	WORD $0x6e24c0c6 // umull2 v6.8h, v6.16b, v4.16b
-	WORD $0x6e24c0a5 // umull2 v5.8h, v5.16b, v4.16b
-	WORD $0x4e66bd26 // addp v6.8h, v9.8h, v6.8h
-	WORD $0x4e65bda5 // addp v5.8h, v13.8h, v5.8h
-	FLDPQ 32(R8), (F9, F13)
-	WORD $0x6e6964c6 // umax v6.8h, v6.8h, v9.8h
-	WORD $0x6e6d64a5 // umax v5.8h, v5.8h, v13.8h
-	FSTPQ (F6, F5), 32(R8)
+label7:
+	WORD $0x4ec738ce // zip1 v14.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD $0x4ecb3947 // zip1 v7.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e0e38eb // zip1 v11.16b, v7.16b, v14.16b
+	WORD $0x4e06394f // zip1 v15.16b, v10.16b, v6.16b
+	WORD $0x2e25c170 // umull v16.8h, v11.8b, v5.8b
+	WORD $0x2e25c1f1 // umull v17.8h, v15.8b, v5.8b
+	WORD $0x6e25c16b // umull2 v11.8h, v11.16b, v5.16b
+	WORD $0x6e25c1ef // umull2 v15.8h, v15.16b, v5.16b
+	WORD $0x4e6bbe0b // addp v11.8h, v16.8h, v11.8h
+	WORD $0x4e6fbe2f // addp v15.8h, v17.8h, v15.8h
+	FLDPQ 0(R6), (F16, F17)
+	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
+	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
+	WORD $0x6e70656b // umax v11.8h, v11.8h, v16.8h
+	WORD $0x6e7165ef // umax v15.8h, v15.8h, v17.8h
+	FSTPQ (F11, F15), 0(R6)
+	WORD $0x6e60656b // umax v11.8h, v11.8h, v0.8h
+	WORD $0x6e6065ef // umax v15.8h, v15.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
+	WORD $0x4e0e78e7 // zip2 v7.16b, v7.16b, v14.16b
+	WORD $0x4e067946 // zip2 v6.16b, v10.16b, v6.16b
+	WORD $0x2e25c0ea // umull v10.8h, v7.8b, v5.8b
+	WORD $0x2e25c0ce // umull v14.8h, v6.8b, v5.8b
+	WORD $0x6e25c0e7 // umull2 v7.8h, v7.16b, v5.16b
+	WORD $0x6e25c0c6 // umull2 v6.8h, v6.16b, v5.16b
+	WORD $0x4e67bd47 // addp v7.8h, v10.8h, v7.8h
+	WORD $0x4e66bdc6 // addp v6.8h, v14.8h, v6.8h
+	FLDPQ 32(R6), (F10, F14)
+	WORD $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
+	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
+	WORD $0x6e6a64e7 // umax v7.8h, v7.8h, v10.8h
+	WORD $0x6e6e64c6 // umax v6.8h, v6.8h, v14.8h
+	FSTPQ (F7, F6), 32(R6)
+	WORD $0x6e6064e7 // umax v7.8h, v7.8h, v0.8h
 	WORD $0x6e6064c6 // umax v6.8h, v6.8h, v0.8h
-	WORD $0x6e6064a5 // umax v5.8h, v5.8h, v0.8h
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
 	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
-	WORD $0x0e214949 // sqxtn v9.8b, v10.8h
-	WORD $0x4e2148c9 // sqxtn2 v9.16b, v6.8h
-	WORD $0x0e2149c6 // sqxtn v6.8b, v14.8h
-	WORD $0x4e2148a6 // sqxtn2 v6.16b, v5.8h
-	WORD $0x4ec63925 // zip1 v5.2d, v9.2d, v6.2d
-	WORD $0x4ec67926 // zip2 v6.2d, v9.2d, v6.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e26bca5 // addp v5.16b, v5.16b, v6.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	VMOV V5.S[0], R7
-	WORD $0x4ec838e5 // zip1 v5.2d, v7.2d, v8.2d
-	WORD $0x4ec878e6 // zip2 v6.2d, v7.2d, v8.2d
-	WORD $0x4ecc3967 // zip1 v7.2d, v11.2d, v12.2d
-	WORD $0x4ecc7968 // zip2 v8.2d, v11.2d, v12.2d
-	WORD $0x4e0538e9 // zip1 v9.16b, v7.16b, v5.16b
+	WORD $0x0e21496a // sqxtn v10.8b, v11.8h
+	WORD $0x4e2148ea // sqxtn2 v10.16b, v7.8h
+	WORD $0x0e2149e7 // sqxtn v7.8b, v15.8h
+	WORD $0x4e2148c7 // sqxtn2 v7.16b, v6.8h
+	WORD $0x4ec73946 // zip1 v6.2d, v10.2d, v7.2d
+	WORD $0x4ec77947 // zip2 v7.2d, v10.2d, v7.2d
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e27bcc6 // addp v6.16b, v6.16b, v7.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	VMOV V6.S[0], R5
+	WORD $0x4ec93906 // zip1 v6.2d, v8.2d, v9.2d
+	WORD $0x4ec97907 // zip2 v7.2d, v8.2d, v9.2d
+	WORD $0x4ecd3988 // zip1 v8.2d, v12.2d, v13.2d
+	WORD $0x4ecd7989 // zip2 v9.2d, v12.2d, v13.2d
 	WORD $0x4e06390a // zip1 v10.16b, v8.16b, v6.16b
-	WORD $0x2e24c12b // umull v11.8h, v9.8b, v4.8b
-	WORD $0x2e24c14c // umull v12.8h, v10.8b, v4.8b
-	WORD $0x6e24c129 // umull2 v9.8h, v9.16b, v4.16b
-	WORD $0x6e24c14a // umull2 v10.8h, v10.16b, v4.16b
-	WORD $0x4e69bd69 // addp v9.8h, v11.8h, v9.8h
+	WORD $0x4e07392b // zip1 v11.16b, v9.16b, v7.16b
+	WORD $0x2e25c14c // umull v12.8h, v10.8b, v5.8b
+	WORD $0x2e25c16d // umull v13.8h, v11.8b, v5.8b
+	WORD $0x6e25c14a // umull2 v10.8h, v10.16b, v5.16b
+	WORD $0x6e25c16b // umull2 v11.8h, v11.16b, v5.16b
 	WORD $0x4e6abd8a // addp v10.8h, v12.8h, v10.8h
-	FLDPQ 64(R8), (F11, F12)
-	WORD $0x6e6b6529 // umax v9.8h, v9.8h, v11.8h
+	WORD $0x4e6bbdab // addp v11.8h, v13.8h, v11.8h
+	FLDPQ 64(R6), (F12, F13)
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
 	WORD $0x6e6c654a // umax v10.8h, v10.8h, v12.8h
-	FSTPQ (F9, F10), 64(R8)
-	WORD $0x6e606529 // umax v9.8h, v9.8h, v0.8h
+	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
+	FSTPQ (F10, F11), 64(R6)
 	WORD $0x6e60654a // umax v10.8h, v10.8h, v0.8h
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e60656b // umax v11.8h, v11.8h, v0.8h
 	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x4e0578e5 // zip2 v5.16b, v7.16b, v5.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
 	WORD $0x4e067906 // zip2 v6.16b, v8.16b, v6.16b
-	WORD $0x2e24c0a7 // umull v7.8h, v5.8b, v4.8b
-	WORD $0x2e24c0c8 // umull v8.8h, v6.8b, v4.8b
-	WORD $0x6e24c0a5 // umull2 v5.8h, v5.16b, v4.16b
-	WORD $0x6e24c0c6 // umull2 v6.8h, v6.16b, v4.16b
-	WORD $0x4e65bce5 // addp v5.8h, v7.8h, v5.8h
+	WORD $0x4e077927 // zip2 v7.16b, v9.16b, v7.16b
+	WORD $0x2e25c0c8 // umull v8.8h, v6.8b, v5.8b
+	WORD $0x2e25c0e9 // umull v9.8h, v7.8b, v5.8b
+	WORD $0x6e25c0c6 // umull2 v6.8h, v6.16b, v5.16b
+	WORD $0x6e25c0e7 // umull2 v7.8h, v7.16b, v5.16b
 	WORD $0x4e66bd06 // addp v6.8h, v8.8h, v6.8h
-	FLDPQ 96(R8), (F7, F8)
-	WORD $0x6e6764a5 // umax v5.8h, v5.8h, v7.8h
+	WORD $0x4e67bd27 // addp v7.8h, v9.8h, v7.8h
+	FLDPQ 96(R6), (F8, F9)
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
 	WORD $0x6e6864c6 // umax v6.8h, v6.8h, v8.8h
-	FSTPQ (F5, F6), 96(R8)
-	WORD $0x6e6064a5 // umax v5.8h, v5.8h, v0.8h
+	WORD $0x6e6964e7 // umax v7.8h, v7.8h, v9.8h
+	FSTPQ (F6, F7), 96(R6)
 	WORD $0x6e6064c6 // umax v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
+	WORD $0x6e6064e7 // umax v7.8h, v7.8h, v0.8h
 	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x0e214927 // sqxtn v7.8b, v9.8h
-	WORD $0x4e2148a7 // sqxtn2 v7.16b, v5.8h
-	WORD $0x0e214945 // sqxtn v5.8b, v10.8h
-	WORD $0x4e2148c5 // sqxtn2 v5.16b, v6.8h
-	WORD $0x4ec538e6 // zip1 v6.2d, v7.2d, v5.2d
-	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e25bcc5 // addp v5.16b, v6.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	VMOV V5.S[0], R9
-	LSL $32, R9, R9
-	ORR R7, R9, R7
-	MOVD 128(R8), R9
-	AND R9, R7, R7
-	MOVD R7, 128(R8)
-	MOVWU (R1)(R6<<2), R8
-	MOVW R8, (R1)(R3<<2)
-	ADD $1, R3, R8
-	CMP $0, R7
-	CSEL NE, R8, R3, R3
-	ADD $1, R6, R6
-	CMP R4, R6
-	BLO label2
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x0e214948 // sqxtn v8.8b, v10.8h
+	WORD $0x4e2148c8 // sqxtn2 v8.16b, v6.8h
+	WORD $0x0e214966 // sqxtn v6.8b, v11.8h
+	WORD $0x4e2148e6 // sqxtn2 v6.16b, v7.8h
+	WORD $0x4ec63907 // zip1 v7.2d, v8.2d, v6.2d
+	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e26bce6 // addp v6.16b, v7.16b, v6.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	VMOV V6.S[0], R7
+	LSL $32, R7, R7
+	ORR R5, R7, R5
+	MOVD 128(R6), R7
+	AND R7, R5, R5
+	MOVD R5, 128(R6)
+	MOVWU (R1)(R4<<2), R6
+	MOVW R6, (R1)(R3<<2)
+	ADD $1, R3, R6
+	CMP $0, R5
+	CSEL NE, R6, R3, R3
+	ADD $1, R4, R4
+	MOVD live_len+32(FP), R5
+	CMP R5, R4
+	BLO label6
 
-label1:
-	MOVD R3, kept+80(FP)
+label5:
+	MOVD R3, kept+64(FP)
 	RET
 
 TEXT ·packCellsVector(SB), NOSPLIT, $0-48

@@ -6,39 +6,57 @@ import . "simdgen"
 
 func main() { Generate(addLookups, maxLookups, packCells) }
 
-func addLookups(blocks, live, columns P, limit V) {
-	lookups(blocks, live, columns, limit, AddSat, true)
+func addLookups(blocks, live, l P, limit V) {
+	Widest(func(n int) { eachBlock(blocks, live, l, limit, n, AddSat, true) })
 }
-func maxLookups(blocks, live, columns P, limit V) { lookups(blocks, live, columns, limit, Max, false) }
 
-func lookups(blocks, live, columns P, limit V, combine func(a, b any) V, withFine bool) {
-	const blocksAhead = 8
-	kept, count := Copy(0), Copy(live.Len())
-	end, nibble := columns.At(columns.Len()).Address(), Copy(Pattern(U8, 15))
-	codesOf := func(block P) V { return Mul(Read(block.Field("Index")), Const("codeBytes")) }
+func maxLookups(blocks, live, l P, limit V) {
+	Widest(func(n int) { eachBlock(blocks, live, l, limit, n, Max, false) })
+}
+
+// Codes are fetched this many blocks before their turn.
+const blocksAhead = 8
+
+func codesOf(block P) V { return Mul(Read(block.Field("Index")), Const("codeBytes")) }
+
+func eachBlock(blocks, live, l P, limit V, n int, combine func(a, b any) V, withFine bool) {
+	kept, count := Copy(0), live.Len()
+	first := Copy(blocksAhead)
+	When(count, "<", first).Set(first, count)
+	For(first, 1, func(i V) {
+		offset := codesOf(blocks.At(live.At(i)))
+		For(l.Field("count"), 1, func(c V) { PrefetchLine(l.Field("codes").At(c).At(offset)) })
+	})
+	nibble := Copy(Pattern(U8, 15))
+	// keep masks the old totals, and is zero in a fresh stage.
+	keep := Split(Splat(Sub(Read(l.Field("fresh")), 1).As(U16)))[0]
 	For(count, 1, func(i V) {
 		later := Add(i, blocksAhead)
 		When(later, ">=", count).Set(later, i)
 		ahead, block := codesOf(blocks.At(live.At(later))), blocks.At(live.At(i)).Copy()
-		offset, column := codesOf(block), columns.Copy()
+		offset := codesOf(block)
 		// The first vector of each has the items of the low nibbles.
 		coarse, fine := Zeros(U8, 2), Zeros(U8, 2)
-		When(column.Address(), "<", end).Do(func() {
-			Repeat(func() Condition {
-				codes := column.Field("codes")
-				both := Load(codes.At(offset))
+		tables, columns := l.Copy(), l.Field("codes").Copy()
+		For(l.Field("count"), n, func(V) {
+			var places []P
+			for c := range n {
+				codes := columns.At(c)
 				PrefetchLine(codes.At(ahead))
-				halves := []V{And(both, nibble), And(Shr(both.As(U16), 4), nibble)}
-				lookUp(coarse, column.Field("coarse"), halves, combine)
-				if withFine {
-					lookUp(fine, column.Field("fine"), halves, Add)
-				}
-				column.Advance(1)
-				return When(column.Address(), "<", end)
-			})
+				places = append(places, codes.At(offset))
+			}
+			both := Gather(places...)
+			halves := []V{And(both, nibble), And(Shr(both.As(U16), 4), nibble)}
+			lookUp(coarse, tables.Field("coarse"), halves, combine)
+			if withFine {
+				lookUp(fine, tables.Field("fine"), halves, Add)
+			}
+			tables.As(U8).Advance(32 * n)
+			columns.Advance(n)
 		})
-		low := total(block.Field("Totals"), coarse[0], fine[0], limit, combine)
-		high := total(block.Field("Totals").At(32), coarse[1], fine[1], limit, combine)
+		totals := block.Field("Totals")
+		low := total(totals, Merge(coarse[0], combine), Merge(fine[0], Add), keep, limit, combine)
+		high := total(totals.At(32), Merge(coarse[1], combine), Merge(fine[1], Add), keep, limit, combine)
 		within := And(Or(Shl(high, 32), low), block.Field("Within"))
 		Store(block.Field("Within"), within)
 		Store(live.At(kept), live.At(i))
@@ -49,17 +67,17 @@ func lookups(blocks, live, columns P, limit V, combine func(a, b any) V, withFin
 }
 
 func lookUp(sums []V, table P, codes []V, combine func(a, b any) V) {
-	entries := LoadTwice(table)
+	entries := Load(table)
 	for half, sum := range sums {
 		sum.Set(combine(sum, Shuffle(entries, codes[half])))
 	}
 }
 
 // total takes 16×coarse + fine into 32 totals, and returns a bit for each that is within the limit.
-func total(totals P, coarse, fine, limit V, combine func(a, b any) V) V {
+func total(totals P, coarse, fine, keep, limit V, combine func(a, b any) V) V {
 	coarse, fine = SwapMiddle(coarse), SwapMiddle(fine)
 	within := func(totals P, parts V) V {
-		sum := combine(DotPairs(parts, Pattern(U8, 1, 16)), totals)
+		sum := combine(DotPairs(parts, Pattern(U8, 1, 16)), And(keep, totals))
 		Store(totals, sum)
 		return Equal(Max(sum, limit), limit)
 	}

@@ -4,12 +4,12 @@
 
 package boxtree
 
-func addLookups(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
-	return addLookupsPlain(blocks, live, columns, limit)
+func addLookups(blocks []block, live []uint32, l *lookups, limit uint16) (kept int) {
+	return addLookupsPlain(blocks, live, l, limit)
 }
 
-func maxLookups(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
-	return maxLookupsPlain(blocks, live, columns, limit)
+func maxLookups(blocks []block, live []uint32, l *lookups, limit uint16) (kept int) {
+	return maxLookupsPlain(blocks, live, l, limit)
 }
 
 // packCells writes 16 bytes for each group: the cells in which its values lie.

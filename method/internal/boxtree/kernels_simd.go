@@ -6,27 +6,27 @@ package boxtree
 
 import "github.com/huedex/huedex/internal/simd"
 
-func addLookups(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
+func addLookups(blocks []block, live []uint32, l *lookups, limit uint16) (kept int) {
 	if simd.Enabled {
-		return addLookupsVector(blocks, live, columns, limit)
+		return addLookupsVector(blocks, live, l, limit)
 	} else {
-		return addLookupsPlain(blocks, live, columns, limit)
+		return addLookupsPlain(blocks, live, l, limit)
 	}
 }
 
 //go:noescape
-func addLookupsVector(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int)
+func addLookupsVector(blocks []block, live []uint32, l *lookups, limit uint16) (kept int)
 
-func maxLookups(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
+func maxLookups(blocks []block, live []uint32, l *lookups, limit uint16) (kept int) {
 	if simd.Enabled {
-		return maxLookupsVector(blocks, live, columns, limit)
+		return maxLookupsVector(blocks, live, l, limit)
 	} else {
-		return maxLookupsPlain(blocks, live, columns, limit)
+		return maxLookupsPlain(blocks, live, l, limit)
 	}
 }
 
 //go:noescape
-func maxLookupsVector(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int)
+func maxLookupsVector(blocks []block, live []uint32, l *lookups, limit uint16) (kept int)
 
 // packCells writes 16 bytes for each group: the cells in which its values lie.
 func packCells(codes []byte, groups []cellGroup) {

@@ -14,27 +14,24 @@ const (
 
 // lookups are columns of codes, each with a table that maps 4 bits to 12.
 type lookups struct {
-	columns [stageColumns]lookupColumn
-	// count is the number of columns, and size the length of the shortest.
-	count, size int
-}
-
-// lookupColumn has its table in two parts that each fit a byte shuffle.
-type lookupColumn struct {
-	coarse, fine [16]uint8
-	codes        []byte
+	// A table is in two parts that each fit a byte shuffle, and is repeated to fill a vector.
+	coarse, fine [stageColumns][32]uint8
+	codes        [stageColumns][]byte
+	count        int
+	// fresh is set in a first stage, which ignores the totals that the blocks had.
+	fresh bool
 }
 
 // Append adds a column. Entries are at most [maxEntry].
 func (l *lookups) Append(codes []byte, entries *[16]uint16) {
-	if l.count == 0 || len(codes) < l.size {
-		l.size = len(codes)
-	}
-	column := &l.columns[l.count]
-	column.codes = codes
+	coarse, fine := &l.coarse[l.count], &l.fine[l.count]
 	for code, entry := range entries {
-		column.coarse[code], column.fine[code] = uint8(entry>>4), uint8(entry&15)
+		coarse[code], fine[code] = uint8(entry>>4), uint8(entry&15)
 	}
+	copy(coarse[16:], coarse[:16])
+	copy(fine[16:], fine[:16])
+	// The kernel may take columns in pairs. The spare one has a table of zeros.
+	l.codes[l.count], l.codes[l.count|1] = codes, codes
 	l.count++
 }
 
@@ -49,40 +46,33 @@ type block struct {
 }
 
 // Add adds the entries of each item to its total, in the blocks that live names.
-// It shortens live to those with an item still within limit, and returns it.
+// The columns must hold those blocks. It shortens live to those with an item still within limit, and returns it.
 // Sums saturate near [maxEntry] in one call, and at 65535 in all.
 func (l *lookups) Add(blocks []block, live []uint32, limit uint16) []uint32 {
-	return live[:addLookups(blocks, live, l.checked(blocks, live), limit)]
+	return live[:addLookups(blocks, live, l, limit)]
 }
 
 // Max is [lookups.Add] with the largest entry, less its low 4 bits, in place of the sum.
 func (l *lookups) Max(blocks []block, live []uint32, limit uint16) []uint32 {
-	return live[:maxLookups(blocks, live, l.checked(blocks, live), limit)]
+	return live[:maxLookups(blocks, live, l, limit)]
 }
 
-// checked returns the columns, after the bounds check that assembly does not make.
-func (l *lookups) checked(blocks []block, live []uint32) []lookupColumn {
-	for _, i := range live {
-		if blocks[i].Index >= uint32(l.size/codeBytes) && l.count > 0 {
-			panic("boxtree: a block is outside the columns")
-		}
-	}
-	return l.columns[:l.count]
+func addLookupsPlain(blocks []block, live []uint32, l *lookups, limit uint16) (kept int) {
+	return l.keepWithin(blocks, live, limit, (*block).add)
 }
 
-func addLookupsPlain(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
-	return keepWithin(blocks, live, limit, func(b *block) { b.add(columns) })
-}
-
-func maxLookupsPlain(blocks []block, live []uint32, columns []lookupColumn, limit uint16) (kept int) {
-	return keepWithin(blocks, live, limit, func(b *block) { b.max(columns) })
+func maxLookupsPlain(blocks []block, live []uint32, l *lookups, limit uint16) (kept int) {
+	return l.keepWithin(blocks, live, limit, (*block).max)
 }
 
 // keepWithin updates the live blocks, and moves those with an item still within limit to the front.
-func keepWithin(blocks []block, live []uint32, limit uint16, update func(*block)) (kept int) {
+func (l *lookups) keepWithin(blocks []block, live []uint32, limit uint16, update func(*block, *lookups)) (kept int) {
 	for _, i := range live {
 		b := &blocks[i]
-		update(b)
+		if l.fresh {
+			clear(b.Totals[:])
+		}
+		update(b, l)
 		for lane, total := range &b.Totals {
 			if total > limit {
 				b.Within &^= 1 << lane
@@ -96,15 +86,14 @@ func keepWithin(blocks []block, live []uint32, limit uint16, update func(*block)
 	return kept
 }
 
-func (b *block) add(columns []lookupColumn) {
+func (b *block) add(l *lookups) {
 	var coarse, fine [lanes]uint16
-	for i := range columns {
-		column := &columns[i]
-		for lane, code := range (*[codeBytes]byte)(column.codes[b.Index*codeBytes:]) {
-			coarse[lane] += uint16(column.coarse[code&15])
-			fine[lane] += uint16(column.fine[code&15])
-			coarse[codeBytes+lane] += uint16(column.coarse[code>>4])
-			fine[codeBytes+lane] += uint16(column.fine[code>>4])
+	for i := range l.count {
+		for lane, code := range (*[codeBytes]byte)(l.codes[i][b.Index*codeBytes:]) {
+			coarse[lane] += uint16(l.coarse[i][code&15])
+			fine[lane] += uint16(l.fine[i][code&15])
+			coarse[codeBytes+lane] += uint16(l.coarse[i][code>>4])
+			fine[codeBytes+lane] += uint16(l.fine[i][code>>4])
 		}
 	}
 	for lane, total := range &b.Totals {
@@ -112,12 +101,11 @@ func (b *block) add(columns []lookupColumn) {
 	}
 }
 
-func (b *block) max(columns []lookupColumn) {
-	for i := range columns {
-		column := &columns[i]
-		for lane, code := range (*[codeBytes]byte)(column.codes[b.Index*codeBytes:]) {
-			b.Totals[lane] = max(b.Totals[lane], uint16(column.coarse[code&15])<<4)
-			b.Totals[codeBytes+lane] = max(b.Totals[codeBytes+lane], uint16(column.coarse[code>>4])<<4)
+func (b *block) max(l *lookups) {
+	for i := range l.count {
+		for lane, code := range (*[codeBytes]byte)(l.codes[i][b.Index*codeBytes:]) {
+			b.Totals[lane] = max(b.Totals[lane], uint16(l.coarse[i][code&15])<<4)
+			b.Totals[codeBytes+lane] = max(b.Totals[codeBytes+lane], uint16(l.coarse[i][code>>4])<<4)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 func TestLookupsMatchPlainGo(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 2000 {
-		var l lookups
+		l := lookups{fresh: round%3 == 0}
 		largest := 1 + maxEntry>>random.IntN(8)
 		for range round % (stageColumns + 1) {
 			codes := make([]byte, 3*codeBytes)
@@ -31,10 +31,10 @@ func TestLookupsMatchPlainGo(t *testing.T) {
 			fast, plain = l.Max, (*block).max
 		}
 		sample := got[0]
-		plain(&sample, l.columns[:l.count])
+		plain(&sample, &l)
 		limit, live := sample.Totals[random.IntN(lanes)], []uint32{0, 8, 2, 3, 7, 5, 4}[:random.IntN(8)]
 		want, wantLive := slices.Clone(got), slices.Clone(live)
-		wantLive = wantLive[:keepWithin(want, wantLive, limit, func(b *block) { plain(b, l.columns[:l.count]) })]
+		wantLive = wantLive[:l.keepWithin(want, wantLive, limit, plain)]
 		live = fast(got, live, limit)
 		if !slices.Equal(live, wantLive) || !slices.Equal(got, want) {
 			t.Fatalf("round %d: got %v of %v, want %v of %v", round, live, got, wantLive, want)

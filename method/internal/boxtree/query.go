@@ -1,7 +1,5 @@
 package boxtree
 
-import "math"
-
 // Metric says how the weighted differences on each axis make a distance.
 type Metric int
 
@@ -42,18 +40,13 @@ func (q *Query) on(a *axis) (center, below, above float64) {
 
 func (q *Query) terms(a *axis, t *terms) {
 	center, below, above := q.on(a)
-	end := float64(math.MaxUint16)
-	for cell := cells - 1; cell >= 0; cell-- {
-		start := float64(a.starts[cell])
-		switch {
-		case start > center+q.Slack:
-			t[cell] = q.total(above * (start - center - q.Slack))
-		case end < center-q.Slack:
-			t[cell] = q.total(below * (center - q.Slack - end))
-		default:
-			t[cell] = 0
-		}
-		end = start - 1
+	low, high := center-q.Slack, center+q.Slack
+	*t = terms{}
+	for cell := cells - 1; cell >= 0 && float64(a.starts[cell]) > high; cell-- {
+		t[cell] = q.total(above * (float64(a.starts[cell]) - high))
+	}
+	for cell := 0; cell < cells && a.end(cell) < low; cell++ {
+		t[cell] = q.total(below * (low - a.end(cell)))
 	}
 }
 

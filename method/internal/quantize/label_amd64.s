@@ -452,28 +452,48 @@ DATA constant0<>+0(SB)/8, $0x0404040404040404
 DATA constant0<>+8(SB)/8, $0x0404040404040404
 DATA constant0<>+16(SB)/8, $0x0404040404040404
 DATA constant0<>+24(SB)/8, $0x0404040404040404
-GLOBL constant0<>(SB), RODATA|NOPTR, $32
+DATA constant0<>+32(SB)/8, $0x0404040404040404
+DATA constant0<>+40(SB)/8, $0x0404040404040404
+DATA constant0<>+48(SB)/8, $0x0404040404040404
+DATA constant0<>+56(SB)/8, $0x0404040404040404
+GLOBL constant0<>(SB), RODATA|NOPTR, $64
 
 DATA constant1<>+0(SB)/8, $0x0000000000000000
 DATA constant1<>+8(SB)/8, $0x0000000000000000
 DATA constant1<>+16(SB)/8, $0x0000000000000000
 DATA constant1<>+24(SB)/8, $0x0000000000000000
-GLOBL constant1<>(SB), RODATA|NOPTR, $32
+DATA constant1<>+32(SB)/8, $0x0000000000000000
+DATA constant1<>+40(SB)/8, $0x0000000000000000
+DATA constant1<>+48(SB)/8, $0x0000000000000000
+DATA constant1<>+56(SB)/8, $0x0000000000000000
+GLOBL constant1<>(SB), RODATA|NOPTR, $64
 
 DATA constant2<>+0(SB)/8, $0xffffffffffffffff
 DATA constant2<>+8(SB)/8, $0xffffffffffffffff
 DATA constant2<>+16(SB)/8, $0xffffffffffffffff
 DATA constant2<>+24(SB)/8, $0xffffffffffffffff
-GLOBL constant2<>(SB), RODATA|NOPTR, $32
+DATA constant2<>+32(SB)/8, $0xffffffffffffffff
+DATA constant2<>+40(SB)/8, $0xffffffffffffffff
+DATA constant2<>+48(SB)/8, $0xffffffffffffffff
+DATA constant2<>+56(SB)/8, $0xffffffffffffffff
+GLOBL constant2<>(SB), RODATA|NOPTR, $64
 
 DATA constant3<>+0(SB)/8, $0x0000000100000001
 DATA constant3<>+8(SB)/8, $0x0000000100000001
 DATA constant3<>+16(SB)/8, $0x0000000100000001
 DATA constant3<>+24(SB)/8, $0x0000000100000001
-GLOBL constant3<>(SB), RODATA|NOPTR, $32
+DATA constant3<>+32(SB)/8, $0x0000000100000001
+DATA constant3<>+40(SB)/8, $0x0000000100000001
+DATA constant3<>+48(SB)/8, $0x0000000100000001
+DATA constant3<>+56(SB)/8, $0x0000000100000001
+GLOBL constant3<>(SB), RODATA|NOPTR, $64
 
 DATA constant4<>+0(SB)/8, $0x0000003f0000003f
 DATA constant4<>+8(SB)/8, $0x0000003f0000003f
 DATA constant4<>+16(SB)/8, $0x0000003f0000003f
 DATA constant4<>+24(SB)/8, $0x0000003f0000003f
-GLOBL constant4<>(SB), RODATA|NOPTR, $32
+DATA constant4<>+32(SB)/8, $0x0000003f0000003f
+DATA constant4<>+40(SB)/8, $0x0000003f0000003f
+DATA constant4<>+48(SB)/8, $0x0000003f0000003f
+DATA constant4<>+56(SB)/8, $0x0000003f0000003f
+GLOBL constant4<>(SB), RODATA|NOPTR, $64

@@ -417,28 +417,48 @@ DATA constant0<>+0(SB)/8, $0x7fff7fff7fff7fff
 DATA constant0<>+8(SB)/8, $0x7fff7fff7fff7fff
 DATA constant0<>+16(SB)/8, $0x7fff7fff7fff7fff
 DATA constant0<>+24(SB)/8, $0x7fff7fff7fff7fff
-GLOBL constant0<>(SB), RODATA|NOPTR, $32
+DATA constant0<>+32(SB)/8, $0x7fff7fff7fff7fff
+DATA constant0<>+40(SB)/8, $0x7fff7fff7fff7fff
+DATA constant0<>+48(SB)/8, $0x7fff7fff7fff7fff
+DATA constant0<>+56(SB)/8, $0x7fff7fff7fff7fff
+GLOBL constant0<>(SB), RODATA|NOPTR, $64
 
 DATA constant1<>+0(SB)/8, $0x00f000f000f000f0
 DATA constant1<>+8(SB)/8, $0x00f000f000f000f0
 DATA constant1<>+16(SB)/8, $0x00f000f000f000f0
 DATA constant1<>+24(SB)/8, $0x00f000f000f000f0
-GLOBL constant1<>(SB), RODATA|NOPTR, $32
+DATA constant1<>+32(SB)/8, $0x00f000f000f000f0
+DATA constant1<>+40(SB)/8, $0x00f000f000f000f0
+DATA constant1<>+48(SB)/8, $0x00f000f000f000f0
+DATA constant1<>+56(SB)/8, $0x00f000f000f000f0
+GLOBL constant1<>(SB), RODATA|NOPTR, $64
 
 DATA constant2<>+0(SB)/8, $0x000f000f000f000f
 DATA constant2<>+8(SB)/8, $0x000f000f000f000f
 DATA constant2<>+16(SB)/8, $0x000f000f000f000f
 DATA constant2<>+24(SB)/8, $0x000f000f000f000f
-GLOBL constant2<>(SB), RODATA|NOPTR, $32
+DATA constant2<>+32(SB)/8, $0x000f000f000f000f
+DATA constant2<>+40(SB)/8, $0x000f000f000f000f
+DATA constant2<>+48(SB)/8, $0x000f000f000f000f
+DATA constant2<>+56(SB)/8, $0x000f000f000f000f
+GLOBL constant2<>(SB), RODATA|NOPTR, $64
 
 DATA constant3<>+0(SB)/8, $0x0888088808880888
 DATA constant3<>+8(SB)/8, $0x0888088808880888
 DATA constant3<>+16(SB)/8, $0x0888088808880888
 DATA constant3<>+24(SB)/8, $0x0888088808880888
-GLOBL constant3<>(SB), RODATA|NOPTR, $32
+DATA constant3<>+32(SB)/8, $0x0888088808880888
+DATA constant3<>+40(SB)/8, $0x0888088808880888
+DATA constant3<>+48(SB)/8, $0x0888088808880888
+DATA constant3<>+56(SB)/8, $0x0888088808880888
+GLOBL constant3<>(SB), RODATA|NOPTR, $64
 
 DATA constant4<>+0(SB)/8, $0x0083008300830083
 DATA constant4<>+8(SB)/8, $0x0083008300830083
 DATA constant4<>+16(SB)/8, $0x0083008300830083
 DATA constant4<>+24(SB)/8, $0x0083008300830083
-GLOBL constant4<>(SB), RODATA|NOPTR, $32
+DATA constant4<>+32(SB)/8, $0x0083008300830083
+DATA constant4<>+40(SB)/8, $0x0083008300830083
+DATA constant4<>+48(SB)/8, $0x0083008300830083
+DATA constant4<>+56(SB)/8, $0x0083008300830083
+GLOBL constant4<>(SB), RODATA|NOPTR, $64

@@ -409,40 +409,68 @@ DATA constant0<>+0(SB)/8, $0x3f3504f33f3504f3
 DATA constant0<>+8(SB)/8, $0x3f3504f33f3504f3
 DATA constant0<>+16(SB)/8, $0x3f3504f33f3504f3
 DATA constant0<>+24(SB)/8, $0x3f3504f33f3504f3
-GLOBL constant0<>(SB), RODATA|NOPTR, $32
+DATA constant0<>+32(SB)/8, $0x3f3504f33f3504f3
+DATA constant0<>+40(SB)/8, $0x3f3504f33f3504f3
+DATA constant0<>+48(SB)/8, $0x3f3504f33f3504f3
+DATA constant0<>+56(SB)/8, $0x3f3504f33f3504f3
+GLOBL constant0<>(SB), RODATA|NOPTR, $64
 
 DATA constant1<>+0(SB)/8, $0x7fffffff7fffffff
 DATA constant1<>+8(SB)/8, $0x7fffffff7fffffff
 DATA constant1<>+16(SB)/8, $0x7fffffff7fffffff
 DATA constant1<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL constant1<>(SB), RODATA|NOPTR, $32
+DATA constant1<>+32(SB)/8, $0x7fffffff7fffffff
+DATA constant1<>+40(SB)/8, $0x7fffffff7fffffff
+DATA constant1<>+48(SB)/8, $0x7fffffff7fffffff
+DATA constant1<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL constant1<>(SB), RODATA|NOPTR, $64
 
 DATA constant2<>+0(SB)/8, $0x0000000000000000
 DATA constant2<>+8(SB)/8, $0x0000000000000000
 DATA constant2<>+16(SB)/8, $0x0000000000000000
 DATA constant2<>+24(SB)/8, $0x0000000000000000
-GLOBL constant2<>(SB), RODATA|NOPTR, $32
+DATA constant2<>+32(SB)/8, $0x0000000000000000
+DATA constant2<>+40(SB)/8, $0x0000000000000000
+DATA constant2<>+48(SB)/8, $0x0000000000000000
+DATA constant2<>+56(SB)/8, $0x0000000000000000
+GLOBL constant2<>(SB), RODATA|NOPTR, $64
 
 DATA constant3<>+0(SB)/8, $0x4000000040000000
 DATA constant3<>+8(SB)/8, $0x4000000040000000
 DATA constant3<>+16(SB)/8, $0x4000000040000000
 DATA constant3<>+24(SB)/8, $0x4000000040000000
-GLOBL constant3<>(SB), RODATA|NOPTR, $32
+DATA constant3<>+32(SB)/8, $0x4000000040000000
+DATA constant3<>+40(SB)/8, $0x4000000040000000
+DATA constant3<>+48(SB)/8, $0x4000000040000000
+DATA constant3<>+56(SB)/8, $0x4000000040000000
+GLOBL constant3<>(SB), RODATA|NOPTR, $64
 
 DATA constant4<>+0(SB)/8, $0x4100000041000000
 DATA constant4<>+8(SB)/8, $0x4100000041000000
 DATA constant4<>+16(SB)/8, $0x4100000041000000
 DATA constant4<>+24(SB)/8, $0x4100000041000000
-GLOBL constant4<>(SB), RODATA|NOPTR, $32
+DATA constant4<>+32(SB)/8, $0x4100000041000000
+DATA constant4<>+40(SB)/8, $0x4100000041000000
+DATA constant4<>+48(SB)/8, $0x4100000041000000
+DATA constant4<>+56(SB)/8, $0x4100000041000000
+GLOBL constant4<>(SB), RODATA|NOPTR, $64
 
 DATA constant5<>+0(SB)/8, $0x3e8000003e800000
 DATA constant5<>+8(SB)/8, $0x3e8000003e800000
 DATA constant5<>+16(SB)/8, $0x3e8000003e800000
 DATA constant5<>+24(SB)/8, $0x3e8000003e800000
-GLOBL constant5<>(SB), RODATA|NOPTR, $32
+DATA constant5<>+32(SB)/8, $0x3e8000003e800000
+DATA constant5<>+40(SB)/8, $0x3e8000003e800000
+DATA constant5<>+48(SB)/8, $0x3e8000003e800000
+DATA constant5<>+56(SB)/8, $0x3e8000003e800000
+GLOBL constant5<>(SB), RODATA|NOPTR, $64
 
 DATA constant6<>+0(SB)/8, $0x3f8000003f800000
 DATA constant6<>+8(SB)/8, $0x3f8000003f800000
 DATA constant6<>+16(SB)/8, $0x3f8000003f800000
 DATA constant6<>+24(SB)/8, $0x3f8000003f800000
-GLOBL constant6<>(SB), RODATA|NOPTR, $32
+DATA constant6<>+32(SB)/8, $0x3f8000003f800000
+DATA constant6<>+40(SB)/8, $0x3f8000003f800000
+DATA constant6<>+48(SB)/8, $0x3f8000003f800000
+DATA constant6<>+56(SB)/8, $0x3f8000003f800000
+GLOBL constant6<>(SB), RODATA|NOPTR, $64

@@ -427,46 +427,78 @@ DATA constant0<>+0(SB)/8, $0x4300000043000000
 DATA constant0<>+8(SB)/8, $0x4300000043000000
 DATA constant0<>+16(SB)/8, $0x4300000043000000
 DATA constant0<>+24(SB)/8, $0x4300000043000000
-GLOBL constant0<>(SB), RODATA|NOPTR, $32
+DATA constant0<>+32(SB)/8, $0x4300000043000000
+DATA constant0<>+40(SB)/8, $0x4300000043000000
+DATA constant0<>+48(SB)/8, $0x4300000043000000
+DATA constant0<>+56(SB)/8, $0x4300000043000000
+GLOBL constant0<>(SB), RODATA|NOPTR, $64
 
 DATA constant1<>+0(SB)/8, $0x0706050403020100
 DATA constant1<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constant1<>+16(SB)/8, $0x0706050403020100
 DATA constant1<>+24(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL constant1<>(SB), RODATA|NOPTR, $32
+DATA constant1<>+32(SB)/8, $0x0706050403020100
+DATA constant1<>+40(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constant1<>+48(SB)/8, $0x0706050403020100
+DATA constant1<>+56(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL constant1<>(SB), RODATA|NOPTR, $64
 
 DATA constant2<>+0(SB)/8, $0x0703060205010400
 DATA constant2<>+8(SB)/8, $0x0b070a0609050804
 DATA constant2<>+16(SB)/8, $0x0703060205010400
 DATA constant2<>+24(SB)/8, $0x0b070a0609050804
-GLOBL constant2<>(SB), RODATA|NOPTR, $32
+DATA constant2<>+32(SB)/8, $0x0703060205010400
+DATA constant2<>+40(SB)/8, $0x0b070a0609050804
+DATA constant2<>+48(SB)/8, $0x0703060205010400
+DATA constant2<>+56(SB)/8, $0x0b070a0609050804
+GLOBL constant2<>(SB), RODATA|NOPTR, $64
 
 DATA constant3<>+0(SB)/8, $0x3fb504f33fb504f3
 DATA constant3<>+8(SB)/8, $0x3fb504f33fb504f3
 DATA constant3<>+16(SB)/8, $0x3fb504f33fb504f3
 DATA constant3<>+24(SB)/8, $0x3fb504f33fb504f3
-GLOBL constant3<>(SB), RODATA|NOPTR, $32
+DATA constant3<>+32(SB)/8, $0x3fb504f33fb504f3
+DATA constant3<>+40(SB)/8, $0x3fb504f33fb504f3
+DATA constant3<>+48(SB)/8, $0x3fb504f33fb504f3
+DATA constant3<>+56(SB)/8, $0x3fb504f33fb504f3
+GLOBL constant3<>(SB), RODATA|NOPTR, $64
 
 DATA constant4<>+0(SB)/8, $0x0d0905010c080400
 DATA constant4<>+8(SB)/8, $0x0f0b07030e0a0602
 DATA constant4<>+16(SB)/8, $0x0d0905010c080400
 DATA constant4<>+24(SB)/8, $0x0f0b07030e0a0602
-GLOBL constant4<>(SB), RODATA|NOPTR, $32
+DATA constant4<>+32(SB)/8, $0x0d0905010c080400
+DATA constant4<>+40(SB)/8, $0x0f0b07030e0a0602
+DATA constant4<>+48(SB)/8, $0x0d0905010c080400
+DATA constant4<>+56(SB)/8, $0x0f0b07030e0a0602
+GLOBL constant4<>(SB), RODATA|NOPTR, $64
 
 DATA constant5<>+0(SB)/8, $0x3fec835e3fec835e
 DATA constant5<>+8(SB)/8, $0x3fec835e3fec835e
 DATA constant5<>+16(SB)/8, $0x3fec835e3fec835e
 DATA constant5<>+24(SB)/8, $0x3fec835e3fec835e
-GLOBL constant5<>(SB), RODATA|NOPTR, $32
+DATA constant5<>+32(SB)/8, $0x3fec835e3fec835e
+DATA constant5<>+40(SB)/8, $0x3fec835e3fec835e
+DATA constant5<>+48(SB)/8, $0x3fec835e3fec835e
+DATA constant5<>+56(SB)/8, $0x3fec835e3fec835e
+GLOBL constant5<>(SB), RODATA|NOPTR, $64
 
 DATA constant6<>+0(SB)/8, $0x40273d7540273d75
 DATA constant6<>+8(SB)/8, $0x40273d7540273d75
 DATA constant6<>+16(SB)/8, $0x40273d7540273d75
 DATA constant6<>+24(SB)/8, $0x40273d7540273d75
-GLOBL constant6<>(SB), RODATA|NOPTR, $32
+DATA constant6<>+32(SB)/8, $0x40273d7540273d75
+DATA constant6<>+40(SB)/8, $0x40273d7540273d75
+DATA constant6<>+48(SB)/8, $0x40273d7540273d75
+DATA constant6<>+56(SB)/8, $0x40273d7540273d75
+GLOBL constant6<>(SB), RODATA|NOPTR, $64
 
 DATA constant7<>+0(SB)/8, $0x3f8a8bd43f8a8bd4
 DATA constant7<>+8(SB)/8, $0x3f8a8bd43f8a8bd4
 DATA constant7<>+16(SB)/8, $0x3f8a8bd43f8a8bd4
 DATA constant7<>+24(SB)/8, $0x3f8a8bd43f8a8bd4
-GLOBL constant7<>(SB), RODATA|NOPTR, $32
+DATA constant7<>+32(SB)/8, $0x3f8a8bd43f8a8bd4
+DATA constant7<>+40(SB)/8, $0x3f8a8bd43f8a8bd4
+DATA constant7<>+48(SB)/8, $0x3f8a8bd43f8a8bd4
+DATA constant7<>+56(SB)/8, $0x3f8a8bd43f8a8bd4
+GLOBL constant7<>(SB), RODATA|NOPTR, $64

@@ -258,106 +258,178 @@ DATA constant0<>+0(SB)/8, $0x0000000000000000
 DATA constant0<>+8(SB)/8, $0x0000000000000000
 DATA constant0<>+16(SB)/8, $0x0000000000000000
 DATA constant0<>+24(SB)/8, $0x0000000000000000
-GLOBL constant0<>(SB), RODATA|NOPTR, $32
+DATA constant0<>+32(SB)/8, $0x0000000000000000
+DATA constant0<>+40(SB)/8, $0x0000000000000000
+DATA constant0<>+48(SB)/8, $0x0000000000000000
+DATA constant0<>+56(SB)/8, $0x0000000000000000
+GLOBL constant0<>(SB), RODATA|NOPTR, $64
 
 DATA constant1<>+0(SB)/8, $0x4e7b4e7b4e7b4e7b
 DATA constant1<>+8(SB)/8, $0x4e7b4e7b4e7b4e7b
 DATA constant1<>+16(SB)/8, $0x4e7b4e7b4e7b4e7b
 DATA constant1<>+24(SB)/8, $0x4e7b4e7b4e7b4e7b
-GLOBL constant1<>(SB), RODATA|NOPTR, $32
+DATA constant1<>+32(SB)/8, $0x4e7b4e7b4e7b4e7b
+DATA constant1<>+40(SB)/8, $0x4e7b4e7b4e7b4e7b
+DATA constant1<>+48(SB)/8, $0x4e7b4e7b4e7b4e7b
+DATA constant1<>+56(SB)/8, $0x4e7b4e7b4e7b4e7b
+GLOBL constant1<>(SB), RODATA|NOPTR, $64
 
 DATA constant2<>+0(SB)/8, $0x8a8c8a8c8a8c8a8c
 DATA constant2<>+8(SB)/8, $0x8a8c8a8c8a8c8a8c
 DATA constant2<>+16(SB)/8, $0x8a8c8a8c8a8c8a8c
 DATA constant2<>+24(SB)/8, $0x8a8c8a8c8a8c8a8c
-GLOBL constant2<>(SB), RODATA|NOPTR, $32
+DATA constant2<>+32(SB)/8, $0x8a8c8a8c8a8c8a8c
+DATA constant2<>+40(SB)/8, $0x8a8c8a8c8a8c8a8c
+DATA constant2<>+48(SB)/8, $0x8a8c8a8c8a8c8a8c
+DATA constant2<>+56(SB)/8, $0x8a8c8a8c8a8c8a8c
+GLOBL constant2<>(SB), RODATA|NOPTR, $64
 
 DATA constant3<>+0(SB)/8, $0x0004000400040004
 DATA constant3<>+8(SB)/8, $0x0004000400040004
 DATA constant3<>+16(SB)/8, $0x0004000400040004
 DATA constant3<>+24(SB)/8, $0x0004000400040004
-GLOBL constant3<>(SB), RODATA|NOPTR, $32
+DATA constant3<>+32(SB)/8, $0x0004000400040004
+DATA constant3<>+40(SB)/8, $0x0004000400040004
+DATA constant3<>+48(SB)/8, $0x0004000400040004
+DATA constant3<>+56(SB)/8, $0x0004000400040004
+GLOBL constant3<>(SB), RODATA|NOPTR, $64
 
 DATA constant4<>+0(SB)/8, $0x00ff00ff00ff00ff
 DATA constant4<>+8(SB)/8, $0x00ff00ff00ff00ff
 DATA constant4<>+16(SB)/8, $0x00ff00ff00ff00ff
 DATA constant4<>+24(SB)/8, $0x00ff00ff00ff00ff
-GLOBL constant4<>(SB), RODATA|NOPTR, $32
+DATA constant4<>+32(SB)/8, $0x00ff00ff00ff00ff
+DATA constant4<>+40(SB)/8, $0x00ff00ff00ff00ff
+DATA constant4<>+48(SB)/8, $0x00ff00ff00ff00ff
+DATA constant4<>+56(SB)/8, $0x00ff00ff00ff00ff
+GLOBL constant4<>(SB), RODATA|NOPTR, $64
 
 DATA constant5<>+0(SB)/8, $0x80808003070b0f0f
 DATA constant5<>+8(SB)/8, $0x8080808080808080
 DATA constant5<>+16(SB)/8, $0x80808003070b0f0f
 DATA constant5<>+24(SB)/8, $0x8080808080808080
-GLOBL constant5<>(SB), RODATA|NOPTR, $32
+DATA constant5<>+32(SB)/8, $0x80808003070b0f0f
+DATA constant5<>+40(SB)/8, $0x8080808080808080
+DATA constant5<>+48(SB)/8, $0x80808003070b0f0f
+DATA constant5<>+56(SB)/8, $0x8080808080808080
+GLOBL constant5<>(SB), RODATA|NOPTR, $64
 
 DATA constant6<>+0(SB)/8, $0x0201008080808080
 DATA constant6<>+8(SB)/8, $0x8008080706050403
 DATA constant6<>+16(SB)/8, $0x0201008080808080
 DATA constant6<>+24(SB)/8, $0x8008080706050403
-GLOBL constant6<>(SB), RODATA|NOPTR, $32
+DATA constant6<>+32(SB)/8, $0x0201008080808080
+DATA constant6<>+40(SB)/8, $0x8008080706050403
+DATA constant6<>+48(SB)/8, $0x0201008080808080
+DATA constant6<>+56(SB)/8, $0x8008080706050403
+GLOBL constant6<>(SB), RODATA|NOPTR, $64
 
 DATA constant7<>+0(SB)/8, $0x0807060504030201
 DATA constant7<>+8(SB)/8, $0x800f0e0d0c0b0a09
 DATA constant7<>+16(SB)/8, $0x0807060504030201
 DATA constant7<>+24(SB)/8, $0x800f0e0d0c0b0a09
-GLOBL constant7<>(SB), RODATA|NOPTR, $32
+DATA constant7<>+32(SB)/8, $0x0807060504030201
+DATA constant7<>+40(SB)/8, $0x800f0e0d0c0b0a09
+DATA constant7<>+48(SB)/8, $0x0807060504030201
+DATA constant7<>+56(SB)/8, $0x800f0e0d0c0b0a09
+GLOBL constant7<>(SB), RODATA|NOPTR, $64
 
 DATA constant8<>+0(SB)/8, $0x0908070605040302
 DATA constant8<>+8(SB)/8, $0x80800f0e0d0c0b0a
 DATA constant8<>+16(SB)/8, $0x0908070605040302
 DATA constant8<>+24(SB)/8, $0x80800f0e0d0c0b0a
-GLOBL constant8<>(SB), RODATA|NOPTR, $32
+DATA constant8<>+32(SB)/8, $0x0908070605040302
+DATA constant8<>+40(SB)/8, $0x80800f0e0d0c0b0a
+DATA constant8<>+48(SB)/8, $0x0908070605040302
+DATA constant8<>+56(SB)/8, $0x80800f0e0d0c0b0a
+GLOBL constant8<>(SB), RODATA|NOPTR, $64
 
 DATA constant9<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constant9<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constant9<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constant9<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL constant9<>(SB), RODATA|NOPTR, $32
+DATA constant9<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant9<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant9<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant9<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL constant9<>(SB), RODATA|NOPTR, $64
 
 DATA constant10<>+0(SB)/8, $0x0101010101010101
 DATA constant10<>+8(SB)/8, $0x0101010101010101
 DATA constant10<>+16(SB)/8, $0x0101010101010101
 DATA constant10<>+24(SB)/8, $0x0101010101010101
-GLOBL constant10<>(SB), RODATA|NOPTR, $32
+DATA constant10<>+32(SB)/8, $0x0101010101010101
+DATA constant10<>+40(SB)/8, $0x0101010101010101
+DATA constant10<>+48(SB)/8, $0x0101010101010101
+DATA constant10<>+56(SB)/8, $0x0101010101010101
+GLOBL constant10<>(SB), RODATA|NOPTR, $64
 
 DATA constant11<>+0(SB)/8, $0x0908070604030201
 DATA constant11<>+8(SB)/8, $0x8080808080808080
 DATA constant11<>+16(SB)/8, $0x0908070604030201
 DATA constant11<>+24(SB)/8, $0x8080808080808080
-GLOBL constant11<>(SB), RODATA|NOPTR, $32
+DATA constant11<>+32(SB)/8, $0x0908070604030201
+DATA constant11<>+40(SB)/8, $0x8080808080808080
+DATA constant11<>+48(SB)/8, $0x0908070604030201
+DATA constant11<>+56(SB)/8, $0x8080808080808080
+GLOBL constant11<>(SB), RODATA|NOPTR, $64
 
 DATA constant12<>+0(SB)/8, $0x1000100010001000
 DATA constant12<>+8(SB)/8, $0x1000100010001000
 DATA constant12<>+16(SB)/8, $0x1000100010001000
 DATA constant12<>+24(SB)/8, $0x1000100010001000
-GLOBL constant12<>(SB), RODATA|NOPTR, $32
+DATA constant12<>+32(SB)/8, $0x1000100010001000
+DATA constant12<>+40(SB)/8, $0x1000100010001000
+DATA constant12<>+48(SB)/8, $0x1000100010001000
+DATA constant12<>+56(SB)/8, $0x1000100010001000
+GLOBL constant12<>(SB), RODATA|NOPTR, $64
 
 DATA constant13<>+0(SB)/8, $0x0303030304040404
 DATA constant13<>+8(SB)/8, $0x0101010102020202
 DATA constant13<>+16(SB)/8, $0x0303030304040404
 DATA constant13<>+24(SB)/8, $0x0101010102020202
-GLOBL constant13<>(SB), RODATA|NOPTR, $32
+DATA constant13<>+32(SB)/8, $0x0303030304040404
+DATA constant13<>+40(SB)/8, $0x0101010102020202
+DATA constant13<>+48(SB)/8, $0x0303030304040404
+DATA constant13<>+56(SB)/8, $0x0101010102020202
+GLOBL constant13<>(SB), RODATA|NOPTR, $64
 
 DATA constant14<>+0(SB)/8, $0x0908070609080706
 DATA constant14<>+8(SB)/8, $0x0908070609080706
 DATA constant14<>+16(SB)/8, $0x0908070609080706
 DATA constant14<>+24(SB)/8, $0x0908070609080706
-GLOBL constant14<>(SB), RODATA|NOPTR, $32
+DATA constant14<>+32(SB)/8, $0x0908070609080706
+DATA constant14<>+40(SB)/8, $0x0908070609080706
+DATA constant14<>+48(SB)/8, $0x0908070609080706
+DATA constant14<>+56(SB)/8, $0x0908070609080706
+GLOBL constant14<>(SB), RODATA|NOPTR, $64
 
 DATA constant15<>+0(SB)/8, $0x0505050505050505
 DATA constant15<>+8(SB)/8, $0x0505050505050505
 DATA constant15<>+16(SB)/8, $0x0505050505050505
 DATA constant15<>+24(SB)/8, $0x0505050505050505
-GLOBL constant15<>(SB), RODATA|NOPTR, $32
+DATA constant15<>+32(SB)/8, $0x0505050505050505
+DATA constant15<>+40(SB)/8, $0x0505050505050505
+DATA constant15<>+48(SB)/8, $0x0505050505050505
+DATA constant15<>+56(SB)/8, $0x0505050505050505
+GLOBL constant15<>(SB), RODATA|NOPTR, $64
 
 DATA constant16<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
 DATA constant16<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
 DATA constant16<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
 DATA constant16<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
-GLOBL constant16<>(SB), RODATA|NOPTR, $32
+DATA constant16<>+32(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA constant16<>+40(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA constant16<>+48(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA constant16<>+56(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL constant16<>(SB), RODATA|NOPTR, $64
 
 DATA constant17<>+0(SB)/8, $0x1f1f1f1f1f1f1f1f
 DATA constant17<>+8(SB)/8, $0x1f1f1f1f1f1f1f1f
 DATA constant17<>+16(SB)/8, $0x1f1f1f1f1f1f1f1f
 DATA constant17<>+24(SB)/8, $0x1f1f1f1f1f1f1f1f
-GLOBL constant17<>(SB), RODATA|NOPTR, $32
+DATA constant17<>+32(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA constant17<>+40(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA constant17<>+48(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA constant17<>+56(SB)/8, $0x1f1f1f1f1f1f1f1f
+GLOBL constant17<>(SB), RODATA|NOPTR, $64
