@@ -38,13 +38,18 @@ func encode(dst []byte, entries []entry) {
 	layout.Fine.Put(dst, entrySize, layouts[:len(entries)])
 }
 
+// unpackColor returns the stored color of the entry that src starts with.
+func unpackColor(src []byte) (x, y, v int32) {
+	c := binary.LittleEndian.Uint32(src[colorOffset:])
+	return int32(c<<21) >> 21, int32(c<<10) >> 21, int32(c >> 22)
+}
+
 // decode appends the entries that are present.
 func decode(entries []entry, descriptor []byte) []entry {
 	const step = 1.0 / colorScale
 	for ; len(descriptor) >= entrySize; descriptor = descriptor[entrySize:] {
 		if e := layout.Fine.Get(descriptor); e.Share > 0 {
-			c := binary.LittleEndian.Uint32(descriptor[colorOffset:])
-			x, y, v := int32(c<<21)>>21, int32(c<<10)>>21, c>>22
+			x, y, v := unpackColor(descriptor)
 			entries = append(entries, entry{e, color{float64(x) * step, float64(y) * step, float64(v) * step}})
 		}
 	}

@@ -5,6 +5,8 @@ import (
 
 	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/internal/layout"
+	"github.com/huedex/huedex/method/internal/quantize"
 	"github.com/huedex/huedex/method/internal/signature"
 )
 
@@ -17,38 +19,28 @@ type estimator struct {
 	*scorer
 	segment   method.Segment
 	collector method.Collector
-	query     []signature.EntryGroup
+	matcher   *signature.Matcher
+	decoded   [quantize.MaxColors]signature.Entry
 	// A row waits for the next one to be added, while its descriptor is fetched.
 	waiting    int
 	descriptor []byte
-
-	forward [][signature.MatchLanes]float32
-	decoded []entry
-	scaled  []signature.Entry
 }
 
-func scaled(e *entry) signature.Entry {
-	// A spread of next to nothing gives the ratio of 1 that two of 0 have.
-	const color, place, tiny = 0.4472135955, 1 / math.Sqrt2, 1e-20
-	return signature.Entry{
-		signature.ColorX: float32(color * e.color.x), signature.ColorY: float32(color * e.color.y),
-		signature.ColorZ: float32(color * e.color.v),
-		signature.PlaceX: float32(place * e.X), signature.PlaceY: float32(place * e.Y),
-		signature.EntryShare: float32(e.Share), signature.EntrySpread: float32(e.Spread + tiny),
-	}
-}
+// The matcher wants distances of at most 1. A spread of next to nothing gives
+// the ratio of 1 that two of 0 have.
+const colorUnit, placeUnit, tinySpread = 0.4472135955, 1 / math.Sqrt2, 1e-20
 
 func (s *scorer) newEstimator(segment method.Segment, collector method.Collector) *estimator {
-	groups := (len(s.entries) + signature.MatchLanes - 1) / signature.MatchLanes
-	query := make([]signature.EntryGroup, groups)
-	// Spare lanes repeat entries, which changes no best match.
-	for i := range groups * signature.MatchLanes {
-		for f, value := range scaled(&s.entries[i%len(s.entries)]) {
-			query[i/signature.MatchLanes][f][i%signature.MatchLanes] = value
-		}
+	var query []signature.Entry
+	for _, e := range s.entries {
+		query = append(query, signature.Entry{
+			signature.ColorX: float32(colorUnit * e.color.x), signature.ColorY: float32(colorUnit * e.color.y),
+			signature.ColorZ: float32(colorUnit * e.color.v),
+			signature.PlaceX: float32(placeUnit * e.X), signature.PlaceY: float32(placeUnit * e.Y),
+			signature.EntryShare: float32(e.Share), signature.EntrySpread: float32(e.Spread + tinySpread),
+		})
 	}
-	forward := make([][signature.MatchLanes]float32, groups)
-	return &estimator{scorer: s, segment: segment, collector: collector, query: query, forward: forward}
+	return &estimator{scorer: s, segment: segment, collector: collector, matcher: signature.NewMatcher(query)}
 }
 
 func (s *estimator) add(row int) {
@@ -65,18 +57,31 @@ func (s *estimator) flush() {
 	}
 }
 
+// decode is the function of that name in single precision, which takes a third of the time.
+func (s *estimator) decode(descriptor []byte) []signature.Entry {
+	const colorStep = colorUnit / colorScale
+	count := 0
+	for ; len(descriptor) >= entrySize; descriptor = descriptor[entrySize:] {
+		share, x, y, spread := layout.QuickFine(descriptor)
+		colorX, colorY, colorV := unpackColor(descriptor)
+		e := &s.decoded[count]
+		e[signature.ColorX], e[signature.ColorY] = float32(colorX)*colorStep, float32(colorY)*colorStep
+		e[signature.ColorZ] = float32(colorV) * colorStep
+		e[signature.PlaceX], e[signature.PlaceY] = x*placeUnit, y*placeUnit
+		e[signature.EntryShare], e[signature.EntrySpread] = share, spread+tinySpread
+		if share > 0 {
+			count++
+		}
+	}
+	return s.decoded[:count]
+}
+
 func (s *estimator) estimate(descriptor []byte) float64 {
-	s.decoded, s.scaled = decode(s.decoded[:0], descriptor), s.scaled[:0]
-	if len(s.decoded) == 0 {
-		return 0
-	}
-	for u := range s.decoded {
-		s.scaled = append(s.scaled, scaled(&s.decoded[u]))
-	}
-	backward := float64(signature.BestMatches(s.forward, s.query, s.scaled)) / float64(len(s.scaled))
+	entries := s.decode(descriptor)
+	backward := float64(s.matcher.Match(entries)) / float64(max(len(entries), 1))
 	forward := 0.0
 	for k, weight := range s.weights {
-		forward += weight * float64(s.forward[k/signature.MatchLanes][k%signature.MatchLanes])
+		forward += weight * float64(s.matcher.Best[k])
 	}
 	if s.symmetric {
 		return max(forward, backward) / 3

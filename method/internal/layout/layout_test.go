@@ -75,3 +75,11 @@ func TestPackings(t *testing.T) {
 		}
 	}
 }
+
+func TestQuickFineAgreesWithGet(t *testing.T) {
+	packed := make([]byte, 8)
+	Fine.Put(packed, Fine.Size, []Entry{{0.9, 0.99, 0.3, 0.7}})
+	packed[6], packed[7] = 0xff, 0xff
+	share, x, y, spread := QuickFine(packed)
+	check(t, []Entry{{float64(share), float64(x), float64(y), float64(spread)}}, []Entry{Fine.Get(packed)}, 1e-6)
+}

@@ -57,6 +57,13 @@ func (p *Packing) Get(src []byte) Entry {
 	}
 }
 
+// QuickFine is Fine.Get in single precision, for a src of at least 8 bytes. It is small enough to be inlined.
+func QuickFine(src []byte) (share, x, y, spread float32) {
+	word := int64(binary.LittleEndian.Uint64(src))
+	return float32(word&0xffff) * (1.0 / 65535), float32(word>>16&0x7ff) * (1.0 / 2048),
+		float32(word>>27&0x7ff) * (1.0 / 2048), float32(word>>38&0x3ff) * (1.0 / 1440)
+}
+
 // Described is an entry as people read it.
 type Described struct {
 	Share      float64    `json:"share"`

@@ -13,9 +13,9 @@ func TestKernelsStayWithinTheirSlices(t *testing.T) {
 		losses := fence.Make[Losses](f, n)
 		LeastLosses(losses, fence.Make[Losses](f, 3), f.Bytes(n*EntryBytes), f.Bytes(3*EntryBytes), 1)
 		LossesWithin(losses, fence.Make[int16](f, n), 0)
-		groups := 1 + n%3
-		BestMatches(fence.Make[[MatchLanes]float32](f, groups), fence.Make[EntryGroup](f, groups),
-			fence.Make[Entry](f, n))
+		m := NewMatcher(make([]Entry, n))
+		m.Best, m.query = f.Floats(len(m.Best)), f.Floats(len(m.query))
+		m.Match(fence.Make[Entry](f, n))
 		sums, plane := fence.Make[int16](f, n*Lanes), f.Bytes(n*Lanes)
 		AddOverlaps(sums, [][]uint8{plane, plane}, 1, 1)
 		AddPlacedOverlaps(sums, Placed{Roots: plane, X: plane, Y: plane, Spread: plane}, 1, 1, 0, 0, 0)

@@ -13,131 +13,143 @@ TEXT ·lowerLossesVector(SB), NOSPLIT, $0-97
 	VDUP R4, V0.B16
 	MOVD forward_len+8(FP), R4
 	LSL $5, R4, R4
-	MOVD $0, R5
-	MOVD backward_len+32(FP), R6
-	CMP R6, R5
+	MOVD backward_len+32(FP), R5
+	SUB $1, R5, R5
+	MOVD $0, R6
+	MOVD backward_len+32(FP), R7
+	CMP R7, R6
 	BHS label1
-	VMOVQ $0x4949494949494949, $0x4949494949494949, V1
-	VMOVQ $0x1111111111111111, $0x1111111111111111, V2
-	VMOVQ $0x2222222222222222, $0x2222222222222222, V3
-	VMOVQ $0x8080808080808080, $0x8080808080808080, V4
+	VMOVQ $0x8080808080808080, $0x8080808080808080, V1
+	VMOVQ $0x4949494949494949, $0x4949494949494949, V2
+	VMOVQ $0x1111111111111111, $0x1111111111111111, V3
+	VMOVQ $0x2222222222222222, $0x2222222222222222, V4
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 
 label2:
-	FLDPQ 0(R3), (F5, F6)
-	FLDPQ 32(R3), (F7, F8)
-	FLDPQ 64(R3), (F9, F10)
-	FLDPQ 96(R3), (F11, F12)
-	FLDPQ 128(R3), (F13, F14)
-	FLDPQ 160(R3), (F15, F16)
-	FLDPQ 192(R3), (F17, F18)
-	WORD $0x4e243533 // cmgt v19.16b, v9.16b, v4.16b
-	WORD $0x4e243554 // cmgt v20.16b, v10.16b, v4.16b
-	WORD $0x4ea01e73 // orr v19.16b, v19.16b, v0.16b
-	WORD $0x4ea01e94 // orr v20.16b, v20.16b, v0.16b
-	MOVD R2, R6
-	MOVD $0, R7
-	CMP R4, R7
+	ADD $1, R6, R7
+	CMP R5, R7
+	CSEL HI, R5, R7, R7
+	MOVD $224, R7
+	MUL R7, R6, R7
+	ADD R7<<0, R3, R7
+	ADD $1792, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $1856, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $1920, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $1984, R7, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 0(R7), (F6, F7)
+	FLDPQ 32(R7), (F8, F9)
+	FLDPQ 64(R7), (F10, F11)
+	FLDPQ 96(R7), (F12, F13)
+	FLDPQ 128(R7), (F14, F15)
+	FLDPQ 160(R7), (F16, F17)
+	FLDPQ 192(R7), (F18, F19)
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	MOVD R2, R7
+	MOVD $0, R8
+	CMP R4, R8
 	BHS label3
 
 label4:
-	FLDPQ 0(R6), (F21, F22)
-	WORD $0x4e352cb5 // sqsub v21.16b, v5.16b, v21.16b
+	FLDPQ 0(R7), (F22, F23)
 	WORD $0x4e362cd6 // sqsub v22.16b, v6.16b, v22.16b
-	WORD $0x4e20bab5 // abs v21.16b, v21.16b
-	WORD $0x4e20bad6 // abs v22.16b, v22.16b
-	FLDPQ 32(R6), (F23, F24)
 	WORD $0x4e372cf7 // sqsub v23.16b, v7.16b, v23.16b
+	WORD $0x4e20bad6 // abs v22.16b, v22.16b
+	WORD $0x4e20baf7 // abs v23.16b, v23.16b
+	FLDPQ 32(R7), (F24, F25)
 	WORD $0x4e382d18 // sqsub v24.16b, v8.16b, v24.16b
-	WORD $0x4e20baf7 // abs v23.16b, v23.16b
+	WORD $0x4e392d39 // sqsub v25.16b, v9.16b, v25.16b
 	WORD $0x4e20bb18 // abs v24.16b, v24.16b
-	WORD $0x6e370eb9 // uqadd v25.16b, v21.16b, v23.16b
-	WORD $0x6e380eda // uqadd v26.16b, v22.16b, v24.16b
-	WORD $0x6e3766b5 // umax v21.16b, v21.16b, v23.16b
-	WORD $0x6e3866d6 // umax v22.16b, v22.16b, v24.16b
-	WORD $0x6e351735 // urhadd v21.16b, v25.16b, v21.16b
-	WORD $0x6e361756 // urhadd v22.16b, v26.16b, v22.16b
-	FLDPQ 64(R6), (F23, F24)
-	WORD $0x4e372d37 // sqsub v23.16b, v9.16b, v23.16b
-	WORD $0x4e382d58 // sqsub v24.16b, v10.16b, v24.16b
-	WORD $0x4e20baf7 // abs v23.16b, v23.16b
-	WORD $0x4e20bb18 // abs v24.16b, v24.16b
-	WORD $0x6e370eb9 // uqadd v25.16b, v21.16b, v23.16b
-	WORD $0x6e380eda // uqadd v26.16b, v22.16b, v24.16b
-	WORD $0x6e3766b5 // umax v21.16b, v21.16b, v23.16b
-	WORD $0x6e3866d6 // umax v22.16b, v22.16b, v24.16b
-	WORD $0x6e351735 // urhadd v21.16b, v25.16b, v21.16b
-	WORD $0x6e361756 // urhadd v22.16b, v26.16b, v22.16b
-	FLDPQ 128(R6), (F23, F24)
-	WORD $0x4e372db7 // sqsub v23.16b, v13.16b, v23.16b
-	WORD $0x4e382dd8 // sqsub v24.16b, v14.16b, v24.16b
-	WORD $0x4e20baf7 // abs v23.16b, v23.16b
-	WORD $0x4e20bb18 // abs v24.16b, v24.16b
-	FLDPQ 160(R6), (F25, F26)
-	WORD $0x4e392df9 // sqsub v25.16b, v15.16b, v25.16b
-	WORD $0x4e3a2e1a // sqsub v26.16b, v16.16b, v26.16b
 	WORD $0x4e20bb39 // abs v25.16b, v25.16b
-	WORD $0x4e20bb5a // abs v26.16b, v26.16b
+	WORD $0x6e380eda // uqadd v26.16b, v22.16b, v24.16b
 	WORD $0x6e390efb // uqadd v27.16b, v23.16b, v25.16b
-	WORD $0x6e3a0f1c // uqadd v28.16b, v24.16b, v26.16b
+	WORD $0x6e3866d6 // umax v22.16b, v22.16b, v24.16b
 	WORD $0x6e3966f7 // umax v23.16b, v23.16b, v25.16b
-	WORD $0x6e3a6718 // umax v24.16b, v24.16b, v26.16b
+	WORD $0x6e361756 // urhadd v22.16b, v26.16b, v22.16b
 	WORD $0x6e371777 // urhadd v23.16b, v27.16b, v23.16b
-	WORD $0x6e381798 // urhadd v24.16b, v28.16b, v24.16b
-	FLDPQ 192(R6), (F25, F26)
-	WORD $0x4e392e39 // sqsub v25.16b, v17.16b, v25.16b
-	WORD $0x4e3a2e5a // sqsub v26.16b, v18.16b, v26.16b
-	WORD $0x4e20bb39 // abs v25.16b, v25.16b
-	WORD $0x4e20bb5a // abs v26.16b, v26.16b
-	WORD $0x6e236f3b // umin v27.16b, v25.16b, v3.16b
-	WORD $0x6e236f5c // umin v28.16b, v26.16b, v3.16b
-	WORD $0x4e3b8739 // add v25.16b, v25.16b, v27.16b
-	WORD $0x4e3c875a // add v26.16b, v26.16b, v28.16b
-	WORD $0x6e3916f7 // urhadd v23.16b, v23.16b, v25.16b
-	WORD $0x6e3a1718 // urhadd v24.16b, v24.16b, v26.16b
-	FLDPQ 96(R6), (F25, F26)
+	FLDPQ 64(R7), (F24, F25)
+	WORD $0x4e382d58 // sqsub v24.16b, v10.16b, v24.16b
 	WORD $0x4e392d79 // sqsub v25.16b, v11.16b, v25.16b
-	WORD $0x4e3a2d9a // sqsub v26.16b, v12.16b, v26.16b
+	WORD $0x4e20bb18 // abs v24.16b, v24.16b
 	WORD $0x4e20bb39 // abs v25.16b, v25.16b
+	WORD $0x6e380eda // uqadd v26.16b, v22.16b, v24.16b
+	WORD $0x6e390efb // uqadd v27.16b, v23.16b, v25.16b
+	WORD $0x6e3866d6 // umax v22.16b, v22.16b, v24.16b
+	WORD $0x6e3966f7 // umax v23.16b, v23.16b, v25.16b
+	WORD $0x6e361756 // urhadd v22.16b, v26.16b, v22.16b
+	WORD $0x6e371777 // urhadd v23.16b, v27.16b, v23.16b
+	FLDPQ 128(R7), (F24, F25)
+	WORD $0x4e382dd8 // sqsub v24.16b, v14.16b, v24.16b
+	WORD $0x4e392df9 // sqsub v25.16b, v15.16b, v25.16b
+	WORD $0x4e20bb18 // abs v24.16b, v24.16b
+	WORD $0x4e20bb39 // abs v25.16b, v25.16b
+	FLDPQ 160(R7), (F26, F27)
+	WORD $0x4e3a2e1a // sqsub v26.16b, v16.16b, v26.16b
+	WORD $0x4e3b2e3b // sqsub v27.16b, v17.16b, v27.16b
 	WORD $0x4e20bb5a // abs v26.16b, v26.16b
-	WORD $0x6e226f3b // umin v27.16b, v25.16b, v2.16b
-	WORD $0x6e226f5c // umin v28.16b, v26.16b, v2.16b
-	WORD $0x6e216f39 // umin v25.16b, v25.16b, v1.16b
-	WORD $0x6e216f5a // umin v26.16b, v26.16b, v1.16b
-	WORD $0x4e398779 // add v25.16b, v27.16b, v25.16b
+	WORD $0x4e20bb7b // abs v27.16b, v27.16b
+	WORD $0x6e3a0f1c // uqadd v28.16b, v24.16b, v26.16b
+	WORD $0x6e3b0f3d // uqadd v29.16b, v25.16b, v27.16b
+	WORD $0x6e3a6718 // umax v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b6739 // umax v25.16b, v25.16b, v27.16b
+	WORD $0x6e381798 // urhadd v24.16b, v28.16b, v24.16b
+	WORD $0x6e3917b9 // urhadd v25.16b, v29.16b, v25.16b
+	FLDPQ 192(R7), (F26, F27)
+	WORD $0x4e3a2e5a // sqsub v26.16b, v18.16b, v26.16b
+	WORD $0x4e3b2e7b // sqsub v27.16b, v19.16b, v27.16b
+	WORD $0x4e20bb5a // abs v26.16b, v26.16b
+	WORD $0x4e20bb7b // abs v27.16b, v27.16b
+	WORD $0x6e246f5c // umin v28.16b, v26.16b, v4.16b
+	WORD $0x6e246f7d // umin v29.16b, v27.16b, v4.16b
+	WORD $0x4e3c875a // add v26.16b, v26.16b, v28.16b
+	WORD $0x4e3d877b // add v27.16b, v27.16b, v29.16b
+	WORD $0x6e3a1718 // urhadd v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b1739 // urhadd v25.16b, v25.16b, v27.16b
+	FLDPQ 96(R7), (F26, F27)
+	WORD $0x4e3a2d9a // sqsub v26.16b, v12.16b, v26.16b
+	WORD $0x4e3b2dbb // sqsub v27.16b, v13.16b, v27.16b
+	WORD $0x4e20bb5a // abs v26.16b, v26.16b
+	WORD $0x4e20bb7b // abs v27.16b, v27.16b
+	WORD $0x6e236f5c // umin v28.16b, v26.16b, v3.16b
+	WORD $0x6e236f7d // umin v29.16b, v27.16b, v3.16b
+	WORD $0x6e226f5a // umin v26.16b, v26.16b, v2.16b
+	WORD $0x6e226f7b // umin v27.16b, v27.16b, v2.16b
 	WORD $0x4e3a879a // add v26.16b, v28.16b, v26.16b
-	WORD $0x6e390ef7 // uqadd v23.16b, v23.16b, v25.16b
+	WORD $0x4e3b87bb // add v27.16b, v29.16b, v27.16b
 	WORD $0x6e3a0f18 // uqadd v24.16b, v24.16b, v26.16b
-	WORD $0x6e350ef5 // uqadd v21.16b, v23.16b, v21.16b
+	WORD $0x6e3b0f39 // uqadd v25.16b, v25.16b, v27.16b
 	WORD $0x6e360f16 // uqadd v22.16b, v24.16b, v22.16b
-	WORD $0x6e356e73 // umin v19.16b, v19.16b, v21.16b
+	WORD $0x6e370f37 // uqadd v23.16b, v25.16b, v23.16b
 	WORD $0x6e366e94 // umin v20.16b, v20.16b, v22.16b
-	ADD R7<<0, R0, R8
-	FLDPQ 0(R8), (F23, F24)
 	WORD $0x6e376eb5 // umin v21.16b, v21.16b, v23.16b
+	ADD R8<<0, R0, R9
+	FLDPQ 0(R9), (F24, F25)
 	WORD $0x6e386ed6 // umin v22.16b, v22.16b, v24.16b
-	ADD R7<<0, R0, R8
-	FSTPQ (F21, F22), 0(R8)
-	ADD $224, R6, R6
-	ADD $32, R7, R7
-	CMP R4, R7
+	WORD $0x6e396ef7 // umin v23.16b, v23.16b, v25.16b
+	ADD R8<<0, R0, R9
+	FSTPQ (F22, F23), 0(R9)
+	ADD $224, R7, R7
+	ADD $32, R8, R8
+	CMP R4, R8
 	BLO label4
 
 label3:
-	LSL $5, R5, R6
-	ADD R6<<0, R1, R6
-	FSTPQ (F19, F20), 0(R6)
-	ADD $1792, R3, R6
-	PRFM (R6), PLDL1KEEP
-	ADD $1856, R3, R6
-	PRFM (R6), PLDL1KEEP
-	ADD $1920, R3, R6
-	PRFM (R6), PLDL1KEEP
-	ADD $1984, R3, R6
-	PRFM (R6), PLDL1KEEP
-	ADD $224, R3, R3
-	ADD $1, R5, R5
-	MOVD backward_len+32(FP), R6
-	CMP R6, R5
+	WORD $0x4e213546 // cmgt v6.16b, v10.16b, v1.16b
+	WORD $0x4e213567 // cmgt v7.16b, v11.16b, v1.16b
+	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
+	WORD $0x4ea01ce7 // orr v7.16b, v7.16b, v0.16b
+	LSL $5, R6, R7
+	WORD $0x6e266e86 // umin v6.16b, v20.16b, v6.16b
+	WORD $0x6e276ea7 // umin v7.16b, v21.16b, v7.16b
+	ADD R7<<0, R1, R7
+	FSTPQ (F6, F7), 0(R7)
+	ADD $1, R6, R6
+	MOVD backward_len+32(FP), R7
+	CMP R7, R6
 	BLO label2
 
 label1:
@@ -222,114 +234,114 @@ label1:
 	MOVW R0, mask+56(FP)
 	RET
 
-TEXT ·bestMatchesVector(SB), NOSPLIT, $0-76
+TEXT ·bestMatchesVector(SB), NOSPLIT, $0-84
 	MOVD forward_base+0(FP), R0
 	MOVD query_base+24(FP), R1
-	MOVD entries_base+48(FP), R2
+	MOVD count+48(FP), R2
+	MOVD entries_base+56(FP), R3
+	MOVD forward_len+8(FP), R4
+	ADD R4<<2, R1, R4
+	MOVD forward_len+8(FP), R5
+	ADD R5<<2, R4, R5
+	MOVD forward_len+8(FP), R6
+	ADD R6<<2, R5, R6
+	MOVD forward_len+8(FP), R7
+	ADD R7<<2, R6, R7
+	MOVD forward_len+8(FP), R8
+	ADD R8<<2, R7, R8
+	MOVD forward_len+8(FP), R9
+	ADD R9<<2, R8, R9
+	MOVD entries_len+64(FP), R10
+	MOVD $28, R11
+	MUL R11, R10, R10
+	ADD R10<<0, R3, R10
 	WORD $0x6e201c00 // eor v0.16b, v0.16b, v0.16b
 	WORD $0x6e211c21 // eor v1.16b, v1.16b, v1.16b
-	MOVD $0, R3
-	MOVD entries_len+56(FP), R4
-	CMP R4, R3
-	BHS label1
 	VMOVQ $0x0b0a090807060504, $0x808080800f0e0d0c, V1
 	VMOVQ $0x0f0e0d0c0b0a0908, $0x8080808080808080, V2
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
 
-label2:
-	MOVD $28, R4
-	MUL R4, R3, R4
-	ADD R4<<0, R2, R5
-	VLD1R (R5), [V4.S4]
-	ADD R4<<0, R2, R5
-	ADD $4, R5, R5
-	VLD1R (R5), [V5.S4]
-	ADD R4<<0, R2, R5
-	ADD $8, R5, R5
-	VLD1R (R5), [V6.S4]
-	ADD R4<<0, R2, R5
-	ADD $12, R5, R5
-	VLD1R (R5), [V7.S4]
-	ADD R4<<0, R2, R5
-	ADD $16, R5, R5
-	VLD1R (R5), [V8.S4]
-	ADD R4<<0, R2, R5
-	ADD $20, R5, R5
-	VLD1R (R5), [V9.S4]
-	ADD R4<<0, R2, R4
-	ADD $24, R4, R4
-	VLD1R (R4), [V10.S4]
-	WORD $0x6e2b1d6b // eor v11.16b, v11.16b, v11.16b
-	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
-	MOVD $0, R4
-	MOVD query_len+32(FP), R5
-	CMP R5, R4
-	BHS label3
+label1:
+	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
+	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
+	VLD1R (R3), [V6.S4]
+	ADD $4, R3, R11
+	VLD1R (R11), [V7.S4]
+	ADD $8, R3, R11
+	VLD1R (R11), [V8.S4]
+	ADD $12, R3, R11
+	VLD1R (R11), [V9.S4]
+	ADD $16, R3, R11
+	VLD1R (R11), [V10.S4]
+	ADD $20, R3, R11
+	VLD1R (R11), [V11.S4]
+	ADD $24, R3, R11
+	VLD1R (R11), [V12.S4]
+	MOVD $0, R11
+	CMP R2, R11
+	BHS label2
 
-label4:
-	MOVD $224, R5
-	MUL R5, R4, R5
-	LSL $5, R4, R6
+label3:
 	WORD $0x6e2d1dad // eor v13.16b, v13.16b, v13.16b
 	WORD $0x6e2e1dce // eor v14.16b, v14.16b, v14.16b
-	ADD R5<<0, R1, R7
-	FLDPQ 128(R7), (F15, F16)
-	WORD $0x4eafd50f // fsub v15.4s, v8.4s, v15.4s
-	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
+	ADD R11<<2, R7, R12
+	FLDPQ 0(R12), (F15, F16)
+	WORD $0x4eafd54f // fsub v15.4s, v10.4s, v15.4s
+	WORD $0x4eb0d550 // fsub v16.4s, v10.4s, v16.4s
 	WORD $0x4e2fcded // fmla v13.4s, v15.4s, v15.4s
 	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
-	ADD R5<<0, R1, R7
-	FLDPQ 160(R7), (F15, F16)
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
-	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	ADD R11<<2, R8, R12
+	FLDPQ 0(R12), (F15, F16)
+	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
+	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
 	WORD $0x4e2fcded // fmla v13.4s, v15.4s, v15.4s
 	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
 	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
 	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
 	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
-	ADD R5<<0, R1, R7
-	FLDPQ 96(R7), (F15, F16)
-	WORD $0x4eaff4ef // fmin v15.4s, v7.4s, v15.4s
-	WORD $0x4eb0f4f0 // fmin v16.4s, v7.4s, v16.4s
-	ADD R5<<0, R1, R7
-	FLDPQ 96(R7), (F17, F18)
-	WORD $0x4e31f4f1 // fmax v17.4s, v7.4s, v17.4s
-	WORD $0x4e32f4f2 // fmax v18.4s, v7.4s, v18.4s
+	ADD R11<<2, R6, R12
+	FLDPQ 0(R12), (F15, F16)
+	WORD $0x4eaff52f // fmin v15.4s, v9.4s, v15.4s
+	WORD $0x4eb0f530 // fmin v16.4s, v9.4s, v16.4s
+	ADD R11<<2, R6, R12
+	FLDPQ 0(R12), (F17, F18)
+	WORD $0x4e31f531 // fmax v17.4s, v9.4s, v17.4s
+	WORD $0x4e32f532 // fmax v18.4s, v9.4s, v18.4s
 	WORD $0x6e31fdef // fdiv v15.4s, v15.4s, v17.4s
 	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	ADD R5<<0, R1, R7
-	FLDPQ 192(R7), (F15, F16)
-	WORD $0x4eaff54f // fmin v15.4s, v10.4s, v15.4s
-	WORD $0x4eb0f550 // fmin v16.4s, v10.4s, v16.4s
-	ADD R5<<0, R1, R7
-	FLDPQ 192(R7), (F17, F18)
-	WORD $0x4e31f551 // fmax v17.4s, v10.4s, v17.4s
-	WORD $0x4e32f552 // fmax v18.4s, v10.4s, v18.4s
+	ADD R11<<2, R9, R12
+	FLDPQ 0(R12), (F15, F16)
+	WORD $0x4eaff58f // fmin v15.4s, v12.4s, v15.4s
+	WORD $0x4eb0f590 // fmin v16.4s, v12.4s, v16.4s
+	ADD R11<<2, R9, R12
+	FLDPQ 0(R12), (F17, F18)
+	WORD $0x4e31f591 // fmax v17.4s, v12.4s, v17.4s
+	WORD $0x4e32f592 // fmax v18.4s, v12.4s, v18.4s
 	WORD $0x6e31fdef // fdiv v15.4s, v15.4s, v17.4s
 	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x6e2f1def // eor v15.16b, v15.16b, v15.16b
 	WORD $0x6e301e10 // eor v16.16b, v16.16b, v16.16b
-	ADD R5<<0, R1, R7
-	FLDPQ 0(R7), (F17, F18)
-	WORD $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
-	WORD $0x4eb2d492 // fsub v18.4s, v4.4s, v18.4s
-	WORD $0x4e31ce2f // fmla v15.4s, v17.4s, v17.4s
-	WORD $0x4e32ce50 // fmla v16.4s, v18.4s, v18.4s
-	ADD R5<<0, R1, R7
-	FLDPQ 32(R7), (F17, F18)
-	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
-	WORD $0x4eb2d4b2 // fsub v18.4s, v5.4s, v18.4s
-	WORD $0x4e31ce2f // fmla v15.4s, v17.4s, v17.4s
-	WORD $0x4e32ce50 // fmla v16.4s, v18.4s, v18.4s
-	ADD R5<<0, R1, R5
-	FLDPQ 64(R5), (F17, F18)
+	ADD R11<<2, R1, R12
+	FLDPQ 0(R12), (F17, F18)
 	WORD $0x4eb1d4d1 // fsub v17.4s, v6.4s, v17.4s
 	WORD $0x4eb2d4d2 // fsub v18.4s, v6.4s, v18.4s
+	WORD $0x4e31ce2f // fmla v15.4s, v17.4s, v17.4s
+	WORD $0x4e32ce50 // fmla v16.4s, v18.4s, v18.4s
+	ADD R11<<2, R4, R12
+	FLDPQ 0(R12), (F17, F18)
+	WORD $0x4eb1d4f1 // fsub v17.4s, v7.4s, v17.4s
+	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
+	WORD $0x4e31ce2f // fmla v15.4s, v17.4s, v17.4s
+	WORD $0x4e32ce50 // fmla v16.4s, v18.4s, v18.4s
+	ADD R11<<2, R5, R12
+	FLDPQ 0(R12), (F17, F18)
+	WORD $0x4eb1d511 // fsub v17.4s, v8.4s, v17.4s
+	WORD $0x4eb2d512 // fsub v18.4s, v8.4s, v18.4s
 	WORD $0x4e31ce2f // fmla v15.4s, v17.4s, v17.4s
 	WORD $0x4e32ce50 // fmla v16.4s, v18.4s, v18.4s
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
@@ -338,34 +350,30 @@ label4:
 	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
 	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
 	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
-	ADD R6<<0, R0, R5
-	FLDPQ 0(R5), (F15, F16)
+	WORD $0x4e2df484 // fmax v4.4s, v4.4s, v13.4s
+	WORD $0x4e2ef4a5 // fmax v5.4s, v5.4s, v14.4s
+	ADD R11<<2, R0, R12
+	FLDPQ 0(R12), (F15, F16)
 	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
 	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
-	ADD R6<<0, R0, R5
-	FSTPQ (F13, F14), 0(R5)
-	ADD $1, R4, R4
-	MOVD query_len+32(FP), R5
-	CMP R5, R4
-	BLO label4
+	ADD R11<<2, R0, R12
+	FSTPQ (F13, F14), 0(R12)
+	ADD $8, R11, R11
+	CMP R2, R11
+	BLO label3
 
-label3:
-	WORD $0x4e2cf564 // fmax v4.4s, v11.4s, v12.4s
+label2:
+	WORD $0x4e25f484 // fmax v4.4s, v4.4s, v5.4s
 	WORD $0x4e020085 // tbl v5.16b, {v4.16b}, v2.16b
 	WORD $0x4e25f484 // fmax v4.4s, v4.4s, v5.4s
 	WORD $0x4e010085 // tbl v5.16b, {v4.16b}, v1.16b
 	WORD $0x4e25f484 // fmax v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	ADD $1, R3, R3
-	MOVD entries_len+56(FP), R4
-	CMP R4, R3
-	BLO label2
-
-label1:
+	ADD $28, R3, R3
+	CMP R10, R3
+	BLO label1
 	VMOV V0.S[0], R0
-	MOVW R0, backward+72(FP)
+	MOVW R0, backward+80(FP)
 	RET
 
 TEXT ·addOverlapsVector(SB), NOSPLIT, $0-52

@@ -19,31 +19,56 @@ func byteGap(a V, b any) V { return Abs(SubSat(a.As(S8), b)) }
 func roughLength(a, b V) V { return Average(AddSat(a, b), Max(a, b)) }
 func spreadLoss(gap V) V   { return Add(gap, Min(gap, Const("spreadBend"))) }
 
+// lowerLosses takes as many of the block's entries at once as fit a register.
 func lowerLosses(forward, backward, query, block P, neutral V) {
-	size := Mul(forward.Len(), lanes)
-	For(backward.Len(), 1, func(u V) {
-		entry := make([]V, features)
-		for f := range entry {
-			entry[f] = Load(block.At(f * lanes))
-		}
-		least, wanted := Or(Greater(entry[colorZ].As(S8), Const("NoEntry")), neutral).As(U8), query.Copy()
-		For(size, lanes, func(k V) {
-			gap := func(f int) V { return byteGap(entry[f], wanted.At(f*lanes)) }
-			color := roughLength(roughLength(gap(colorX), gap(colorY)), gap(colorZ))
-			layout := Average(roughLength(gap(placeX), gap(placeY)), spreadLoss(gap(spread)))
-			shares := gap(share)
-			shares = Add(Min(shares, Const("shareBend")), Min(shares, Const("shareLimit")))
-			loss := AddSat(AddSat(layout, shares), color)
-			least.Set(Min(least, loss))
-			Store(forward.At(0).At(k), Min(loss, forward.At(0).At(k)))
-			wanted.Advance(features * lanes)
+	size, last := Mul(forward.Len(), lanes), Sub(backward.Len(), 1)
+	Widest(func(n int) {
+		For(backward.Len(), n, func(u V) {
+			// A spare place in the register repeats the last entry.
+			next := Add(u, 1)
+			When(next, ">", last).Set(next, last)
+			numbers := []V{u, next}[:n]
+			entry, least := loadEntries(block, numbers), Copy(Pattern(U8, 255))
+			wanted := query.Copy()
+			For(size, lanes, func(k V) {
+				loss := entryLoss(entry, wanted)
+				least.Set(Min(least, loss))
+				Store(forward.At(0).At(k), Min(Merge(loss, Min), forward.At(0).At(k)))
+				wanted.Advance(features * lanes)
+			})
+			for i, colors := range Split(entry[colorZ]) {
+				limit := Or(Greater(colors.As(S8), Const("NoEntry")), neutral)
+				Store(backward.At(numbers[i]), Min(Split(least)[i], limit))
+			}
 		})
-		Store(backward.At(u), least)
-		for line := range 4 {
-			PrefetchLine(block.At(8*features*lanes + 64*line))
-		}
-		block.Advance(features * lanes)
 	})
+}
+
+func loadEntries(block P, numbers []V) (entry []V) {
+	var starts []P
+	for _, u := range numbers {
+		start := block.At(Mul(u, features*lanes)).Copy()
+		starts = append(starts, start)
+		for line := range 4 {
+			PrefetchLine(start.At(8*features*lanes + 64*line))
+		}
+	}
+	for range features {
+		entry = append(entry, Gather(starts...))
+		for i := range starts {
+			starts[i] = starts[i].At(lanes)
+		}
+	}
+	return entry
+}
+
+func entryLoss(entry []V, wanted P) V {
+	gap := func(f int) V { return byteGap(entry[f], Broadcast(wanted.At(f*lanes))) }
+	color := roughLength(roughLength(gap(colorX), gap(colorY)), gap(colorZ))
+	layout := Average(roughLength(gap(placeX), gap(placeY)), spreadLoss(gap(spread)))
+	shares := gap(share)
+	shares = Add(Min(shares, Const("shareBend")), Min(shares, Const("shareLimit")))
+	return AddSat(AddSat(layout, shares), color)
 }
 
 func lossesWithin(losses, weights P, limit V) {
@@ -58,33 +83,44 @@ func lossesWithin(losses, weights P, limit V) {
 	Return(Xor(WordMask(Greater(sums[0], limit), Greater(sums[1], limit)), -1))
 }
 
-func bestMatches(forward, query, entries P) {
-	backward := Low(Zero(F32))
-	For(entries.Len(), 1, func(i V) {
-		entry, values := make([]V, features), entries.At(i)
-		for f := range entry {
-			entry[f] = Splat(values.At(f))
-		}
-		best := Zero(F32)
-		For(query.Len(), 1, func(g V) {
-			group, out := query.At(g), forward.At(g)
-			nearness := func(axes ...int) V {
-				sum := Zero(F32)
-				for _, f := range axes {
-					difference := Sub(entry[f], group.At(f))
-					sum.AddProduct(difference, difference)
-				}
-				return Sub(1, Sqrt(sum))
+func bestMatches(forward, query P, count V, entries P) {
+	planes := []P{query}
+	for f := range features - 1 {
+		planes = append(planes, planes[f].At(forward.Len()).Copy())
+	}
+	count, end := Spill(count), Spill(entries.At(entries.Len()).Address())
+	Widest(func(n int) {
+		backward := Low(Zero(F32))
+		Repeat(func() Condition {
+			entry, best := make([]V, features), Zero(F32)
+			for f := range entry {
+				entry[f] = Splat(entries.At(0).At(f))
 			}
-			ratio := func(f int) V { return Div(Min(entry[f], group.At(f)), Max(entry[f], group.At(f))) }
-			spatial := Add(Add(nearness(placeX, placeY), ratio(share)), ratio(spread))
-			match := Mul(spatial, nearness(colorX, colorY, colorZ))
-			best.Set(Max(best, match))
-			Store(out, Max(match, out))
+			For(count, 8*n, func(k V) {
+				match := entryMatch(entry, func(f int) P { return planes[f].At(k) })
+				best.Set(Max(best, match))
+				Store(forward.At(k), Max(match, forward.At(k)))
+			})
+			backward.Add(Fold(Merge(best, Max), Max))
+			entries.Advance(1)
+			return When(entries.Address(), "<", end)
 		})
-		backward.Add(Fold(best, Max))
+		Return(Extract(backward, 0))
 	})
-	Return(Extract(backward, 0))
+}
+
+func entryMatch(entry []V, wanted func(feature int) P) V {
+	nearness := func(axes ...int) V {
+		sum := Zero(F32)
+		for _, f := range axes {
+			difference := Sub(entry[f], wanted(f))
+			sum.AddProduct(difference, difference)
+		}
+		return Sub(1, Sqrt(sum))
+	}
+	ratio := func(f int) V { return Div(Min(entry[f], wanted(f)), Max(entry[f], wanted(f))) }
+	spatial := Add(Add(nearness(placeX, placeY), ratio(share)), ratio(spread))
+	return Mul(spatial, nearness(colorX, colorY, colorZ))
 }
 
 // streamed returns a plane's bytes from i on, and asks for those that are needed soon.

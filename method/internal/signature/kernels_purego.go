@@ -12,8 +12,8 @@ func lossesWithin(losses []Losses, weights []int16, limit int16) (mask uint32) {
 	return lossesWithinPlain(losses, weights, limit)
 }
 
-func bestMatches(forward [][8]float32, query []EntryGroup, entries []Entry) (backward float32) {
-	return bestMatchesPlain(forward, query, entries)
+func bestMatches(forward []float32, query []float32, count int, entries []Entry) (backward float32) {
+	return bestMatchesPlain(forward, query, count, entries)
 }
 
 func addOverlaps(sums []int16, roots [][]uint8, share int16, weight int16) {

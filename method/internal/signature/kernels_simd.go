@@ -28,16 +28,16 @@ func lossesWithin(losses []Losses, weights []int16, limit int16) (mask uint32) {
 //go:noescape
 func lossesWithinVector(losses []Losses, weights []int16, limit int16) (mask uint32)
 
-func bestMatches(forward [][8]float32, query []EntryGroup, entries []Entry) (backward float32) {
+func bestMatches(forward []float32, query []float32, count int, entries []Entry) (backward float32) {
 	if simd.Enabled {
-		return bestMatchesVector(forward, query, entries)
+		return bestMatchesVector(forward, query, count, entries)
 	} else {
-		return bestMatchesPlain(forward, query, entries)
+		return bestMatchesPlain(forward, query, count, entries)
 	}
 }
 
 //go:noescape
-func bestMatchesVector(forward [][8]float32, query []EntryGroup, entries []Entry) (backward float32)
+func bestMatchesVector(forward []float32, query []float32, count int, entries []Entry) (backward float32)
 
 func addOverlaps(sums []int16, roots [][]uint8, share int16, weight int16) {
 	if simd.Enabled {

@@ -73,21 +73,22 @@ func TestOverlaps(t *testing.T) {
 	}
 }
 
-func TestBestMatches(t *testing.T) {
+func TestMatcherEqualsPlain(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))
-	for trial := range 100 {
-		query, entries := make([]EntryGroup, 1+trial%3), make([]Entry, 1+trial%13)
-		for f := range EntryFeatures {
-			for i := range len(query) * MatchLanes {
-				query[i/MatchLanes][f][i%MatchLanes] = 0.001 + 0.7*random.Float32()
-			}
-			for i := range entries {
-				entries[i][f] = 0.001 + 0.7*random.Float32()
-			}
+	draw := func(n int) []Entry {
+		entries := make([]Entry, n)
+		for i := range n * EntryFeatures {
+			entries[i%n][i/n] = 0.001 + 0.5*random.Float32()
 		}
-		got, want := make([][MatchLanes]float32, len(query)), make([][MatchLanes]float32, len(query))
-		gotSum, wantSum := BestMatches(got, query, entries), bestMatchesPlain(want, query, entries)
-		if diff := cmp.Diff([]any{want, wantSum}, []any{got, gotSum}, cmpopts.EquateApprox(0, 1e-5)); diff != "" {
+		return entries
+	}
+	for trial := range 100 {
+		count := 1 + trial%35
+		m, entries := NewMatcher(draw(count)), draw(trial%13)
+		want := make([]float32, len(m.Best))
+		gotSum, wantSum := m.Match(entries), bestMatchesPlain(want, m.query, count, entries)
+		diff := cmp.Diff([]any{want[:count], wantSum}, []any{m.Best[:count], gotSum}, cmpopts.EquateApprox(0, 1e-5))
+		if diff != "" {
 			t.Fatal(diff)
 		}
 	}
