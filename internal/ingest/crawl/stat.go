@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -12,15 +13,15 @@ import (
 
 // StatFile examines the file at path, or the target of a link there. It never downloads a placeholder.
 func StatFile(path string) (Stat, error) {
-	n, err := statInode(path)
+	n, err := statInode(nil, path)
 	for errors.Is(err, syscall.EINTR) {
-		n, err = statInode(path)
+		n, err = statInode(nil, path)
 	}
 	if errors.Is(err, syscall.ENOTDIR) {
 		err = syscall.ENOENT // A file has replaced one of its directories.
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		stub, stubErr := statInode(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+stubSuffix))
+		stub, stubErr := statInode(nil, filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+stubSuffix))
 		if stubErr == nil && stub.regular {
 			return Stat{Placeholder: true}, nil
 		}
@@ -29,6 +30,14 @@ func StatFile(path string) (Stat, error) {
 		return Stat{}, explain(&fs.PathError{Op: "stat", Path: path, Err: err}, runtime.GOOS)
 	}
 	return n.stat(), nil
+}
+
+// statIn is [StatFile] for a name in an open directory, which spares the system a look at each part of its path.
+func statIn(dir *os.File, name string) (Stat, error) {
+	if n, err := statInode(dir, name); err == nil {
+		return n.stat(), nil
+	}
+	return StatFile(filepath.Join(dir.Name(), name))
 }
 
 // Before macOS 14, iCloud replaces a file that it evicts, such as a.jpg, with a stub named .a.jpg.icloud.

@@ -1,10 +1,14 @@
 package crawl
 
-import "golang.org/x/sys/unix"
+import (
+	"os"
 
-func statInode(path string) (inode, error) {
+	"golang.org/x/sys/unix"
+)
+
+func statInode(dir *os.File, path string) (inode, error) {
 	var raw unix.Stat_t
-	err := unix.Stat(path, &raw)
+	err := unix.Fstatat(descriptorOf(dir), path, &raw, 0)
 	n := inodeOf(&raw)
 	n.placeholder = raw.Flags&unix.SF_DATALESS != 0
 	return n, err

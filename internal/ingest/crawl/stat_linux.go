@@ -2,18 +2,19 @@ package crawl
 
 import (
 	"errors"
+	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
 // statInode asks for the time of birth too, since ext4 gives a deleted file's inode to the very next file.
-func statInode(path string) (inode, error) {
+func statInode(dir *os.File, path string) (inode, error) {
 	var raw unix.Statx_t
-	err := unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &raw)
+	err := unix.Statx(descriptorOf(dir), path, 0, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &raw)
 	if errors.Is(err, unix.ENOSYS) || errors.Is(err, unix.EPERM) { // An old kernel or a sandbox lacks statx.
 		var plain unix.Stat_t
-		err := unix.Stat(path, &plain)
+		err := unix.Fstatat(descriptorOf(dir), path, &plain, 0)
 		return inodeOf(&plain), err
 	}
 	timeOf := func(t unix.StatxTimestamp) time.Time { return time.Unix(t.Sec, int64(t.Nsec)) }
@@ -47,6 +48,6 @@ func Volume(path string) (uint64, error) {
 		_ = unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_MNT_ID_UNIQUE, &raw)
 		id = digest(id, system.Blocks, raw.Mnt_id)
 	}
-	n, err := statInode(path)
+	n, err := statInode(nil, path)
 	return digest(id, n.number, uint64(n.born)), err
 }

@@ -4,6 +4,7 @@ package crawl
 
 import (
 	"io/fs"
+	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -19,6 +20,13 @@ func inodeOf(raw *unix.Stat_t) inode {
 		device:    uint64(raw.Dev), //nolint:unconvert // The type of Dev differs between systems.
 		number:    raw.Ino,
 	}
+}
+
+func descriptorOf(dir *os.File) int {
+	if dir == nil {
+		return unix.AT_FDCWD
+	}
+	return int(dir.Fd())
 }
 
 func listedAsPlaceholder(fs.DirEntry) bool { return false }

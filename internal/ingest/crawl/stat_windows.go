@@ -2,6 +2,8 @@ package crawl
 
 import (
 	"io/fs"
+	"os"
+	"path/filepath"
 	"syscall"
 	"time"
 	"unsafe"
@@ -29,7 +31,10 @@ func listedAsPlaceholder(entry fs.DirEntry) bool {
 	return ok && data.FileAttributes&(remote|windows.FILE_ATTRIBUTE_RECALL_ON_OPEN) != 0
 }
 
-func statInode(path string) (inode, error) {
+func statInode(dir *os.File, path string) (inode, error) {
+	if dir != nil {
+		path = filepath.Join(dir.Name(), path)
+	}
 	name, err := windows.UTF16PtrFromString(path)
 	if err != nil {
 		return inode{}, err
@@ -64,6 +69,6 @@ func statInode(path string) (inode, error) {
 
 // Volume returns a number that changes when another drive or directory takes a directory's path.
 func Volume(path string) (uint64, error) {
-	n, err := statInode(path)
+	n, err := statInode(nil, path)
 	return digest(n.device, n.number, 0), err
 }

@@ -7,9 +7,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 )
 
 // Errors of a [Listing] for directories that a walk does not enter.
@@ -58,9 +58,17 @@ func (t Tree) Walk(ctx context.Context, dir string, shallow bool, visit func(Lis
 }
 
 func (t Tree) list(dir string, device uint64) (listing Listing, subdirs []string) {
-	entries, err := t.enter(t.Path(dir), device)
-	listing = Listing{Dir: dir, Files: make([]File, 0, len(entries)), Err: err}
-	prefix := t.Path(dir) + string(filepath.Separator)
+	opened, err := t.enter(t.Path(dir), device)
+	if err != nil {
+		return Listing{Dir: dir, Err: err}, nil
+	}
+	defer opened.Close()
+	entries, err := opened.ReadDir(-1)
+	if err != nil {
+		return Listing{Dir: dir, Err: err}, nil
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	listing = Listing{Dir: dir, Files: make([]File, 0, len(entries))}
 	for _, entry := range entries {
 		if entry.IsDir() {
 			if key := Join(dir, entry.Name()); !t.skipsDir(key) {
@@ -76,7 +84,7 @@ func (t Tree) list(dir string, device uint64) (listing Listing, subdirs []string
 		if file.Name != entry.Name() || listedAsPlaceholder(entry) {
 			file.Placeholder = true
 		} else {
-			file.Stat, file.Err = StatFile(prefix + file.Name)
+			file.Stat, file.Err = statIn(opened, file.Name)
 		}
 		if !file.Directory || !t.skipsDir(key) {
 			listing.Files = append(listing.Files, file)
@@ -85,8 +93,8 @@ func (t Tree) list(dir string, device uint64) (listing Listing, subdirs []string
 	return listing, subdirs
 }
 
-// enter reads a directory of the drive that is being walked.
-func (t Tree) enter(path string, device uint64) ([]fs.DirEntry, error) {
+// enter opens a directory of the drive that is being walked.
+func (t Tree) enter(path string, device uint64) (*os.File, error) {
 	stat, err := StatFile(path)
 	switch {
 	case err != nil:
@@ -101,11 +109,8 @@ func (t Tree) enter(path string, device uint64) ([]fs.DirEntry, error) {
 	if t.Entering != nil {
 		t.Entering(path)
 	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return nil, explain(err, runtime.GOOS)
-	}
-	return entries, nil
+	dir, err := os.Open(path)
+	return dir, explain(err, runtime.GOOS)
 }
 
 // Empty reports whether a root has nothing but what systems leave behind, as the
