@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/ingest/identity"
 	"github.com/huedex/huedex/internal/store"
@@ -15,25 +17,28 @@ import (
 
 // departure is a record whose name the survey found gone, or given to a changed file.
 type departure struct {
-	id    store.ID
-	from  place
+	id store.ID
+	// from is a digest of the place, since a run may hold a million departures.
+	from  uint64
 	state identity.State
-	// loaded is set once it is among the candidates.
+	// loaded is set once it has been among the candidates.
 	loaded bool
 }
+
+func digestOf(at place) uint64 { return xxh3.HashStringSeed(at.Key, uint64(at.Folder)) }
 
 func (r *run) depart(id store.ID, from place, state identity.State) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.departures = append(r.departures, departure{id: id, from: from, state: state})
+	r.departures = append(r.departures, departure{id: id, from: digestOf(from), state: state})
 }
 
 // candidates gathers the records that [identity.Decide] needs.
 type candidates struct {
 	*run
-	records []identity.Record
 	// departures is sorted by id.
 	departures []departure
+	records    []identity.Record
 	// present lists the departed records that the index does not yet have as missing.
 	present []store.ID
 	// misspelled and unplugged remember what was found out about directories and folders.
@@ -41,45 +46,39 @@ type candidates struct {
 	unplugged  map[store.FolderID]bool
 }
 
-// loadCandidates returns the records that share their content with a task or a departed record.
-func (r *run) loadCandidates(ctx context.Context, tasks []*task, departures []departure) (*candidates, error) {
+func (r *run) newCandidates(departures []departure) *candidates {
 	slices.SortFunc(departures, func(a, b departure) int { return cmp.Compare(a.id, b.id) })
-	c := &candidates{
-		run: r, departures: departures, records: make([]identity.Record, 0, len(departures)),
-		misspelled: map[string]bool{}, unplugged: map[store.FolderID]bool{},
+	return &candidates{
+		run: r, departures: departures, misspelled: map[string]bool{}, unplugged: map[store.FolderID]bool{},
 	}
-	hashes := make([]store.Hash, len(tasks))
-	for i, t := range tasks {
-		hashes[i] = t.Hash
-	}
-	if err := c.load(ctx, hashes); err != nil {
-		return nil, err
-	}
+}
+
+// contentsOf returns the hashes of those departed records that are wanted and have not been loaded.
+func (c *candidates) contentsOf(
+	ctx context.Context, departures []departure, wanted func(departure) bool,
+) (hashes []store.Hash, _ error) {
 	for chunk := range slices.Chunk(departures, commitSize) {
 		var ids []store.ID
 		for _, d := range chunk {
-			if !d.loaded {
+			if !d.loaded && wanted(d) {
 				ids = append(ids, d.id)
 			}
 		}
-		records, err := read(ctx, r.Store, func(view store.View) ([]store.Record, error) { return view.Records(ids) })
+		records, err := read(ctx, c.Store, func(view store.View) ([]store.Record, error) { return view.Records(ids) })
 		if err != nil {
 			return nil, err
 		}
-		hashes = hashes[:0]
 		for _, record := range records {
 			hashes = append(hashes, record.Hash)
 		}
-		if err := c.load(ctx, hashes); err != nil {
-			return nil, err
-		}
 	}
-	return c, nil
+	return hashes, nil
 }
 
-// load adds all the records that have one of the hashes.
+// load replaces the candidates with the records that have one of the hashes.
 func (c *candidates) load(ctx context.Context, hashes []store.Hash) error {
-	slices.SortFunc(hashes, func(a, b store.Hash) int { return slices.Compare(a[:], b[:]) })
+	c.records, c.present = nil, nil
+	slices.SortFunc(hashes, identity.CompareHashes)
 	for chunk := range slices.Chunk(slices.Compact(hashes), commitSize) {
 		records, err := read(ctx, c.Store, func(view store.View) (records []store.Record, _ error) {
 			for _, hash := range chunk {
@@ -118,9 +117,8 @@ func (c *candidates) add(record store.Record) {
 	}
 	switch {
 	// Another writer may have found it in a new place since the survey.
-	case departed && c.departures[at].from == candidate.Place:
+	case departed && c.departures[at].from == digestOf(candidate.Place):
 		candidate.State = c.departures[at].state
-		candidate.Key = c.departures[at].from.Key // One copy of each key is enough.
 		if !record.Missing && candidate.State != identity.Missing {
 			c.present = append(c.present, record.ID)
 		}

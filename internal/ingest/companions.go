@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/ingest/identity"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
 )
@@ -58,11 +60,11 @@ func newDirectory(files []crawl.File) directory {
 	return d
 }
 
-// companionsOf also returns a stamp that changes when the file or one of its companions does.
-func (d directory) companionsOf(file crawl.File) (found companions, stamp store.Stamp) {
+// companionsOf returns nil if there are none, and a stamp that changes when the file or one of them does.
+func (d directory) companionsOf(file crawl.File) (found *companions, stamp store.Stamp) {
 	stamp = ownStamp(file.Stat)
 	if len(d.sidecars)+len(d.jpegs) == 0 {
-		return found, stamp
+		return nil, stamp
 	}
 	stem := stemOf(file.Name)
 	var partner *crawl.File
@@ -74,12 +76,13 @@ func (d directory) companionsOf(file crawl.File) (found companions, stamp store.
 	// darktable and digiKam write a.jpg.xmp, and Adobe's programs a.xmp.
 	sidecarNames := []string{file.Name, stem}
 	if partner != nil && partner.Regular {
-		found.partner = partner.Name
+		found = &companions{partner: partner.Name}
 		stamp = crawl.Joined(stamp, partner.Stamp)
 		sidecarNames = append(sidecarNames, partner.Name)
 	}
 	for _, name := range sidecarNames {
 		if sidecar := d.sidecars[strings.ToLower(name)]; sidecar != nil && sidecar.Regular {
+			found = cmp.Or(found, &companions{})
 			found.sidecar = sidecar.Name
 			return found, crawl.Joined(stamp, sidecar.Stamp)
 		}
@@ -120,7 +123,7 @@ type partner struct {
 
 // readPartner returns nil unless the task has a partner that is a picture.
 func (r *run) readPartner(ctx context.Context, t *task) (found *partner) {
-	if t.companions.partner == "" {
+	if t.companions == nil || t.companions.partner == "" {
 		return nil
 	}
 	// A failure is reported by the partner's own task.
@@ -147,36 +150,37 @@ func (p *partner) isSameShot(info picture.Info) bool {
 
 // gather sets a task's facts from its file, its partner and its sidecar.
 func (r *run) gather(t *task, info picture.Info, other *partner) {
-	t.facts = factsOf(info)
+	f := factsOf(info)
 	if other.isSameShot(info) {
-		t.facts.completeWith(other.facts)
-		t.facts.raw = strings.TrimPrefix(path.Ext(t.companions.partner), ".")
-		t.PartnerHash = other.hash
+		f.completeWith(other.facts)
+		f.raw = strings.TrimPrefix(path.Ext(t.companions.partner), ".")
+		t.Partner = &identity.Partner{Hash: other.hash}
 	}
-	if t.companions.sidecar != "" {
-		r.applySidecar(t)
+	if t.companions != nil && t.companions.sidecar != "" {
+		f = r.withSidecar(t, f)
 	}
-	t.Taken = t.facts.taken
+	t.Taken = f.taken
+	t.facts = &f
 }
 
-// applySidecar reports a bad sidecar, and leaves the picture with its own metadata.
-func (r *run) applySidecar(t *task) {
+// withSidecar reports a bad sidecar, and then leaves the picture with its own facts.
+func (r *run) withSidecar(t *task, own facts) facts {
 	file := r.path(t.Folder, t.beside(t.companions.sidecar))
 	xmp, err := readStart(file, picture.MaxSidecarBytes+1)
 	if err != nil {
 		t.stamp = crawl.Unsettled(t.stamp) // The next run tries again.
 		r.tally.skip(skippedFor(file, err))
-		return
+		return own
 	}
-	f := t.facts
 	info := picture.Info{
-		Taken: timeOf(f.taken), Keywords: f.keywords, Title: f.title, Camera: f.camera, Rating: f.rating,
+		Taken: timeOf(own.taken), Keywords: own.keywords, Title: own.title, Camera: own.camera, Rating: own.rating,
 	}
 	if info, err = info.WithSidecar(xmp); err != nil {
 		r.tally.skip(skippedFor(file, err))
 	}
-	t.facts = factsOf(info)
-	t.facts.raw = f.raw
+	joined := factsOf(info)
+	joined.raw = own.raw
+	return joined
 }
 
 func readStart(path string, limit int64) ([]byte, error) {

@@ -14,9 +14,10 @@ import (
 // task is a file to read.
 type task struct {
 	identity.File
-	stamp      store.Stamp
-	companions companions
-	facts      facts
+	stamp store.Stamp
+	// companions is nil if there are none, and facts until they are gathered.
+	companions *companions
+	facts      *facts
 	// owner is the picture that is present under this name, or 0.
 	owner store.ID
 	// nameIsKnown is set when any record, present or missing, has this name.
@@ -47,7 +48,7 @@ func (r *run) examineContent(ctx context.Context, t *task, data []byte, other *p
 		return change{}, err
 	}
 	isNew := !contentIsKnown && !t.nameIsKnown
-	if isNew && t.companions == (companions{}) {
+	if isNew && t.companions == nil {
 		// This is nearly every file of a first run, so its headers are read only once.
 		put, err := r.describeFile(ctx, t.place(store.Record{}), data)
 		return change{put: put, outcome: added}, err

@@ -40,7 +40,9 @@ type model struct {
 var modelRoots = []string{"one", "two", "card"}
 
 func TestTagsAgainstAModel(t *testing.T) {
+	defer func(usual int) { decisionSize = usual }(decisionSize)
 	for seed := range uint64(*sequences) {
+		decisionSize = []int{1, commitSize}[seed%2]
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			m := newModel(t, seed)
 			for range 8 {

@@ -2,180 +2,101 @@ package ingest
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/huedex/huedex/internal/ingest/identity"
 	"github.com/huedex/huedex/internal/store"
 )
 
+// decisionSize is about how many unrelated files are decided together. Tests lower it.
+var decisionSize = commitSize
+
 // resolve settles the files and records that the survey left undecided.
 func (r *run) resolve(ctx context.Context) error {
 	// A second round has only the records whose names turned out to hold other
 	// pictures, and may still merge them with their copies.
 	for len(r.undecided)+len(r.departures) > 0 {
-		tasks, departures := r.undecided, r.departures
+		tasks := r.undecided
+		c := r.newCandidates(r.departures)
 		r.undecided, r.departures = nil, nil
-		candidates, err := r.loadCandidates(ctx, tasks, departures)
-		if err != nil {
-			return err
-		}
-		files := make([]*identity.File, len(tasks))
-		for i, t := range tasks {
-			files[i] = &t.File
-		}
-		present := candidates.present
-		if err := r.carryOut(ctx, tasks, identity.Decide(candidates.records, files), present); err != nil {
+		if err := c.settleAll(ctx, tasks); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// match is a file with the decision about it.
-type match struct {
-	*task
-	identity.Match
+// settleAll works in parts, to bound the memory. Files and records bear on each other only if
+// they share a content or a name. So the contents that a name links are decided together,
+// and all others a few at a time.
+func (c *candidates) settleAll(ctx context.Context, tasks []*task) error {
+	linked, err := c.linkedContents(ctx, tasks)
+	if err != nil {
+		return err
+	}
+	var together []*task
+	tasks = slices.DeleteFunc(tasks, func(t *task) bool {
+		_, isLinked := slices.BinarySearchFunc(linked, t.Hash, identity.CompareHashes)
+		if isLinked {
+			together = append(together, t)
+		}
+		return isLinked
+	})
+	if err := c.settle(ctx, together, linked); err != nil {
+		return err
+	}
+	slices.SortFunc(tasks, func(a, b *task) int { return identity.CompareHashes(a.Hash, b.Hash) })
+	for len(tasks) > 0 {
+		end := min(decisionSize, len(tasks))
+		for end < len(tasks) && tasks[end].Hash == tasks[end-1].Hash {
+			end++
+		}
+		if err := c.settle(ctx, tasks[:end], nil); err != nil {
+			return err
+		}
+		tasks = tasks[end:]
+	}
+	for part := range slices.Chunk(c.departures, decisionSize) {
+		hashes, err := c.contentsOf(ctx, part, func(departure) bool { return true })
+		if err == nil {
+			err = c.settle(ctx, nil, hashes)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// carryOut commits decisions. Present lists the records that become missing unless they were matched.
-//
-// Decoding comes last. It is slow, so a run that is interrupted has most likely moved every tag, and
-// a new picture can be put under a name only when the former one has left it.
-func (r *run) carryOut(ctx context.Context, tasks []*task, decisions identity.Decisions, present []store.ID) error {
-	var moves, decodes []match
-	var matched []store.ID
+// linkedContents returns, in order, the hashes of the files that have a record's name or a partner, and of those.
+func (c *candidates) linkedContents(ctx context.Context, tasks []*task) ([]store.Hash, error) {
+	var hashes []store.Hash
+	names := map[uint64]bool{}
+	for _, t := range tasks {
+		if t.nameIsKnown || t.Partner != nil {
+			hashes = append(hashes, t.Hash)
+			names[digestOf(t.Place)] = true
+		}
+		if t.Partner != nil {
+			hashes = append(hashes, t.Partner.Hash)
+			names[digestOf(place{Folder: t.Folder, Key: t.Partner.Key})] = true
+		}
+	}
+	former, err := c.contentsOf(ctx, c.departures, func(d departure) bool { return names[d.from] })
+	hashes = append(hashes, former...)
+	slices.SortFunc(hashes, identity.CompareHashes)
+	return hashes, err
+}
+
+// settle decides about some files and the records with their contents or others, and commits that.
+func (c *candidates) settle(ctx context.Context, tasks []*task, hashes []store.Hash) error {
+	files := make([]*identity.File, len(tasks))
 	for i, t := range tasks {
-		m := match{t, decisions.Matches[i]}
-		if m.Same != 0 {
-			moves = append(moves, m)
-			matched = append(matched, m.Same)
-		} else {
-			decodes = append(decodes, m)
-		}
-		if m.Earlier != 0 && !m.IfAlike {
-			matched = append(matched, m.Earlier)
-		}
+		files[i] = &t.File
+		hashes = append(hashes, t.Hash)
 	}
-	slices.Sort(matched)
-	present = slices.DeleteFunc(present, func(id store.ID) bool {
-		_, found := slices.BinarySearch(matched, id)
-		return found
-	})
-	if err := commitEach(ctx, r, moves, r.move); err != nil {
+	if err := c.load(ctx, hashes); err != nil {
 		return err
 	}
-	heirs := slices.Sorted(maps.Keys(decisions.Merges))
-	err := commitEach(ctx, r, heirs, func(view store.View, heir store.ID) (change, error) {
-		return r.mergeIntoCopy(view, heir, decisions.Merges[heir])
-	})
-	if err != nil {
-		return err
-	}
-	present = slices.DeleteFunc(present, r.tally.wasCounted)
-	err = commitEach(ctx, r, present, func(_ store.View, id store.ID) (change, error) { return change{gone: id}, nil })
-	if err != nil || len(decodes) == 0 {
-		return err
-	}
-	return process(ctx, r, r.decode, queueAll(slices.Values(decodes)))
-}
-
-// move gives a record the file that has its content, and merges it with the picture that it replaces.
-func (r *run) move(view store.View, m match) (change, error) {
-	records, err := store.RecordsByID(view, []store.ID{m.Same, m.Earlier})
-	record, exists := records[m.Same]
-	if err != nil || !exists {
-		return change{}, err
-	}
-	c := m.takeOver(record)
-	earlier, replaces := records[m.Earlier]
-	if !replaces {
-		return c, nil
-	}
-	descriptors, err := r.storedDescriptors(view, record.ID)
-	if err != nil {
-		return change{}, err
-	}
-	isEdit, err := r.confirm(view, m, descriptors)
-	if err != nil {
-		return change{}, err
-	}
-	if merged, ok := merge(c.put.Record, record.Tags, []store.Record{earlier}); ok && isEdit {
-		merged.put.Descriptors = descriptors
-		merged.outcome = updated
-		return merged, nil
-	}
-	r.depart(earlier.ID, placeOf(earlier), identity.Left)
-	if !earlier.Missing {
-		c.gone = earlier.ID
-	}
-	return c, nil
-}
-
-func (r *run) mergeIntoCopy(view store.View, heir store.ID, originals []store.ID) (change, error) {
-	records, err := view.Records(append([]store.ID{heir}, originals...))
-	if err != nil || len(records) == 0 || records[0].ID != heir || records[0].Missing {
-		return change{}, err
-	}
-	c, _ := merge(records[0], records[0].Tags, records[1:])
-	return c, nil
-}
-
-// merge makes one picture of a record and some others. It has the oldest id, the record's file, and
-// the tags of all. Another whose tags contradict these is a picture of its own, and is left out.
-func merge(record store.Record, tags store.Tags, others []store.Record) (c change, merged bool) {
-	record.Tags = store.Tags{}
-	maps.Copy(record.Tags, tags)
-	for _, other := range others {
-		if !contradict(record.Tags, other.Tags) {
-			maps.Copy(record.Tags, other.Tags)
-			c.deleted = append(c.deleted, max(record.ID, other.ID))
-			record.ID = min(record.ID, other.ID)
-		}
-	}
-	if len(c.deleted) == 0 {
-		return change{}, false
-	}
-	if record.Properties == nil {
-		record.Properties = store.Tags{} // The other record's must not stay.
-	}
-	return change{put: &store.Put{Record: record}, deleted: c.deleted, outcome: moved}, true
-}
-
-func contradict(a, b store.Tags) bool {
-	for name, values := range a {
-		if others, shared := b[name]; shared && !slices.Equal(values, others) {
-			return true
-		}
-	}
-	return false
-}
-
-// decode describes a file that is new or edited.
-func (r *run) decode(ctx context.Context, m match) (change, error) {
-	var c change
-	err := r.files.Read(ctx, r.path(m.Folder, m.Key), func(data []byte) (err error) {
-		m.Hash = hashOf(data)
-		c, err = r.describeTask(ctx, m.task, 0, data)
-		return err
-	})
-	if err != nil {
-		if c, err = r.skip(ctx, m.task, err); c.skip != nil && m.Earlier == m.owner {
-			c.gone = m.Earlier
-		}
-		return c, err
-	}
-	if m.Earlier == 0 {
-		return c, nil
-	}
-	return read(ctx, r.Store, func(view store.View) (change, error) {
-		isEdit, err := r.confirm(view, m, c.put.Descriptors)
-		if isEdit {
-			c.put.Record.ID = m.Earlier
-			c.outcome = updated
-		} else if m.Earlier == m.owner {
-			r.depart(m.Earlier, m.Place, identity.Left)
-		}
-		return c, err
-	})
+	return c.carryOut(ctx, tasks, identity.Decide(c.records, files), c.present)
 }

@@ -173,7 +173,7 @@ func (s *surveyor) compare(
 		t := s.newTask(at, file, e)
 		t.companions, t.stamp = companions, stamp
 		if name := dir.goneJPEG(file, entries); name != "" {
-			t.PartnerKey = t.beside(name)
+			t.Partner = &identity.Partner{Key: t.beside(name)}
 			t.nameIsKnown = true
 		}
 		if err := s.out.queue(t); err != nil {

@@ -26,7 +26,8 @@ func (p *Pipeline) Sync(ctx context.Context, request Request) (Report, error) {
 //
 //  1. survey.go compares names and stamps, and examine.go reads the files that differ.
 //     Plainly new and merely touched files are committed at once.
-//  2. resolve.go has package identity match the other files with records, and commits the outcome.
+//  2. resolve.go has package identity match the other files with records, and carry.go
+//     commits the outcome.
 //  3. fill.go adds the descriptors that pictures lack.
 type run struct {
 	*Pipeline

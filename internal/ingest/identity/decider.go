@@ -61,13 +61,13 @@ func newDecider(records []Record, files []*File) *decider {
 	}
 	d.linkNames()
 	slices.SortFunc(d.records, func(a, b *record) int {
-		if order := compareHashes(a.Hash, b.Hash); order != 0 {
+		if order := CompareHashes(a.Hash, b.Hash); order != 0 {
 			return order
 		}
 		return byClaim(a, b)
 	})
 	slices.SortFunc(d.files, func(a, b *file) int {
-		if order := compareHashes(a.Hash, b.Hash); order != 0 {
+		if order := CompareHashes(a.Hash, b.Hash); order != 0 {
 			return order
 		}
 		return comparePlaces(a.Place, b.Place)
@@ -80,16 +80,17 @@ func newDecider(records []Record, files []*File) *decider {
 	return d
 }
 
-// linkNames fills leftFrom and fileAt. They stay small when a whole library has moved to new names.
+// linkNames fills leftFrom and fileAt.
 func (d *decider) linkNames() {
 	slices.SortFunc(d.files, func(a, b *file) int { return comparePlaces(a.Place, b.Place) })
 	jpegOf := map[store.Hash]*file{}
 	for _, f := range d.files {
-		if f.PartnerKey != "" {
-			d.fileAt[Place{f.Folder, f.PartnerKey}] = f
-		}
-		if f.PartnerHash != (store.Hash{}) {
-			jpegOf[f.PartnerHash] = f
+		switch {
+		case f.Partner == nil:
+		case f.Partner.Key != "":
+			d.fileAt[Place{f.Folder, f.Partner.Key}] = f
+		default:
+			jpegOf[f.Partner.Hash] = f
 		}
 	}
 	for _, r := range d.records {
@@ -107,7 +108,8 @@ func (d *decider) linkNames() {
 	}
 }
 
-func compareHashes(a, b store.Hash) int { return bytes.Compare(a[:], b[:]) }
+// CompareHashes orders contents.
+func CompareHashes(a, b store.Hash) int { return bytes.Compare(a[:], b[:]) }
 
 func comparePlaces(a, b Place) int {
 	return cmp.Or(cmp.Compare(a.Folder, b.Folder), cmp.Compare(a.Key, b.Key))
@@ -153,7 +155,7 @@ func (d *decider) filesWith(hash store.Hash) []*file {
 
 // equalRange returns the items that have a hash, out of those sorted by hash.
 func equalRange[T any](sorted []T, hash store.Hash, hashOf func(T) store.Hash) []T {
-	start := sort.Search(len(sorted), func(i int) bool { return compareHashes(hashOf(sorted[i]), hash) >= 0 })
+	start := sort.Search(len(sorted), func(i int) bool { return CompareHashes(hashOf(sorted[i]), hash) >= 0 })
 	sorted = sorted[start:]
 	return sorted[:sort.Search(len(sorted), func(i int) bool { return hashOf(sorted[i]) != hash })]
 }

@@ -47,12 +47,18 @@ type File struct {
 	Place
 	Hash  store.Hash
 	Taken int64
-	// One file stands for a RAW file and its JPEG, and so may take over the other's record.
-	// A JPEG has the RAW file's content as PartnerHash. A RAW file whose JPEG has gone has its key as PartnerKey.
-	PartnerHash store.Hash
-	PartnerKey  string
+	// Partner is nil unless the file stands for a RAW file and its JPEG, and so may take over the other's record.
+	Partner *Partner
 	// FileIDs are the numbers under which a record may know this very file.
 	FileIDs [2]uint32
+}
+
+// Partner names the other file of a pair in one of two ways.
+type Partner struct {
+	// Hash is the content of the RAW file beside a JPEG.
+	Hash store.Hash
+	// Key is the name of the JPEG that has gone from beside a RAW file.
+	Key string
 }
 
 // Match says which picture a file is. The zero value is a new picture.
@@ -75,7 +81,7 @@ type Decisions struct {
 }
 
 // Decide matches files with records. The records must include all that have the
-// name or the content of a file, and all copies of those that have left.
+// name or the content of a file, and all that share their content with one of these.
 //
 // Each step works on what the earlier ones left over, so their order is the order of evidence.
 func Decide(records []Record, files []*File) Decisions {

@@ -50,7 +50,7 @@ func (d *decider) isEditBesideCopy(r *record, f *file) verdict {
 
 // isEdit takes a file for an edit unless something speaks against that.
 func (d *decider) isEdit(r *record, f *file) verdict {
-	if r.Hash == f.PartnerHash {
+	if f.Partner != nil && r.Hash == f.Partner.Hash {
 		return yes
 	}
 	if f.record != nil && d.isOwnPicture(f.record, r) || !d.isSameShot(r, f) {
