@@ -113,14 +113,15 @@ func TestCombinedRankingsAreExact(t *testing.T) {
 		}
 	}
 
-	exported := 0
-	options := huedex.ExportOptions{Neighbors: 3, Method: "look+vector:name=v"}
-	must(t, l.Export(t.Context(), options, func(picture huedex.Exported) error {
-		exported++
-		q := huedex.Query{Like: []huedex.Source{huedex.ID(picture.ID)}, Method: options.Method, Top: 3}
-		results, err := l.Search(t.Context(), q)
-		same(t, results.Hits, picture.Neighbors)
-		return err
-	}))
-	same(t, 300, exported)
+	for _, spec := range []string{"look", "look+vector:name=v"} {
+		exported := 0
+		must(t, l.Export(t.Context(), huedex.ExportOptions{Neighbors: 3, Method: spec}, func(picture huedex.Exported) error {
+			exported++
+			q := huedex.Query{Like: []huedex.Source{huedex.ID(picture.ID)}, Method: spec, Top: 3}
+			results, err := l.Search(t.Context(), q)
+			same(t, results.Hits, picture.Neighbors)
+			return err
+		}))
+		same(t, 300, exported)
+	}
 }

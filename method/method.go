@@ -158,6 +158,18 @@ type Noter interface {
 	Note(row int, ceiling float64)
 }
 
+// Batcher is a method that finds the neighbors of many pictures faster than by a search for each.
+type Batcher interface {
+	// Collect prepares descriptors, which lie end to end.
+	Collect(rows []byte) Collection
+}
+
+// Collection is a set of descriptors. It is safe for concurrent use.
+type Collection interface {
+	// Nearest returns, for each of some rows, the k others that score best, with ties in order.
+	Nearest(rows []int, k int) [][]int
+}
+
 // Drawer is a method that can show what it sees in a picture.
 type Drawer interface {
 	Draw(p *picture.Picture) image.Image

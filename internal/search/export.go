@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,6 +17,8 @@ import (
 const (
 	// exportPage is the number of pictures that an export holds at once.
 	exportPage = 2048
+	// pagesPerRelease bounds how much of the index an export keeps in memory.
+	pagesPerRelease = 16
 	// MaxNeighbors is the most neighbors that an export gives each picture.
 	MaxNeighbors = 1000
 )
@@ -44,11 +47,23 @@ func (r *Reader) Export(ctx context.Context, options ExportOptions, visit func(E
 	if options.Neighbors < 0 || options.Neighbors > MaxNeighbors {
 		return store.Invalidf("the number of neighbors must be from 1 to %d", MaxNeighbors)
 	}
+	findNeighbors := func(context.Context, []Exported) error { return nil }
+	if options.Neighbors > 0 {
+		var err error
+		if findNeighbors, err = r.newNeighborFinder(ctx, options); err != nil {
+			return err
+		}
+	}
 	var after store.ID
-	for {
-		page, err := Read(ctx, r, func(s *Snapshot) ([]Exported, error) { return s.exportPage(options, after) })
-		if err == nil && options.Neighbors > 0 {
-			err = r.addNeighbors(ctx, options, page)
+	for number := 1; ; number++ {
+		page, err := Read(ctx, r, func(s *Snapshot) ([]Exported, error) {
+			if number%pagesPerRelease == 0 {
+				defer s.Release()
+			}
+			return s.exportPage(options, after)
+		})
+		if err == nil {
+			err = findNeighbors(ctx, page)
 		}
 		if err != nil || len(page) == 0 {
 			return err
@@ -136,43 +151,21 @@ func (s *Snapshot) eachDescriptor(page []Exported, m method.Configured, visit fu
 	if err != nil {
 		return err
 	}
-	return s.onAllThreads(page, func(picture *Exported) error {
-		if descriptor := descriptors[picture.Record.ID]; descriptor != nil {
-			visit(picture, descriptor)
+	return s.onAllThreads(page, func(share []Exported) error {
+		for i := range share {
+			if descriptor := descriptors[share[i].Record.ID]; descriptor != nil {
+				visit(&share[i], descriptor)
+			}
 		}
 		return nil
 	})
 }
 
-func (t Tools) onAllThreads(page []Exported, work func(*Exported) error) error {
+// onAllThreads gives each thread its share of a page.
+func (t Tools) onAllThreads(page []Exported, work func(share []Exported) error) error {
 	var workers errgroup.Group
-	for thread := range t.Threads {
-		share := page[thread*len(page)/t.Threads : (thread+1)*len(page)/t.Threads]
-		workers.Go(func() error {
-			for i := range share {
-				if err := work(&share[i]); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+	for share := range slices.Chunk(page, len(page)/t.Threads+1) {
+		workers.Go(func() error { return work(share) })
 	}
 	return workers.Wait()
-}
-
-// addNeighbors runs a search for each picture, one to a thread.
-func (r *Reader) addNeighbors(ctx context.Context, options ExportOptions, page []Exported) error {
-	single := *r
-	single.Threads = 1
-	return r.onAllThreads(page, func(picture *Exported) error {
-		example := Source{Kind: ByID, Name: picture.Record.ID.String()}
-		q := Query{Like: []Source{example}, Method: options.Method, Filter: options.Filter, Top: options.Neighbors}
-		found, err := Run(ctx, &single, q, func(plan *Plan) (Page, error) { return plan.Page(ctx) })
-		picture.Neighbors = found.Hits
-		// The picture may have been deleted since it was listed.
-		if errors.Is(err, store.ErrNotFound) {
-			return nil
-		}
-		return err
-	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,8 +49,8 @@ func paletteText(palette []huedex.Swatch) string {
 			text.WriteString(", ")
 		}
 		// Rounding down keeps the sum within 100%.
-		text.WriteString(swatch.Color.Hex() + " " + strconv.FormatFloat(float64(int(1000*swatch.Share))/10, 'f', -1,
-			64) + "%")
+		percent := math.Floor(1000*swatch.Share) / 10
+		text.WriteString(swatch.Color.Hex() + " " + strconv.FormatFloat(percent, 'f', -1, 64) + "%")
 	}
 	return text.String()
 }

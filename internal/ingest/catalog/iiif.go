@@ -195,8 +195,8 @@ func smallImage(image, canvas node) string {
 		if len(sizes) == 0 {
 			continue
 		}
-		width, height := slices.MinFunc(sizes,
-			func(a, b node) int { return cmp.Compare(max(a.size()), max(b.size())) }).size()
+		byLongSide := func(a, b node) int { return cmp.Compare(max(a.size()), max(b.size())) }
+		width, height := slices.MinFunc(sizes, byLongSide).size()
 		if service.is("ImageService3") {
 			return fmt.Sprintf("%s/full/%.0f,%.0f/0/%s", base, width, height, file)
 		}

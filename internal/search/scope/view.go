@@ -83,6 +83,13 @@ func (v *View) LastID() (store.ID, error) {
 	return totals.LastID, err
 }
 
+// Release drops from this process's memory what the store has read, where it maps files.
+func (v *View) Release() {
+	if mapped, isMapped := v.whole.(interface{ Release() }); isMapped {
+		mapped.Release()
+	}
+}
+
 // Search returns the best hits.
 func (v *View) Search(plan store.Plan) (store.Result, error) {
 	plan.Filter = v.confine(plan.Filter)

@@ -103,6 +103,13 @@ func (v *view) eachSelected(selection store.Selection, visit func(*part, method.
 	})
 }
 
+// Release is for a caller that reads the whole index once.
+func (v *view) Release() {
+	for _, p := range v.parts {
+		p.evict()
+	}
+}
+
 func (v *view) Rows(selection store.Selection, columns []store.Column, visit func(store.ID, [][]byte) error) error {
 	stored := make([]*segment.Column, len(columns))
 	cells := make([][]byte, len(columns))
