@@ -174,8 +174,8 @@ func (ix *Index) Repair(ctx context.Context) ([]Problem, error) {
 type CopyReport struct {
 	// Copied pictures were written, and Unchanged ones were already there.
 	Copied, Unchanged int
-	// Incomplete counts those among them that came without a descriptor or a reduced
-	// copy, because it is damaged or lost in the source. [Index.Check] names them.
+	// Incomplete counts those among them with a descriptor or a reduced copy that could not be
+	// copied, because it is damaged or lost in the source. [Index.Check] names them.
 	Incomplete int
 }
 

@@ -74,7 +74,7 @@ func TestTwoHostsAndCopiesBothWays(t *testing.T) {
 	// A method that is added later reaches the pictures that were already copied.
 	_, err = openOn(t, "here", url, huedex.WithMethods("moments")).Sync(ctx, huedex.SyncOptions{})
 	must(t, err)
-	copies(shared, sharded, huedex.CopyReport{Copied: 3})
+	copies(shared, sharded, huedex.CopyReport{Copied: 2, Unchanged: 1})
 	found, err := sharded.Search(ctx, huedex.Query{Method: "moments", Like: []huedex.Source{huedex.Key("sku")}})
 	if err != nil || len(found.Hits) != 1 || found.Uncovered != 1 {
 		t.Errorf("got %+v, %v, want this host's picture, and the other's uncovered", found, err)

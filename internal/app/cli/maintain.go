@@ -195,7 +195,7 @@ func (a *app) copyIndex(ctx context.Context, source, destination *huedex.Index) 
 		return err
 	}
 	if report.Incomplete > 0 {
-		tell("%s came without a descriptor or a reduced copy that is damaged in the source. To see which: %s",
+		tell("A damaged descriptor or reduced copy was left out for %s. To see which: %s",
 			counted(report.Incomplete, "picture"), a.command("check"))
 	}
 	counts := map[string]int{"copied": report.Copied, "unchanged": report.Unchanged, "incomplete": report.Incomplete}

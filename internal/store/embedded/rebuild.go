@@ -335,6 +335,10 @@ func (r *rebuilder) recoverSegment(from *salvaged) (err error) {
 	}
 	b := &built{Layout: from.layout, inline: from.inline, backup: segment.EncodeBackup(records)}
 	if from.layout == nil {
+		if r.found != nil {
+			r.lose("the descriptors and vectors of up to %d pictures are lost; "+
+				"descriptors are made again where the pictures can be read", len(records))
+		}
 		rows := make([]newRow, len(records))
 		for i := range rows {
 			rows[i].record = records[i]

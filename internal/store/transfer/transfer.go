@@ -3,6 +3,7 @@
 package transfer
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -35,8 +36,8 @@ type Options struct {
 type Report struct {
 	// Copied pictures were written, and Unchanged ones were already there.
 	Copied, Unchanged int
-	// Incomplete counts those among them that came without a descriptor or a
-	// reduced copy, because it is damaged or lost in the source.
+	// Incomplete counts those among them with a descriptor or a reduced copy
+	// that could not be copied, because it is damaged or lost in the source.
 	Incomplete int
 }
 
@@ -140,29 +141,31 @@ func (c *copier) copyPictures(ctx context.Context) error {
 }
 
 func (c *copier) copyPage(ctx context.Context, records []store.Record) error {
-	for i := range records {
-		folder, known := c.folderIDs[records[i].Folder]
+	puts := make([]store.Put, len(records))
+	for i, record := range records {
+		folder, known := c.folderIDs[record.Folder]
 		if !known {
 			return errors.New("a folder was added to the source meanwhile; run the copy again")
 		}
-		records[i].Folder = folder
-	}
-	puts, err := store.Read(ctx, c.destination, func(view store.View) ([]store.Put, error) {
-		return c.changes(view, records)
-	})
-	if err != nil {
-		return err
+		record.Folder = folder
+		puts[i] = store.Put{Record: record, Restore: true}
 	}
 	incomplete, err := store.Read(ctx, c.source, func(view store.View) (int, error) {
 		return c.addContents(view, puts)
 	})
-	if err == nil && len(puts) > 0 {
-		_, err = c.destination.Apply(ctx, &store.Batch{Puts: puts})
+	if err != nil {
+		return err
+	}
+	changed, err := store.Read(ctx, c.destination, func(view store.View) ([]store.Put, error) {
+		return c.changes(view, puts)
+	})
+	if err == nil && len(changed) > 0 {
+		_, err = c.destination.Apply(ctx, &store.Batch{Puts: changed})
 	}
 	if err != nil {
 		return err
 	}
-	c.count(len(puts), len(records)-len(puts), incomplete)
+	c.count(len(changed), len(puts)-len(changed), incomplete)
 	return nil
 }
 
@@ -181,47 +184,60 @@ func (c *copier) count(copied, unchanged, incomplete int) {
 	}
 }
 
-// changes returns a put for each of the source's records that the destination lacks or has otherwise.
-func (c *copier) changes(destination store.View, records []store.Record) ([]store.Put, error) {
-	earlier, err := store.RecordsByID(destination, store.RecordIDs(records))
-	if err != nil {
+// changes returns those of the puts that would change the destination. It compares all their
+// contents, since a picture may get a new vector while its record stays the same.
+func (c *copier) changes(destination store.View, puts []store.Put) ([]store.Put, error) {
+	ids := make([]store.ID, len(puts))
+	for i := range puts {
+		ids[i] = puts[i].Record.ID
+	}
+	records, err := destination.Records(ids)
+	if err != nil || len(records) == 0 {
+		return puts, err
+	}
+	earlier := make([]store.Put, len(records))
+	for i := range records {
+		earlier[i].Record = records[i]
+	}
+	if _, err := c.addContents(destination, earlier); err != nil {
 		return nil, err
 	}
-	lacking, err := c.lackingDescriptors(destination, earlier)
-	if err != nil {
-		return nil, err
-	}
-	puts := make([]store.Put, 0, len(records))
-	for _, record := range records {
-		put := store.Put{Record: record, Restore: true}
-		old, exists := earlier[record.ID]
-		if !exists {
-			puts = append(puts, put)
+	var changed []store.Put
+	for _, put := range puts {
+		if len(earlier) == 0 || earlier[0].Record.ID != put.Record.ID {
+			changed = append(changed, put)
 			continue
 		}
-		if !c.mayReplace(old, record) {
-			return nil, fmt.Errorf("id %s: %w", record.ID, errOtherOrigin)
+		old := earlier[0]
+		earlier = earlier[1:]
+		if !c.mayReplace(old.Record, put.Record) {
+			return nil, fmt.Errorf("id %s: %w", put.Record.ID, errOtherOrigin)
 		}
-		whole := !lacking[old.ID] && sameRecord(old, record)
-		if whole && old.Folder == store.Uploads {
-			reduced, err := destination.ReducedCopy(old.ID)
-			if err != nil && !errors.Is(err, store.ErrDamaged) {
-				return nil, err
-			}
-			whole = len(reduced) > 0
-		}
-		if whole {
+		if sameRecord(old.Record, put.Record) && hasContents(old, put) {
 			continue
 		}
 		// What the source's picture does not have must not stay from the earlier copy.
-		put.Record.Tags = orEmpty(record.Tags)
-		put.Record.Properties = orEmpty(record.Properties)
-		if old.Folder == store.Uploads && old.Hash != record.Hash {
+		put.Record.Tags = orEmpty(put.Record.Tags)
+		put.Record.Properties = orEmpty(put.Record.Properties)
+		if put.ReducedCopy == nil && old.ReducedCopy != nil && old.Record.Hash != put.Record.Hash {
 			put.ReducedCopy = []byte{}
 		}
-		puts = append(puts, put)
+		changed = append(changed, put)
 	}
-	return puts, nil
+	return changed, nil
+}
+
+// hasContents reports whether an earlier copy has all of a put's descriptors, and its reduced copy.
+func hasContents(old, put store.Put) bool {
+	for _, wanted := range put.Descriptors {
+		same := func(d store.Descriptor) bool {
+			return d.Column == wanted.Column && bytes.Equal(d.Bytes, wanted.Bytes)
+		}
+		if !slices.ContainsFunc(old.Descriptors, same) {
+			return false
+		}
+	}
+	return put.ReducedCopy == nil || bytes.Equal(old.ReducedCopy, put.ReducedCopy)
 }
 
 func orEmpty(tags store.Tags) store.Tags {
@@ -236,32 +252,9 @@ func sameRecord(a, b store.Record) bool {
 		a.Missing == b.Missing && a.Taken.Equal(b.Taken) && a.Tags.Equal(b.Tags) && a.Properties.Equal(b.Properties)
 }
 
-// lackingDescriptors returns those of the destination's pictures that lack one of the source's columns.
-func (c *copier) lackingDescriptors(view store.View, pictures map[store.ID]store.Record) (map[store.ID]bool, error) {
-	var lacksOne store.Or
-	for _, column := range c.columns {
-		lacksOne = append(lacksOne, store.Lacks{Column: column})
-	}
-	byPresence := map[bool]store.IDs{}
-	for id, record := range pictures {
-		byPresence[record.Missing] = append(byPresence[record.Missing], id)
-	}
-	lacking := map[store.ID]bool{}
-	for missing, ids := range byPresence {
-		records, err := view.List(store.Listing{Filter: store.And{ids, lacksOne}, Missing: missing})
-		if err != nil {
-			return nil, err
-		}
-		for _, record := range records {
-			lacking[record.ID] = true
-		}
-	}
-	return lacking, nil
-}
-
 // addContents gives the puts their descriptors and reduced copies. It leaves out
 // those that are damaged, and returns the number of pictures that this concerns.
-func (c *copier) addContents(source store.View, puts []store.Put) (incomplete int, err error) {
+func (c *copier) addContents(view store.View, puts []store.Put) (incomplete int, err error) {
 	byID := make(map[store.ID]*store.Put, len(puts))
 	ids := make(store.IDs, len(puts))
 	for i := range puts {
@@ -270,7 +263,7 @@ func (c *copier) addContents(source store.View, puts []store.Put) (incomplete in
 		puts[i].Descriptors = nil
 	}
 	// One call reads the pictures that have every column, which are most.
-	err = source.Rows(store.Selection{Filter: ids}, c.columns, func(id store.ID, cells [][]byte) error {
+	err = view.Rows(store.Selection{Filter: ids}, c.columns, func(id store.ID, cells [][]byte) error {
 		byID[id].Descriptors = cloneDescriptors(c.columns, cells)
 		return nil
 	})
@@ -281,10 +274,10 @@ func (c *copier) addContents(source store.View, puts []store.Put) (incomplete in
 		put := &puts[i]
 		var descriptorsErr, copyErr error
 		if put.Descriptors == nil {
-			descriptorsErr = addDescriptors(source, put, c.columns)
+			descriptorsErr = addDescriptors(view, put, c.columns)
 		}
 		if put.Record.Folder == store.Uploads {
-			copyErr = addReducedCopy(source, put)
+			copyErr = addReducedCopy(view, put)
 		}
 		for _, err := range []error{descriptorsErr, copyErr} {
 			if err != nil && !errors.Is(err, store.ErrDamaged) {
@@ -299,8 +292,8 @@ func (c *copier) addContents(source store.View, puts []store.Put) (incomplete in
 }
 
 // addDescriptors adds all of a picture's descriptors that are sound, even when it returns damage.
-func addDescriptors(source store.View, put *store.Put, columns []store.Column) error {
-	cells, err := source.Descriptors(put.Record.ID, columns)
+func addDescriptors(view store.View, put *store.Put, columns []store.Column) error {
+	cells, err := view.Descriptors(put.Record.ID, columns)
 	if err == nil {
 		put.Descriptors = append(put.Descriptors, cloneDescriptors(columns, cells)...)
 	}
@@ -308,15 +301,15 @@ func addDescriptors(source store.View, put *store.Put, columns []store.Column) e
 		return err
 	}
 	for one := range slices.Chunk(columns, 1) {
-		if err := addDescriptors(source, put, one); err != nil && !errors.Is(err, store.ErrDamaged) {
+		if err := addDescriptors(view, put, one); err != nil && !errors.Is(err, store.ErrDamaged) {
 			return err
 		}
 	}
 	return err
 }
 
-func addReducedCopy(source store.View, put *store.Put) error {
-	reduced, err := source.ReducedCopy(put.Record.ID)
+func addReducedCopy(view store.View, put *store.Put) error {
+	reduced, err := view.ReducedCopy(put.Record.ID)
 	if err != nil {
 		return err
 	}

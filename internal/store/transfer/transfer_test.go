@@ -112,6 +112,18 @@ func TestPicturesAddedToTheDestinationAreNotOverwritten(t *testing.T) {
 	}
 }
 
+func TestOnlyPicturesWithNewDescriptorsAreCopiedAgain(t *testing.T) {
+	partial := upload("b", 2)
+	partial.Descriptors = partial.Descriptors[:1]
+	source, backup := newStore(t, upload("a", 1), partial), newStore(t)
+	copies(t, source, backup, Report{Copied: 2})
+	replaced := upload("a", 1)
+	replaced.Descriptors[1].Bytes[0]++
+	apply(t, source, store.Batch{Puts: []store.Put{replaced}})
+	copies(t, source, backup, Report{Copied: 1, Unchanged: 1})
+	requireSame(t, source, backup)
+}
+
 // damagedView cannot read the reduced copy of picture 1, nor picture 2's descriptor in the second column.
 type damagedView struct{ store.View }
 
@@ -148,6 +160,6 @@ func TestDamageCostsOnlyWhatIsDamagedUntilItIsMended(t *testing.T) {
 	requireSame(t, newStore(t, puts...), backup)
 
 	copies(t, source, backup, Report{Copied: 2, Unchanged: 1})
-	copies(t, damagedStore{source}, backup, Report{Unchanged: 3})
+	copies(t, damagedStore{source}, backup, Report{Unchanged: 3, Incomplete: 2})
 	requireSame(t, source, backup)
 }
