@@ -62,6 +62,8 @@ type Filter struct {
 	Where string
 	// And are more such conditions. Each is parsed alone, so none can undo another.
 	And []string
+	// IDs passes the pictures that have any of these ids.
+	IDs []string
 	// Folders passes the files under any of these paths.
 	Folders []string
 	// Types passes any of these formats, such as "jpeg" and "png".

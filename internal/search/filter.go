@@ -15,6 +15,7 @@ import (
 type Filter struct {
 	Where               string
 	And                 []string
+	IDs                 []string
 	Folders             []string
 	Types               []string
 	MinWidth, MinHeight int
@@ -51,6 +52,15 @@ func (s *Snapshot) Compile(f Filter) (store.Filter, error) {
 		if len(either) > 0 {
 			all = append(all, either)
 		}
+	}
+	if len(f.IDs) > 0 {
+		ids := store.IDs{}
+		for _, text := range f.IDs {
+			if id, valid := ParseID(text); valid {
+				ids = append(ids, id)
+			}
+		}
+		all = append(all, ids)
 	}
 	if f.MinWidth > 0 {
 		all = append(all, atLeast(store.Width, f.MinWidth))

@@ -74,6 +74,20 @@ type TagChange struct {
 	TagEdit
 }
 
+// TagAction changes one tag of several pictures.
+type TagAction struct {
+	IDs    []string `json:"ids" minItems:"1" maxItems:"1000"`
+	Action string   `json:"action" enum:"add,set,remove" doc:"Add keeps the tag's other values, and set drops them."`
+	Name   string   `json:"name"`
+	Value  string   `json:"value,omitempty" doc:"A plain decimal is a number. With none, remove drops the whole tag."`
+}
+
+// TagsChanged says what a [TagAction] did.
+type TagsChanged struct {
+	Changed int    `json:"changed"`
+	Undo    string `json:"undo,omitempty" doc:"As the body of PATCH /v1/pictures, it takes the change back."`
+}
+
 // Names names indexed pictures.
 type Names struct {
 	IDs  []string `json:"ids,omitempty"`

@@ -116,13 +116,15 @@ func queryVectors(values []string) (map[string][]float32, error) {
 
 type exportInput struct {
 	Filter
-	Format    string `query:"format" enum:"csv,jsonl,parquet,npy" default:"csv"`
-	Method    string `query:"method" maxLength:"200" doc:"Adds its descriptors, or ranks the neighbors."`
-	Neighbors int    `query:"neighbors" minimum:"0" maximum:"1000" doc:"Gives each picture its most similar ones."`
+	IDs       []string `query:"id,explode" doc:"Only the pictures that have these ids."`
+	Format    string   `query:"format" enum:"csv,jsonl,parquet,npy" default:"csv"`
+	Method    string   `query:"method" maxLength:"200" doc:"Adds its descriptors, or ranks the neighbors."`
+	Neighbors int      `query:"neighbors" minimum:"0" maximum:"1000" doc:"Gives each picture its most similar ones."`
 }
 
 func (s *Server) export(c *call, in *exportInput) (*huma.StreamResponse, error) {
 	filter, err := in.filter(c)
+	filter.IDs = in.IDs
 	options := huedex.ExportOptions{Filter: filter, Method: in.Method, Neighbors: in.Neighbors}
 	return &huma.StreamResponse{Body: func(huma.Context) {
 		c.Header().Set("Content-Type", export.MediaTypes[in.Format])

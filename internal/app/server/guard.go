@@ -140,9 +140,14 @@ func answerPreflight(w http.ResponseWriter) {
 	w.WriteHeader(http.StatusNoContent)
 }
 
-func setSafetyHeaders(reply http.Header) {
+// setSafetyHeaders lets the allowed origins frame a public page, and no others. In a frame, the page uses no token.
+func (g guard) setSafetyHeaders(reply http.Header) {
+	framers := "'none'"
+	if g.anonymous == public && len(g.origins) > 0 {
+		framers = strings.Join(g.origins, " ")
+	}
 	reply.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; "+
-		"img-src 'self' blob: data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+		"img-src 'self' blob: data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors "+framers)
 	reply.Set("X-Content-Type-Options", "nosniff")
 	reply.Set("Referrer-Policy", "no-referrer")
 	reply.Set("Cross-Origin-Opener-Policy", "same-origin")

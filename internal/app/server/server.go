@@ -218,7 +218,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			"route", c.route, "status", c.status, "ms", took.Seconds()*1e3, "access", c.access, "client", r.RemoteAddr)
 	}(time.Now())
 
-	setSafetyHeaders(w.Header())
+	s.guard.setSafetyHeaders(w.Header())
 	if err := s.guard.checkSite(w.Header(), r); err != nil {
 		writeFailure(c, err)
 		return

@@ -15,7 +15,8 @@ func (s *Server) addStatusRoutes() {
 	add(s, public, "GET /v1/progress", "progress", "Say how far indexing is", s.progress)
 	add(s, read, "GET /v1/skipped", "skipped", "List the files that gave no picture", s.skipped)
 	add(s, read, "GET /v1/missing", "missing", "List the pictures whose files are gone", s.missing)
-	add(s, public, "GET /v1/tags", "tags", "List the names of tags", s.tagNames)
+	add(s, public, "GET /v1/tags", "tags", "List the names of tags", tagNames)
+	add(s, write, "PATCH /v1/tags", "edit-tag", "Add, set or remove a tag's value on several pictures", editTag)
 	add(s, public, "GET /v1/methods", "methods", "List the methods and their options",
 		func(*call, *struct{}) (api.Methods, error) { return api.NewMethods(), nil })
 	add(s, nothing, "GET /healthz", "health", "Check that the index can be read", s.health)
@@ -62,11 +63,6 @@ func (s *Server) skipped(c *call, in *skippedInput) (api.SkippedFiles, error) {
 func (s *Server) missing(c *call, in *Paging) (api.Pictures, error) {
 	records, err := c.ix.Missing(c, in.After, in.Top+1)
 	return c.page(records, in.Top), err
-}
-
-func (s *Server) tagNames(c *call, _ *struct{}) (api.TagNames, error) {
-	names, err := c.ix.TagNames(c)
-	return api.TagNames{Names: append([]string{}, names...)}, err
 }
 
 func (s *Server) health(c *call, _ *struct{}) (api.Health, error) {

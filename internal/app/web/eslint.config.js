@@ -4,6 +4,7 @@ import globals from "globals";
 const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "createContextualFragment"];
 
 export default [
+  { ignores: ["testdata"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

@@ -108,18 +108,15 @@ func TestTypedTextIsKept(test *testing.T) {
 	t, _ := open(test, "")
 	t.expected = []string{badRequest}
 	for _, c := range []struct{ typed, want string }{
-		{"pale violet", "pale violet"}, {"turquoi", "turquoise"}, {"red, bleu 20%", "red, bleu 20%"},
+		{"pale violet", "pale violet"}, {"turquoi", "turquoise"}, {"red, bule 20%", "red, bule 20%"},
 	} {
 		t.run(`$("#text").select()`)
-		t.keys(c.typed)
-		if !strings.Contains(c.typed, "bleu") {
-			t.keys(kb.Enter)
-		}
+		t.keys(c.typed + kb.Enter)
 		t.settle()
 		t.expect(`$("#text").value`, c.want)
 	}
 	t.click(`.swatch[title^="black"]`)
-	t.expect(`[$("#text").value, texts("#toast").startsWith("First mend")]`, "red, bleu 20%,true")
+	t.expect(`[$("#text").value, texts("#toast").startsWith("First mend")]`, "red, bule 20%,true")
 }
 
 func TestAddColorAddsOnlyThePickedColor(test *testing.T) {
@@ -219,7 +216,7 @@ func TestNothingIsCoveredOnAPhone(test *testing.T) {
 func TestTheKeyboardReachesTheResultsAndKeepsItsPlace(test *testing.T) {
 	t, _ := open(test, "")
 	t.expect(`$$("#overview button").length > 1`, true)
-	t.keys("/" + kb.Escape + strings.Repeat(kb.Tab, 8))
+	t.keys("/" + kb.Escape + strings.Repeat(kb.Tab, 9))
 	t.expect(`document.activeElement.className`, "picture")
 
 	t.keys("m")

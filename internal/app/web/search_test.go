@@ -24,8 +24,8 @@ func TestSearchByText(test *testing.T) {
 	t.expectFirst("much-coral.png")
 
 	// The dash has three bytes, and must not shift the mark.
-	t.keys(" 20% — teel 80%")
-	t.expect(`texts("#underline mark")`, "teel")
+	t.keys(" 20% — tael 80%")
+	t.expect(`texts("#underline mark")`, "tael")
 	t.expect(`texts("#fault button")`, "Use “teal”")
 	t.expect(`names().length > 0`, true)
 	t.click("#fault button")
@@ -195,9 +195,9 @@ func TestFilters(test *testing.T) {
 	narrow("cutout.png,tall.jpg", func() { enter("#folder", "b") })
 	narrow("red.png", func() { enter("#where", "price<50") })
 	narrow("red.png,redder.png", func() {
-		t.click("#facets fieldset:last-child .choice:first-child")
+		t.click(`[data-tag="season"] .choice:first-child`)
 		t.expect(`names()`, "red.png")
-		t.click("#facets fieldset:last-child .choice:last-child")
+		t.click(`[data-tag="season"] .choice:last-child`)
 	})
 
 	t.choose("#taken-from", "2020-01-01")

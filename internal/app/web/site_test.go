@@ -11,7 +11,6 @@ import (
 	"image/color"
 	"image/jpeg"
 	"image/png"
-	"io/fs"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -111,16 +110,21 @@ type site struct {
 	down atomic.Bool
 	// hang holds every request up while it is locked.
 	hang sync.RWMutex
+	// watch, if set, sees every request.
+	watch atomic.Pointer[func(*http.Request)]
 }
 
-func newSite(dir, pictures, location string, page fs.FS, options ...huedex.Option) (s *site, err error) {
-	s = &site{pictures: pictures, location: cmp.Or(location, filepath.Join(dir, "index"))}
+func newSite(dir, pictures, location string, change func(*server.Config), options ...huedex.Option) (*site, error) {
+	var err error
+	s := &site{pictures: pictures, location: cmp.Or(location, filepath.Join(dir, "index"))}
 	if s.index, err = huedex.Open(context.Background(), s.location, options...); err != nil {
 		return nil, err
 	}
-	s.handler, err = server.New(server.Config{
-		Index: s.index, Page: page, Token: token, ThumbnailDir: filepath.Join(dir, "thumbnails"),
-	})
+	config := server.Config{Index: s.index, Page: web.Files, Token: token, ThumbnailDir: filepath.Join(dir, "cache")}
+	if change != nil {
+		change(&config)
+	}
+	s.handler, err = server.New(config)
 	if err != nil {
 		return nil, errors.Join(err, s.index.Close())
 	}
@@ -134,6 +138,9 @@ func (s *site) serve(w http.ResponseWriter, r *http.Request) {
 	time.Sleep(rand.N(*lag + 1))
 	s.hang.RLock()
 	defer s.hang.RUnlock()
+	if watch := s.watch.Load(); watch != nil {
+		(*watch)(r)
+	}
 	if s.down.Load() {
 		panic(http.ErrAbortHandler)
 	}
@@ -154,8 +161,13 @@ func (s *site) stop() {
 // ownSite is for a test that changes its pictures or its server. It starts empty.
 func ownSite(tb testing.TB, options ...huedex.Option) *site {
 	tb.Helper()
+	return siteWith(tb, nil, options...)
+}
+
+func siteWith(tb testing.TB, change func(*server.Config), options ...huedex.Option) *site {
+	tb.Helper()
 	sharedBrowser(tb)
-	s, err := newSite(tb.TempDir(), tb.TempDir(), "", web.Files, options...)
+	s, err := newSite(tb.TempDir(), tb.TempDir(), "", change, options...)
 	must(tb, err)
 	tb.Cleanup(s.stop)
 	return s
@@ -167,7 +179,7 @@ var sharedSite = sync.OnceValues(func() (*site, error) {
 		return nil, err
 	}
 	atExit = append(atExit, func() { os.RemoveAll(dir) })
-	s, err := newSite(dir, filepath.Join(dir, "pictures"), "", web.Files)
+	s, err := newSite(dir, filepath.Join(dir, "pictures"), "", nil)
 	if err != nil {
 		return nil, err
 	}

@@ -46,6 +46,7 @@ const watchCalls = `{
 		calls++;
 		try {
 			const response = await send(address, options);
+			if (address.startsWith("v1/export")) return response;
 			const reply = await response.json();
 			return Object.assign(response, { json: async () => reply });
 		} finally {

@@ -65,21 +65,6 @@ func TestAColorIsSelectedThoughItsTextIsNotYetParsed(test *testing.T) {
 	}
 }
 
-func TestEnterTakesOnlyASuggestionForThePresentText(test *testing.T) {
-	for typed, want := range map[string]string{"teal 20%": "teal 20%", "red, bule 20%": "red, blue 20%"} {
-		t, _ := open(test, "?q=bule")
-		t.expected = []string{badRequest}
-		t.expect(`texts("#fault button")`, "Use “blue”")
-		answer := t.holdCalls("v1/query")
-		// All at once, since a list of completions would put the message away.
-		t.keys("/")
-		t.run(fmt.Sprintf(`document.execCommand("insertText", false, %q)`, typed))
-		t.keys(kb.Enter)
-		answer()
-		t.expect(`[$("#bar").hidden, $("#text").value]`, "false,"+want)
-	}
-}
-
 func TestBackDropsAnEditThatIsWaiting(test *testing.T) {
 	t, _ := open(test, "")
 	t.expected = []string{badRequest} // half-typed words

@@ -37,7 +37,7 @@ export const watchLosses = (listener) => lossListeners.push(listener);
  * For the session, the progress and the results, which come before all else.
  * @param {string} path
  * @param {Fields} [fields]
- * @param {{signal?: AbortSignal, body?: FormData | string, method?: string, token?: string}} [options]
+ * @param {{signal?: AbortSignal, body?: FormData | string, method?: string, asFile?: boolean, token?: string}} [options]
  * @returns {Promise<any>}
  */
 export async function callAtOnce(path, fields = {}, options = {}) {
@@ -46,7 +46,7 @@ export async function callAtOnce(path, fields = {}, options = {}) {
   const response = await fetch(`v1/${path}?${toParameters(fields)}`, { method, headers, body, signal }).catch(
     () => undefined,
   );
-  const reply = await response?.json().catch(() => undefined);
+  const reply = await (options.asFile && response?.ok ? response.blob() : response?.json())?.catch(() => undefined);
   if (signal?.reason?.name !== "TimeoutError") signal?.throwIfAborted();
   if (response?.ok && reply) return reply;
   if (response && !response.ok) throw new ApiError(response.status, reply ?? {});

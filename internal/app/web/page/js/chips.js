@@ -8,7 +8,7 @@ import { baseName, nameOf } from "./format.js";
 import { isProportion, parts, removePart, watchParts } from "./parts.js";
 import { draw } from "./raster.js";
 import { addressOf, blank, keysOf, search, toggled, update, watch } from "./search.js";
-import { splitTag } from "./tags.js";
+import { labelOf, splitTag } from "./tags.js";
 import { cheapSize, thumbnailAddress } from "./thumbnails.js";
 
 /** @typedef {{name: string, preview?: HTMLElement, lost?: boolean}} Example */
@@ -17,6 +17,16 @@ import { cheapSize, thumbnailAddress } from "./thumbnails.js";
 const examples = new Map();
 const nextSignal = latestOnly();
 
+/**
+ * @param {string} range Such as 10..80, ..80 or 10..
+ * @param {string} upTo
+ */
+const inWords = (range, upTo) =>
+  range
+    .replace(/^\.\./, `${upTo} `)
+    .replace(/(.*)\.\.$/, "from $1")
+    .replace("..", " to ");
+
 /** @type {Partial<Record<import("./search.js").Key, (value: string) => string>>} */
 export const wordings = {
   folder: (path) => `In ${baseName(path)}`,
@@ -24,12 +34,9 @@ export const wordings = {
   orientation: (orientation) => orientation,
   min_width: (pixels) => `Width ≥ ${pixels}`,
   min_height: (pixels) => `Height ≥ ${pixels}`,
-  taken: (days) =>
-    `Taken ${days
-      .replace(/^\.\./, "until ")
-      .replace(/(.*)\.\.$/, "from $1")
-      .replace("..", " to ")}`,
-  tag: (pair) => Object.values(splitTag(pair)).join(": "),
+  taken: (days) => `Taken ${inWords(days, "until")}`,
+  tag: (pair) => `${labelOf(splitTag(pair).name)}: ${splitTag(pair).value}`,
+  range: (pair) => `${splitTag(pair).name} ${inWords(splitTag(pair).value, "up to")}`,
   where: (condition) => condition,
   method: (spec) => `By ${spec}`,
   versus: (spec) => `Beside ${spec}`,

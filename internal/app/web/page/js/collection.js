@@ -8,7 +8,7 @@ import { signIn } from "./session.js";
 /** @type {import("./types.js").Progress | undefined} */
 export let progress;
 
-/** @type {(() => unknown)[]} */
+/** @type {((own: boolean) => unknown)[]} */
 const listeners = [];
 /** Set when a call got no answer, so that what is on show may be out of date. */
 let missedReply = false;
@@ -17,7 +17,7 @@ const pause = () =>
 
 /**
  * Calls a listener when results may differ, which includes the server's return. The next poll waits for it.
- * @param {() => unknown} listener
+ * @param {(own: boolean) => unknown} listener Own is set for a change that this page has made.
  */
 export function watchCollection(listener) {
   listeners.push(listener);
@@ -88,6 +88,12 @@ export async function loadStatus() {
   if (status) statusListeners.forEach((listener) => listener(status));
 }
 
+/** Shows a change that this page has just made, without waiting for the next poll. */
+export async function refreshAll() {
+  await firstLook();
+  listeners.forEach((listener) => listener(true));
+}
+
 /** Polls for as long as the page is open. */
 export async function followCollection() {
   for (;;) {
@@ -105,7 +111,7 @@ export async function followCollection() {
       missedReply = false;
       // If the server hangs in the middle of these, the next poll must still come.
       const tooLong = new Promise((resolve) => setTimeout(resolve, patience));
-      await Promise.race([Promise.all(listeners.map((listener) => listener())), tooLong]);
+      await Promise.race([Promise.all(listeners.map((listener) => listener(false))), tooLong]);
     }
   }
 }

@@ -22,6 +22,7 @@ const swipeLength = 50;
 /** The grid that previous and next go through. @type {Grid | undefined} */
 let grid;
 let shownId = "";
+let shownHash = "";
 /** @type {HTMLImageElement | undefined} */
 let lastSharp;
 /** Whether the entry before this one in the history is the grid. */
@@ -135,7 +136,8 @@ async function render() {
     byId("detail-close").focus();
   }
   if (isAnother) for (const scroller of [dialog, byId("about")]) scroller.scrollTop = 0;
-  showPicture(hit);
+  if (isAnother || hit.hash !== shownHash) showPicture(hit);
+  shownHash = hit.hash;
 }
 
 /** @param {number} direction */
@@ -163,7 +165,8 @@ export function startDetail() {
   byId("detail-less").addEventListener("click", () => judge("unlike", search.view));
   byId("large").addEventListener("click", (event) => event.target === event.currentTarget && dialog.close());
   addEventListener("keydown", (event) => {
-    if (!dialog.open || byId("gate", HTMLDialogElement).open || hasModifier(event) || isTyping(event)) return;
+    if (!dialog.open || document.querySelector("dialog[open]:not(#detail)") || hasModifier(event) || isTyping(event))
+      return;
     const verdict = verdictKeys[event.key.toLowerCase()];
     if (verdict) judge(verdict, search.view);
     else if (event.key === "ArrowLeft") step(-1);

@@ -2,9 +2,11 @@
 
 import { dot, tint } from "./color.js";
 import { button, h, icon, named } from "./dom.js";
-import { describeSwatch, digits, fileSize, parentOf, percent } from "./format.js";
+import { digits, fileSize, parentOf, percent } from "./format.js";
 import { searchColor, searchPalette } from "./parts.js";
 import { search, update } from "./search.js";
+import { session } from "./session.js";
+import { changeTag, openTagger } from "./tagger.js";
 import { joinTag } from "./tags.js";
 import { copy } from "./toast.js";
 
@@ -75,7 +77,7 @@ function paletteSection(palette) {
       "li",
       {},
       button(
-        { class: "copy", ...named(`Copy ${describeSwatch(swatch)}`) },
+        { class: "copy", title: `Copy ${hex}` },
         () => copy(hex, hex),
         tint(h("i", {}, icon("copy")), hex),
         ...words,
@@ -110,8 +112,14 @@ const table = (rows) =>
     ...rows.filter((row) => row[1]).flatMap(([name, ...value]) => [h("dt", {}, name), h("dd", {}, ...value)]),
   );
 
+/** The index has only a small copy of an imported picture. @param {string | undefined} address */
+function sourceLink(address) {
+  if (!address || !/^https?:\/\//i.test(address)) return undefined;
+  return h("a", { href: address, target: "_blank", rel: "noreferrer", title: address }, "Open the original");
+}
+
 /** @param {Hit} hit */
-function fileSection({ path, key, width, height, format, bytes, taken, offline }) {
+function fileSection({ path, key, source, source_path, width, height, format, bytes, taken, offline }) {
   const actions =
     path &&
     h(
@@ -123,6 +131,7 @@ function fileSection({ path, key, width, height, format, bytes, taken, offline }
   const rows = table([
     ["Path", path && h("bdi", {}, path), offline && " (offline)"],
     ["Key", key],
+    ["Source", sourceLink(source) ?? source_path],
     ["Size", `${digits(width)} × ${digits(height)} px`],
     ["Type", `${format.toUpperCase()}, ${fileSize(bytes)}`],
     ["Taken", taken?.slice(0, 16).replace("T", " ")],
@@ -130,21 +139,33 @@ function fileSection({ path, key, width, height, format, bytes, taken, offline }
   return section("File", actions, rows);
 }
 
-/** @param {Hit["tags"]} tags */
-function tagSection(tags) {
+/** @param {Hit} hit */
+function tagSection(hit) {
+  const writes = session.access === "write";
   /** @type {(name: string, value: string | number) => HTMLElement} */
-  const filterBy = (name, value) => {
-    const tag = [...new Set([...search.tag, joinTag(name, value)])];
-    return button(
-      { class: "choice", title: "Show only pictures with this tag" },
-      () => update({ tag, view: "" }),
-      String(value),
+  const valueOf = (name, value) => {
+    const filter = () => update({ tag: [...new Set([...search.tag, joinTag(name, value)])], view: "" });
+    const remove = () => changeTag([hit], { action: "remove", name, value: String(value) });
+    return h(
+      "span",
+      { class: "value" },
+      button({ class: "choice", title: "Show only pictures with this tag" }, filter, String(value)),
+      writes && button({ class: "round", ...named(`Remove ${name}: ${value}`) }, remove, icon("close")),
     );
   };
-  return section(
-    "Tags",
-    undefined,
-    table(Object.entries(tags).map(([name, values]) => [name, ...values.map((value) => filterBy(name, value))])),
+  const tags = Object.entries(hit.tags);
+  return (
+    (writes || tags.length > 0) &&
+    section(
+      "Tags",
+      writes &&
+        h(
+          "span",
+          { class: "note" },
+          button({ class: "link add-tag" }, () => openTagger([hit]), "Add or change"),
+        ),
+      tags.length > 0 && table(tags.map(([name, values]) => [name, ...values.map((value) => valueOf(name, value))])),
+    )
   );
 }
 
@@ -157,6 +178,6 @@ export function factsOf(hit, standing) {
     hit.palette?.length ? paletteSection(hit.palette) : undefined,
     standing && whySection(hit, standing),
     fileSection(hit),
-    Object.keys(hit.tags).length > 0 && tagSection(hit.tags),
+    tagSection(hit),
   ];
 }

@@ -53,9 +53,9 @@ export class Feed {
   }
 
   /** @returns {Promise<boolean>} Whether another page came. */
-  more() {
+  more(top = laterPage) {
     if (this.complete) return Promise.resolve(false);
-    this.#loading ??= this.#fetch(laterPage)
+    this.#loading ??= this.#fetch(top)
       .then(
         () => true,
         (error) => {

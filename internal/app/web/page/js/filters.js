@@ -1,12 +1,7 @@
-// The filters on a picture's file, the backdrop switch, and the tags' values to choose from.
+// The filters on a picture's file, and the backdrop switch.
 
-import { call, doWithout, latestOnly } from "./api.js";
-import { watchCollection } from "./collection.js";
-import { button, byId, fill, h, refill } from "./dom.js";
-import { digits } from "./format.js";
-import { filterFields } from "./request.js";
+import { button, byId, fill } from "./dom.js";
 import { keysOf, noFilters, search, toggled, update, watch } from "./search.js";
-import { joinTag } from "./tags.js";
 
 const types = {
   jpeg: "JPEG",
@@ -19,11 +14,6 @@ const types = {
   bmp: "BMP",
 };
 const orientations = { landscape: "Landscape", portrait: "Portrait", square: "Square" };
-const mostTags = 8;
-const mostValues = 12;
-
-const section = byId("filters-tool", HTMLDetailsElement);
-const nextSignal = latestOnly();
 
 /**
  * @param {string} id
@@ -55,35 +45,6 @@ function bindDates() {
   });
 }
 
-/** Counts leave the chosen values out of the filter, so that their alternatives stay on offer. */
-async function showFacets() {
-  if (!section.open) return;
-  const signal = nextSignal();
-  const tag = (await call("tags", {}, { signal }).catch(doWithout))?.names.slice(0, mostTags);
-  if (!tag) return;
-  const fields = { ...filterFields({ ...search, tag: [] }), tag, values: mostValues };
-  /** @type {import("./types.js").Counts | undefined} */
-  const counts = tag.length ? await call("counts", fields, { signal }).catch(doWithout) : { pictures: 0, tags: {} };
-  if (!counts) return;
-  const facets = Object.entries(counts.tags).map(([name, values]) => {
-    const choices = values.map(({ value, pictures }) => {
-      const pair = joinTag(name, value);
-      const choose = () => update({ tag: toggled(search.tag, pair) });
-      return button(
-        { class: "choice", "aria-pressed": search.tag.includes(pair) },
-        choose,
-        h("span", {}, String(value)),
-        h("small", {}, digits(pictures)),
-      );
-    });
-    return (
-      values.length > 0 &&
-      h("fieldset", { class: "field" }, h("legend", {}, name), h("div", { class: "choices" }, ...choices))
-    );
-  });
-  refill(byId("facets"), ...facets);
-}
-
 export function startFilters() {
   bindChoices("types", "type", types);
   bindChoices("orientations", "orientation", orientations);
@@ -98,10 +59,7 @@ export function startFilters() {
   backdrop.addEventListener("change", () => update({ background: backdrop.checked ? "" : "keep" }));
   watch(["background"], () => (backdrop.checked = search.background !== "keep"));
 
-  section.addEventListener("toggle", showFacets);
-  watchCollection(showFacets);
   watch(keysOf(noFilters), () => {
     byId("filter-count").textContent = String(keysOf(noFilters).filter((key) => search[key].length).length || "");
-    showFacets();
   });
 }

@@ -23,7 +23,7 @@ function onKey(event) {
 function ignoreSecondClick(event) {
   const { target } = event;
   if (event.detail < 2 || !(target instanceof Element) || !target.closest("#results, #detail, #chips")) return;
-  if (target.closest("#previous, #next, input")) return;
+  if (target.closest("#previous, #next, input, .selecting")) return;
   event.preventDefault();
   event.stopPropagation();
 }

@@ -4,6 +4,7 @@ import { byId, clamp, h } from "./dom.js";
 import { arrows, hasModifier } from "./input.js";
 import { justify } from "./justify.js";
 import { judge } from "./search.js";
+import { select, selecting, watchSelection } from "./selection.js";
 import { postpone } from "./thumbnails.js";
 import { Tile } from "./tile.js";
 
@@ -37,6 +38,7 @@ export class Grid {
     this.#open = open;
     addEventListener("scroll", () => this.#render(), { passive: true });
     addEventListener("resize", () => (this.element.clientWidth === this.#width ? this.#render() : this.#rearrange()));
+    watchSelection(() => this.#tiles.forEach(({ tile }) => tile.showSelection()));
     zoom.addEventListener("input", () => this.#rearrange());
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.element.addEventListener("focusin", (event) => {
@@ -150,7 +152,7 @@ export class Grid {
   /** @param {number} at */
   #tileAt(at) {
     const hit = /** @type {Feed} */ (this.feed).hits[at];
-    const entry = this.#tiles.get(hit.id) ?? { tile: new Tile(hit, () => this.#open(this, hit.id)) };
+    const entry = this.#tiles.get(hit.id) ?? { tile: new Tile(hit, (click) => this.#onClick(hit.id, click)) };
     this.#tiles.set(hit.id, entry);
     if (entry.box !== this.#boxes[at]) {
       entry.box = this.#boxes[at];
@@ -158,6 +160,15 @@ export class Grid {
       entry.tile.setCurrent(at === this.#current);
     }
     return entry.tile;
+  }
+
+  /**
+   * @param {string} id
+   * @param {MouseEvent} click
+   */
+  #onClick(id, click) {
+    if (selecting || click.shiftKey) select(this.feed?.hits ?? [], id, click.shiftKey);
+    else this.#open(this, id);
   }
 
   async #extend() {
@@ -192,6 +203,8 @@ export class Grid {
     if (hasModifier(event) || !tile) return;
     if (step) this.focus(step[1] ? this.#across(step[1]) : this.#current + step[0]);
     else if (event.key === "Home") this.focus(0);
+    else if (event.key === " " && event.target === tile.link)
+      select(this.feed?.hits ?? [], tile.hit.id, event.shiftKey);
     else if (verdict && !event.repeat) judge(verdict, tile.hit.id);
     else return;
     event.preventDefault();

@@ -2,14 +2,22 @@
 
 import { findDropped, isDropped } from "./dropped.js";
 import { sketchFile } from "./raster.js";
-import { tagConditions } from "./tags.js";
+import { rangeConditions, tagConditions } from "./tags.js";
 
 /** @import { Search } from "./search.js" */
 /** @typedef {{fields: import("./api.js").Fields, body?: FormData}} Request */
 
 /** @param {Search} search */
-export function filterFields({ folder, type, min_width, min_height, orientation, taken, tag, where }) {
-  return { folder, type, min_width, min_height, orientation, taken, where: [where.trim(), ...tagConditions(tag)] };
+export function filterFields({ folder, type, min_width, min_height, orientation, taken, tag, range, where }) {
+  return {
+    folder,
+    type,
+    min_width,
+    min_height,
+    orientation,
+    taken,
+    where: [where.trim(), ...tagConditions(tag), ...rangeConditions(range)],
+  };
 }
 
 /** Whether the search ranks pictures, and does not merely list them. @param {Search} search */

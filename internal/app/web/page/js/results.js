@@ -120,15 +120,15 @@ function onSearch(cause, changed) {
   area.ariaBusy = "false";
 }
 
-/** New pictures come in by themselves, unless that would shuffle what is being looked at. */
-async function onCollection() {
+/** New pictures come in by themselves, unless that would shuffle what is being looked at. @param {boolean} own */
+async function onCollection(own) {
   await running;
   visited.clear();
   shown.stale = true;
   if (area.ariaBusy === "true") return; // That search began after the change.
   const current = shown.address === currentAddress();
   const undisturbed = !search.view && (scrollY < 100 || (!ranks(search) && loadedCount() < largestPage));
-  if (undisturbed || !current) await run(current);
+  if (own || undisturbed || !current) await run(current);
   else byId("refresh").hidden = false;
 }
 
@@ -140,6 +140,7 @@ function markTwin({ target }) {
   }
 }
 
+export const shownFeed = () => shown.feeds[0];
 export const focusResults = () => columns[0].grid.focus();
 
 export function startResults() {

@@ -10,6 +10,7 @@ export const noFilters = {
   orientation: "",
   taken: "",
   tag: /** @type {string[]} */ ([]),
+  range: /** @type {string[]} */ ([]),
   where: "",
 };
 

@@ -117,7 +117,6 @@ function showError() {
 function onEnter() {
   const text = input.value;
   const [completion] = offered.offers;
-  if (!message.hidden) message.querySelector("button")?.click();
   closeList();
   onPause();
   endGesture();

@@ -5,6 +5,7 @@ import { button, fill, h, icon, named } from "./dom.js";
 import { describeSwatch, nameOf, percent } from "./format.js";
 import { searchColor } from "./parts.js";
 import { addressOf, judge } from "./search.js";
+import { selecting, selection } from "./selection.js";
 import { cancel, cheapSize, loadThumbnail, sizeFor } from "./thumbnails.js";
 
 /** @import { Hit } from "./types.js" */
@@ -23,20 +24,21 @@ export class Tile {
 
   /**
    * @param {Hit} hit
-   * @param {() => void} open
+   * @param {(click: MouseEvent) => void} open
    */
   constructor(hit, open) {
     this.hit = hit;
     this.element.dataset.id = hit.id;
     this.link.addEventListener("click", (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      if (event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      open();
+      open(event);
     });
     this.image.classList.toggle("checkered", hit.format !== "jpeg");
     this.image.addEventListener("load", () => this.element.classList.add("loaded"));
     this.image.addEventListener("error", () => {
-      this.element.className = "tile failed";
+      this.element.classList.remove("loaded");
+      this.element.classList.add("failed");
       this.link.style.background = stripes(this.hit.palette ?? []);
     });
     // Few tiles are ever pointed at, so the others do without buttons.
@@ -63,6 +65,7 @@ export class Tile {
     this.element.ariaPosInSet = String(rank);
     this.link.href = addressOf({ view: hit.id });
     this.link.ariaLabel = [nameOf(hit), ...colorNames, hit.offline && "offline"].filter(Boolean).join(", ");
+    this.showSelection();
     const badge = [scored && `${rank} · ${percent(hit.score ?? 0)}`, hit.offline && "Offline"];
     this.#badge.textContent = badge.filter(Boolean).join(" · ");
     if (stripes(palette) !== this.#colors) this.#showPalette(palette);
@@ -72,6 +75,13 @@ export class Tile {
     this.#size = size;
     loadThumbnail(this.image, hit, size);
     if (this.image.naturalWidth) this.element.classList.add("loaded");
+  }
+
+  showSelection() {
+    const selected = selection.has(this.hit.id);
+    this.element.classList.toggle("selected", selected);
+    this.link.role = selecting ? "checkbox" : null;
+    this.link.ariaChecked = selecting ? String(selected) : null;
   }
 
   /** Tab stops at one tile of a grid. @param {boolean} current */

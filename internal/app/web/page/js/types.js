@@ -8,6 +8,8 @@
  * @property {string} id
  * @property {string} [path]
  * @property {string} [key]
+ * @property {string} [source]
+ * @property {string} [source_path]
  * @property {boolean} [offline]
  * @property {string} format
  * @property {number} width
