@@ -161,6 +161,18 @@ func (r *run) gather(t *task, info picture.Info, other *partner) {
 	}
 	t.Taken = f.taken
 	t.facts = &f
+	if f.title == "" && len(f.keywords) == 0 {
+		// A run may hold a million tasks, and most differ in nothing but the date.
+		shared, _ := r.plainFacts.LoadOrStore([3]any{f.camera, f.rating, f.raw}, t.facts)
+		t.facts = shared.(*facts)
+	}
+}
+
+// applyFacts gives a record the task's facts, and reports whether that changed anything.
+func (t *task) applyFacts(record *store.Record) bool {
+	f := *t.facts
+	f.taken = t.Taken
+	return f.applyTo(record)
 }
 
 // withSidecar reports a bad sidecar, and then leaves the picture with its own facts.

@@ -122,7 +122,7 @@ func (t *task) place(record store.Record) store.Record {
 // takeOver returns the change that gives this task's file to a record that has its content.
 func (t *task) takeOver(record store.Record) change {
 	c := change{put: &store.Put{Record: t.place(record)}, outcome: unchanged}
-	if t.facts.applyTo(&c.put.Record) || record.Missing {
+	if t.applyFacts(&c.put.Record) || record.Missing {
 		c.outcome = updated
 	}
 	if placeOf(record) != t.Place {
@@ -145,7 +145,7 @@ func (r *run) describeTask(ctx context.Context, t *task, earlier store.ID, data 
 	if err != nil {
 		return change{}, err
 	}
-	t.facts.applyTo(&put.Record)
+	t.applyFacts(&put.Record)
 	if earlier != 0 {
 		return change{put: put, outcome: updated}, nil
 	}

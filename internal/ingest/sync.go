@@ -52,6 +52,8 @@ type run struct {
 	departures []departure
 	// repeated has the contents that several records share, which are slow to look up.
 	repeated sync.Map
+	// plainFacts has the facts that tasks share.
+	plainFacts sync.Map
 }
 
 func (r *run) sync(ctx context.Context, choose func(crawl.Roots) []scope) (Report, error) {

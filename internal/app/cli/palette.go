@@ -82,7 +82,7 @@ func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors
 		return palette, err
 	}
 	if len(args) == 1 && !isReference(args[0]) {
-		err = take(nil)
+		err = a.retryWithVips(ctx, take(nil), take)
 	} else {
 		err = a.withIndex(ctx, take)
 	}
