@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/huedex/huedex/internal/store"
@@ -16,6 +17,9 @@ const tagChunk = 16 << 10
 type TagList struct {
 	changes []packedChange
 	scratch []byte
+	// names has each name once, and numbers its position there.
+	names   []string
+	numbers map[string]int
 }
 
 type packedChange struct {
@@ -24,7 +28,7 @@ type packedChange struct {
 	position int32
 	clear    bool
 	// fields has each name followed by its values. Each field ends with NUL, which no tag has,
-	// and starts with a letter: k for a name, n for a number, and t for text.
+	// and starts with a letter: k for a name's position, n for a number, and t for text.
 	fields string
 }
 
@@ -36,7 +40,7 @@ func (l *TagList) Add(change store.TagChange) {
 	l.scratch = l.scratch[:0]
 	field := func(kind byte, text string) { l.scratch = append(append(append(l.scratch, kind), text...), 0) }
 	for name, values := range change.Set {
-		field('k', name)
+		field('k', strconv.Itoa(l.numberOf(name)))
 		for _, value := range values {
 			if value.IsNumber {
 				field('n', value.Text)
@@ -48,8 +52,21 @@ func (l *TagList) Add(change store.TagChange) {
 	l.changes = append(l.changes, packedChange{change.ID, int32(l.Len()), change.Clear, string(l.scratch)})
 }
 
-// joinInto adds the change's names and values to another change of the same picture.
-func (p packedChange) joinInto(change *store.TagChange) {
+func (l *TagList) numberOf(name string) int {
+	number, known := l.numbers[name]
+	if !known {
+		if l.numbers == nil {
+			l.numbers = map[string]int{}
+		}
+		number = len(l.names)
+		l.numbers[name] = number
+		l.names = append(l.names, name)
+	}
+	return number
+}
+
+// join adds the names and values of a packed change to another change of the same picture.
+func (l *TagList) join(change *store.TagChange, p packedChange) {
 	change.Clear = change.Clear || p.clear
 	name := ""
 	for field := range strings.FieldsFuncSeq(p.fields, func(r rune) bool { return r == 0 }) {
@@ -57,7 +74,8 @@ func (p packedChange) joinInto(change *store.TagChange) {
 			change.Set.Add(name, tag.Value{Text: field[1:], IsNumber: field[0] == 'n'})
 			continue
 		}
-		name = field[1:]
+		number, _ := strconv.Atoi(field[1:])
+		name = l.names[number]
 		if _, known := change.Set[name]; !known {
 			change.Set[name] = nil
 		}
@@ -77,7 +95,7 @@ func (l *TagList) Finish() (pictures, position int, err error) {
 		}
 		joined := store.TagChange{Set: tag.Set{}}
 		for _, change := range same {
-			change.joinInto(&joined)
+			l.join(&joined, change)
 			if err := CheckTags(joined.Set); err != nil {
 				return 0, int(change.position), err
 			}
@@ -111,7 +129,7 @@ func (l *TagList) Chunks(yield func([]store.TagChange) bool) {
 		}
 		joined := store.TagChange{ID: same[0].id, Set: tag.Set{}}
 		for _, change := range same {
-			change.joinInto(&joined)
+			l.join(&joined, change)
 		}
 		chunk = append(chunk, joined)
 	}
