@@ -142,6 +142,9 @@ func (a *assembler) readQuantity(t token, q quantity) *Error {
 	if is[word](next) && !is[Color](a.near(-1)) { // "100% cotton"
 		return span{t.start, next.end}.errorf("%q needs a color", a.typed(t.span))
 	}
+	if q == (quantity{amount: Touch}) && c.Amount == Touch && !is[Color](next) { // "a small red accent"
+		return nil
+	}
 	startsPart := c.Amount != Any || c.Color != nil && a.leadsColor(q)
 	return a.add(t, startsPart, func() { c.Amount, c.Share = q.amount, q.share })
 }

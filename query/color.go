@@ -81,6 +81,9 @@ func (b Basic) RGB() colorspace.RGB {
 }
 
 func cssColor(name string) (Exact, bool) {
+	if name == "rebeccapurple" { // newer than the list in x/image
+		return Exact{0x66, 0x33, 0x99}, true
+	}
 	c, ok := colornames.Map[name]
 	return Exact{c.R, c.G, c.B}, ok
 }

@@ -79,8 +79,9 @@ func phrases() []phrase {
 		{"off", adjective{off, nil}},
 		{"electric|hot|acid", adjective{neon, nil}},
 		{"baby|powder", adjective{paler, nil}},
-		{"antique|dirty|muddy|murky", adjective{dusty, nil}},
-		{"medium|mid|true|pure|classic|matte|matt|glossy|metallic|shiny", adjective{unchanged, nil}},
+		{"antique|aged|dirty|muddy|murky", adjective{dusty, nil}},
+		{"medium|mid|true|pure|classic|matte|matt|glossy|metallic|shiny|brushed|polished|burnished",
+			adjective{unchanged, nil}},
 
 		{"black and white|black n white|b and w|b / w|bw|bnw|monochrome|grayscale|colorless|achromatic|" +
 			"no color|without color", BlackAndWhite},
@@ -110,7 +111,8 @@ func phrases() []phrase {
 		{"mostly|mainly|lots of|a lot of|plenty of|much|predominantly|primarily|largely|dominant|" +
 			"dominated by|all|only|entirely|solid|plain|all over", Mostly},
 		{"a touch of|touch of|touches of|hint of|hints of|bit of|splash of|splashes of|dash of|pop of|" +
-			"pops of|spot of|trace of|flecks of|little|accent|accents|accented|highlights|details|trim", Touch},
+			"pops of|spot of|trace of|flecks of|specks of|little|small|tiny|small amount of|" +
+			"accent|accents|accented|highlights|details|trim", Touch},
 		{"at least|more than|no less than|min|minimum|>|>=|≥", AtLeast},
 		{"at most|less than|up to|no more than|not more than|max|maximum|<|<=|≤", AtMost},
 		{"or more", afterShare(AtLeast)},
@@ -126,8 +128,8 @@ func phrases() []phrase {
 		{"at the bottom|bottom|lower|down", bottom},
 		{"on the left|left|left hand", left},
 		{"on the right|right|right hand", right},
-		{"in the center|center|middle|centered|central", center},
-		{"in the background|background|backgrounds|backdrop|bg|border|borders|edge|edges", around},
+		{"in the center|center|middle|centered|central|foreground", center},
+		{"in the background|background|backgrounds|backdrop|bg|ground|border|borders|edge|edges", around},
 		{"half", half},
 		{"over|above|on top of", stacking{top, bottom}},
 		{"under|below|beneath|underneath", stacking{bottom, top}},
@@ -149,7 +151,7 @@ func phrases() []phrase {
 			"kind of|sort of|just|also|both|hex|vibe|vibes|mood|feel|aesthetic|theme|themed", filler},
 		{"pantone|pms|ral|ncs|hks|munsell|copic|dulux|behr|farrow and ball|benjamin moore|sherwin williams",
 			catalog},
-		{"than|more|less|fewer|between|versus|vs|unless|split complementary|tetradic", unsupported},
+		{"than|more|less|fewer|between|versus|vs|unless|split complementary|tetradic|high contrast|low contrast", unsupported},
 	}
 }
 
@@ -169,8 +171,10 @@ const (
 		"sunrise sunset swamp twilight velvet winter rainbow "
 	// endings are words at the end of a phrase: "pink top", "traffic light".
 	endings = " top bottom light "
+	// sizes are words before a color and another word: "small red bag".
+	sizes = " little small tiny "
 	// qualities are words beside another word: "half sleeve", "button down".
-	qualities = " accent bold border center central corner deep details down dusty edge half hell icy little " +
+	qualities = " accent bold border center central corner deep details down dusty edge ground half hell icy little small tiny " +
 		"lower middle milky plain rich side soft solid trim up upper washed "
 )
 

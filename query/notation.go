@@ -68,7 +68,9 @@ type notation struct {
 
 var notations = []notation{
 	{"rgb", []channel{level, level, level}, true, func(v []float64) Exact {
-		return exactOf(colorful.Color{R: v[0] / 255, G: v[1] / 255, B: v[2] / 255})
+		// The margin rounds 50% up, as CSS does, although its float is a little less than 127.5.
+		round := func(level float64) uint8 { return uint8(level + 0.500001) }
+		return Exact{round(v[0]), round(v[1]), round(v[2])}
 	}},
 	{"hsl", []channel{angle, hundredth, hundredth}, true, func(v []float64) Exact {
 		return exactOf(colorful.Hsl(v[0], v[1]/100, v[2]/100))
@@ -232,4 +234,27 @@ func parseNumber(text string) (float64, bool) {
 	}
 	number, err := strconv.ParseFloat(text, 64)
 	return number, err == nil
+}
+
+// ParseValue reads one color as a style sheet or a table gives it: in hex, as a function, or by its CSS name.
+func ParseValue(text string) (Exact, error) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if text == "" {
+		return Exact{}, errors.New("the color is missing")
+	}
+	if color, ok := parseHex(text); ok {
+		return color, nil
+	}
+	if color, ok := cssColor(text); ok {
+		return color, nil
+	}
+	function, length := scanNotation(text)
+	if length < len(text) {
+		return Exact{}, fmt.Errorf("%.60q is not a color such as #e4002b or rgb(228 0 43)", text)
+	}
+	color, err := parseFunction(function)
+	if err != nil {
+		return Exact{}, fmt.Errorf("%.60q is not a color: %w", text, err)
+	}
+	return color, nil
 }

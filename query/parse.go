@@ -1,6 +1,11 @@
 package query
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"github.com/huedex/huedex/colorspace"
+)
 
 // Context is what an index adds to the language. The zero Context adds nothing.
 type Context struct {
@@ -50,6 +55,11 @@ func (r *reader) read() (*Query, *Error) {
 		return nil, err
 	}
 	for i, t := range tokens {
+		// Black and white shoes have both colors, where a black and white photo need only be colorless.
+		namesBoth := t.meaning == BlackAndWhite && strings.Contains(t.text, "white")
+		if namesBoth && is[word](tokenAt(tokens, i+1)) && !is[Amount](tokenAt(tokens, i-1)) {
+			tokens[i].partners = []Color{Basic{Name: colorspace.Black}, Basic{Name: colorspace.White}}
+		}
 		// A name that would be read otherwise on its own must not be printed.
 		if named, ok := t.meaning.(Named); ok && !r.readsBack(named) {
 			tokens[i].meaning = named.Color

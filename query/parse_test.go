@@ -20,7 +20,7 @@ import (
 // shop has a few words, as an index would.
 var shop = query.Context{HasWord: func(word string) bool {
 	const words = "dress dresses shirt t-shirt skirt heels high leather sky rose top jacket winter sleeve half " +
-		"women's kleid 连衣裙 1920s cotton logo"
+		"women's kleid 连衣裙 1920s cotton logo small"
 	return slices.Contains(strings.Fields(words), word)
 }}
 

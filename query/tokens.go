@@ -205,7 +205,7 @@ func readDerived(key string) (tokens []token, used int) {
 	// "roses" and "oranges" are more likely things than colors.
 	stem, isPlural := strings.CutSuffix(key, "s")
 	if isPlural && !listed(things, stem) && !listed(settings, stem) {
-		if t := findEnglish(stem).token(); is[Basic](t) || is[Finer](t) {
+		if t := findEnglish(stem).token(); t.isOneColor() {
 			return only(t.meaning), 1
 		}
 	}
@@ -236,9 +236,6 @@ func (r *reader) readPrefixed(pieces []piece) ([]token, int, *Error) {
 			name := keyOf(rest[:used])
 			if color, ok := cssColor(name); ok {
 				return only(Named{cssPrefix + name, color}), 1 + used, nil
-			}
-			if name == "rebeccapurple" {
-				return findEnglish(name).tokens(), 1 + used, nil
 			}
 		}
 	}
@@ -304,7 +301,7 @@ func (r *reader) readUnknown(pieces []piece) ([]token, int, *Error) {
 	tokens, used := r.readWord(pieces, func(p piece) bool {
 		t := find(p.key).token()
 		// Chinese has no spaces, so all that follows a word is glued to it.
-		return !is[Color](t) && t.meaning != colorNoun && (t.meaning == nil || p.key[0] < 0x80)
+		return !is[Color](t) && (t.meaning == nil || p.key[0] < 0x80)
 	})
 	return tokens, used, nil
 }

@@ -34,7 +34,16 @@ func (r *reader) isWord(tokens []token, at int) bool {
 		return r.has(t) || t.isOneColor() && !isShadeOrList(tokens, at)
 	case listed(settings, key):
 		return (is[adjective](before) && t.isOneColor() || besideWord(tokens, at)) && r.has(t)
+	case listed(sizes, key) && (after.isOneColor() || is[adjective](after)):
+		end := at + 1
+		for is[adjective](tokenAt(tokens, end)) {
+			end++
+		}
+		return is[word](tokenAt(tokens, end+1))
 	case listed(endings, key):
+		if before.meaning == colorNoun {
+			before = tokenAt(tokens, at-2)
+		}
 		endsPhrase := before.isOneColor() || is[word](before) || is[adjective](before) || before.meaning == BlackAndWhite
 		// In "blue top, green bottom", both are places.
 		isOnlyPlace := !is[direction](t) || countFunc(tokens, is[direction]) == 1

@@ -3,8 +3,10 @@ package store
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -128,7 +130,7 @@ const maxWordLength = 60
 // letters and digits, in lower case and without accents.
 func SplitWords(text string) []string {
 	var words []string
-	eachRun(withoutAccents(text), func(run string, unspaced bool, _ int) {
+	eachRun(joinTShirts(withoutAccents(text)), func(run string, unspaced bool, _ int) {
 		if unspaced && utf8.RuneCountInString(run) > 1 {
 			eachPair(run, func(pair string) { words = append(words, pair) })
 		} else {
@@ -138,10 +140,10 @@ func SplitWords(text string) []string {
 	return words
 }
 
-// eachWord visits what [SplitWords] returns, and also the parts of "RedDress2", the "tshirt" of
-// "T-shirt", and each sign of a script that has no spaces.
+// eachWord visits what [SplitWords] returns, and also the parts of "RedDress2", the "vneck" of
+// "V-neck", and each sign of a script that has no spaces.
 func eachWord(text string, visit func(string)) {
-	text = withoutAccents(text)
+	text = joinTShirts(withoutAccents(text))
 	previousStart, previousEnd := 0, -1
 	eachRun(text, func(run string, unspaced bool, start int) {
 		switch {
@@ -210,6 +212,16 @@ func eachPart(run string, visit func(string)) {
 	if start > 0 && len(run)-start >= shortest {
 		visit(strings.ToLower(run[start:]))
 	}
+}
+
+var tShirt = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[^\pL\pN'’])t[-_ ]shirt`) })
+
+// joinTShirts makes one word of "T-shirt", since a shopper who asks for a shirt does not mean one.
+func joinTShirts(text string) string {
+	if !strings.Contains(text, "hirt") && !strings.Contains(text, "HIRT") {
+		return text
+	}
+	return tShirt().ReplaceAllString(text, "${1}tshirt")
 }
 
 func withoutAccents(text string) string {

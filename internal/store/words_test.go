@@ -9,14 +9,14 @@ import (
 func TestWordsOfARecord(t *testing.T) {
 	r := Record{
 		Folder: 1, Key: "Summer 2024/RedDress_07b.jpg",
-		Tags:       Tags{"title": {{Text: "Women's T-Shirt, Cafe\u0301 Weiß"}}, "name": {{Text: "连衣裙"}}},
+		Tags:       Tags{"title": {{Text: "Women's V-neck T-Shirt, Cafe\u0301 Weiß"}}, "name": {{Text: "连衣裙"}}},
 		Properties: Tags{"file.keyword": {{Text: "beach"}}, "file.source": {{Text: "secret"}}},
 	}
 	got := map[bool][]string{}
 	r.EachWord(func(word string, inPath bool) { got[inPath] = append(got[inPath], word) })
 	for inPath, want := range map[bool]string{
 		true:  "07b 2024 dress red reddress summer",
-		false: "beach cafe s shirt t tshirt weiss women 衣 衣裙 裙 连 连衣",
+		false: "beach cafe neck s tshirt v vneck weiss women 衣 衣裙 裙 连 连衣",
 	} {
 		slices.Sort(got[inPath])
 		if words := strings.Join(got[inPath], " "); words != want {

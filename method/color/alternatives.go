@@ -1,7 +1,9 @@
 package color
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/query"
@@ -35,10 +37,25 @@ func colorTerm(color query.Color, isGraded bool, c counting, present float64, ba
 }
 
 // paletteTerm wants a picture to keep to a named palette. A fair match counts almost in full.
-func paletteTerm(palette query.Color, background method.Background) term {
+func paletteTerm(palette query.Palette, background method.Background) term {
 	t := colorTerm(palette, true, counting{cut: 0.15, gain: 1.5}, 0.008, background)
 	t.curves[mass] = upTo(1, 1.5)
 	return t
+}
+
+// varietyTerms want some of each of a palette's two families of colors, so that one orange is no sunset.
+// The weight is that of the palette's own term.
+func varietyTerms(palette query.Palette, background method.Background, weight float64) []term {
+	var terms []term
+	for family := range slices.Chunk(matchersOf(palette, true), len(palette.Colors)/2) {
+		t := paletteTerm(palette, background)
+		t.matcher, t.others = family[0], family[1:]
+		t.curves[mass] = upTo(0.25, 0.5)
+		t.weight = weight / 8
+		t.text = fmt.Sprintf("%s like %s", palette.Name, palette.Colors[len(terms)*len(family)].Hex())
+		terms = append(terms, t)
+	}
+	return terms
 }
 
 // bestMatch is a swatch's match under the best of the term's matchers.

@@ -57,7 +57,7 @@ const (
 	leeway = 0.005
 )
 
-// wordTerms returns a term for each part of a query, in order.
+// wordTerms returns a term for each part of a query, in order, and then those that named palettes add.
 func wordTerms(q *query.Query, asked method.Background) []term {
 	terms := make([]term, len(q.Parts))
 	wanted := 0.0
@@ -76,17 +76,19 @@ func wordTerms(q *query.Query, asked method.Background) []term {
 			sharing++
 		}
 	}
+	var extra []term
 	for i, part := range q.Parts {
 		t := &terms[i]
 		background := backgroundOf(part, asked)
 		trait, isTrait := traitOf(part, colors > 0)
 		quality, isQuality := qualityTerm(part)
-		_, isPalette := part.Color.(query.Palette)
+		palette, isPalette := part.Color.(query.Palette)
 		switch {
 		case isQuality:
 			*t = quality
 		case isPalette && part == query.Part{Color: part.Color}:
-			*t = paletteTerm(part.Color, background)
+			*t = paletteTerm(palette, background)
+			extra = append(extra, varietyTerms(palette, background, importance(part)/wanted)...)
 		case isTrait:
 			*t = traitTerm(trait, part.Amount)
 		case part.Amount >= query.AtLeast:
@@ -101,7 +103,7 @@ func wordTerms(q *query.Query, asked method.Background) []term {
 			t.weight = importance(part) / wanted
 		}
 	}
-	return terms
+	return append(terms, extra...)
 }
 
 // isMood reports a mood, a palette or a quality, which does not compete with the colors for a share.
