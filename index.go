@@ -124,9 +124,10 @@ func Open(ctx context.Context, location string, options ...Option) (*Index, erro
 		return nil, err
 	}
 	reader := &search.Reader{Tools: search.Tools{
-		Methods: methods,
-		Decoder: cmp.Or(s.decoder, new(picture.Decoder)),
-		Threads: cmp.Or(s.threads, runtime.GOMAXPROCS(0)),
+		Methods:   methods,
+		NameCache: new(search.NameCache),
+		Decoder:   cmp.Or(s.decoder, new(picture.Decoder)),
+		Threads:   cmp.Or(s.threads, runtime.GOMAXPROCS(0)),
 	}}
 	if err := s.openStore(ctx, location, reader); err != nil {
 		return nil, err
@@ -194,6 +195,15 @@ func (ix *Index) Using(options ...Option) *Index {
 	reader.Decoder = cmp.Or(s.decoder, reader.Decoder)
 	reader.Threads = cmp.Or(s.threads, reader.Threads)
 	return &Index{reader: &reader, store: ix.store, borrowed: true}
+}
+
+// WithoutPaths returns a handle on the same index for a caller who must not learn where files lie.
+// A word in its queries is not looked for in files' paths, and a filter on a folder or a file's name is
+// refused. Its records still have their paths. It needs no Close of its own.
+func (ix *Index) WithoutPaths() *Index {
+	hiding := ix.Using()
+	hiding.reader.HidesPaths = true
+	return hiding
 }
 
 // Scope is a part of an index.

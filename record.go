@@ -32,6 +32,25 @@ func Bytes(data []byte) Source { return Source{search.Source{Kind: search.ByByte
 // Image is a decoded, upright sRGB picture.
 func Image(img image.Image) Source { return Source{search.Source{Kind: search.ByImage, Image: img}} }
 
+// Rectangle is a part of an upright picture, measured from its top left corner.
+type Rectangle struct {
+	X, Y, Width, Height float64
+	// Percent says that the numbers are percents of the picture's width and height, and not pixels.
+	Percent bool
+}
+
+// ParseRectangle reads "120,80,400,300" or "25%,25%,50%,50%".
+func ParseRectangle(text string) (Rectangle, error) {
+	region, err := search.ParseRegion(text)
+	return Rectangle(region), err
+}
+
+// Crop names a part of the picture, for use as an example or for its palette. Its pixels must be at hand.
+func (s Source) Crop(region Rectangle) Source {
+	s.named.Region = (*search.Region)(&region)
+	return s
+}
+
 func (s Source) String() string { return s.named.String() }
 
 // Decode returns the pixels of a [File], [Bytes] or [Image], at most side on the long side.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/search"
+	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/query"
@@ -27,7 +28,8 @@ type Query struct {
 	// Vectors are further examples, such as a text's embedding, by the name that
 	// [Index.SetVectors] stored theirs under.
 	Vectors map[string][]float32
-	// Text names colors, shares, places and moods, such as "teal 60%, coral 20%".
+	// Text names colors, shares, places and moods, such as "teal 60%, coral 20%". Any other word,
+	// as in "red dress", keeps the pictures that have it in a tag or in their name.
 	Text string
 	// Colors is a typed query, to use instead of Text.
 	Colors *query.Query
@@ -54,6 +56,8 @@ type Query struct {
 	Explain bool
 	// Palette gives each hit up to this many of its main colors, if the index has the method color.
 	Palette int
+	// Sort arranges the page's hits by "hue", or by "lightness" from dark to light. They are still the best ones.
+	Sort string
 }
 
 // Filter passes the pictures that meet all its conditions. The zero value passes every picture.
@@ -84,13 +88,15 @@ func (q Query) internal() search.Query {
 		Like: unwrapSources(q.Like), Unlike: unwrapSources(q.Unlike), Vectors: q.Vectors,
 		Text: q.Text, Colors: q.Colors, Sketch: q.Sketch.named, Background: q.Background,
 		Method: q.Method, Filter: search.Filter(q.Filter), MinScore: q.MinScore, GroupBy: q.GroupBy,
-		Top: q.Top, After: q.After, Explain: q.Explain, Palette: q.Palette,
+		Top: q.Top, After: q.After, Explain: q.Explain, Palette: q.Palette, Sort: q.Sort,
 	}
 }
 
 // Results is one page of hits, best first, with ties in order of id.
 type Results struct {
 	Hits []Hit
+	// Reading says how the query's text was read, such as `red; with the word "dress"`.
+	Reading string
 	// Next continues the search, as [Query.After]. It is empty on the last page.
 	Next string
 	// Method is the spec that ranked the examples, or else the colors.
@@ -134,7 +140,45 @@ func (ix *Index) Search(ctx context.Context, q Query) (Results, error) {
 		page, err := plan.Page(ctx)
 		hits := publicHits(plan.Roots, page.Hits)
 		return Results{
-			Hits: hits, Next: page.Next, Method: page.Lead.Spec, Raw: page.Lead.Raw, Uncovered: page.Uncovered,
+			Reading: plan.Reading,
+			Hits:    hits, Next: page.Next, Method: page.Lead.Spec, Raw: page.Lead.Raw, Uncovered: page.Uncovered,
 		}, err
 	})
+}
+
+// ParseQuery reads a query's text as [Index.Search] does: with the index's color names, and its pictures' words.
+func (ix *Index) ParseQuery(ctx context.Context, text string) (*query.Query, error) {
+	return search.Read(ctx, ix.reader, func(s *search.Snapshot) (*query.Query, error) { return s.Parse(text) })
+}
+
+// ColorNames lists the user's own color names, in alphabetical order.
+func (ix *Index) ColorNames(ctx context.Context) ([]query.Named, error) {
+	return search.Read(ctx, ix.reader, (*search.Snapshot).ListNames)
+}
+
+// NameChange changes the user's own color names, in the order of its fields.
+type NameChange struct {
+	// Clear drops all the names.
+	Clear bool
+	// Remove drops these. It is an error if the index lacks one.
+	Remove []string
+	// Set adds names, or gives them another color. Package swatch reads them from files.
+	Set []query.Named
+}
+
+// ChangeColorNames changes the names that the index adds to the query language, all or none.
+// Case, accents, spaces and hyphens do not tell two names apart.
+func (ix *Index) ChangeColorNames(ctx context.Context, change NameChange) error {
+	pipeline, err := ix.writer(wholeIndex)
+	if err != nil {
+		return err
+	}
+	batch, err := search.Read(ctx, ix.reader, func(s *search.Snapshot) (*store.Batch, error) {
+		return s.ChangeNames(search.NameChange(change))
+	})
+	if err != nil {
+		return err
+	}
+	_, err = pipeline.Store.Apply(ctx, batch)
+	return err
 }

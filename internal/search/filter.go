@@ -85,7 +85,7 @@ func (s *Snapshot) parseConditions(texts []string, folder func(string) (store.Fi
 	}
 	var all store.And
 	for _, text := range texts {
-		filter, err := where.Parse(text, where.Names{Folder: folder, Tags: tags})
+		filter, err := where.Parse(text, where.Names{Folder: folder, Tags: tags, HidesPaths: s.HidesPaths})
 		if err != nil {
 			return nil, store.Mark(store.ErrInvalid, err)
 		}
@@ -97,6 +97,9 @@ func (s *Snapshot) parseConditions(texts []string, folder func(string) (store.Fi
 }
 
 func (s *Snapshot) under(path string, literal bool) (store.Filter, error) {
+	if s.HidesPaths {
+		return nil, where.ErrHiddenPath
+	}
 	if path == "" {
 		return nil, store.Invalidf("a folder's name cannot be empty")
 	}

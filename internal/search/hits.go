@@ -70,6 +70,9 @@ func (p *Plan) Page(ctx context.Context) (Page, error) {
 	for i := range page.Hits {
 		page.Hits[i].Others = others[page.Hits[i].Record.ID]
 	}
+	if err := p.arrange(page.Hits); err != nil {
+		return Page{}, err
+	}
 	return page, p.annotate(ctx, page.Hits)
 }
 

@@ -142,7 +142,7 @@ func (r *Reader) Load(ctx context.Context, source Source, side int) (*picture.Pi
 		if record, err = s.Require(source); err != nil {
 			return Source{}, err
 		}
-		return s.Content(record)
+		return s.contentOf(record, source)
 	})
 	if err != nil {
 		return nil, err
@@ -205,7 +205,7 @@ func (s *Snapshot) Describe(ctx context.Context, m method.Method, source Source)
 	if !indexed && (source.isStored() || !errors.Is(err, store.ErrNotFound)) {
 		return 0, nil, err
 	}
-	if indexed && (source.isStored() || ingest.IsCurrent(ctx, s.Decoder, record, source.Name)) {
+	if indexed && source.Region == nil && (source.isStored() || ingest.IsCurrent(ctx, s.Decoder, record, source.Name)) {
 		stored, err := s.Descriptor(record, ingest.ColumnOf(m))
 		if stored != nil || err != nil {
 			return record.ID, stored, err
@@ -216,7 +216,7 @@ func (s *Snapshot) Describe(ctx context.Context, m method.Method, source Source)
 		return 0, nil, store.Invalidf("%s %w named %s; store one, or give the vector itself", source, errNoVector, name)
 	}
 	if source.isStored() {
-		if source, err = s.Content(record); err != nil {
+		if source, err = s.contentOf(record, source); err != nil {
 			return 0, nil, err
 		}
 	}

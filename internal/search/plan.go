@@ -29,12 +29,15 @@ type Query struct {
 	After        string
 	Explain      bool
 	Palette      int
+	Sort         string
 }
 
 // Plan is a query that is ready to run in one snapshot.
 type Plan struct {
 	*Snapshot
 	Selection store.Selection
+	// Reading says how the query's text was read.
+	Reading string
 
 	query Query
 	// colors is the part of the query that is in colors rather than examples.
@@ -65,9 +68,9 @@ func Run[T any](ctx context.Context, r *Reader, q Query, use func(*Plan) (T, err
 	})
 }
 
-// parseColors checks a query, and returns the part that is in colors rather than examples.
+// loadSketch checks a query, and returns its sketch, to which the plan adds the colors of the text.
 func (r *Reader) parseColors(ctx context.Context, q Query) (colors method.Query, err error) {
-	colors = method.Query{Colors: q.Colors, Background: q.Background}
+	colors = method.Query{Background: q.Background}
 	hasText := strings.TrimSpace(q.Text) != ""
 	switch {
 	case !isScore(q.MinScore):
@@ -76,10 +79,6 @@ func (r *Reader) parseColors(ctx context.Context, q Query) (colors method.Query,
 		return colors, store.Invalidf("a query can have at most %d pictures", MaxExamples)
 	case hasText && q.Colors != nil:
 		return colors, store.Invalidf("give either Text or Colors")
-	case hasText:
-		if colors.Colors, err = query.Parse(q.Text); err != nil {
-			return colors, store.Mark(store.ErrInvalid, err)
-		}
 	}
 	if q.Sketch.Kind != NoSource {
 		colors.Sketch, err = r.Load(ctx, q.Sketch, picture.WorkingSide)
@@ -94,6 +93,10 @@ func (p *Plan) build(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	p.Selection.Filter = filter
+	if err := p.readText(); err != nil {
+		return err
+	}
 	if err := p.addTerms(ctx); err != nil {
 		return err
 	}
@@ -101,9 +104,30 @@ func (p *Plan) build(ctx context.Context) error {
 		return err
 	}
 	p.Selection.MinScore = p.query.MinScore
-	p.Selection.Filter = filter
 	if len(p.examples) > 0 {
 		p.narrow(store.Not{Filter: p.examples})
+	}
+	return nil
+}
+
+// readText takes the colors to rank by, and the words to filter by, from the text or the typed query.
+func (p *Plan) readText() (err error) {
+	typed := p.query.Colors
+	switch {
+	case typed != nil:
+		err = store.Mark(store.ErrInvalid, typed.Validate())
+	case strings.TrimSpace(p.query.Text) != "":
+		typed, err = p.Parse(p.query.Text)
+	}
+	if typed == nil || err != nil {
+		return err
+	}
+	p.Reading = typed.Reading()
+	if len(typed.Parts) > 0 {
+		p.colors.Colors = &query.Query{Parts: typed.Parts}
+	}
+	for _, words := range typed.Words {
+		p.narrow(p.wordFilter(words))
 	}
 	return nil
 }

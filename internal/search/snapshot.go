@@ -20,6 +20,9 @@ type Tools struct {
 	Decoder *picture.Decoder
 	// Threads limits the goroutines of one call.
 	Threads int
+	// HidesPaths keeps queries and filters from telling anything of a file's path.
+	HidesPaths bool
+	NameCache  *NameCache
 }
 
 // Reader takes snapshots of an index, or of a part of it.

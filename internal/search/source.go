@@ -18,6 +18,8 @@ type Source struct {
 	Name  string
 	Data  []byte
 	Image image.Image
+	// Region, if set, is the part of the picture that is meant.
+	Region *Region
 }
 
 // SourceKind says how a source names its picture.
@@ -67,10 +69,12 @@ func (s Source) Read(ctx context.Context, decoder *picture.Decoder, use func(dat
 
 // Decode returns the pixels of a file, bytes or an image, at most side on the long side.
 func (s Source) Decode(ctx context.Context, decoder *picture.Decoder, side int) (*picture.Picture, error) {
-	if s.Kind == ByImage {
-		if s.Image == nil || s.Image.Bounds().Empty() {
-			return nil, store.Invalidf("the image is empty")
-		}
+	switch {
+	case s.Kind == ByImage && (s.Image == nil || s.Image.Bounds().Empty()):
+		return nil, store.Invalidf("the image is empty")
+	case s.Region != nil:
+		return s.decodeRegion(ctx, decoder, side)
+	case s.Kind == ByImage:
 		return picture.FromImage(s.Image, side), nil
 	}
 	var decoded *picture.Picture

@@ -97,7 +97,7 @@ type Counts struct {
 
 // Count counts the pictures, and those that have each tag value and color.
 func (p Pictures) Count(options CountOptions) (Counts, error) {
-	colors, err := parsePlainColors(options.Colors)
+	colors, err := p.snapshot.parsePlainColors(options.Colors)
 	if err != nil {
 		return Counts{}, err
 	}
@@ -149,17 +149,25 @@ func (p Pictures) countColors(counter *color.Counter, found tally) ([]color.Coun
 	return counts, err
 }
 
-func parsePlainColors(text string) ([]query.Color, error) {
+func (s *Snapshot) parsePlainColors(text string) ([]query.Color, error) {
 	if text == "" {
 		return nil, nil
 	}
-	parsed, err := query.Parse(text)
+	names, err := s.Names()
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := query.Context{Names: names}.Parse(text)
 	if err != nil {
 		return nil, store.Mark(store.ErrInvalid, err)
 	}
+	if len(parsed.Words) > 0 {
+		return nil, store.Invalidf("only plain colors can be counted, and no words")
+	}
 	var colors []query.Color
 	for _, part := range parsed.Parts {
-		if part != (query.Part{Color: part.Color}) {
+		_, isScheme := part.Color.(query.Scheme)
+		if part != (query.Part{Color: part.Color}) || isScheme || part.Color == (query.CopySpace{}) {
 			return nil, store.Invalidf("only plain colors can be counted, not %q", part)
 		}
 		colors = append(colors, part.Color)

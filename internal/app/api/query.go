@@ -1,13 +1,24 @@
 package api
 
 import (
+	"fmt"
+
+	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/query"
 )
 
 // Query is how a query's text is understood.
 type Query struct {
-	Text  string      `json:"text" doc:"The query as huedex writes it."`
-	Parts []QueryPart `json:"parts"`
+	Text    string       `json:"text" doc:"The query as huedex writes it."`
+	Reading string       `json:"reading" example:"red; with the word \"dress\"" doc:"The same, for people."`
+	Parts   []QueryPart  `json:"parts"`
+	Words   []QueryWords `json:"words"`
+}
+
+// QueryWords keeps the pictures that have a word in a tag or in their name.
+type QueryWords struct {
+	AnyOf    []string `json:"any_of"`
+	Excluded bool     `json:"excluded,omitempty" doc:"It keeps the other pictures instead."`
 }
 
 // QueryPart asks for one color or mood.
@@ -22,7 +33,10 @@ type QueryPart struct {
 
 // NewQuery converts a parsed query.
 func NewQuery(parsed *query.Query) Query {
-	return Query{Text: parsed.String(), Parts: Map(parsed.Parts, newQueryPart)}
+	return Query{
+		Text: parsed.String(), Reading: parsed.Reading(), Parts: Map(parsed.Parts, newQueryPart),
+		Words: Map(parsed.Words, func(words query.WordFilter) QueryWords { return QueryWords(words) }),
+	}
 }
 
 func newQueryPart(part query.Part) QueryPart {
@@ -40,4 +54,17 @@ func newQueryPart(part query.Part) QueryPart {
 		converted.Place = part.Place.String()
 	}
 	return converted
+}
+
+// CropFirst narrows the first of some pictures to a region, if one is given.
+func CropFirst(pictures []huedex.Source, region string) error {
+	if region == "" {
+		return nil
+	}
+	if len(pictures) == 0 {
+		return fmt.Errorf("%w: a region needs a picture", huedex.ErrInvalid)
+	}
+	parsed, err := huedex.ParseRectangle(region)
+	pictures[0] = pictures[0].Crop(parsed)
+	return err
 }

@@ -8,6 +8,7 @@ import (
 // Results is one page of hits.
 type Results struct {
 	Hits      []Hit  `json:"hits" doc:"Best first, with ties in order of id."`
+	Reading   string `json:"reading,omitempty" doc:"How the text was read, for people."`
 	Method    string `json:"method,omitempty" doc:"The method that ranked the examples, or else the colors."`
 	Next      string `json:"next,omitempty" doc:"Pass it as after to get the next page."`
 	Uncovered int    `json:"uncovered,omitempty" doc:"Pictures left out because they lack the method's descriptor."`
@@ -47,7 +48,7 @@ func newReason(reason huedex.Reason) Reason {
 // NewResults converts a page of hits.
 func NewResults(results huedex.Results) Results {
 	return Results{
-		Method: results.Method, Next: results.Next, Uncovered: results.Uncovered,
+		Reading: results.Reading, Method: results.Method, Next: results.Next, Uncovered: results.Uncovered,
 		Hits: Map(results.Hits, func(hit huedex.Hit) Hit {
 			return Hit{
 				Picture: NewPicture(hit.Record), Measure: newMeasure(hit.Score, hit.Raw, results.Raw),

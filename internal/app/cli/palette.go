@@ -14,11 +14,14 @@ import (
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/method/color"
+	"github.com/huedex/huedex/query"
+	"github.com/huedex/huedex/swatch"
 )
 
 func (a *app) paletteCommand() *cobra.Command {
 	var q huedex.Query
 	var colors int
+	var region string
 	var format *choice
 	var background func() huedex.Background
 	command := &cobra.Command{
@@ -38,8 +41,11 @@ or folder need not be indexed.
 			if command.Flags().Changed("colors") && (colors < 1 || colors > color.MaxCollectionColors) {
 				return usagef("--colors must be from 1 to %d", color.MaxCollectionColors)
 			}
+			if format.value == "ase" && !a.json && isTerminal(os.Stdout) {
+				return usagef("an ASE file is not text; send it to a file, as with > colors.ase")
+			}
 			q.Background = background()
-			palette, err := a.palette(command.Context(), args, q, colors)
+			palette, err := a.palette(command.Context(), args, region, q, colors)
 			if err != nil {
 				return err
 			}
@@ -53,8 +59,9 @@ or folder need not be indexed.
 	command.Flags().IntVarP(&colors, "colors", "n", 0, fmt.Sprintf(
 		"the most colors to show (default %d of a picture, which has up to %d, and %d of many)",
 		huedex.DefaultPictureColors, color.MaxColors, huedex.DefaultCollectionColors))
-	format = addChoiceFlag(command, "format", "swatches, CSS variables, a GIMP palette, query text or JSON",
-		"swatches", "css", "gpl", "query", "json")
+	format = addChoiceFlag(command, "format", "swatches, CSS, a GIMP or Adobe palette, query text or JSON",
+		"swatches", "css", "gpl", "ase", "query", "json")
+	addRegionFlag(command, &region)
 	background = addBackgroundFlag(command)
 	addFilterFlags(command, &q.Filter)
 	command.Flags().SortFlags = false
@@ -62,14 +69,16 @@ or folder need not be indexed.
 }
 
 // palette takes the colors from an index if it has to, and otherwise from the picture alone.
-func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors int) (huedex.PictureColors, error) {
+func (a *app) palette(
+	ctx context.Context, args []string, region string, q huedex.Query, colors int,
+) (huedex.PictureColors, error) {
 	subject := api.Subject{Query: q}
 	var palette huedex.PictureColors
 	take := func(ix *huedex.Index) (err error) {
 		palette, err = subject.Palette(ctx, ix, a.decoder, colors)
 		return err
 	}
-	if len(args) == 1 && isDir(expandHome(args[0])) {
+	if len(args) == 1 && isDir(expandHome(args[0])) && region == "" {
 		if len(q.Filter.Folders) > 0 {
 			return palette, usagef("give the folder either as the argument or with --folder")
 		}
@@ -79,6 +88,9 @@ func (a *app) palette(ctx context.Context, args []string, q huedex.Query, colors
 	}
 	var err error
 	if subject.Pictures, err = a.sources(ctx, args); err != nil {
+		return palette, err
+	}
+	if err := api.CropFirst(subject.Pictures, region); err != nil {
 		return palette, err
 	}
 	if len(args) == 1 && !isReference(args[0]) {
@@ -160,6 +172,11 @@ func (a *app) printPalette(colors huedex.PictureColors, format string) {
 		for _, swatch := range palette {
 			a.printf("%3d %3d %3d\t%s\n", swatch.Color.R, swatch.Color.G, swatch.Color.B, swatch.Name)
 		}
+	case "ase":
+		// The hex value keeps two swatches of one name apart. A failure surfaces when the output is flushed.
+		_ = swatch.WriteASE(a.out, api.Map(palette, func(s huedex.Swatch) query.Named {
+			return query.Named{Name: s.Name + " " + s.Color.Hex(), Color: query.Exact(s.Color)}
+		}))
 	case "query":
 		a.printf("%s\n", strings.Join(api.Map(palette, func(swatch huedex.Swatch) string {
 			return swatch.Color.Hex() + " " + percent(swatch.Share)

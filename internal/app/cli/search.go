@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -22,8 +23,12 @@ type searchFlags struct {
 	likes, unlikes []string
 	vectors        []string
 	sketch         string
-	background     func() huedex.Background
-	display        display
+	region         string
+	sort           *choice
+	// words are the arguments that make up the text.
+	words      []string
+	background func() huedex.Background
+	display    display
 }
 
 func (a *app) searchCommand() *cobra.Command {
@@ -37,15 +42,19 @@ An argument that names a picture is an example; the rest is query text.
 ` + pictureArgumentHelp + `
 
 Query text is a list of colors, each with a share or a place if you like:
-  colors   red, sky blue, dark green, #0f766e, rgb(15 118 110), hsl(...), oklch(...)
+  colors   red, burnt orange, dusty teal, red or pink, #0f766e, rgb(...), cmyk(...)
   shares   teal 60%, mostly blue, a touch of red, at least 20% red, no green
   places   blue on top, green at the bottom, red in the center, yellow top left
-  moods    black and white, pastel, colorful, warm, cool
+  moods    black and white, pastel, colorful, warm, cool, earth tones, autumn
+  schemes  monochrome blue, teal and its complement, copy space on the left
+Any other word, as in "red dress", is looked for in tags and file names.
 
 In a pipe, each line is a score, a tab and a path.`,
 		Example: `  huedex search photo.jpg
   huedex search "teal 60%, coral 20%"
   huedex search "blue on top, green at the bottom" --explain
+  huedex search "navy shirt" --sort lightness
+  huedex search photo.jpg --region 25%,25%,50%,50%
   huedex search --sketch sketch.png
   huedex search photo.jpg --like a.jpg --unlike b.jpg
   huedex search photo.jpg --method dsch --top 50
@@ -56,7 +65,8 @@ In a pipe, each line is a score, a tab and a path.`,
 			if err != nil {
 				return err
 			}
-			return a.withIndex(ctx, func(ix *huedex.Index) error { return a.search(ctx, ix, q, f.display) })
+			err = a.withIndex(ctx, func(ix *huedex.Index) error { return a.search(ctx, ix, q, f.display) })
+			return pointAtFault(err, f.words)
 		},
 	}
 	flags := command.Flags()
@@ -71,6 +81,8 @@ In a pipe, each line is a score, a tab and a path.`,
 	flags.StringVar(&f.query.GroupBy, "group-by", "",
 		"give only the best picture for each value of this `tag`; file.hash folds exact copies")
 	flags.BoolVar(&f.query.Explain, "explain", false, "say which colors of each hit answered which part of the query")
+	addRegionFlag(command, &f.region)
+	f.sort = addChoiceFlag(command, "sort", "how to arrange the hits", "score", "hue", "lightness")
 	f.background = addBackgroundFlag(command)
 	addFilterFlags(command, &f.query.Filter)
 	f.display.addFlags(command)
@@ -80,18 +92,19 @@ In a pipe, each line is a score, a tab and a path.`,
 
 func (a *app) buildQuery(ctx context.Context, f *searchFlags, args []string) (q huedex.Query, err error) {
 	q = f.query
-	var examples, words []string
+	var examples []string
 	for _, argument := range args {
 		if namesPicture(argument) {
 			examples = append(examples, argument)
 		} else {
-			words = append(words, argument)
+			f.words = append(f.words, argument)
 		}
 	}
-	q.Text = strings.Join(words, " ")
+	q.Text = strings.Join(f.words, " ")
+	q.Sort = f.sort.value
 	q.Background = f.background()
 	hasPictures := len(examples)+len(f.likes)+len(f.unlikes)+len(f.vectors) > 0 || f.sketch != ""
-	if err := checkWords(q.Text, words); err != nil {
+	if err := checkNoneIsAPath(f.words); err != nil {
 		return q, err
 	}
 	switch {
@@ -113,6 +126,9 @@ func (a *app) buildQuery(ctx context.Context, f *searchFlags, args []string) (q 
 	if q.Like, err = a.sources(ctx, append(examples, f.likes...)); err != nil {
 		return q, err
 	}
+	if err := api.CropFirst(q.Like, f.region); err != nil {
+		return q, err
+	}
 	if q.Unlike, err = a.sources(ctx, f.unlikes); err != nil || f.sketch == "" {
 		return q, err
 	}
@@ -120,23 +136,38 @@ func (a *app) buildQuery(ctx context.Context, f *searchFlags, args []string) (q 
 	return q, err
 }
 
-// checkWords points at a fault in the query's text, unless that was meant to be a file.
-func checkWords(text string, words []string) error {
-	if strings.TrimSpace(text) == "" {
-		return nil
+func addRegionFlag(command *cobra.Command, region *string) {
+	command.Flags().StringVar(region, "region", "", "use only this part of the picture: `X,Y,W,H` in pixels or percent")
+}
+
+// checkNoneIsAPath refuses a word that was meant to be a file, whose parts might otherwise be found in tags.
+func checkNoneIsAPath(words []string) error {
+	for _, word := range words {
+		isFolder := isDir(word) && strings.ContainsAny(word, `/\.`)
+		isFile := picture.ClaimsPicture(word) || strings.ContainsAny(word, `/\`) && !strings.Contains(word, " ")
+		if !isFolder && !isFile {
+			continue
+		}
+		switch _, err := query.Parse(word); {
+		case err == nil: // "red/white"
+		case isFolder:
+			return usagef("%s is a folder; to search only there, use --folder", word)
+		default:
+			return fmt.Errorf("there is no file %s", word)
+		}
 	}
-	_, err := query.Parse(text)
+	return nil
+}
+
+// pointAtFault shows where in the query's text an error lies. Any other error stays as it is.
+func pointAtFault(err error, words []string) error {
 	fault, faulty := errors.AsType[*query.Error](err)
 	if !faulty {
 		return err
 	}
-	for _, word := range words {
-		if isDir(word) && (strings.ContainsAny(word, `/\.`) || word == text[fault.Start:fault.End]) {
-			return usagef("%s is a folder; to search only there, use --folder", word)
-		}
-		if picture.ClaimsPicture(word) || strings.ContainsAny(word, `/\`) && !strings.Contains(word, " ") {
-			return fmt.Errorf("there is no file %s", word)
-		}
+	text := strings.Join(words, " ")
+	if word := text[fault.Start:fault.End]; slices.Contains(words, word) && isDir(word) {
+		return usagef("%s is a folder; to search only there, use --folder", word)
 	}
 	if safe(text) != text || len(text) > 120 {
 		return usageError{err}
@@ -165,6 +196,9 @@ func (a *app) search(ctx context.Context, ix *huedex.Index, q huedex.Query, d di
 	}
 	if a.json {
 		return a.result(api.NewResults(results), nil)
+	}
+	if results.Reading != "" && results.Reading != q.Text {
+		tell("Read as: %s", safe(results.Reading))
 	}
 	if len(results.Hits) == 0 {
 		tell("No picture matches.")

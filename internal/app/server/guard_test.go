@@ -38,7 +38,7 @@ func (s *site) operations(id string) (requests []string) {
 func writes(request string) bool {
 	return !strings.HasPrefix(request, "GET ") &&
 		(!strings.HasPrefix(request, "POST ") || strings.Contains(request, "/v1/pictures") ||
-			strings.Contains(request, "/v1/vectors"))
+			strings.Contains(request, "/v1/vectors") || strings.Contains(request, "/v1/names"))
 }
 
 func TestEveryRouteNeedsAToken(t *testing.T) {

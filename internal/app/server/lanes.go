@@ -45,7 +45,7 @@ func ownerLane(ix *huedex.Index, cache *thumbnail.Cache) *lane {
 }
 
 func strangerLane(ix *huedex.Index, cache *thumbnail.Cache, codecs []picture.Codec) *lane {
-	ix = ix.Using(huedex.WithDecoder(&picture.Decoder{
+	ix = ix.WithoutPaths().Using(huedex.WithDecoder(&picture.Decoder{
 		Codecs: codecs, MaxPixels: strangerPixels, TimeLimit: strangerDecodeTime,
 		MaxMemory: strangerDecodeBytes, Memory: strangerDecodeBytes / 10 * 11,
 	}))

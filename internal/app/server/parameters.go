@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -8,7 +9,6 @@ import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/search/where"
-	"github.com/huedex/huedex/internal/store"
 )
 
 // These groups of parameters are exported because huma reads no others.
@@ -33,27 +33,24 @@ func (f *Filter) filter(c *call) (huedex.Filter, error) {
 		filter.Types = append(filter.Types, strings.FieldsFunc(list, func(r rune) bool { return r == ',' })...)
 	}
 	if c.access < read && f.namesFolder() {
-		return filter, failure(http.StatusForbidden, "filtering by folder needs a token")
+		return filter, failure(http.StatusForbidden, "filtering by folder or file name needs a token")
 	}
 	return filter, nil
 }
 
 // namesFolder reports whether the filter could be used to guess at paths.
-func (f *Filter) namesFolder() (named bool) {
-	// Any other fault is the library's to report.
-	names := where.Names{Folder: func(string) (store.Filter, error) {
-		named = true
-		return store.Or{}, nil
-	}}
-	for _, condition := range f.Where {
-		_, _ = where.Parse(condition, names)
-	}
-	return named || len(f.Folders) > 0
+func (f *Filter) namesFolder() bool {
+	return len(f.Folders) > 0 || slices.ContainsFunc(f.Where, func(condition string) bool {
+		// Any other fault is the library's to report.
+		_, err := where.Parse(condition, where.Names{HidesPaths: true})
+		return errors.Is(err, where.ErrHiddenPath)
+	})
 }
 
 // Query says what to look for.
 type Query struct {
-	Text       string   `query:"q" example:"teal 60%, coral 20%" doc:"Colors, shares, places and moods."`
+	Text       string   `query:"q" example:"teal 60%, coral 20%" doc:"Colors, shares, places, moods and words."`
+	Region     string   `query:"region" example:"25%,25%,50%,50%" doc:"X,Y,W,H: the part of the first picture to use."`
 	Like       []string `query:"like,explode" doc:"The ids of wanted pictures."`
 	Unlike     []string `query:"unlike,explode" doc:"The ids of unwanted pictures."`
 	LikeKeys   []string `query:"like_key,explode" doc:"The keys of wanted pictures."`
@@ -81,6 +78,9 @@ func (p *Query) query(c *call) (q huedex.Query, err error) {
 	}
 	if len(q.Like)+len(q.Unlike) > maxExamples {
 		return q, invalidf("a query can have at most %d pictures", maxExamples)
+	}
+	if err := api.CropFirst(q.Like, p.Region); err != nil {
+		return q, err
 	}
 	if sketches := c.uploaded("sketch"); len(sketches) > 0 {
 		if q.Sketch, err = one("sketch", sketches); err != nil {

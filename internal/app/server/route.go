@@ -159,7 +159,7 @@ func (r route) gate(c *call) *gate {
 	switch {
 	case r.ungated || r.needs == nothing || r.needs == write: // uploads wait in the uploader
 		return nil
-	case len(c.files) > 0 || r.decodes:
+	case len(c.files) > 0 || r.decodes || c.crops:
 		return c.decoding
 	}
 	return c.querying
@@ -186,6 +186,7 @@ func (s *Server) receive(r route, ctx huma.Context, next func(huma.Context)) {
 		c.files, err = readFiles(request, body, r.files, parameters)
 	}
 	if err == nil {
+		c.crops = parameters.Has("region")
 		request.URL.RawQuery, err = tidyQuery(parameters, ctx.Operation())
 	}
 	if err != nil {

@@ -18,8 +18,9 @@ func (s *Server) addSearchRoutes() {
 type searchInput struct {
 	Query
 	Paging
-	Explain bool `query:"explain" doc:"Say which colors of each hit answered which part of the query."`
-	Palette int  `query:"palette" minimum:"0" maximum:"32" doc:"Give each hit up to this many of its main colors."`
+	Sort    string `query:"sort" enum:"score,hue,lightness" doc:"How to arrange the page's hits."`
+	Explain bool   `query:"explain" doc:"Say which colors of each hit answered which part of the query."`
+	Palette int    `query:"palette" minimum:"0" maximum:"32" doc:"Give each hit up to this many of its main colors."`
 }
 
 func (s *Server) search(c *call, in *searchInput) (api.Results, error) {
@@ -29,6 +30,7 @@ func (s *Server) search(c *call, in *searchInput) (api.Results, error) {
 	}
 	q.Top, q.After = in.Top, in.After
 	q.Explain = in.Explain
+	q.Sort = in.Sort
 	q.Palette = in.Palette
 	results, err := c.ix.Search(c, q)
 	for i := range results.Hits {
@@ -47,6 +49,12 @@ func (s *Subject) subject(c *call) (api.Subject, error) {
 	pictures, err := s.sources(c)
 	if err != nil {
 		return api.Subject{}, err
+	}
+	if len(pictures) > 0 {
+		if err := api.CropFirst(pictures, s.Region); err != nil {
+			return api.Subject{}, err
+		}
+		s.Region = ""
 	}
 	q, err := s.query(c)
 	return api.Subject{Pictures: pictures, Query: q}, err

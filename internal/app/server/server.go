@@ -168,6 +168,8 @@ type call struct {
 	// answered is set once the status has been sent.
 	answered bool
 	files    []file
+	// crops is set for a call with a region, which reads pixels even of an indexed picture.
+	crops bool
 }
 
 type callKey struct{}

@@ -6,7 +6,6 @@ import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/app/thumbnail"
-	"github.com/huedex/huedex/query"
 )
 
 func (s *Server) addStatusRoutes() {
@@ -24,9 +23,7 @@ func (s *Server) addStatusRoutes() {
 		needs: read, pattern: "GET /metrics", id: "metrics", summary: "Get metrics for Prometheus",
 		yields: []string{"text/plain"},
 	}, func(*call, *struct{}) (*huma.StreamResponse, error) { return stream(s.metrics.ServeHTTP), nil })
-	add(s, public, "GET /v1/vocabulary", "vocabulary", "List the words of the query language",
-		func(*call, *struct{}) (api.Vocabulary, error) { return api.Vocabulary{Words: query.Vocabulary()}, nil })
-	add(s, public, "GET /v1/query", "query", "Show how a query's text is understood, or edit it", readText)
+	s.addTextRoutes()
 }
 
 func (s *Server) session(c *call, _ *struct{}) (api.Session, error) {

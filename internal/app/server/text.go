@@ -1,12 +1,15 @@
 package server
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/query"
+	"github.com/huedex/huedex/swatch"
 )
 
 // textInput is a query's text, and edits to make in the order of the fields. With these a client,
@@ -20,19 +23,67 @@ type textInput struct {
 	Shares  []int    `query:"share,explode" maxItems:"32" doc:"A percent for each part; 0 leaves a part as it is."`
 }
 
-func parseText(text string) (*query.Query, error) {
+func (s *Server) addTextRoutes() {
+	add(s, public, "GET /v1/vocabulary", "vocabulary", "List the words of the query language", vocabulary)
+	add(s, public, "GET /v1/query", "query", "Show how a query's text is understood, or edit it", readText)
+	add(s, public, "GET /v1/names", "names", "List the index's own color names", listNames)
+	add(s, write, "POST /v1/names", "import-names", "Import color names from ASE, GPL, CSS or CSV", importNames, "file")
+	add(s, write, "DELETE /v1/names", "remove-names", "Remove color names, and list the rest", removeNames)
+}
+
+func vocabulary(c *call, _ *struct{}) (api.Vocabulary, error) {
+	names, err := c.ix.ColorNames(c)
+	return api.Vocabulary{Words: query.Context{Names: query.NewNames(names)}.Vocabulary()}, err
+}
+
+func listNames(c *call, _ *struct{}) (api.ColorNames, error) {
+	names, err := c.ix.ColorNames(c)
+	return api.NewColorNames(names), err
+}
+
+type importNamesInput struct {
+	Clear bool `query:"clear" doc:"Drop the index's other color names."`
+}
+
+func importNames(c *call, in *importNamesInput) (api.ImportedNames, error) {
+	if len(c.files) != 1 {
+		return api.ImportedNames{}, invalidf("give one file, not %d", len(c.files))
+	}
+	list, err := swatch.Read(bytes.NewReader(c.files[0].data), "the file")
+	if err != nil {
+		return api.ImportedNames{}, invalidf("%v", err)
+	}
+	return api.NewImportedNames(list), c.ix.ChangeColorNames(c, huedex.NameChange{Clear: in.Clear, Set: list.Names})
+}
+
+type removeNamesInput struct {
+	Names []string `query:"name,explode" maxItems:"1000"`
+	All   bool     `query:"all"`
+}
+
+func removeNames(c *call, in *removeNamesInput) (api.ColorNames, error) {
+	if in.All == (len(in.Names) > 0) {
+		return api.ColorNames{}, invalidf("give either name or all")
+	}
+	if err := c.ix.ChangeColorNames(c, huedex.NameChange{Clear: in.All, Remove: in.Names}); err != nil {
+		return api.ColorNames{}, err
+	}
+	return listNames(c, nil)
+}
+
+func parseText(c *call, text string) (*query.Query, error) {
 	if strings.TrimSpace(text) == "" {
 		return &query.Query{}, nil
 	}
-	return query.Parse(text)
+	return c.ix.ParseQuery(c, text)
 }
 
-func readText(_ *call, in *textInput) (api.Query, error) {
-	q, err := parseText(in.Text)
+func readText(c *call, in *textInput) (api.Query, error) {
+	q, err := parseText(c, in.Text)
 	if err != nil {
 		return api.Query{}, err
 	}
-	if err := in.edit(q); err != nil {
+	if err := in.edit(c, q); err != nil {
 		return api.Query{}, err
 	}
 	if len(q.Parts) > 0 {
@@ -43,12 +94,12 @@ func readText(_ *call, in *textInput) (api.Query, error) {
 	return api.NewQuery(q), nil
 }
 
-func (in *textInput) edit(q *query.Query) (err error) {
+func (in *textInput) edit(c *call, q *query.Query) (err error) {
 	if max(in.Recolor, in.Remove) > len(q.Parts) {
 		return invalidf("the query has only %d parts", len(q.Parts))
 	}
 	if in.Recolor > 0 {
-		if q.Parts[in.Recolor-1].Color, err = parseColor(in.Color); err != nil {
+		if q.Parts[in.Recolor-1].Color, err = parseColor(c, in.Color); err != nil {
 			return err
 		}
 	}
@@ -56,7 +107,7 @@ func (in *textInput) edit(q *query.Query) (err error) {
 		q.Parts = slices.Delete(q.Parts, in.Remove-1, in.Remove)
 	}
 	for _, text := range in.Add {
-		color, err := parseColor(text)
+		color, err := parseColor(c, text)
 		if err != nil {
 			return err
 		}
@@ -66,8 +117,8 @@ func (in *textInput) edit(q *query.Query) (err error) {
 	return setShares(q.Parts, in.Shares)
 }
 
-func parseColor(text string) (query.Color, error) {
-	parsed, err := query.Parse(text)
+func parseColor(c *call, text string) (query.Color, error) {
+	parsed, err := c.ix.ParseQuery(c, text)
 	if err != nil || len(parsed.Parts) != 1 {
 		return nil, invalidf("%q is not one color", text)
 	}

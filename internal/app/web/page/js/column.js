@@ -76,6 +76,7 @@ export class Column {
     fill(
       this.#above,
       feed && rival && headingOf(feed, rival),
+      feed?.reading && !rival && h("p", { class: "reading" }, `Read as: ${feed.reading}`),
       uncovered > 0 &&
         h("p", { class: "notice" }, `Left out, as not yet indexed for this method: ${counted(uncovered, "picture")}.`),
       feed?.hits.length === 0 && whyEmpty(feed),

@@ -16,6 +16,8 @@ export class Feed {
   /** The method that ranked. */
   method = "";
   uncovered = 0;
+  /** How the server read the text. */
+  reading = "";
   /** Why the first page is missing. @type {ApiError | undefined} */
   error;
   /** A small change with which the search would run. @type {{label: string, changes: Partial<Search>} | undefined} */
@@ -89,6 +91,7 @@ export class Feed {
       const seen = new Set(this.hits.map((hit) => hit.id));
       this.hits = this.hits.concat(page.hits.filter((hit) => !seen.has(hit.id)));
       this.method = page.method ?? "";
+      this.reading = page.reading ?? "";
       this.uncovered = page.uncovered ?? 0;
       this.#next = page.next ?? "";
     } catch (error) {

@@ -25,7 +25,7 @@
  * @property {Reason[]} [why]
  */
 
-/** @typedef {{hits: Hit[], method?: string, next?: string, uncovered?: number}} Results */
+/** @typedef {{hits: Hit[], reading?: string, method?: string, next?: string, uncovered?: number}} Results */
 /** @typedef {{text: string, color: string, hex?: string, amount: string, share?: number, place?: string}} Part */
 /** @typedef {{start: number, end: number, suggestion?: string}} Fault Offsets count UTF-8 bytes. */
 /** @typedef {{text: string, kind: string, hex?: string}} Word */
