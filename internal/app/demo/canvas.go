@@ -2,7 +2,6 @@ package demo
 
 import (
 	"image"
-	"image/color"
 	"image/draw"
 	"math"
 	"math/rand/v2"
@@ -10,141 +9,137 @@ import (
 	"golang.org/x/image/vector"
 )
 
-// canvas is one picture being drawn, with the chance that shapes it.
+// canvas is a picture being drawn, seen through a system of coordinates.
+// A scene starts with y running from 0 at the top to 1 at the bottom, and x from 0 to width.
 type canvas struct {
 	image *image.RGBA
-	// unit is a length that suits the picture whatever its proportions.
-	w, h, unit float64
+	width float64
+	// origin and scale turn coordinates into pixels.
+	origin, scale point
 	// variant counts the pictures of a scene, which take its palettes in turn.
 	variant int
 	random  *rand.Rand
 
-	rasterizer vector.Rasterizer
-	coverage   []uint8
-	colors     []color.RGBA
+	rasterizer *vector.Rasterizer
+	mask       *image.Alpha
 }
 
-func newCanvas(width, height, variant int, random *rand.Rand) *canvas {
-	return &canvas{
-		image: image.NewRGBA(image.Rect(0, 0, width, height)), variant: variant, random: random,
-		w: float64(width), h: float64(height), unit: float64(min(width, height)),
-		coverage: make([]uint8, width*height), colors: make([]color.RGBA, width),
+func newCanvas(size image.Point, variant int, random *rand.Rand) canvas {
+	bounds := image.Rectangle{Max: size}
+	height := float64(size.Y)
+	return canvas{
+		image: image.NewRGBA(bounds), width: float64(size.X) / height, scale: point{height, height},
+		variant: variant, random: random,
+		rasterizer: new(vector.Rasterizer), mask: image.NewAlpha(bounds),
 	}
 }
 
-func (c *canvas) between(low, high float64) float64 { return lerp(low, high, c.random.Float64()) }
-func (c *canvas) chance(p float64) bool             { return c.random.Float64() < p }
-func (c *canvas) noise() noise                      { return noise(c.random.Uint32()) }
-func (c *canvas) oneOf(colors []ink) ink            { return colors[c.random.IntN(len(colors))] }
+// at moves the origin to x, y and makes size the unit of length.
+func (c canvas) at(x, y, size float64) canvas { return c.stretched(x, y, size, size) }
 
-// somewhere is a point in a part of the picture, given in shares of its size.
-func (c *canvas) somewhere(left, top, right, bottom float64) point {
-	return point{c.w * c.between(left, right), c.h * c.between(top, bottom)}
+// stretched is at with one unit for each axis.
+func (c canvas) stretched(x, y, width, height float64) canvas {
+	c.origin = c.pixel(point{x, y})
+	c.scale = point{c.scale.x * width, c.scale.y * height}
+	return c
 }
 
-// palette takes the variant's turn of the palettes, in slightly other hues each time round.
-func (c *canvas) palette(palettes ...[]uint32) []ink {
-	colors := inks(palettes[c.variant%len(palettes)]...)
+func (c canvas) pixel(p point) point {
+	return point{c.origin.x + p.x*c.scale.x, c.origin.y + p.y*c.scale.y}
+}
+
+func (c canvas) between(low, high float64) float64 { return lerp(low, high, c.random.Float64()) }
+
+// anyX is a random position across the scene.
+func (c canvas) anyX() float64 { return c.between(0, c.width) }
+
+// wave returns a random smooth curve of about -1 to 1. Each octave adds finer detail.
+func (c canvas) wave(frequency float64, octaves int) func(x float64) float64 {
+	if octaves == 0 {
+		return func(float64) float64 { return 0 }
+	}
+	phase := c.between(0, 2*math.Pi)
+	detail := c.wave(frequency*c.between(1.8, 2.6), octaves-1)
+	return func(x float64) float64 { return 0.7*math.Sin(frequency*x+phase) + 0.45*detail(x) }
+}
+
+// palette is the four colors of one variant of a scene.
+type palette [4]uint32
+
+// pick returns the variant's palette, in slightly other hues each time that its turn comes again.
+func (c canvas) pick(palettes []palette) (first, second, third, fourth ink) {
+	shift := 0.0
 	if c.variant >= len(palettes) {
-		degrees := c.between(-16, 16)
-		for i := range colors {
-			colors[i] = colors[i].turned(degrees)
+		shift = c.between(-0.28, 0.28)
+	}
+	color := func(i int) ink { return hex(palettes[c.variant%len(palettes)][i]).shifted(shift) }
+	return color(0), color(1), color(2), color(3)
+}
+
+func (c canvas) fill(s shape, p paint) {
+	covered := c.rasterize(s)
+	_, changesAlongRow := p.(field)
+	for y := covered.Min.Y; y < covered.Max.Y; y++ {
+		down := (float64(y) - c.origin.y) / c.scale.y
+		color := p.at(point{0, down})
+		row := c.image.Pix[c.image.PixOffset(covered.Min.X, y):]
+		for i, coverage := range c.mask.Pix[(y-covered.Min.Y)*covered.Dx():][:covered.Dx()] {
+			if coverage == 0 {
+				continue
+			}
+			if changesAlongRow {
+				color = p.at(point{(float64(covered.Min.X+i) - c.origin.x) / c.scale.x, down})
+			}
+			blend((*[4]uint8)(row[4*i:]), color, coverage)
 		}
 	}
-	return colors
 }
 
-func (c *canvas) fill(s shape, p paint) {
+// rasterize returns the pixels that a shape may cover, and puts their coverage in the mask.
+func (c canvas) rasterize(s shape) image.Rectangle {
 	var bounds image.Rectangle
 	for _, corner := range s {
-		x, y := int(math.Floor(corner.x)), int(math.Floor(corner.y))
-		bounds = bounds.Union(image.Rect(x, y, x+1, y+1))
+		p := c.pixel(corner)
+		bounds = bounds.Union(image.Rect(int(p.x)-1, int(p.y)-1, int(p.x)+1, int(p.y)+1))
 	}
-	if bounds = bounds.Intersect(c.image.Rect); bounds.Empty() {
-		return
-	}
-	width, height := bounds.Dx(), bounds.Dy()
-	c.rasterizer.Reset(width, height)
+	bounds = bounds.Intersect(c.image.Rect)
+	c.rasterizer.Reset(bounds.Dx(), bounds.Dy())
 	c.rasterizer.DrawOp = draw.Src
-	s = s.placed(point{-float64(bounds.Min.X), -float64(bounds.Min.Y)}, 1, 0)
-	c.rasterizer.MoveTo(float32(s[len(s)-1].x), float32(s[len(s)-1].y))
+	to := c.rasterizer.MoveTo
 	for _, corner := range s {
-		c.rasterizer.LineTo(float32(corner.x), float32(corner.y))
+		p := c.pixel(corner)
+		to(float32(p.x)-float32(bounds.Min.X), float32(p.y)-float32(bounds.Min.Y))
+		to = c.rasterizer.LineTo
 	}
-	mask := &image.Alpha{Pix: c.coverage[:width*height], Stride: width, Rect: image.Rect(0, 0, width, height)}
-	c.rasterizer.Draw(mask, mask.Rect, image.Opaque, image.Point{})
-	for y := range height {
-		c.cover(bounds.Min.X, bounds.Min.Y+y, mask.Pix[y*width:][:width], p)
-	}
+	c.rasterizer.ClosePath()
+	c.mask.Rect = c.rasterizer.Bounds()
+	c.mask.Stride = bounds.Dx()
+	c.rasterizer.Draw(c.mask, c.mask.Rect, image.Opaque, image.Point{})
+	return bounds
 }
 
-// cover lays paint over a run of pixels, each as far as it is covered.
-func (c *canvas) cover(x, y int, coverage []uint8, p paint) {
-	for len(coverage) > 0 && coverage[len(coverage)-1] == 0 {
-		coverage = coverage[:len(coverage)-1]
-	}
-	for len(coverage) > 0 && coverage[0] == 0 {
-		x, coverage = x+1, coverage[1:]
-	}
-	colors := c.colors[:len(coverage)]
-	p.span(x, y, colors)
-	row := c.image.Pix[c.image.PixOffset(x, y):]
-	for i, over := range colors {
-		if coverage[i] == 0 || over.A == 0 {
-			continue
-		}
-		pixel := row[4*i : 4*i+4 : 4*i+4]
-		if coverage[i] != 255 {
-			over = narrow(scale(widen(over), coverage[i]))
-		}
-		if over.A != 255 {
-			over = narrow(widen(over) + scale(widen(color.RGBA{pixel[0], pixel[1], pixel[2], pixel[3]}), 255-over.A))
-		}
-		pixel[0], pixel[1], pixel[2], pixel[3] = over.R, over.G, over.B, over.A
-	}
+// blend lays a color over a premultiplied pixel, as far as the pixel is covered.
+func blend(pixel *[4]uint8, k ink, coverage uint8) {
+	opacity := k.a * float64(coverage)
+	rest := 255 - uint32(opacity)
+	pixel[0] = uint8(uint32(k.r*opacity) + uint32(pixel[0])*rest/255)
+	pixel[1] = uint8(uint32(k.g*opacity) + uint32(pixel[1])*rest/255)
+	pixel[2] = uint8(uint32(k.b*opacity) + uint32(pixel[2])*rest/255)
+	pixel[3] = uint8(uint32(opacity) + uint32(pixel[3])*rest/255)
 }
 
-// scale multiplies each channel of a widened color by share/255, rounded.
-func scale(wide uint64, share uint8) uint64 {
-	const channels = 0x00ff00ff00ff00ff
-	wide = wide*uint64(share) + 0x0080008000800080
-	return (wide + wide>>8&channels) >> 8 & channels
+// glow is light that fades from the origin.
+func (c canvas) glow(k ink) {
+	c.fill(circle, radial(gradient{k, k.faded(0.55), k.faded(0.22), k.faded(0.06), k.faded(0)}))
 }
 
-// band paints the whole width between two heights.
-func (c *canvas) band(top, bottom float64, p paint) {
-	c.fill(box(0, math.Floor(top), c.w, math.Floor(bottom)), p)
+// band paints the whole width between two heights with a gradient.
+func (c canvas) band(top, bottom float64, colors ...ink) {
+	c.fill(box(-1, top, c.width+1, bottom), vertical{top, bottom, colors})
 }
 
-// glow is light that fades from a center.
-func (c *canvas) glow(center point, rx, ry float64, k ink) {
-	c.fill(ellipse(center, rx, ry), radial(center, rx, ry, k, k.faded(0.62), k.faded(0.33), k.faded(0.14), k.faded(0.04), k.faded(0)))
-}
-
-// contour is a line across the picture, at the height that y gives for each x.
-func (c *canvas) contour(y func(x float64) float64) shape {
-	return trace(int(c.w/3), func(t float64) point { return point{t * c.w, y(t * c.w)} })
-}
-
-// ground fills what lies between a contour and a height below it.
-func (c *canvas) ground(y func(x float64) float64, bottom float64, p paint) {
-	c.fill(append(c.contour(func(x float64) float64 { return min(bottom, y(x)) }), point{c.w, bottom}, point{0, bottom}), p)
-}
-
-// reflect turns all below the horizon into rippled water that mirrors what is above.
-func (c *canvas) reflect(horizon float64, water ink) {
-	ripples, shore, stride := c.noise(), int(horizon), c.image.Stride
-	for y := shore; y < int(c.h); y++ {
-		depth := float64(y - shore)
-		wave := ripples.at(0, 9*math.Sqrt(depth)/2)
-		from := c.image.Pix[max(0, shore-1-max(0, int(depth+wave*depth/40)))*stride:][:stride]
-		to := c.image.Pix[y*stride:][:stride]
-		copy(to, from)
-		if shift := 4 * int(wave*(1+depth/22)); shift > 0 {
-			copy(to[shift:], from)
-		} else {
-			copy(to, from[-shift:])
-		}
-	}
-	c.band(horizon, c.h, vertical(horizon, c.h, water.faded(0.22), water.faded(0.62)))
+// ground fills all that lies below a line, which has a height for each x.
+func (c canvas) ground(line func(x float64) float64, p paint) {
+	edge := trace(200, func(t float64) point { return point{t * c.width, line(t * c.width)} })
+	c.fill(append(edge, point{c.width, 1}, point{0, 1}), p)
 }

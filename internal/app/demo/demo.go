@@ -6,12 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"image/color"
 	"image/jpeg"
 	"image/png"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
@@ -21,40 +24,33 @@ import (
 type scene struct {
 	folder, name string
 	count        int
-	sizes        [][2]int
-	draw         func(*canvas)
+	sizes        []image.Point
+	draw         func(canvas)
 }
 
-func scenes() []scene {
-	wide := [][2]int{{600, 400}, {640, 360}, {560, 420}, {400, 540}, {600, 400}, {720, 320}, {460, 460}}
-	upright := [][2]int{{460, 460}, {400, 520}, {580, 420}, {400, 560}, {540, 420}}
-	shop := [][2]int{{440, 440}, {390, 490}}
-	return []scene{
-		{"landscapes", "mountains", 24, wide, mountains},
-		{"landscapes", "lake", 16, wide, lake},
-		{"landscapes", "fields", 18, wide, fields},
-		{"landscapes", "dunes", 12, wide, dunes},
-		{"landscapes", "forest", 16, wide, forest},
-		{"landscapes", "balloons", 8, upright, balloons},
-		{"sunsets", "palms", 14, wide, palms},
-		{"sunsets", "skyline", 10, wide, skyline},
-		{"sunsets", "ridge", 10, wide, sunsetRidge},
-		{"sea", "sailing", 16, wide, sailing},
-		{"sea", "beach", 14, wide, beach},
-		{"night", "moon", 12, wide, moonlight},
-		{"night", "aurora", 12, wide, aurora},
-		{"flowers", "bloom", 30, upright, bloom},
-		{"flowers", "tulips", 14, upright, tulips},
-		{"products", "mug", 11, shop, onWhite(mug)},
-		{"products", "shirt", 11, shop, onWhite(shirt)},
-		{"products", "vase", 11, shop, onWhite(vase)},
-		{"products", "bag", 11, shop, onWhite(bag)},
-		{"black-and-white", "mountains", 6, wide, monochrome(lake)},
-		{"black-and-white", "forest", 4, wide, monochrome(forest)},
-		{"black-and-white", "dunes", 4, wide, monochrome(dunes)},
-		{"black-and-white", "bloom", 4, upright, monochrome(bloom)},
-		{"icons", "icon", 12, [][2]int{{256, 256}}, icon},
-	}
+var (
+	wide    = []image.Point{{600, 400}, {640, 360}, {560, 420}, {400, 540}, {720, 320}, {460, 460}}
+	upright = []image.Point{{460, 460}, {400, 520}, {580, 420}, {400, 560}, {540, 420}}
+	shop    = []image.Point{{440, 440}, {390, 490}}
+)
+
+var scenes = []scene{
+	{"landscapes", "mountains", 38, wide, mountains},
+	{"landscapes", "fields", 22, wide, fields},
+	{"landscapes", "dunes", 18, wide, dunes},
+	{"landscapes", "forest", 22, wide, forest},
+	{"landscapes", "balloons", 12, upright, balloons},
+	{"sunsets", "sunset", 36, wide, sunset},
+	{"sea", "sailing", 24, wide, sailing},
+	{"night", "lake", 24, wide, night},
+	{"flowers", "bloom", 45, upright, flowers},
+	{"products", "mug", len(dyes), shop, onWhite(mug)},
+	{"products", "shirt", len(dyes), shop, onWhite(shirt)},
+	{"products", "vase", len(dyes), shop, onWhite(vase)},
+	{"black-and-white", "mountains", 8, wide, monochrome(mountains)},
+	{"black-and-white", "forest", 5, wide, monochrome(forest)},
+	{"black-and-white", "bloom", 5, upright, monochrome(flowers)},
+	{"icons", "icon", 2 * len(icons), []image.Point{{256, 256}}, icon},
 }
 
 // Draw writes 300 pictures into sub-folders of dir, the same ones every time.
@@ -62,7 +58,7 @@ func scenes() []scene {
 func Draw(ctx context.Context, dir string) error {
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, s := range scenes() {
+	for _, s := range scenes {
 		for variant := range s.count {
 			workers.Go(func() error {
 				if err := ctx.Err(); err != nil {
@@ -81,12 +77,14 @@ func (s scene) save(dir string, variant int) (err error) {
 		// This folder sorts first, so that the page opens on a mix of all scenes.
 		name = filepath.Join(dir, "assorted", fmt.Sprintf("%d-%s-%s", variant+1, s.name, s.folder))
 	}
-	c := s.paint(variant)
+	drawn := s.paint(variant)
 	var encoded bytes.Buffer
-	if c.image.Opaque() {
-		name, err = name+".jpg", jpeg.Encode(&encoded, c.image, &jpeg.Options{Quality: 92})
+	if drawn.Opaque() {
+		name += ".jpg"
+		err = jpeg.Encode(&encoded, drawn, &jpeg.Options{Quality: 92})
 	} else {
-		name, err = name+".png", png.Encode(&encoded, c.image)
+		name += ".png"
+		err = png.Encode(&encoded, drawn)
 	}
 	if err != nil {
 		return err
@@ -102,21 +100,19 @@ func (s scene) save(dir string, variant int) (err error) {
 	return errors.Join(err, file.Close())
 }
 
-func (s scene) paint(variant int) *canvas {
+func (s scene) paint(variant int) *image.RGBA {
 	random := rand.New(rand.NewPCG(xxh3.HashString(s.folder+s.name), uint64(variant)))
-	size := s.sizes[random.IntN(len(s.sizes))]
-	c := newCanvas(size[0], size[1], variant, random)
+	c := newCanvas(s.sizes[random.IntN(len(s.sizes))], variant, random)
 	s.draw(c)
-	return c
+	return c.image
 }
 
-func monochrome(draw func(*canvas)) func(*canvas) {
-	return func(c *canvas) {
+func monochrome(draw func(canvas)) func(canvas) {
+	return func(c canvas) {
 		draw(c)
-		for pix := c.image.Pix; len(pix) > 0; pix = pix[4:] {
-			gray := (0.4*float64(pix[0]) + 0.5*float64(pix[1]) + 0.1*float64(pix[2])) / 255
-			pix[0] = uint8(255 * (gray + smoothstep(0, 1, gray)) / 2)
-			pix[1], pix[2] = pix[0], pix[0]
+		for pixel := range slices.Chunk(c.image.Pix, 4) {
+			gray, _, _ := color.RGBToYCbCr(pixel[0], pixel[1], pixel[2])
+			pixel[0], pixel[1], pixel[2] = gray, gray, gray
 		}
 	}
 }

@@ -13,10 +13,10 @@ import (
 
 func TestEverySceneIsRepeatableAndVaried(t *testing.T) {
 	total := 0
-	for _, s := range scenes() {
+	for _, s := range scenes {
 		total += s.count
-		first, last := s.paint(0).image, s.paint(s.count-1).image
-		if !bytes.Equal(first.Pix, s.paint(0).image.Pix) || bytes.Equal(first.Pix, last.Pix) {
+		first, last := s.paint(0), s.paint(s.count-1)
+		if !bytes.Equal(first.Pix, s.paint(0).Pix) || bytes.Equal(first.Pix, last.Pix) {
 			t.Errorf("%s/%s: a variant must equal itself and no other", s.folder, s.name)
 		}
 		if first.Opaque() == (s.folder == "icons") {
@@ -29,11 +29,13 @@ func TestEverySceneIsRepeatableAndVaried(t *testing.T) {
 }
 
 func TestSaveWritesAPictureOnce(t *testing.T) {
-	dir, s := t.TempDir(), scenes()[0]
+	dir := t.TempDir()
+	s := scenes[0]
 	if err := s.save(dir, 0); err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := new(picture.Decoder).DecodeFile(t.Context(), filepath.Join(dir, "assorted", "1-mountains-landscapes.jpg"), 16); err != nil {
+	saved := filepath.Join(dir, "assorted", "1-mountains-landscapes.jpg")
+	if _, _, err := new(picture.Decoder).DecodeFile(t.Context(), saved, 16); err != nil {
 		t.Error(err)
 	}
 	if err := s.save(dir, 0); !errors.Is(err, fs.ErrExist) {

@@ -1,11 +1,13 @@
 package demo
 
 import (
-	"image/color"
 	"math"
 
 	"github.com/huedex/huedex/colorspace"
 )
+
+// paint has a color at each point: it is an ink, a vertical gradient or a field.
+type paint interface{ at(point) ink }
 
 // ink is an sRGB color and its opacity, each from 0 to 1.
 type ink struct{ r, g, b, a float64 }
@@ -19,25 +21,10 @@ func hex(rgb uint32) ink {
 	return ink{float64(rgb>>16) / 255, float64(rgb>>8&255) / 255, float64(rgb&255) / 255, 1}
 }
 
-func inks(rgbs ...uint32) []ink {
-	all := make([]ink, len(rgbs))
-	for i, rgb := range rgbs {
-		all[i] = hex(rgb)
-	}
-	return all
-}
+func (k ink) at(point) ink { return k }
 
-// turned shifts the hue by some degrees.
-func (k ink) turned(degrees float64) ink {
-	p := k.premultiplied()
-	lab := colorspace.RGB{R: p.R, G: p.G, B: p.B}.OKLab()
-	ab := point{lab.A, lab.B}.rotated(degrees * math.Pi / 180)
-	rgb := colorspace.OKLab{L: lab.L, A: ab.x, B: ab.y}.RGB()
-	return ink{float64(rgb.R) / 255, float64(rgb.G) / 255, float64(rgb.B) / 255, 1}
-}
-
-func (k ink) mix(other ink, t float64) ink {
-	return ink{lerp(k.r, other.r, t), lerp(k.g, other.g, t), lerp(k.b, other.b, t), lerp(k.a, other.a, t)}
+func (k ink) mix(to ink, t float64) ink {
+	return ink{lerp(k.r, to.r, t), lerp(k.g, to.g, t), lerp(k.b, to.b, t), lerp(k.a, to.a, t)}
 }
 
 func (k ink) lighter(t float64) ink { return k.mix(white, t) }
@@ -49,127 +36,50 @@ func (k ink) darker(t float64) ink {
 
 func (k ink) faded(opacity float64) ink { return ink{k.r, k.g, k.b, k.a * opacity} }
 
-func (k ink) premultiplied() color.RGBA {
-	a := 255 * k.a
-	return color.RGBA{uint8(k.r*a + 0.5), uint8(k.g*a + 0.5), uint8(k.b*a + 0.5), uint8(a + 0.5)}
+// shifted turns the hue by an angle in radians.
+func (k ink) shifted(angle float64) ink {
+	lab := colorspace.RGB{R: uint8(255 * k.r), G: uint8(255 * k.g), B: uint8(255 * k.b)}.OKLab()
+	chroma := point{lab.A, lab.B}.rotated(angle)
+	rgb := colorspace.OKLab{L: lab.L, A: chroma.x, B: chroma.y}.RGB()
+	return ink{float64(rgb.R) / 255, float64(rgb.G) / 255, float64(rgb.B) / 255, 1}
 }
 
-// blend returns the color at t, from 0 to 1, along evenly spaced stops.
-func blend(stops []ink, t float64) ink {
-	at := clamp(t) * float64(len(stops)-1)
-	return stops[int(at)].mix(stops[min(int(at)+1, len(stops)-1)], at-math.Floor(at))
-}
+// gradient is a series of evenly spaced colors.
+type gradient []ink
 
-// paint gives the colors of a run of pixels that starts at x, y.
-type paint interface {
-	span(x, y int, colors []color.RGBA)
-}
-
-func (k ink) span(_, _ int, colors []color.RGBA) { repeat(colors, k.premultiplied()) }
-
-func repeat(colors []color.RGBA, c color.RGBA) {
-	for i := range colors {
-		colors[i] = c
+// along returns the color at t, which runs from 0 at the first color to 1 at the last.
+func (g gradient) along(t float64) ink {
+	if t <= 0 {
+		return g[0]
 	}
-}
-
-// gradient runs from its origin along an axis or, if it is radial, out to an ellipse.
-type gradient struct {
-	ramp          [256]color.RGBA
-	origin, scale point
-	radial        bool
-}
-
-func newGradient(origin, scale point, radial bool, stops []ink) *gradient {
-	g := &gradient{origin: origin, scale: scale.times(255), radial: radial}
-	for i := range g.ramp {
-		g.ramp[i] = blend(stops, float64(i)/255).premultiplied()
+	if t >= 1 {
+		return g[len(g)-1]
 	}
-	return g
+	position := t * float64(len(g)-1)
+	before := int(position)
+	return g[before].mix(g[before+1], position-float64(before))
 }
 
-func linear(from, to point, stops ...ink) paint {
-	axis := to.minus(from)
-	return newGradient(from, axis.times(1/(axis.x*axis.x+axis.y*axis.y)), false, stops)
+// vertical is a gradient between two heights.
+type vertical struct {
+	top, bottom float64
+	colors      gradient
 }
 
-func vertical(top, bottom float64, stops ...ink) paint {
-	return linear(point{0, top}, point{0, bottom}, stops...)
+func (v vertical) at(p point) ink { return v.colors.along((p.y - v.top) / (v.bottom - v.top)) }
+
+// field is the only paint that changes along a row of pixels, and so the slowest.
+type field func(point) ink
+
+func (f field) at(p point) ink { return f(p) }
+
+func horizontal(left, right float64, colors gradient) field {
+	return func(p point) ink { return colors.along((p.x - left) / (right - left)) }
 }
 
-func radial(center point, rx, ry float64, stops ...ink) paint {
-	return newGradient(center, point{1 / rx, 1 / ry}, true, stops)
-}
-
-func (g *gradient) span(x, y int, colors []color.RGBA) {
-	u, v := (float64(x)-g.origin.x)*g.scale.x, (float64(y)-g.origin.y)*g.scale.y
-	if g.scale.x == 0 {
-		repeat(colors, g.ramp[max(0, min(255, int(v)))])
-		return
-	}
-	for i := range colors {
-		t := u + v
-		if g.radial {
-			t = math.Sqrt(u*u + v*v)
-		}
-		colors[i] = g.ramp[max(0, min(255, int(t)))]
-		u += g.scale.x
-	}
-}
-
-// haze is a soft field of color, worked out on a coarse grid and interpolated.
-type haze struct {
-	columns int
-	grid    []color.RGBA
-}
-
-const hazeCell = 4
-
-func newHaze(width, height float64, at func(x, y float64) ink) paint {
-	h := &haze{columns: int(width)/hazeCell + 2}
-	h.grid = make([]color.RGBA, h.columns*(int(height)/hazeCell+2))
-	for i := range h.grid {
-		h.grid[i] = at(float64(i%h.columns*hazeCell), float64(i/h.columns*hazeCell)).premultiplied()
-	}
-	return h
-}
-
-func (h *haze) span(x, y int, colors []color.RGBA) {
-	above, below := h.grid[y/hazeCell*h.columns:], h.grid[(y/hazeCell+1)*h.columns:]
-	down := uint64(y % hazeCell)
-	column := func(i int) uint64 { return widen(above[i])*(hazeCell-down) + widen(below[i])*down }
-	var left, right uint64
-	for i := range colors {
-		across := uint64(x+i) % hazeCell
-		if i == 0 || across == 0 {
-			left, right = column((x+i)/hazeCell), column((x+i)/hazeCell+1)
-		}
-		colors[i] = narrow((left*(hazeCell-across) + right*across) / (hazeCell * hazeCell))
-	}
-}
-
-// widen gives each channel 16 bits of one word, so that one multiplication scales all four.
-func widen(c color.RGBA) uint64 {
-	return uint64(c.R) | uint64(c.G)<<16 | uint64(c.B)<<32 | uint64(c.A)<<48
-}
-
-func narrow(w uint64) color.RGBA {
-	return color.RGBA{uint8(w), uint8(w >> 16), uint8(w >> 32), uint8(w >> 48)}
+// radial runs from the origin out to a distance of 1.
+func radial(colors gradient) field {
+	return func(p point) ink { return colors.along(math.Sqrt(p.x*p.x + p.y*p.y)) }
 }
 
 func lerp(a, b, t float64) float64 { return a + (b-a)*t }
-
-func clamp(t float64) float64 {
-	switch {
-	case t < 0:
-		return 0
-	case t > 1:
-		return 1
-	}
-	return t
-}
-
-func smoothstep(from, to, x float64) float64 {
-	t := clamp((x - from) / (to - from))
-	return t * t * (3 - 2*t)
-}
