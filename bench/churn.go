@@ -33,16 +33,14 @@ func churnCommand() *cobra.Command {
 }
 
 func (c *corpus) churn(ctx context.Context, commits int) error {
-	random, start := rand.New(rand.NewPCG(1, 1)), time.Now()
+	random := rand.New(rand.NewPCG(1, 1))
+	start := time.Now()
 	for range commits {
 		batch, err := store.Read(ctx, c, func(view store.View) (*store.Batch, error) {
 			return c.replacement(view, syntheticRecord(random.IntN(c.pictures)))
 		})
 		if err == nil {
-			_, err = c.Apply(ctx, batch)
-		}
-		if err == nil {
-			err = c.Tidy(ctx)
+			err = c.commit(ctx, batch)
 		}
 		if err != nil {
 			return err
@@ -52,6 +50,7 @@ func (c *corpus) churn(ctx context.Context, commits int) error {
 	return nil
 }
 
+// replacement returns the batch that writes a picture again, with the same descriptors.
 func (c *corpus) replacement(view store.View, record store.Record) (*store.Batch, error) {
 	stored, _, err := view.Find(store.Uploads, record.Key)
 	if err != nil {

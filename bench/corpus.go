@@ -6,17 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/zeebo/xxh3"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/huedex/huedex"
-	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/lists"
+	"github.com/huedex/huedex/internal/parallel"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded"
 	"github.com/huedex/huedex/internal/testing/synth"
@@ -35,7 +34,8 @@ func corpusCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringArrayVar(&from, "from", nil, "a folder of photos (repeatable)")
-	command.Flags().IntVar(&count, "count", 1_000_000, "the number of pictures; a smaller corpus at the same place grows to it")
+	command.Flags().IntVar(&count, "count", 1_000_000,
+		"the number of pictures; a smaller corpus at the same place grows to it")
 	command.Flags().StringVar(&location, "index", "", "where to build it")
 	command.Flags().StringArrayVar(&methods, "method", nil, "store only this method (repeatable)")
 	cobra.CheckErr(errors.Join(command.MarkFlagRequired("from"), command.MarkFlagRequired("index")))
@@ -55,14 +55,16 @@ func createCorpus(ctx context.Context, location string, methods []string) (*corp
 		return nil, err
 	}
 	// The first write gives a new index its columns.
-	if _, err := ix.Add(ctx); errors.Join(err, ix.Close()) != nil {
-		return nil, errors.Join(err, ix.Close())
+	_, err = ix.Add(ctx)
+	if err := errors.Join(err, ix.Close()); err != nil {
+		return nil, err
 	}
 	return openCorpus(ctx, location)
 }
 
 func openCorpus(ctx context.Context, location string) (*corpus, error) {
-	opened, err := embedded.Open(ctx, location, store.Options{Resolve: resolve})
+	methods := &ingest.Methods{Definitions: huedex.Methods()}
+	opened, err := embedded.Open(ctx, location, store.Options{Resolve: methods.Resolve})
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +76,7 @@ func openCorpus(ctx context.Context, location string) (*corpus, error) {
 		}
 		columns, err := view.Columns()
 		for _, column := range columns {
-			m, current := resolve(column)
+			m, current := methods.Resolve(column)
 			if !current {
 				return fmt.Errorf("another version wrote %s in %s; build the corpus again", column.Spec, location)
 			}
@@ -86,7 +88,7 @@ func openCorpus(ctx context.Context, location string) (*corpus, error) {
 }
 
 func (c *corpus) stored() []store.Column {
-	return api.Map(c.columns, func(column ingest.Column) store.Column { return column.Column })
+	return lists.Map(c.columns, func(column ingest.Column) store.Column { return column.Column })
 }
 
 // copyOf takes a cell of each column out of a view.
@@ -98,26 +100,27 @@ func (c *corpus) copyOf(cells [][]byte) []store.Descriptor {
 	return row
 }
 
+// commit applies a batch, and does the merging that it makes due.
+func (c *corpus) commit(ctx context.Context, batch *store.Batch) error {
+	if _, err := c.Apply(ctx, batch); err != nil {
+		return err
+	}
+	return c.Tidy(ctx)
+}
+
 // grow adds pictures up to a count, making each batch on all cores.
-func (c *corpus) grow(ctx context.Context, count, batchSize int, descriptors func(n int) []store.Descriptor) error {
-	for start := time.Now(); c.pictures < count; {
+func (c *corpus) grow(ctx context.Context, count, batchSize int, describe func(n int) []store.Descriptor) error {
+	start := time.Now()
+	for c.pictures < count {
 		puts := make([]store.Put, min(batchSize, count-c.pictures))
-		var workers errgroup.Group
-		for worker := range runtime.GOMAXPROCS(0) {
-			workers.Go(func() error {
-				for i := worker; i < len(puts) && ctx.Err() == nil; i += runtime.GOMAXPROCS(0) {
-					puts[i] = store.Put{Record: syntheticRecord(c.pictures + i), Descriptors: descriptors(c.pictures + i)}
-				}
-				return ctx.Err()
-			})
-		}
-		if err := workers.Wait(); err != nil {
+		err := parallel.Each(ctx, parallel.AllCores, len(puts), func(i int) error {
+			puts[i] = store.Put{Record: syntheticRecord(c.pictures + i), Descriptors: describe(c.pictures + i)}
+			return nil
+		})
+		if err != nil {
 			return err
 		}
-		if _, err := c.Apply(ctx, &store.Batch{Puts: puts}); err != nil {
-			return err
-		}
-		if err := c.Tidy(ctx); err != nil {
+		if err := c.commit(ctx, &store.Batch{Puts: puts}); err != nil {
 			return err
 		}
 		c.pictures += len(puts)
@@ -135,21 +138,27 @@ func syntheticRecord(n int) store.Record {
 		Width: 500 + int(hash.Lo%1000), Height: 500 + int(hash.Hi%1000),
 	}
 	if hash.Lo>>32%100 == 0 {
-		record.Tags = store.Tags{"category": {huedex.Text("shoes")}, "price": {huedex.Number(float64(hash.Hi >> 32 % 100))}}
+		price := float64(hash.Hi >> 32 % 100)
+		record.Tags = store.Tags{"category": {huedex.Text("shoes")}, "price": {huedex.Number(price)}}
 	}
 	return record
 }
 
 func buildCorpus(ctx context.Context, from []string, count int, location string, methods []string) (err error) {
 	// Each photo gets the same number of pictures, whichever folder it is in.
-	var sources []*synth.Sources
-	photos := 0
+	type origin struct {
+		folder *synth.Sources
+		photo  int
+	}
+	var origins []origin
 	for _, dir := range from {
-		loaded, err := synth.Load(ctx, dir)
+		folder, err := synth.Load(ctx, dir)
 		if err != nil {
 			return err
 		}
-		sources, photos = append(sources, loaded), photos+loaded.Len()
+		for photo := range folder.Len() {
+			origins = append(origins, origin{folder, photo})
+		}
 	}
 	c, err := createCorpus(ctx, location, methods)
 	if err != nil {
@@ -157,11 +166,9 @@ func buildCorpus(ctx context.Context, from []string, count int, location string,
 	}
 	defer func() { err = errors.Join(err, c.Close()) }()
 	return c.grow(ctx, count, 8192, func(n int) []store.Descriptor {
-		round, photo, folder := n/photos, n%photos, 0
-		for ; photo >= sources[folder].Len(); folder++ {
-			photo -= sources[folder].Len()
-		}
-		return ingest.Describe(sources[folder].Picture(round*sources[folder].Len()+photo), c.columns)
+		round := n / len(origins)
+		o := origins[n%len(origins)]
+		return ingest.Describe(o.folder.Picture(round*o.folder.Len()+o.photo), c.columns)
 	})
 }
 
@@ -171,14 +178,16 @@ func repeatCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "repeat SOURCE DEST",
 		Short: "Build a larger corpus that repeats another one's descriptors",
-		Long:  "Build a larger corpus that repeats another one's descriptors. When each is there N times,\nthe top 20×N are as far from the query as the source's top 20.",
-		Args:  cobra.ExactArgs(2),
+		Long: "Build a larger corpus that repeats another one's descriptors. When each is there N times,\n" +
+			"the top 20×N are as far from the query as the source's top 20.",
+		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			return repeatCorpus(command.Context(), args[0], args[1], count, methods)
 		},
 	}
 	command.Flags().IntVar(&count, "count", 10_000_000, "the number of pictures")
-	command.Flags().StringArrayVar(&methods, "method", []string{"look", "moments", "color"}, "a method to store (repeatable)")
+	command.Flags().StringArrayVar(&methods, "method", []string{"look", "moments", "color"},
+		"a method to store (repeatable)")
 	return command
 }
 
@@ -204,9 +213,4 @@ func repeatCorpus(ctx context.Context, from, to string, count int, methods []str
 		return errors.Join(err, fmt.Errorf("%s has no pictures with %v", from, methods))
 	}
 	return c.grow(ctx, count, method.MaxSegmentRows, func(n int) []store.Descriptor { return rows[n%len(rows)] })
-}
-
-func resolve(column store.Column) (method.Method, bool) {
-	m, err := huedex.Method(column.Spec)
-	return m.Method, err == nil && ingest.ColumnOf(m) == column
 }

@@ -10,30 +10,34 @@ import (
 	"strings"
 
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // folder is a set of pictures to index: one of the data's, or a conversion of it.
 type folder struct {
 	name, source string
-	// convert is a command with IN and OUT for the files, and extension is the new files'.
-	convert, extension string
-	flags              []string
+	// convert is a command with IN and OUT for the files. OUT is followed by its extension.
+	convert string
+	flags   []string
 }
 
+const toTwoMegapixels = "convert IN -resize 2000000@ "
+
 var folders = []folder{
-	{name: "camera", source: "camera"},
-	{name: "camera, progressive", source: "camera", convert: "jpegtran -progressive -copy all -outfile OUT IN", extension: ".jpg"},
-	{name: "camera as 2 MP JPEG", source: "camera", convert: "convert IN -resize 2000000@ -quality 88 -sampling-factor 2x2 OUT", extension: ".jpg"},
-	{name: "camera as 2 MP PNG", source: "camera", convert: "convert IN -resize 2000000@ -quality 15 OUT", extension: ".png"},
-	{name: "camera as 2 MP WebP", source: "camera", convert: "convert IN -resize 2000000@ -quality 80 OUT", extension: ".webp"},
-	{name: "wang", source: "wang"},
-	{name: "wang, hist only", source: "wang", flags: []string{"--method", "hist"}},
-	{name: "products", source: "products"},
-	{name: "products, hist only", source: "products", flags: []string{"--method", "hist"}},
+	{"camera", "camera", "", nil},
+	{"camera, progressive", "camera", "jpegtran -progressive -copy all -outfile OUT.jpg IN", nil},
+	{"camera as 2 MP JPEG", "camera", toTwoMegapixels + "-quality 88 -sampling-factor 2x2 OUT.jpg", nil},
+	{"camera as 2 MP PNG", "camera", toTwoMegapixels + "-quality 15 OUT.png", nil},
+	{"camera as 2 MP WebP", "camera", toTwoMegapixels + "-quality 80 OUT.webp", nil},
+	{"wang", "wang", "", nil},
+	{"wang, hist only", "wang", "", []string{"--method", "hist"}},
+	{"products", "products", "", nil},
+	{"products, hist only", "products", "", []string{"--method", "hist"}},
 }
 
 func (b *bench) indexing(ctx context.Context) error {
-	printHeader("folder", "pictures", "CPU ms a picture", "OpenCV's", "CPU ratio", "wall ratio", "cores used", "peak MB")
+	printHeader("folder", "pictures", "CPU ms a picture", "OpenCV's", "CPU ratio",
+		"wall ratio", "cores used", "peak MB")
 	for i, f := range folders {
 		if !b.wants(f.name) {
 			continue
@@ -64,8 +68,8 @@ func (f folder) convertAll(ctx context.Context, from, to string) error {
 	}
 	for i := 0; i < len(entries) && err == nil; i++ {
 		name := entries[i].Name()
-		files := strings.NewReplacer("IN", filepath.Join(from, name), "OUT", filepath.Join(to, name+f.extension))
-		words := api.Map(strings.Fields(f.convert), files.Replace)
+		files := strings.NewReplacer("IN", filepath.Join(from, name), "OUT", filepath.Join(to, name))
+		words := lists.Map(strings.Fields(f.convert), files.Replace)
 		_, err = run(ctx, words[0], words[1:]...)
 	}
 	return err
@@ -73,7 +77,7 @@ func (f folder) convertAll(ctx context.Context, from, to string) error {
 
 // timeIndexing takes turns with the peer, so that both see the same machine.
 func (b *bench) timeIndexing(ctx context.Context, f folder, dir string) error {
-	var cpu, wall, memory, peerCPU, peerWall samples
+	var ourRuns, peerRuns []process
 	var report api.SyncReport
 	for range b.runs {
 		index := filepath.Join(b.scratch, "timed")
@@ -91,11 +95,22 @@ func (b *bench) timeIndexing(ctx context.Context, f folder, dir string) error {
 		if err != nil {
 			return err
 		}
-		cpu, wall, memory = append(cpu, ours.cpu), append(wall, ours.wall), append(memory, ours.peakMB)
-		peerCPU, peerWall = append(peerCPU, peer["cpu_s"]*1e3), append(peerWall, peer["wall_s"]*1e3)
+		ourRuns = append(ourRuns, ours)
+		peerRuns = append(peerRuns, process{cpu: peer["cpu_s"] * 1e3, wall: peer["wall_s"] * 1e3})
 	}
+	ours, peer := medians(ourRuns), medians(peerRuns)
 	pictures := float64(report.Added)
-	fmt.Printf("| %s | %d | %.2f | %.2f | %s | %s | %.1f | %.0f |\n", f.name, report.Added, cpu.median()/pictures, peerCPU.median()/pictures,
-		ratio(cpu.median(), peerCPU.median()), ratio(wall.median(), peerWall.median()), cpu.median()/wall.median(), memory.median())
+	fmt.Printf("| %s | %d | %.2f | %.2f | %s | %s | %.1f | %.0f |\n",
+		f.name, report.Added, ours.cpu/pictures, peer.cpu/pictures,
+		ratio(ours.cpu, peer.cpu), ratio(ours.wall, peer.wall), ours.cpu/ours.wall, ours.peakMB)
 	return nil
+}
+
+func medians(runs []process) process {
+	median := func(cost func(process) float64) float64 { return samples(lists.Map(runs, cost)).median() }
+	return process{
+		wall:   median(func(p process) float64 { return p.wall }),
+		cpu:    median(func(p process) float64 { return p.cpu }),
+		peakMB: median(func(p process) float64 { return p.peakMB }),
+	}
 }

@@ -17,6 +17,17 @@ type samples []float64
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1e3 }
 
+// time adds the duration of a call.
+func (s *samples) time(call func() error) error {
+	start := time.Now()
+	err := call()
+	*s = append(*s, milliseconds(time.Since(start)))
+	return err
+}
+
+// errorOf drops the result of a call that is only timed.
+func errorOf[T any](_ T, err error) error { return err }
+
 func (s samples) quantile(q float64) float64 {
 	if len(s) == 0 {
 		return 0
@@ -36,13 +47,15 @@ type process struct {
 func run(ctx context.Context, program string, args ...string) (process, error) {
 	command := exec.CommandContext(ctx, program, args...)
 	var output, messages bytes.Buffer
-	command.Stdout, command.Stderr = &output, &messages
+	command.Stdout = &output
+	command.Stderr = &messages
 	start := time.Now()
 	if err := command.Run(); err != nil {
 		return process{}, fmt.Errorf("%s %s: %w\n%s", program, strings.Join(args, " "), err, messages.Bytes())
 	}
-	state := command.ProcessState
-	return process{output.Bytes(), milliseconds(time.Since(start)), milliseconds(state.UserTime() + state.SystemTime()), peakMegabytes(state)}, nil
+	wall := time.Since(start)
+	cpu := command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	return process{output.Bytes(), milliseconds(wall), milliseconds(cpu), peakMegabytes(command.ProcessState)}, nil
 }
 
 // askPeer runs a peer's command with one more argument. With no command, every figure is 0.

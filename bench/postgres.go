@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/spf13/cobra"
 
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/testing/pgtest"
 	"github.com/huedex/huedex/pgstore"
@@ -26,76 +26,67 @@ type postgres struct {
 	shared *huedex.Index
 	store  *watchedStore
 	// nodes are the schemas of the servers that hold pictures.
-	nodes []string
+	nodes   []string
+	servers []*pgtest.Server
 }
 
 func postgresCommand() *cobra.Command {
 	p := &postgres{session: session{bench: &bench{}}}
-	steps := map[string]func(context.Context) error{"load": p.load, "plain": p.plain, "build": p.build, "recall": p.recall, "time": p.time}
+	steps := map[string]step{"load": p.load, "plain": p.plain, "build": p.build, "recall": p.recall, "time": p.time}
+	const summary = "Copy a corpus to PostgreSQL, and measure the load, the recall and the searches"
 	var shards int
 	command := &cobra.Command{
 		Use:       "postgres [STEP...]",
-		Short:     "Copy a corpus to PostgreSQL, and measure the load, the recall and the searches",
-		Long:      "Copy a corpus to PostgreSQL, and measure the load, the recall and the searches.\nThe steps are load, plain, build, recall and time; the default is all.",
+		Short:     summary,
+		Long:      summary + ".\nThe steps are load, plain, build, recall and time; the default is all.",
 		ValidArgs: []string{"load", "plain", "build", "recall", "time"},
 		Args:      cobra.OnlyValidArgs,
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			ctx := command.Context()
-			if p.url == "" {
-				var stop func() error
-				p.url, stop, err = startServers(ctx, shards)
-				defer func() { err = errors.Join(err, stop()) }()
-			}
 			if len(args) == 0 {
 				args = command.ValidArgs
 			}
-			if err != nil {
-				return err
-			}
-			return p.connected(ctx, func() (err error) {
-				for i := 0; i < len(args) && err == nil; i++ {
-					err = steps[args[i]](ctx)
+			defer func() { err = errors.Join(err, p.stopServers()) }()
+			if p.url == "" {
+				if err := p.startServers(command.Context(), shards); err != nil {
+					return err
 				}
-				return err
-			})
+			}
+			return p.connected(command.Context(), lists.Map(args, func(name string) step { return steps[name] }))
 		},
 	}
+	p.addQueryFlags(command)
 	flags := command.Flags()
 	flags.StringVar(&p.location, "index", "", "the embedded corpus")
-	flags.StringVar(&p.url, "database", "", "the URL of a database for the bench alone (default: temporary servers, by the initdb in PATH)")
+	flags.StringVar(&p.url, "database", "",
+		"the URL of a database for the bench alone (default: temporary servers, by the initdb in PATH)")
 	flags.IntVar(&shards, "shards", 0, "the number of temporary shards")
-	flags.StringVar(&p.data, "data", os.Getenv("HUEDEX_TESTDATA"), "the folder of test pictures")
-	flags.StringArrayVar(&p.queries, "queries", nil, "a folder of photos that are not in the corpus (default: ukbench, products and camera)")
-	flags.StringVar(&p.only, "only", "", "measure only the rows that match this regular expression")
 	flags.IntVar(&p.each, "each", 50, "the most queries of each kind")
 	cobra.CheckErr(command.MarkFlagRequired("index"))
 	return command
 }
 
-// startServers returns a coordinator's URL. Even after an error, stop must be called.
-func startServers(ctx context.Context, shards int) (url string, stop func() error, err error) {
-	var servers []*pgtest.Server
-	stop = func() (err error) {
-		for _, server := range servers {
-			err = errors.Join(err, server.Close())
-		}
-		return err
-	}
+// startServers starts a temporary coordinator and its shards.
+func (p *postgres) startServers(ctx context.Context, shards int) error {
 	urls := make([]string, 1+shards)
 	for i := range urls {
 		server, err := pgtest.New("shared_buffers = 2GB", "max_wal_size = 8GB")
 		if err != nil {
-			return "", stop, err
+			return err
 		}
-		servers = append(servers, server)
+		p.servers = append(p.servers, server)
 		if urls[i], err = server.NewDatabase(ctx); err != nil {
-			return "", stop, err
+			return err
 		}
 	}
-	if shards > 0 {
-		err = pgstore.Shard(ctx, urls[0], urls[1:]...)
+	p.url = urls[0]
+	if shards == 0 {
+		return nil
 	}
-	return urls[0], stop, err
+	return pgstore.Shard(ctx, p.url, urls[1:]...)
+}
+
+func (p *postgres) stopServers() error {
+	return errors.Join(lists.Map(p.servers, (*pgtest.Server).Close)...)
 }
 
 // watchedStore leaves upkeep to the step build, and remembers the last search.
@@ -118,23 +109,25 @@ type watchedView struct {
 }
 
 func (v watchedView) Search(plan store.Plan) (store.Result, error) {
-	if v.store.plan = plan; v.store.planOnly {
+	v.store.plan = plan
+	if v.store.planOnly {
 		return store.Result{}, nil
 	}
 	return v.View.Search(plan)
 }
 
-func (p *postgres) connected(ctx context.Context, use func() error) (err error) {
+// connected runs steps while both indexes are open.
+func (p *postgres) connected(ctx context.Context, steps []step) (err error) {
 	if p.library, err = huedex.Open(ctx, p.location, huedex.MustExist()); err != nil {
 		return err
 	}
 	defer p.library.Close()
-	p.shared, err = huedex.Open(ctx, p.url, huedex.WithStore(func(ctx context.Context, url string, options store.Options) (store.Store, error) {
+	openWatched := func(ctx context.Context, url string, options store.Options) (store.Store, error) {
 		db, err := pgstore.Open(ctx, url, options)
 		p.store = &watchedStore{Store: db}
 		return p.store, err
-	}))
-	if err != nil {
+	}
+	if p.shared, err = huedex.Open(ctx, p.url, huedex.WithStore(openWatched)); err != nil {
 		return err
 	}
 	defer p.shared.Close()
@@ -142,11 +135,11 @@ func (p *postgres) connected(ctx context.Context, use func() error) (err error) 
 		return err
 	}
 	defer p.conn.Close(ctx)
-	err = p.conn.QueryRow(ctx, `SELECT coalesce(array_agg(srvname::text), '{huedex}') FROM pg_foreign_server`).Scan(&p.nodes)
-	if err != nil {
+	const listNodes = `SELECT coalesce(array_agg(srvname::text), '{huedex}') FROM pg_foreign_server`
+	if err := p.conn.QueryRow(ctx, listNodes).Scan(&p.nodes); err != nil {
 		return err
 	}
-	return use()
+	return runSteps(ctx, steps...)
 }
 
 // timed prints how long a step takes, from a checkpoint.
@@ -166,11 +159,9 @@ func (p *postgres) isSharded() bool { return p.nodes[0] != "huedex" }
 
 func (p *postgres) onEachNode(ctx context.Context, sql string) error {
 	if !p.isSharded() {
-		_, err := p.conn.Exec(ctx, sql)
-		return err
+		return errorOf(p.conn.Exec(ctx, sql))
 	}
-	_, err := p.conn.Exec(ctx, "SELECT dblink_exec(node, $1) FROM unnest($2::text[]) AS node", sql, p.nodes)
-	return err
+	return errorOf(p.conn.Exec(ctx, "SELECT dblink_exec(node, $1) FROM unnest($2::text[]) AS node", sql, p.nodes))
 }
 
 func (p *postgres) load(ctx context.Context) error {
@@ -191,24 +182,28 @@ func (p *postgres) build(ctx context.Context) error {
 // With shards, it goes the same way: through a parent that is partitioned by hash.
 func (p *postgres) plain(ctx context.Context) (err error) {
 	var rows bytes.Buffer
-	if _, err := p.conn.PgConn().CopyTo(ctx, &rows, "COPY ("+p.union("SELECT * FROM %s.entries")+") TO STDOUT (FORMAT binary)"); err != nil {
+	copyOut := "COPY (" + p.union("SELECT * FROM %s.entries") + ") TO STDOUT (FORMAT binary)"
+	if _, err := p.conn.PgConn().CopyTo(ctx, &rows, copyOut); err != nil {
 		return err
 	}
-	if err := p.onEachNode(ctx, "CREATE TABLE public.plain (LIKE huedex.entries) WITH (toast_tuple_target = 8160)"); err != nil {
+	const create = "CREATE TABLE public.plain (LIKE huedex.entries) WITH (toast_tuple_target = 8160)"
+	if err := p.onEachNode(ctx, create); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, p.onEachNode(ctx, "DROP TABLE public.plain")) }()
 	if p.isSharded() {
-		script := "DROP TABLE IF EXISTS plain; CREATE TABLE plain (LIKE " + p.nodes[0] + ".entries) PARTITION BY HASH (id);"
+		script := fmt.Sprintf(`DROP TABLE IF EXISTS plain;
+			CREATE TABLE plain (LIKE %s.entries) PARTITION BY HASH (id);`, p.nodes[0])
 		for i, node := range p.nodes {
-			script += fmt.Sprintf("CREATE FOREIGN TABLE plain%d PARTITION OF plain FOR VALUES WITH (MODULUS %d, REMAINDER %[1]d) SERVER %[3]s OPTIONS (table_name 'plain');", i, len(p.nodes), node)
+			script += fmt.Sprintf(`CREATE FOREIGN TABLE plain%d PARTITION OF plain
+				FOR VALUES WITH (MODULUS %d, REMAINDER %[1]d)
+				SERVER %[3]s OPTIONS (table_name 'plain');`, i, len(p.nodes), node)
 		}
 		if _, err := p.conn.Exec(ctx, script); err != nil {
 			return err
 		}
 	}
 	return p.timed(ctx, fmt.Sprintf("a plain COPY of the same %d MB", rows.Len()/1e6), func() error {
-		_, err := p.conn.PgConn().CopyFrom(ctx, &rows, "COPY plain FROM STDIN (FORMAT binary)")
-		return err
+		return errorOf(p.conn.PgConn().CopyFrom(ctx, &rows, "COPY plain FROM STDIN (FORMAT binary)"))
 	})
 }

@@ -18,9 +18,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/parallel"
 )
 
 const (
@@ -33,11 +32,15 @@ type served struct {
 	url, token string
 	client     *http.Client
 	process    *exec.Cmd
+	// library has the same corpus open, for comparison.
+	library *huedex.Index
 }
 
 func (s *session) serve(ctx context.Context) (*served, error) {
-	server := &served{token: rand.Text(), client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: clients}}}
-	server.process = exec.CommandContext(ctx, s.binary, "serve", "--index", s.location, "--addr", "127.0.0.1:0", "--no-open")
+	transport := &http.Transport{MaxIdleConnsPerHost: clients}
+	server := &served{token: rand.Text(), client: &http.Client{Transport: transport}}
+	server.process = exec.CommandContext(ctx, s.binary,
+		"serve", "--index", s.location, "--addr", "127.0.0.1:0", "--no-open")
 	server.process.Env = append(os.Environ(), "HUEDEX_TOKEN="+server.token)
 	var messages strings.Builder
 	server.process.Stderr = &messages
@@ -96,56 +99,50 @@ func (s *session) timeServer(ctx context.Context) error {
 		return err
 	}
 	defer library.Close()
-	questions := map[string][]question{}
+	var examples, colors []question
 	for _, p := range s.photos {
-		nearest, err := library.Search(ctx, huedex.Query{Like: []huedex.Source{huedex.Image(p.working.Image())}, Top: 1})
+		nearest, err := library.Search(ctx, huedex.Query{Like: p.example(), Top: 1})
 		if err != nil {
 			return err
 		}
 		for _, hit := range nearest.Hits {
-			questions[exampleRow] = append(questions[exampleRow], question{huedex.Query{Like: []huedex.Source{huedex.ID(hit.ID)}}, "v1/search?like=" + hit.ID})
+			like := huedex.Query{Like: []huedex.Source{huedex.ID(hit.ID)}}
+			examples = append(examples, question{like, "v1/search?like=" + hit.ID})
 		}
 	}
-	for _, text := range slices.Repeat(textRows[0].texts, 3) {
-		questions[colorRow] = append(questions[colorRow], question{huedex.Query{Text: text}, "v1/search?q=" + url.QueryEscape(text)})
+	for _, text := range slices.Repeat(oneColor.texts, 3) {
+		colors = append(colors, question{huedex.Query{Text: text}, "v1/search?q=" + url.QueryEscape(text)})
 	}
 	server, err := s.serve(ctx)
 	if err != nil {
 		return err
 	}
 	defer server.stop()
+	server.library = library
 	printHeader(fmt.Sprintf("server, %d cores", runtime.GOMAXPROCS(0)), "library ms", "HTTP ms", "HTTP adds",
-		fmt.Sprintf("queries a second, %d clients", clients), "99th percentile ms", "over FAISS's on all cores", "heap MB")
-	for _, name := range []string{exampleRow, colorRow} {
-		if s.wants(name) {
-			if err := s.serverRow(ctx, name, library, server, questions[name]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+		fmt.Sprintf("queries a second, %d clients", clients), "99th percentile ms",
+		"over FAISS's on all cores", "heap MB")
+	return errors.Join(s.serverRow(ctx, exampleRow, server, examples), s.serverRow(ctx, colorRow, server, colors))
 }
 
-func (s *session) serverRow(ctx context.Context, name string, library *huedex.Index, server *served, questions []question) error {
-	ask := func(i int) error {
-		_, err := server.get(ctx, questions[i%len(questions)].path)
-		return err
-	}
-	direct, err := timeEach(len(questions), func(i int) error {
-		_, err := library.Search(ctx, questions[i].query)
-		return err
-	})
-	if _, lacking := errors.AsType[*huedex.NotIndexedError](err); lacking {
+func (s *session) serverRow(ctx context.Context, name string, server *served, questions []question) error {
+	if !s.wants(name) {
 		return nil
 	}
+	ask := func(i int) error {
+		return errorOf(server.get(ctx, questions[i%len(questions)].path))
+	}
+	direct, err := timeEach(len(questions), func(i int) error {
+		return errorOf(server.library.Search(ctx, questions[i].query))
+	})
 	if err != nil {
-		return err
+		return unlessLacking(err)
 	}
 	overHTTP, err := timeEach(len(questions), ask)
 	if err != nil {
 		return err
 	}
-	loaded, rate, err := underLoad(ask)
+	loaded, rate, err := underLoad(ctx, ask)
 	if err != nil {
 		return err
 	}
@@ -154,28 +151,22 @@ func (s *session) serverRow(ctx context.Context, name string, library *huedex.In
 	if scan := s.peer[bytes128]; scan > 0 {
 		peerRate = float64(runtime.GOMAXPROCS(0)) * 1e3 / scan
 	}
-	fmt.Printf("| %s | %.3f | %.3f | %.3f | %.0f | %.1f | %s | %.0f |\n", name, direct.median(), overHTTP.median(),
-		overHTTP.median()-direct.median(), rate, loaded.quantile(0.99), ratio(rate, peerRate), heap)
+	fmt.Printf("| %s | %.3f | %.3f | %.3f | %.0f | %.1f | %s | %.0f |\n",
+		name, direct.median(), overHTTP.median(), overHTTP.median()-direct.median(),
+		rate, loaded.quantile(0.99), ratio(rate, peerRate), heap)
 	return err
 }
 
 // underLoad has each client ask again as soon as it is answered, and returns the answers a second.
-func underLoad(ask func(i int) error) (samples, float64, error) {
-	var group errgroup.Group
-	times, begin := make([]samples, clients), time.Now()
-	for client := range clients {
-		group.Go(func() error {
-			for i := 7 * client; time.Since(begin) < loadTime; i++ {
-				start := time.Now()
-				if err := ask(i); err != nil {
-					return err
-				}
-				times[client] = append(times[client], milliseconds(time.Since(start)))
-			}
-			return nil
-		})
-	}
-	err := group.Wait()
+func underLoad(ctx context.Context, ask func(i int) error) (samples, float64, error) {
+	times := make([]samples, clients)
+	begin := time.Now()
+	err := parallel.Each(ctx, clients, clients, func(client int) (err error) {
+		for i := 7 * client; err == nil && time.Since(begin) < loadTime; i++ {
+			err = times[client].time(func() error { return ask(i) })
+		}
+		return err
+	})
 	all := slices.Concat(times...)
 	return all, float64(len(all)) / time.Since(begin).Seconds(), err
 }

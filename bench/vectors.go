@@ -19,7 +19,9 @@ var vectorKinds = map[string]func(random *rand.Rand, center float32) float32{
 	// Unrelated vectors are the worst case, since the best cosines are low.
 	"unrelated": func(random *rand.Rand, _ float32) float32 { return float32(random.NormFloat64()) },
 	// A network's vectors form clusters, and after a ReLU none of their values is negative.
-	"clustered": func(random *rand.Rand, center float32) float32 { return max(0, center+float32(random.NormFloat64())) },
+	"clustered": func(random *rand.Rand, center float32) float32 {
+		return max(0, center+float32(random.NormFloat64()))
+	},
 }
 
 // vectorSource draws seeded vectors of one kind.
@@ -63,8 +65,7 @@ func vectorsCommand() *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().StringVar(&peer, "faiss", "",
-		"a command that scans as many vectors as its last argument says, and prints float512_ip in ms")
+	command.Flags().StringVar(&peer, "faiss", "", faissUsage+"float512_ip in ms")
 	return command
 }
 
@@ -114,10 +115,10 @@ func timeVectors(ctx context.Context, location, kind, peerCommand string) error 
 	}
 	source := newVectorSource(kind, 2)
 	times, err := timeEach(40, func(int) error {
-		_, err := ix.Search(ctx, huedex.Query{Vectors: map[string][]float32{kind: source.next()}})
-		return err
+		return errorOf(ix.Search(ctx, huedex.Query{Vectors: map[string][]float32{kind: source.next()}}))
 	})
-	fmt.Printf("%d %s vectors of %d bytes each: %.1f ms, which is %s of FAISS's %.1f\n", stored.Pictures, kind,
-		stored.Bytes/int64(stored.Pictures), times.median(), ratio(times.median(), peer["float512_ip"]), peer["float512_ip"])
+	ours, theirs := times.median(), peer["float512_ip"]
+	fmt.Printf("%d %s vectors of %d bytes each: %.1f ms, which is %s of FAISS's %.1f\n",
+		stored.Pictures, kind, stored.Bytes/int64(stored.Pictures), ours, ratio(ours, theirs), theirs)
 	return err
 }
