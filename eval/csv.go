@@ -42,9 +42,11 @@ func (r *Report) methodRows(yield func([]any) bool) {
 }
 
 func (r *Report) methodRow(m Result) (headings, cells []any) {
-	headings, cells = []any{"method"}, []any{m.Method}
+	headings = []any{"method"}
+	cells = []any{m.Method}
 	add := func(heading string, value float64) {
-		headings, cells = append(headings, heading), append(cells, math.Round(value*1e6)/1e6)
+		headings = append(headings, heading)
+		cells = append(cells, math.Round(value*1e6)/1e6)
 	}
 	addSpread := func(heading string, s Spread) {
 		add(heading+"_min", s.Min)

@@ -7,7 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
+	"github.com/huedex/huedex/internal/parallel"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )
@@ -114,7 +116,7 @@ type experiment struct {
 	notes       []string
 }
 
-// load does what can fail quickly before it decodes any picture.
+// load reads the truth and the pictures. What can fail quickly comes before any decoding.
 func (e *experiment) load(ctx context.Context) (err error) {
 	if e.files, err = listFiles(e.dir); err != nil {
 		return err
@@ -139,10 +141,26 @@ func (e *experiment) load(ctx context.Context) (err error) {
 	if err := e.dropUnreadable(truth, failures); err != nil {
 		return err
 	}
-	if err := e.pose(truth); err != nil && !withoutTruth {
+	if err := e.makeQuestions(truth); err != nil && !withoutTruth {
 		return err
 	}
 	return nil
+}
+
+// each calls step with 0 to count-1 on all cores, until one fails, and reports the progress.
+func (e *experiment) each(ctx context.Context, count int, step func(i int) error) error {
+	var progress sync.Mutex
+	done := 0
+	return parallel.Each(ctx, parallel.AllCores, count, func(i int) error {
+		if err := step(i); err != nil || e.Progress == nil {
+			return err
+		}
+		progress.Lock()
+		defer progress.Unlock()
+		done++
+		e.Progress(done, count)
+		return nil
+	})
 }
 
 func (e *experiment) notef(format string, args ...any) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )
@@ -29,11 +30,7 @@ func (c *column) descriptor(file int) []byte { return c.rows[file*c.width:][:c.w
 
 // sample returns the descriptors of up to 512 pictures, from which a method's usual scores are taken.
 func (c *column) sample(pictures []int) [][]byte {
-	sample := make([][]byte, min(len(pictures), 512))
-	for i := range sample {
-		sample[i] = c.descriptor(pictures[i*len(pictures)/len(sample)])
-	}
-	return sample
+	return lists.Map(lists.Spaced(pictures, 512), c.descriptor)
 }
 
 // extract decodes each file once, for all methods. It returns each file's own error.
@@ -56,7 +53,8 @@ func (e *experiment) extract(ctx context.Context) (failures []error, err error) 
 			}
 		}
 	}
-	e.hashes, failures = make([]uint64, count), make([]error, count)
+	e.hashes = make([]uint64, count)
+	failures = make([]error, count)
 	return failures, e.each(ctx, count, func(file int) error {
 		failures[file] = e.Decoder.Read(ctx, filepath.Join(e.dir, e.files[file]), func(data []byte) error {
 			p, _, err := e.Decoder.Decode(ctx, data, e.Side)
@@ -82,14 +80,17 @@ func (e *experiment) dropUnreadable(t *truth, failures []error) error {
 	distinct := map[uint64]bool{}
 	for file, failure := range failures {
 		name := e.files[file]
-		if spec := e.lacksVector[file]; failure == nil && spec != "" {
-			return fmt.Errorf("%q has no vector for %s", name, spec)
-		}
-		if failure == nil {
-			e.pictures, distinct[e.hashes[file]] = append(e.pictures, file), true
-		} else if row, named := t.rows[file]; named {
+		row, isInTable := t.rows[file]
+		isNamedAsPicture := strings.HasPrefix(mime.TypeByExtension(path.Ext(name)), "image/")
+		switch {
+		case failure == nil && e.lacksVector[file] != "":
+			return fmt.Errorf("%q has no vector for %s", name, e.lacksVector[file])
+		case failure == nil:
+			e.pictures = append(e.pictures, file)
+			distinct[e.hashes[file]] = true
+		case isInTable:
 			return row.Errorf("cannot read %q: %w", name, failure)
-		} else if !errors.Is(failure, picture.ErrNotPicture) || strings.HasPrefix(mime.TypeByExtension(path.Ext(name)), "image/") {
+		case isNamedAsPicture || !errors.Is(failure, picture.ErrNotPicture):
 			e.skipped = append(e.skipped, Skipped{Path: name, Reason: failure.Error()})
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 // simulateFeedback plays a user who marks every hit of every page as liked or
 // unliked. A picture is shown once, so no round gains from what was marked.
-// The ranking is the plain query's, with its matches at the given ranks; it is used up.
+// It takes the plain query's ranking, which it changes, and the ranks of the matches in that.
 func (e *experiment) simulateFeedback(
 	ctx context.Context, m method.Configured, q question, unseen ranking, plain ranks,
 ) ([]Round, error) {
@@ -38,11 +38,13 @@ func (e *experiment) simulateFeedback(
 		}
 		page = unseen.top(e.Top)
 		_, found := page.matches()
+		plainBefore := plain.within(round * e.Top)
+		plainSoFar := plain.within((round + 1) * e.Top)
 		rounds = append(rounds, Round{
 			Precision:      found.precision(e.Top),
-			PlainPrecision: float64(plain.within((round+1)*e.Top)-plain.within(round*e.Top)) / float64(e.Top),
+			PlainPrecision: float64(plainSoFar-plainBefore) / float64(e.Top),
 			Recall:         float64(len(marked.likes)-1+len(found)) / float64(len(plain)),
-			PlainRecall:    float64(plain.within((round+1)*e.Top)) / float64(len(plain)),
+			PlainRecall:    float64(plainSoFar) / float64(len(plain)),
 		})
 	}
 	return rounds, nil

@@ -19,6 +19,7 @@ func listFiles(dir string) ([]string, error) {
 	var visit func(name string, parents []fs.FileInfo) error
 	visit = func(name string, parents []fs.FileInfo) error {
 		info, err := os.Stat(filepath.Join(dir, name))
+		isThis := func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }
 		switch {
 		case name == "" && err != nil:
 			return err
@@ -27,7 +28,7 @@ func listFiles(dir string) ([]string, error) {
 		case err != nil || info.Mode().IsRegular():
 			files = append(files, name)
 			return nil //nolint:nilerr // A broken link is reported when it is read.
-		case !info.IsDir() || slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }):
+		case !info.IsDir() || slices.ContainsFunc(parents, isThis):
 			return nil
 		}
 		entries, err := os.ReadDir(filepath.Join(dir, name))
@@ -49,7 +50,7 @@ type fileFinder struct {
 	bases []string
 	files []string
 	exact map[string]int
-	// loose serves tables made by hand, or where case and encoding do not tell files apart.
+	// loose has the files by their looseName, for tables that spell a name a little differently.
 	loose map[string][]int
 }
 
@@ -71,11 +72,11 @@ func newFileFinder(dir, tablePath string, files []string) (*fileFinder, error) {
 }
 
 func looseName(name string) string {
-	return strings.ToLower(tidy(strings.ReplaceAll(name, `\`, "/")))
+	return strings.ToLower(normalize(strings.ReplaceAll(name, `\`, "/")))
 }
 
-// tidy evens out what nobody can see in a name: its spacing, and how its letters are encoded.
-func tidy(name string) string { return strings.Join(strings.Fields(norm.NFKC.String(name)), " ") }
+// normalize evens out what nobody can see in a name: its spacing, and how its letters are encoded.
+func normalize(name string) string { return strings.Join(strings.Fields(norm.NFKC.String(name)), " ") }
 
 func (f *fileFinder) find(cell string) (int, error) {
 	for _, base := range f.bases {

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/huedex/huedex/internal/lists"
 )
 
 //go:embed report.html
@@ -61,7 +63,8 @@ func (r *Report) WriteHTML(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	p := page{Report: r, Name: filepath.Base(folder), Scope: r.scope(), Sheets: r.sheets(), Thumbnails: map[string]template.URL{}}
+	p := page{Report: r, Name: filepath.Base(folder), Scope: r.scope(), Sheets: r.sheets()}
+	p.Thumbnails = map[string]template.URL{}
 	for step := range 6 {
 		share := float64(step) / 5
 		p.Ticks = append(p.Ticks, tick{share, share * plotWidth, (1 - share) * plotHeight})
@@ -71,8 +74,8 @@ func (r *Report) WriteHTML(ctx context.Context, w io.Writer) error {
 			continue
 		}
 		p.Series = append(p.Series, newSeries(i, m))
-		for _, x := range slices.Concat(m.best, m.worst) {
-			if err := p.addThumbnails(ctx, x); err != nil {
+		for _, shown := range slices.Concat(m.best, m.worst) {
+			if err := p.addThumbnails(ctx, shown); err != nil {
 				return err
 			}
 		}
@@ -81,7 +84,8 @@ func (r *Report) WriteHTML(ctx context.Context, w io.Writer) error {
 	return layout.Execute(w, p)
 }
 
-// newSeries tells curves apart by Okabe and Ito's colors, which suit color-blind readers, and then by dashes.
+// newSeries tells curves apart by Okabe and Ito's colors, which suit color-blind readers,
+// and then by dashes.
 func newSeries(i int, m Result) series {
 	colors := []string{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"}
 	dashes := []string{"none", "7 4", "2 4", "10 4 2 4"}
@@ -95,13 +99,10 @@ func newSeries(i int, m Result) series {
 	}
 }
 
-func (p *page) addThumbnails(ctx context.Context, x example) (err error) {
-	var files []string
+func (p *page) addThumbnails(ctx context.Context, shown example) (err error) {
+	files := lists.Map(shown.Hits, func(hit exampleHit) string { return hit.File })
 	if !p.ByName {
-		files = append(files, x.Query)
-	}
-	for _, hit := range x.Hits {
-		files = append(files, hit.File)
+		files = slices.Insert(files, 0, shown.Query)
 	}
 	for _, file := range files {
 		if p.Thumbnails[file] != "" {
@@ -124,7 +125,8 @@ func (r *Report) thumbnail(ctx context.Context, file string) (template.URL, erro
 	if p.A == nil {
 		err = jpeg.Encode(&encoded, p.Image(), &jpeg.Options{Quality: 70})
 	} else {
-		format, err = "png", png.Encode(&encoded, p.Image())
+		format = "png"
+		err = png.Encode(&encoded, p.Image())
 	}
 	return template.URL("data:image/" + format + ";base64," + base64.StdEncoding.EncodeToString(encoded.Bytes())), err
 }

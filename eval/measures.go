@@ -37,7 +37,8 @@ func (r ranks) worst() int { return r[len(r)-1] }
 
 // interpolatedPrecision is, for each step of recall, the best precision at that recall or above.
 func (r ranks) interpolatedPrecision() (curve [curveSteps + 1]float64) {
-	best, found := 0.0, len(r)
+	best := 0.0
+	found := len(r)
 	for step := curveSteps; step >= 0; step-- {
 		for ; found > 0 && found*curveSteps >= step*len(r); found-- {
 			best = max(best, float64(found)/float64(r[found-1]))

@@ -34,15 +34,10 @@ func (e *experiment) parseNames(t *truth) (err error) {
 	var able []method.Configured
 	var unable []string
 	for _, m := range e.methods {
-		if slices.ContainsFunc(t.groups, func(g *group) bool {
-			return slices.ContainsFunc(m.Parts(), func(part method.Part) bool {
-				_, err := part.Prepare(g.text)
-				return errors.Is(err, method.ErrUnanswerable)
-			})
-		}) {
-			unable = append(unable, m.Spec)
-		} else {
+		if answersNames(m, t.groups) {
 			able = append(able, m)
+		} else {
+			unable = append(unable, m.Spec)
 		}
 	}
 	if len(able) == 0 {
@@ -55,8 +50,19 @@ func (e *experiment) parseNames(t *truth) (err error) {
 	return nil
 }
 
-// pose makes the questions, in an order that does not depend on the table's.
-func (e *experiment) pose(t *truth) error {
+func answersNames(m method.Configured, groups []*group) bool {
+	for _, g := range groups {
+		for _, part := range m.Parts() {
+			if _, err := part.Prepare(g.text); errors.Is(err, method.ErrUnanswerable) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// makeQuestions puts the questions in an order that does not depend on the table's.
+func (e *experiment) makeQuestions(t *truth) error {
 	slices.SortFunc(t.groups, func(a, b *group) int { return strings.Compare(a.name, b.name) })
 	groupsOf := make([][]*group, len(e.files))
 	alone := 0

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )
@@ -111,11 +112,12 @@ func (r ranking) matches() (files []int, at ranks) {
 			wrongJustBefore[found.place(c)]++
 		}
 	}
-	files, at = make([]int, len(found)), make(ranks, len(found))
+	files = lists.Map(found, func(c candidate) int { return c.file })
+	at = make(ranks, len(found))
 	rank := 0
-	for i, c := range found {
+	for i := range found {
 		rank += wrongJustBefore[i] + 1
-		files[i], at[i] = c.file, rank
+		at[i] = rank
 	}
 	return files, at
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 )
 
@@ -44,9 +45,7 @@ func (e *experiment) measure(ctx context.Context, m method.Configured) (Result, 
 	result.Quality = summarize(outcomes)
 	result.Feedback = e.summarizeFeedback(outcomes)
 	if e.PerQuery {
-		for _, o := range outcomes {
-			result.PerQuery = append(result.PerQuery, o.QueryResult)
-		}
+		result.PerQuery = lists.Map(outcomes, func(o outcome) QueryResult { return o.QueryResult })
 	}
 	result.best, result.worst, err = e.examples(m, outcomes)
 	return result, err
@@ -93,18 +92,15 @@ func spread[T any](items []T, value func(T) float64) Spread {
 	s := Spread{Min: value(items[0]), Max: value(items[0])}
 	for _, item := range items {
 		v := value(item)
-		s.Min, s.Mean, s.Max = min(s.Min, v), s.Mean+v, max(s.Max, v)
+		s = Spread{Min: min(s.Min, v), Mean: s.Mean + v, Max: max(s.Max, v)}
 	}
 	s.Mean /= float64(len(items))
 	return s
 }
 
-// median suits times, of which a few always include a pause of the thread.
+// median is used for times, since a few of them always include a pause of the thread.
 func median[T any](items []T, value func(T) float64) float64 {
-	values := make([]float64, len(items))
-	for i, item := range items {
-		values[i] = value(item)
-	}
+	values := lists.Map(items, value)
 	slices.Sort(values)
 	return values[len(values)/2]
 }
@@ -153,11 +149,10 @@ func (e *experiment) illustrate(m method.Configured, outcomes []outcome, order [
 		if err := e.score(r, m, q.request()); err != nil {
 			return nil, err
 		}
-		x := example{Query: q.name, AP: outcomes[i].AP}
-		for _, hit := range r.top(exampleHits) {
-			x.Hits = append(x.Hits, exampleHit{e.files[hit.file], hit.match})
-		}
-		examples = append(examples, x)
+		hits := lists.Map(r.top(exampleHits), func(hit candidate) exampleHit {
+			return exampleHit{e.files[hit.file], hit.match}
+		})
+		examples = append(examples, example{Query: q.name, AP: outcomes[i].AP, Hits: hits})
 	}
 	return examples, nil
 }

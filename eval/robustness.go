@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/testing/synth"
 	"github.com/huedex/huedex/picture"
 )
@@ -28,15 +29,15 @@ func alter(p *picture.Picture, turn int) ([len(alterations)]*picture.Picture, er
 	}, err
 }
 
-// refound is the original's rank for each method and alteration.
-type refound [][len(alterations)]int
+// originalRanks has the original's rank for each method and alteration.
+type originalRanks [][len(alterations)]int
 
 func (e *experiment) measureRobustness(ctx context.Context, report *Report) error {
-	trials := make([]refound, min(maxOriginals, len(e.pictures)))
+	originals := lists.Spaced(e.pictures, maxOriginals)
+	trials := make([]originalRanks, len(originals))
 	err := e.each(ctx, len(trials), func(i int) (err error) {
-		original := e.pictures[i*len(e.pictures)/len(trials)]
-		if trials[i], err = e.refind(ctx, original, i); err != nil {
-			return fmt.Errorf("altering %q: %w", e.files[original], err)
+		if trials[i], err = e.seekOriginal(ctx, originals[i], i); err != nil {
+			return fmt.Errorf("altering %q: %w", e.files[originals[i]], err)
 		}
 		return nil
 	})
@@ -48,15 +49,15 @@ func (e *experiment) measureRobustness(ctx context.Context, report *Report) erro
 		for a, name := range alterations {
 			report.Methods[m].Robustness = append(report.Methods[m].Robustness, Robustness{
 				Alteration: name,
-				First:      spread(trials, func(t refound) float64 { return ranks{t[m][a]}.precision(1) }).Mean,
-				MRR:        spread(trials, func(t refound) float64 { return 1 / float64(t[m][a]) }).Mean,
+				First:      spread(trials, func(t originalRanks) float64 { return ranks{t[m][a]}.precision(1) }).Mean,
+				MRR:        spread(trials, func(t originalRanks) float64 { return 1 / float64(t[m][a]) }).Mean,
 			})
 		}
 	}
 	return nil
 }
 
-func (e *experiment) refind(ctx context.Context, original, turn int) (refound, error) {
+func (e *experiment) seekOriginal(ctx context.Context, original, turn int) (originalRanks, error) {
 	// At twice the working size, a crop still fills the working picture.
 	p, _, err := e.Decoder.DecodeFile(ctx, filepath.Join(e.dir, e.files[original]), 2*e.Side)
 	if err != nil {
@@ -66,10 +67,10 @@ func (e *experiment) refind(ctx context.Context, original, turn int) (refound, e
 	if err != nil {
 		return nil, err
 	}
+	r := e.candidates(question{example: none, groups: []*group{{members: []int{original}}}})
 	// No method could tell the original from an exact copy of it.
-	r := slices.DeleteFunc(e.candidates(question{example: none, groups: []*group{{members: []int{original}}}}),
-		func(c candidate) bool { return !c.match && e.hashes[c.file] == e.hashes[original] })
-	result := make(refound, len(e.methods))
+	r = slices.DeleteFunc(r, func(c candidate) bool { return !c.match && e.hashes[c.file] == e.hashes[original] })
+	result := make(originalRanks, len(e.methods))
 	for a, altered := range copies {
 		working := altered.Reduce(e.Side)
 		for i, m := range e.methods {

@@ -38,7 +38,8 @@ func (r *Report) sheets() []sheet {
 		sheets[0].Title = "Cost"
 	}
 	for i := range first.Feedback {
-		sheets = append(sheets, r.sheet(fmt.Sprintf("Feedback, round %d: the next %d unseen pictures", i+1, r.Top), []figure{
+		title := fmt.Sprintf("Feedback, round %d: the next %d unseen pictures", i+1, r.Top)
+		sheets = append(sheets, r.sheet(title, []figure{
 			{"precision", 3, higher, func(m Result) float64 { return m.Feedback[i].Precision }},
 			{"without feedback", 3, 0, func(m Result) float64 { return m.Feedback[i].PlainPrecision }},
 			{"recall so far", 3, higher, func(m Result) float64 { return m.Feedback[i].Recall }},
@@ -53,7 +54,8 @@ func (r *Report) sheets() []sheet {
 		figures = append(figures, figure{"mean", 3, higher, func(m Result) float64 {
 			return spread(m.Robustness, func(r Robustness) float64 { return r.First }).Mean
 		}})
-		sheets = append(sheets, r.sheet(fmt.Sprintf("Robustness: share of %d altered copies whose first hit is their original", r.Originals), figures))
+		title := fmt.Sprintf("Robustness: share of %d altered copies whose first hit is their original", r.Originals)
+		sheets = append(sheets, r.sheet(title, figures))
 	}
 	return sheets
 }
@@ -99,7 +101,8 @@ func (r *Report) sheet(title string, figures []figure) sheet {
 		merit := func(m Result) float64 { return f.better * f.value(m) }
 		all := spread(r.Methods, merit)
 		for i, m := range r.Methods {
-			s.Rows[i] = append(s.Rows[i], cell{strconv.FormatFloat(f.value(m), 'f', f.decimals, 64), merit(m) == all.Max && all.Min < all.Max})
+			text := strconv.FormatFloat(f.value(m), 'f', f.decimals, 64)
+			s.Rows[i] = append(s.Rows[i], cell{Text: text, Best: merit(m) == all.Max && all.Min < all.Max})
 		}
 	}
 	return s
@@ -108,28 +111,32 @@ func (r *Report) sheet(title string, figures []figure) sheet {
 // querySheet has the ranks of a query's matches under every method, as the 1995 paper's tables do.
 func (r *Report) querySheet(query int) sheet {
 	s := sheet{Title: "Ranks of the matches of " + r.Methods[0].PerQuery[query].Query, Headings: []string{"match"}}
-	worst, ap := []cell{{Text: "worst rank"}}, []cell{{Text: "average precision"}}
+	worst := []cell{{Text: "worst rank"}}
+	precision := []cell{{Text: "average precision"}}
+	byFile := func(a, b Match) int { return strings.Compare(a.File, b.File) }
 	for i, m := range r.Methods {
 		q := m.PerQuery[query]
 		s.Headings = append(s.Headings, m.Method)
-		for row, match := range slices.SortedFunc(slices.Values(q.Matches), func(a, b Match) int { return strings.Compare(a.File, b.File) }) {
+		for row, match := range slices.SortedFunc(slices.Values(q.Matches), byFile) {
 			if i == 0 {
 				s.Rows = append(s.Rows, []cell{{Text: match.File}})
 			}
 			s.Rows[row] = append(s.Rows[row], cell{Text: strconv.Itoa(match.Rank)})
 		}
-		worst, ap = append(worst, cell{Text: strconv.Itoa(q.WorstRank)}), append(ap, cell{Text: fmt.Sprintf("%.3f", q.AP)})
+		worst = append(worst, cell{Text: strconv.Itoa(q.WorstRank)})
+		precision = append(precision, cell{Text: fmt.Sprintf("%.3f", q.AP)})
 	}
-	s.Rows = append(s.Rows, worst, ap)
+	s.Rows = append(s.Rows, worst, precision)
 	return s
 }
 
 // scope is one line on what was measured.
 func (r *Report) scope() string {
-	size, queries := "full size", "by example"
+	size := "full size"
 	if r.Side > 0 {
 		size = fmt.Sprint(r.Side, " px")
 	}
+	queries := "by example"
 	if r.ByName {
 		queries = "by name"
 	}

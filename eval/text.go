@@ -6,6 +6,8 @@ import (
 	"io"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // WriteText writes the figures as aligned tables, safe to show in a terminal.
@@ -24,11 +26,7 @@ func (r *Report) WriteText(w io.Writer) error {
 func (s sheet) writeText(out *bufio.Writer) {
 	lines := [][]string{s.Headings}
 	for _, row := range s.Rows {
-		var line []string
-		for _, c := range row {
-			line = append(line, printable(c.Text))
-		}
-		lines = append(lines, line)
+		lines = append(lines, lists.Map(row, func(c cell) string { return printable(c.Text) }))
 	}
 	widths := make([]int, len(s.Headings))
 	for _, line := range lines {

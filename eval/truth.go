@@ -33,7 +33,8 @@ func (t *truth) add(name string, example, member int) {
 	g := t.byName[name]
 	if g == nil {
 		g = &group{name: name, example: example}
-		t.byName[name], t.groups = g, append(t.groups, g)
+		t.byName[name] = g
+		t.groups = append(t.groups, g)
 	}
 	g.members = append(g.members, member)
 }
@@ -57,12 +58,15 @@ func (e *experiment) readTable(t *truth) error {
 		return err
 	}
 	defer source.Close()
-	reader, err := table.NewReader(source, e.Truth,
-		table.Layout{table.FileColumn(), {Name: "group", Aliases: []string{"group name", "group id", "class", "label", "category"}}},
-		table.Layout{
-			{Name: "query", Aliases: []string{"query file", "query image"}},
-			{Name: "relevant", Aliases: []string{"relevant file", "relevant image", "match"}},
-		})
+	groups := table.Layout{
+		table.FileColumn(),
+		{Name: "group", Aliases: []string{"group name", "group id", "class", "label", "category"}},
+	}
+	pairs := table.Layout{
+		{Name: "query", Aliases: []string{"query file", "query image"}},
+		{Name: "relevant", Aliases: []string{"relevant file", "relevant image", "match"}},
+	}
+	reader, err := table.NewReader(source, e.Truth, groups, pairs)
 	if err != nil {
 		return err
 	}
@@ -100,10 +104,11 @@ type truthReader struct {
 }
 
 func (r truthReader) addMember(row table.Row, groupColumn, fileColumn string) error {
-	name := tidy(row.Get(groupColumn))
+	name := normalize(row.Get(groupColumn))
 	key := strings.TrimSuffix(strings.ToLower(name), ".")
 	if other, seen := r.spellings[key]; seen && other != name {
-		return row.Errorf("%q and the earlier %q differ only in case or a period; spell them alike if they are one group, or rename one", name, other)
+		return row.Errorf("%q and the earlier %q differ only in case or a period; "+
+			"spell them alike if they are one group, or rename one", name, other)
 	}
 	r.spellings[key] = name
 	file, err := r.file(row, fileColumn)

@@ -74,7 +74,8 @@ func isBasic(text string) bool {
 func (s *survey) fit(name *surveyName) (region colorspace.Region, use float64, err error) {
 	// Cells farther than this from the name's mean color say nothing about its edges.
 	const reach = 0.3
-	mean := s.typical(name, &colorspace.Region{Base: 1, Softness: regionfit.Around(colorspace.Polar{}).Softness}).OKLab()
+	everywhere := colorspace.Region{Base: 1, Softness: regionfit.Around(colorspace.Polar{}).Softness}
+	mean := s.typical(name, &everywhere).OKLab()
 	var near []cell
 	var shares []float64
 	for i, c := range s.cells {

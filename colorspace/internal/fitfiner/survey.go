@@ -2,11 +2,7 @@ package main
 
 import (
 	"cmp"
-	"compress/gzip"
-	"encoding/csv"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +10,7 @@ import (
 	"github.com/lucasb-eyer/go-colorful"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/colorspace/internal/nametable"
 )
 
 // survey is Randall Munroe's color survey, as Heer and Stone binned it in cells of CIELAB.
@@ -41,14 +38,14 @@ func readSurvey(dir string) (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := readTable(filepath.Join(dir, "survey153.csv.gz"))
+	rows, err := nametable.ReadCSV(filepath.Join(dir, "survey153.csv.gz"))
 	if err != nil {
 		return nil, err
 	}
 	s := &survey{}
 	cellAt := map[[3]float64]int{}
 	byKey := map[string]*surveyName{}
-	for _, row := range rows {
+	for _, row := range rows[1:] {
 		var lab [3]float64
 		var answers float64
 		if _, err := fmt.Sscan(strings.Join(row[1:], " "), &lab[0], &lab[1], &lab[2], &answers); err != nil {
@@ -79,9 +76,12 @@ func readSurvey(dir string) (*survey, error) {
 
 // readSpellings maps each name without its spaces, as the survey has it, to the name with them.
 func readSpellings(path string) (map[string]string, error) {
-	rows, err := readTable(path)
+	rows, err := nametable.ReadCSV(path)
+	if err != nil {
+		return nil, err
+	}
 	spellings := map[string]string{}
-	for _, row := range rows {
+	for _, row := range rows[1:] {
 		key := strings.ReplaceAll(row[0], " ", "")
 		if len(row[0]) > len(spellings[key]) {
 			spellings[key] = row[0]
@@ -90,25 +90,5 @@ func readSpellings(path string) (map[string]string, error) {
 	for _, usual := range []string{"aquamarine", "goldenrod", "terracotta", "robins egg blue"} {
 		spellings[strings.ReplaceAll(usual, " ", "")] = usual
 	}
-	return spellings, err
-}
-
-// readTable returns the rows below the heading of a CSV file, which may be gzipped.
-func readTable(path string) ([][]string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	var text io.Reader = file
-	if filepath.Ext(path) == ".gz" {
-		if text, err = gzip.NewReader(file); err != nil {
-			return nil, err
-		}
-	}
-	rows, err := csv.NewReader(text).ReadAll()
-	if err != nil || len(rows) == 0 {
-		return nil, cmp.Or(err, fmt.Errorf("%s is empty", path))
-	}
-	return rows[1:], nil
+	return spellings, nil
 }

@@ -8,8 +8,8 @@ import (
 
 // anchors correct the table where it departs from common use: it calls CSS's
 // mediumblue purple, saddlebrown orange, olive yellow and slategray blue. They are
-// model-labeled,
-// mostly after the colors' CSS names, and some only hold a neighboring border in place.
+// model-labeled, mostly after the colors' CSS names, and some only hold a neighboring
+// border in place.
 var anchors = [colorspace.NameCount][]uint32{
 	colorspace.Red:    {0xff0000, 0x800000},
 	colorspace.Green:  {0x808000, 0x556b2f, 0x0c300c},

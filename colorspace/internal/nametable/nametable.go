@@ -7,7 +7,9 @@ import (
 	"compress/gzip"
 	"encoding/csv"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -22,16 +24,7 @@ type Entry struct {
 
 // Read reads a gzipped CSV file with the columns r, g, b, and one for each name.
 func Read(path string) ([]Entry, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := gzip.NewReader(file)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := csv.NewReader(text).ReadAll()
+	rows, err := ReadCSV(path)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +48,26 @@ func Read(path string) ([]Entry, error) {
 		entries = append(entries, Entry{color, [colorspace.NameCount]float64(values[3:])})
 	}
 	return entries, nil
+}
+
+// ReadCSV returns the rows of a CSV file, which may be gzipped. The first is the heading.
+func ReadCSV(path string) ([][]string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var text io.Reader = file
+	if filepath.Ext(path) == ".gz" {
+		if text, err = gzip.NewReader(file); err != nil {
+			return nil, err
+		}
+	}
+	rows, err := csv.NewReader(text).ReadAll()
+	if err == nil && len(rows) == 0 {
+		return nil, fmt.Errorf("%s is empty", path)
+	}
+	return rows, err
 }
 
 // Agreement is the share of the clearly named colors, those whose likeliest

@@ -13,11 +13,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"github.com/zeebo/xxh3"
-	"golang.org/x/sync/errgroup"
+
+	"github.com/huedex/huedex/internal/parallel"
 )
 
 // scene is a kind of picture.
@@ -56,19 +56,13 @@ var scenes = []scene{
 // Draw writes 300 pictures into sub-folders of dir, the same ones every time.
 // It replaces no file: one that is already there is an error.
 func Draw(ctx context.Context, dir string) error {
-	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(runtime.GOMAXPROCS(0))
+	var jobs []func() error
 	for _, s := range scenes {
 		for variant := range s.count {
-			workers.Go(func() error {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				return s.save(dir, variant)
-			})
+			jobs = append(jobs, func() error { return s.save(dir, variant) })
 		}
 	}
-	return workers.Wait()
+	return parallel.Each(ctx, parallel.AllCores, len(jobs), func(i int) error { return jobs[i]() })
 }
 
 func (s scene) save(dir string, variant int) (err error) {

@@ -30,10 +30,11 @@ func Strip(pictures []*picture.Picture, slots, first int) image.Image {
 	strip := image.NewRGBA(image.Rect(0, 0, slots*(TileSide+tileGap), height))
 	for i, p := range pictures {
 		tile := image.Rect(0, 0, TileSide, height).Add(image.Pt(i*(TileSide+tileGap), 0))
-		// Mid-gray shows both black and white shapes on a transparent ground.
 		if p != nil {
-			tile = image.Rect(0, 0, p.Width, p.Height).Add(tile.Min).Add(image.Pt((TileSide-p.Width)/2, (height-p.Height)/2))
+			margin := image.Pt(TileSide-p.Width, height-p.Height).Div(2)
+			tile = image.Rect(0, 0, p.Width, p.Height).Add(tile.Min).Add(margin)
 		}
+		// Mid-gray shows both black and white shapes on a transparent ground.
 		draw.Draw(strip, tile, image.NewUniform(color.Gray{Y: 150}), image.Point{}, draw.Src)
 		if p != nil {
 			draw.Draw(strip, tile, p.Image(), image.Point{}, draw.Over)
@@ -45,8 +46,8 @@ func Strip(pictures []*picture.Picture, slots, first int) image.Image {
 
 func label(img draw.Image, corner image.Point, text string) {
 	face := basicfont.Face7x13
-	draw.Draw(img, image.Rect(0, 0, face.Advance*len(text)+6, face.Height+2).Add(corner), image.Black,
-		image.Point{}, draw.Src)
-	(&font.Drawer{Dst: img, Src: image.White, Face: face,
-		Dot: fixed.P(corner.X+3, corner.Y+face.Ascent+1)}).DrawString(text)
+	plate := image.Rect(0, 0, face.Advance*len(text)+6, face.Height+2).Add(corner)
+	draw.Draw(img, plate, image.Black, image.Point{}, draw.Src)
+	pen := font.Drawer{Dst: img, Src: image.White, Face: face, Dot: fixed.P(corner.X+3, corner.Y+face.Ascent+1)}
+	pen.DrawString(text)
 }

@@ -29,7 +29,8 @@ const (
 
 // Protocol returns the way in which the terminal that set this environment draws pictures.
 func Protocol(getenv func(string) string) string {
-	name, program := getenv("TERM"), getenv("TERM_PROGRAM")
+	name := getenv("TERM")
+	program := getenv("TERM_PROGRAM")
 	switch {
 	case getenv("TMUX") != "" || strings.HasPrefix(name, "screen") || strings.HasPrefix(name, "tmux") || name == "dumb":
 		// A multiplexer inherits its terminal's variables, but passes no pictures on.
@@ -38,7 +39,8 @@ func Protocol(getenv func(string) string) string {
 		return Kitty
 	case program == "iTerm.app" || program == "WezTerm" || program == "mintty" || getenv("LC_TERMINAL") == "iTerm2":
 		return ITerm2
-	case strings.HasPrefix(name, "foot") || name == "mlterm" || name == "contour" || getenv("KONSOLE_VERSION") >= "2204":
+	case strings.HasPrefix(name, "foot") || name == "mlterm" || name == "contour",
+		getenv("KONSOLE_VERSION") >= "2204":
 		return Sixel
 	}
 	return Off
@@ -53,7 +55,8 @@ func Draw(w io.Writer, protocol string, img image.Image, columns int) error {
 	switch protocol {
 	case Kitty:
 		err = kitty.EncodeGraphics(&encoded, img, &kitty.Options{
-			Action: kitty.TransmitAndPut, Transmission: kitty.Direct, Format: kitty.PNG, Quiet: 2, Chunk: true, Columns: columns,
+			Action: kitty.TransmitAndPut, Transmission: kitty.Direct, Format: kitty.PNG,
+			Quiet: 2, Chunk: true, Columns: columns,
 		})
 		sequence = encoded.String()
 	case ITerm2:

@@ -51,7 +51,8 @@ var installed = sync.OnceValue(func() bool {
 	}
 	share, _ := exec.Command(filepath.Join(filepath.Dir(initdb), "pg_config"), "--sharedir").Output()
 	// Each version comes with the scripts that upgrade to it.
-	scripts, _ := filepath.Glob(filepath.Join(strings.TrimSpace(string(share)), "extension", "vector--*--0.8.0.sql"))
+	extensions := filepath.Join(strings.TrimSpace(string(share)), "extension")
+	scripts, _ := filepath.Glob(filepath.Join(extensions, "vector--*--0.8.0.sql"))
 	return len(scripts) > 0
 })
 
@@ -72,6 +73,7 @@ func (s *Server) create(settings []string) error {
 	if err := errors.Join(handOver(s.dir), os.WriteFile(password, []byte(Password), 0o644)); err != nil {
 		return err
 	}
+	// The listener keeps the port from others until the server starts.
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
@@ -84,7 +86,8 @@ func (s *Server) create(settings []string) error {
 	}
 	settings = append(settings, "listen_addresses = '127.0.0.1'", "unix_socket_directories = ''",
 		fmt.Sprintln("port =", s.port))
-	err = os.WriteFile(filepath.Join(s.dir, "data", "postgresql.auto.conf"), []byte(strings.Join(settings, "\n")), 0o600)
+	configuration := filepath.Join(s.dir, "data", "postgresql.auto.conf")
+	err = os.WriteFile(configuration, []byte(strings.Join(settings, "\n")), 0o600)
 	if err := errors.Join(err, listener.Close()); err != nil {
 		return err
 	}

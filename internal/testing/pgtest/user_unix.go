@@ -11,8 +11,8 @@ import (
 	"syscall"
 )
 
-// standIn returns the user nobody when this process is root, which PostgreSQL refuses, and otherwise nil.
-func standIn() (*syscall.Credential, error) {
+// serverUser returns the user nobody when this process is root, which PostgreSQL refuses, and otherwise nil.
+func serverUser() (*syscall.Credential, error) {
 	if os.Geteuid() != 0 {
 		return nil, nil
 	}
@@ -26,13 +26,14 @@ func standIn() (*syscall.Credential, error) {
 }
 
 func unprivileged(command *exec.Cmd) error {
-	credential, err := standIn()
+	credential, err := serverUser()
 	command.SysProcAttr = &syscall.SysProcAttr{Credential: credential}
 	return err
 }
 
+// handOver gives a folder to the user that the server runs as.
 func handOver(dir string) error {
-	credential, err := standIn()
+	credential, err := serverUser()
 	if credential == nil || err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ func Dim(p *picture.Picture, factor float64) *picture.Picture { return Tint(p, f
 
 // Tint multiplies each channel by its own gain, as another white balance would.
 func Tint(p *picture.Picture, red, green, blue float64) *picture.Picture {
-	return whole(p).copy(p, [3]float64{red, green, blue})
+	return window{width: p.Width, height: p.Height}.copy(p, [3]float64{red, green, blue})
 }
 
 // Crop keeps a share of each side. The position of what is kept runs from 0

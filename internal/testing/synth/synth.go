@@ -9,11 +9,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/huedex/huedex/internal/parallel"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -40,18 +38,14 @@ func Load(ctx context.Context, dir string) (*Sources, error) {
 		return nil, fmt.Errorf("reading %s: %w", dir, err)
 	}
 	var decoder picture.Decoder
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
 	photos := make([]photo, len(names))
-	for i, name := range names {
-		group.Go(func() error {
-			if p, _, err := decoder.DecodeFile(ctx, filepath.Join(dir, name), zoomSides[0]); err == nil {
-				photos[i] = newPhoto(p)
-			}
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err = parallel.Each(ctx, parallel.AllCores, len(names), func(i int) error {
+		if p, _, err := decoder.DecodeFile(ctx, filepath.Join(dir, names[i]), zoomSides[0]); err == nil {
+			photos[i] = newPhoto(p)
+		}
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	photos = slices.DeleteFunc(photos, func(p photo) bool { return p[0] == nil })
@@ -97,9 +91,10 @@ func (s *Sources) Picture(n int) *picture.Picture {
 	source := s.photos[n%len(s.photos)][random.IntN(len(zoomSides))]
 	extent := func(full int) int { return max(1, min(picture.WorkingSide, int(float64(full)*between(0.75, 1)))) }
 	w := window{width: extent(source.Width), height: extent(source.Height), mirrored: random.IntN(2) == 1}
-	w.left, w.top = random.IntN(source.Width-w.width+1), random.IntN(source.Height-w.height+1)
+	w.left = random.IntN(source.Width - w.width + 1)
+	w.top = random.IntN(source.Height - w.height + 1)
 
 	light := between(0.8, 1.15)
-	return w.copy(source, [3]float64{light * between(0.88, 1.12), light * between(0.88, 1.12),
-		light * between(0.88, 1.12)})
+	gain := func() float64 { return light * between(0.88, 1.12) }
+	return w.copy(source, [3]float64{gain(), gain(), gain()})
 }

@@ -12,8 +12,6 @@ type window struct {
 	mirrored                 bool
 }
 
-func whole(p *picture.Picture) window { return window{width: p.Width, height: p.Height} }
-
 // copy returns the window's pixels, with red, green and blue multiplied by their gains.
 func (w window) copy(p *picture.Picture, gains [3]float64) *picture.Picture {
 	out := picture.New(w.width, w.height, p.A != nil)

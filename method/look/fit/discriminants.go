@@ -14,7 +14,7 @@ import (
 // signal is the variation that the axes should show: that of the photos, and
 // that between a photo and its recoloring, so that color leads.
 func signal(t training) *mat.Dense {
-	recolorings := t.recolored.less(func(photo int) []float32 { return t.photos.features.row(photo * views) })
+	recolorings := t.recolored.minus(func(photo int) []float32 { return t.photos.features.row(photo * views) })
 	return weightedSum(term{1, t.photos.features.moments()}, term{0.035, recolorings.moments()})
 }
 

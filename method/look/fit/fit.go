@@ -26,7 +26,7 @@ const principalAxes = 600
 var errDegenerate = errors.New("the pictures are too few or too much alike")
 
 func fit(t training) (projection.Projection, error) {
-	mean, scales := standard(t.photos.features)
+	mean, scales := meanAndScales(t.photos.features)
 	all := []*table{&t.photos.features, &t.graphics.features, &t.recolored}
 	for _, m := range all {
 		m.standardize(mean, scales)
@@ -53,8 +53,8 @@ func fit(t training) (projection.Projection, error) {
 	return projection.New(rows, mean), nil
 }
 
-// standard returns the features' mean, and the scales that give each part its weight.
-func standard(x table) (mean, scales []float64) {
+// meanAndScales returns the features' mean, and the scales that give each part its weight.
+func meanAndScales(x table) (mean, scales []float64) {
 	mean = x.means(oneGroup).dense().RawRowView(0)
 	for _, part := range features.Parts() {
 		var squares float64
@@ -75,7 +75,8 @@ func standard(x table) (mean, scales []float64) {
 // most variance, by subspace iteration.
 func principalSubspace(covariance table) (table, error) {
 	const iterations = 3
-	basis, random := newTable(principalAxes, covariance.columns), rand.New(rand.NewPCG(1, 1))
+	basis := newTable(principalAxes, covariance.columns)
+	random := rand.New(rand.NewPCG(1, 1))
 	for i := range basis.rows {
 		for j := range basis.columns {
 			basis.row(i)[j] = float32(random.NormFloat64())

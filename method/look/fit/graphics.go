@@ -37,7 +37,9 @@ func design(colors []colorspace.RGB, random *rand.Rand) *picture.Picture {
 		func(x, y float64) float64 { return max(0, 1-1.8*max(math.Abs(x-0.5), math.Abs(y-0.5))) },
 		func(x, y float64) float64 { return max(0, 1-3*min(math.Abs(x-0.5), math.Abs(y-0.5))) },
 	}
-	pattern, bands := patterns[random.IntN(len(patterns))], float64(len(colors)*(1+random.IntN(4)/3))
+	pattern := patterns[random.IntN(len(patterns))]
+	repeats := 1 + random.IntN(4)/3 // One design in four has each color twice.
+	bands := float64(len(colors) * repeats)
 	p := picture.New(160, 100+random.IntN(61), false)
 	for i := range p.R {
 		height := pattern(float64(i%p.Width)/float64(p.Width), float64(i/p.Width)/float64(p.Height))

@@ -8,9 +8,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
-	"sync"
 
+	"github.com/huedex/huedex/internal/lists"
+	"github.com/huedex/huedex/internal/parallel"
 	"github.com/huedex/huedex/method/look/internal/features"
 	"github.com/huedex/huedex/picture"
 )
@@ -58,29 +58,23 @@ func readTraining(dir string) (training, error) {
 }
 
 func sample(pictures []labeled) samples {
-	s := samples{features: measure(pictures, views, viewsOf)}
-	for _, p := range pictures {
-		s.classes = append(s.classes, p.class)
-	}
-	return s
+	classes := lists.Map(pictures, func(p labeled) int { return p.class })
+	return samples{features: measure(pictures, views, viewsOf), classes: classes}
 }
 
 // measure returns the features of the count pictures that derive makes of each one.
 func measure(pictures []labeled, count int, derive func(*picture.Picture, *rand.Rand) []*picture.Picture) table {
-	m, workers := newTable(len(pictures)*count, features.Len()), runtime.GOMAXPROCS(0)
-	var group sync.WaitGroup
-	for worker := range workers {
-		group.Go(func() {
-			for i := worker; i < len(pictures); i += workers {
-				for n, derived := range derive(pictures[i].Picture, rand.New(rand.NewPCG(uint64(i), 1))) {
-					features.Append(m.row(i*count + n)[:0], derived)
-					derived.Release()
-				}
-			}
-		})
-	}
-	group.Wait()
-	return m
+	measured := newTable(len(pictures)*count, features.Len())
+	// No step fails, and nothing cancels the loop.
+	_ = parallel.Each(context.Background(), parallel.AllCores, len(pictures), func(i int) error {
+		random := rand.New(rand.NewPCG(uint64(i), 1))
+		for n, derived := range derive(pictures[i].Picture, random) {
+			features.Append(measured.row(i*count + n)[:0], derived)
+			derived.Release()
+		}
+		return nil
+	})
+	return measured
 }
 
 func readPictures(dir string) ([]labeled, error) {

@@ -5,7 +5,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// table serves the large products, on which the kernels are many times faster
+// table is a matrix for large products, on which our kernels are many times faster
 // than gonum. It is padded with zeros to the sizes that they take.
 type table struct {
 	rows, columns int
@@ -35,15 +35,16 @@ func (m table) times(other table) table {
 func (m table) moments() table {
 	const batch = 1000
 	sum := newTable(m.columns, m.columns)
-	part, turned := make([]float32, m.stride*m.stride), make([]float32, m.stride*batch)
+	part := make([]float32, m.stride*m.stride)
+	transposed := make([]float32, m.stride*batch)
 	for first := 0; first < m.rows; first += batch {
-		clear(turned)
+		clear(transposed)
 		for i := range min(batch, m.rows-first) {
 			for j, value := range m.row(first + i) {
-				turned[j*batch+i] = value
+				transposed[j*batch+i] = value
 			}
 		}
-		matrix.Gram(part, turned, batch)
+		matrix.Gram(part, transposed, batch)
 		matrix.Mix(sum.values, sum.values, part, 1, 1/float32(m.rows))
 	}
 	for i := range sum.rows {
@@ -63,7 +64,8 @@ func (m table) means(group func(row int) int) table {
 	for i := range m.rows {
 		count = max(count, group(i)+1)
 	}
-	means, sizes := newTable(count, m.columns), make([]float32, count)
+	means := newTable(count, m.columns)
+	sizes := make([]float32, count)
 	for i := range m.rows {
 		g := group(i)
 		sizes[g]++
@@ -93,8 +95,8 @@ func (m table) standardize(mean, scales []float64) {
 	}
 }
 
-// less returns each row minus the vector that goes with it.
-func (m table) less(vector func(row int) []float32) table {
+// minus returns each row minus the vector that goes with it.
+func (m table) minus(vector func(row int) []float32) table {
 	rest := newTable(m.rows, m.columns)
 	for i := range m.rows {
 		matrix.Mix(rest.row(i)[:m.stride], m.row(i)[:m.stride], vector(i), 1, -1)
@@ -105,5 +107,5 @@ func (m table) less(vector func(row int) []float32) table {
 // within returns the covariance of the rows about the means of their groups.
 func (m table) within(group func(row int) int) table {
 	means := m.means(group)
-	return m.less(func(row int) []float32 { return means.row(group(row)) }).moments()
+	return m.minus(func(row int) []float32 { return means.row(group(row)) }).moments()
 }

@@ -32,7 +32,7 @@ func reframe(src *image.RGBA, random *rand.Rand) *picture.Picture {
 	stretch := math.Exp(0.1 * random.NormFloat64())
 
 	// The turned frame reaches this far across and down, at a zoom of 1.
-	across := (math.Abs(cos)*float64(width)/stretch + math.Abs(sin)*float64(height))
+	across := math.Abs(cos)*float64(width)/stretch + math.Abs(sin)*float64(height)
 	down := math.Abs(sin)*float64(width)/stretch + math.Abs(cos)*float64(height)
 	zoom := max(across/fullWidth, down/fullHeight) / (0.7 + 0.3*random.Float64())
 	centerX := fullWidth/2 + (random.Float64()-0.5)*(fullWidth-across/zoom)
@@ -40,7 +40,8 @@ func reframe(src *image.RGBA, random *rand.Rand) *picture.Picture {
 
 	zoomX := zoom * stretch * float64(1-2*random.IntN(2))
 	m := f64.Aff3{zoomX * cos, -zoomX * sin, 0, zoom * sin, zoom * cos, 0}
-	m[2], m[5] = float64(width)/2-m[0]*centerX-m[1]*centerY, float64(height)/2-m[3]*centerX-m[4]*centerY
+	m[2] = float64(width)/2 - m[0]*centerX - m[1]*centerY
+	m[5] = float64(height)/2 - m[3]*centerX - m[4]*centerY
 	dst := image.NewRGBA(image.Rect(0, 0, width, height))
 	draw.ApproxBiLinear.Transform(dst, m, src, src.Rect, draw.Src, nil)
 	return picture.FromImage(dst, 0)
@@ -48,7 +49,8 @@ func reframe(src *image.RGBA, random *rand.Rand) *picture.Picture {
 
 // relight changes a picture's exposure, contrast and white balance, in place.
 func relight(p *picture.Picture, random *rand.Rand) *picture.Picture {
-	exposure, gamma := 0.12*random.NormFloat64(), math.Exp(0.1*random.NormFloat64())
+	exposure := 0.12 * random.NormFloat64()
+	gamma := math.Exp(0.1 * random.NormFloat64())
 	for _, plane := range [][]uint8{p.R, p.G, p.B} {
 		gain := math.Exp(exposure + 0.025*random.NormFloat64())
 		var curve [256]uint8
@@ -65,7 +67,9 @@ func relight(p *picture.Picture, random *rand.Rand) *picture.Picture {
 // turnHues rotates every color about the gray axis of sRGB.
 func turnHues(p *picture.Picture, angle float64) *picture.Picture {
 	sin, cos := math.Sincos(angle)
-	own, next, previous := (1+2*cos)/3, (1-cos)/3-sin/math.Sqrt(3), (1-cos)/3+sin/math.Sqrt(3)
+	own := (1 + 2*cos) / 3
+	next := (1-cos)/3 - sin/math.Sqrt(3)
+	previous := (1-cos)/3 + sin/math.Sqrt(3)
 	mix := func(a, b, c uint8) uint8 {
 		return uint8(min(max(own*float64(a)+next*float64(b)+previous*float64(c), 0), 255) + 0.5)
 	}
