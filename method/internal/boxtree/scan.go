@@ -72,6 +72,9 @@ type scan struct {
 	// visited counts leaves.
 	visited    int
 	candidates []candidate
+	// unsorted and keys are room for sorting the candidates.
+	unsorted []candidate
+	keys     []uint8
 }
 
 // candidate is a row that no stage has ruled out.
@@ -217,6 +220,7 @@ func (s *scan) visitPending() {
 		leaves = last.bound(s.pending.blocks, leaves, s.cutoff)
 	}
 	s.collect(leaves)
+	s.sortCandidates()
 	s.offer(last)
 	s.visited += len(s.pending.blocks)
 	s.pending.empty()
@@ -245,6 +249,26 @@ func (s *scan) collect(leaves []uint32) {
 			}
 		}
 	}
+}
+
+// sortCandidates puts the nearest about first, if they are many. Those raise
+// the threshold, so that most of the others need no score.
+func (s *scan) sortCandidates() {
+	const few = 24
+	if len(s.candidates) <= few {
+		return
+	}
+	var most uint16
+	for _, c := range s.candidates {
+		most = max(most, c.total)
+	}
+	shift := max(bits.Len16(most)-8, 0)
+	s.keys = s.keys[:0]
+	for _, c := range s.candidates {
+		s.keys = append(s.keys, uint8(c.total>>shift))
+	}
+	s.unsorted = append(s.unsorted[:0], s.candidates...)
+	sortByKey(s.candidates, s.unsorted, s.keys)
 }
 
 // offer hands over the candidates, whose totals are in the bounder's steps.

@@ -141,7 +141,7 @@ func bestCut(keys []uint8, run int) int {
 }
 
 // sortByKey is a stable counting sort of items into sorted.
-func sortByKey(sorted, items []uint32, keys []uint8) {
+func sortByKey[T any](sorted, items []T, keys []uint8) {
 	var places [256]int32
 	for _, key := range keys {
 		places[key]++
