@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/huedex/huedex/internal/testing/testenv"
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/picture/heif/internal/heifbox"
 )
@@ -161,8 +162,11 @@ func TestSystemLibraryIsHiddenFromChildren(t *testing.T) {
 		return
 	}
 	installed, _ := filepath.Glob("/usr/lib/*/libheif.so.1")
-	if len(installed) == 0 || os.Getenv("LD_LIBRARY_PATH") != "" || testing.Short() {
-		t.Skip("no system libheif to load")
+	if os.Getenv("LD_LIBRARY_PATH") != "" || testing.Short() {
+		t.Skip("the test would start itself again")
+	}
+	if len(installed) == 0 {
+		testenv.Unavailable(t, "no system libheif to load")
 	}
 	dir := t.TempDir()
 	if err := os.Symlink(installed[0], filepath.Join(dir, "libheif.so")); err != nil {

@@ -26,7 +26,7 @@ type Picture struct {
 	Height     int    `json:"height"`
 	Bytes      int64  `json:"bytes"`
 	Hash       string `json:"hash" doc:"Digests the file's content; exact copies have the same."`
-	Taken      string `json:"taken,omitempty" doc:"The camera's clock, with no time zone." example:"2024-06-30T17:05:00"`
+	Taken      string `json:"taken,omitempty" doc:"The camera's clock." example:"2024-06-30T17:05:00"`
 
 	Keywords []string `json:"keywords,omitempty" doc:"From XMP or IPTC, in the file or its sidecar."`
 	Title    string   `json:"title,omitempty"`

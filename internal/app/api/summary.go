@@ -82,7 +82,7 @@ var Backgrounds = map[string]huedex.Background{
 type Palette struct {
 	Colors   []Swatch    `json:"colors" doc:"Largest share first."`
 	Main     *NamedColor `json:"main" doc:"What a shop would call the thing in the picture. Null for several pictures."`
-	Backdrop *Surround   `json:"backdrop" doc:"What surrounds the subject. Null if nothing does, and for several pictures."`
+	Backdrop *Surround   `json:"backdrop" doc:"What surrounds the subject, or null. Null for several pictures."`
 	Frame    *Surround   `json:"frame,omitempty" doc:"A border around the backdrop, such as a scanner's edge."`
 }
 

@@ -178,7 +178,8 @@ one. The format npy has only those, in the same order as the other formats.
 	}
 	format = addChoiceFlag(command, "format", "the format", export.Formats...)
 	addMethodFlag(command, &options.Method, "", "add this `method`'s descriptors, or rank the neighbors by it")
-	command.Flags().IntVar(&options.Neighbors, "neighbors", 0, "give each picture this `number` of its most similar ones")
+	command.Flags().IntVar(&options.Neighbors, "neighbors", 0,
+		"give each picture this `number` of its most similar ones")
 	addFilterFlags(command, &options.Filter)
 	return command
 }

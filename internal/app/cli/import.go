@@ -42,7 +42,8 @@ func (a *app) importCommand() *cobra.Command {
 			}
 			start := time.Now()
 			location := args[0]
-			reading := huedex.FeedOptions{Name: name, Root: table.root, Text: table.options.Text, Split: table.options.Split}
+			reading := huedex.FeedOptions{Name: name, Root: table.root,
+				Text: table.options.Text, Split: table.options.Split}
 			if location == "-" {
 				location = ""
 				reading.Content = os.Stdin

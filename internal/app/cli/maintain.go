@@ -90,7 +90,8 @@ func (a *app) listPrunable(ctx context.Context, ix *huedex.Index) error {
 	}
 	return a.result(api.Pictures{Pictures: api.Map(records, api.NewPicture)}, func() {
 		a.printMissing(records)
-		tagged := slices.DeleteFunc(slices.Clone(records), func(record huedex.Record) bool { return len(record.Tags) == 0 })
+		tagged := slices.DeleteFunc(slices.Clone(records),
+			func(record huedex.Record) bool { return len(record.Tags) == 0 })
 		a.printf("Would forget %s, %s with tags.\n", counted(len(records), "missing picture"), number(len(tagged)))
 	})
 }

@@ -28,7 +28,8 @@ func (a *app) statusCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.result(api.Pictures{Pictures: api.Map(records, api.NewPicture)}, func() { a.printMissing(records) })
+				return a.result(api.Pictures{Pictures: api.Map(records, api.NewPicture)},
+					func() { a.printMissing(records) })
 			}
 			status, err := ix.Status(ctx)
 			if err != nil {

@@ -18,7 +18,8 @@ import (
 
 // recordHeadings are the columns of recordCells.
 var recordHeadings = []string{
-	"file", "key", catalog.IDHeading, "file.type", "file.width", "file.height", "file.size", "file.taken", "file.source",
+	"file", "key", catalog.IDHeading, "file.type", "file.width", "file.height",
+	"file.size", "file.taken", "file.source",
 }
 
 func recordCells(cells []string, record huedex.Record) []string {
@@ -67,7 +68,8 @@ func newCSV(ctx context.Context, out io.Writer, ix *huedex.Index, options *huede
 	t := &table{Writer: csv.NewWriter(out), options: *options}
 	if options.Neighbors > 0 {
 		options.Palette = 0
-		return t, t.Write([]string{"file", "key", "id", "rank", "score", "neighbor_file", "neighbor_key", "neighbor_id"})
+		return t, t.Write([]string{"file", "key", "id", "rank", "score",
+			"neighbor_file", "neighbor_key", "neighbor_id"})
 	}
 	var err error
 	if t.tags, err = ix.TagNames(ctx); err != nil {

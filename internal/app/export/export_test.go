@@ -115,7 +115,8 @@ func TestTheFormatsAgree(t *testing.T) {
 		}
 		values, err := array.Next()
 		first := line.Descriptor.(map[string]any)["axes"].([]any)[0].(float64)
-		if err != nil || len(values) != 128 || !cmp.Equal(values, row.Values) || math.Abs(first-float64(values[0])) > 1e-6 {
+		if err != nil || len(values) != 128 || !cmp.Equal(values, row.Values) ||
+			math.Abs(first-float64(values[0])) > 1e-6 {
 			t.Errorf("%q has the descriptors %v, %v and %v", row.Key, values, row.Values, line.Descriptor)
 		}
 		if row.Key != line.Key || row.Palette[0].Hex != line.Palette[0].Hex {

@@ -103,7 +103,8 @@ func TestDuplicates(t *testing.T) {
 	s.get("/v1/duplicates?min_width=61").expect(200, `{"groups":[]}`)
 	s.get("/v1/duplicates?edits=true&against="+url.QueryEscape(s.path("shown"))).expect(200, `"relation":"same_bytes"`)
 
-	must(t, s.ix.Tag(t.Context(), huedex.TagChange{Picture: huedex.Key("copy"), Set: huedex.Tags{"who": {{Text: "Ann"}}}}))
+	must(t, s.ix.Tag(t.Context(),
+		huedex.TagChange{Picture: huedex.Key("copy"), Set: huedex.Tags{"who": {{Text: "Ann"}}}}))
 	s.get("/v1/duplicates").expect(200, `"extra_tags":{"who":["Ann"]}`)
 	s.send("PATCH /v1/duplicates", nil).expect(200, `"tags_merged":1`)
 	s.get("/v1/pictures/"+groups[0].Pictures[0].ID).expect(200, `"who":["Ann"]`)

@@ -84,7 +84,8 @@ func uploadVectors(c *call, in *ByName) (api.StoredVectors, error) {
 	}
 	for entry := range names.Entries() {
 		if entry.Key == "" && entry.ID == "" {
-			return api.StoredVectors{}, invalidf("rows, line %d: name each picture by key or id, as an export does", entry.Line)
+			return api.StoredVectors{},
+				invalidf("rows, line %d: name each picture by key or id, as an export does", entry.Line)
 		}
 	}
 	count, err := array.Store(names, pictureOf, func(vectors iter.Seq2[huedex.Vector, error]) (int, error) {

@@ -17,7 +17,8 @@ func TestVectorsGoInAndEverythingComesOut(t *testing.T) {
 	must(t, npy.WriteHeader(&array, 2, 2))
 	must(t, binary.Write(&array, binary.LittleEndian, []float32{1, 0, 0, 1}))
 	upload := func(rows string) reply {
-		return s.form("POST /v1/vectors/net", part{"vectors", "v.npy", array.Bytes()}, part{"rows", "r.csv", []byte(rows)})
+		return s.form("POST /v1/vectors/net", part{"vectors", "v.npy", array.Bytes()},
+			part{"rows", "r.csv", []byte(rows)})
 	}
 	upload("id\n"+red+"\n").expect(400, "has 2 rows")
 	upload("file\n/a.png\n/b.png\n").expect(400, "by key or id")

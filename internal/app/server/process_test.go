@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,10 +20,18 @@ import (
 	"github.com/huedex/huedex/internal/app/cli"
 )
 
-const asCommand = "HUEDEX_TEST_AS_COMMAND"
+const (
+	asCommand = "HUEDEX_TEST_AS_COMMAND"
+	// asNobody makes the command give up root, whom no permission stops.
+	asNobody = "HUEDEX_TEST_AS_NOBODY"
+	nobody   = 65534
+)
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
+		if os.Getenv(asNobody) != "" {
+			_ = syscall.Setuid(nobody) // only root can, and only root needs to
+		}
 		os.Exit(cli.Main())
 	}
 	os.Exit(m.Run())
@@ -169,10 +178,12 @@ func TestAReadOnlyIndexIsServed(t *testing.T) {
 	index, cache := s.path("index"), t.TempDir()
 	must(t, os.Chmod(index, 0o500))
 	defer os.Chmod(index, 0o700) //nolint:errcheck // the folder's removal reports it
-	if os.WriteFile(filepath.Join(index, "probe"), nil, 0o600) == nil {
-		t.Skip("this user can write anywhere")
+	if os.Getuid() == 0 {
+		must(t, filepath.WalkDir(filepath.Dir(cache), func(path string, _ fs.DirEntry, _ error) error {
+			return os.Chown(path, nobody, nobody)
+		}))
 	}
-	env := []string{"HUEDEX_TOKEN=" + writeToken, "XDG_CACHE_HOME=" + cache, "HOME=" + cache}
+	env := []string{"HUEDEX_TOKEN=" + writeToken, "XDG_CACHE_HOME=" + cache, "HOME=" + cache, asNobody + "=1"}
 	p := start(t, env, "serve", "--no-open", "--index", index)
 	id := decoded[api.Results](p.get("/v1/search?q=red")).Hits[0].ID
 	p.get("/v1/pictures/" + id + "/thumbnail").expect(200)

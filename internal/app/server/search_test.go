@@ -100,7 +100,8 @@ func TestPalettesAndCounts(t *testing.T) {
 	s.form("POST /v1/counts?colors=red,green&tag=size",
 		part{"picture", "a", bands("red")}, part{"picture", "b", bands("red", "blue", "red", "blue")},
 	).expect(200, `{"pictures":2,"tags":{"size":[]},`,
-		`"colors":[{"color":"red","pictures":2,"mostly":1,"main":2},{"color":"green","pictures":0,"mostly":0,"main":0}]}`)
+		`"colors":[{"color":"red","pictures":2,"mostly":1,"main":2},`+
+			`{"color":"green","pictures":0,"mostly":0,"main":0}]}`)
 }
 
 func TestStudyingMethods(t *testing.T) {
@@ -116,7 +117,8 @@ func TestStudyingMethods(t *testing.T) {
 	s.get("/v1/methods").expect(200, `"name":"dsch"`)
 	s.get("/v1/vocabulary").expect(200, `"text":"teal","kind":"color"`)
 	s.get("/v1/query?q=css:teal+60%25+on+top,pastel").expect(200,
-		`{"text":"css:teal 60% on top","color":"css:teal","hex":"#008080","amount":"about","share":0.6,"place":"on top"}`,
+		`{"text":"css:teal 60% on top","color":"css:teal","hex":"#008080",`+
+			`"amount":"about","share":0.6,"place":"on top"}`,
 		`"color":"pastel","amount":"any"`)
 }
 

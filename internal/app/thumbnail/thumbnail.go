@@ -97,3 +97,22 @@ func encode(p *picture.Picture) ([]byte, error) {
 	err := jpeg.Encode(&encoded, (*image.RGBA)(p.Image()), &jpeg.Options{Quality: quality})
 	return encoded.Bytes(), err
 }
+
+// Stock makes a picture's thumbnail before anyone asks, in the size that the page's grid uses.
+// It reports whether the cache has room for more. Half of it is left for what is asked for.
+func (m *Maker) Stock(ctx context.Context, record huedex.Record) (room bool) {
+	size := 480
+	if record.Format == "heic" {
+		size = 320
+	}
+	if !m.Cache.hasRoom() {
+		return false
+	}
+	if name := Name(record, size); !m.Cache.has(name) {
+		// A failure shows when the thumbnail is asked for.
+		if _, err := m.exactly(ctx, record, size); err == nil {
+			return m.Cache.has(name)
+		}
+	}
+	return true
+}

@@ -95,7 +95,8 @@ func TestTheMainPathsInFirefoxOverPostgreSQL(t *testing.T) {
 	settings := `user_pref("network.proxy.type", 1); user_pref("network.dns.disabled", true);
 		user_pref("network.proxy.failover_direct", false); user_pref("network.proxy.allow_bypass", false);`
 	for _, scheme := range []string{"http", "ssl"} {
-		settings += fmt.Sprintf(`user_pref("network.proxy.%s", "127.0.0.1"); user_pref("network.proxy.%[1]s_port", %d);`,
+		settings += fmt.Sprintf(`user_pref("network.proxy.%s", "127.0.0.1");
+			user_pref("network.proxy.%[1]s_port", %d);`,
 			scheme, s.Listener.Addr().(*net.TCPAddr).Port)
 	}
 	must(t, os.WriteFile(filepath.Join(profile, "user.js"), []byte(settings), 0o600))
