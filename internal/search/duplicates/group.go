@@ -13,6 +13,8 @@ type group struct {
 	copies []related
 	// unsure agree with the best as far as can be told, which is not far enough.
 	unsure []related
+	// takenOver is set once a better content has turned up.
+	takenOver *group
 }
 
 // A related content has been compared with the best of its group, which is the first of the match.
@@ -38,102 +40,145 @@ func (r *run) groupAll(ctx context.Context, clusters []cluster) ([]*group, error
 	return slices.Concat(found...), err
 }
 
-// A rival is the best of a group so far, which a content has matched.
-type rival struct {
-	group *group
-	// match has the rival first.
-	match pixels.Match
+// A grouping divides one cluster into groups.
+type grouping struct {
+	*judge
+	// groupOf is where each content is so far, before it is confirmed there.
+	groupOf map[*content]*group
+	// neighbors are a content's partners, and those that have it as theirs.
+	neighbors map[*content][]*content
 }
 
-// group compares each content with the bests of its partners' groups. It takes
-// over those groups if it is better, and else joins the nearest.
+// group first finds the bests, and then confirms every other content against them.
+// So a copy of a copy is never taken on trust.
 func (j *judge) group(ctx context.Context, c cluster) (groups []*group) {
-	groupOf := make(map[*content]*group, len(c))
+	g := grouping{j, make(map[*content]*group, len(c)), make(map[*content][]*content, len(c))}
 	for i, next := range c {
-		rivals := j.rivals(ctx, next, groupOf)
-		own := &group{best: next}
-		var stronger []rival
-		for _, r := range rivals {
-			if !r.match.IsCopy() || isBetter(r.group.best, next, r.match) {
-				stronger = append(stronger, r)
-			}
+		g.neighbors[next] = slices.Clone(next.partners)
+		g.enter(ctx, next)
+		for _, partner := range next.partners {
+			g.neighbors[partner] = append(g.neighbors[partner], next)
 		}
-		if len(stronger) > 0 {
-			own = join(next, stronger)
-		} else {
-			groups = append(groups, own)
-			for _, beaten := range rivals {
-				groups = append(groups, j.takeOver(ctx, own, beaten.group, groupOf)...)
-			}
-		}
-		groupOf[next] = own
 		if i > 0 {
 			j.step()
 		}
 	}
-	return slices.DeleteFunc(groups, func(g *group) bool { return g.best == nil })
-}
-
-// rivals returns the groups of a content's partners whose bests it matches, the nearest first.
-func (j *judge) rivals(ctx context.Context, c *content, groupOf map[*content]*group) (rivals []rival) {
-	var tried []*group
-	for _, partner := range c.partners {
-		g := groupOf[partner]
-		if slices.Contains(tried, g) {
+	// The best so far may have beaten only what had beaten the true one.
+	for _, one := range c {
+		own := g.groupOf[one].current()
+		if own.best == one {
 			continue
 		}
-		tried = append(tried, g)
-		if match := j.match(ctx, g.best, c); match.Relation != pixels.Different {
-			rivals = append(rivals, rival{g, match})
+		if match := j.match(ctx, own.best, one); match.IsCopy() && match.Better < 0 {
+			own.best = one
+		}
+	}
+	for _, one := range c {
+		if g.groupOf[one].current().best != one {
+			g.confirm(ctx, one)
+		}
+		if own := g.groupOf[one].current(); own.best == one {
+			groups = append(groups, own)
+		}
+	}
+	return groups
+}
+
+// current follows the groups that took one another over.
+func (g *group) current() *group {
+	for g.takenOver != nil {
+		g = g.takenOver
+	}
+	return g
+}
+
+// A rival is a group whose best a content matches.
+type rival struct {
+	*group
+	// match has the best first.
+	match pixels.Match
+}
+
+// rivals compares a content with the bests of its own group and of its neighbors'
+// groups. It returns those that match, the nearest first.
+func (g grouping) rivals(ctx context.Context, c *content) (rivals []rival) {
+	const maxTried = 5
+	var tried []*group
+	for _, near := range append([]*content{c}, g.neighbors[c]...) {
+		if g.groupOf[near] == nil || len(tried) == maxTried {
+			continue
+		}
+		other := g.groupOf[near].current()
+		if slices.Contains(tried, other) {
+			continue
+		}
+		tried = append(tried, other)
+		if match := g.match(ctx, other.best, c); match.Relation != pixels.Different {
+			rivals = append(rivals, rival{other, match})
 		}
 	}
 	slices.SortStableFunc(rivals, func(a, b rival) int { return pixels.CompareNearness(a.match, b.match) })
 	return rivals
 }
 
-// isBetter reports whether to keep the first of two copies.
-func isBetter(a, b *content, match pixels.Match) bool {
-	if match.Better != 0 {
-		return match.Better > 0
+// enter puts a content with its nearest rival, unless it is better. It then takes
+// over all the rivals that it beats.
+func (g grouping) enter(ctx context.Context, c *content) {
+	rivals := g.rivals(ctx, c)
+	if len(rivals) > 0 && !rivals[0].losesTo(c) {
+		g.groupOf[c] = rivals[0].group
+		return
 	}
-	return compareFiles(a.files[0], b.files[0]) < 0
-}
-
-// join adds a content to the nearest of the groups that it fits. If another is
-// as near, it is too small or too coarse to show what tells their bests apart.
-func join(c *content, fitting []rival) *group {
-	nearest := fitting[0]
-	g := nearest.group
-	switch {
-	case !nearest.match.IsCopy():
-		g.unsure = append(g.unsure, related{c, nearest.match, DoubtHidden})
-	case len(fitting) > 1 && fitting[1].match.IsCopy() && !nearest.match.ClearlyNearer(fitting[1].match):
-		g.unsure = append(g.unsure, related{c, nearest.match, DoubtAmbiguous})
-	default:
-		g.copies = append(g.copies, related{c, nearest.match, ""})
-	}
-	return g
-}
-
-// takeOver empties a group into one with a better best. A copy of a copy is not
-// taken on trust: each is compared again, and one that fails is left on its own.
-func (j *judge) takeOver(ctx context.Context, winner, beaten *group, groupOf map[*content]*group) (left []*group) {
-	for _, old := range slices.Concat([]related{{content: beaten.best}}, beaten.copies, beaten.unsure) {
-		old.match = j.match(ctx, winner.best, old.content)
-		groupOf[old.content] = winner
-		switch {
-		case old.match.Relation == pixels.Different || old.match.Better < 0 && old.match.Relation == pixels.Resized:
-			groupOf[old.content] = &group{best: old.content}
-			left = append(left, groupOf[old.content])
-		case !old.match.IsCopy():
-			old.doubt = DoubtHidden
-			fallthrough
-		case old.doubt != "":
-			winner.unsure = append(winner.unsure, old)
-		default:
-			winner.copies = append(winner.copies, old)
+	g.groupOf[c] = &group{best: c}
+	for _, r := range rivals {
+		if r.losesTo(c) {
+			r.takenOver = g.groupOf[c]
 		}
 	}
-	*beaten = group{}
-	return left
+}
+
+func (r rival) losesTo(c *content) bool {
+	if r.match.Better == 0 {
+		return r.match.IsCopy() && compareFiles(c.files[0], r.best.files[0]) < 0
+	}
+	return r.match.IsCopy() && r.match.Better < 0
+}
+
+// confirm adds a content to the nearest group whose best it is a copy of, or else
+// leaves it on its own. If another best is as near, the content is too small or too
+// coarse to show what tells the two apart.
+func (g grouping) confirm(ctx context.Context, c *content) {
+	rivals := g.rivals(ctx, c)
+	if len(rivals) == 0 || rivals[0].match.IsCopy() && rivals[0].match.Better < 0 {
+		g.groupOf[c] = &group{best: c}
+		return
+	}
+	nearest := rivals[0]
+	g.groupOf[c] = nearest.group
+	member := related{content: c, match: nearest.match}
+	switch {
+	case !nearest.match.IsCopy():
+		member.doubt = DoubtHidden
+	case len(rivals) > 1 && rivals[1].match.IsCopy() && !nearest.match.ClearlyNearer(rivals[1].match):
+		member.doubt = DoubtAmbiguous
+	case g.hasOtherShot(ctx, nearest.group, c):
+		member.doubt = DoubtOtherShot
+	default:
+		nearest.copies = append(nearest.copies, member)
+		return
+	}
+	nearest.unsure = append(nearest.unsure, member)
+}
+
+// hasOtherShot reports whether a group has a copy that was saved just as a content was,
+// and yet differs from it. Only one of the two can then be the best's picture.
+func (g grouping) hasOtherShot(ctx context.Context, in *group, c *content) bool {
+	own := c.record()
+	at := slices.IndexFunc(in.copies, func(other related) bool {
+		record := other.record()
+		sameKind := record.Format == own.Format && record.Width == own.Width && record.Height == own.Height
+		return sameKind && 50*max(record.Bytes-own.Bytes, own.Bytes-record.Bytes) < own.Bytes
+	})
+	return at >= 0 && in.copies[at].match.Relation != pixels.Resized &&
+		g.match(ctx, in.copies[at].content, c).Relation == pixels.Different
 }

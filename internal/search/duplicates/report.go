@@ -64,6 +64,7 @@ const (
 	DoubtUnreadable = "cannot be read"
 	DoubtHidden     = "holds more than can be compared"
 	DoubtAmbiguous  = "fits several different pictures"
+	DoubtOtherShot  = "differs from another of the copies"
 )
 
 var relations = map[pixels.Relation]string{
