@@ -16,6 +16,11 @@ type allowance struct {
 	slip float32
 	// everywhere is the most that the median block may differ by, as a root mean square.
 	everywhere float32
+	// shift is the most that a plain block's mean may differ by. Neither resizing nor
+	// compression moves it much, so it shows a product in another shade.
+	shift float32
+	// ceiling is the most that a sample of a plain block may differ by, even if many do.
+	ceiling float32
 }
 
 // The noise that is assumed where a file does not tell its own.
@@ -57,7 +62,8 @@ func (p *pair) noises() (large, small float64) {
 
 func (p *pair) allowanceFor(large, small float64) allowance {
 	noise := math.Hypot(large, small)
-	a := allowance{noise: float32(noise), slip: 0.003, everywhere: float32(1.1*noise + 0.2)}
+	a := allowance{noise: float32(noise), slip: 0.003, everywhere: float32(1.1*noise + 0.2), ceiling: 255}
+	a.shift = 0.8 + 1.3*a.noise
 	if p.large.posterized != p.small.posterized || p.large.info.Format == "gif" || p.small.info.Format == "gif" {
 		a.slip = 0.03
 	}
@@ -72,7 +78,9 @@ func (p *pair) allowanceFor(large, small float64) allowance {
 		// Nothing explains any difference between two lossless files of one size.
 		return allowance{}
 	case p.large.info.Format == p.small.info.Format:
-		a.everywhere = min(a.everywhere, p.generationLoss(large, small))
+		if loss := p.generationLoss(large, small); loss < a.everywhere {
+			a = allowance{noise: 0.7 * loss, slip: 0.002, everywhere: loss, shift: 0.3 + loss, ceiling: 1 + 6*loss}
+		}
 	}
 	return a
 }
@@ -84,7 +92,7 @@ func (p *pair) allowanceFor(large, small float64) allowance {
 func (p *pair) generationLoss(large, small float64) float32 {
 	if p.large.Quantization != nil && p.small.Quantization != nil {
 		unlike := 1 - min(large, small)/max(large, small)
-		return float32(max(large, small)*(0.45+5*unlike) + 0.1)
+		return float32(max(large, small)*(0.55+5*unlike) + 0.1)
 	}
 	unlike := 1 - float64(min(p.large.fileBytes, p.small.fileBytes))/float64(max(p.large.fileBytes, p.small.fileBytes, 1))
 	return float32(0.3 + 40*max(0, unlike-0.01))
@@ -92,7 +100,10 @@ func (p *pair) generationLoss(large, small float64) float32 {
 
 // forColor allows for color, which every lossy format keeps coarsely.
 func (a allowance) forColor() allowance {
-	return allowance{noise: a.noise + 0.5, slip: a.slip + 0.01, everywhere: 0.5*a.noise + 1.2}
+	return allowance{
+		noise: a.noise + 0.5, slip: 1.5 * a.slip, everywhere: 0.5*a.noise + 1.2,
+		shift: 255, ceiling: 1 + 2*a.noise,
+	}
 }
 
 // classes is the number of classes of contrast. Each is twice as wide as the one before.
@@ -116,9 +127,12 @@ func (a allowance) explains(res residual) bool {
 	usual := usualPeaks(&peaks)
 	for i, b := range res.blocks {
 		slip := a.slip * contrasts[i]
-		bound := 1 + a.noise*(1+3*min(1, contrasts[i]/100)) + 5*slip
+		// Strong edges ring, and clipping the ringing at black or white moves the mean too.
+		ringing := a.noise * min(1, contrasts[i]/100)
+		bound := 1 + a.noise + 3*ringing + 5*slip
 		floor := 1.5 + 0.3*a.noise + slip
-		if b.peak > standsOut*(min(usual[classOf(contrasts[i])], bound)+floor) {
+		limit := min(standsOut*(min(usual[classOf(contrasts[i])], bound)+floor), a.ceiling+4*slip)
+		if b.peak > limit || b.shift > a.shift+1.7*ringing+2*slip {
 			return false
 		}
 	}

@@ -31,12 +31,12 @@ const (
 func (c Choice) swapped() Choice { return Choice{-c.Better, c.Reason} }
 
 // choose picks the copy with the most real detail. The first is the large one.
-func (p *pair) choose(peak float32) Choice {
+func (p *pair) choose(match Match) Choice {
 	switch {
 	case p.softened:
 		return Choice{1, MoreDetail}
 	case p.sameSize():
-		return chooseByCompression(p.large, p.small, peak)
+		return chooseByCompression(p.large, p.small, match)
 	case p.large.info.Camera != "" && p.small.info.Camera == "":
 		// No program gives an enlargement a camera that its source lacks.
 		return Choice{1, MoreDetail}
@@ -61,7 +61,7 @@ func (p *pair) smoothlyEnlarged() bool {
 	added := decibels(beyond+farBeyond, fine.large+finest.large)
 	falling := weakened + decibels(fine.large, fine.small)
 	// A drawing that was made at both sizes has edges as sharp as the large one can hold.
-	sharp := p.resizing.across.step >= 1.5 && decibels(far.large, far.small) > -9.5
+	sharp := p.resizing.across.step >= 1.5 && decibels(far.large, far.small) > -9.5 && !isPhoto(p.small.luma)
 	return !sharp && weakened > 0.5 && falling > 1 && added < min(-14+1.5*weakened, -8)
 }
 
@@ -96,9 +96,9 @@ func (p *pair) enlargedInBlocks() bool {
 	return false
 }
 
-// chooseByCompression picks among two copies of one size, which differ by at most peak.
-func chooseByCompression(first, second *Image, peak float32) Choice {
-	choice := lessCompressed(first, second, peak)
+// chooseByCompression picks among two copies of one size.
+func chooseByCompression(first, second *Image, match Match) Choice {
+	choice := lessCompressed(first, second, match)
 	worse, better := first, second
 	if choice.Better > 0 {
 		worse, better = second, first
@@ -125,9 +125,10 @@ func isCameraOriginal(img, other *Image) bool {
 	return other.info.Camera == "" || img.info.Format == "heic" && other.info.Format != "heic"
 }
 
-func lessCompressed(first, second *Image, peak float32) Choice {
-	// Two decoders of one lossy file differ by no more than this.
-	const decoderError = 3
+func lessCompressed(first, second *Image, match Match) Choice {
+	// Two decoders of one lossy file differ by no more than this. Nor does a drawing
+	// from its lossy copy, though.
+	decodedAgain := match.Peak <= 3 && match.Distance < 0.2 && !first.fewColors && !second.fewColors
 	firstSteps, secondSteps := first.Quantization, second.Quantization
 	switch {
 	case first.deep() != second.deep():
@@ -138,7 +139,7 @@ func lessCompressed(first, second *Image, peak float32) Choice {
 		return chooseJPEGOrOther(first, second)
 	case secondSteps != nil:
 		return chooseJPEGOrOther(second, first).swapped()
-	case first.Lossless != second.Lossless && peak <= decoderError:
+	case first.Lossless != second.Lossless && decodedAgain:
 		return Choice{int8(compareFlags(second.Lossless, first.Lossless)), NotSavedAgain}
 	}
 	return Choice{int8(cmp.Or(
@@ -160,6 +161,8 @@ func chooseAmongJPEGs(first, second *Image) Choice {
 	switch {
 	case byChance >= enough && found < 0.35*byChance:
 		return Choice{-1, NotSavedAgain}
+	case fine < 0.6*coarse && isFaithful(first, second, 0.15):
+		return Choice{-1, NotSavedAgain}
 	case earlierNoise(first) > 1.2*max(coarse, earlierNoise(second)):
 		return Choice{-1, LessCompressed}
 	case byChance < enough && fine > 0.8*coarse:
@@ -168,11 +171,19 @@ func chooseAmongJPEGs(first, second *Image) Choice {
 	return Choice{1, LessCompressed}
 }
 
+// isFaithful reports whether a picture keeps a JPEG's coefficients, to a share of its steps.
+func isFaithful(img, jpeg *Image, share float64) bool {
+	// The finest steps are so like the rounding of pixels that anything keeps them.
+	const finest = 0.25
+	off, _ := rounding(jpeg, img)
+	return off < share && jpegNoise(jpeg.Quantization) > finest
+}
+
 func chooseJPEGOrOther(jpeg, other *Image) Choice {
-	const faithful, madeFromOther = 0.1, 0.05
-	off, beyondHalf := rounding(jpeg, other)
+	const madeFromOther = 0.05
+	_, beyondHalf := rounding(jpeg, other)
 	switch {
-	case off < faithful:
+	case isFaithful(other, jpeg, 0.1):
 		return Choice{1, NotSavedAgain}
 	case other.posterized:
 		return Choice{1, LessCompressed}

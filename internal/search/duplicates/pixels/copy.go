@@ -156,7 +156,7 @@ func (p *pair) compare() Match {
 		match.Relation = Recompressed
 	}
 	match.Distance, match.Peak, match.Where = luma.summary()
-	match.Choice = p.choose(match.Peak)
+	match.Choice = p.choose(match)
 	return match
 }
 
@@ -209,5 +209,5 @@ func CompareNearness(a, b Match) int {
 // ClearlyNearer reports whether a picture that matches two others is shown to come from
 // the first. Its own noise is in both matches, so even a small gap is telling.
 func (m Match) ClearlyNearer(other Match) bool {
-	return m.Distance < 0.98*other.Distance || m.Peak < 0.85*other.Peak
+	return m.Distance < 0.995*other.Distance || m.Peak < 0.85*other.Peak
 }

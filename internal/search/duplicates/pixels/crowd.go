@@ -34,15 +34,14 @@ func NewCrowd(count, width, height int) *Crowd {
 	const few, pixelsPerCell = 32, 3
 	shrink := min(1.0/pixelsPerCell, math.Sqrt(gridCells/float64(width)/float64(height)))
 	c := &Crowd{lenient: count <= few}
-	c.width = min(max(1, int(shrink*float64(width))), gridCells)
-	c.height = min(max(1, int(shrink*float64(height))), gridCells/c.width)
+	c.width, c.height = picture.Fit(width, height, min(max(1, int(shrink*float64(max(width, height)))), gridCells/4))
 	return c
 }
 
 // Side is the long side at which to decode a member.
-func (c *Crowd) Side() int { return 2 * max(c.width, c.height) }
+func (c *Crowd) Side() int { return max(c.width, c.height) }
 
-// An Outline is a picture's lightness, smoothed and on the grid of a crowd.
+// An Outline is a picture's lightness on the grid of a crowd.
 type Outline struct {
 	sums   []float32
 	frames float32
@@ -55,16 +54,9 @@ func (c *Crowd) Draw(o *Outline, frame *picture.Picture, info picture.Info) {
 		frame = onWhite(frame)
 	}
 	luma := channel{toLuma(frame), float64(frame.Width), float64(frame.Height)}
-	r := plainResizing(luma, c.width, c.height)
-	var sharp, smoothed plane[float32]
-	across := r.across.taps(triangle, -1, c.width+2, luma.width)
-	down := r.down.taps(triangle, -1, c.height+2, luma.height)
-	resample(&sharp, luma.plane, across, down)
-	smooth(&smoothed, sharp)
-	for i, sum := range o.sums {
-		smoothed.samples[i] += sum
-	}
-	*o = Outline{smoothed.samples, o.frames + 1, info}
+	levels := luma.scaledTo(c.width, c.height).samples
+	addFloats(levels[:len(o.sums)], o.sums, 1)
+	*o = Outline{levels, o.frames + 1, info}
 }
 
 // A cell is one place on the grid, with a member's level there.
@@ -82,14 +74,17 @@ type crowdMember struct {
 	noise, blur   float32
 	width, height int
 	format        string
+	// steps is equal for JPEGs of one quality.
+	steps float64
 }
 
 // Add takes the next picture, and returns the earlier ones that it may be a copy
 // of, by their numbers and the nearest first. They should come from large to small.
 func (c *Crowd) Add(o Outline) (partners []int) {
 	levels := make([]uint8, len(o.sums))
+	share := 1 / o.frames
 	for i, sum := range o.sums {
-		levels[i] = uint8(sum/o.frames + 0.5)
+		levels[i] = uint8(sum*share + 0.5)
 	}
 	if c.template == nil {
 		c.template = levels
@@ -130,36 +125,30 @@ func (c *Crowd) describe(levels []uint8, info picture.Info) crowdMember {
 		noise = jpegNoise(info.Encoding.Quantization)
 	}
 	cellsPerPixel := float64(c.width) / float64(info.Width)
-	member.noise = float32(noise * max(1.2, min(5*cellsPerPixel, 4)))
-	member.blur = float32(4 + 25*cellsPerPixel + 25*cellsPerPixel*cellsPerPixel)
+	member.noise = float32(noise * min(1.5+8*cellsPerPixel, 6))
+	member.blur = float32(10 + 100*cellsPerPixel)
+	member.steps = jpegNoise(info.Encoding.Quantization)
 
 	var counts [256]int
+	var differing []cell
 	for i, level := range levels {
-		counts[apart(level, c.template[i])]++
-	}
-	member.rest = len(counts) - 1
-	for kept := 0; member.rest > 0 && kept+counts[member.rest] <= keptCells; member.rest-- {
-		kept += counts[member.rest]
-	}
-	// Cells that differ by just the rest fill the room that is left.
-	ties := keptCells
-	for _, count := range counts[member.rest+1:] {
-		ties -= count
-	}
-	for i, level := range levels {
-		difference := apart(level, c.template[i])
-		if difference == 0 || difference < member.rest || difference == member.rest && ties == 0 {
-			continue
+		if level != c.template[i] {
+			counts[apart(level, c.template[i])]++
+			differing = append(differing, cell{uint16(i), level})
 		}
-		if difference == member.rest {
-			ties--
-		}
-		member.cells = append(member.cells, cell{uint16(i), level})
 	}
-	slices.SortStableFunc(member.cells, func(a, b cell) int {
-		return apart(b.level, c.template[b.at]) - apart(a.level, c.template[a.at])
-	})
-	member.cells = slices.Clone(member.cells)
+	// Only those that can be among the kept are sorted.
+	least := len(counts) - 1
+	for found := counts[least]; least > 1 && found <= keptCells; found += counts[least] {
+		least--
+	}
+	difference := func(one cell) int { return apart(one.level, c.template[one.at]) }
+	differing = slices.DeleteFunc(differing, func(one cell) bool { return difference(one) < least })
+	slices.SortFunc(differing, func(a, b cell) int { return cmp.Or(difference(b)-difference(a), int(a.at)-int(b.at)) })
+	if len(differing) > keptCells {
+		member.rest = difference(differing[keptCells])
+	}
+	member.cells = slices.Clone(differing[:min(len(differing), keptCells)])
 	return member
 }
 
@@ -170,12 +159,15 @@ func (c *Crowd) tolerance(a, b *crowdMember) int {
 	tolerance := 1.5 + a.noise + b.noise
 	switch {
 	case c.lenient:
-		tolerance += 2 * max(a.blur, b.blur)
+		tolerance += 1.5 * max(a.blur, b.blur)
 	case a.width != b.width || a.height != b.height:
 		tolerance += max(a.blur, b.blur)
 	case a.format != b.format:
 		// Each decoder reduces a picture in its own way.
-		tolerance += 4
+		tolerance += max(a.blur, b.blur) / 2
+	case a.steps != 0 && a.steps == b.steps:
+		// Compressing again in the same way changes little.
+		tolerance -= a.noise
 	}
 	return int(tolerance)
 }

@@ -40,15 +40,26 @@ const margin = 3
 type tile struct {
 	// sharp has the whole margin, and smooth one sample less of it.
 	sharp, smooth plane[float32]
+	// The taps across are kept for the next tile, which often lies just below.
+	across    []tap
+	acrossFor tileColumns
+}
+
+type tileColumns struct {
+	filter           filter
+	scale            scale
+	from, to, length int
 }
 
 func (t *tile) read(c channel, r resizing, place image.Rectangle) {
 	place = place.Inset(-margin)
-	across := r.across.taps(r.filter, place.Min.X, place.Dx(), c.width)
+	if columns := (tileColumns{r.filter, r.across, place.Min.X, place.Max.X, c.width}); columns != t.acrossFor {
+		t.across, t.acrossFor = r.across.taps(r.filter, place.Min.X, place.Dx(), c.width), columns
+	}
 	down := r.down.taps(r.filter, place.Min.Y, place.Dy(), c.height)
-	resample(&t.sharp, c.plane, across, down)
+	resample(&t.sharp, c.plane, t.across, down)
 	if r.filter == cubic || r.filter == lanczos {
-		clip(t.sharp)
+		clip(t.sharp.samples)
 	}
 	smooth(&t.smooth, t.sharp)
 }

@@ -123,32 +123,32 @@ func countColors(p *picture.Picture) (few, posterized bool) {
 	return few, few && len(colors) > 0 && 4*runs > p.Pixels()
 }
 
-// toLuma and toChroma use JPEG's formulas, in 16-bit fixed point.
+// toLuma and toChroma use JPEG's formulas.
 func toLuma(p *picture.Picture) plane[uint8] {
 	luma := newPlane[uint8](p.Width, p.Height)
-	out := luma.samples
-	r, g, b := p.R[:len(out)], p.G[:len(out)], p.B[:len(out)]
-	for i := range out {
-		out[i] = uint8((19595*uint32(r[i]) + 38470*uint32(g[i]) + 7471*uint32(b[i]) + 1<<15) >> 16)
-	}
+	mixBytes(luma.samples, p.R, p.G, p.B, 0.299, 0.587, 0.114)
 	return luma
 }
 
 func toChroma(p *picture.Picture) (blue, red plane[uint8]) {
 	blue = newPlane[uint8]((p.Width+1)/2, (p.Height+1)/2)
 	red = newPlane[uint8](blue.width, blue.height)
-	const middle = 128<<18 + 1<<17 - 1
+	// The last column is repeated, if the width is odd.
+	sums := make([]float32, 2*blue.width)
 	for y := range blue.height {
-		upper, lower := 2*y*p.Width, min(2*y+1, p.Height-1)*p.Width
-		blueRow, redRow := blue.row(y), red.row(y)
-		for x := range blueRow {
-			left, right := 2*x, min(2*x+1, p.Width-1)
-			sum := func(s []uint8) int32 {
-				return int32(s[upper+left]) + int32(s[upper+right]) + int32(s[lower+left]) + int32(s[lower+right])
+		for i, out := range [2][]uint8{blue.row(y), red.row(y)} {
+			weights := [2][3]float32{{-0.168736, -0.331264, 0.5}, {0.5, -0.418688, -0.081312}}[i]
+			clear(sums)
+			for _, row := range [2]int{2 * y, min(2*y+1, p.Height-1)} {
+				for c, levels := range [3][]uint8{p.R, p.G, p.B} {
+					addBytes(sums[:p.Width], levels[row*p.Width:], weights[c]/4)
+				}
 			}
-			r, g, b := sum(p.R), sum(p.G), sum(p.B)
-			blueRow[x] = uint8((32768*b - 11056*r - 21712*g + middle) >> 18)
-			redRow[x] = uint8((32768*r - 27440*g - 5328*b + middle) >> 18)
+			sums[len(sums)-1] = sums[p.Width-1]
+			for x := range out {
+				// The sum reaches 127.5, which must not round up to 256.
+				out[x] = uint8(sums[2*x] + sums[2*x+1] + 128.49)
+			}
 		}
 	}
 	return blue, red

@@ -1,6 +1,9 @@
 package pixels
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A plane is one channel of a picture, row by row. Pictures are kept in bytes,
 // and the parts that are being compared in floats.
@@ -68,7 +71,7 @@ func (s scale) taps(f filter, from, count, length int) []tap {
 		first := min(max(low, 0), length-1)
 		last := min(max(high, 0), length-1)
 		start := len(weights)
-		weights = append(weights, make([]float32, last-first+1)...)
+		weights = slices.Grow(weights, last-first+1)[:start+last-first+1]
 		own := weights[start:]
 		var total float32
 		for j := low; j <= high; j++ {
@@ -141,71 +144,80 @@ func (f filter) weight(distance, radius float64) float32 {
 
 // resample fills dst with the samples of src that the taps make.
 func resample[T uint8 | float32](dst *plane[float32], src plane[T], across, down []tap) {
-	// One more row holds the old columns, summed down, before they are summed across.
+	// Room beyond the plane's end holds the old columns, summed down, until they are summed across.
 	left := across[0].first
 	last := across[len(across)-1]
-	span := last.first + len(last.weights) - left
-	dst.resize(len(across)*len(down)+span, 1)
+	dst.resize(len(across)*len(down)+last.first+len(last.weights)-left, 1)
 	sums := dst.samples[len(across)*len(down):]
 	dst.resize(len(across), len(down))
+	from, to := copiedRun(across)
 	for y, rows := range down {
-		sumRows(sums, src.samples[rows.first*src.width+left:], src.width, rows.weights)
+		clear(sums)
+		for i, weight := range rows.weights {
+			addRow(sums, src.row(rows.first + i)[left:], weight)
+		}
 		out := dst.row(y)
-		for x, columns := range across {
-			in := sums[columns.first-left:][:len(columns.weights)]
-			var sum float32
-			for i, weight := range columns.weights {
-				sum += weight * in[i]
-			}
-			out[x] = sum
+		sumAcross(out[:from], sums, across[:from], left)
+		if from < to {
+			copy(out[from:to], sums[across[from].first-left:])
 		}
+		sumAcross(out[to:], sums, across[to:], left)
 	}
 }
 
-// sumRows sets sums to the weighted sum of rows that lie stride samples apart.
-func sumRows[T uint8 | float32](sums []float32, rows []T, stride int, weights []float32) {
-	clear(sums)
-	for ; len(weights) >= 2; weights = weights[2:] {
-		upper, lower := rows[:len(sums)], rows[stride:][:len(sums)]
-		upperWeight, lowerWeight := weights[0], weights[1]
-		for x := range sums {
-			sums[x] += upperWeight*float32(upper[x]) + lowerWeight*float32(lower[x])
-		}
-		rows = rows[min(2*stride, len(rows)):]
-	}
-	for _, weight := range weights {
-		for x, sample := range rows[:len(sums)] {
-			sums[x] += weight * float32(sample)
-		}
+func addRow[T uint8 | float32](sums []float32, row []T, weight float32) {
+	switch row := any(row).(type) {
+	case []uint8:
+		addBytes(sums, row, weight)
+	case []float32:
+		addFloats(sums, row, weight)
 	}
 }
 
-// clip cuts off what a sharp filter overshoots, as storing it in bytes does.
-func clip(p plane[float32]) {
-	for i, level := range p.samples {
-		if level <= 0 {
-			p.samples[i] = 0
-		} else if level > 255 {
-			p.samples[i] = 255
+// copiedRun finds the taps that just copy one sample after another, as all but those
+// in the margin do when the size stays the same.
+func copiedRun(taps []tap) (from, to int) {
+	middle := len(taps) / 2
+	copies := func(i int) bool {
+		return len(taps[i].weights) == 1 && taps[i].first-i == taps[middle].first-middle
+	}
+	for to = middle; to < len(taps) && copies(to); {
+		to++
+	}
+	for from = middle; from > 0 && to > middle && copies(from-1); {
+		from--
+	}
+	return from, to
+}
+
+// sumAcross applies taps to a row that starts at the sample numbered left.
+func sumAcross(out, row []float32, taps []tap, left int) {
+	for x, columns := range taps {
+		weights := columns.weights
+		in := row[columns.first-left:][:len(weights)]
+		// Two sums do not wait for each other.
+		var even, odd float32
+		for i := 1; i < len(weights); i += 2 {
+			even += weights[i-1] * in[i-1]
+			odd += weights[i] * in[i]
 		}
+		if len(weights)%2 == 1 {
+			even += weights[len(weights)-1] * in[len(weights)-1]
+		}
+		out[x] = even + odd
 	}
 }
 
 // smooth sets dst to src filtered with 1 2 1 along both axes. It is one sample
 // smaller on every side.
 func smooth(dst *plane[float32], src plane[float32]) {
-	dst.resize(src.width-2, src.height-2)
-	for y := range dst.height {
-		above, middle, below := src.row(y), src.row(y+1), src.row(y+2)
-		left := above[0] + 2*middle[0] + below[0]
-		center := above[1] + 2*middle[1] + below[1]
-		out := dst.row(y)
-		above, middle, below = above[2:][:len(out)], middle[2:][:len(out)], below[2:][:len(out)]
-		for x := range out {
-			right := above[x] + 2*middle[x] + below[x]
-			out[x] = (left + 2*center + right) * (1.0 / 16)
-			left, center = center, right
-		}
+	width, height := src.width-2, src.height-2
+	dst.resize(width*height+src.width, 1)
+	columns := dst.samples[width*height:]
+	dst.resize(width, height)
+	for y := range height {
+		weigh121(columns, src.row(y), src.row(y+1), src.row(y+2))
+		weigh121(dst.row(y), columns, columns[1:], columns[2:])
 	}
 }
 

@@ -3,15 +3,21 @@ package pixels
 import (
 	"image"
 	"math"
+	"sync"
 )
 
 // blockSide is the side of the squares in which differences are judged. It is JPEG's.
 const blockSide = 8
 
+// Channels are resized and compared in tiles, which fit in the processor's cache.
+const tileWidth, tileHeight = 32 * blockSide, 16 * blockSide
+
 // A block says how two channels differ in one small square.
 type block struct {
 	// peak and power are the largest and the mean square of the smoothed difference.
 	peak, power float32
+	// shift is the size of its mean.
+	shift float32
 	// contrast is the range of levels in the square, in each of the channels.
 	contrast [2]float32
 }
@@ -27,77 +33,112 @@ type residual struct {
 // subtract compares two channels, each resized in its own way to one size. The
 // blur of the first resizing is applied, and that of the second is not.
 func subtract(channels [2]channel, resizings [2]resizing, width, height int) residual {
-	const tileWidth, tileHeight = 64 * blockSide, 8 * blockSide
 	res := residual{width: width, height: height}
 	res.columns = (width + blockSide - 1) / blockSide
 	res.rows = (height + blockSide - 1) / blockSide
 	res.blocks = make([]block, res.columns*res.rows)
-	var tiles [2]tile
-	for y := 0; y < height; y += tileHeight {
-		for x := 0; x < width; x += tileWidth {
+	judged := image.Rect(0, 0, width, height)
+	if r := resizings[0]; r.across.step != 1 || r.near != 0 {
+		// Every program resizes the outermost samples in its own way.
+		judged = judged.Inset(min(1, width/8, height/8))
+	}
+	s := subtractors.Get().(*subtractor)
+	defer subtractors.Put(s)
+	for x := 0; x < width; x += tileWidth {
+		for y := 0; y < height; y += tileHeight {
 			place := image.Rect(x, y, min(x+tileWidth, width), min(y+tileHeight, height))
-			for i := range tiles {
-				tiles[i].read(channels[i], resizings[i], place)
+			for i := range s.tiles {
+				s.tiles[i].read(channels[i], resizings[i], place)
 			}
-			res.measureTile(&tiles, resizings[0], place)
+			for top := y; top < place.Max.Y; top += blockSide {
+				strip := image.Rect(x, top, place.Max.X, top+blockSide).Intersect(place)
+				blocks := res.blocks[top/blockSide*res.columns+x/blockSide:][:(strip.Dx()+blockSide-1)/blockSide]
+				s.measureDifference(blocks, resizings[0], strip.Intersect(judged).Sub(place.Min))
+				s.measureContrast(blocks, strip.Sub(place.Min))
+			}
 		}
 	}
 	return res
 }
 
-func (res *residual) measureTile(tiles *[2]tile, r resizing, place image.Rectangle) {
-	judged := image.Rect(0, 0, res.width, res.height)
-	if r.across.step != 1 || r.near != 0 {
-		// Every program resizes the outermost samples in its own way.
-		judged = judged.Inset(min(1, res.width/8, res.height/8))
+// A subtractor measures a tile, one strip of blocks at a time. It first sums up each
+// column of the strip, and then the columns of each block.
+type subtractor struct {
+	tiles   [2]tile
+	blurred [tileWidth]float32
+	columns [3][tileWidth + 2]float32
+}
+
+var subtractors = sync.Pool{New: func() any { return new(subtractor) }}
+
+func (s *subtractor) measureDifference(blocks []block, r resizing, strip image.Rectangle) {
+	if strip.Empty() {
+		return
 	}
-	judged = judged.Sub(place.Min)
-	for y := place.Min.Y; y < place.Max.Y; y += blockSide {
-		for x := place.Min.X; x < place.Max.X; x += blockSide {
-			square := image.Rect(x, y, x+blockSide, y+blockSide).Intersect(place).Sub(place.Min)
-			b := &res.blocks[y/blockSide*res.columns+x/blockSide]
-			*b = measureBlock(tiles, r, square.Intersect(judged))
-			for i := range tiles {
-				b.contrast[i] = rangeIn(tiles[i].sharp, square.Add(image.Pt(margin, margin)).Inset(-1))
+	clear(s.columns[:])
+	peaks, powers, sums := s.columns[0][:], s.columns[1][:], s.columns[2][:]
+	source, target := s.tiles[0].smooth, s.tiles[1].smooth
+	for y := strip.Min.Y; y < strip.Max.Y; y++ {
+		at := (y+margin-1)*source.width + strip.Min.X + margin - 1
+		row := source.samples[at:]
+		if r.near != 0 || r.far != 0 {
+			row = s.blurred[:strip.Dx()]
+			clear(row)
+			addFloats(row, source.samples[at:], 1-4*r.near-4*r.far)
+			for i, weight := range [2]float32{r.near, r.far} {
+				across, down, all := i+1, (i+1)*source.width, source.samples
+				addAround(row, all[at-across:], all[at+across:], all[at-down:], all[at+down:], weight)
 			}
+		}
+		subtractRow(peaks[strip.Min.X:strip.Max.X], powers[strip.Min.X:], sums[strip.Min.X:],
+			row, target.samples[at:])
+	}
+	for i := range blocks {
+		from, to := max(i*blockSide, strip.Min.X), min((i+1)*blockSide, strip.Max.X)
+		var power, sum float32
+		for x := from; x < to; x++ {
+			power += powers[x]
+			sum += sums[x]
+		}
+		blocks[i].peak = float32(math.Sqrt(float64(largest(peaks[i*blockSide:][:blockSide]))))
+		blocks[i].power = power / float32(max(1, (to-from)*strip.Dy()))
+		blocks[i].shift = max(sum, -sum) / (blockSide * blockSide)
+	}
+}
+
+// measureContrast includes one sample around each block, so that an edge between two counts for both.
+func (s *subtractor) measureContrast(blocks []block, strip image.Rectangle) {
+	strip = strip.Add(image.Pt(margin, margin)).Inset(-1)
+	lowest, highest := s.columns[0][:strip.Dx()], s.columns[1][:strip.Dx()]
+	for side, t := range s.tiles {
+		copy(lowest, t.sharp.row(strip.Min.Y)[strip.Min.X:])
+		copy(highest, lowest)
+		for y := strip.Min.Y + 1; y < strip.Max.Y; y++ {
+			widenRanges(lowest, highest, t.sharp.row(y)[strip.Min.X:])
+		}
+		for i := range blocks {
+			from, to := i*blockSide, min((i+1)*blockSide+2, strip.Dx())
+			blocks[i].contrast[side] = largest(highest[from:to]) - least(lowest[from:to])
 		}
 	}
 }
 
-func measureBlock(tiles *[2]tile, r resizing, square image.Rectangle) (b block) {
-	source, target := tiles[0].smooth.samples, tiles[1].smooth.samples
-	stride := tiles[0].smooth.width
-	blurred := r.near != 0 || r.far != 0
-	var largest float32
-	for y := square.Min.Y; y < square.Max.Y; y++ {
-		start := (y+margin-1)*stride + square.Min.X + margin - 1
-		for at := start; at < start+square.Dx(); at++ {
-			difference := target[at] - source[at]
-			if blurred {
-				difference -= r.near*laplacian(source, at, 1, stride) + r.far*laplacian(source, at, 2, 2*stride)
-			}
-			power := difference * difference
-			b.power += power
-			if power > largest {
-				largest = power
-			}
-		}
+// largest and least take values that are not negative. Their bits are then in
+// the same order as they are, and quicker to compare.
+func largest(values []float32) float32 {
+	var bits int32
+	for _, value := range values {
+		bits = max(bits, int32(math.Float32bits(value)))
 	}
-	b.peak = float32(math.Sqrt(float64(largest)))
-	b.power /= float32(max(1, square.Dx()*square.Dy()))
-	return b
+	return math.Float32frombits(uint32(bits))
 }
 
-func rangeIn(p plane[float32], square image.Rectangle) float32 {
-	// Levels are never negative, so their bits are in the same order, and quicker to compare.
-	lowest, highest := uint32(math.MaxUint32), uint32(0)
-	for y := square.Min.Y; y < square.Max.Y; y++ {
-		for _, level := range p.row(y)[square.Min.X:square.Max.X] {
-			lowest = min(lowest, math.Float32bits(level))
-			highest = max(highest, math.Float32bits(level))
-		}
+func least(values []float32) float32 {
+	bits := int32(math.MaxInt32)
+	for _, value := range values {
+		bits = min(bits, int32(math.Float32bits(value)))
 	}
-	return math.Float32frombits(highest) - math.Float32frombits(lowest)
+	return math.Float32frombits(uint32(bits))
 }
 
 // contrasts returns the contrast in and around each block. It is that of the
@@ -110,8 +151,11 @@ func (res *residual) contrasts() []float32 {
 			for y := max(0, row-1); y < min(row+2, res.rows); y++ {
 				for x := max(0, column-1); x < min(column+2, res.columns); x++ {
 					contrast := res.blocks[y*res.columns+x].contrast
-					around[0] = max(around[0], contrast[0])
-					around[1] = max(around[1], contrast[1])
+					for side := range around {
+						if contrast[side] > around[side] {
+							around[side] = contrast[side]
+						}
+					}
 				}
 			}
 			contrasts[row*res.columns+column] = min(around[0], around[1])
