@@ -79,18 +79,19 @@ func (s *diskStore) load(mode *sql.TxOptions, earlier *snapshot) (*transaction, 
 
 func (s *diskStore) readState(tx *transaction) (*state, error) {
 	var format int
-	if err := tx.get(&format, `SELECT format FROM state`); err != nil {
-		return nil, err
-	}
 	var data []byte
-	err := tx.get(&data, `SELECT data FROM state`)
+	err := tx.each(`SELECT format, data FROM state`, nil, []any{&format, &data}, func() error { return nil })
+	if err != nil {
+		// A newer format may have nothing else in common with this one.
+		_ = tx.get(&format, `SELECT format FROM state`)
+	}
 	state, sound := decodeState(data)
-	newer := fmt.Sprintf("has format %d, and this huedex reads only up to format %d", format, formatVersion)
+	const newer = "has format %d, and this huedex reads only up to format %d"
 	switch {
 	case format > formatVersion && sound && state.format != format:
-		return nil, damagedCatalog(s.dir, "it "+newer+", but no newer huedex wrote it")
+		return nil, damagedCatalog(s.dir, fmt.Sprintf("it "+newer+", but no newer one wrote it", format, formatVersion))
 	case format > formatVersion:
-		return nil, fmt.Errorf("the index in %s %s; use a newer huedex", s.dir, newer)
+		return nil, fmt.Errorf("the index in %s "+newer+"; use a newer huedex", s.dir, format, formatVersion)
 	case err != nil:
 		return nil, err
 	case !sound || state.format != format:

@@ -3,6 +3,7 @@ package segment
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -177,6 +178,7 @@ func DecodeLayout(sealed []byte) (*Layout, bool) {
 
 // EncodeMask appends a mask's words.
 func EncodeMask(e *wire.Encoder, mask method.Mask) {
+	*e = slices.Grow(*e, 8*len(mask)+16)
 	for _, word := range mask {
 		e.Word(word)
 	}
