@@ -109,7 +109,8 @@ func (a *app) tagFromTable(ctx context.Context, ix *huedex.Index, path string, f
 		break
 	}
 	// Every change is in memory until the commit, and by default garbage would double that.
-	defer debug.SetGCPercent(debug.SetGCPercent(25))
+	// The setting stays for the merging of segments that follows.
+	debug.SetGCPercent(25)
 	var lines []int
 	tagged, err := ix.TagAll(ctx, func(yield func(huedex.TagChange) bool) {
 		lines = nil
