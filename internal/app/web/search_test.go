@@ -219,6 +219,26 @@ func TestBackdropSwitch(test *testing.T) {
 	t.expect(`[parameter("background"), $(".picture").ariaLabel]`, "keep,product.png, white, brown")
 }
 
+func TestTheMainColorAndTheBackdropAreShown(test *testing.T) {
+	t, _ := open(test, "?q=brown")
+	t.clickInTile("product.png", ".picture")
+	t.expect(`/^Main color\|.*brown.*\|Backdrop\|white, \d+% of the picture$/.test(texts("#roles dl > *"))`, true)
+}
+
+func TestCombiningMethods(test *testing.T) {
+	t, _ := open(test, "?q=red")
+	t.clickInTile("red.png", ".more")
+	t.click("#clear-text")
+	t.click("#methods-tool summary")
+	t.choose("#method select", "look")
+	t.choose("#method .field:last-child select", "hist")
+	t.run(`$$("#method [type=number]")[1].select()`)
+	t.keys("2" + kb.Enter)
+	t.expect(`[parameter("method"), names()[0]]`, "look+2*hist,redder.png")
+	t.choose("#method select", "")
+	t.expect(`parameter("method")`, "2*hist")
+}
+
 func TestTwoMethodsSideBySide(test *testing.T) {
 	t, _ := open(test, "?q=red")
 	t.expected = []string{badRequest}
@@ -226,7 +246,7 @@ func TestTwoMethodsSideBySide(test *testing.T) {
 	t.click("#clear-text")
 	t.click("#methods-tool summary")
 	t.choose("#versus select", "hist")
-	t.choose("#versus .option:last-child select", "l2")
+	t.choose(`#versus .option:has([value="l2"]) select`, "l2")
 	t.expect(`texts(".column header h2")`, "look|hist:metric=l2")
 	t.expect(`[names(0)[0], names(1)[0]]`, "redder.png,redder.png")
 

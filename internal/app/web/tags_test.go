@@ -117,6 +117,16 @@ func TestFacetsFollowTheSearch(test *testing.T) {
 	t.expect(facet("d"), "d100 1|d110 1")
 }
 
+func TestOneResultForEachGroup(test *testing.T) {
+	t := shop(test).open(test, "?q=red")
+	t.click("#filters-tool summary")
+	t.choose("#group_by", "zone")
+	t.expect(`[names().length, texts(".badge").split("|").sort(), texts(".chip")]`, "2,+29,+99,One for each zone")
+	t.clickInTile("1", ".picture")
+	t.click(".show-group")
+	t.expect(`[names().length, texts(".chip")]`, "30,zone: south")
+}
+
 func TestAFramedPageUsesNoToken(test *testing.T) {
 	var s *site
 	host := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

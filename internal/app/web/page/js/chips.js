@@ -38,6 +38,7 @@ export const wordings = {
   tag: (pair) => `${labelOf(splitTag(pair).name)}: ${splitTag(pair).value}`,
   range: (pair) => `${splitTag(pair).name} ${inWords(splitTag(pair).value, "up to")}`,
   where: (condition) => condition,
+  group_by: (name) => (name === "file.hash" ? "No exact copies" : `One for each ${name}`),
   method: (spec) => `By ${spec}`,
   versus: (spec) => `Beside ${spec}`,
 };

@@ -1,9 +1,9 @@
 // The detail view: one picture, large, with a way to its neighbors.
 
-import { ApiError, call } from "./api.js";
+import { ApiError, call, doWithout } from "./api.js";
 import { stripes } from "./color.js";
 import { byId, fill, h, refill } from "./dom.js";
-import { factsOf } from "./facts.js";
+import { factsOf, roleRows } from "./facts.js";
 import { nameOf, sentence } from "./format.js";
 import { verdictKeys } from "./grid.js";
 import { hasModifier, isTyping } from "./input.js";
@@ -138,6 +138,8 @@ async function render() {
   if (isAnother) for (const scroller of [dialog, byId("about")]) scroller.scrollTop = 0;
   if (isAnother || hit.hash !== shownHash) showPicture(hit);
   shownHash = hit.hash;
+  const colors = await call("palette", { id }).catch(doWithout);
+  if (colors && id === shownId) document.getElementById("roles")?.replaceChildren(roleRows(colors));
 }
 
 /** @param {number} direction */

@@ -3,7 +3,7 @@
 import { call, doWithout, latestOnly } from "./api.js";
 import { watchCollection } from "./collection.js";
 import { dot } from "./color.js";
-import { button, byId, h, refill } from "./dom.js";
+import { button, byId, fill, h, refill } from "./dom.js";
 import { digits } from "./format.js";
 import { requestOf } from "./request.js";
 import { keysOf, noFilters, search, toggled, update, watch } from "./search.js";
@@ -17,6 +17,7 @@ const fewValues = 12;
 const manyValues = 200;
 
 const section = byId("filters-tool", HTMLDetailsElement);
+const grouping = byId("group_by", HTMLSelectElement);
 const nextSignal = latestOnly();
 /** The tags that the viewer has asked to see. @type {Set<string>} */
 const added = new Set();
@@ -129,12 +130,21 @@ function facetInUse() {
 const isScattered = (values, pictures) =>
   values.length > fewValues && typeof values[0].value === "string" && values[0].pictures < Math.max(2, pictures / 50);
 
+/** @param {string[]} names */
+function showGroupings(names) {
+  const tags = new Set([...names, search.group_by].filter((name) => name && name !== "file.hash").sort());
+  const options = [["", "Picture"], ["file.hash", "Set of exact copies"], ...[...tags].map((name) => [name, name])];
+  fill(grouping, ...options.map(([value, label]) => h("option", { value }, label)));
+  grouping.value = search.group_by;
+}
+
 async function showFacets() {
   if (!section.open) return;
   const signal = nextSignal();
   /** @type {string[] | undefined} */
   const useful = (await call("tags", { order: "useful" }, { signal }).catch(doWithout))?.names;
   if (!useful) return;
+  showGroupings(useful);
   const chosen = [...new Set([...search.tag, ...search.range].map(nameIn))];
   const names = [...new Set([mainColor, ...useful.slice(0, shownAtFirst), ...added, ...chosen])];
   const free = names.filter((name) => !chosen.includes(name));
@@ -152,6 +162,7 @@ async function showFacets() {
 
 export function startFacets() {
   section.addEventListener("toggle", showFacets);
+  grouping.addEventListener("change", () => update({ group_by: grouping.value }));
   watchCollection(showFacets);
-  watch([...keysOf(noFilters), "q", "like", "unlike", "background"], showFacets);
+  watch([...keysOf(noFilters), "q", "like", "unlike", "background", "group_by"], showFacets);
 }

@@ -2,7 +2,7 @@
 
 import { dot, tint } from "./color.js";
 import { button, h, icon, named } from "./dom.js";
-import { digits, fileSize, parentOf, percent } from "./format.js";
+import { counted, digits, fileSize, parentOf, percent } from "./format.js";
 import { searchColor, searchPalette } from "./parts.js";
 import { search, update } from "./search.js";
 import { session } from "./session.js";
@@ -68,6 +68,32 @@ function whySection({ score = 0, distance, similarity, why = [] }, { rank, metho
   );
 }
 
+/** The main color and the backdrop, which come from a call of their own. @param {import("./types.js").Palette} colors */
+export function roleRows({ main, backdrop }) {
+  /** @type {(swatch: Swatch, words: string) => HTMLElement} */
+  const worded = ({ hex }, words) => h("span", { class: "row" }, dot(hex), words);
+  return table([
+    ["Main color", main && worded(main, main.name.endsWith(main.basic) ? main.name : `${main.name} (${main.basic})`)],
+    ["Backdrop", backdrop && worded(backdrop, `${backdrop.name}, ${percent(backdrop.share)} of the picture`)],
+  ]);
+}
+
+/** @param {Hit} hit */
+function groupSection({ others, tags }) {
+  if (!others) return undefined;
+  const name = Object.keys(tags).find((name) => name.toLowerCase() === search.group_by.toLowerCase());
+  /** @param {string} name */
+  const showAll = (name) => update({ tag: [...search.tag, joinTag(name, tags[name][0])], group_by: "", view: "" });
+  const action =
+    name &&
+    h(
+      "span",
+      { class: "note" },
+      button({ class: "link show-group" }, () => showAll(name), "Show them"),
+    );
+  return section(`${counted(others, "more picture")} in its group`, action);
+}
+
 /** @param {Swatch[]} palette */
 function paletteSection(palette) {
   const rows = palette.map((swatch) => {
@@ -100,6 +126,7 @@ function paletteSection(palette) {
     "Palette",
     h("span", { class: "note" }, "Copy", ...copiers),
     h("ul", { class: "palette" }, ...rows),
+    h("div", { id: "roles" }),
     button({ class: "button" }, () => searchPalette(palette), icon("search"), "Search by this palette"),
   );
 }
@@ -177,6 +204,7 @@ export function factsOf(hit, standing) {
   return [
     hit.palette?.length ? paletteSection(hit.palette) : undefined,
     standing && whySection(hit, standing),
+    groupSection(hit),
     fileSection(hit),
     tagSection(hit),
   ];

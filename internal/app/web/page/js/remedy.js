@@ -13,9 +13,12 @@ function candidates(slot) {
   const [name, options] = spec.split(/:(.*)/);
   /** @type {NonNullable<Feed["remedy"]>[]} */
   const all = [];
-  if (options) all.push({ label: `Use ${name} without its options`, changes: { [slot]: name } });
+  if (options && !spec.includes("+")) all.push({ label: `Use ${name} without its options`, changes: { [slot]: name } });
   if (spec) all.push({ label: `Go without ${spec}`, changes: { [slot]: "" } });
-  for (const key of [...keysOf(noFilters), ...keysOf({ like: [], unlike: [], sketch: "", background: "" })]) {
+  for (const key of [
+    ...keysOf(noFilters),
+    ...keysOf({ like: [], unlike: [], sketch: "", background: "", group_by: "" }),
+  ]) {
     const current = search[key];
     for (const value of [current].flat().filter(Boolean)) {
       const wording = wordings[key]?.(value);

@@ -29,7 +29,12 @@ export const ranks = ({ q, like, unlike, sketch }) => Boolean(q.trim() || like.l
  */
 export async function requestOf(search) {
   /** @type {Request["fields"]} */
-  const fields = { ...filterFields(search), q: search.q.trim(), background: search.background };
+  const fields = {
+    ...filterFields(search),
+    q: search.q.trim(),
+    background: search.background,
+    group_by: search.group_by,
+  };
   const body = new FormData();
   for (const verdict of /** @type {const} */ (["like", "unlike"])) {
     fields[verdict] = search[verdict].filter((id) => !isDropped(id));

@@ -21,7 +21,7 @@ export const noQuery = {
   sketch: "",
 };
 
-export const blank = { ...noQuery, ...noFilters, background: "", method: "", versus: "", view: "" };
+export const blank = { ...noQuery, ...noFilters, background: "", group_by: "", method: "", versus: "", view: "" };
 
 /** @typedef {typeof blank} Search */
 /** @typedef {keyof Search} Key */

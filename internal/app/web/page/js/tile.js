@@ -66,7 +66,11 @@ export class Tile {
     this.link.href = addressOf({ view: hit.id });
     this.link.ariaLabel = [nameOf(hit), ...colorNames, hit.offline && "offline"].filter(Boolean).join(", ");
     this.showSelection();
-    const badge = [scored && `${rank} · ${percent(hit.score ?? 0)}`, hit.offline && "Offline"];
+    const badge = [
+      scored && `${rank} · ${percent(hit.score ?? 0)}`,
+      hit.others && `+${hit.others}`,
+      hit.offline && "Offline",
+    ];
     this.#badge.textContent = badge.filter(Boolean).join(" · ");
     if (stripes(palette) !== this.#colors) this.#showPalette(palette);
 

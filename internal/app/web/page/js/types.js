@@ -19,12 +19,14 @@
  * @property {string} [taken]
  * @property {Record<string, (string | number)[]>} tags
  * @property {number} [score]
+ * @property {number} [others]
  * @property {number} [distance]
  * @property {number} [similarity]
  * @property {Swatch[]} [palette]
  * @property {Reason[]} [why]
  */
 
+/** @typedef {{colors: Swatch[], main?: Swatch & {basic: string}, backdrop?: Swatch}} Palette */
 /** @typedef {{hits: Hit[], reading?: string, method?: string, next?: string, uncovered?: number}} Results */
 /** @typedef {{text: string, color: string, hex?: string, amount: string, share?: number, place?: string}} Part */
 /** @typedef {{start: number, end: number, suggestion?: string}} Fault Offsets count UTF-8 bytes. */
