@@ -2,6 +2,7 @@ package colorspace
 
 import (
 	"math"
+	"sync"
 
 	"github.com/lucasb-eyer/go-colorful"
 )
@@ -10,9 +11,19 @@ import (
 // the green-red and blue-yellow axes, within ±0.33 for sRGB.
 type OKLab struct{ L, A, B float64 }
 
+// lightOfLevels has the light of each level of sRGB.
+var lightOfLevels = sync.OnceValue(func() *[256]float64 {
+	var linear [256]float64
+	for level := range linear {
+		linear[level], _, _ = RGB{R: uint8(level)}.unit().LinearRgb()
+	}
+	return &linear
+})
+
 // OKLab converts the color.
 func (c RGB) OKLab() OKLab {
-	l, a, b := c.unit().OkLab()
+	linear := lightOfLevels()
+	l, a, b := colorful.XyzToOkLab(colorful.LinearRgbToXyz(linear[c.R], linear[c.G], linear[c.B]))
 	return OKLab{l, a, b}
 }
 

@@ -59,14 +59,15 @@ func (d *descriptor) setPatch(slot int, p *palette.Patch) {
 	}
 }
 
-// nameBytes splits a color between its two best names. The first always has more than half.
+// nameBytes has a color's two best names. The first always has more than half, so that a filter sees it.
 func nameBytes(memberships *[colorspace.NameCount]float64) (first, second uint8) {
 	best := slices.Index(memberships[:], slices.Max(memberships[:]))
 	others := *memberships
 	others[best] = -1
 	next := slices.Index(others[:], slices.Max(others[:]))
-	lesser := min(int(wholeNibble*others[next]/(memberships[best]+others[next])+0.4), wholeNibble/2)
-	return uint8(best<<4 | lesser), uint8(next<<4 | (wholeNibble - lesser))
+	greater := max(int(wholeNibble*memberships[best]+0.6), wholeNibble/2+1)
+	lesser := min(int(wholeNibble*others[next]+0.5), wholeNibble-greater)
+	return uint8(best<<4 | (wholeNibble - greater)), uint8(next<<4 | (wholeNibble - lesser))
 }
 
 func (d *descriptor) setCovers(covers *[slots]grid) {

@@ -200,7 +200,11 @@ func basicMatcher(b query.Basic, graded bool) matcher {
 	case b.Tone == query.Plain && !graded:
 		return matcher{box: everyColor, named: true, name: b.Name}
 	case b.Tone == query.Plain:
-		r.Base = 0.45
+		r.Base = 0.65
+		if r.HueWidth == anyHue {
+			// The memberships of black, gray and white already say how typical a shade is.
+			r.Base = 0.9
+		}
 	case b.RGB().OKLab().Name() != b.Name:
 		// Light red is pink, and light black is gray: the name's own region has no such colors.
 		return around(b.RGB(), 1.2)

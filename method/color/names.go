@@ -2,6 +2,7 @@ package color
 
 import (
 	"math"
+	"strings"
 	"sync"
 
 	"github.com/huedex/huedex/colorspace"
@@ -13,41 +14,56 @@ type familiarName struct {
 	text string
 	// surveyed is how people name flat colors, and photographed how things of that color look.
 	surveyed, photographed region
-	// use is the share of people who choose it for its typical color.
-	use float64
+	// popularity grows slowly with the share of people who choose it for its typical color.
+	popularity float64
 }
 
-var familiarNames = sync.OnceValue(func() (all []familiarName) {
-	for _, text := range []string{
-		"beige", "charcoal", "coral", "cream", "cyan", "gold", "khaki", "lavender", "magenta", "maroon", "mauve",
-		"mint", "mustard", "navy", "olive", "peach", "rust", "sage", "salmon", "slate", "tan", "taupe", "teal",
-		"terracotta", "turquoise", "off white", "dark green", "dark brown", "light blue",
-	} {
+// familiar has each name, and the basic names that a color of that name may fall under.
+var familiar = []string{
+	"beige: white yellow brown gray orange", "charcoal: gray", "coral: red orange pink", "cream: white yellow",
+	"cyan: blue", "dark brown: brown", "dark green: green", "gold: yellow orange", "khaki: brown green yellow",
+	"lavender: purple", "light blue: blue", "magenta: pink purple", "maroon: red brown", "mauve: pink purple",
+	"mint: green", "mustard: yellow", "navy: blue", "off white: white", "olive: green brown", "peach: orange pink",
+	"rust: orange brown red", "sage: green", "salmon: pink red orange", "slate: gray blue", "tan: brown orange",
+	"taupe: brown gray", "teal: blue green", "terracotta: orange red brown", "turquoise: blue green",
+}
+
+// familiarNames are by basic name.
+var familiarNames = sync.OnceValue(func() (all [colorspace.NameCount][]familiarName) {
+	for _, entry := range familiar {
+		text, basics, _ := strings.Cut(entry, ": ")
 		name, _ := colorspace.FinerNamed(text)
-		all = append(all, familiarName{text, name.Region(), finerRegion(name), name.Use(name.RGB().OKLab().Polar())})
+		use := name.Use(name.RGB().OKLab().Polar())
+		for basic := range colorspace.Name(colorspace.NameCount) {
+			if strings.Contains(basics, basic.String()) {
+				all[basic] = append(all[basic], familiarName{text, name.Region(), finerRegion(name), math.Pow(use, 0.25)})
+			}
+		}
 	}
 	return all
 })
 
 // nameOf is a familiar name if the color is well inside its region, and otherwise its basic name with a tone.
 func nameOf(c colorspace.RGB, basic colorspace.Name) string {
-	const wellInside = 0.62
+	const inside, wellInside = 0.45, 0.62
 	polar := c.OKLab().Polar()
-	name := withToneOf(polar, basic).String()
-	if polar.Chroma < 0.012 || basic == colorspace.Black {
-		return name
-	}
+	var name string
 	best := 0.0
-	for i := range familiarNames() {
-		familiar := &familiarNames()[i]
-		photographed := familiar.photographed.Match(polar)
-		surveyed := familiar.surveyed.Match(polar)
-		match := (surveyed + photographed) / 2
-		preference := match * math.Sqrt(math.Sqrt(familiar.use))
-		if match > wellInside && min(surveyed, photographed) > 0.5 && preference > best {
-			name = familiar.text
-			best = preference
+	candidates := familiarNames()[basic]
+	for i := range candidates {
+		surveyed := candidates[i].surveyed.Match(polar)
+		if surveyed < inside {
+			continue
 		}
+		photographed := candidates[i].photographed.Match(polar)
+		match := (surveyed + photographed) / 2
+		if photographed >= inside && match >= wellInside && match*candidates[i].popularity > best {
+			name = candidates[i].text
+			best = match * candidates[i].popularity
+		}
+	}
+	if name == "" || polar.Chroma < 0.012 {
+		return withToneOf(polar, basic).String()
 	}
 	return name
 }

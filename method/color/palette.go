@@ -100,15 +100,12 @@ func Palette(descriptor []byte, n int, background method.Background) []Swatch {
 
 // subjectSwatches returns the shortest of the stored palettes that has n colors, with the ones to keep first.
 func (d *descriptor) subjectSwatches(n int) []Swatch {
-	distinct := d.swatches(method.IgnoreBackground)
-	if _, share := d.entry(listOffset); n <= 0 || share == 0 {
-		return distinct
-	}
 	isPhoto := d[leadingOffset] > 0
-	if isPhoto && n > palette.LeadingColors && n <= len(distinct) {
-		return distinct
+	slotsSuffice := n > palette.LeadingColors && n <= palette.MaxPatches && d.plane(sharePlane)[n-1] > 0
+	if _, listed := d.entry(listOffset); n <= 0 || listed == 0 || isPhoto && slotsSuffice {
+		return d.swatches(method.IgnoreBackground)
 	}
-	var swatches []Swatch
+	swatches := make([]Swatch, 0, min(n, MaxColors)+1)
 	for i := range MaxColors {
 		c, share := d.entry(listOffset + i*entrySize)
 		if isPhoto && n <= palette.LeadingColors {
@@ -117,20 +114,24 @@ func (d *descriptor) subjectSwatches(n int) []Swatch {
 			}
 			share = float64(d[leadingOffset+i]) / wholeShare
 		}
-		if share == 0 {
-			continue
-		}
-		if same := slices.IndexFunc(distinct, func(s Swatch) bool { return s.Color == c }); same >= 0 {
-			swatches = append(swatches, distinct[same])
-			swatches[len(swatches)-1].Share = share
-		} else {
-			swatches = append(swatches, newSwatch(c, c.OKLab().Name(), share))
+		if share > 0 {
+			swatches = append(swatches, newSwatch(c, d.basicNameOf(c), share))
 		}
 	}
 	if n <= palette.LeadingColors {
 		return byShare(swatches)
 	}
 	return swatches
+}
+
+// basicNameOf names a color as its slot does, if it has one.
+func (d *descriptor) basicNameOf(c colorspace.RGB) colorspace.Name {
+	for slot, share := range d.plane(sharePlane)[:backdropSlot] {
+		if share > 0 && d.color(slot) == c {
+			return d.basicName(slot)
+		}
+	}
+	return c.OKLab().Name()
 }
 
 // swatches lists the colors in the order of the slots.

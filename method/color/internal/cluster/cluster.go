@@ -27,7 +27,9 @@ type shade struct {
 	// cluster is the nearest center, and distance the squared distance from it.
 	cluster  uint8
 	distance float32
-	share    float32
+	// nearestFixed is the key of the nearest fixed center; see [keyOf].
+	nearestFixed uint32
+	share        float32
 	// pull is the share times the vividness, so that a small accent is not washed out.
 	pull float32
 }
@@ -38,6 +40,8 @@ type Clustering struct {
 	shades   []shade
 	// fixed is the number of clusters whose colors no longer change.
 	fixed int
+	// spare is memory for a copy of the shades.
+	spare []shade
 	rgb   []uint8
 	lab   []float32
 }
@@ -55,7 +59,7 @@ func (c *Clustering) load(h *Histogram) {
 	var total uint64
 	for i := range h.bins {
 		color := h.bins[i].mean()
-		c.shades[i] = shade{color: color}
+		c.shades[i] = shade{color: color, nearestFixed: math.MaxUint32}
 		c.rgb[i], c.rgb[n+i], c.rgb[2*n+i] = color.R, color.G, color.B
 		total += h.bins[i].weight
 	}
@@ -71,7 +75,6 @@ func (c *Clustering) load(h *Histogram) {
 // Grow adds clusters, up to count in all, that are at least a distance from the others.
 // The earlier ones keep their colors, and give up some of their shades.
 func (c *Clustering) Grow(count int, distance float32) {
-	c.assign()
 	c.seed(count, distance)
 	c.finish(distance)
 }
@@ -116,6 +119,15 @@ func (c *Clustering) finish(distance float32) {
 		c.assign()
 	}
 	c.fixed = len(c.Clusters)
+	for i := range c.shades {
+		c.shades[i].nearestFixed = keyOf(c.shades[i].distance, int(c.shades[i].cluster))
+	}
+}
+
+// keyOf orders centers by their squared distance. Distances compare as their bits do, so
+// with the index in the lowest bits, the search for the nearest has no branch to mispredict.
+func keyOf(distance float32, cluster int) uint32 {
+	return math.Float32bits(distance)&^0xff | uint32(cluster)
 }
 
 // assign gives each shade to its nearest center, and adds up the clusters' shares.
@@ -126,12 +138,10 @@ func (c *Clustering) assign() {
 		centers[i] = c.Clusters[i].center
 	}
 	for i := range c.shades {
-		// Distances compare as their bits do, so with the index in the lowest
-		// bits the search has no branch to mispredict.
 		s := &c.shades[i]
-		best := uint32(math.MaxUint32)
-		for cluster, center := range centers[:len(c.Clusters)] {
-			best = min(best, math.Float32bits(s.SquaredDistance(center))&^0xff|uint32(cluster))
+		best := s.nearestFixed
+		for cluster := c.fixed; cluster < len(c.Clusters); cluster++ {
+			best = min(best, keyOf(s.SquaredDistance(centers[cluster%MaxColors]), cluster))
 		}
 		s.cluster = uint8(best)
 		s.distance = math.Float32frombits(best)

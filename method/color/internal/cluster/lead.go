@@ -24,26 +24,27 @@ func (c *Clustering) Lead(h *Histogram, count int, reach float32) {
 	c.finish(Distinct)
 }
 
-// Summarize moves the count clusters that would be missed most to the front, and returns their
-// shares when they stand for all. The first cluster stays first, and has the largest.
-func (c *Clustering) Summarize(count int, reach float32) (shares []float64) {
-	all := c.Clusters
-	for len(c.Clusters) > count {
-		last := len(c.Clusters) - 1
-		drop, heir := c.leastMissed()
-		c.Clusters[heir].Share += c.Clusters[drop].Share
-		c.Clusters[drop], c.Clusters[last] = c.Clusters[last], c.Clusters[drop]
-		c.Clusters = c.Clusters[:last]
+// Summary returns the count clusters that would be missed most, with their shares when they stand
+// for all. The first cluster stays first, and has the largest.
+func (c *Clustering) Summary(count int, reach float32) []Cluster {
+	if len(c.Clusters) == 0 {
+		return nil
 	}
-	if len(c.Clusters) > 0 {
-		c.assign()
-		c.keepFirstLargest(reach)
+	c.spare = append(c.spare[:0], c.shades...)
+	few := Clustering{Clusters: slices.Clone(c.Clusters), shades: c.spare}
+	for len(few.Clusters) > count {
+		drop, heir := few.leastMissed()
+		few.Clusters[heir].Share += few.Clusters[drop].Share
+		few.Clusters = slices.Delete(few.Clusters, drop, drop+1)
 	}
-	for _, kept := range c.Clusters {
-		shares = append(shares, float64(kept.Share))
+	if len(few.Clusters) < len(c.Clusters) {
+		for i := range few.shades {
+			few.shades[i].nearestFixed = math.MaxUint32
+		}
+		few.assign()
 	}
-	c.Clusters = all
-	return shares
+	few.keepFirstLargest(reach)
+	return few.Clusters
 }
 
 // leastMissed picks a cluster other than the first that is small, dull or like another, and that other.
@@ -190,6 +191,9 @@ func (c *Clustering) putDensestFirst(reach float32) {
 	c.Clusters[nearest] = c.Clusters[0]
 	c.Clusters[0] = newCluster(colors.color())
 	c.fixed = 1
+	for i := range c.shades {
+		c.shades[i].nearestFixed = keyOf(c.shades[i].SquaredDistance(c.Clusters[0].center), 0)
+	}
 }
 
 // keepFirstLargest settles a near tie in favor of the first cluster, which takes

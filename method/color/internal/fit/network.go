@@ -15,18 +15,18 @@ import (
 )
 
 const (
-	epochs       = 10
+	epochs       = 8
 	batchSize    = 48
-	learningRate = 0.004
-	weightDecay  = 0.06
+	learningRate = 0.009
+	weightDecay  = 0.035
 	// restraint keeps a patch's names near those of its color alone, unless the labels say otherwise.
-	restraint = 0.002
+	restraint = 0.001
 	// mislabeled is the chance that a label has nothing to do with the photo.
-	mislabeled = 0.004
+	mislabeled = 0.02
 	// finerWeight is how much a finer label counts. It says less about the basic names.
-	finerWeight = 0.5
+	finerWeight = 0.25
 	// jitter is the deviation of the noise that is added to each input.
-	jitter = 0.05
+	jitter = 0.15
 )
 
 type (

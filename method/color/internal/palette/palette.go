@@ -176,11 +176,19 @@ func (e *extractor) clusterColors(result *Palette, inks []ink, limit int, isolat
 	for bin := range uint16(bins) {
 		e.patchOf = append(e.patchOf, uint8(c.Of(bin)))
 	}
-	result.Leading = c.Summarize(LeadingColors, reach)
+	leading := c.Summary(LeadingColors, reach)
 	c.Grow(MaxColors, cluster.Discernible)
-	result.Colors = make([]Color, len(c.Clusters))
-	for i, found := range c.Clusters {
-		result.Colors[i] = Color{found.Color, float64(found.Share)}
+	result.Colors = make([]Color, len(leading), MaxColors)
+	result.Leading = make([]float64, len(leading))
+	for _, found := range c.Clusters {
+		color := Color{found.Color, float64(found.Share)}
+		rank := slices.IndexFunc(leading, func(other cluster.Cluster) bool { return other.Color == found.Color })
+		if rank < 0 || result.Leading[rank] > 0 {
+			result.Colors = append(result.Colors, color)
+			continue
+		}
+		result.Colors[rank] = color
+		result.Leading[rank] = max(float64(leading[rank].Share), 1e-9)
 	}
 }
 

@@ -62,7 +62,7 @@ func (ss *samples) place(p *picture.Picture, side int) {
 		samples := ss.row(int(row))
 		for column := range samples {
 			y := (row<<16 | uint64(uint16((column+1)*golden))) * stepY
-			samples[column] = sample{at: uint16(int(y>>32)*p.Width + int(x>>32))}
+			samples[column] = sample{alpha: 255, at: uint16(int(y>>32)*p.Width + int(x>>32))}
 			x += stepX << 16
 		}
 	}
@@ -74,14 +74,20 @@ func (ss *samples) row(row int) []sample { return ss.all[row*ss.side:][:ss.side]
 // an average is far from the real pixel, as in a fine pattern, does it take the real one.
 func (ss *samples) takePhoto(p *picture.Picture, st *stage.Stage) {
 	ss.place(p, photoSide)
-	for i := range ss.all {
-		s := &ss.all[i]
-		s.color = p.Color(int(s.at))
-		s.alpha = p.Alpha(int(s.at))
+	reds, greens, blues := p.R, p.G[:len(p.R)], p.B[:len(p.R)]
+	all := ss.all
+	for i := range all {
+		s := &all[i]
+		s.color = colorspace.RGB{R: reds[s.at], G: greens[s.at], B: blues[s.at]}
+	}
+	if p.A != nil {
+		for i := range all {
+			all[i].alpha = p.A[all[i].at]
+		}
 	}
 	if !st.IsEmpty() {
-		for i := range ss.all {
-			ss.all[i].role = st.Role(int(ss.all[i].at))
+		for i := range all {
+			all[i].role = st.Role(int(all[i].at))
 		}
 	}
 	if p.Unaveraged == nil {
@@ -109,24 +115,24 @@ func (ss *samples) takeDrawing(p *picture.Picture, d *drawing) {
 
 // hasSubject reports whether more than a speck stands on the ground.
 func (ss *samples) hasSubject(onNeutral bool) bool {
-	size := 0
-	for i := range ss.all {
+	lacking := len(ss.all) / 20
+	if onNeutral {
+		lacking = len(ss.all) / 80
+	}
+	for i := 0; i < len(ss.all) && lacking > 0; i++ {
 		if s := &ss.all[i]; s.alpha > 0 && s.role <= stage.Enclosed {
-			size++
+			lacking--
 		}
 	}
-	if onNeutral {
-		return size >= len(ss.all)/80
-	}
-	return size >= len(ss.all)/20
+	return lacking == 0
 }
 
 // lookDrawn reports whether most of the subject's real pixels repeat a few exact colors, or lie in fine detail.
 func (ss *samples) lookDrawn(p *picture.Picture, st *stage.Stage) bool {
 	source := cmp.Or(p.Unaveraged, p)
-	stride := 7
+	stride := 23
 	if st.HasGround {
-		stride = 2
+		stride = 7
 	}
 	var recent [4]colorspace.RGB
 	var seen, repeats int

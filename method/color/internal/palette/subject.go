@@ -22,15 +22,18 @@ func (t *tally) readSubject(result *Palette, network *subjectnet.Weights, rename
 	for _, patch := range result.Patches {
 		total += patch.Weight
 	}
-	var patches []*Patch
-	var colors []subjectnet.Color
+	t.outline.Area = total
+	patches := make([]*Patch, 0, MaxPatches)
+	colors := make([]subjectnet.Color, 0, MaxPatches)
+	result.Subject = make([]subjectnet.Patch, 0, len(result.Patches))
 	for i := range result.Patches {
 		patch, sums := &result.Patches[i], &t.patches[i]
 		if sums.weight == 0 {
 			continue
 		}
 		c := subjectnet.Color{
-			Lab: patch.Lab, Names: patch.Names, Share: patch.Weight / total,
+			Lab: patch.Lab, Core: sums.coreColor(patch.RGB).OKLab(),
+			Names: patch.Names, Share: patch.Weight / total,
 			Fringe:     float64(sums.fringe) / sums.area(),
 			LikeGround: float64(sums.likeGround) / float64(sums.weight),
 		}

@@ -2,6 +2,7 @@ package palette
 
 import (
 	"math"
+	"slices"
 
 	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/method/color/internal/stage"
@@ -24,6 +25,8 @@ type sums struct {
 	weight, fringe, likeGround uint32
 	cells                      [Cells]uint32
 	zones                      [subjectnet.Zones]uint32
+	// core has the sums of red, green and blue, and of their weights.
+	core [4]uint32
 }
 
 // tally counts the samples. The zones are only of use for a subject that stands alone.
@@ -33,7 +36,10 @@ func (ss *samples) tally(patchOf []uint8, withZones bool) *tally {
 	if withZones {
 		t.outline = ss.findZones(&rings, &bands)
 	}
-	cellSide := ss.side / GridSide
+	var thirds [drawingSide]uint8
+	for i := range ss.side {
+		thirds[i] = uint8(i * GridSide / ss.side)
+	}
 	for row := range ss.side {
 		samples := ss.row(row)
 		for column := range samples {
@@ -50,8 +56,7 @@ func (ss *samples) tally(patchOf []uint8, withZones bool) *tally {
 				owner = &t.border
 				t.borderColors = append(t.borderColors, s.color)
 			}
-			cell := row/cellSide*GridSide + min(column/cellSide, GridSide-1)
-			owner.cells[cell] += uint32(s.alpha)
+			owner.cells[thirds[row]*GridSide+thirds[column]] += uint32(s.alpha)
 			owner.weight += s.weight()
 			if withZones && s.role < stage.Enclosed {
 				owner.addToZone(s, bands[row]*subjectnet.Rings+rings[column])
@@ -61,8 +66,26 @@ func (ss *samples) tally(patchOf []uint8, withZones bool) *tally {
 	return t
 }
 
+// coreWeights say how much each zone counts in a patch's core color.
+var coreWeights = [subjectnet.Zones]uint32{1, 1, 1, 10, 8, 3, 16, 12, 4, 16, 12, 4, 8, 6, 2, 1, 1, 1}
+
+// coreColor is the mean color near the middle of the subject, or else the given one.
+func (s *sums) coreColor(otherwise colorspace.RGB) colorspace.RGB {
+	weight := s.core[3]
+	if weight == 0 {
+		return otherwise
+	}
+	level := func(sum uint32) uint8 { return uint8((sum + weight/2) / weight) }
+	return colorspace.RGB{R: level(s.core[0]), G: level(s.core[1]), B: level(s.core[2])}
+}
+
 func (s *sums) addToZone(sample *sample, zone uint8) {
 	s.zones[zone] += sample.weight()
+	focus := coreWeights[zone] * (sample.weight() >> 4)
+	s.core[0] += focus * uint32(sample.color.R)
+	s.core[1] += focus * uint32(sample.color.G)
+	s.core[2] += focus * uint32(sample.color.B)
+	s.core[3] += focus
 	if sample.role == stage.Fringe {
 		s.fringe += uint32(sample.alpha)
 	}
@@ -81,18 +104,22 @@ func (s *sums) area() (total float64) {
 // findZones returns the box around the subject, and writes the ring of each column and the band of each row.
 func (ss *samples) findZones(rings, bands *[drawingSide]uint8) subjectnet.Outline {
 	left, top := ss.side, ss.side
-	var right, bottom, count int
+	var right, bottom int
+	isSubject := func(s sample) bool { return s.role == stage.Subject && s.alpha > 0 }
 	for row := range ss.side {
 		samples := ss.row(row)
-		for column := range samples {
-			if s := &samples[column]; s.alpha > 0 && s.role == stage.Subject {
-				left, right = min(left, column), max(right, column+1)
-				top, bottom = min(top, row), row+1
-				count++
-			}
+		first := slices.IndexFunc(samples, isSubject)
+		if first < 0 {
+			continue
 		}
+		end := len(samples)
+		for !isSubject(samples[end-1]) {
+			end--
+		}
+		left, right = min(left, first), max(right, end)
+		top, bottom = min(top, row), row+1
 	}
-	if count == 0 {
+	if right == 0 {
 		return subjectnet.Outline{Right: 1, Bottom: 1}
 	}
 	for i := range ss.side {
@@ -105,7 +132,6 @@ func (ss *samples) findZones(rings, bands *[drawingSide]uint8) subjectnet.Outlin
 	return subjectnet.Outline{
 		Left: float64(left) / side, Right: float64(right) / side,
 		Top: float64(top) / side, Bottom: float64(bottom) / side,
-		Area: float64(count) / (side * side),
 	}
 }
 

@@ -168,10 +168,12 @@ func (g *ground) walk(p *picture.Picture, roles []Role, start, step, length int)
 	if g.has(p.Color(start + step)) {
 		roles[start] = Ground
 	}
-	for n, at := 0, start; n < length; n, at = n+1, at+step {
-		if roles[at] == Ground {
-			continue
+	for n := 0; ; n++ {
+		n += g.walkPlain(p, roles, start+n*step, step, length-n)
+		if n >= length {
+			return length
 		}
+		at := start + n*step
 		isEdge := checkSteps && n > 1 && abs(int(p.G[at])-int(p.G[at-step])) > smoothStep && p.Alpha(at-step) > 0
 		if g.has(p.Color(at)) && !isEdge || p.Alpha(at) == 0 {
 			roles[at] = Ground
@@ -189,9 +191,23 @@ func (g *ground) walk(p *picture.Picture, roles []Role, start, step, length int)
 			roles[at+i*step] = Ground
 		}
 		n += shading - 1
-		at += (shading - 1) * step
 	}
-	return length
+}
+
+// walkPlain passes the pixels that are already marked, or have exactly the ground's color, as most do.
+func (g *ground) walkPlain(p *picture.Picture, roles []Role, at, step, limit int) int {
+	reds, greens, blues := p.R[:len(roles)], p.G[:len(roles)], p.B[:len(roles)]
+	c := g.color
+	for n := range limit {
+		if roles[at] != Ground {
+			if (reds[at]^c.R)|(greens[at]^c.G)|(blues[at]^c.B) != 0 || g.reach > 2*smoothStep {
+				return n
+			}
+			roles[at] = Ground
+		}
+		at += step
+	}
+	return limit
 }
 
 // shadingLength returns the length of the soft shadow or glow that starts at a pixel, if one does.

@@ -16,8 +16,9 @@ type Outline struct {
 
 // Color is what the network knows of one patch.
 type Color struct {
-	Lab   colorspace.OKLab
-	Names [colorspace.NameCount]float64
+	// Core is its mean color down the middle of the subject, away from hair and edges.
+	Lab, Core colorspace.OKLab
+	Names     [colorspace.NameCount]float64
 	// Share is of the subject. The others are of the patch: how much of it lies
 	// at the subject's edge, has the ground's color, and lies in each zone.
 	Share, Fringe, LikeGround float64
@@ -31,8 +32,12 @@ const namesInput = Inputs - Zones - colorspace.NameCount
 func NewPatch(c *Color, o Outline) Patch {
 	width, height := o.Right-o.Left, o.Bottom-o.Top
 	p := Patch{Share: float32(c.Share)}
+	// A faint tint decides between black and navy or brown, so tints are magnified.
+	tint := 2 / (c.Lab.Chroma() + 0.015)
+	coreTint := 2 / (c.Core.Chroma() + 0.015)
 	for i, value := range [namesInput]float64{
 		4 * (c.Lab.L - 0.6), 12 * c.Lab.A, 12 * c.Lab.B, 6*math.Sqrt(c.Lab.Chroma()) - 1,
+		tint * c.Lab.A, tint * c.Lab.B, 15 * (c.Core.L - c.Lab.L), coreTint * c.Core.A, coreTint * c.Core.B,
 		3*c.Share - 0.5, math.Log(c.Share+0.003)/2 + 1, 3 * c.Fringe, 2 * c.LikeGround,
 		3 * (width - 0.7), 3 * (height - 0.7), 4 * (o.Area/(width*height) - 0.6), 4 * (o.Area - 0.3),
 		max(0, 1-12*o.Top), max(0, 1-25*(1-o.Bottom)),
@@ -67,4 +72,6 @@ func (p *Patch) Names() (names [colorspace.NameCount]float64) {
 }
 
 // IsAboutLayout reports whether an input says where a patch lies or how large it is, and not what color it has.
-func IsAboutLayout(input int) bool { return input >= 4 && input < namesInput || input >= Inputs-Zones }
+func IsAboutLayout(input int) bool {
+	return input >= colorInputs && input < namesInput || input >= Inputs-Zones
+}

@@ -15,7 +15,9 @@ const (
 
 // The layers' sizes.
 const (
-	Inputs = 14 + colorspace.NameCount + Zones
+	colorInputs, layoutInputs = 9, 10
+
+	Inputs = colorInputs + layoutInputs + colorspace.NameCount + Zones
 	Hidden = 24
 	// Outputs are a correction to the logarithm of each basic name's membership, and then Attention.
 	Outputs = colorspace.NameCount + 1
