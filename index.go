@@ -17,6 +17,7 @@ import (
 
 	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/internal/search/scope"
 	"github.com/huedex/huedex/internal/store"
@@ -272,9 +273,5 @@ func convertAll[From, To any](values []From, convert func(From) To) []To {
 	if values == nil {
 		return nil
 	}
-	converted := make([]To, len(values))
-	for i, value := range values {
-		converted[i] = convert(value)
-	}
-	return converted
+	return lists.Map(values, convert)
 }

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // View is something worked out from a picture that several methods need, such
@@ -64,14 +65,6 @@ func (s *viewSlots) slot(pool *sync.Pool) *viewSlot {
 	return slot
 }
 
-// resized returns a slice of length n, in the old one's memory if that is enough.
-func resized[T any](old []T, n int) []T {
-	if cap(old) < n {
-		return make([]T, n)
-	}
-	return old[:n]
-}
-
 // OKLabPlanes holds a picture's pixels on the scale of [colorspace.OKLab],
 // to within 0.0005. L is in [0, 1], and grays have A = B = 0 exactly.
 type OKLabPlanes struct{ L, A, B []float32 }
@@ -81,7 +74,7 @@ func (p *Picture) OKLab() *OKLabPlanes { return oklabView.Of(p) }
 
 var oklabView = NewView(func(p *Picture, planes *OKLabPlanes) {
 	n := p.Pixels()
-	planes.L, planes.A, planes.B = resized(planes.L, n), resized(planes.A, n), resized(planes.B, n)
+	planes.L, planes.A, planes.B = lists.Resized(planes.L, n), lists.Resized(planes.A, n), lists.Resized(planes.B, n)
 	colorspace.ToOKLab(planes.L, planes.A, planes.B, p.R, p.G, p.B)
 })
 
@@ -94,6 +87,6 @@ func (p *Picture) HSV() *HSVPlanes { return hsvView.Of(p) }
 
 var hsvView = NewView(func(p *Picture, planes *HSVPlanes) {
 	n := p.Pixels()
-	planes.H, planes.S, planes.V = resized(planes.H, n), resized(planes.S, n), resized(planes.V, n)
+	planes.H, planes.S, planes.V = lists.Resized(planes.H, n), lists.Resized(planes.S, n), lists.Resized(planes.V, n)
 	colorspace.ToHSV(planes.H, planes.S, planes.V, p.R, p.G, p.B)
 })

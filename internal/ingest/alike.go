@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 )
@@ -54,10 +55,7 @@ func descriptorIn(descriptors []store.Descriptor, column store.Column) []byte {
 
 // storedDescriptors returns those that a picture has in the pipeline's columns.
 func (p *Pipeline) storedDescriptors(view store.View, id store.ID) (descriptors []store.Descriptor, _ error) {
-	columns := make([]store.Column, len(p.Columns))
-	for i, column := range p.Columns {
-		columns[i] = column.Column
-	}
+	columns := lists.Map(p.Columns, func(column Column) store.Column { return column.Column })
 	cells, err := view.Descriptors(id, columns)
 	for i, cell := range cells {
 		if cell != nil {

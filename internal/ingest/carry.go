@@ -136,7 +136,8 @@ func (r *run) decode(ctx context.Context, m match) (change, error) {
 		return err
 	})
 	if err != nil {
-		if c, err = r.skip(ctx, m.task, err); c.skip != nil && m.Earlier == m.owner {
+		c, err = r.skip(ctx, m.task, err)
+		if c.skip != nil && m.Earlier == m.owner {
 			c.gone = m.Earlier
 		}
 		return c, err

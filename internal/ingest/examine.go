@@ -35,7 +35,8 @@ func (r *run) examine(ctx context.Context, t *task) (c change, _ error) {
 	if err == nil {
 		return c, nil
 	}
-	if c, err = r.skip(ctx, t, err); c.skip != nil && t.owner != 0 {
+	c, err = r.skip(ctx, t, err)
+	if c.skip != nil && t.owner != 0 {
 		r.depart(t.owner, t.Place, identity.Hidden)
 	}
 	return c, err

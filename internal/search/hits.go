@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color"
@@ -77,10 +78,7 @@ func (p *Plan) Page(ctx context.Context) (Page, error) {
 }
 
 func (s *Snapshot) withRecords(found []store.Hit) ([]Hit, error) {
-	ids := make([]store.ID, len(found))
-	for i, hit := range found {
-		ids[i] = hit.ID
-	}
+	ids := lists.Map(found, func(hit store.Hit) store.ID { return hit.ID })
 	records, err := s.Records(ids)
 	hits := make([]Hit, 0, len(records))
 	for _, hit := range found {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/tag"
@@ -103,11 +104,7 @@ type Record struct {
 
 // RecordIDs returns the ids of records.
 func RecordIDs(records []Record) []ID {
-	ids := make([]ID, len(records))
-	for i, record := range records {
-		ids[i] = record.ID
-	}
-	return ids
+	return lists.Map(records, func(record Record) ID { return record.ID })
 }
 
 // FileKey returns the record's folder and key.

@@ -165,7 +165,8 @@ func eachWord(text string, visit func(string)) {
 
 // eachRun visits the runs of letters and digits, and says which are in a script that has no spaces.
 func eachRun(text string, visit func(run string, unspaced bool, start int)) {
-	start, runIsUnspaced := -1, false
+	start := -1
+	runIsUnspaced := false
 	for at, r := range text {
 		inWord := unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
 		unspaced := r >= 'ก' &&
@@ -175,7 +176,8 @@ func eachRun(text string, visit func(run string, unspaced bool, start int)) {
 			start = -1
 		}
 		if inWord && start < 0 {
-			start, runIsUnspaced = at, unspaced
+			start = at
+			runIsUnspaced = unspaced
 		}
 	}
 	if start >= 0 {

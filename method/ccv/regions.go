@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"sync"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method/internal/quantize"
 )
 
@@ -45,16 +46,19 @@ func (r *regions) coherencePairs() (pairs [axes]int64) {
 func findRegions(s *quantize.Segmentation) *regions {
 	r := spareRegions.Get().(*regions)
 	r.runs = s.Runs
-	r.root, r.weight = quantize.Resized(r.root, len(s.Runs)), quantize.Resized(r.weight, len(s.Runs))
+	r.root, r.weight = lists.Resized(r.root, len(s.Runs)), lists.Resized(r.weight, len(s.Runs))
 	r.mapOwners(s.Width+1, s.Height+2)
 	for _, link := range r.link(s.Width + 1) {
 		r.join(link[0], link[1])
 	}
 	clear(r.weight)
 	// A run points to an earlier one, whose root is already known.
-	root, weights, total := r.root, r.weight, int64(0)
+	root := r.root
+	weights := r.weight
+	total := int64(0)
 	for i := range s.Runs {
-		first, weight := root[root[i]], s.Runs[i].Weight()
+		first := root[root[i]]
+		weight := s.Runs[i].Weight()
 		root[i] = first
 		weights[first] += weight
 		total += weight
@@ -65,7 +69,7 @@ func findRegions(s *quantize.Segmentation) *regions {
 
 // mapOwners marks where each run starts and ends. The marks only grow, so a running maximum fills in the rest.
 func (r *regions) mapOwners(stride, rows int) {
-	r.owners = quantize.Resized(r.owners, stride*rows+1)
+	r.owners = lists.Resized(r.owners, stride*rows+1)
 	owners := r.owners
 	clear(owners)
 	for i := range r.runs {
@@ -86,11 +90,15 @@ func (r *regions) mapOwners(stride, rows int) {
 // points to the one that it finds above it, and other pairs are returned.
 // Whether runs touch is unpredictable, so the choices here compile to no branch.
 func (r *regions) link(stride int) [][2]int32 {
-	r.links = quantize.Resized(r.links, 2*len(r.runs))
-	owners, root, links, n := r.owners, r.root, r.links, 0
+	r.links = lists.Resized(r.links, 2*len(r.runs))
+	owners := r.owners
+	root := r.root
+	links := r.links
+	n := 0
 	for i := range r.runs {
 		run := &r.runs[i]
-		at, label := (int(run.Y)+1)*stride+1+int(run.Start), uint64(run.Label)
+		at := (int(run.Y)+1)*stride + 1 + int(run.Start)
+		label := uint64(run.Label)
 		// match is the number of the pixel's run if that has this label, and otherwise more than any.
 		match := func(pixel int) uint64 { return bits.RotateLeft64(owners[pixel]^label, -8) - 1 }
 		root[i] = int32(min(uint64(i), match(at-stride), match(at-stride-1)))

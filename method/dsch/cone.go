@@ -49,7 +49,8 @@ var directions = sync.OnceValue(func() *[hueSteps + 1][2]int32 {
 
 // convert writes each pixel's color as a point.
 func convert(points []quantize.Point, p *picture.Picture) {
-	planes, table := p.HSV(), directions()
+	planes := p.HSV()
+	table := directions()
 	hues, saturations, values := planes.H[:len(points)], planes.S[:len(points)], planes.V[:len(points)]
 	for i := range points {
 		direction := &table[int(float32(hues[i]*(hueSteps/2))+0.5)]

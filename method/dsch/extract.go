@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method/internal/layout"
 	"github.com/huedex/huedex/method/internal/quantize"
 	"github.com/huedex/huedex/picture"
@@ -32,7 +33,7 @@ func (m *dsch) segment(p *picture.Picture, entries []entry) ([]entry, *quantize.
 	p = quantize.Visible(p)
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	w.points, w.labels = quantize.Resized(w.points, p.Pixels()), quantize.Resized(w.labels, p.Pixels())
+	w.points, w.labels = lists.Resized(w.points, p.Pixels()), lists.Resized(w.labels, p.Pixels())
 	convert(w.points, p)
 	w.reset(p)
 

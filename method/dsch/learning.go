@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method/internal/quantize"
 	"github.com/huedex/huedex/picture"
 )
@@ -46,11 +47,7 @@ func competitiveLearning(k int, mean quantize.Point, draw func() *quantize.Point
 		}
 	}
 	round := func(v int) int16 { return int16((v + 1<<(fraction-1)) >> fraction) }
-	centers := make([]quantize.Point, len(units))
-	for i, u := range units {
-		centers[i] = quantize.Point{round(u.x), round(u.y), round(u.v)}
-	}
-	return centers
+	return lists.Map(units, func(u unit) quantize.Point { return quantize.Point{round(u.x), round(u.y), round(u.v)} })
 }
 
 func unitAt(p *quantize.Point) unit {

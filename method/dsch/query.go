@@ -70,7 +70,8 @@ func refine(liked, unliked [][]entry) (entries []entry, weights []float64) {
 		}
 		_, similarity := matches(&e, liked)
 		weight := math.Exp(contrast * (advantage + similarity))
-		entries, weights = append(entries, e), append(weights, weight)
+		entries = append(entries, e)
+		weights = append(weights, weight)
 		total += weight
 	}
 	for i := range weights {
@@ -84,7 +85,8 @@ func matches(e *entry, signatures [][]entry) (mean entry, similarity float64) {
 	var layouts layout.Mean
 	part := 1 / float64(len(signatures))
 	for _, signature := range signatures {
-		best, highest := &signature[0], 0.0
+		best := &signature[0]
+		highest := 0.0
 		for u := range signature {
 			if s := entrySimilarity(e, &signature[u]); s > highest {
 				best, highest = &signature[u], s

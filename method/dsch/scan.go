@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/internal/layout"
 	"github.com/huedex/huedex/method/internal/quantize"
@@ -77,11 +78,7 @@ type bound struct {
 
 func newBound(entries []entry, weights []float64, k int) bound {
 	fixed := func(weights []float64) []int16 {
-		fractions := make([]int16, len(weights))
-		for i, weight := range weights {
-			fractions[i] = int16(weight * math.MaxInt16)
-		}
-		return fractions
+		return lists.Map(weights, func(weight float64) int16 { return int16(weight * math.MaxInt16) })
 	}
 	b := bound{make([]byte, len(entries)*signature.EntryBytes), fixed(weights), fixed(equalWeights(k))}
 	for lane := range lanes {

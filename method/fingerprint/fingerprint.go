@@ -6,6 +6,7 @@ package fingerprint
 import (
 	"math"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/internal/vector"
 )
@@ -42,11 +43,7 @@ func (fingerprint) Prepare(q method.Query) (method.Scorer, error) {
 		return nil, err
 	}
 	prints := func(descriptors [][]byte) []Print {
-		all := make([]Print, len(descriptors))
-		for i, descriptor := range descriptors {
-			all[i] = Print(descriptor)
-		}
-		return all
+		return lists.Map(descriptors, func(descriptor []byte) Print { return Print(descriptor) })
 	}
 	return scorer{prints(q.Likes), prints(q.Unlikes)}, nil
 }

@@ -30,7 +30,8 @@ type form struct {
 func newForm(b histogram.Bins) *form {
 	f := &form{bins: b}
 	f.basis = sync.OnceValue(func() *basis { return newBasis(f) })
-	plane, centers := b.S*b.V, binCenters(b)
+	plane := b.S * b.V
+	centers := binCenters(b)
 	length := 2*b.Len() - plane
 	size := plane*length + matrix.WindowStep
 	f.high, f.low = make([]int16, size), make([]int16, size)

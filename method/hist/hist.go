@@ -102,7 +102,8 @@ func (h hist) Accelerate(rows []byte) []byte {
 // others, so its L1 distance is twice what it lacks. That bound is the tighter,
 // and reads only the bins that the query fills. The weights must all be equal.
 func shortfall(q boxtree.Query) boxtree.Query {
-	weight, excess := q.Weights[0], -float64(histogram.Whole)
+	weight := q.Weights[0]
+	excess := -float64(histogram.Whole)
 	for i, center := range q.Center {
 		q.Weights[i] = 2 * weight
 		excess += center

@@ -40,7 +40,8 @@ type quadratic struct {
 
 // newQuadratic takes I in words, and makes it a histogram again if feedback has taken some below 0.
 func newQuadratic(f *form, center []float64) *quadratic {
-	counts, total := make([]int64, len(center)), int64(0)
+	counts := make([]int64, len(center))
+	total := int64(0)
 	for i, word := range center {
 		counts[i] = int64(max(word, 0) * 1024)
 		total += counts[i]

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/internal/boxtree"
 	"github.com/huedex/huedex/method/internal/matrix"
@@ -58,10 +59,7 @@ func ridgeRegression(likes, unlikes [][]byte) []float64 {
 	// The curvature lies between ridge and ridge + 1, so each step of gradient
 	// descent leaves at most 7/9 of the error.
 	const ridge, rate, steps = 1.0 / 7, 2 / (1 + 2.0/7), 24
-	var examples [][]float64
-	for _, descriptor := range slices.Concat(likes, unlikes) {
-		examples = append(examples, decode(descriptor))
-	}
+	examples := lists.Map(slices.Concat(likes, unlikes), decode)
 	var w [axes]float64
 	for range steps {
 		next := w

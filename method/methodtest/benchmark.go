@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/rank"
 	"github.com/huedex/huedex/method"
@@ -16,10 +17,7 @@ const benchmarkTop = 20
 // Benchmark times search by example under each spec; see [Corpus.Benchmark].
 func Benchmark(b *testing.B, definition method.Definition, specs ...string) {
 	b.Helper()
-	methods := make([]method.Method, len(specs))
-	for i, spec := range specs {
-		methods[i] = New(b, definition, spec)
-	}
+	methods := lists.Map(specs, func(spec string) method.Method { return New(b, definition, spec) })
 	for i, corpus := range Corpora(b, methods...) {
 		b.Run(specs[i], func(b *testing.B) { corpus.Benchmark(b) })
 	}
@@ -54,7 +52,8 @@ func (c Corpus) Benchmark(b *testing.B, queries ...method.Query) {
 	slices.Sort(times)
 	rows, size := 0, 0
 	for _, segment := range c.Segments {
-		rows, size = rows+segment.Count, size+segment.Rows.Len()+segment.Accelerator.Len()
+		rows = rows + segment.Count
+		size = size + segment.Rows.Len() + segment.Accelerator.Len()
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(1e3*total.Seconds()/float64(len(times)), "ms/query")
@@ -95,10 +94,7 @@ func (s countingScorer) Score(descriptor []byte) method.Score {
 // picture and from the largest, with the color conversions that they need.
 func BenchmarkExtract(b *testing.B, methods ...method.Method) {
 	b.Helper()
-	descriptors := make([][]byte, len(methods))
-	for i, m := range methods {
-		descriptors[i] = make([]byte, m.Column().Width)
-	}
+	descriptors := lists.Map(methods, func(m method.Method) []byte { return make([]byte, m.Column().Width) })
 	for _, height := range []int{85, 128} {
 		p := Scene(3, 128, height)
 		b.Run(fmt.Sprint("128x", height), func(b *testing.B) {

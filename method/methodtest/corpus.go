@@ -81,7 +81,8 @@ func (c *cache) picture(example bool, n int) *picture.Picture {
 			sources, err := synth.Load(c.tb.Context(), testenv.Data(c.tb, set))
 			c.must(err)
 			photos, examples := sources.Split(heldOut)
-			c.photos, c.examples = append(c.photos, photos), append(c.examples, examples)
+			c.photos = append(c.photos, photos)
+			c.examples = append(c.examples, examples)
 		}
 	}
 	sets := c.photos
@@ -92,7 +93,8 @@ func (c *cache) picture(example bool, n int) *picture.Picture {
 }
 
 func (c *cache) descriptors(methods []method.Method, example bool, first, count int) [][]byte {
-	paths, missing := make([]string, len(methods)), map[string]method.Method{}
+	paths := make([]string, len(methods))
+	missing := map[string]method.Method{}
 	for i, m := range methods {
 		sample := append(method.Descriptor(m, Scene(1, 128, 85)), method.Descriptor(m, Scene(2, 90, 128))...)
 		paths[i] = filepath.Join(c.dir, fmt.Sprintf("rows-%016x-%t-%d-%d", xxh3.Hash(sample), example, first, count))
@@ -124,7 +126,8 @@ func (c *cache) accelerator(m method.Method, rows []byte) []byte {
 // mapped maps a file as a store would, after writing it if it is not there.
 func (c *cache) mapped(path string, content func() []byte) []byte {
 	if _, err := os.Stat(path); err != nil {
-		data, unfinished := content(), fmt.Sprint(path, ".", os.Getpid())
+		data := content()
+		unfinished := fmt.Sprint(path, ".", os.Getpid())
 		if len(data) == 0 {
 			return nil
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )
@@ -133,10 +134,7 @@ func checkHiddenColor(t *testing.T, m method.Method) {
 
 func checkScore(t *testing.T, m method.Method) {
 	pictures := samplePictures()
-	descriptors := make([][]byte, len(pictures))
-	for i, p := range pictures {
-		descriptors[i] = method.Descriptor(m, p.Picture)
-	}
+	descriptors := lists.Map(pictures, func(p namedPicture) []byte { return method.Descriptor(m, p.Picture) })
 	skipWithoutExamples(t, m, descriptors[0])
 	for i, example := range descriptors {
 		next := descriptors[(i+1)%len(descriptors)]

@@ -12,7 +12,8 @@ import (
 // Rows returns the descriptors of count small generated pictures, end to end.
 // The first few pictures are awkward ones, and some rows repeat.
 func Rows(m method.Method, count int) []byte {
-	width, awkward := m.Column().Width, awkwardPictures()
+	width := m.Column().Width
+	awkward := awkwardPictures()
 	rows := make([]byte, count*width)
 	for row := range count {
 		dst := rows[row*width : (row+1)*width]
@@ -102,7 +103,8 @@ func segmentOf(m method.Method, rows, accelerator []byte) method.Segment {
 }
 
 func randomMask(count int, share float64) method.Mask {
-	mask, random := method.NewMask(count), rand.New(rand.NewPCG(uint64(count), 3))
+	mask := method.NewMask(count)
+	random := rand.New(rand.NewPCG(uint64(count), 3))
 	for row := range count {
 		if random.Float64() < share {
 			mask.Add(row)

@@ -38,7 +38,8 @@ func define(name, summary string, base sch) method.Definition {
 		Options: []method.Option{quantize.MedianOption("on", "off")},
 		New: func(options map[string]string) (method.Method, error) {
 			m := base
-			m.median, m.spec = options["median"] == "on", name+":median="+options["median"]
+			m.median = options["median"] == "on"
+			m.spec = name + ":median=" + options["median"]
 			return &m, nil
 		},
 	}

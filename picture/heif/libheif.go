@@ -27,7 +27,8 @@ func decodeHEIC(file []byte) (planes []byte, size image.Point) {
 	// Package heic frees the planes before it returns them, and the allocator writes
 	// its links over their start. The next row stands in.
 	const overwritten = 24
-	if size = img.Bounds().Size(); len(planes) >= size.X+overwritten && size.Y > 1 {
+	size = img.Bounds().Size()
+	if len(planes) >= size.X+overwritten && size.Y > 1 {
 		copy(planes[:overwritten], planes[size.X:])
 	}
 	return planes, size

@@ -118,7 +118,8 @@ func NewOutcome(key string, added huedex.Added) Outcome {
 	outcome := Outcome{Key: key, ID: added.ID, Result: "replaced"}
 	switch {
 	case added.Err != nil:
-		outcome.Result, outcome.Error = "failed", added.Err.Error()
+		outcome.Result = "failed"
+		outcome.Error = added.Err.Error()
 	case added.New:
 		outcome.Result = "added"
 	case added.Unchanged:

@@ -136,7 +136,8 @@ func swatchBar(palette []huedex.Swatch) string {
 		total += swatch.Share
 	}
 	var bar strings.Builder
-	painted, sum := 0, 0.0
+	painted := 0
+	sum := 0.0
 	for _, swatch := range palette {
 		sum += swatch.Share
 		end := int(math.Round(swatchCells * sum / total))

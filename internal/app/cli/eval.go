@@ -13,6 +13,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/eval"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/query"
 )
@@ -87,11 +88,11 @@ func (a *app) checkEvalFlags(f evalFlags) error {
 }
 
 func (a *app) evaluate(ctx context.Context, dir string, f evalFlags) error {
-	f.report = expandHome(f.report)
+	f.report = crawl.ExpandHome(f.report)
 	if err := a.checkEvalFlags(f); err != nil {
 		return err
 	}
-	report, err := a.runEval(ctx, expandHome(dir), f)
+	report, err := a.runEval(ctx, crawl.ExpandHome(dir), f)
 	switch {
 	case errors.Is(err, eval.ErrOptions):
 		return usageError{err}
@@ -138,7 +139,7 @@ func (a *app) runEval(ctx context.Context, dir string, f evalFlags) (*eval.Repor
 		return nil, err
 	}
 	options.Decoder = a.decoder
-	options.Truth = expandHome(options.Truth)
+	options.Truth = crawl.ExpandHome(options.Truth)
 	if options.Side == 0 {
 		options.Side = eval.FullSize
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/huedex/huedex/internal/app/export"
 	"github.com/huedex/huedex/internal/app/npy"
 	"github.com/huedex/huedex/internal/ingest/catalog"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 )
 
 func (a *app) vectorsCommand() *cobra.Command {
@@ -84,7 +85,7 @@ func withInput(path string, use func(io.Reader) error) error {
 	if path == "-" {
 		return use(os.Stdin)
 	}
-	file, err := os.Open(expandHome(path))
+	file, err := os.Open(crawl.ExpandHome(path))
 	if err != nil {
 		return err
 	}

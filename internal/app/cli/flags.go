@@ -13,6 +13,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/search/where"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/picture"
@@ -119,7 +120,7 @@ func (f folderList) Set(value string) error {
 	if value == "" { // as from an unset variable, which must not mean every folder
 		return errors.New("a folder's name cannot be empty")
 	}
-	*f.paths = append(*f.paths, expandHome(value))
+	*f.paths = append(*f.paths, crawl.ExpandHome(value))
 	return nil
 }
 

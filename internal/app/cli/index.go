@@ -15,6 +15,7 @@ import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/ingest"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 )
 
 // namedSkips is the number of skipped files of one kind that a report names.
@@ -49,7 +50,7 @@ func (a *app) withIndexFor(ctx context.Context, flags *indexFlags, folders []str
 			return err
 		}
 	}
-	flags.sync.Folders = api.Map(folders, expandHome)
+	flags.sync.Folders = api.Map(folders, crawl.ExpandHome)
 	absent := slices.IndexFunc(flags.sync.Folders, func(folder string) bool { return !isDir(folder) })
 	if len(folders) > 0 && absent < 0 {
 		return a.withNewIndex(ctx, use, huedex.WithMethods(flags.methods...))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/pgstore"
 )
 
@@ -122,7 +123,7 @@ func (a *app) remove(ctx context.Context, ix *huedex.Index, args []string) (remo
 		if len(args) > 1 {
 			return 0, usagef("remove takes one folder, or pictures as key:KEY")
 		}
-		return ix.Remove(ctx, expandHome(args[0]))
+		return ix.Remove(ctx, crawl.ExpandHome(args[0]))
 	}
 	pictures, err := a.sources(ctx, args)
 	if err != nil {
@@ -147,7 +148,7 @@ Ids and tags are kept, and nothing is decoded again.`,
 		Args:              takes(2, 2, "the old folder and the new one"),
 		ValidArgsFunction: completeFolders,
 		RunE: a.onIndex(func(ctx context.Context, ix *huedex.Index, args []string) error {
-			folders, err := ix.Relocate(ctx, expandHome(args[0]), expandHome(args[1]))
+			folders, err := ix.Relocate(ctx, crawl.ExpandHome(args[0]), crawl.ExpandHome(args[1]))
 			if err != nil {
 				return err
 			}
@@ -174,7 +175,7 @@ goes on where it stopped. Pictures that SOURCE has since forgotten stay in DEST.
 			ctx := command.Context()
 			a.location = args[0] // so that a remedy names the index at fault
 			return a.withIndex(ctx, func(source *huedex.Index) error {
-				err := a.withIndexAt(ctx, expandHome(args[1]), func(destination *huedex.Index) error {
+				err := a.withIndexAt(ctx, crawl.ExpandHome(args[1]), func(destination *huedex.Index) error {
 					return a.copyIndex(ctx, source, destination)
 				})
 				if errors.Is(err, huedex.ErrDamaged) {

@@ -9,6 +9,7 @@ import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/swatch"
 )
 
@@ -77,7 +78,7 @@ func readSwatches(path string) (swatch.List, error) {
 	if path == "-" {
 		return swatch.Read(os.Stdin, "standard input")
 	}
-	file, err := os.Open(expandHome(path))
+	file, err := os.Open(crawl.ExpandHome(path))
 	if err != nil {
 		return swatch.List{}, err
 	}

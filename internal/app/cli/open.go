@@ -13,13 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/pgstore"
 )
 
 // indexLocation returns the index that the flag or the environment picks, or else the default.
 func (a *app) indexLocation() (string, error) {
 	if location := cmp.Or(a.location, os.Getenv("HUEDEX_INDEX")); location != "" {
-		return expandHome(location), nil
+		return crawl.ExpandHome(location), nil
 	}
 	data, err := dataDir()
 	if err != nil {
@@ -39,15 +40,6 @@ func dataDir() (string, error) {
 	}
 	home, err := os.UserHomeDir()
 	return filepath.Join(home, ".local", "share"), err
-}
-
-// expandHome does what shells leave undone in --index=~/x, and Windows always.
-func expandHome(path string) string {
-	home, err := os.UserHomeDir()
-	if err == nil && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
-		return home + path[1:]
-	}
-	return path
 }
 
 // indexUser is work on an open index.

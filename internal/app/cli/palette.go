@@ -78,11 +78,11 @@ func (a *app) palette(
 		palette, err = subject.Palette(ctx, ix, a.decoder, colors)
 		return err
 	}
-	if len(args) == 1 && isDir(expandHome(args[0])) && region == "" {
+	if len(args) == 1 && isDir(crawl.ExpandHome(args[0])) && region == "" {
 		if len(q.Filter.Folders) > 0 {
 			return palette, usagef("give the folder either as the argument or with --folder")
 		}
-		subject.Query.Filter.Folders = []string{expandHome(args[0])}
+		subject.Query.Filter.Folders = []string{crawl.ExpandHome(args[0])}
 		err := a.withIndexOf(ctx, subject.Query.Filter, take)
 		return palette, err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -18,7 +19,7 @@ const pictureArgumentHelp = "A picture is a file, - for standard input, or one i
 
 // namesPicture reports whether an argument is a picture rather than words.
 func namesPicture(argument string) bool {
-	info, err := os.Stat(expandHome(argument))
+	info, err := os.Stat(crawl.ExpandHome(argument))
 	return argument == "-" || err == nil && !info.IsDir() || isReference(argument)
 }
 
@@ -35,13 +36,14 @@ func (a *app) source(ctx context.Context, argument string) (huedex.Source, error
 	if argument == "-" {
 		return a.readStdin(ctx)
 	}
-	if kind, name, _ := strings.Cut(argument, ":"); isReference(argument) {
+	kind, name, _ := strings.Cut(argument, ":")
+	if isReference(argument) {
 		if kind == "id" {
 			return huedex.ID(name), nil
 		}
 		return huedex.Key(name), nil
 	}
-	argument = expandHome(argument)
+	argument = crawl.ExpandHome(argument)
 	info, err := os.Stat(argument)
 	switch {
 	case err == nil && info.IsDir():

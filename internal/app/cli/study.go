@@ -14,6 +14,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )
@@ -42,7 +43,7 @@ func (a *app) describeCommand() *cobra.Command {
 				return err
 			}
 			if drawing != "" {
-				if err := writeDrawing(expandHome(drawing), drawer, p); err != nil {
+				if err := writeDrawing(crawl.ExpandHome(drawing), drawer, p); err != nil {
 					return err
 				}
 			}

@@ -66,8 +66,3 @@ func (f *tableFlags) picture(table string, entry catalog.Entry) huedex.Source {
 	}
 	return huedex.ID(entry.ID)
 }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -91,14 +92,14 @@ func (s *Server) sweepThumbnails(ctx context.Context) {
 // stockWhenAsked sweeps the cache, and then stocks thumbnails after each call of ask, all in the background.
 func (s *Server) stockWhenAsked(ctx context.Context) (ask, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	asked, stopped := make(chan struct{}, 1), make(chan struct{})
-	go func() {
-		defer close(stopped)
+	asked := make(chan struct{}, 1)
+	var worker sync.WaitGroup
+	worker.Go(func() {
 		s.sweepThumbnails(ctx)
 		for range asked {
 			s.StockThumbnails(ctx)
 		}
-	}()
+	})
 	ask = func() {
 		select {
 		case asked <- struct{}{}:
@@ -108,6 +109,6 @@ func (s *Server) stockWhenAsked(ctx context.Context) (ask, stop func()) {
 	return ask, func() {
 		cancel()
 		close(asked)
-		<-stopped
+		worker.Wait()
 	}
 }

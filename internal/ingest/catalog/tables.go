@@ -9,6 +9,7 @@ import (
 
 	"github.com/huedex/huedex/internal/ingest/fetch"
 	"github.com/huedex/huedex/internal/ingest/table"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // tableKind is a format that is a CSV file.
@@ -47,10 +48,7 @@ func (t *Table) readImportTable(data []byte) error {
 
 func (t *Table) readTable(data []byte, kinds []tableKind) error {
 	kinds = slices.Concat([]tableKind{exiftoolTable("FileName")}, kinds, []tableKind{exiftoolTable()})
-	layouts := make([]table.Layout, len(kinds))
-	for i, kind := range kinds {
-		layouts[i] = kind.layout
-	}
+	layouts := lists.Map(kinds, func(kind tableKind) table.Layout { return kind.layout })
 	header, err := table.NewReader(bytes.NewReader(data), t.name, layouts...)
 	if err != nil {
 		return err

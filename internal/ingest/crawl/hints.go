@@ -108,7 +108,8 @@ func (h *Hints) take() (paths map[string]bool, lost bool, stale []string) {
 	default:
 	}
 	paths, lost = h.paths, h.lost
-	h.paths, h.lost = map[string]bool{}, false
+	h.paths = map[string]bool{}
+	h.lost = false
 	return paths, lost, stale
 }
 

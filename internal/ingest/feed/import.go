@@ -15,6 +15,7 @@ import (
 	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/ingest/catalog"
 	"github.com/huedex/huedex/internal/ingest/fetch"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/tag"
 )
@@ -167,10 +168,7 @@ func (i *importer) eachJob(ctx context.Context, visit func(job)) error {
 }
 
 func lookUp(view store.View, jobs []job) error {
-	keys := make([]string, len(jobs))
-	for i, j := range jobs {
-		keys[i] = j.Key
-	}
+	keys := lists.Map(jobs, func(j job) string { return j.Key })
 	notes, err := view.Notes(downloadNote, keys)
 	if err != nil {
 		return err

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // The steps in this file match by content. Each is given the records and files of one content.
@@ -74,7 +76,7 @@ func (d *decider) mergeWithCopies(records []*record, _ []*file) {
 	if len(originals) == 0 || len(copies) == 0 {
 		return
 	}
-	slices.SortStableFunc(copies, func(a, b *record) int { return trueFirst(!a.Tagged, !b.Tagged) })
+	slices.SortStableFunc(copies, func(a, b *record) int { return lists.TrueFirst(!a.Tagged, !b.Tagged) })
 	merge := func(original, heir *record) {
 		if !original.retired && worthMerging(original, heir) {
 			original.retired = true

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 )
 
@@ -120,20 +121,10 @@ func comparePlaces(a, b Place) int {
 func byClaim(a, b *record) int {
 	return cmp.Or(
 		cmp.Compare(a.State, b.State),
-		trueFirst(!a.OtherVolume, !b.OtherVolume),
-		trueFirst(a.Tagged, b.Tagged),
+		lists.TrueFirst(!a.OtherVolume, !b.OtherVolume),
+		lists.TrueFirst(a.Tagged, b.Tagged),
 		cmp.Compare(b.ID, a.ID),
 	)
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }
 
 // eachContent calls step with the records and the undecided files of each content that has a record.

@@ -190,7 +190,8 @@ func noHeader(name, start string, layouts []Layout) error {
 		if !isText(line) {
 			return lineError(name, i+1, errNotText)
 		}
-		if line = strings.TrimFunc(line, isPadding); line != "" {
+		line = strings.TrimFunc(line, isPadding)
+		if line != "" {
 			return lineError(name, i+1, fmt.Errorf("%s, but starts with %.60q", need, line))
 		}
 	}

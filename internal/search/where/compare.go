@@ -116,10 +116,12 @@ func interval(operator, text string, read span) (low, high float64, err error) {
 	const lowest, highest = -math.MaxFloat64, math.MaxFloat64
 	if from, to, isRange := strings.Cut(text, ".."); isRange && operator == "=" && text != ".." {
 		low, high = lowest, highest
-		if from = strings.TrimSpace(from); from != "" {
+		from = strings.TrimSpace(from)
+		if from != "" {
 			low, _, err = read(from)
 		}
-		if to = strings.TrimSpace(to); to != "" && err == nil {
+		to = strings.TrimSpace(to)
+		if to != "" && err == nil {
 			_, high, err = read(to)
 		}
 		if err == nil && low > high {

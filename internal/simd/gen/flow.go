@@ -88,7 +88,8 @@ func (c Condition) Aside(body func()) {
 // Repeat runs body, and again while the condition that it returns holds.
 func Repeat(body func() Condition) {
 	if kernel.constants == nil {
-		kernel.constants, kernel.loopStart = map[[16]byte]V{}, len(kernel.code)
+		kernel.constants = map[[16]byte]V{}
+		kernel.loopStart = len(kernel.code)
 		defer func() { kernel.constants = nil }()
 	}
 	start := NewLabel()

@@ -3,6 +3,7 @@ package embedded
 import (
 	"slices"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded/segment"
 	"github.com/huedex/huedex/method"
@@ -91,10 +92,7 @@ func (s *snapshot) compile(filter store.Filter) matcher {
 }
 
 func (s *snapshot) combine(filters []store.Filter, start matcher, join func(a, b method.Mask) method.Mask) matcher {
-	matchers := make([]matcher, len(filters))
-	for i, filter := range filters {
-		matchers[i] = s.compile(filter)
-	}
+	matchers := lists.Map(filters, s.compile)
 	return func(p *part) method.Mask {
 		mask := start(p)
 		for _, match := range matchers {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded/segment"
 	"github.com/huedex/huedex/internal/store/embedded/wire"
@@ -80,11 +81,7 @@ func (s *state) columnBySerial(serial int) (store.Column, bool) {
 }
 
 func (s *state) storeColumns() []store.Column {
-	columns := make([]store.Column, len(s.columns))
-	for i, c := range s.columns {
-		columns[i] = c.Column
-	}
-	return columns
+	return lists.Map(s.columns, func(c column) store.Column { return c.Column })
 }
 
 // setColumns keeps the serial numbers of those that the state has already.

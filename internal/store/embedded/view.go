@@ -33,7 +33,8 @@ func (s *diskStore) View(ctx context.Context, read func(store.View) error) (err 
 	if first.snapshot, err = s.latest(); err != nil {
 		return err
 	}
-	if err := first.run(read); !first.outdated {
+	err = first.run(read)
+	if !first.outdated {
 		return err
 	}
 	// This one has its transaction from the start, so no commit can outdate it.

@@ -46,7 +46,8 @@ func faults(use func()) (faulted bool) {
 
 // Make returns n zeros.
 func Make[T any](f Fence, n int) []T {
-	page, size := os.Getpagesize(), n*int(unsafe.Sizeof(*new(T)))
+	page := os.Getpagesize()
+	size := n * int(unsafe.Sizeof(*new(T)))
 	end := (size/page + 2) * page
 	memory, err := unix.Mmap(-1, 0, end+page, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
 	if err != nil {

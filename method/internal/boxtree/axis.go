@@ -17,7 +17,8 @@ type axis struct {
 // chooseAxes returns the axes on which a sample of the rows spreads most, widest first.
 func chooseAxes(v Vectors) []axis {
 	size := min(max(v.Count/32, 64), 2048)
-	sample, vector := make([]uint16, v.Axes*size), make([]uint16, v.Axes)
+	sample := make([]uint16, v.Axes*size)
+	vector := make([]uint16, v.Axes)
 	for i := range size {
 		v.Read(i*v.Count/size, vector)
 		for index, value := range vector {

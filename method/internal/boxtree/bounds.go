@@ -114,7 +114,8 @@ type batch struct {
 // add appends a block in which every item is a candidate, but not the padding after the last.
 func (b *batch) add(l *level, index int) {
 	n := len(b.blocks)
-	b.blocks, b.all = slices.Grow(b.blocks, 1)[:n+1], append(b.all, uint32(n))
+	b.blocks = slices.Grow(b.blocks, 1)[:n+1]
+	b.all = append(b.all, uint32(n))
 	b.blocks[n].Index = uint32(index)
 	b.blocks[n].Within = math.MaxUint64 >> max(0, (index+1)*lanes-l.items)
 }

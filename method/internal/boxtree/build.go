@@ -76,7 +76,8 @@ func quantize(v Vectors, axes []axis, width int) ([]byte, points) {
 		}
 	}
 	// Each row's bytes spill over into the next one's, or after the last row into spare room.
-	codes, vector := make([]byte, v.Count*width+groupAxes/2), make([]uint16, v.Axes)
+	codes := make([]byte, v.Count*width+groupAxes/2)
+	vector := make([]uint16, v.Axes)
 	splitAxes := boxAxes
 	if v.Wide {
 		splitAxes = wideAxes

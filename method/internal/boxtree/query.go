@@ -60,7 +60,8 @@ func (q *Query) total(distance float64) float64 {
 // typical returns the total of a row that has, on each axis, the term that picked chooses.
 func (q *Query) typical(columns []terms, picked func(*terms) float64) (total float64) {
 	for i := range columns {
-		if term := picked(&columns[i]); q.Metric == LInf {
+		term := picked(&columns[i])
+		if q.Metric == LInf {
 			total = max(total, term)
 		} else {
 			total += term

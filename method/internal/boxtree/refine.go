@@ -27,7 +27,8 @@ func (a *axis) shift(refinement int) int {
 // readRefinements returns each refinement's codes for each row, two to a byte.
 func readRefinements(v Vectors, axes []axis, width int) [][]byte {
 	codes := make([][]byte, refinements)
-	shifts, vector := make([][refinements]int, len(axes)), make([]uint16, v.Axes)
+	shifts := make([][refinements]int, len(axes))
+	vector := make([]uint16, v.Axes)
 	for refinement := range codes {
 		codes[refinement] = make([]byte, v.Count*width)
 		for i := range axes {

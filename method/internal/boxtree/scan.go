@@ -273,7 +273,8 @@ func (s *scan) sortCandidates() {
 
 // offer hands over the candidates, whose totals are in the bounder's steps.
 func (s *scan) offer(b *bounder) {
-	width, fetched := s.segment.Rows.Len()/s.segment.Count, 0
+	width := s.segment.Rows.Len() / s.segment.Count
+	fetched := 0
 	for i, c := range s.candidates {
 		limit := b.limit(s.cutoff)
 		for ; fetched < min(i+rowsAhead, len(s.candidates)); fetched++ {

@@ -50,7 +50,8 @@ func (s sphere) stretched(q *Query) (_ *Query, offset float64) {
 	far := *q
 	far.Center = make([]float64, len(q.Center))
 	far.Weights = slices.Repeat([]float64{weight * math.Sqrt(1-lambda)}, len(q.Center))
-	middle, square := float64(s.middle), 0.0
+	middle := float64(s.middle)
+	square := 0.0
 	for i, center := range q.Center {
 		far.Center[i] = middle + (center-middle)/(1-lambda)
 		square += (center - middle) * (center - middle)

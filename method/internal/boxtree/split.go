@@ -29,7 +29,8 @@ func (p points) set(row int, vector []uint16) {
 // Order returns the rows so that each run of them holds near neighbors, for a caller that keeps its own layout.
 func Order(v Vectors, run int) []uint32 {
 	v.Keep = boxAxes
-	leading, vector := newPoints(v.Count, chooseAxes(v)), make([]uint16, v.Axes)
+	leading := newPoints(v.Count, chooseAxes(v))
+	vector := make([]uint16, v.Axes)
 	for row := range v.Count {
 		v.Read(row, vector)
 		leading.set(row, vector)

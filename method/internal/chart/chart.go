@@ -145,7 +145,8 @@ const everyLabel = -1
 
 // paint shows one label's pixels, or all, on a checkerboard that contrasts with them.
 func (c Chart) paint(dst *image.RGBA, at image.Rectangle, runs []int32, only int) {
-	s, ground := c.Segmentation, uint8(230)
+	s := c.Segmentation
+	ground := uint8(230)
 	if only != everyLabel && isLight(c.Colors[only].RGB) {
 		ground = 50
 	}

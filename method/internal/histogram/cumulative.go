@@ -88,13 +88,16 @@ func (b Bins) BuildCumulative(rows []byte) []byte {
 func (b Bins) Coarsen(fine boxtree.Query) boxtree.Query {
 	coarse := boxtree.Query{Metric: fine.Metric, Slack: 1, Radius: fine.Radius}
 	for _, run := range b.runs() {
-		n, sum, weight := float64(len(run)), 0.0, math.Inf(1)
+		n := float64(len(run))
+		sum := 0.0
+		weight := math.Inf(1)
 		for _, bin := range run {
 			sum += fine.Center[bin]
 			weight = min(weight, fine.Weights[bin])
 		}
 		norm := [...]float64{boxtree.L1: n, boxtree.L2: math.Sqrt(n), boxtree.LInf: 1}[fine.Metric]
-		coarse.Center, coarse.Weights = append(coarse.Center, sum/n), append(coarse.Weights, weight*norm)
+		coarse.Center = append(coarse.Center, sum/n)
+		coarse.Weights = append(coarse.Weights, weight*norm)
 	}
 	return coarse
 }

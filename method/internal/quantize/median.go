@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 )
 
@@ -68,7 +69,8 @@ func (d *Distances) vectorMedian(labels, alpha *window) (median uint8) {
 func (s *Segmentation) filter(labels, alpha []uint8, d *Distances) []uint8 {
 	stride := s.Width + 2
 	size := stride * (s.Height + 2)
-	s.padded, s.filtered = Resized(s.padded, 2*size), Resized(s.filtered, len(labels))
+	s.padded = lists.Resized(s.padded, 2*size)
+	s.filtered = lists.Resized(s.filtered, len(labels))
 	padded := s.pad(s.padded[:size], labels)
 	for y := range s.Height {
 		source := padded[y*stride:]

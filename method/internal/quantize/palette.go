@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -55,7 +56,7 @@ var Basic = &Palette{
 	Label:  func(c colorspace.RGB) int { return int(c.Name()) },
 	naming: func(label int) naming { return naming{colorspace.Name(label), 100} },
 	labels: picture.NewView(func(p *picture.Picture, labels *[]uint8) {
-		*labels = Resized(*labels, p.Pixels())
+		*labels = lists.Resized(*labels, p.Pixels())
 		colorspace.Names(*labels, p.R, p.G, p.B)
 	}),
 }
@@ -67,7 +68,7 @@ var Cube = &Palette{
 	Label:  func(c colorspace.RGB) int { return int(cellLabels()[cell(c.R, c.G, c.B)]) },
 	naming: func(label int) naming { return cubeNames[label] },
 	labels: picture.NewView(func(p *picture.Picture, reused *[]uint8) {
-		*reused = Resized(*reused, p.Pixels())
+		*reused = lists.Resized(*reused, p.Pixels())
 		labels, table := *reused, cellLabels()
 		r, g, b := p.R[:len(labels)], p.G[:len(labels)], p.B[:len(labels)]
 		for i := range labels {

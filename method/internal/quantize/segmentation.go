@@ -75,7 +75,8 @@ func (s *Segmentation) row(plane []uint8, y int) []uint8 {
 
 // appendRuns ends a run wherever the label or the alpha changes.
 func (s *Segmentation) appendRuns(y int, labels, alpha []uint8) {
-	n, start := len(s.Runs), 0
+	n := len(s.Runs)
+	start := 0
 	runs := slices.Grow(s.Runs, len(labels))[:n+len(labels)]
 	for base := 0; base < len(labels); base += 64 {
 		ends := differing(labels[base+1:], labels[base:])

@@ -189,7 +189,8 @@ func marked(b *testing.B, corpus methodtest.Corpus, example []byte) (q method.Qu
 		return cmp.Compare(scorer.Score(b).Value, scorer.Score(a).Value)
 	})
 	for pair := range slices.Chunk(ranked[:10], 2) {
-		q.Likes, q.Unlikes = append(q.Likes, pair[0]), append(q.Unlikes, pair[1])
+		q.Likes = append(q.Likes, pair[0])
+		q.Unlikes = append(q.Unlikes, pair[1])
 	}
 	return q
 }

@@ -169,11 +169,13 @@ func (h *header) decodeRuns(data []byte, job shrink.Job) (*shrink.Planes, error)
 		case code == endOfPicture:
 			y = job.Height
 		case code == move:
-			if used += 2; used <= len(codes) {
+			used += 2
+			if used <= len(codes) {
 				x, y = min(job.Width, x+int(codes[2])), y+int(codes[3])
 			}
 		default: // The code counts literal pixels, which are padded to an even number of bytes.
-			if used += ((code+perByte-1)/perByte + 1) &^ 1; used <= len(codes) {
+			used += ((code+perByte-1)/perByte + 1) &^ 1
+			if used <= len(codes) {
 				draw(code, codes[2:used])
 			}
 		}

@@ -238,7 +238,8 @@ func (d *decoder) readSegments(ctx context.Context) error {
 				d.restartInterval = int(binary.BigEndian.Uint16(body))
 			}
 		case markerSOS:
-			if scans++; scans > maxScans {
+			scans++
+			if scans > maxScans {
 				return format.Unsupported(fmt.Sprintf("JPEG with more than %d scans", maxScans))
 			}
 			err = d.readScan(body, &rest)

@@ -77,7 +77,8 @@ func (d *decoder) readBand() error {
 	b := band{code: code, layout: &m.layout, first: s.first, last: s.last, unit: 1 << s.shift, data: d.entropy.bits}
 	b.needed = ^uint64(0) >> (63 - m.layout.Last())
 	for _, in := range d.entropy.intervals {
-		b.pos, b.emptyBlocks = in.Start, 0
+		b.pos = in.Start
+		b.emptyBlocks = 0
 		x, y := in.first%s.across, in.first/s.across
 		for n := in.first; n < in.end && b.pos <= in.End; n++ {
 			block := d.coefficients[m.at(x, y, 0, 0):]
@@ -86,7 +87,8 @@ func (d *decoder) readBand() error {
 			} else {
 				m.nonzero[n] |= b.begin(block)
 			}
-			if x++; x == s.across {
+			x++
+			if x == s.across {
 				x, y = 0, y+1
 			}
 		}
@@ -150,7 +152,8 @@ func (b *band) refine(block []int16, nonzero uint64) uint64 {
 			b.emptyBlocks = emptyRun(window, run)
 			break
 		}
-		if zeros = withoutLowest(zeros, run); zeros == 0 {
+		zeros = withoutLowest(zeros, run)
+		if zeros == 0 {
 			break
 		}
 		target := bits.TrailingZeros64(zeros)

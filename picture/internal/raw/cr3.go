@@ -59,7 +59,8 @@ func (s *search) find(within box, path ...string) box {
 			kind = string(s.file(body, 16))
 			body += 16
 		}
-		if at += size; at < body {
+		at += size
+		if at < body {
 			break
 		}
 		if kind == path[0] {

@@ -92,7 +92,8 @@ func (p *Picker) Take(row []uint8, sourceY int) {
 			}
 			sourceX := min(int(p.area.Left+(float64(x)+fractions[y])*across), lastX)
 			p.pick(row[sourceX*p.step:], y*p.width+x, line)
-			if rank++; rank == p.width {
+			rank++
+			if rank == p.width {
 				rank = 0
 				y++
 			}

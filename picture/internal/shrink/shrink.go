@@ -5,7 +5,8 @@ package shrink
 
 import (
 	"math"
-	"slices"
+
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // Area is a rectangle in units of source samples. Its edges may cut through
@@ -65,7 +66,7 @@ func (r *Reducer) Reset(area Area, width, height int) {
 		first, r.shares = across.cover(x, r.shares[:0])
 		r.filter.Set(x, uint32(first), r.shares)
 	}
-	r.columns = sized(r.columns, max(r.samples, r.filter.Inputs()))
+	r.columns = lists.Resized(r.columns, max(r.samples, r.filter.Inputs()))
 }
 
 // Plane returns row y of the result, in dst's memory if that is enough. It asks
@@ -93,7 +94,7 @@ func (r *Reducer) Pixels(dst *[4][]float32, y int, add AddPixels) {
 // Interleaved sets dst to row y of the result, for the first channels of a source whose pixels are step samples long.
 func (r *Reducer) Interleaved(dst [][]float32, y, step int, add AddPixels) {
 	r.seek(y)
-	r.interleaved = sized(r.interleaved, step*r.samples)
+	r.interleaved = lists.Resized(r.interleaved, step*r.samples)
 	clear(r.interleaved)
 	for i, share := range r.shares {
 		add(r.interleaved, r.firstSource+i, share)
@@ -126,9 +127,7 @@ func (r *Reducer) seek(y int) {
 }
 
 func (r *Reducer) averageAcross(dst []float32) []float32 {
-	dst = sized(dst, r.filter.Outputs())
+	dst = lists.Resized(dst, r.filter.Outputs())
 	r.filter.Apply(dst, r.columns)
 	return dst[:r.across.cells]
 }
-
-func sized(old []float32, n int) []float32 { return slices.Grow(old[:0], n)[:n] }

@@ -40,7 +40,8 @@ type lzwReader struct {
 // Reset starts on a block that expands to size bytes.
 func (r *lzwReader) Reset(packed []byte, size int) {
 	r.size = size
-	r.packed, r.bit = packed, 0
+	r.packed = packed
+	r.bit = 0
 	r.pending, r.err = nil, nil
 	if r.out == nil {
 		r.out = make([]byte, 16<<10)

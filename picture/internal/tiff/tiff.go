@@ -93,7 +93,8 @@ func nextPage(dir metadata.Directory) metadata.Directory {
 	const reducedOrMask = 1 | 4
 	const maxSkipped = 64 // The chain may be a loop.
 	for range maxSkipped {
-		if dir = dir.Next(); dir.Int(metadata.NewSubfileType, 0)&reducedOrMask == 0 {
+		dir = dir.Next()
+		if dir.Int(metadata.NewSubfileType, 0)&reducedOrMask == 0 {
 			break
 		}
 	}

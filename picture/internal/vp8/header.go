@@ -77,7 +77,8 @@ func (h *header) read(frame []byte) error {
 	h.readQuantizers(quantizers)
 	p.flag() // whether later frames keep the probabilities
 	h.readTokenOdds()
-	if h.skips = p.flag(); h.skips {
+	h.skips = p.flag()
+	if h.skips {
 		h.skipOdds = uint8(p.literal(8))
 	}
 	return nil

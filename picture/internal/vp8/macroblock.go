@@ -101,7 +101,8 @@ func (d *Decoder) decodeMacroblock(tokens *kernel.VP8Bools, above *border, at [2
 }
 
 func (d *Decoder) readLumaModes(above *border) {
-	if d.mode = d.modes.Leaf(lumaTree, lumaOdds); d.mode != bySubblocks {
+	d.mode = d.modes.Leaf(lumaTree, lumaOdds)
+	if d.mode != bySubblocks {
 		same := [4]uint8{d.mode, d.mode, d.mode, d.mode}
 		above.modes, d.left.modes = same, same
 		return

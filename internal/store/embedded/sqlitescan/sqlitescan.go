@@ -100,7 +100,8 @@ func (f *file) row(cell []byte) (Row, bool) {
 		if len(link) < 4 {
 			return Row{}, false
 		}
-		if link = f.page(int(binary.BigEndian.Uint32(link))); link != nil {
+		link = f.page(int(binary.BigEndian.Uint32(link)))
+		if link != nil {
 			record = append(record, link[4:min(f.pageSize, 4+int(size)-len(record))]...)
 		}
 	}

@@ -83,7 +83,8 @@ func Correct(sealed []byte) []byte {
 // Require fails unless the condition holds.
 func (d *Decoder) Require(condition bool) bool {
 	if !condition {
-		d.Rest, d.Failed = nil, true
+		d.Rest = nil
+		d.Failed = true
 	}
 	return condition
 }

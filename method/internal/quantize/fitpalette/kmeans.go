@@ -56,7 +56,8 @@ func kMeans(cells []cell) []point {
 func seed(cells []cell, random *rand.PCG) []point {
 	centers := []point{cells[random.Uint64()%uint64(len(cells))].center}
 	for len(centers) < colors {
-		cumulative, total := make([]int64, len(cells)), int64(0)
+		cumulative := make([]int64, len(cells))
+		total := int64(0)
 		for i, cell := range cells {
 			_, distance := nearest(cell.center, centers)
 			total += cell.weight * distance

@@ -48,7 +48,8 @@ func run(dir, out string) error {
 // weighCells gives each cell 1 + 8√f, in sixteenths, where f is how many times
 // the average cell's pixels it has.
 func weighCells(photos *synth.Sources) []cell {
-	cells, total := make([]cell, 16*16*16), 0
+	cells := make([]cell, 16*16*16)
+	total := 0
 	for n := range photos.Len() {
 		p := photos.Picture(n)
 		for i := range p.R {

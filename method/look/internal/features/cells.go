@@ -3,6 +3,7 @@ package features
 import (
 	"math"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method/internal/matrix"
 )
 
@@ -100,7 +101,7 @@ func (g *grid) place(lab *[3]plane) {
 	}
 	g.placed = [2]int{cells.width, cells.height}
 	for _, values := range []*[]float32{&g.weight, &g.down, &g.out} {
-		*values = resized(*values, cells.span())
+		*values = lists.Resized(*values, cells.span())
 		clear(*values)
 	}
 	bell := func(n int) []float32 {

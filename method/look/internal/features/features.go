@@ -9,6 +9,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -85,7 +86,7 @@ func (t table) part(from, to int) table {
 
 // reset gives the table another size, in the same memory if that is enough.
 func (t *table) reset(rows, length int) table {
-	*t = table{resized(t.values, rows*length), length}
+	*t = table{lists.Resized(t.values, rows*length), length}
 	return *t
 }
 
@@ -103,12 +104,5 @@ func normalize(values []float32) {
 }
 
 func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-
-func resized(old []float32, n int) []float32 {
-	if cap(old) < n {
-		return make([]float32, n)
-	}
-	return old[:n]
-}
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

@@ -1,6 +1,9 @@
 package features
 
-import "github.com/huedex/huedex/method/internal/matrix"
+import (
+	"github.com/huedex/huedex/internal/lists"
+	"github.com/huedex/huedex/method/internal/matrix"
+)
 
 // plane is a rectangle of values inside a border of one value, which repeats the
 // edge. Kernels work in whole vectors, so they read and write past the end of a
@@ -14,7 +17,7 @@ type plane struct {
 const slack = 8 * matrix.FloatLanes
 
 func (p *plane) reset(width, height int) {
-	p.width, p.height, p.values = width, height, resized(p.values, (width+2)*(height+2)+slack)
+	p.width, p.height, p.values = width, height, lists.Resized(p.values, (width+2)*(height+2)+slack)
 }
 
 func (p *plane) stride() int { return p.width + 2 }

@@ -37,7 +37,8 @@ func (item *Item) AV1Sequence() AV1Sequence {
 			size, used = binary.Uvarint(r.data)
 			r.bytes(used)
 		}
-		if unit := r.bytes(int(size)); flags>>3&15 == sequenceHeader {
+		unit := r.bytes(int(size))
+		if flags>>3&15 == sequenceHeader {
 			return readAV1Sequence(unit)
 		}
 	}
@@ -96,7 +97,8 @@ func (r *bitReader) readOperatingPoints() (level int) {
 	hasDisplayDelays := r.flag()
 	for range r.bits(5) + 1 {
 		r.skip(12)
-		if level = r.bits(5); level > 7 {
+		level = r.bits(5)
+		if level > 7 {
 			r.skip(1) // tier
 		}
 		if delayBits > 0 && r.flag() {

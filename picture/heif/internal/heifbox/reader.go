@@ -10,7 +10,8 @@ type reader struct {
 
 func (r *reader) bytes(n int) []byte {
 	if n < 0 || n > len(r.data) {
-		r.data, r.short = nil, true
+		r.data = nil
+		r.short = true
 		return nil
 	}
 	taken := r.data[:n]

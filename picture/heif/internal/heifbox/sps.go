@@ -28,7 +28,8 @@ func ReadSequence(config []byte) (Sequence, error) {
 	for range r.repeat(r.uint(1)) {
 		kind := r.uint(1) & 63
 		for range r.repeat(r.uint(2)) {
-			if unit := r.bytes(r.uint(2)); kind == spsType {
+			unit := r.bytes(r.uint(2))
+			if kind == spsType {
 				return readSPS(&bitReader{data: bytes.ReplaceAll(unit, []byte{0, 0, 3}, []byte{0, 0})})
 			}
 		}

@@ -83,7 +83,8 @@ func (h *Huffman) Define(definition string) bool {
 	// Bits that are no code read as the symbol 0, so that decoding goes on as in libjpeg.
 	h.lastLong = uint32(code) - h.firstLong
 	h.long[h.lastLong] = 16
-	h.definition, h.stepBits = definition, 0
+	h.definition = definition
+	h.stepBits = 0
 	return true
 }
 

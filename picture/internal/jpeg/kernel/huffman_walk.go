@@ -102,7 +102,8 @@ func (w *BlockWalker) Reset(slots []BlockSlot) {
 	}
 	for state := range 128 * w.period {
 		slot, k := state/128, state%128
-		table, turn := walkMiddle, 0
+		table := walkMiddle
+		turn := 0
 		switch {
 		case k > 63:
 			slot, table = (slot+1)%w.period, walkFirst
