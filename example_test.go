@@ -73,8 +73,14 @@ func ExampleIndex_Add() {
 	defer ix.Close()
 
 	added, err := ix.Add(ctx,
-		huedex.Upload{Key: "print-1", Picture: huedex.File(filepath.Join(pictures, "meadow.png")), Tags: huedex.Tags{"price": {huedex.Number(80)}}},
-		huedex.Upload{Key: "print-2", Picture: huedex.File(filepath.Join(pictures, "field.png")), Tags: huedex.Tags{"price": {huedex.Number(45)}}},
+		huedex.Upload{
+			Key: "print-1", Picture: huedex.File(filepath.Join(pictures, "meadow.png")),
+			Tags: huedex.Tags{"price": {huedex.Number(80)}},
+		},
+		huedex.Upload{
+			Key: "print-2", Picture: huedex.File(filepath.Join(pictures, "field.png")),
+			Tags: huedex.Tags{"price": {huedex.Number(45)}},
+		},
 	)
 	if err != nil || added[0].Err != nil || added[1].Err != nil {
 		log.Fatal(err, added)

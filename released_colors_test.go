@@ -21,7 +21,8 @@ type colorAnswers struct {
 
 func (l *library) colorAnswers() (answers colorAnswers) {
 	t := l.t
-	results, err := l.Search(t.Context(), huedex.Query{Text: "green, no pink", Filter: huedex.Filter{Where: "file.color != red"}})
+	notRed := huedex.Filter{Where: "file.color != red"}
+	results, err := l.Search(t.Context(), huedex.Query{Text: "green, no pink", Filter: notRed})
 	must(t, err)
 	same(t, 0, results.Uncovered)
 	for _, hit := range results.Hits {
@@ -29,7 +30,8 @@ func (l *library) colorAnswers() (answers colorAnswers) {
 		answers.Scores = append(answers.Scores, hit.Score)
 	}
 	answers.Blue = l.passing(huedex.Filter{Where: "file.color=blue"})
-	answers.Counts, err = l.Count(t.Context(), huedex.Query{}, huedex.CountOptions{Tags: []string{"file.color"}, BasicColors: true})
+	answers.Counts, err = l.Count(t.Context(), huedex.Query{},
+		huedex.CountOptions{Tags: []string{"file.color"}, BasicColors: true})
 	must(t, err)
 	answers.File, err = l.ColorsOf(t.Context(), huedex.ID("1000000005"), huedex.PaletteOptions{})
 	must(t, err)

@@ -23,7 +23,8 @@ func TestReleasedIndexesOpenWhole(t *testing.T) {
 			l.open(huedex.MustExist())
 			status, err := l.Status(t.Context())
 			must(t, err)
-			same(t, [5]int{13, 69, 1, 1, 1}, [5]int{len(status.Methods), status.Pictures, status.Uploads, status.Missing, status.Skipped["damaged"]})
+			same(t, [5]int{13, 69, 1, 1, 1},
+				[5]int{len(status.Methods), status.Pictures, status.Uploads, status.Missing, status.Skipped["damaged"]})
 			same(t, []string{"07.png", "sku-1"}, l.passing(huedex.Filter{Where: "season=fall or price=49.9"}))
 			_, err = l.Load(t.Context(), huedex.Key("sku-1"), 16)
 			must(t, err)
@@ -31,7 +32,8 @@ func TestReleasedIndexesOpenWhole(t *testing.T) {
 			// The files are offline, so these answers come from the stored descriptors alone.
 			for _, stored := range status.Methods {
 				name := stored.Spec
-				results, err := l.Search(t.Context(), huedex.Query{Like: []huedex.Source{huedex.Bytes(numbered(42))}, Method: name, Top: 1})
+				like := []huedex.Source{huedex.Bytes(numbered(42))}
+				results, err := l.Search(t.Context(), huedex.Query{Like: like, Method: name, Top: 1})
 				must(t, err)
 				if hit := results.Hits[0]; l.name(hit.Record) != "42.png" || hit.Score < 0.99 || results.Uncovered > 0 {
 					t.Errorf("%s found %s with %v, and missed %d", name, hit.Path, hit.Score, results.Uncovered)

@@ -26,7 +26,8 @@ func newWardrobe(t *testing.T) *library {
 	l.sync(counts{Added: 6})
 	l.tag("3.png", "title", "Men's T-Shirts, Café")
 	l.tag("4.png", "title", "灰色连衣裙")
-	_, err := l.Add(t.Context(), huedex.Upload{Key: "sku/shirt-7", Picture: huedex.Bytes(encode(bands(9, 9, color.White)))})
+	shirt := huedex.Bytes(encode(bands(9, 9, color.White)))
+	_, err := l.Add(t.Context(), huedex.Upload{Key: "sku/shirt-7", Picture: shirt})
 	must(t, err)
 	return l
 }
@@ -119,7 +120,8 @@ func TestARegionIsTheExample(t *testing.T) {
 			must(t, err)
 			same(t, want, l.found(huedex.Query{Like: []huedex.Source{source.Crop(region)}, Method: "color"})[0])
 		}
-		_, err := l.PaletteOf(t.Context(), source.Crop(huedex.Rectangle{Y: 50, Width: 9, Height: 50}), huedex.PaletteOptions{})
+		cropped := source.Crop(huedex.Rectangle{Y: 50, Width: 9, Height: 50})
+		_, err := l.PaletteOf(t.Context(), cropped, huedex.PaletteOptions{})
 		if !errors.Is(err, huedex.ErrInvalid) || !strings.Contains(err.Error(), "3000×90") {
 			t.Errorf("%s: got %v", source, err)
 		}

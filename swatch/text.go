@@ -126,14 +126,18 @@ func cssLabel(property string) string {
 // readCSV reads a table that has names, and either values such as #e4002b or a column for each channel.
 func (l *List) readCSV(text, name string) error {
 	//nolint:misspell // British.
-	label := table.Column{Name: "name", Sparse: true, Aliases: []string{"colorname", "colourname", "label", "title", "swatch"}}
+	label := table.Column{
+		Name: "name", Sparse: true, Aliases: []string{"colorname", "colourname", "label", "title", "swatch"},
+	}
 	code := table.Column{Name: "code", Optional: true, Aliases: []string{"ral", "pantone", "pms", "ncs", "number"}}
 	//nolint:misspell // British.
 	value := table.Column{Name: "hex", Sparse: true, Aliases: []string{
 		"hexcode", "hexvalue", "hexcolor", "html", "value", "color", "colour", "rgb",
 	}}
 	channels := table.Layout{
-		{Name: "r", Aliases: []string{"red"}}, {Name: "g", Aliases: []string{"green"}}, {Name: "b", Aliases: []string{"blue"}},
+		{Name: "r", Aliases: []string{"red"}},
+		{Name: "g", Aliases: []string{"green"}},
+		{Name: "b", Aliases: []string{"blue"}},
 	}
 	onlyCode := table.Column{Name: code.Name, Aliases: code.Aliases}
 	colorAsLabel := table.Column{Name: "name", Aliases: []string{"color", "colour"}} //nolint:misspell // British.

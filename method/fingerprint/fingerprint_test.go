@@ -34,7 +34,10 @@ func TestAWaveIsOneCoefficient(t *testing.T) {
 	p := printOf(t, methodtest.Paint(128, 50, func(x, _ int) colorspace.RGB {
 		return gray(int(math.Round(120 + amplitude*math.Cos(5*math.Pi*(float64(x)+0.5)/128))))
 	}))
-	want := map[int]float64{axis: amplitude / math.Sqrt2, fingerprint.Axes - 3: 120, fingerprint.Axes - 2: 128, fingerprint.Axes - 1: 128}
+	want := map[int]float64{
+		axis:                 amplitude / math.Sqrt2,
+		fingerprint.Axes - 3: 120, fingerprint.Axes - 2: 128, fingerprint.Axes - 1: 128,
+	}
 	for i := range fingerprint.Axes {
 		if got := float64(p.Coordinate(i)); math.Abs(got-want[i]) > 0.4 {
 			t.Errorf("axis %d is %v, want %v", i, got, want[i])
@@ -90,30 +93,36 @@ func night(seed uint64) *picture.Picture {
 
 func TestCopiesMatch(t *testing.T) {
 	for name, p := range map[string]*picture.Picture{
-		"scene": methodtest.Scene(1, 640, 427), "strip": methodtest.Scene(2, 1500, 130), "dark": synth.Dim(methodtest.Scene(3, 640, 427), 0.15),
-		"icon": ring(0), "page": page(1), "product": shirt(colorspace.RGB{R: 200}), "flat": methodtest.Flat(300, 200, colorspace.RGB{R: 30, G: 99, B: 200}),
+		"scene": methodtest.Scene(1, 640, 427), "strip": methodtest.Scene(2, 1500, 130),
+		"dark": synth.Dim(methodtest.Scene(3, 640, 427), 0.15),
+		"icon": ring(0), "page": page(1), "product": shirt(colorspace.RGB{R: 200}),
+		"flat": methodtest.Flat(300, 200, colorspace.RGB{R: 30, G: 99, B: 200}),
 	} {
 		small, err := synth.Recompress(synth.Shrink(p, 0.5).Flatten(), 70)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if !fingerprint.Within(printOf(t, p), printOf(t, small), 1) {
-			t.Errorf("%s: its copy scores %v", name, methodtest.Compare(t, methodtest.New(t, fingerprint.Definition, "fingerprint"), p, small).Value)
+			m := methodtest.New(t, fingerprint.Definition, "fingerprint")
+			t.Errorf("%s: its copy scores %v", name, methodtest.Compare(t, m, p, small).Value)
 		}
 	}
 }
 
 func TestLookAlikesDoNotMatch(t *testing.T) {
 	for name, pair := range map[string][2]*picture.Picture{
-		"dark photos":     {synth.Dim(methodtest.Scene(1, 128, 85), 0.02), synth.Dim(methodtest.Scene(2, 128, 85), 0.02)},
-		"black frames":    {night(1), night(2)},
-		"icons":           {ring(0), ring(6)},
-		"pages":           {page(1), page(2)},
-		"flat colors":     {methodtest.Flat(64, 64, gray(128)), methodtest.Flat(64, 64, gray(131))},
-		"flat shapes":     {methodtest.Flat(64, 64, gray(128)), methodtest.Flat(64, 48, gray(128))},
-		"shirts":          {shirt(colorspace.RGB{R: 20, G: 30, B: 70}), shirt(gray(32))},
-		"small products":  {bead(gray(50)), bead(colorspace.RGB{R: 66, G: 42, B: 54})},
-		"a slight pan":    {synth.Crop(methodtest.Scene(1, 640, 427), 0.98, 0, 0), synth.Crop(methodtest.Scene(1, 640, 427), 0.98, 1, 0)},
+		"dark photos":    {synth.Dim(methodtest.Scene(1, 128, 85), 0.02), synth.Dim(methodtest.Scene(2, 128, 85), 0.02)},
+		"black frames":   {night(1), night(2)},
+		"icons":          {ring(0), ring(6)},
+		"pages":          {page(1), page(2)},
+		"flat colors":    {methodtest.Flat(64, 64, gray(128)), methodtest.Flat(64, 64, gray(131))},
+		"flat shapes":    {methodtest.Flat(64, 64, gray(128)), methodtest.Flat(64, 48, gray(128))},
+		"shirts":         {shirt(colorspace.RGB{R: 20, G: 30, B: 70}), shirt(gray(32))},
+		"small products": {bead(gray(50)), bead(colorspace.RGB{R: 66, G: 42, B: 54})},
+		"a slight pan": {
+			synth.Crop(methodtest.Scene(1, 640, 427), 0.98, 0, 0),
+			synth.Crop(methodtest.Scene(1, 640, 427), 0.98, 1, 0),
+		},
 		"other exposures": {methodtest.Scene(1, 128, 85), synth.Dim(methodtest.Scene(1, 128, 85), 0.9)},
 	} {
 		if fingerprint.Within(printOf(t, pair[0]), printOf(t, pair[1]), 1) {

@@ -1,6 +1,9 @@
 package api
 
-import "github.com/huedex/huedex"
+import (
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/lists"
+)
 
 // Duplicates are the groups of copies in an index.
 type Duplicates struct {
@@ -44,9 +47,9 @@ type Region struct {
 // NewDuplicates converts groups of copies.
 func NewDuplicates(found huedex.Duplicates) Duplicates {
 	return Duplicates{
-		Groups:      Map(found.Groups, newCopies),
-		Versions:    Map(found.Versions, newCopies),
-		Unconfirmed: Map(found.Unconfirmed, newCopies),
+		Groups:      lists.Map(found.Groups, newCopies),
+		Versions:    lists.Map(found.Versions, newCopies),
+		Unconfirmed: lists.Map(found.Unconfirmed, newCopies),
 		Uncovered:   found.Uncovered, BetterThanArchive: found.BetterThanArchive,
 	}
 }
@@ -57,10 +60,10 @@ func newCopies(group huedex.Copies) Copies {
 		copies.Pictures = append(copies.Pictures, Member{
 			Picture:  NewPicture(group.Pictures[i]),
 			Relation: string(member.Relation), Of: member.Of, Reason: member.Reason,
-			Links:     Map(member.Links, NewPicture),
+			Links:     lists.Map(member.Links, NewPicture),
 			ExtraTags: NewPicture(huedex.Record{Tags: member.ExtraTags}).Tags,
 			Changes:   member.Changes, Frame: (*Region)(member.Frame),
-			Differences: Map(member.Differences, func(r huedex.Region) Region { return Region(r) }),
+			Differences: lists.Map(member.Differences, func(r huedex.Region) Region { return Region(r) }),
 		})
 	}
 	return copies

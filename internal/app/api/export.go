@@ -1,6 +1,9 @@
 package api
 
-import "github.com/huedex/huedex"
+import (
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/lists"
+)
 
 // Exported is one line of an export as JSON.
 type Exported struct {
@@ -22,8 +25,8 @@ type Neighbor struct {
 // NewExported converts a picture of an export.
 func NewExported(picture huedex.Exported) Exported {
 	exported := Exported{
-		Picture: NewPicture(picture.Record), Palette: Map(picture.Palette, newSwatch), Descriptor: picture.Descriptor,
-		Neighbors: Map(picture.Neighbors, func(hit huedex.Hit) Neighbor {
+		Picture: NewPicture(picture.Record), Palette: lists.Map(picture.Palette, newSwatch), Descriptor: picture.Descriptor,
+		Neighbors: lists.Map(picture.Neighbors, func(hit huedex.Hit) Neighbor {
 			return Neighbor{ID: hit.ID, FilePath: NewFilePath(hit.Path), Key: hit.Key, Score: hit.Score}
 		}),
 	}

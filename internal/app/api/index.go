@@ -1,6 +1,9 @@
 package api
 
-import "github.com/huedex/huedex"
+import (
+	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/lists"
+)
 
 // SyncReport says what indexing did.
 type SyncReport struct {
@@ -26,7 +29,7 @@ type Skipped struct {
 func NewSyncReport(report huedex.SyncReport) SyncReport {
 	return SyncReport{
 		Added: report.Added, Updated: report.Updated, Moved: report.Moved, Unchanged: report.Unchanged,
-		Missing: report.Missing, Skipped: Map(report.Skipped, NewSkipped), Offline: report.Offline,
+		Missing: report.Missing, Skipped: lists.Map(report.Skipped, NewSkipped), Offline: report.Offline,
 		Placeholders: report.Placeholders,
 	}
 }
@@ -74,10 +77,10 @@ func NewStatus(status huedex.Status) Status {
 	return Status{
 		Pictures: status.Pictures, Uploads: status.Uploads, Missing: status.Missing,
 		Bytes: status.Bytes, Skipped: status.Skipped,
-		Folders: Map(status.Folders, func(folder huedex.FolderStatus) Folder {
+		Folders: lists.Map(status.Folders, func(folder huedex.FolderStatus) Folder {
 			return Folder{NewFilePath(folder.Path), folder.Host, folder.Pictures, folder.Offline, folder.Exclude}
 		}),
-		Methods: Map(status.Methods, func(stored huedex.MethodStatus) StoredMethod { return StoredMethod(stored) }),
+		Methods: lists.Map(status.Methods, func(stored huedex.MethodStatus) StoredMethod { return StoredMethod(stored) }),
 	}
 }
 

@@ -2,6 +2,7 @@ package api
 
 import (
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/vector"
 )
@@ -48,7 +49,7 @@ type Comparison struct {
 
 // NewComparisons converts comparisons.
 func NewComparisons(comparisons []huedex.Comparison) Comparisons {
-	return Comparisons{Map(comparisons, func(c huedex.Comparison) Comparison {
+	return Comparisons{lists.Map(comparisons, func(c huedex.Comparison) Comparison {
 		return Comparison{c.Method, newMeasure(c.Score, c.Raw, c.RawKind)}
 	})}
 }
@@ -75,8 +76,8 @@ type MethodOption struct {
 
 // NewMethods lists the built-in methods.
 func NewMethods() Methods {
-	return Methods{Map(append(huedex.Methods(), vector.Definition), func(definition method.Definition) Method {
-		options := Map(definition.Options, func(option method.Option) MethodOption { return MethodOption(option) })
+	return Methods{lists.Map(append(huedex.Methods(), vector.Definition), func(definition method.Definition) Method {
+		options := lists.Map(definition.Options, func(option method.Option) MethodOption { return MethodOption(option) })
 		return Method{definition.Name, definition.Summary, options}
 	})}
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/query"
 	"github.com/huedex/huedex/swatch"
 )
@@ -20,7 +21,7 @@ type ColorName struct {
 // NewColorNames converts color names.
 func NewColorNames(names []query.Named) ColorNames {
 	prepared := query.NewNames(names)
-	return ColorNames{Map(names, func(name query.Named) ColorName {
+	return ColorNames{lists.Map(names, func(name query.Named) ColorName {
 		return ColorName{Name: name.Name, Hex: name.Color.String(), Text: prepared.Text(name)}
 	})}
 }

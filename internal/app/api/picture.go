@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // Picture is an indexed picture.
@@ -77,7 +78,7 @@ func Taken(record huedex.Record) string {
 func NewTags(tags huedex.Tags) Tags {
 	converted := Tags{}
 	for name, values := range tags {
-		converted[name] = Map(values, NewValue)
+		converted[name] = lists.Map(values, NewValue)
 	}
 	return converted
 }
@@ -88,15 +89,6 @@ func NewValue(value huedex.Value) any {
 		return json.Number(value.Text)
 	}
 	return value.Text
-}
-
-// Map converts a list. The result is never nil, so that JSON has [] and not null.
-func Map[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
-	}
-	return converted
 }
 
 // Pictures is a list of indexed pictures.

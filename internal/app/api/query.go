@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/query"
 )
 
@@ -34,8 +35,8 @@ type QueryPart struct {
 // NewQuery converts a parsed query.
 func NewQuery(parsed *query.Query) Query {
 	return Query{
-		Text: parsed.String(), Reading: parsed.Reading(), Parts: Map(parsed.Parts, newQueryPart),
-		Words: Map(parsed.Words, func(words query.WordFilter) QueryWords { return QueryWords(words) }),
+		Text: parsed.String(), Reading: parsed.Reading(), Parts: lists.Map(parsed.Parts, newQueryPart),
+		Words: lists.Map(parsed.Words, func(words query.WordFilter) QueryWords { return QueryWords(words) }),
 	}
 }
 

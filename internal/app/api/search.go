@@ -2,6 +2,7 @@ package api
 
 import (
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method/color"
 )
 
@@ -39,7 +40,7 @@ type Answer struct {
 }
 
 func newReason(reason huedex.Reason) Reason {
-	answers := Map(reason.Answers, func(answer color.Answer) Answer {
+	answers := lists.Map(reason.Answers, func(answer color.Answer) Answer {
 		return Answer{newSwatch(answer.Swatch), answer.Place, answer.Difference}
 	})
 	return Reason{Part: reason.Part, Score: reason.Score, Colors: answers}
@@ -49,11 +50,11 @@ func newReason(reason huedex.Reason) Reason {
 func NewResults(results huedex.Results) Results {
 	return Results{
 		Reading: results.Reading, Method: results.Method, Next: results.Next, Uncovered: results.Uncovered,
-		Hits: Map(results.Hits, func(hit huedex.Hit) Hit {
+		Hits: lists.Map(results.Hits, func(hit huedex.Hit) Hit {
 			return Hit{
 				Picture: NewPicture(hit.Record), Measure: newMeasure(hit.Score, hit.Raw, results.Raw),
 				Others:  hit.Others,
-				Palette: Map(hit.Palette, newSwatch), Why: Map(hit.Why, newReason),
+				Palette: lists.Map(hit.Palette, newSwatch), Why: lists.Map(hit.Why, newReason),
 			}
 		}),
 	}

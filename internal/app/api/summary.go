@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -113,7 +114,7 @@ type Swatch struct {
 // NewPalette converts a palette.
 func NewPalette(colors huedex.PictureColors) Palette {
 	palette := Palette{
-		Colors:   Map(colors.Palette, newSwatch),
+		Colors:   lists.Map(colors.Palette, newSwatch),
 		Backdrop: newSurround(colors.Backdrop),
 		Frame:    newSurround(colors.Frame),
 	}
@@ -159,11 +160,11 @@ type ColorCount struct {
 func NewCounts(counts huedex.Counts, values int) Counts {
 	converted := Counts{Pictures: counts.Pictures, Tags: map[string][]ValueCount{}}
 	for name, all := range counts.Tags {
-		converted.Tags[name] = Map(all[:min(len(all), values)], func(count huedex.ValueCount) ValueCount {
+		converted.Tags[name] = lists.Map(all[:min(len(all), values)], func(count huedex.ValueCount) ValueCount {
 			return ValueCount{NewValue(count.Value), count.Pictures}
 		})
 	}
-	converted.Colors = Map(counts.Colors, func(count huedex.ColorCount) ColorCount {
+	converted.Colors = lists.Map(counts.Colors, func(count huedex.ColorCount) ColorCount {
 		return ColorCount{count.Color.String(), count.Pictures, count.Mostly, count.Main}
 	})
 	return converted

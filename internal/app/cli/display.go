@@ -16,8 +16,8 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/app/termpic"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/picture"
 )
@@ -149,7 +149,7 @@ func swatchBar(palette []huedex.Swatch) string {
 
 func (a *app) printReasons(reasons []huedex.Reason) {
 	for _, reason := range reasons {
-		answers := api.Map(reason.Answers, func(answer color.Answer) string {
+		answers := lists.Map(reason.Answers, func(answer color.Answer) string {
 			text := fmt.Sprintf("%s%s %s %s %s",
 				chip(answer.Swatch, 2), answer.Name, answer.Color.Hex(), percent(answer.Share), answer.Place)
 			if answer.Difference != nil {

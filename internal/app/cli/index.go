@@ -16,6 +16,7 @@ import (
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // namedSkips is the number of skipped files of one kind that a report names.
@@ -50,7 +51,7 @@ func (a *app) withIndexFor(ctx context.Context, flags *indexFlags, folders []str
 			return err
 		}
 	}
-	flags.sync.Folders = api.Map(folders, crawl.ExpandHome)
+	flags.sync.Folders = lists.Map(folders, crawl.ExpandHome)
 	absent := slices.IndexFunc(flags.sync.Folders, func(folder string) bool { return !isDir(folder) })
 	if len(folders) > 0 && absent < 0 {
 		return a.withNewIndex(ctx, use, huedex.WithMethods(flags.methods...))
@@ -193,7 +194,7 @@ func tellSkipped(files []huedex.Skipped) {
 }
 
 func byKind(counts map[string]int) string {
-	return strings.Join(api.Map(slices.Sorted(maps.Keys(counts)), func(kind string) string {
+	return strings.Join(lists.Map(slices.Sorted(maps.Keys(counts)), func(kind string) string {
 		return fmt.Sprintf("%s (%s)", safe(kind), number(counts[kind]))
 	}), ", ")
 }

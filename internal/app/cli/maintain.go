@@ -12,6 +12,7 @@ import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/pgstore"
 )
 
@@ -89,7 +90,7 @@ func (a *app) listPrunable(ctx context.Context, ix *huedex.Index) error {
 	if err != nil {
 		return err
 	}
-	return a.result(api.Pictures{Pictures: api.Map(records, api.NewPicture)}, func() {
+	return a.result(api.Pictures{Pictures: lists.Map(records, api.NewPicture)}, func() {
 		a.printMissing(records)
 		tagged := slices.DeleteFunc(slices.Clone(records),
 			func(record huedex.Record) bool { return len(record.Tags) == 0 })
@@ -152,7 +153,7 @@ Ids and tags are kept, and nothing is decoded again.`,
 			if err != nil {
 				return err
 			}
-			return a.result(map[string]any{"folders": api.Map(folders, api.NewFilePath)}, func() {
+			return a.result(map[string]any{"folders": lists.Map(folders, api.NewFilePath)}, func() {
 				for _, folder := range folders {
 					a.printf("Now at %s\n", safe(folder))
 				}

@@ -13,6 +13,7 @@ import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/query"
 	"github.com/huedex/huedex/swatch"
@@ -174,11 +175,11 @@ func (a *app) printPalette(colors huedex.PictureColors, format string) {
 		}
 	case "ase":
 		// The hex value keeps two swatches of one name apart. A failure surfaces when the output is flushed.
-		_ = swatch.WriteASE(a.out, api.Map(palette, func(s huedex.Swatch) query.Named {
+		_ = swatch.WriteASE(a.out, lists.Map(palette, func(s huedex.Swatch) query.Named {
 			return query.Named{Name: s.Name + " " + s.Color.Hex(), Color: query.Exact(s.Color)}
 		}))
 	case "query":
-		a.printf("%s\n", strings.Join(api.Map(palette, func(swatch huedex.Swatch) string {
+		a.printf("%s\n", strings.Join(lists.Map(palette, func(swatch huedex.Swatch) string {
 			return swatch.Color.Hex() + " " + percent(swatch.Share)
 		}), ", "))
 	default:

@@ -99,7 +99,8 @@ func (a *app) root() *cobra.Command {
 	addGroup(root, "Find pictures:",
 		a.indexCommand(), a.searchCommand(), a.paletteCommand(), a.duplicatesCommand(),
 		a.serveCommand(), a.demoCommand())
-	addGroup(root, "Keep a catalog:", a.tagCommand(), a.namesCommand(), a.importCommand(), a.vectorsCommand(), a.exportCommand())
+	addGroup(root, "Keep a catalog:",
+		a.tagCommand(), a.namesCommand(), a.importCommand(), a.vectorsCommand(), a.exportCommand())
 	addGroup(root, "Study methods:", a.methodsCommand(), a.describeCommand(), a.compareCommand(), a.evalCommand())
 	addGroup(root, "Look after the index:",
 		a.statusCommand(), a.checkCommand(), a.pruneCommand(), a.removeCommand(), a.relocateCommand(),

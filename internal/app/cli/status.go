@@ -11,6 +11,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -28,7 +29,7 @@ func (a *app) statusCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.result(api.Pictures{Pictures: api.Map(records, api.NewPicture)},
+				return a.result(api.Pictures{Pictures: lists.Map(records, api.NewPicture)},
 					func() { a.printMissing(records) })
 			}
 			status, err := ix.Status(ctx)
@@ -62,7 +63,7 @@ func (a *app) listSkipped(ctx context.Context, ix *huedex.Index) error {
 	if err != nil {
 		return err
 	}
-	return a.result(api.SkippedFiles{Skipped: api.Map(skipped, api.NewSkipped)}, func() {
+	return a.result(api.SkippedFiles{Skipped: lists.Map(skipped, api.NewSkipped)}, func() {
 		for _, file := range skipped {
 			a.printf("%s\t%s\n", safe(file.Path), safe(file.Reason))
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 func (a *app) tagCommand() *cobra.Command {
@@ -71,7 +72,7 @@ func (a *app) tagFromArguments(ctx context.Context, ix *huedex.Index, args []str
 		return err
 	}
 	if len(tags) > 0 || replace {
-		changes := api.Map(sources, func(source huedex.Source) huedex.TagChange {
+		changes := lists.Map(sources, func(source huedex.Source) huedex.TagChange {
 			return huedex.TagChange{Picture: source, Clear: replace, Set: tags}
 		})
 		if err := ix.Tag(ctx, changes...); err != nil {
@@ -84,7 +85,7 @@ func (a *app) tagFromArguments(ctx context.Context, ix *huedex.Index, args []str
 			return err
 		}
 	}
-	return a.result(api.Pictures{Pictures: api.Map(records, api.NewPicture)}, func() {
+	return a.result(api.Pictures{Pictures: lists.Map(records, api.NewPicture)}, func() {
 		for _, record := range records {
 			a.printf("%s", safe(nameOf(record)))
 			for _, name := range slices.Sorted(maps.Keys(record.Tags)) {

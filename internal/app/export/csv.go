@@ -14,6 +14,7 @@ import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/ingest/catalog"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // recordHeadings are the columns of recordCells.
@@ -79,7 +80,7 @@ func newCSV(ctx context.Context, out io.Writer, ix *huedex.Index, options *huede
 	if options.Method != "" {
 		headings = append(headings, "file.descriptor")
 	}
-	return t, t.Write(append(headings, api.Map(t.tags, catalog.TagHeading)...))
+	return t, t.Write(append(headings, lists.Map(t.tags, catalog.TagHeading)...))
 }
 
 func (t *table) write(picture huedex.Exported) error {
@@ -127,7 +128,7 @@ func WriteHits(out io.Writer, hits []huedex.Hit) error {
 		}
 	}
 	tags := slices.Sorted(maps.Keys(used))
-	rows := [][]string{slices.Concat([]string{"rank", "score"}, recordHeadings, api.Map(tags, catalog.TagHeading))}
+	rows := [][]string{slices.Concat([]string{"rank", "score"}, recordHeadings, lists.Map(tags, catalog.TagHeading))}
 	grouped := slices.ContainsFunc(hits, func(hit huedex.Hit) bool { return hit.Others > 0 })
 	if grouped {
 		rows[0] = slices.Insert(rows[0], 2, "others")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 func TestAPicturesLife(t *testing.T) {
@@ -50,7 +51,7 @@ func TestBatches(t *testing.T) {
 		part{"picture", "x/b", bands("blue")},
 		part{"tags", "tags.json", []byte(`{"x/a": {"n": 1}}`)},
 	))
-	outcomes := api.Map(stored.Results, func(o api.Outcome) string { return o.Key + " " + o.Result })
+	outcomes := lists.Map(stored.Results, func(o api.Outcome) string { return o.Key + " " + o.Result })
 	same(t, outcomes, []string{"x/a added", "bad failed", "x/b added"})
 	same(t, stored.Failed, 1)
 	s.form("POST /v1/pictures?key=c", part{"picture", "ignored", bands("red")}).expect(200, `"key":"c"`)
@@ -62,7 +63,7 @@ func TestBatches(t *testing.T) {
 	s.send("PATCH /v1/pictures", []byte(`{"changes": [{"key": "x/b", "tags": {"n": 2}}]}`)).expect(200, `"n":[2]`)
 	same(t, s.get("/v1/search?where=n>0").hits(), []string{"x/a", "x/b"})
 	found := decoded[api.Pictures](s.get("/v1/pictures?key=c&key=none&key=x/a"))
-	same(t, api.Map(found.Pictures, nameOf), []string{"c", "x/a"})
+	same(t, lists.Map(found.Pictures, nameOf), []string{"c", "x/a"})
 	s.send("POST /v1/pictures/delete", []byte(`{"keys": ["c", "none"], "ids": ["`+stored.Results[0].ID+`"]}`)).
 		expect(200, `"deleted":2`)
 	s.get("/v1/status").expect(200, `"uploads":1`)
@@ -96,8 +97,8 @@ func TestDuplicates(t *testing.T) {
 	s := newSite(t)
 	s.send("PUT /v1/keys/copy", bands("blue", "yellow")).expect(201)
 	groups := decoded[api.Duplicates](s.get("/v1/duplicates")).Groups
-	names := api.Map(groups, func(group api.Copies) []string {
-		return api.Map(group.Pictures, func(member api.Member) string { return nameOf(member.Picture) })
+	names := lists.Map(groups, func(group api.Copies) []string {
+		return lists.Map(group.Pictures, func(member api.Member) string { return nameOf(member.Picture) })
 	})
 	same(t, names, [][]string{{"flag.png", "copy"}})
 	s.get("/v1/duplicates?min_width=61").expect(200, `{"groups":[]}`)

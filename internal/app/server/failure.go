@@ -13,6 +13,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/query"
 )
@@ -37,7 +38,7 @@ func validationFailure(status int, message string, causes ...error) huma.StatusE
 		status = http.StatusBadRequest
 	}
 	if len(causes) > 0 && status == http.StatusBadRequest {
-		message = strings.Join(api.Map(causes[:min(len(causes), shown)], func(cause error) string {
+		message = strings.Join(lists.Map(causes[:min(len(causes), shown)], func(cause error) string {
 			if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
 				return strings.TrimPrefix(detail.Location, "query.") + ": " + detail.Message
 			}

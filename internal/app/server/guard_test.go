@@ -16,6 +16,7 @@ import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/app/server"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // operations lists every request in the OpenAPI document, so that no new route goes unchecked.
@@ -127,7 +128,7 @@ func TestNamedFoldersAreAllThatIsShown(t *testing.T) {
 	for _, parameters := range []string{"", "q=red", "folder=" + root, "where=secret+or+not+secret"} {
 		same(t, s.get("/v1/search?"+parameters).hits(), []string{"green.png"})
 	}
-	same(t, api.Map(decoded[api.Pictures](s.get("/v1/pictures")).Pictures, nameOf), []string{"green.png"})
+	same(t, lists.Map(decoded[api.Pictures](s.get("/v1/pictures")).Pictures, nameOf), []string{"green.png"})
 	same(t, len(decoded[api.Palette](s.get("/v1/palette")).Colors), 1)
 	s.get("/v1/counts?tag=secret").expect(200, `"pictures":1,"tags":{"secret":[]}`)
 	s.get("/v1/tags").expect(200, `[]`)

@@ -22,6 +22,7 @@ import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/app/server"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 const (
@@ -217,7 +218,7 @@ func nameOf(p api.Picture) string {
 
 func (r reply) hits() []string {
 	r.t.Helper()
-	return api.Map(decoded[api.Results](r).Hits, func(hit api.Hit) string { return nameOf(hit.Picture) })
+	return lists.Map(decoded[api.Results](r).Hits, func(hit api.Hit) string { return nameOf(hit.Picture) })
 }
 
 func must(t testing.TB, err error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/search/where"
 )
 
@@ -106,7 +107,7 @@ func (n *Named) sources(c *call) ([]huedex.Source, error) {
 }
 
 func indexed(ids, keys []string) []huedex.Source {
-	return append(api.Map(ids, huedex.ID), api.Map(keys, huedex.Key)...)
+	return append(lists.Map(ids, huedex.ID), lists.Map(keys, huedex.Key)...)
 }
 
 func one(what string, sources []huedex.Source) (huedex.Source, error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // ByID names a picture in the path.
@@ -99,7 +100,7 @@ func (c *call) page(records []huedex.Record, top int) (page api.Pictures) {
 		records = records[:top]
 		page.Next = records[top-1].ID
 	}
-	page.Pictures = api.Map(api.Map(records, c.visible), api.NewPicture)
+	page.Pictures = lists.Map(lists.Map(records, c.visible), api.NewPicture)
 	return page
 }
 
@@ -147,7 +148,7 @@ func (s *Server) tagBatch(c *call, in *struct{ Body api.TagChanges }) (api.Pictu
 	if err != nil {
 		return api.Pictures{}, err
 	}
-	return s.getBatch(c, api.Map(changes, func(change huedex.TagChange) huedex.Source { return change.Picture }))
+	return s.getBatch(c, lists.Map(changes, func(change huedex.TagChange) huedex.Source { return change.Picture }))
 }
 
 func (s *Server) delete(c *call, source huedex.Source) (api.Deleted, error) {

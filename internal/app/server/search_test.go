@@ -10,12 +10,13 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 func TestSearchGivesTheLibrarysAnswer(t *testing.T) {
 	s := newSite(t)
 	red, green := s.id("shown/red.png"), s.id("shown/deep/green.png")
-	ids := func(ids ...string) []huedex.Source { return api.Map(ids, huedex.ID) }
+	ids := func(ids ...string) []huedex.Source { return lists.Map(ids, huedex.ID) }
 	deep := s.path("shown/deep")
 	for parameters, q := range map[string]huedex.Query{
 		"":                                   {},
@@ -60,7 +61,7 @@ func TestPagingVisitsEachPictureOnce(t *testing.T) {
 	var searched, listed []string
 	for after := ""; ; {
 		page := decoded[api.Results](s.get("/v1/search?q=red&top=3&after=" + url.QueryEscape(after)))
-		searched = append(searched, api.Map(page.Hits, func(hit api.Hit) string { return nameOf(hit.Picture) })...)
+		searched = append(searched, lists.Map(page.Hits, func(hit api.Hit) string { return nameOf(hit.Picture) })...)
 		if after = page.Next; after == "" {
 			break
 		}
@@ -68,7 +69,7 @@ func TestPagingVisitsEachPictureOnce(t *testing.T) {
 	same(t, searched, s.get("/v1/search?q=red").hits())
 	for after := ""; ; {
 		page := decoded[api.Pictures](s.get("/v1/pictures?top=2&after=" + after))
-		listed = append(listed, api.Map(page.Pictures, nameOf)...)
+		listed = append(listed, lists.Map(page.Pictures, nameOf)...)
 		if after = page.Next; after == "" {
 			break
 		}

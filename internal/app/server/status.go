@@ -6,6 +6,7 @@ import (
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/app/thumbnail"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 func (s *Server) addStatusRoutes() {
@@ -54,7 +55,7 @@ type skippedInput struct {
 
 func (s *Server) skipped(c *call, in *skippedInput) (api.SkippedFiles, error) {
 	skipped, err := c.ix.Skipped(c, in.Top)
-	return api.SkippedFiles{Skipped: api.Map(skipped, api.NewSkipped)}, err
+	return api.SkippedFiles{Skipped: lists.Map(skipped, api.NewSkipped)}, err
 }
 
 func (s *Server) missing(c *call, in *Paging) (api.Pictures, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/tag"
 )
 
@@ -77,7 +78,7 @@ func editTag(c *call, in *struct{ Body api.TagAction }) (api.TagsChanged, error)
 		for stored, values := range record.Tags {
 			if tag.SameName(stored, name) {
 				spelling = stored
-				before[stored] = api.Map(values, api.NewValue)
+				before[stored] = lists.Map(values, api.NewValue)
 				old = append(old, values...)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/huedex/huedex"
 	"github.com/huedex/huedex/internal/app/api"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 func (s *Server) addUploadRoutes() {
@@ -86,7 +87,7 @@ type putBatchInput struct {
 func (in *putBatchInput) uploads(files []file) ([]huedex.Upload, error) {
 	keys := in.Keys
 	if len(keys) == 0 {
-		keys = api.Map(files, func(f file) string { return f.name })
+		keys = lists.Map(files, func(f file) string { return f.name })
 	}
 	if len(files) == 0 || len(keys) != len(files) {
 		return nil, invalidf("give a form with files in the field picture, and one key for each or none; "+
