@@ -35,8 +35,8 @@ func Unchanged(before, now store.Stamp) bool {
 	return before&contentMask == now&contentMask && before&contentMask != unsettled
 }
 
-// FileID returns the part of a stamp that a rename keeps. It digests device, inode and, where
-// inodes are soon reused, the time of birth. Some file systems change it at each mount.
+// FileID returns the part of a stamp that a rename keeps. It digests device, inode and, since
+// inodes are reused, the time of birth. Some file systems change it at each mount.
 func FileID(stamp store.Stamp) uint32 { return uint32(stamp >> contentBits) }
 
 // Salted returns a stamp that also changes with a number.
@@ -67,7 +67,7 @@ type inode struct {
 	regular, directory, placeholder bool
 	size                            int64
 	modified, changed               time.Time
-	// born is in nanoseconds, or 0 where it is unknown or not needed.
+	// born is in nanoseconds, or 0 where it is unknown.
 	born           int64
 	device, number uint64
 }

@@ -11,6 +11,7 @@ func statInode(dir *os.File, path string) (inode, error) {
 	err := unix.Fstatat(descriptorOf(dir), path, &raw, 0)
 	n := inodeOf(&raw)
 	n.placeholder = raw.Flags&unix.SF_DATALESS != 0
+	n.born = raw.Btim.Nano()
 	return n, err
 }
 

@@ -62,6 +62,7 @@ func statInode(dir *os.File, path string) (inode, error) {
 		size:        int64(info.FileSizeHigh)<<32 | int64(info.FileSizeLow),
 		modified:    time.Unix(0, times.written.Nanoseconds()),
 		changed:     time.Unix(0, times.changed.Nanoseconds()),
+		born:        times.created.Nanoseconds(),
 		device:      uint64(info.VolumeSerialNumber),
 		number:      uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow),
 	}, err

@@ -73,7 +73,7 @@ func (d *decider) isSameShot(r *record, f *file) bool {
 		return true
 	}
 	// The dates differ, so it takes a sign that one was corrected.
-	return r.FileID == f.FileIDs[0] || hasBackup(r, d.filesWith(r.Hash))
+	return r.FileID != 0 && r.FileID == f.FileIDs[0] || hasBackup(r, d.filesWith(r.Hash))
 }
 
 // isOwnPicture reports whether a record that was moved over another seems to be more than an export of it.
