@@ -33,11 +33,15 @@ type library struct {
 }
 
 func newLibrary(t *testing.T) *library {
-	root, err := filepath.EvalSymlinks(t.TempDir())
-	must(t, err)
 	s, err := embedded.Open(t.Context(), t.TempDir(), store.Options{Create: true})
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
+	return newLibraryOn(t, s)
+}
+
+func newLibraryOn(t *testing.T, s store.Store) *library {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
 	return &library{&Pipeline{Store: s, Decoder: &picture.Decoder{}, Workers: 1}, t, root}
 }
 

@@ -11,10 +11,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/storetest"
 )
 
-var sequences = flag.Int("sequences", 15, "the number of random sequences in TestTagsAgainstAModel")
+var sequences = flag.Int("sequences", 50, "the number of random sequences in TestTagsAgainstAModel")
 
 // The model is what a person knows, who does things to files and so needs to guess nothing:
 // each file's content, and the tags that belong on it.
@@ -40,7 +42,8 @@ type model struct {
 var modelRoots = []string{"one", "two", "card"}
 
 func TestTagsAgainstAModel(t *testing.T) {
-	defer func(usual int) { decisionSize = usual }(decisionSize)
+	defer func(size, ahead int) { decisionSize, lookahead = size, ahead }(decisionSize, lookahead)
+	lookahead = 4
 	for seed := range uint64(*sequences) {
 		decisionSize = []int{1, commitSize}[seed%2]
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -57,8 +60,13 @@ func TestTagsAgainstAModel(t *testing.T) {
 }
 
 func newModel(t *testing.T, seed uint64) *model {
+	// The files are always real. The index is too in some sequences, which take much longer.
+	l := newLibraryOn(t, storetest.NewMemory())
+	if seed%25 == 0 {
+		l = newLibrary(t)
+	}
 	m := &model{
-		library: newLibrary(t), random: rand.New(rand.NewPCG(seed, 0)),
+		library: l, random: rand.New(rand.NewPCG(seed, 0)),
 		files: map[string]*modelFile{}, deleted: map[string]*modelFile{}, otherCard: map[string]*modelFile{},
 		busy: map[any]bool{}, loose: map[int]bool{},
 	}
@@ -156,7 +164,7 @@ func (m *model) step() {
 		return
 	}
 	file := m.files[name]
-	switch m.random.IntN(15) {
+	switch m.random.IntN(16) {
 	case 0:
 		m.rename(name, m.freeName())
 	case 1:
@@ -194,6 +202,8 @@ func (m *model) step() {
 	case 13:
 		m.swapCards()
 	case 14:
+		m.renameDir(path.Dir(name), name)
+	case 15:
 		if !m.busy["card"] {
 			m.busy["card"] = true
 			m.edit(fmt.Sprintf("card/%d.png", m.random.IntN(2)), m.replace)
@@ -244,6 +254,28 @@ func (m *model) renumber(name string) {
 		name = m.pick(m.files)
 	}
 	m.create(vacant, m.newContent())
+}
+
+// renameDir renames a directory below a root, unless another step has used a file in it.
+func (m *model) renameDir(dir, picked string) {
+	var names []string
+	for name, file := range m.files {
+		if crawl.Within(name, dir) {
+			if name != picked && (m.busy[name] || m.busy[file.content]) || !strings.Contains(dir, "/") {
+				return
+			}
+			names = append(names, name)
+		}
+	}
+	renamed := fmt.Sprint("two/renamed", len(m.log))
+	m.log = append(m.log, "rename "+dir+" to "+renamed)
+	m.move(dir, renamed)
+	for _, name := range names {
+		moved := renamed + name[len(dir):]
+		m.files[moved] = m.files[name]
+		delete(m.files, name)
+		m.busy[name], m.busy[moved], m.busy[m.files[moved].content] = true, true, true
+	}
 }
 
 func (m *model) swapCards() {

@@ -9,8 +9,8 @@ import (
 )
 
 // lookahead bounds how far the walk runs ahead of decoding. Within it the time
-// left is known, and beyond it memory does not grow.
-const lookahead = 1 << 17
+// left is known, and beyond it memory does not grow. Tests lower it.
+var lookahead = 1 << 17
 
 // outlet takes what a producer finds: jobs for the workers, and changes that need no work.
 type outlet[Job any] struct {
@@ -36,7 +36,7 @@ func process[Job any](ctx context.Context, r *run, work func(context.Context, Jo
 ) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	changes := make(chan change, commitSize)
+	changes := make(chan change, min(commitSize, lookahead))
 	committed := make(chan error, 1)
 	go func(ctx context.Context) {
 		err := r.commitAll(ctx, changes)
