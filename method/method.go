@@ -158,6 +158,12 @@ type Noter interface {
 	Note(row int, ceiling float64)
 }
 
+// SparseScanner is a scorer whose scan rules out so much that it pays even under a narrow filter.
+type SparseScanner interface {
+	// Sparsest is the n for which scoring one row in n takes as long as a scan.
+	Sparsest() int
+}
+
 // Batcher is a method that finds the neighbors of many pictures faster than by a search for each.
 type Batcher interface {
 	// Collect prepares descriptors, which lie end to end.

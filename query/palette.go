@@ -21,6 +21,14 @@ func newPalette(name string, colors [8]uint32) Palette {
 	return p
 }
 
+// Palettes returns the named palettes. Indexes keep bounds for these, so a change
+// to one needs a new accelerator version of the method color.
+func Palettes() []Palette {
+	return []Palette{
+		earthTones, jewelTones, neutrals, springColors, summerColors, autumnColors, winterColors, sunsetColors,
+	}
+}
+
 // The named palettes. Their colors are model-labeled.
 var (
 	earthTones = newPalette("earth tones",

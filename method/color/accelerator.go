@@ -59,7 +59,7 @@ func (colorMethod) Accelerate(rows []byte) []byte {
 		return nil
 	}
 	length := padded(count)
-	bytes := make([]byte, length*maximaSection+maximaOf(len(envelopes()), 0)*length/lanes)
+	bytes := make([]byte, length*maximaSection+maximaOf(len(envelopes())+len(paletteEnvelopes()), 0)*length/lanes)
 	a := accelerator{method.NewBlob(bytes, nil), length}
 	read := func(row int, outline []uint16) { view(rows[row*width:]).outline(outline) }
 	order := boxtree.Order(boxtree.Vectors{Count: count, Axes: outlineAxes, Read: read}, lanes)

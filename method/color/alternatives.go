@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color/internal/kernel"
 	"github.com/huedex/huedex/query"
 )
 
@@ -67,15 +69,38 @@ func (t *term) bestMatch(d *descriptor, slot int) int16 {
 	return best
 }
 
-// matchOthers raises the matches of whole blocks to those of the term's other matchers.
-func (m *leafMeasurer) matchOthers(match []int16, t *term, first int) {
-	other := m.otherMatch[:len(match)]
-	for i := range t.others {
-		m.accelerator.match(other, &t.others[i], first)
-		for at, value := range other {
-			match[at] = max(match[at], value)
+// matchOthers raises the matches of whole blocks to those of further matchers. It works in scratch.
+func (a *accelerator) matchOthers(match, scratch []int16, others []matcher, first int) {
+	for i := range others {
+		a.match(scratch[:len(match)], &others[i], first)
+		kernel.PaletteRaise(match, scratch)
+	}
+}
+
+// paletteEnvelopes follow the other [envelopes]. Each matches all the colors of a named palette,
+// which bounds it far better than the sum of an envelope for each color would.
+var paletteEnvelopes = sync.OnceValue(func() (all [][]matcher) {
+	for _, palette := range query.Palettes() {
+		all = append(all, matchersOf(palette, true))
+	}
+	return all
+})
+
+// envelopesOf returns the numbers of some envelopes that together bound a term.
+func envelopesOf(t *term) []int {
+	matchers := append([]matcher{t.matcher}, t.others...)
+	if len(matchers) > 1 {
+		for i, envelope := range paletteEnvelopes() {
+			if !slices.ContainsFunc(matchers, func(m matcher) bool { return !slices.Contains(envelope, m) }) {
+				return []int{len(envelopes()) + i}
+			}
 		}
 	}
+	numbers := make([]int, len(matchers))
+	for i := range matchers {
+		numbers[i] = envelopeOf(&matchers[i])
+	}
+	return numbers
 }
 
 // maximaUnder returns the block maxima of one kind for a term that is bounded by several envelopes.

@@ -52,10 +52,7 @@ func newBound(t *term) *bound {
 	gain := 1.0
 	if !t.isTrait {
 		gain = kernel.PaletteOne / float64(int(t.tally.Cut)+int(t.tally.Ramp.Limit))
-		b.envelopes = []int{envelopeOf(&t.matcher)}
-		for i := range t.others {
-			b.envelopes = append(b.envelopes, envelopeOf(&t.others[i]))
-		}
+		b.envelopes = envelopesOf(t)
 		b.bands = t.bands(gain)
 	}
 	for measure, scale := range [measureCount]float64{mass: gain, peak: 1, inside: 1} {

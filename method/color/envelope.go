@@ -159,8 +159,10 @@ func (a *accelerator) findMaxima(first, count int) {
 	}
 	whole := newTerm(matcher{}, graded, 0, method.KeepBackground).tally
 	subject := newTerm(matcher{}, graded, 0, method.IgnoreBackground).tally
-	for i := range envelopes() {
-		a.match(match, &envelopes()[i], first)
+	scratch := make([]int16, len(match))
+	for i, matchers := range append(slices.Collect(slices.Chunk(envelopes(), 1)), paletteEnvelopes()...) {
+		a.match(match, &matchers[0], first)
+		a.matchOthers(match, scratch, matchers[1:], first)
 		for band := range gridSide {
 			clear(values)
 			for number := band * gridSide; number < (band+1)*gridSide; number++ {

@@ -58,7 +58,7 @@ func (m *leafMeasurer) measure(t *term, leaf int, rows uint64) {
 	match := m.match[:(end-start)*slots]
 	plane := func(plane int) []byte { return m.accelerator.plane(plane, first+start, end-start) }
 	m.accelerator.match(match, &t.matcher, first+start)
-	m.matchOthers(match, t, first+start)
+	m.accelerator.matchOthers(match, m.otherMatch[:], t.others, first+start)
 	if t.skipsSkin {
 		kernel.PaletteName(match, plane(skinPlane), noNames(), 0)
 	}

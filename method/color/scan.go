@@ -70,6 +70,9 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	scans.Put(sc)
 }
 
+// Sparsest makes the scorer a [method.SparseScanner].
+func (*scorer) Sparsest() int { return 600 }
+
 func (sc *scan) updateBudget() { sc.budget = budgetFor(sc.Floor()) }
 
 // listLeaves lists the leaves with a block within the budget, in the order to visit them.

@@ -63,6 +63,11 @@ func (s *scan) run(collector method.Collector) {
 		s.narrow(collector.Floor())
 		few = fewCandidates
 	}
+	if len(s.terms) == 1 {
+		if scanner, ok := s.terms[0].Scorer.(method.SparseScanner); ok {
+			few = scanner.Sparsest()
+		}
+	}
 	if len(s.terms) > 0 && s.segment.Columns[0].Accelerated && !s.isSparse(few) {
 		s.scanTerm(0, collector)
 	} else {

@@ -161,3 +161,10 @@ func paletteCoverPlain(inside, match []int16, covers []uint8, cell *Cell) {
 		inside[row] += cell.Cover(match[at:], covers[at:], PaletteLanes)
 	}
 }
+
+// paletteRaisePlain raises each match to the other's, where that is higher.
+func paletteRaisePlain(match, other []int16) {
+	for i := range match {
+		match[i] = max(match[i], other[i])
+	}
+}

@@ -135,6 +135,27 @@ label1:
 	VZEROUPPER
 	RET
 
+TEXT ·paletteRaiseVector(SB), NOSPLIT, $0-48
+	MOVQ match_base+0(FP), AX
+	MOVQ other_base+24(FP), CX
+	MOVQ match_len+8(FP), DX
+	MOVQ $0, BX
+	CMPQ BX, DX
+	JCC label1
+
+label2:
+	VMOVDQU 0(AX)(BX*2), Y0
+	VMOVDQU 0(CX)(BX*2), Y1
+	VPMAXUW Y1, Y0, Y0
+	VMOVDQU Y0, 0(AX)(BX*2)
+	ADDQ $16, BX
+	CMPQ BX, DX
+	JCS label2
+
+label1:
+	VZEROUPPER
+	RET
+
 TEXT ·paletteSumVector(SB), NOSPLIT, $0-104
 	MOVQ mass_base+0(FP), AX
 	MOVQ peak_base+24(FP), CX

@@ -221,6 +221,30 @@ label2:
 label1:
 	RET
 
+TEXT ·paletteRaiseVector(SB), NOSPLIT, $0-48
+	MOVD match_base+0(FP), R0
+	MOVD other_base+24(FP), R1
+	MOVD match_len+8(FP), R2
+	MOVD $0, R3
+	CMP R2, R3
+	BHS label1
+
+label2:
+	ADD R3<<1, R0, R4
+	FLDPQ 0(R4), (F0, F1)
+	ADD R3<<1, R1, R4
+	FLDPQ 0(R4), (F2, F3)
+	WORD $0x6e626400 // umax v0.8h, v0.8h, v2.8h
+	WORD $0x6e636421 // umax v1.8h, v1.8h, v3.8h
+	ADD R3<<1, R0, R4
+	FSTPQ (F0, F1), 0(R4)
+	ADD $16, R3, R3
+	CMP R2, R3
+	BLO label2
+
+label1:
+	RET
+
 TEXT ·paletteSumVector(SB), NOSPLIT, $0-104
 	MOVD mass_base+0(FP), R0
 	MOVD peak_base+24(FP), R1

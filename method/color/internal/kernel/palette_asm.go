@@ -4,7 +4,7 @@ package main
 
 import . "simdgen"
 
-func main() { Generate(PaletteMatch, PaletteName, paletteSum, paletteCover) }
+func main() { Generate(PaletteMatch, PaletteName, PaletteRaise, paletteSum, paletteCover) }
 
 var lanes, slots = Const("PaletteLanes"), Const("PaletteSlots")
 
@@ -58,6 +58,10 @@ func PaletteName(match, first, second P, name V) {
 		share := Mul(Add(membership(first.At(i)), membership(second.At(i))), Const("nibbleUnit"))
 		Store(match.At(i), MulQ15(share, match.At(i)))
 	})
+}
+
+func PaletteRaise(match, other P) {
+	Each(match, lanes, func(i V) { Store(match.At(i), Max(Load(match.At(i)).As(U16), Load(other.At(i)).As(U16))) })
 }
 
 func paletteSum(mass, peak, match, weights, tally P) {

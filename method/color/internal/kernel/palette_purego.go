@@ -19,6 +19,12 @@ func PaletteName(match []int16, first []uint8, second []uint8, name uint8) {
 	paletteNamePlain(match, first, second, name)
 }
 
+// PaletteRaise raises each match to the other's, where that is higher.
+func PaletteRaise(match []int16, other []int16) {
+	other = other[:len(match)]
+	paletteRaisePlain(match, other)
+}
+
 func paletteSum(mass []int16, peak []int16, match []int16, weights []uint8, tally *Tally) {
 	paletteSumPlain(mass, peak, match, weights, tally)
 }

@@ -41,6 +41,22 @@ func PaletteName(match []int16, first []uint8, second []uint8, name uint8) {
 //go:noescape
 func paletteNameVector(match []int16, first []uint8, second []uint8, name uint8)
 
+// PaletteRaise raises each match to the other's, where that is higher.
+func PaletteRaise(match []int16, other []int16) {
+	other = other[:len(match)]
+	done := 0
+	if simd.Enabled {
+		done = len(match) / 16 * 16
+		paletteRaiseVector(match[:done], other[:done])
+	}
+	if done < len(match) {
+		paletteRaisePlain(match[done:], other[done:])
+	}
+}
+
+//go:noescape
+func paletteRaiseVector(match []int16, other []int16)
+
 func paletteSum(mass []int16, peak []int16, match []int16, weights []uint8, tally *Tally) {
 	if simd.Enabled {
 		paletteSumVector(mass, peak, match, weights, tally)

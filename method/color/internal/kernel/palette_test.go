@@ -66,6 +66,11 @@ func TestPaletteKernelsEqualPlainGo(t *testing.T) {
 		PaletteMatch(got[0], p[0], p[1], p[2], &box)
 		paletteMatchPlain(want[0], p[0], p[1], p[2], &box)
 		check("match")
+		other := slices.Clone(want[0])
+		slices.Reverse(other)
+		PaletteRaise(got[0], other)
+		paletteRaisePlain(want[0], other)
+		check("raise")
 		if random.IntN(2) == 0 {
 			PaletteName(got[0], p[3], p[4], name)
 			paletteNamePlain(want[0], p[3], p[4], name)
