@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/bits"
 	"os"
 	"slices"
 	"time"
@@ -141,7 +142,17 @@ func syntheticRecord(n int) store.Record {
 		price := float64(hash.Hi >> 32 % 100)
 		record.Tags = store.Tags{"category": {huedex.Text("shoes")}, "price": {huedex.Number(price)}}
 	}
+	if record.Tags == nil {
+		record.Tags = store.Tags{}
+	}
+	// Each type is half as common as the one before.
+	rarity := min(bits.TrailingZeros64(hash.Hi>>16), len(productTypes)-1)
+	record.Tags["type"] = []huedex.Value{huedex.Text(productTypes[rarity])}
 	return record
+}
+
+var productTypes = [...]string{
+	"shirts", "trousers", "dresses", "jackets", "bags", "belts", "socks", "hats", "gloves", "scarves", "ties",
 }
 
 func buildCorpus(ctx context.Context, from []string, count int, location string, methods []string) (err error) {

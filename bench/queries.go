@@ -53,6 +53,21 @@ var (
 	textKinds = []textKind{oneColor, palettes, layouts, moods}
 )
 
+// otherTexts are the kinds of text that only the embedded store is timed on.
+func otherTexts() []textKind {
+	kinds := []textKind{
+		{name: "alternatives", texts: split("red or pink|navy or charcoal|gold or #c0c0c0 20%")},
+		{name: "named palette", texts: split("earth tones|jewel tones|neutrals|spring|autumn|winter|sunset")},
+		{name: "scheme or copy space", texts: split("monochrome blue|complementary|triadic|copy space on the left")},
+	}
+	// These words are on a half, an eighth, 1.6%, 0.4% and 0.1% of a corpus.
+	for _, word := range split("shirt|dress|belt|hat|scarf") {
+		texts := lists.Map(oneColor.texts, func(color string) string { return color + " " + word })
+		kinds = append(kinds, textKind{name: "one color and the word " + word, texts: texts})
+	}
+	return kinds
+}
+
 // Half of a corpus is in landscape, and 0.5% of it is cheap shoes.
 var (
 	landscape  = huedex.Filter{Orientation: "landscape"}

@@ -161,7 +161,7 @@ func (s *session) searchStore(ctx context.Context, terms ...store.Term) error {
 func (s *session) timeLibrary(ctx context.Context) error {
 	printTimesHeader("library, one thread")
 	kinds := s.photoKinds(ctx)
-	for _, k := range textKinds {
+	for _, k := range slices.Concat(textKinds, otherTexts()) {
 		kinds = append(kinds, byText(k.name, slices.Repeat(k.texts, 3), huedex.Filter{}))
 	}
 	return s.eachKind(kinds, math.MaxInt, func(name string, queries []huedex.Query) error {

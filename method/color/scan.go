@@ -7,15 +7,20 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method"
 )
 
 const (
 	// The most promising leaves go first, to raise the score to beat. The others go in memory order.
-	promising = 32
+	usuallyPromising = 32
+	// Under a narrow filter, most leaves have no row to offer, so it takes more of them.
+	sparselyPromising = 128
 	// leavesAhead is how early a leaf is fetched.
 	leavesAhead = 2
-	blockMask   = 1<<lanes - 1
+	// originsAhead is the same under a narrow filter, where most leaves need only their origins.
+	originsAhead = 6
+	blockMask    = 1<<lanes - 1
 )
 
 // scan is the state of one pass over a segment.
@@ -63,6 +68,9 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 			ahead := sc.leaves[i+leavesAhead]
 			sc.prefetch(sc.bounds[0].term, ahead, sc.nearRows(ahead))
 		}
+		if i+originsAhead < len(sc.leaves) && sc.sparse {
+			simd.Prefetch(sc.accelerator.origins(sc.leaves[i+originsAhead]*leafRows, leafRows))
+		}
 		sc.visit(leaf)
 	}
 	// Nothing in the pool may point into a segment, which can be unmapped.
@@ -71,12 +79,16 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 }
 
 // Sparsest makes the scorer a [method.SparseScanner].
-func (*scorer) Sparsest() int { return 600 }
+func (*scorer) Sparsest() int { return 330 }
 
 func (sc *scan) updateBudget() { sc.budget = budgetFor(sc.Floor()) }
 
 // listLeaves lists the leaves with a block within the budget, in the order to visit them.
 func (sc *scan) listLeaves() {
+	promising := usuallyPromising
+	if sc.sparse {
+		promising = sparselyPromising
+	}
 	// A key has the sum of a leaf's costs, which sorts as its bits do, above its place in the list.
 	best := slices.Repeat([]uint64{math.MaxUint64}, promising+1)
 	sc.leaves = append(sc.leaves[:0], make([]int, promising)...)
@@ -156,13 +168,18 @@ func originOf(origins []byte, row int) int {
 	return int(binary.LittleEndian.Uint32(origins[originSize*row:]))
 }
 
+// allowedRows keeps those of a leaf's rows that the filter passes. It has no branch on a row.
 func (sc *scan) allowedRows(leaf int, rows uint64) (allowed uint64) {
-	for origins := sc.accelerator.origins(leaf*leafRows, leafRows); rows != 0; rows &= rows - 1 {
-		if row := bits.TrailingZeros64(rows); sc.allowed.Has(originOf(origins, row)) {
-			allowed |= 1 << row
-		}
+	if rows == 0 {
+		return 0
 	}
-	return allowed
+	start, end := blocksOf(rows)
+	origins := sc.accelerator.origins(leaf*leafRows, leafRows)
+	for row := end - 1; row >= start; row-- {
+		origin := uint(originOf(origins, row))
+		allowed = allowed<<1 | sc.allowed[origin/64]>>(origin%64)&1
+	}
+	return rows & (allowed << start)
 }
 
 // charge adds the latest measures' costs to the rows of a block, and returns those that are then above a budget.
