@@ -71,11 +71,12 @@ func (t *tab) changeQuery(text string) (results, thumbnails float64) {
 	return results, t.milliseconds("window.thumbnails")
 }
 
+var benchColors = []string{"red", "blue", "green", "yellow", "white", "brown", "pink", "teal", "black", "orange"}
+
 // BenchmarkChangedQuery goes from one color to another, which replaces the whole screen.
 // In "cold" all caches start empty; in "stocked" the server has made its thumbnails, as it does after
 // indexing; in "warm" the browser has shown them. Run it with -benchtime 10x, since further rounds are warm.
 func BenchmarkChangedQuery(b *testing.B) {
-	colors := []string{"red", "blue", "green", "yellow", "white", "brown", "pink", "teal", "black", "orange"}
 	for _, folder := range []string{"camera", "wang"} {
 		var t *tab
 		for _, caches := range []string{"cold", "stocked", "warm"} {
@@ -91,7 +92,7 @@ func BenchmarkChangedQuery(b *testing.B) {
 				t.TB = b
 				var results, thumbnails []float64
 				for i := 0; b.Loop(); i++ {
-					shown, complete := t.changeQuery(colors[i%len(colors)])
+					shown, complete := t.changeQuery(benchColors[i%len(benchColors)])
 					results, thumbnails = append(results, shown), append(thumbnails, complete)
 				}
 				report(b, "results", results)
@@ -99,4 +100,48 @@ func BenchmarkChangedQuery(b *testing.B) {
 			})
 		}
 	}
+}
+
+// BenchmarkTagSelection times from the click on Replace until the page says that 1,000 pictures have the tag.
+func BenchmarkTagSelection(b *testing.B) {
+	t, s := coldTab(b, "wang", 1)
+	t.visit(s.URL + "/" + link)
+	t.click("#select")
+	t.click("#select-all")
+	t.expect(`texts("#selected")`, "1,000 selected")
+	var times []float64
+	for round := 0; b.Loop(); round++ {
+		t.click("#tag-selected")
+		times = append(times, t.milliseconds(fmt.Sprintf(`(async () => {
+			$("#tag-name").value = "round%d";
+			$("#tag-value").value = "yes";
+			const start = performance.now();
+			$('#tagger [value="set"]').click();
+			return await %s(() => texts("#toast") === "Changed round%[1]d of 1,000 pictures.") - start;
+		})()`, round, painted)))
+	}
+	report(b, "tagged", times)
+}
+
+// BenchmarkChangedQueryIn is BenchmarkChangedQuery on the index of -shots-index, with no wait for thumbnails.
+func BenchmarkChangedQueryIn(b *testing.B) {
+	if *shotsIndex == "" {
+		b.Skip("no -shots-index")
+	}
+	s, err := newSite(b.TempDir(), "", *shotsIndex, nil)
+	must(b, err)
+	defer s.stop()
+	t := s.open(b, "")
+	t.expected = []string{"thumbnail"} // a generated corpus has no pixels
+	var times []float64
+	for i := 0; b.Loop(); i++ {
+		t.settle()
+		times = append(times, t.milliseconds(fmt.Sprintf(`(async () => {
+			const start = performance.now();
+			$("#text").value = %q;
+			$("#text").dispatchEvent(new Event("input"));
+			return await %s(() => $("#results").ariaBusy === "false") - start;
+		})()`, benchColors[i%len(benchColors)], painted)))
+	}
+	report(b, "results", times)
 }

@@ -124,7 +124,7 @@ func TestOneResultForEachGroup(test *testing.T) {
 	t.expect(`[names().length, texts(".badge").split("|").sort(), texts(".chip")]`, "2,+29,+99,One for each zone")
 	t.clickInTile("1", ".picture")
 	t.click(".show-group")
-	t.expect(`[names().length, texts(".chip")]`, "30,zone: south")
+	t.expect(`[texts("#heading"), texts(".chip")]`, "Best of 30 pictures,zone: south")
 }
 
 func TestAFramedPageUsesNoToken(test *testing.T) {
