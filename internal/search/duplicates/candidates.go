@@ -92,6 +92,10 @@ func (r *run) readPrints(s *search.Snapshot) (printList, error) {
 	err = s.Rows(r.selection, []store.Column{column}, func(id store.ID, descriptors [][]byte) error {
 		all.ids = append(all.ids, id)
 		all.prints = append(all.prints, fingerprint.Print(descriptors[0]))
+		// A large index need not stay in memory beside this copy of its fingerprints.
+		if len(all.ids)%(1<<18) == 0 {
+			s.Release()
+		}
 		return nil
 	})
 	sort.Sort(all)

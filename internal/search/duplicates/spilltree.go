@@ -2,6 +2,7 @@ package duplicates
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/huedex/huedex/method/fingerprint"
@@ -22,7 +23,7 @@ const (
 // margin of a split go to both sides. Only the points of each leaf are compared.
 func linkNear(ctx context.Context, threads int, prints []fingerprint.Print) sets {
 	l := &linker{prints: prints, linked: newSets(len(prints)), busy: make(chan struct{}, threads-1)}
-	l.split(ctx, newSets(len(prints)))
+	(&splitter{linker: l}).split(ctx, newSets(len(prints)))
 	l.running.Wait()
 	return l.linked
 }
@@ -36,16 +37,30 @@ type linker struct {
 	running sync.WaitGroup
 }
 
+// A splitter is one goroutine's part of the work. It reuses its memory, since garbage
+// would let the heap grow to twice the size of the fingerprints.
+type splitter struct {
+	*linker
+	// parts has two lists of points for each depth.
+	parts  [][2][]int32
+	depth  int
+	places []place
+}
+
+// A place is a point's side of a split, and how much of its margin lies between the two.
+type place struct{ side, step uint8 }
+
 const (
 	leafSize = 32
 	// sampleSize is the number of points that choose a split.
-	sampleSize  = 16
+	sampleSize = 16
+	// marginSteps is how finely the points within their margins are told apart.
 	marginSteps = 16
 	// worthAThread is the number of points for which a goroutine is started.
-	worthAThread = 4096
+	worthAThread = 1 << 16
 )
 
-func (l *linker) split(ctx context.Context, points []int32) {
+func (l *splitter) split(ctx context.Context, points []int32) {
 	if len(points) <= leafSize {
 		l.compareAll(points)
 		return
@@ -62,6 +77,8 @@ func (l *linker) split(ctx context.Context, points []int32) {
 		l.compareEqual(points)
 		return
 	}
+	l.depth++
+	defer func() { l.depth-- }()
 	if len(lower) < worthAThread || !l.splitAside(ctx, lower) {
 		l.split(ctx, lower)
 	}
@@ -72,8 +89,9 @@ func (l *linker) split(ctx context.Context, points []int32) {
 func (l *linker) splitAside(ctx context.Context, points []int32) bool {
 	select {
 	case l.busy <- struct{}{}:
+		points = slices.Clone(points)
 		l.running.Go(func() {
-			l.split(ctx, points)
+			(&splitter{linker: l}).split(ctx, points)
 			<-l.busy
 		})
 		return true
@@ -86,11 +104,11 @@ func (l *linker) splitAside(ctx context.Context, points []int32) bool {
 //
 // In a crowd of look-alikes most points are within their margins. Only the nearest
 // few then spill, so that the time stays in proportion. They still link the two sides.
-func (l *linker) partition(points []int32, stride int) (lower, upper []int32) {
+func (l *splitter) partition(points []int32, stride int) (lower, upper []int32) {
 	axis, middle := l.widestAxis(points, stride)
-	// A point's step says how much of its margin lies between it and the middle.
-	type place struct{ side, step uint8 }
-	places := make([]place, len(points))
+	l.places = slices.Grow(l.places[:0], len(points))
+	places := l.places[:len(points)]
+	clear(places)
 	var counts [2][marginSteps + 1]int
 	var sizes [2]int
 	for i, point := range points {
@@ -106,10 +124,13 @@ func (l *linker) partition(points []int32, stride int) (lower, upper []int32) {
 		return nil, nil
 	}
 	// From here on, counts has how many of each step are yet to spill.
-	var parts [2][]int32
+	if l.depth == len(l.parts) {
+		l.parts = append(l.parts, [2][]int32{})
+	}
+	parts := &l.parts[l.depth]
 	for side := range counts {
 		allowed := min(max(len(points)/8, leafSize/3), sizes[side]/2)
-		parts[1-side] = make([]int32, 0, sizes[1-side]+allowed)
+		parts[1-side] = slices.Grow(parts[1-side][:0], sizes[1-side]+allowed)
 		for step := range marginSteps {
 			counts[side][step] = min(counts[side][step], allowed)
 			allowed -= counts[side][step]
