@@ -14,6 +14,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/ingest/crawl"
 	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/internal/store"
@@ -78,7 +79,7 @@ func (r *run) identify(ctx context.Context, crowds []*crowd) error {
 	for _, c := range crowds {
 		ids = append(ids, c.ids...)
 	}
-	files, err := r.readFiles(ctx, ids)
+	files, err := r.readFiles(ctx, ids, func(string) bool { return true })
 	if err != nil {
 		return err
 	}
@@ -92,8 +93,9 @@ func (r *run) identify(ctx context.Context, crowds []*crowd) error {
 	return r.memory.load(ctx, contents)
 }
 
-// readFiles returns a file with its digest, or its doubt, for each picture that is still there.
-func (r *run) readFiles(ctx context.Context, ids []store.ID) (map[store.ID]*file, error) {
+// readFiles returns a file with its digest, or its doubt, for each picture that is
+// still there and has a wanted format.
+func (r *run) readFiles(ctx context.Context, ids []store.ID, wanted func(string) bool) (map[store.ID]*file, error) {
 	r.expect(len(ids))
 	files := make(map[store.ID]*file, len(ids))
 	for chunk := range slices.Chunk(ids, chunkSize) {
@@ -111,6 +113,7 @@ func (r *run) readFiles(ctx context.Context, ids []store.ID) (map[store.ID]*file
 		if err != nil {
 			return nil, err
 		}
+		found = slices.DeleteFunc(found, func(f *file) bool { return !wanted(f.record().Format) })
 		r.advance(len(chunk)-len(found), 0)
 		err = r.each(ctx, len(found), func(i int) error {
 			defer r.step()
@@ -321,6 +324,7 @@ func prefer(a, b *file) (order int, reason string) {
 		{trueFirst(nameA.archived, nameB.archived), "in the archive"},
 		{trueFirst(!a.isUpload(), !b.isUpload()), "a file, not an upload"},
 		{trueFirst(!nameA.link, !nameB.link), "not a link"},
+		{trueFirst(nameA.Properties[ingest.RAW] != nil, nameB.Properties[ingest.RAW] != nil), "beside its RAW file"},
 		{cmp.Compare(a.stat.Modified.Unix(), b.stat.Modified.Unix()), "the oldest"},
 		{cmp.Compare(len(nameA.Key), len(nameB.Key)), "the shortest name"},
 	} {

@@ -73,7 +73,7 @@ func (f *editFinder) gatherSubjects(ctx context.Context, groups []*group) error 
 		_, known := f.numbers[id]
 		return known
 	})
-	files, err := f.readFiles(ctx, others)
+	files, err := f.readFiles(ctx, others, showsAll)
 	if err != nil {
 		return err
 	}

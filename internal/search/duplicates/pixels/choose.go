@@ -161,29 +161,29 @@ func chooseAmongJPEGs(first, second *Image) Choice {
 	switch {
 	case byChance >= enough && found < 0.35*byChance:
 		return Choice{-1, NotSavedAgain}
-	case fine < 0.6*coarse && isFaithful(first, second, 0.15):
+	case fine < 0.6*coarse && isFaithful(first, second):
 		return Choice{-1, NotSavedAgain}
 	case earlierNoise(first) > 1.2*max(coarse, earlierNoise(second)):
 		return Choice{-1, LessCompressed}
-	case byChance < enough && fine > 0.8*coarse:
+	case byChance < enough && fine > 0.8*coarse, byChance < 8*enough && fine > 0.9*coarse:
 		return Choice{}
 	}
 	return Choice{1, LessCompressed}
 }
 
-// isFaithful reports whether a picture keeps a JPEG's coefficients, to a share of its steps.
-func isFaithful(img, jpeg *Image, share float64) bool {
+// isFaithful reports whether a picture keeps a JPEG's coefficients better than its source could.
+func isFaithful(img, jpeg *Image) bool {
 	// The finest steps are so like the rounding of pixels that anything keeps them.
 	const finest = 0.25
 	off, _ := rounding(jpeg, img)
-	return off < share && jpegNoise(jpeg.Quantization) > finest
+	return off < 0.17 && jpegNoise(jpeg.Quantization) > finest
 }
 
 func chooseJPEGOrOther(jpeg, other *Image) Choice {
 	const madeFromOther = 0.05
 	_, beyondHalf := rounding(jpeg, other)
 	switch {
-	case isFaithful(other, jpeg, 0.1):
+	case isFaithful(other, jpeg):
 		return Choice{1, NotSavedAgain}
 	case other.posterized:
 		return Choice{1, LessCompressed}

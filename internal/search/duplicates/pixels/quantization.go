@@ -104,13 +104,13 @@ func gathers(values []float64, step float64) bool {
 	return len(multiples) >= 8 && sum > max(0.3*count, 3*math.Sqrt(count))
 }
 
-// rounding measures how a JPEG's coefficients differ from those of another picture
+// rounding measures how a JPEG's low coefficients differ from those of another picture
 // of its size, in its own steps. If it was made from that picture, they are off by
 // a quarter of a step on average, and none by more than a half.
 func rounding(jpeg, other *Image) (mean, beyondHalf float64) {
-	// Rounding pixels to bytes moves a coefficient by about this much.
-	const slack = 0.4
-	var count float64
+	// Rounding pixels to bytes moves a coefficient by up to this much.
+	const slack = 0.8
+	var count, steps float64
 	for _, corner := range jpegBlocks(jpeg.luma) {
 		own, _ := blockCoefficients(jpeg.luma, corner)
 		others, _ := blockCoefficients(other.luma, corner)
@@ -120,15 +120,20 @@ func rounding(jpeg, other *Image) (mean, beyondHalf float64) {
 			if u+v > 4 || max(math.Abs(own[v][u]), math.Abs(others[v][u])) < step/2 {
 				continue
 			}
-			off := max(0, math.Abs(own[v][u]-others[v][u])-slack)
+			off := math.Abs(own[v][u] - others[v][u])
 			count++
-			mean += min(off/step, 1)
+			steps += step
+			mean += min(off, step)
 			if off > step/2+slack {
 				beyondHalf++
 			}
 		}
 	}
-	return mean / max(count, 1), beyondHalf / max(count, 1)
+	if count == 0 {
+		// A flat picture tells nothing.
+		return 0.25, 0
+	}
+	return mean / steps, beyondHalf / count
 }
 
 // gaps looks for signs that a JPEG was saved from one with coarser steps: some
