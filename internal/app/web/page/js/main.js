@@ -5,6 +5,7 @@ import { startBar } from "./bar.js";
 import { startChips } from "./chips.js";
 import { connect, firstLook, followCollection, loadStatus, progress, watchCollection } from "./collection.js";
 import { startDetail } from "./detail.js";
+import { startDuplicates } from "./duplicates.js";
 import { startExamples } from "./examples.js";
 import { startFacets } from "./facets.js";
 import { startFilters } from "./filters.js";
@@ -50,6 +51,7 @@ await Promise.all([connect(), firstLook()]);
 if (!progress) await firstLook(); // The first look had no good token yet.
 leaveOutForeignPictures();
 startResults();
+startDuplicates();
 setTimeout(allowCalls); // The search goes out before the other calls.
 watchCollection(parseText);
 watchCollection(loadStatus);
