@@ -47,15 +47,17 @@ type grouping struct {
 	groupOf map[*content]*group
 	// neighbors are a content's partners, and those that have it as theirs.
 	neighbors map[*content][]*content
+	// bests are all that were found, once they are.
+	bests []*content
 }
 
 // group first finds the bests, and then confirms every other content against them.
 // So a copy of a copy is never taken on trust.
 func (j *judge) group(ctx context.Context, c cluster) (groups []*group) {
-	g := grouping{j, make(map[*content]*group, len(c)), make(map[*content][]*content, len(c))}
+	g := grouping{judge: j, groupOf: map[*content]*group{}, neighbors: map[*content][]*content{}}
 	for i, next := range c {
-		g.neighbors[next] = slices.Clone(next.partners)
 		g.enter(ctx, next)
+		g.neighbors[next] = slices.Clone(next.partners)
 		for _, partner := range next.partners {
 			g.neighbors[partner] = append(g.neighbors[partner], next)
 		}
@@ -73,6 +75,7 @@ func (j *judge) group(ctx context.Context, c cluster) (groups []*group) {
 			own.best = one
 		}
 	}
+	g.bests = slices.DeleteFunc(slices.Clone(c), func(one *content) bool { return g.groupOf[one].current().best != one })
 	for _, one := range c {
 		if g.groupOf[one].current().best != one {
 			g.confirm(ctx, one)
@@ -99,12 +102,18 @@ type rival struct {
 	match pixels.Match
 }
 
-// rivals compares a content with the bests of its own group and of its neighbors'
-// groups. It returns those that match, the nearest first.
-func (g grouping) rivals(ctx context.Context, c *content) (rivals []rival) {
-	const maxTried = 5
+const (
+	// fewRivals is how many bests a content is compared with at first.
+	fewRivals = 5
+	// manyRivals is how many it may be compared with, if it fits more than one.
+	manyRivals = 40
+)
+
+// rivals compares a content with the bests of its own group and of some others' groups.
+// It returns those that match, the nearest first.
+func (g grouping) rivals(ctx context.Context, c *content, others []*content, maxTried int) (rivals []rival) {
 	var tried []*group
-	for _, near := range append([]*content{c}, g.neighbors[c]...) {
+	for _, near := range append([]*content{c}, others...) {
 		if g.groupOf[near] == nil || len(tried) == maxTried {
 			continue
 		}
@@ -124,7 +133,7 @@ func (g grouping) rivals(ctx context.Context, c *content) (rivals []rival) {
 // enter puts a content with its nearest rival, unless it is better. It then takes
 // over all the rivals that it beats.
 func (g grouping) enter(ctx context.Context, c *content) {
-	rivals := g.rivals(ctx, c)
+	rivals := g.rivals(ctx, c, c.partners, fewRivals)
 	if len(rivals) > 0 && !rivals[0].losesTo(c) {
 		g.groupOf[c] = rivals[0].group
 		return
@@ -148,7 +157,12 @@ func (r rival) losesTo(c *content) bool {
 // leaves it on its own. If another best is as near, the content is too small or too
 // coarse to show what tells the two apart.
 func (g grouping) confirm(ctx context.Context, c *content) {
-	rivals := g.rivals(ctx, c)
+	rivals := g.rivals(ctx, c, g.neighbors[c], fewRivals)
+	// Where it fits several, as in a burst, its own original may be yet another.
+	triedAll := len(rivals) > 1 && len(g.bests) <= manyRivals
+	if triedAll {
+		rivals = g.rivals(ctx, c, g.bests, manyRivals)
+	}
 	if len(rivals) == 0 || rivals[0].match.IsCopy() && rivals[0].match.Better < 0 {
 		g.groupOf[c] = &group{best: c}
 		return
@@ -159,7 +173,7 @@ func (g grouping) confirm(ctx context.Context, c *content) {
 	switch {
 	case !nearest.match.IsCopy():
 		member.doubt = DoubtHidden
-	case len(rivals) > 1 && rivals[1].match.IsCopy() && !nearest.match.ClearlyNearer(rivals[1].match):
+	case len(rivals) > 1 && rivals[1].match.IsCopy() && !nearest.match.ClearlyNearer(rivals[1].match, triedAll):
 		member.doubt = DoubtAmbiguous
 	case g.hasOtherShot(ctx, nearest.group, c):
 		member.doubt = DoubtOtherShot

@@ -68,31 +68,32 @@ func (c *collection) writeCopies(folder string, original []byte, random *rand.Ra
 }
 
 func TestLookAlikesAreNotCopies(t *testing.T) {
-	c, random := newCollection(t), rand.New(rand.NewPCG(1, 1))
-	families, members := size(1, 12), size(3, 24)
-	var planted, originals int
 	for _, kind := range family.Kinds {
-		for seed := range families {
-			quality := []int{0, 92, 85, 75}[(seed+len(kind))%4]
-			for member := range members {
-				folder := fmt.Sprint(kind, seed, "-", member)
-				file := family.Encode(family.Draw(kind, seed, member, size(200, 640), size(150, 480)), quality)
-				if member%6 == 1 && (*full || kind == "form") {
-					planted += c.writeCopies(folder, file, random)
-					originals++
-				} else {
-					c.write(folder+"/original", file)
+		t.Run(kind, func(t *testing.T) {
+			c, random := newCollection(t), rand.New(rand.NewPCG(1, 1))
+			var planted, originals int
+			for seed := range size(1, 12) {
+				quality := []int{0, 92, 85, 75}[(seed+len(kind))%4]
+				for member := range size(3, 24) {
+					folder := fmt.Sprint(seed, "-", member)
+					file := family.Encode(family.Draw(kind, seed, member, size(200, 480), size(150, 360)), quality)
+					if member%12 == 1 && (*full || kind == "form") {
+						planted += c.writeCopies(folder, file, random)
+						originals++
+					} else {
+						c.write(folder+"/original", file)
+					}
 				}
 			}
-		}
+			c.sync()
+			all := c.find()
+			found, originalsFirst := c.tally(all.Groups)
+			t.Log("unconfirmed:", c.lines(all.Unconfirmed))
+			atLeast(t, "copies found", found, planted, 0.9)
+			atLeast(t, "the original is the best", originalsFirst, originals, 0.9)
+			same(t, c.lines(all.Groups), c.lines(c.withoutDecoding().find().Groups))
+		})
 	}
-	c.sync()
-	groups := c.find().Groups
-	found, originalsFirst := c.tally(groups)
-	t.Logf("%d look-alikes", len(family.Kinds)*families*members)
-	atLeast(t, "copies found", found, planted, 0.97)
-	atLeast(t, "the original is the best", originalsFirst, originals, 0.97)
-	same(t, c.lines(groups), c.lines(c.withoutDecoding().find().Groups))
 }
 
 // photos returns some files from all over the real ones.

@@ -65,10 +65,16 @@ func (c cluster) byPartners() (parts []cluster) {
 // only one is like its template. So what stays together is outlined again, on its own.
 func (r *run) findPartners(ctx context.Context, c cluster, splitsLeft int) error {
 	r.expect(len(c))
-	outlines := pixels.NewCrowd(len(c), c[0].record().Width, c[0].record().Height)
+	places := make(map[*content]int, len(c))
+	for i, one := range c {
+		places[one] = i
+		one.partners = nil
+	}
+	ordered := c.commonestSizeFirst()
+	outlines := pixels.NewCrowd(len(c), ordered[0].record().Width, ordered[0].record().Height)
 	var added cluster
 	crowded := map[*content]bool{}
-	for batch := range slices.Chunk(c, 16*r.reader.Threads) {
+	for batch := range slices.Chunk(ordered, 16*r.reader.Threads) {
 		drawn := make([]pixels.Outline, len(batch))
 		err := r.each(ctx, len(batch), func(i int) error {
 			defer r.step()
@@ -81,25 +87,41 @@ func (r *run) findPartners(ctx context.Context, c cluster, splitsLeft int) error
 			return err
 		}
 		for i, one := range batch {
-			one.partners = nil
 			if one.unreadable.Load() {
 				continue
 			}
 			for _, number := range outlines.Add(drawn[i]) {
-				one.partners = append(one.partners, added[number])
+				c.pair(places[one], places[added[number]])
 			}
 			crowded[one] = outlines.Crowded(len(added))
 			added = append(added, one)
 		}
 	}
 	for _, part := range c.byPartners() {
-		if splitsLeft > 1 && len(part) > fewContents && crowded[part[0]] {
+		if splitsLeft > 1 && len(part) > fewContents && crowded[part.commonestSizeFirst()[0]] {
 			if err := r.findPartners(ctx, part, splitsLeft-1); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// pair makes the earlier of two contents a partner of the later.
+func (c cluster) pair(i, j int) {
+	later := c[max(i, j)]
+	later.partners = append(later.partners, c[min(i, j)])
+}
+
+func (c cluster) commonestSizeFirst() cluster {
+	sizeOf := func(one *content) [2]int { return [2]int{one.record().Width, one.record().Height} }
+	counts := map[[2]int]int{}
+	for _, one := range c {
+		counts[sizeOf(one)]++
+	}
+	ordered := slices.Clone(c)
+	slices.SortStableFunc(ordered, func(a, b *content) int { return counts[sizeOf(b)] - counts[sizeOf(a)] })
+	return ordered
 }
 
 func (r *run) outline(ctx context.Context, c *content, crowd *pixels.Crowd, outline *pixels.Outline) error {
@@ -141,8 +163,7 @@ func (r *run) recallPartners(c cluster) bool {
 			if !present {
 				places[partner] = i
 			} else if place != i {
-				later := c[max(i, place)]
-				later.partners = append(later.partners, c[min(i, place)])
+				c.pair(i, place)
 			}
 		}
 	}

@@ -40,6 +40,9 @@ func (p *pair) choose(match Match) Choice {
 	case p.large.info.Camera != "" && p.small.info.Camera == "":
 		// No program gives an enlargement a camera that its source lacks.
 		return Choice{1, MoreDetail}
+	case p.large.Lossless && !p.small.Lossless && !isPhoto(p.large.luma):
+		// A drawing has too few edges to tell by, and a lossy one is seldom the source.
+		return Choice{1, MoreDetail}
 	case p.smoothlyEnlarged() || p.enlargedInBlocks():
 		return Choice{-1, NotEnlarged}
 	}
@@ -89,7 +92,10 @@ func (p *pair) enlargedInBlocks() bool {
 			}
 		}
 		// Medians, since the few edges of a drawing may fall between pixels by chance.
-		if len(within) >= 8 && median(between) > rows && median(within) < 0.5*median(between) {
+		if len(within) < 16 || median(between) <= rows {
+			continue
+		}
+		if median(within) < 0.5*median(between) && within[len(within)*3/4] < 0.75*median(between) {
 			return true
 		}
 	}
@@ -165,7 +171,7 @@ func chooseAmongJPEGs(first, second *Image) Choice {
 		return Choice{-1, NotSavedAgain}
 	case earlierNoise(first) > 1.2*max(coarse, earlierNoise(second)):
 		return Choice{-1, LessCompressed}
-	case byChance < enough && fine > 0.8*coarse, byChance < 8*enough && fine > 0.9*coarse:
+	case byChance < 8*enough && fine > 0.88*coarse:
 		return Choice{}
 	}
 	return Choice{1, LessCompressed}

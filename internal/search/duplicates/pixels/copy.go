@@ -142,7 +142,7 @@ func (p *pair) compare() Match {
 	unchanged := plainResizing(p.small.luma, width, height)
 	luma := subtract([2]channel{p.large.luma, p.small.luma}, [2]resizing{p.resizing, unchanged}, width, height)
 	allowed := p.allowance(luma.medianPower())
-	if !allowed.explains(luma) || !p.colorsAgree(allowed) {
+	if !allowed.explains(luma) || !p.couldBeSavedAgain(luma) || !p.colorsAgree(allowed) {
 		return Match{}
 	}
 	if p.large.transparent() {
@@ -185,6 +185,23 @@ func (p *pair) fit() (explained bool) {
 	return true
 }
 
+// couldBeSavedAgain checks two JPEGs of one size and the same steps. Saving one
+// again leaves its calm blocks as they are, whereas a sensor's noise changes them all.
+func (p *pair) couldBeSavedAgain(luma residual) bool {
+	const calm, enough, rounding = 40, 30, 0.3
+	steps := p.large.Quantization
+	if steps == nil || !p.sameSize() || p.softened || !slices.Equal(steps, p.small.Quantization) {
+		return true
+	}
+	var powers []float32
+	for _, b := range luma.blocks {
+		if contrast := max(b.contrast[0], b.contrast[1]); contrast > 0 && contrast < calm {
+			powers = append(powers, b.power)
+		}
+	}
+	return len(powers) < enough || median(powers) < rounding*rounding
+}
+
 // colorsAgree compares color at a quarter of the size, since compression keeps
 // little more of it.
 func (p *pair) colorsAgree(allowed allowance) bool {
@@ -207,7 +224,11 @@ func CompareNearness(a, b Match) int {
 }
 
 // ClearlyNearer reports whether a picture that matches two others is shown to come from
-// the first. Its own noise is in both matches, so even a small gap is telling.
-func (m Match) ClearlyNearer(other Match) bool {
-	return m.Distance < 0.995*other.Distance || m.Peak < 0.85*other.Peak
+// the first. Its own noise is in both matches, so even a small gap is telling, if
+// it has been compared with all that it could come from.
+func (m Match) ClearlyNearer(other Match, triedAll bool) bool {
+	if triedAll {
+		return m.Distance < 0.99*other.Distance || m.Peak < 0.85*other.Peak
+	}
+	return m.Distance < 0.9*other.Distance || m.Peak < 0.7*other.Peak
 }

@@ -29,7 +29,7 @@ const (
 	maxPartners = 3
 )
 
-// NewCrowd prepares for a number of pictures, of which the largest has this size.
+// NewCrowd prepares for a number of pictures, of which the first has this size.
 func NewCrowd(count, width, height int) *Crowd {
 	const few, pixelsPerCell = 32, 3
 	shrink := min(1.0/pixelsPerCell, math.Sqrt(gridCells/float64(width)/float64(height)))
@@ -79,7 +79,8 @@ type crowdMember struct {
 }
 
 // Add takes the next picture, and returns the earlier ones that it may be a copy
-// of, by their numbers and the nearest first. They should come from large to small.
+// of, by their numbers and the nearest first.
+// Those of the commonest size should come first, as they are the easiest to tell apart.
 func (c *Crowd) Add(o Outline) (partners []int) {
 	levels := make([]uint8, len(o.sums))
 	share := 1 / o.frames
