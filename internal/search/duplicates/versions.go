@@ -26,7 +26,7 @@ type subject struct {
 	records int
 	// candidates are the numbers of the subjects that look like it.
 	candidates []int
-	// derived counts the subjects that it seems to have been made from.
+	// derived counts the subjects that it seems to have been made from, less those made from it.
 	derived int
 }
 
@@ -218,11 +218,8 @@ func (f *editFinder) findFamilies(ctx context.Context) ([][]int, error) {
 		if edit.Found() {
 			linked.join(pairs[i][0], pairs[i][1])
 		}
-		if edit.Original > 0 {
-			f.subjects[pairs[i][1]].derived++
-		} else if edit.Original < 0 {
-			f.subjects[pairs[i][0]].derived++
-		}
+		f.subjects[pairs[i][0]].derived -= int(edit.Original)
+		f.subjects[pairs[i][1]].derived += int(edit.Original)
 	}
 	return linked.joined(), err
 }
@@ -238,8 +235,7 @@ func (f *editFinder) describe(ctx context.Context, family []int) (groups []Group
 	j := &judge{run: f.run}
 	for tries := 0; len(family) > 1 && tries < maxOriginals; tries++ {
 		original := f.subjects[family[0]]
-		reason := "the likeliest original"
-		members := Group{newMember(original.files[0], Best, nil, reason)}
+		members := Group{newMember(original.files[0], Best, nil, "the likeliest original")}
 		family = slices.DeleteFunc(family[1:], func(number int) bool {
 			version := f.subjects[number]
 			edit := j.edit(ctx, original.content, version.content)

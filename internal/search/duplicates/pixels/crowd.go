@@ -31,15 +31,16 @@ const (
 
 // NewCrowd prepares for a number of pictures, of which the first has this size.
 func NewCrowd(count, width, height int) *Crowd {
-	const few, pixelsPerCell = 32, 3
+	const few, pixelsPerCell = 32, 2
 	shrink := min(1.0/pixelsPerCell, math.Sqrt(gridCells/float64(width)/float64(height)))
 	c := &Crowd{lenient: count <= few}
 	c.width, c.height = picture.Fit(width, height, min(max(1, int(shrink*float64(max(width, height)))), gridCells/4))
 	return c
 }
 
-// Side is the long side at which to decode a member.
-func (c *Crowd) Side() int { return max(c.width, c.height) }
+// Side is the long side at which to decode a member. It is twice the grid's, since
+// a decoder blurs each size of picture in its own way.
+func (c *Crowd) Side() int { return 2 * max(c.width, c.height) }
 
 // An Outline is a picture's lightness on the grid of a crowd.
 type Outline struct {
