@@ -100,7 +100,9 @@ func (s *Snapshot) exportPage(options ExportOptions, after store.ID) ([]Exported
 	}
 	if err == nil && options.Palette > 0 {
 		err = s.eachDescriptor(page, s.colorMethod(), func(picture *Exported, descriptor []byte) {
-			picture.Palette = color.Palette(descriptor, options.Palette, method.IgnoreBackground)
+			colors := color.ColorsOf(descriptor, options.Palette, method.IgnoreBackground)
+			picture.Main = colors.Main
+			picture.Palette = colors.Palette
 		})
 	}
 	if _, lacksColor := errors.AsType[*method.NotIndexedError](err); lacksColor {

@@ -78,6 +78,11 @@ func (m *Model) apply(batch *store.Batch, given store.Applied) (applied store.Ap
 	for _, change := range batch.Properties {
 		m.edit(change.ID, func(e *entry) { e.Properties = changed(e.Properties, change.Clear, change.Set) })
 	}
+	for _, cell := range batch.Cells {
+		if m.pictures[cell.ID].Hash == cell.Hash {
+			m.edit(cell.ID, func(e *entry) { e.descriptors[cell.Column] = cell.Bytes })
+		}
+	}
 	for _, note := range batch.Notes {
 		m.notes[noteKey{note.Kind, note.Key}] = note
 		if note.Value == nil {

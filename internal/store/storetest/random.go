@@ -141,6 +141,14 @@ func (r *Random) Batch(m *Model, puts int) *store.Batch {
 		batch.Properties = several(r, 3, func() store.TagChange {
 			return store.TagChange{ID: id(), Clear: r.oneIn(4), Set: r.tags(r.propertyKey)}
 		})
+		for _, column := range columns.columns {
+			descriptor := store.Descriptor{Column: column, Bytes: r.bytes(column.Width)}
+			cell := store.Cell{ID: id(), Hash: r.hash(), Descriptor: descriptor}
+			if r.oneIn(2) {
+				cell.Hash = m.pictures[cell.ID].Hash
+			}
+			batch.Cells = append(batch.Cells, cell)
+		}
 		batch.Notes = several(r, 6, r.note)
 		batch.Gone, batch.Delete = several(r, 3, id), several(r, pick(r, 1, 1, 1, len(ids)/2), id)
 		batch.Skips, batch.Unskip = several(r, 4, skip), several(r, 2, skip)
