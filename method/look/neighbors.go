@@ -13,9 +13,9 @@ import (
 // axes is a lower bound, and is a small matrix product. Each tile of pictures stays in the
 // cache while all the queries pass over it, and only rows within the bound get a full distance.
 const (
-	boundAxes = 32
+	boundAxes = 64
 	groupRows = 32
-	// tileGroups make a tile of about 400 kB.
+	// tileGroups make a tile of about 500 kB.
 	tileGroups = 64
 )
 

@@ -632,22 +632,630 @@ label2:
 	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
-	FLDPQ 2048(R1), (F10, F11)
+	ADD $64, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 2048(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 2080(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 2112(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 2144(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $68, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 2176(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 2208(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 2240(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 2272(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $72, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 2304(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 2336(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 2368(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 2400(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $76, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 2432(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 2464(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 2496(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 2528(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $80, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 2560(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 2592(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 2624(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 2656(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $84, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 2688(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 2720(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 2752(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 2784(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $88, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 2816(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 2848(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 2880(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 2912(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $92, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 2944(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 2976(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 3008(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 3040(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $96, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 3072(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 3104(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 3136(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 3168(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $100, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 3200(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 3232(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 3264(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 3296(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $104, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 3328(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 3360(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 3392(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 3424(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $108, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 3456(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 3488(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 3520(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 3552(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $112, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 3584(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 3616(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 3648(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 3680(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $116, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 3712(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 3744(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 3776(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 3808(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $120, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 3840(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 3872(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 3904(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 3936(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD $124, R2, R4
+	VLD1R (R4), [V10.S4]
+	FLDPQ 3968(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FLDPQ 4000(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FLDPQ 4032(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14c // smull2 v12.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eacbdcc // addp v12.4s, v14.4s, v12.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FLDPQ 4064(R1), (F11, F12)
+	WORD $0x0e6bc14d // smull v13.4s, v10.4h, v11.4h
+	WORD $0x0e6cc14e // smull v14.4s, v10.4h, v12.4h
+	WORD $0x4e6bc14b // smull2 v11.4s, v10.8h, v11.8h
+	WORD $0x4e6cc14a // smull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4eabbdab // addp v11.4s, v13.4s, v11.4s
+	WORD $0x4eaabdca // addp v10.4s, v14.4s, v10.4s
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	FLDPQ 4096(R1), (F10, F11)
 	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
 	WORD $0x6ea38563 // sub v3.4s, v11.4s, v3.4s
 	WORD $0x4ea23402 // cmgt v2.4s, v0.4s, v2.4s
 	WORD $0x4ea33403 // cmgt v3.4s, v0.4s, v3.4s
-	FLDPQ 2080(R1), (F10, F11)
+	FLDPQ 4128(R1), (F10, F11)
 	WORD $0x6ea48544 // sub v4.4s, v10.4s, v4.4s
 	WORD $0x6ea58565 // sub v5.4s, v11.4s, v5.4s
 	WORD $0x4ea43404 // cmgt v4.4s, v0.4s, v4.4s
 	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
-	FLDPQ 2112(R1), (F10, F11)
+	FLDPQ 4160(R1), (F10, F11)
 	WORD $0x6ea68546 // sub v6.4s, v10.4s, v6.4s
 	WORD $0x6ea78567 // sub v7.4s, v11.4s, v7.4s
 	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
 	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
-	FLDPQ 2144(R1), (F10, F11)
+	FLDPQ 4192(R1), (F10, F11)
 	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
 	WORD $0x6ea98569 // sub v9.4s, v11.4s, v9.4s
 	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
@@ -671,7 +1279,7 @@ label2:
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	VMOV V2.S[0], R4
 	MOVW R4, (R0)(R3<<2)
-	ADD $2176, R1, R1
+	ADD $4224, R1, R1
 	ADD $1, R3, R3
 	MOVD masks_len+8(FP), R4
 	CMP R4, R3

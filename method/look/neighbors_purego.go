@@ -6,6 +6,6 @@ package look
 
 // markCloser sets a bit for each picture whose squared length, less its dot product with
 // doubled, is below the limit.
-func markCloser(masks []uint32, groups []group, doubled *[32]int16, limit int32) {
+func markCloser(masks []uint32, groups []group, doubled *[64]int16, limit int32) {
 	markCloserPlain(masks, groups, doubled, limit)
 }

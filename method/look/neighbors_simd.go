@@ -8,7 +8,7 @@ import "github.com/huedex/huedex/internal/simd"
 
 // markCloser sets a bit for each picture whose squared length, less its dot product with
 // doubled, is below the limit.
-func markCloser(masks []uint32, groups []group, doubled *[32]int16, limit int32) {
+func markCloser(masks []uint32, groups []group, doubled *[64]int16, limit int32) {
 	if simd.Enabled {
 		markCloserVector(masks, groups, doubled, limit)
 	} else {
@@ -17,4 +17,4 @@ func markCloser(masks []uint32, groups []group, doubled *[32]int16, limit int32)
 }
 
 //go:noescape
-func markCloserVector(masks []uint32, groups []group, doubled *[32]int16, limit int32)
+func markCloserVector(masks []uint32, groups []group, doubled *[64]int16, limit int32)

@@ -50,7 +50,7 @@ label2:
 	JCC label3
 
 label4:
-	PREFETCHT0 2048(R8)
+	PREFETCHT0 4096(R8)
 	VMOVDQU 0(R8), Y1
 	VMOVDQU 0(DX)(R9*1), Y2
 	VPAND constant2<>(SB), Y1, Y3

@@ -70,7 +70,7 @@ label2:
 	BHS label3
 
 label4:
-	ADD $2048, R6, R8
+	ADD $4096, R6, R8
 	PRFM (R8), PLDL1KEEP
 	FLDPQ 0(R6), (F6, F7)
 	ADD R7<<0, R2, R8

@@ -18,7 +18,7 @@ func dotCodes(products, rows, weights P, stride V) {
 	For(products.Len(), 1, func(row V) {
 		codes, sums := rows.Copy(), Zero(S32)
 		For(length, 64, func(i V) {
-			PrefetchLine(codes.At(2048))
+			PrefetchLine(codes.At(4096))
 			pairs := Load(codes)
 			low := DotPairs(Load(weights.At(i)), And(pairs, lowHalf))
 			high := DotPairs(Load(weights.At(i).At(32)), And(Shr(pairs.As(U16), 4).As(U8), lowHalf))

@@ -28,7 +28,7 @@ const (
 	// stepPerDeviation spreads 16 levels over normal values with the least error.
 	stepPerDeviation = 0.335
 	// blockRows is how many rows are bounded between looks at the threshold.
-	blockRows = 128
+	blockRows = 32
 	// slack allows for the rounding of floats.
 	slack = 1e-4
 )
