@@ -90,7 +90,9 @@ func tellOfBuild(spec string) {
 
 // withRemedy adds the command that mends an error.
 func (a *app) withRemedy(err error) error {
-	if lacking, ok := errors.AsType[*huedex.NotIndexedError](err); ok {
+	// Missing vectors come with advice of their own.
+	lacking, ok := errors.AsType[*huedex.NotIndexedError](err)
+	if ok && !strings.HasPrefix(lacking.Spec, "vector:") {
 		return fmt.Errorf("the index lacks the method %s; add it with: %s --method %[1]s",
 			lacking.Spec, a.command("index"))
 	}

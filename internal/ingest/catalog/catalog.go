@@ -125,7 +125,7 @@ func (t *Table) survey() error {
 		}
 	}
 	for _, name := range t.TagNames() {
-		if codes[name].isText() && !(t.generated && isPrice(name)) {
+		if codes[name].isText() && (!t.generated || !isPrice(name)) {
 			t.options.Text = append(slices.Clip(t.options.Text), name)
 			t.columns[name] = nil
 			const note = "The column %q is kept as text: as a number, %s would equal another of its values."

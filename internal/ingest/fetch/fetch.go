@@ -212,7 +212,7 @@ func (c *Client) send(ctx context.Context, request Request) (_ Reply, answered b
 	})
 	defer watchdog.Stop()
 
-	response, err := c.do(ctx, request)
+	response, err := c.do(ctx, request) //nolint:bodyclose // It is closed below.
 	if err != nil {
 		return Reply{}, false, cmp.Or(context.Cause(ctx), err)
 	}
