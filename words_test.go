@@ -2,6 +2,7 @@ package huedex_test
 
 import (
 	"errors"
+	"fmt"
 	"image/color"
 	"slices"
 	"strings"
@@ -64,7 +65,8 @@ func TestWordsTellNothingOfWhatIsHidden(t *testing.T) {
 	for name, ix := range map[string]*huedex.Index{"confined": confined, "without paths": l.WithoutPaths()} {
 		_, hidden := ix.Search(t.Context(), huedex.Query{Text: "green secret"})
 		_, absent := ix.Search(t.Context(), huedex.Query{Text: "green public"})
-		if !errors.Is(hidden, huedex.ErrInvalid) || strings.Replace(hidden.Error(), "secret", "public", 1) != absent.Error() {
+		alike := strings.Replace(fmt.Sprint(hidden), "secret", "public", 1) == fmt.Sprint(absent)
+		if !errors.Is(hidden, huedex.ErrInvalid) || !alike {
 			t.Errorf("%s: %v, but %v", name, hidden, absent)
 		}
 	}
@@ -72,7 +74,8 @@ func TestWordsTellNothingOfWhatIsHidden(t *testing.T) {
 	must(t, err)
 	same(t, 1, len(results.Hits))
 	for _, filter := range []huedex.Filter{{Where: "file.name~scarf"}, {Folders: []string{l.root}}} {
-		if _, err := l.WithoutPaths().Search(t.Context(), huedex.Query{Filter: filter}); !errors.Is(err, huedex.ErrInvalid) {
+		_, err := l.WithoutPaths().Search(t.Context(), huedex.Query{Filter: filter})
+		if !errors.Is(err, huedex.ErrInvalid) {
 			t.Errorf("%+v: got %v", filter, err)
 		}
 	}
@@ -93,7 +96,8 @@ func TestColorNamesLiveInTheIndex(t *testing.T) {
 	_, err = l.Count(t.Context(), huedex.Query{}, huedex.CountOptions{Colors: "triadic"})
 	same(t, true, errors.Is(err, huedex.ErrInvalid))
 
-	same(t, true, errors.Is(l.ChangeColorNames(t.Context(), huedex.NameChange{Remove: []string{"x"}}), huedex.ErrNotFound))
+	unknown := huedex.NameChange{Remove: []string{"x"}}
+	same(t, true, errors.Is(l.ChangeColorNames(t.Context(), unknown), huedex.ErrNotFound))
 	bad := huedex.NameChange{Clear: true, Set: []query.Named{{Name: "\x1b[0m"}}}
 	same(t, true, errors.Is(l.ChangeColorNames(t.Context(), bad), huedex.ErrInvalid))
 	names, err := l.ColorNames(t.Context())

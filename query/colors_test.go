@@ -82,18 +82,22 @@ func TestModifiersMoveAnyColor(t *testing.T) {
 		plain := polar(t, name)
 		toWarm := func(c colorspace.Polar) float64 { return math.Abs(math.Remainder(c.Hue-60, 360)) }
 		for modifier, holds := range map[string]func(c colorspace.Polar) bool{
-			"light":       func(c colorspace.Polar) bool { return c.Lightness > plain.Lightness+0.1 },
-			"dark":        func(c colorspace.Polar) bool { return c.Lightness < plain.Lightness-0.1 },
-			"very dark":   func(c colorspace.Polar) bool { return c.Lightness < 0.6*plain.Lightness },
-			"deep":        func(c colorspace.Polar) bool { return c.Lightness < plain.Lightness-0.08 },
-			"burnt":       func(c colorspace.Polar) bool { return c.Lightness < plain.Lightness && toWarm(c) < toWarm(plain) },
+			"light":     func(c colorspace.Polar) bool { return c.Lightness > plain.Lightness+0.1 },
+			"dark":      func(c colorspace.Polar) bool { return c.Lightness < plain.Lightness-0.1 },
+			"very dark": func(c colorspace.Polar) bool { return c.Lightness < 0.6*plain.Lightness },
+			"deep":      func(c colorspace.Polar) bool { return c.Lightness < plain.Lightness-0.08 },
+			"burnt": func(c colorspace.Polar) bool {
+				return c.Lightness < plain.Lightness && toWarm(c) < toWarm(plain)
+			},
 			"pale":        func(c colorspace.Polar) bool { return c.Chroma < 0.6*plain.Chroma && c.Lightness > 0.75 },
 			"dusty":       func(c colorspace.Polar) bool { return c.Chroma < 0.6*plain.Chroma },
 			"desaturated": func(c colorspace.Polar) bool { return c.Chroma < 0.6*plain.Chroma },
 			"off":         func(c colorspace.Polar) bool { return c.Chroma < 0.7*plain.Chroma },
 			"vivid":       func(c colorspace.Polar) bool { return c.Chroma > 1.1*plain.Chroma },
-			"neon":        func(c colorspace.Polar) bool { return c.Chroma > 1.1*plain.Chroma && c.Lightness > plain.Lightness },
-			"warm":        func(c colorspace.Polar) bool { return toWarm(c) < toWarm(plain)-5 },
+			"neon": func(c colorspace.Polar) bool {
+				return c.Chroma > 1.1*plain.Chroma && c.Lightness > plain.Lightness
+			},
+			"warm": func(c colorspace.Polar) bool { return toWarm(c) < toWarm(plain)-5 },
 		} {
 			if got := polar(t, modifier+" "+name); !holds(got) {
 				t.Errorf("%s is %.2f, and %s %[1]s is %.2f", name, plain, modifier, got)
@@ -141,7 +145,8 @@ func TestLanguagesAgreeWithASurvey(t *testing.T) {
 		known[language]++
 		average, _ := colorful.Hex(row[2])
 		r, g, b := average.RGB255()
-		if difference := got.CIEDE2000(colorspace.RGB{R: r, G: g, B: b}); difference > farthest && !slices.Contains(clashes, name) {
+		difference := got.CIEDE2000(colorspace.RGB{R: r, G: g, B: b})
+		if difference > farthest && !slices.Contains(clashes, name) {
 			t.Errorf("%s: %q is %s, which is %.0f from the survey's %s", language, name, got.Hex(), difference, row[2])
 		}
 	}

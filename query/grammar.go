@@ -151,7 +151,8 @@ func phrases() []phrase {
 			"kind of|sort of|just|also|both|hex|vibe|vibes|mood|feel|aesthetic|theme|themed", filler},
 		{"pantone|pms|ral|ncs|hks|munsell|copic|dulux|behr|farrow and ball|benjamin moore|sherwin williams",
 			catalog},
-		{"than|more|less|fewer|between|versus|vs|unless|split complementary|tetradic|high contrast|low contrast", unsupported},
+		{"than|more|less|fewer|between|versus|vs|unless|split complementary|tetradic|high contrast|low contrast",
+			unsupported},
 	}
 }
 
@@ -174,8 +175,8 @@ const (
 	// sizes are words before a color and another word: "small red bag".
 	sizes = " little small tiny "
 	// qualities are words beside another word: "half sleeve", "button down".
-	qualities = " accent bold border center central corner deep details down dusty edge ground half hell icy little small tiny " +
-		"lower middle milky plain rich side soft solid trim up upper washed "
+	qualities = " accent bold border center central corner deep details down dusty edge ground half hell icy " +
+		"little lower middle milky plain rich side small soft solid tiny trim up upper washed "
 )
 
 // listed reports whether a word is in a list that starts and ends with a space.

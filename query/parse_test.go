@@ -148,7 +148,9 @@ func TestErrorsPointAtTheWords(t *testing.T) {
 		var e *query.Error
 		if !errors.As(err, &e) {
 			t.Errorf("Parse(%q): got %v", c.text, err)
-		} else if c.text[e.Start:e.End] != c.words || !strings.Contains(e.Message, c.says) || e.Suggestion != c.suggestion {
+			continue
+		}
+		if c.text[e.Start:e.End] != c.words || !strings.Contains(e.Message, c.says) || e.Suggestion != c.suggestion {
 			t.Errorf("Parse(%q): %v, at %q", c.text, e, c.text[e.Start:e.End])
 		}
 	}

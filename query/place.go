@@ -28,7 +28,8 @@ func (p Place) Rectangle() Place {
 func (p Place) valid() bool {
 	r := p.Rectangle()
 	everything := r.Left == 0 && r.Top == 0 && r.Right == 1 && r.Bottom == 1
-	return 0 <= r.Left && r.Left < r.Right && r.Right <= 1 && 0 <= r.Top && r.Top < r.Bottom && r.Bottom <= 1 && (!r.Outside || !everything)
+	fits := func(low, high float64) bool { return 0 <= low && low < high && high <= 1 }
+	return fits(r.Left, r.Right) && fits(r.Top, r.Bottom) && (!r.Outside || !everything)
 }
 
 // direction is a set of place words.

@@ -33,12 +33,14 @@ func (q *Query) Regions() ([]Region, error) {
 		return nil, err
 	}
 	regions := make([]Region, len(q.Parts))
+	// For each rectangle: the shares that are stated, and the number of colors that divide the rest.
 	taken, sharing := map[Place]float64{}, map[Place]float64{}
 	for i, part := range q.Parts {
 		r := Region{Share: part.Share, Place: part.Place.Rectangle()}
 		typical, isOne := Typical(part.Color)
 		if !isOne || part.Amount >= AtLeast || part.Place.Outside {
-			return nil, fmt.Errorf("a partial query has only single colors, shares and rectangles, so it cannot say %q", part)
+			return nil, fmt.Errorf("a partial query has only single colors, shares and rectangles, "+
+				"so it cannot say %q", part)
 		}
 		r.Color = typical
 		r.Name = r.Color.Name()

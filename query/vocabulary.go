@@ -102,7 +102,8 @@ func (r *reader) nearest(unknown string) string {
 
 // isOnlyMissingOrSwapped reports "botom" and "taepu": words with the same letters, but for doubles or an e.
 func isOnlyMissingOrSwapped(typed, known string) bool {
-	return known == typed+"e" || slices.Equal(slices.Compact(sortedLetters(typed)), slices.Compact(sortedLetters(known)))
+	distinct := func(text string) []rune { return slices.Compact(sortedLetters(text)) }
+	return known == typed+"e" || slices.Equal(distinct(typed), distinct(known))
 }
 
 func sortedLetters(text string) []rune { return slices.Sorted(slices.Values([]rune(text))) }

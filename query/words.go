@@ -35,19 +35,9 @@ func (r *reader) isWord(tokens []token, at int) bool {
 	case listed(settings, key):
 		return (is[adjective](before) && t.isOneColor() || besideWord(tokens, at)) && r.has(t)
 	case listed(sizes, key) && (after.isOneColor() || is[adjective](after)):
-		end := at + 1
-		for is[adjective](tokenAt(tokens, end)) {
-			end++
-		}
-		return is[word](tokenAt(tokens, end+1))
+		return isWordAfterColor(tokens, at+1)
 	case listed(endings, key):
-		if before.meaning == colorNoun {
-			before = tokenAt(tokens, at-2)
-		}
-		endsPhrase := before.isOneColor() || is[word](before) || is[adjective](before) || before.meaning == BlackAndWhite
-		// In "blue top, green bottom", both are places.
-		isOnlyPlace := !is[direction](t) || countFunc(tokens, is[direction]) == 1
-		return (endsPhrase || at == 0 && after.text == "in") && !beforeColor && isOnlyPlace && r.has(t)
+		return !beforeColor && endsPhrase(tokens, at) && r.has(t)
 	case listed(qualities, key):
 		return (is[word](after) || is[word](before) && !beforeColor && key != "center") && r.has(t)
 	}
@@ -57,7 +47,31 @@ func (r *reader) isWord(tokens []token, at int) bool {
 func (r *reader) has(t token) bool { return r.HasWord != nil && r.HasWord(t.text) }
 
 func besideWord(tokens []token, at int) bool {
-	return is[word](tokenAt(tokens, skipFillers(tokens, at, -1))) || is[word](tokenAt(tokens, skipFillers(tokens, at, 1)))
+	before := tokenAt(tokens, skipFillers(tokens, at, -1))
+	after := tokenAt(tokens, skipFillers(tokens, at, 1))
+	return is[word](before) || is[word](after)
+}
+
+// isWordAfterColor reports whether the color at a position, with its adjectives, has a word after it.
+func isWordAfterColor(tokens []token, at int) bool {
+	for is[adjective](tokenAt(tokens, at)) {
+		at++
+	}
+	return is[word](tokenAt(tokens, at+1))
+}
+
+// endsPhrase reports whether a token stands where a noun would, as in "pink top" and "top in pink".
+func endsPhrase(tokens []token, at int) bool {
+	// In "blue top, green bottom", both are places.
+	if is[direction](tokens[at]) && countFunc(tokens, is[direction]) > 1 {
+		return false
+	}
+	before := tokenAt(tokens, at-1)
+	if before.meaning == colorNoun {
+		before = tokenAt(tokens, at-2)
+	}
+	isDescribed := before.isOneColor() || is[word](before) || is[adjective](before) || before.meaning == BlackAndWhite
+	return isDescribed || at == 0 && tokenAt(tokens, 1).text == "in"
 }
 
 // isShadeOrList reports whether a thing after a color can be read as a color: the two make

@@ -61,7 +61,7 @@ func Read(r io.Reader, name string) (List, error) {
 func (l *List) readText(data []byte, name string) error {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return fmt.Errorf("%s is neither an ASE file nor UTF-8 text; save it as ASE, or as GPL, CSS or CSV in UTF-8", name)
+		return fmt.Errorf("%s is neither an ASE file nor UTF-8 text; save it as ASE, or in UTF-8", name)
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data))
 	isStyle := slices.Contains([]string{".css", ".scss", ".less"}, strings.ToLower(filepath.Ext(name)))

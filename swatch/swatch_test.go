@@ -31,13 +31,15 @@ var files = map[string]string{
 		--font: "A", serif; --mix: color-mix(in srgb, red, blue); --loop: var(--loop)}
 	.dark, .card--wide:hover { --brand-red: #f00 }`: "" +
 		"brand red #e4002b, sea #0057b8, link #e4002b, text #000080, color 1 #ffffff; 2 skipped",
-	"name,hex\nBrand Red,#e4002b\nbrand-red,E4002B\nInk,\"1, 2, 3\"\nNone,\n": "Brand Red #e4002b, Ink #010203; 1 skipped",
-	"Colour Name;Red;Green;Blue\nInk;1;2;3\n":                                 "Ink #010203", //nolint:misspell // British.
-	"RAL,RGB,HEX,Name\n5010,000-079-124,#004F7C,Gentian blue\n":               "RAL 5010 Gentian blue #004f7c",
-	"RAL,HEX,German\nRAL 5010,#004F7C,Enzianblau\n":                           "RAL 5010 #004f7c",
-	"color,hex\nInk,#010203\n":                                                "Ink #010203",
-	"name,color\nInk,#010203\n":                                               "Ink #010203",
-	"Ink\t#010203\nSea\t#0057b8\n":                                            "Ink #010203, Sea #0057b8",
+	"name,hex\nBrand Red,#e4002b\nbrand-red,E4002B\nInk,\"1, 2, 3\"\nNone,\n": "" +
+		"Brand Red #e4002b, Ink #010203; 1 skipped",
+
+	"Colour Name;Red;Green;Blue\nInk;1;2;3\n":                   "Ink #010203",
+	"RAL,RGB,HEX,Name\n5010,000-079-124,#004F7C,Gentian blue\n": "RAL 5010 Gentian blue #004f7c",
+	"RAL,HEX,German\nRAL 5010,#004F7C,Enzianblau\n":             "RAL 5010 #004f7c",
+	"color,hex\nInk,#010203\n":                                  "Ink #010203",
+	"name,color\nInk,#010203\n":                                 "Ink #010203",
+	"Ink\t#010203\nSea\t#0057b8\n":                              "Ink #010203, Sea #0057b8",
 }
 
 func read(content string) (string, error) {
@@ -92,7 +94,8 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		list, err := swatch.Read(strings.NewReader(content), "brand")
 		var written bytes.Buffer
-		if err != nil || strings.Contains(fmt.Sprint(list.Names), "\x00") || swatch.WriteASE(&written, list.Names) != nil {
+		hasZero := strings.Contains(fmt.Sprint(list.Names), "\x00")
+		if err != nil || hasZero || swatch.WriteASE(&written, list.Names) != nil {
 			return
 		}
 		again, err := swatch.Read(&written, "again")

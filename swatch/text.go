@@ -114,7 +114,7 @@ func cssLabel(property string) string {
 		previous = r
 	}
 	label := strings.ToLower(strings.NewReplacer("-", " ", "_", " ").Replace(spaced.String()))
-	for _, word := range []string{"color", "colors", "colour", "clr"} { //nolint:misspell // British.
+	for _, word := range []string{"color", "colors", "colour", "clr"} {
 		short := strings.TrimSuffix(strings.TrimPrefix(label, word+" "), " "+word)
 		if strings.ContainsFunc(short, unicode.IsLetter) {
 			label = short
@@ -125,12 +125,10 @@ func cssLabel(property string) string {
 
 // readCSV reads a table that has names, and either values such as #e4002b or a column for each channel.
 func (l *List) readCSV(text, name string) error {
-	//nolint:misspell // British.
 	label := table.Column{
 		Name: "name", Sparse: true, Aliases: []string{"colorname", "colourname", "label", "title", "swatch"},
 	}
 	code := table.Column{Name: "code", Optional: true, Aliases: []string{"ral", "pantone", "pms", "ncs", "number"}}
-	//nolint:misspell // British.
 	value := table.Column{Name: "hex", Sparse: true, Aliases: []string{
 		"hexcode", "hexvalue", "hexcolor", "html", "value", "color", "colour", "rgb",
 	}}
@@ -140,7 +138,7 @@ func (l *List) readCSV(text, name string) error {
 		{Name: "b", Aliases: []string{"blue"}},
 	}
 	onlyCode := table.Column{Name: code.Name, Aliases: code.Aliases}
-	colorAsLabel := table.Column{Name: "name", Aliases: []string{"color", "colour"}} //nolint:misspell // British.
+	colorAsLabel := table.Column{Name: "name", Aliases: []string{"color", "colour"}}
 	reader, err := table.NewReader(strings.NewReader(withHeader(text)), name,
 		table.Layout{label, value, code}, append(table.Layout{label, code}, channels...),
 		table.Layout{onlyCode, value}, table.Layout{colorAsLabel, {Name: "hex"}})

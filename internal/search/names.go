@@ -100,7 +100,8 @@ func (s *Snapshot) ChangeNames(change NameChange) (*store.Batch, error) {
 	for _, named := range change.Set {
 		name := strings.Join(strings.Fields(named.Name), " ")
 		key := query.NameKey(name)
-		if key == "" || len(name) > MaxNameLength || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		isText := utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl)
+		if key == "" || len(name) > MaxNameLength || !isText {
 			return nil, store.Invalidf("%.60q cannot be a color's name, which is text of up to %d bytes "+
 				"with a letter or a digit", named.Name, MaxNameLength)
 		}

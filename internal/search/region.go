@@ -49,7 +49,8 @@ func (r Region) check() error {
 		return store.Invalidf("a region's X and Y are at least 0, and its width and height above 0")
 	}
 	if r.Percent && max(r.X+r.Width, r.Y+r.Height) > 100+1e-6 {
-		return store.Invalidf("the region reaches past 100%% of the picture; its last two numbers are a width and a height")
+		return store.Invalidf("the region reaches past 100%% of the picture; " +
+			"its last two numbers are a width and a height")
 	}
 	return nil
 }

@@ -91,7 +91,8 @@ func TestAlternativesShareOneAmount(t *testing.T) {
 		colors []uint32
 		passes bool
 	}{
-		{[]uint32{red}, true}, {[]uint32{pink}, true}, {[]uint32{red, green, pink}, true}, {[]uint32{red, green}, false},
+		{[]uint32{red}, true}, {[]uint32{pink}, true},
+		{[]uint32{red, green, pink}, true}, {[]uint32{red, green}, false},
 	} {
 		if got := !scorer.Score(method.Descriptor(m, painting(nil, c.colors...))).Rejected; got != c.passes {
 			t.Errorf("%x passes: %v", c.colors, got)

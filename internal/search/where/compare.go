@@ -81,7 +81,8 @@ func contains(key, text string, names Names) (store.Filter, error) {
 	case tag.IsProperty(key):
 		return nil, fmt.Errorf("~ works on tags, %s, %s", fileName, strings.Join(StoredProperties, ", "))
 	}
-	return names.eachSpelling(key, func(name string) store.Filter { return store.TagContains{Key: name, Text: text} }), nil
+	inTag := func(name string) store.Filter { return store.TagContains{Key: name, Text: text} }
+	return names.eachSpelling(key, inTag), nil
 }
 
 // looksLikeRange reports text such as 2024-01..2024-06 or $10..$50, which as text would quietly match nothing.

@@ -39,7 +39,8 @@ func compareMainColor(operator, value string) (store.Filter, error) {
 		names = append(names, name.String())
 	}
 	if operator != "=" || !slices.Contains(names, text) {
-		return nil, fmt.Errorf("%s is one of %s; for any other color, search for it", mainColor, strings.Join(names, ", "))
+		return nil, fmt.Errorf("%s is one of %s; for any other color, search for it",
+			mainColor, strings.Join(names, ", "))
 	}
 	return store.TagText{Key: mainColor, Text: text}, nil
 }
