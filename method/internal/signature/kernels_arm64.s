@@ -383,9 +383,10 @@ TEXT ·addOverlapsVector(SB), NOSPLIT, $0-52
 	VDUP R2, V0.H8
 	MOVH weight+50(FP), R2
 	VDUP R2, V1.H8
-	MOVD $0, R2
-	MOVD sums_len+8(FP), R3
-	CMP R3, R2
+	MOVD sums_len+8(FP), R2
+	MOVD roots_len+32(FP), R3
+	MOVD $0, R4
+	CMP R2, R4
 	BHS label1
 
 label2:
@@ -393,19 +394,16 @@ label2:
 	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
 	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
 	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
-	MOVD R1, R3
-	MOVD $0, R4
-	MOVD roots_len+32(FP), R5
-	CMP R5, R4
-	BHS label3
+	MOVD R1, R5
+	MOVD R3, R6
 
-label4:
-	MOVD 0(R3), R5
-	ADD R2<<0, R5, R6
-	ADD $1024, R6, R6
-	PRFM (R6), PLDL1KEEP
-	ADD R2<<0, R5, R6
-	FMOVQ 0(R6), F6
+label3:
+	MOVD 0(R5), R7
+	ADD R4<<0, R7, R8
+	ADD $1024, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R4<<0, R7, R8
+	FMOVQ 0(R8), F6
 	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
 	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
 	WORD $0x4e679ce7 // mul v7.8h, v7.8h, v7.8h
@@ -414,8 +412,8 @@ label4:
 	WORD $0x6f1f04c6 // ushr v6.8h, v6.8h, #1
 	WORD $0x4e670c42 // sqadd v2.8h, v2.8h, v7.8h
 	WORD $0x4e660c63 // sqadd v3.8h, v3.8h, v6.8h
-	ADD R2<<0, R5, R5
-	FMOVQ 16(R5), F6
+	ADD R4<<0, R7, R7
+	FMOVQ 16(R7), F6
 	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
 	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
 	WORD $0x4e679ce7 // mul v7.8h, v7.8h, v7.8h
@@ -424,36 +422,32 @@ label4:
 	WORD $0x6f1f04c6 // ushr v6.8h, v6.8h, #1
 	WORD $0x4e670c84 // sqadd v4.8h, v4.8h, v7.8h
 	WORD $0x4e660ca5 // sqadd v5.8h, v5.8h, v6.8h
-	ADD $24, R3, R3
-	ADD $1, R4, R4
-	MOVD roots_len+32(FP), R5
-	CMP R5, R4
-	BLO label4
-
-label3:
+	ADD $24, R5, R5
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE label3
 	WORD $0x4e606c42 // smin v2.8h, v2.8h, v0.8h
 	WORD $0x4e606c63 // smin v3.8h, v3.8h, v0.8h
 	WORD $0x6e61b442 // sqrdmulh v2.8h, v2.8h, v1.8h
 	WORD $0x6e61b463 // sqrdmulh v3.8h, v3.8h, v1.8h
-	ADD R2<<1, R0, R3
-	FLDPQ 0(R3), (F6, F7)
+	ADD R4<<1, R0, R5
+	FLDPQ 0(R5), (F6, F7)
 	WORD $0x4e660c42 // sqadd v2.8h, v2.8h, v6.8h
 	WORD $0x4e670c63 // sqadd v3.8h, v3.8h, v7.8h
-	ADD R2<<1, R0, R3
-	FSTPQ (F2, F3), 0(R3)
+	ADD R4<<1, R0, R5
+	FSTPQ (F2, F3), 0(R5)
 	WORD $0x4e606c82 // smin v2.8h, v4.8h, v0.8h
 	WORD $0x4e606ca3 // smin v3.8h, v5.8h, v0.8h
 	WORD $0x6e61b442 // sqrdmulh v2.8h, v2.8h, v1.8h
 	WORD $0x6e61b463 // sqrdmulh v3.8h, v3.8h, v1.8h
-	ADD R2<<1, R0, R3
-	FLDPQ 32(R3), (F4, F5)
+	ADD R4<<1, R0, R5
+	FLDPQ 32(R5), (F4, F5)
 	WORD $0x4e640c42 // sqadd v2.8h, v2.8h, v4.8h
 	WORD $0x4e650c63 // sqadd v3.8h, v3.8h, v5.8h
-	ADD R2<<1, R0, R3
-	FSTPQ (F2, F3), 32(R3)
-	ADD $32, R2, R2
-	MOVD sums_len+8(FP), R3
-	CMP R3, R2
+	ADD R4<<1, R0, R5
+	FSTPQ (F2, F3), 32(R5)
+	ADD $32, R4, R4
+	CMP R2, R4
 	BLO label2
 
 label1:

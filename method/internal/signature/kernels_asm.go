@@ -137,14 +137,17 @@ func shareOf(roots P) V {
 func addTo(sums P, values V) { Store(sums, AddSat(values, sums)) }
 
 func addOverlaps(sums, roots P, share, weight V) {
-	For(sums.Len(), lanes, func(i V) {
-		totals, header := Zeros(S16, 2), roots.Copy()
-		For(roots.Len(), 1, func(V) {
+	count, planes := Copy(sums.Len()), Copy(roots.Len())
+	For(count, lanes, func(i V) {
+		totals, header, left := Zeros(S16, 2), roots.Copy(), Copy(planes)
+		Repeat(func() Condition {
 			plane := streamed(header.At(0), i)
 			for half, total := range totals {
 				total.Set(AddSat(total, shareOf(plane.At(16*half))))
 			}
 			header.Advance(1)
+			left.Add(-1)
+			return When(left, "!=", 0)
 		})
 		for half, total := range totals {
 			addTo(sums.At(i).At(16*half), MulQ15(Min(total, share), weight))

@@ -14,6 +14,7 @@ import (
 // AddOverlaps adds weight × min(share, the picture's share) to each picture's
 // sum. The picture's share is its total over one or more planes of roots.
 func AddOverlaps(sums []int16, roots [][]uint8, share, weight int16) {
+	_ = roots[0]
 	for _, plane := range roots {
 		_ = plane[lastLane(sums)]
 	}
