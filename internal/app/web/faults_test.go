@@ -162,7 +162,7 @@ func TestOnlyTheFaultyPartIsRemoved(test *testing.T) {
 	t.expected = []string{badRequest, "status of 404"}
 	t.expect(`texts(".empty button")`, "Go without “price<”")
 	t.click(".empty button")
-	t.expect(`[location.search, names()[0]]`, "?q=red&type=png,red.png")
+	t.expect(`[location.search, names().slice(0, 2).sort()]`, "?q=red&type=png,red.png,redder.png")
 	t.visit(s.URL + "/?q=red&like=7")
 	t.expect(`texts(".empty button")`, "Go without the picture")
 
