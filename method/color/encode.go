@@ -53,21 +53,12 @@ func (d *descriptor) setPatch(slot int, p *palette.Patch) {
 	at := rgbPlanes*slots + slot
 	d[at], d[at+slots], d[at+2*slots] = p.RGB.R, p.RGB.G, p.RGB.B
 	d.plane(lightnessPlane)[slot], d.plane(chromaPlane)[slot], d.plane(huePlane)[slot] = polarBytes(p.Lab)
-	d.plane(firstNamePlane)[slot], d.plane(secondNamePlane)[slot] = nameBytes(&p.Names)
+	for i, top := range palette.TopNames(&p.Names) {
+		d.plane(firstNamePlane + i)[slot] = uint8(top.Name)<<4 | uint8(wholeNibble-top.Fifteenths)
+	}
 	if p.Skin {
 		d.plane(skinPlane)[slot] = isSkin
 	}
-}
-
-// nameBytes has a color's two best names. The first always has more than half, so that a filter sees it.
-func nameBytes(memberships *[colorspace.NameCount]float64) (first, second uint8) {
-	best := slices.Index(memberships[:], slices.Max(memberships[:]))
-	others := *memberships
-	others[best] = -1
-	next := slices.Index(others[:], slices.Max(others[:]))
-	greater := max(int(wholeNibble*memberships[best]+0.6), wholeNibble/2+1)
-	lesser := min(int(wholeNibble*others[next]+0.5), wholeNibble-greater)
-	return uint8(best<<4 | (wholeNibble - greater)), uint8(next<<4 | (wholeNibble - lesser))
 }
 
 func (d *descriptor) setCovers(covers *[slots]grid) {

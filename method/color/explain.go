@@ -41,7 +41,7 @@ func Explain(prepared method.Scorer, descriptor []byte) []Reason {
 	for i := range s.terms {
 		t := &s.terms[i]
 		var counted [slots]int16
-		reasons[i] = Reason{Part: t.text, Score: t.score(t.measure(d, &counted))}
+		reasons[i] = Reason{Part: t.text, Score: t.score(d, &counted)}
 		reasons[i].Answers = t.answers(d, &counted)
 	}
 	return reasons

@@ -2,122 +2,182 @@
 
 package color
 
-import "github.com/huedex/huedex/colorspace"
+import (
+	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/method/color/internal/shopname"
+)
 
-// photographed has the regions of the finer names that shop photos are labeled with.
-var photographed = map[string]region{
-	"navy": {
-		Lightness: colorspace.Interval{Low: 0.183, High: 0.243},
-		Chroma:    colorspace.Interval{Low: 0.014, High: 0.048},
-		Hue:       266.6, HueWidth: 29.9, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.218, Duller: 0.0054, Vivider: 0.1195, Hue: 6.4},
-	},
-	"navy blue": {
-		Lightness: colorspace.Interval{Low: 0.183, High: 0.243},
-		Chroma:    colorspace.Interval{Low: 0.014, High: 0.048},
-		Hue:       266.6, HueWidth: 29.9, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.218, Duller: 0.0054, Vivider: 0.1195, Hue: 6.4},
-	},
-	"maroon": {
-		Lightness: colorspace.Interval{Low: 0.229, High: 0.340},
-		Chroma:    colorspace.Interval{Low: 0.046, High: 0.122},
-		Hue:       12.6, HueWidth: 16.8, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.188, Duller: 0.0141, Vivider: 0.0598, Hue: 4.7},
-	},
-	"burgundy": {
-		Lightness: colorspace.Interval{Low: 0.253, High: 0.331},
-		Chroma:    colorspace.Interval{Low: 0.027, High: 0.269},
-		Hue:       7.0, HueWidth: 24.1, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.133, Duller: 0.0024, Vivider: 0.3223, Hue: 2.1},
-	},
-	"gold": {
-		Lightness: colorspace.Interval{Low: 0.586, High: 0.759},
-		Chroma:    colorspace.Interval{Low: 0.050, High: 0.211},
-		Hue:       88.1, HueWidth: 8.7, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.268, Duller: 0.0238, Vivider: 0.0250, Hue: 11.7},
-	},
-	"beige": {
-		Lightness: colorspace.Interval{Low: 0.745, High: 0.988},
-		Chroma:    colorspace.Interval{Low: 0.031, High: 0.080},
-		Hue:       78.5, HueWidth: 30.0, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.184, Duller: 0.0132, Vivider: 0.0401, Hue: 10.9},
-	},
-	"cream": {
-		Lightness: colorspace.Interval{Low: 0.956, High: 0.987},
-		Chroma:    colorspace.Interval{Low: 0.024, High: 0.082},
-		Hue:       94.7, HueWidth: 20.6, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.166, Duller: 0.0125, Vivider: 0.0376, Hue: 7.9},
-	},
-	"olive": {
-		Lightness: colorspace.Interval{Low: 0.368, High: 0.630},
-		Chroma:    colorspace.Interval{Low: 0.021, High: 0.179},
-		Hue:       112.7, HueWidth: 12.5, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.100, Duller: 0.0090, Vivider: 0.2714, Hue: 7.3},
-	},
-	"charcoal": {
-		Lightness: colorspace.Interval{Low: 0.342, High: 0.482},
-		Chroma:    colorspace.Interval{Low: 0.000, High: 0.000},
-		Hue:       209.9, HueWidth: 2.4, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.098, Duller: 0.0219, Vivider: 0.0357, Hue: 70.9},
-	},
-	"peach": {
-		Lightness: colorspace.Interval{Low: 0.764, High: 1.000},
-		Chroma:    colorspace.Interval{Low: 0.061, High: 0.127},
-		Hue:       41.1, HueWidth: 32.6, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.153, Duller: 0.0283, Vivider: 0.0592, Hue: 1.8},
-	},
-	"off white": {
-		Lightness: colorspace.Interval{Low: 0.957, High: 0.989},
-		Chroma:    colorspace.Interval{Low: 0.016, High: 0.048},
-		Hue:       116.5, HueWidth: 1.7, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.127, Duller: 0.0079, Vivider: 0.0423, Hue: 20.1},
-	},
-	"lavender": {
-		Lightness: colorspace.Interval{Low: 0.642, High: 0.927},
-		Chroma:    colorspace.Interval{Low: 0.027, High: 0.093},
-		Hue:       319.9, HueWidth: 32.2, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.095, Duller: 0.0089, Vivider: 0.1085, Hue: 4.7},
-	},
-	"khaki": {
-		Lightness: colorspace.Interval{Low: 0.518, High: 0.715},
-		Chroma:    colorspace.Interval{Low: 0.032, High: 0.095},
-		Hue:       96.1, HueWidth: 22.5, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.124, Duller: 0.0080, Vivider: 0.0364, Hue: 6.6},
-	},
-	"teal": {
-		Lightness: colorspace.Interval{Low: 0.283, High: 0.579},
-		Chroma:    colorspace.Interval{Low: 0.024, High: 0.292},
-		Hue:       198.4, HueWidth: 39.9, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.259, Duller: 0.0079, Vivider: 0.6650, Hue: 2.4},
-	},
-	"magenta": {
-		Lightness: colorspace.Interval{Low: 0.406, High: 0.577},
-		Chroma:    colorspace.Interval{Low: 0.130, High: 0.406},
-		Hue:       347.0, HueWidth: 19.2, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.143, Duller: 0.0334, Vivider: 0.0598, Hue: 6.3},
-	},
-	"mustard": {
-		Lightness: colorspace.Interval{Low: 0.383, High: 0.753},
-		Chroma:    colorspace.Interval{Low: 0.095, High: 0.245},
-		Hue:       82.9, HueWidth: 19.3, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.109, Duller: 0.0194, Vivider: 0.1118, Hue: 9.7},
-	},
-	"turquoise": {
-		Lightness: colorspace.Interval{Low: 0.719, High: 0.776},
-		Chroma:    colorspace.Interval{Low: 0.046, High: 0.221},
-		Hue:       188.0, HueWidth: 27.7, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.195, Duller: 0.0169, Vivider: 0.0500, Hue: 3.3},
-	},
-	"tan": {
-		Lightness: colorspace.Interval{Low: 0.287, High: 1.000},
-		Chroma:    colorspace.Interval{Low: 0.065, High: 0.102},
-		Hue:       72.0, HueWidth: 33.0, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.536, Duller: 0.0234, Vivider: 0.0270, Hue: 4.0},
-	},
-	"rust": {
-		Lightness: colorspace.Interval{Low: 0.426, High: 0.536},
-		Chroma:    colorspace.Interval{Low: 0.087, High: 0.148},
-		Hue:       39.0, HueWidth: 7.0, Tail: 0.03,
-		Softness: colorspace.Softness{Lightness: 0.138, Duller: 0.0223, Vivider: 0.0290, Hue: 7.7},
-	},
+// photographed has the finer names that shop photos are labeled with.
+var photographed = map[string]*shopname.Model{
+	"navy": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.153, High: 0.190},
+		Chroma:    colorspace.Interval{Low: 0.016, High: 0.037},
+		Hue:       266.5, HueWidth: 24.2, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.384, Duller: 0.0088, Vivider: 0.1335, Hue: 10.4},
+	}, Weights: shopname.Features{
+		-4.867, 1.671, 0.709, 1.226, -0.542, -0.017, -1.695, 0.552, 1.471, -0.285,
+		0.942, 0.179, 1.139, 0.413, 0.421, 0.375, -0.031, 0.314, 0.866,
+	}},
+	"navy blue": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.153, High: 0.190},
+		Chroma:    colorspace.Interval{Low: 0.016, High: 0.037},
+		Hue:       266.5, HueWidth: 24.2, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.384, Duller: 0.0088, Vivider: 0.1335, Hue: 10.4},
+	}, Weights: shopname.Features{
+		-4.867, 1.671, 0.709, 1.226, -0.542, -0.017, -1.695, 0.552, 1.471, -0.285,
+		0.942, 0.179, 1.139, 0.413, 0.421, 0.375, -0.031, 0.314, 0.866,
+	}},
+	"maroon": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.223, High: 0.326},
+		Chroma:    colorspace.Interval{Low: 0.058, High: 0.118},
+		Hue:       12.4, HueWidth: 3.7, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.285, Duller: 0.0289, Vivider: 0.0686, Hue: 17.6},
+	}, Weights: shopname.Features{
+		-3.087, 2.387, 1.207, 0.131, 0.479, -0.042, -0.991, 0.282, 0.711, 0.383,
+		1.216, -0.136, -0.052, 0.437, -0.339, 0.052, -0.034, 0.012, 0.128,
+	}},
+	"burgundy": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.248, High: 0.369},
+		Chroma:    colorspace.Interval{Low: 0.026, High: 0.079},
+		Hue:       7.3, HueWidth: 14.1, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.143, Duller: 0.0012, Vivider: 0.1003, Hue: 9.3},
+	}, Weights: shopname.Features{
+		-3.848, 2.662, 0.728, 0.166, 0.616, 0.486, -0.798, 0.648, -0.006, 0.200,
+		0.503, -0.124, -0.112, 0.457, 0.182, -0.208, -0.006, 0.399, -0.057,
+	}},
+	"gold": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.677, High: 0.765},
+		Chroma:    colorspace.Interval{Low: 0.051, High: 0.162},
+		Hue:       84.4, HueWidth: 7.5, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.551, Duller: 0.0366, Vivider: 0.0264, Hue: 17.0},
+	}, Weights: shopname.Features{
+		-3.059, 1.322, 0.785, -1.661, 0.724, 0.382, -0.989, -1.428, 0.682, -0.049,
+		1.097, 0.199, -0.200, 0.574, -1.296, 1.805, 0.045, -0.264, 0.490,
+	}},
+	"beige": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.774, High: 0.799},
+		Chroma:    colorspace.Interval{Low: 0.033, High: 0.076},
+		Hue:       77.7, HueWidth: 30.6, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.307, Duller: 0.0205, Vivider: 0.0469, Hue: 12.3},
+	}, Weights: shopname.Features{
+		-4.547, 0.612, 2.602, 1.796, 0.204, -0.418, -1.228, -0.021, 1.680, -0.230,
+		0.062, -0.283, 0.168, -0.265, -0.457, 0.659, 0.318, -0.073, 0.265,
+	}},
+	"cream": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.956, High: 1.000},
+		Chroma:    colorspace.Interval{Low: 0.026, High: 0.064},
+		Hue:       92.0, HueWidth: 20.8, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.262, Duller: 0.0188, Vivider: 0.0585, Hue: 10.2},
+	}, Weights: shopname.Features{
+		-2.169, 1.802, 1.939, 1.076, -1.016, -0.472, 0.104, -0.159, 0.171, -0.358,
+		-0.128, -0.419, 0.515, -0.766, 0.346, -0.292, -0.213, -0.659, 0.633,
+	}},
+	"olive": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.404, High: 0.539},
+		Chroma:    colorspace.Interval{Low: 0.023, High: 0.179},
+		Hue:       109.4, HueWidth: 14.4, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.199, Duller: 0.0135, Vivider: 0.2185, Hue: 8.6},
+	}, Weights: shopname.Features{
+		-4.715, 1.148, 1.370, 1.458, -0.551, -0.534, -1.161, 0.697, -0.281, 0.688,
+		0.240, 1.001, -0.273, 0.026, -0.455, 0.217, -0.288, 0.006, 0.352,
+	}},
+	"charcoal": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.407, High: 0.449},
+		Chroma:    colorspace.Interval{Low: 0.002, High: 0.003},
+		Hue:       208.3, HueWidth: 1.9, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.179, Duller: 0.0245, Vivider: 0.0368, Hue: 70.6},
+	}, Weights: shopname.Features{
+		-6.995, 2.263, 1.265, 1.322, -0.857, 0.643, 0.589, 0.724, 0.628, 0.373,
+		0.090, -0.118, 0.149, -0.534, 0.459, -0.614, -0.271, 1.575, 0.354,
+	}},
+	"peach": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.816, High: 0.953},
+		Chroma:    colorspace.Interval{Low: 0.048, High: 0.103},
+		Hue:       40.1, HueWidth: 26.6, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.266, Duller: 0.0255, Vivider: 0.1113, Hue: 7.6},
+	}, Weights: shopname.Features{
+		-4.288, 3.769, 0.246, -0.427, -0.725, 0.915, 0.777, -0.120, 0.167, 0.159,
+		0.006, 0.171, 0.191, -0.268, 1.082, -0.064, 0.901, -0.367, 0.392,
+	}},
+	"off white": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.954, High: 0.989},
+		Chroma:    colorspace.Interval{Low: 0.019, High: 0.034},
+		Hue:       114.7, HueWidth: 1.1, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.204, Duller: 0.0144, Vivider: 0.0573, Hue: 21.7},
+	}, Weights: shopname.Features{
+		-2.537, 1.505, 2.598, 1.799, -0.854, -0.577, 0.176, -0.107, 0.040, 0.830,
+		-0.926, -0.726, -0.093, 0.136, 0.364, 0.011, -0.356, -0.733, 0.181,
+	}},
+	"lavender": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.685, High: 0.902},
+		Chroma:    colorspace.Interval{Low: 0.032, High: 0.136},
+		Hue:       319.4, HueWidth: 24.4, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.198, Duller: 0.0169, Vivider: 0.0945, Hue: 12.2},
+	}, Weights: shopname.Features{
+		-3.029, 2.221, 0.041, -0.649, 0.785, 0.222, -0.799, -0.034, 0.406, 0.705,
+		0.013, -0.070, -0.145, 1.642, 0.534, 0.512, 0.062, 0.201, -0.320,
+	}},
+	"khaki": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.519, High: 0.686},
+		Chroma:    colorspace.Interval{Low: 0.030, High: 0.077},
+		Hue:       94.3, HueWidth: 21.1, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.174, Duller: 0.0091, Vivider: 0.0571, Hue: 8.9},
+	}, Weights: shopname.Features{
+		-4.932, 1.670, 1.193, 2.267, 0.137, -0.121, -0.872, -0.133, -0.185, -0.079,
+		-0.102, 0.167, -0.458, 0.150, 0.019, 0.993, 0.253, -0.208, -0.734,
+	}},
+	"teal": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.440, High: 0.445},
+		Chroma:    colorspace.Interval{Low: 0.022, High: 0.298},
+		Hue:       199.1, HueWidth: 38.6, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.420, Duller: 0.0095, Vivider: 0.4027, Hue: 4.1},
+	}, Weights: shopname.Features{
+		-6.612, 2.063, 1.044, 0.579, -0.899, 0.092, 0.117, 0.352, 0.425, 0.143,
+		-0.015, 1.032, 1.179, 0.277, -0.021, 1.534, 0.180, 0.069, 0.224,
+	}},
+	"magenta": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.407, High: 0.551},
+		Chroma:    colorspace.Interval{Low: 0.134, High: 0.357},
+		Hue:       349.0, HueWidth: 13.2, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.190, Duller: 0.0621, Vivider: 0.0439, Hue: 12.9},
+	}, Weights: shopname.Features{
+		-4.661, 2.159, 0.861, 0.632, -0.602, 0.121, 0.542, -0.127, 0.119, 0.233,
+		0.479, 0.011, 0.146, 0.514, 0.866, 0.665, 0.067, -0.049, 0.712,
+	}},
+	"mustard": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.360, High: 0.718},
+		Chroma:    colorspace.Interval{Low: 0.099, High: 0.175},
+		Hue:       81.8, HueWidth: 15.4, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.156, Duller: 0.0387, Vivider: 0.0602, Hue: 16.9},
+	}, Weights: shopname.Features{
+		-6.030, 4.171, 0.353, 1.366, -2.299, 0.214, 0.119, 0.482, 0.109, 0.762,
+		1.245, 0.375, -0.505, -0.329, -0.272, 0.668, -0.321, -0.137, -0.021,
+	}},
+	"turquoise": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.752, High: 0.754},
+		Chroma:    colorspace.Interval{Low: 0.065, High: 0.207},
+		Hue:       192.4, HueWidth: 10.0, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.343, Duller: 0.0378, Vivider: 0.0161, Hue: 20.7},
+	}, Weights: shopname.Features{
+		-2.863, 3.501, 0.559, -0.340, 0.386, -0.261, -0.190, -0.575, 0.122, 0.048,
+		0.728, 0.280, 0.534, 0.575, 0.527, 1.237, -0.225, -0.306, 0.992,
+	}},
+	"tan": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.213, High: 1.000},
+		Chroma:    colorspace.Interval{Low: 0.070, High: 0.096},
+		Hue:       70.1, HueWidth: 25.1, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.297, Duller: 0.0383, Vivider: 0.0359, Hue: 12.3},
+	}, Weights: shopname.Features{
+		-5.436, 1.936, 0.625, 0.851, -0.443, -0.179, 1.162, 0.048, -0.476, -0.149,
+		-0.484, -1.196, -0.175, 0.412, -0.473, 1.336, 0.302, -0.886, -0.073,
+	}},
+	"rust": {Region: region{
+		Lightness: colorspace.Interval{Low: 0.421, High: 0.538},
+		Chroma:    colorspace.Interval{Low: 0.087, High: 0.135},
+		Hue:       38.0, HueWidth: 5.2, Tail: 0.03,
+		Softness: colorspace.Softness{Lightness: 0.177, Duller: 0.0317, Vivider: 0.0427, Hue: 11.1},
+	}, Weights: shopname.Features{
+		-4.548, 2.761, 1.092, 1.138, 0.581, 0.463, -1.065, 0.701, 0.634, 0.299,
+		0.023, -0.033, -0.081, 0.216, 0.353, 0.411, -0.218, -0.279, -0.469,
+	}},
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color/internal/kernel"
+	"github.com/huedex/huedex/method/color/internal/shopname"
 	"github.com/huedex/huedex/query"
 )
 
@@ -37,6 +38,8 @@ type term struct {
 	trait   int
 	// plainCells, if any, are the cells in which copy space is wanted.
 	plainCells cellSet
+	// shopName, if set, caps the score. A scan ignores it, and so only overestimates.
+	shopName *shopname.Model
 	// skipsSkin keeps a model's skin from counting.
 	skipsSkin bool
 	// brand, if set, lets only the swatches within its difference count.
@@ -91,12 +94,17 @@ func traitMass(trait uint8) int16 { return int16(trait)<<7 | int16(trait>>1) }
 func fraction(measure int16) float64 { return float64(measure) / kernel.PaletteOne }
 
 // score is 0 when the picture fails a filter, and otherwise above 0.
-func (t *term) score(measures [measureCount]int16) float64 {
+// It leaves in counted how much each swatch counts.
+func (t *term) score(d *descriptor, counted *[slots]int16) float64 {
+	measures := t.measure(d, counted)
 	score := 1.0
 	for i, curve := range t.curves {
 		if curve.at != nil {
 			score *= curve.at(fraction(measures[i]))
 		}
+	}
+	if t.shopName != nil {
+		return min(score, d.shopFit(t.shopName))
 	}
 	return score
 }
@@ -130,7 +138,7 @@ func (s *scorer) Score(bytes []byte) method.Score {
 	cost := 0.0
 	for i := range s.terms {
 		t := &s.terms[i]
-		score := t.score(t.measure(view(bytes), &counted))
+		score := t.score(view(bytes), &counted)
 		if score == 0 {
 			return method.Score{Rejected: true}
 		}

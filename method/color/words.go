@@ -184,6 +184,9 @@ func plentyTerm(part query.Part, sharing int, background method.Background) term
 			t.curves[mass] = mostly()
 		} else if !isMood(part.Color) && background == method.IgnoreBackground {
 			t.weights = saliencePlane
+			if sharing == 1 {
+				t.shopName = shopNameOf(part.Color)
+			}
 		}
 		return t
 	}

@@ -76,6 +76,23 @@ func NewPatch(c colorspace.RGB) Patch {
 	return Patch{Color: Color{RGB: c}, Lab: lab, Names: lab.Memberships()}
 }
 
+// Membership is how well a basic name fits a color, as a descriptor keeps it.
+type Membership struct {
+	Name       colorspace.Name
+	Fifteenths int
+}
+
+// TopNames returns a color's two best names. The first always has more than half, so that a filter sees it.
+func TopNames(memberships *[colorspace.NameCount]float64) [2]Membership {
+	best := slices.Index(memberships[:], slices.Max(memberships[:]))
+	others := *memberships
+	others[best] = -1
+	next := slices.Index(others[:], slices.Max(others[:]))
+	greater := max(int(15*memberships[best]+0.6), 8)
+	lesser := min(int(15*others[next]+0.5), 15-greater)
+	return [2]Membership{{colorspace.Name(best), greater}, {colorspace.Name(next), lesser}}
+}
+
 // Options changes what Extract does.
 type Options struct {
 	// Patches is the most that there are; 0 means MaxPatches.
