@@ -29,7 +29,9 @@ const (
 	NameCount = 11
 )
 
-var nameWords = [NameCount]string{"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "gray", "white"}
+var nameWords = [NameCount]string{
+	"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "gray", "white",
+}
 
 func (n Name) String() string { return nameWords[n] }
 

@@ -88,7 +88,9 @@ func (v *convertedView) Search(plan store.Plan) (_ store.Result, err error) {
 	return v.View.Search(plan)
 }
 
-func (v *convertedView) Rows(selection store.Selection, columns []store.Column, visit func(store.ID, [][]byte) error) error {
+func (v *convertedView) Rows(
+	selection store.Selection, columns []store.Column, visit func(store.ID, [][]byte) error,
+) error {
 	selection, err := v.selection(selection)
 	if err != nil {
 		return err
@@ -177,7 +179,9 @@ func (v *convertedView) filters(filters []store.Filter) (rewritten []store.Filte
 }
 
 // byMainColor returns the pictures whose main color passes, if that is what a filter's key names.
-func (v *convertedView) byMainColor(filter store.Filter, key string, passes func(name string) bool) (store.Filter, error) {
+func (v *convertedView) byMainColor(
+	filter store.Filter, key string, passes func(name string) bool,
+) (store.Filter, error) {
 	if !v.isMainColor(key) {
 		return filter, nil
 	}

@@ -73,7 +73,8 @@ func waves(thickness float64, ground, backdrop uint32, inks ...uint32) artwork {
 	paint := func(x, y float64) uint32 {
 		for i, ink := range inks {
 			phase := x/40 + float64(2*i)
-			if math.Abs(y-200) < 85 && x > 30 && x < 570 && math.Abs(y-200-80*math.Sin(phase)) < thickness*math.Hypot(0.5, math.Cos(phase)) {
+			inChart := math.Abs(y-200) < 85 && x > 30 && x < 570
+			if inChart && math.Abs(y-200-80*math.Sin(phase)) < thickness*math.Hypot(0.5, math.Cos(phase)) {
 				return ink
 			}
 		}
@@ -110,18 +111,24 @@ func artworks() map[string]artwork {
 		return clear
 	}
 	return map[string]artwork{
-		"thin lines on white":       waves(2, white, white, brand...),
-		"thin lines on black":       waves(2, 0, 0, brand...),
-		"thin lines on nothing":     waves(2, clear, none, brand...),
-		"black and gray lines":      waves(2.5, white, white, 0x111111, 0x888888),
-		"two shades of one hue":     waves(2.5, white, white, brandBlue, 0x80abdb),
-		"slanted stripes":           pattern(func(x, y float64) int { return int((x + 0.7*y) / 4) }, brandRed, brandBlue),
-		"a fine check":              pattern(func(x, y float64) int { return int(x/2) + int(y/2) }, 0, white),
-		"a color between two":       pattern(func(x, _ float64) int { return int(x / 3) }, 0xff0000, 0xff8000, 0xffff00),
-		"two reds that are near":    pattern(func(x, _ float64) int { return int(x / 300) }, brandRed, 0xc8102e),
-		"a flag":                    onGround(func(_, _ float64) uint32 { return 0x006a4e }, 0x006a4e),
-		"a gray sweep":              onGround(func(_, y float64) uint32 { return shaded(0xf8f8f8, 1-y/900) }, anyColor),
-		"a slanted sweep in orange": onGround(func(x, y float64) uint32 { return shaded(0xf0a060, 1-(x+y)/2000) }, anyColor),
+		"thin lines on white":   waves(2, white, white, brand...),
+		"thin lines on black":   waves(2, 0, 0, brand...),
+		"thin lines on nothing": waves(2, clear, none, brand...),
+		"black and gray lines":  waves(2.5, white, white, 0x111111, 0x888888),
+		"two shades of one hue": waves(2.5, white, white, brandBlue, 0x80abdb),
+		"slanted stripes": pattern(func(x, y float64) int {
+			return int((x + 0.7*y) / 4)
+		}, brandRed, brandBlue),
+		"a fine check": pattern(func(x, y float64) int { return int(x/2) + int(y/2) }, 0, white),
+		"a color between two": pattern(func(x, _ float64) int {
+			return int(x / 3)
+		}, 0xff0000, 0xff8000, 0xffff00),
+		"two reds that are near": pattern(func(x, _ float64) int { return int(x / 300) }, brandRed, 0xc8102e),
+		"a flag":                 onGround(func(_, _ float64) uint32 { return 0x006a4e }, 0x006a4e),
+		"a gray sweep":           onGround(func(_, y float64) uint32 { return shaded(0xf8f8f8, 1-y/900) }, anyColor),
+		"a slanted sweep in orange": onGround(func(x, y float64) uint32 {
+			return shaded(0xf0a060, 1-(x+y)/2000)
+		}, anyColor),
 		"a vignette": onGround(func(x, y float64) uint32 {
 			return shaded(0xe8e4e0, 1-math.Pow(fromMiddle(x, y)/480, 2))
 		}, anyColor),
@@ -160,7 +167,9 @@ func (a artwork) check(t *testing.T, p *picture.Picture, tolerance float64) {
 	got := color.ColorsOf(describe(t, p), 5, method.IgnoreBackground)
 	strays := 1.0
 	for _, want := range a.colors {
-		at := slices.IndexFunc(got.Palette, func(s color.Swatch) bool { return levelsApart(s.Color, rgb(want)) <= tolerance })
+		at := slices.IndexFunc(got.Palette, func(s color.Swatch) bool {
+			return levelsApart(s.Color, rgb(want)) <= tolerance
+		})
 		if at < 0 {
 			t.Fatalf("%06x is not in %v", want, got.Palette)
 		}
@@ -184,7 +193,9 @@ func TestArtworkHasItsTrueColors(t *testing.T) {
 func TestCompressedArtworkHasAboutItsTrueColors(t *testing.T) {
 	all := artworks()
 	all["lines"] = waves(6, white, white, brandRed, brandBlue, brandYellow)
-	for _, name := range []string{"lines", "black and gray lines", "a flag", "a vignette", "a soft shadow", "letterbox bars"} {
+	for _, name := range []string{
+		"lines", "black and gray lines", "a flag", "a vignette", "a soft shadow", "letterbox bars",
+	} {
 		t.Run(name, func(t *testing.T) {
 			var file bytes.Buffer
 			if err := jpeg.Encode(&file, all[name].render(), &jpeg.Options{Quality: 88}); err != nil {

@@ -69,8 +69,9 @@ func TestKeepingTheBackdropNeedsNoOtherDescriptor(t *testing.T) {
 		t.Errorf("got %+v", palette)
 	}
 	for text, want := range map[string][2]bool{
-		"white": {false, true}, "no white": {true, false}, "red 100%": {true, false}, "white 72%, red 28%": {false, true},
-		"white on top": {false, true}, "white in the background": {true, true},
+		"white": {false, true}, "no white": {true, false}, "red 100%": {true, false},
+		"white 72%, red 28%": {false, true},
+		"white on top":       {false, true}, "white in the background": {true, true},
 	} {
 		for i, keep := range []method.Background{method.IgnoreBackground, method.KeepBackground} {
 			q := parse(t, text)
@@ -91,7 +92,8 @@ func TestTheInteriorCountsOnlyWhenAsked(t *testing.T) {
 	}
 	for text, want := range map[string][3]bool{
 		"red 100%": {true, false, false}, "white 62%": {false, true, false}, "white 25%": {false, false, true},
-		"no white": {true, false, false}, "at most 40% white": {true, false, true}, "no white on top": {true, false, true},
+		"no white": {true, false, false}, "at most 40% white": {true, false, true},
+		"no white on top": {true, false, true},
 	} {
 		for background, matches := range want {
 			q := parse(t, text)
@@ -107,19 +109,7 @@ func TestTheInteriorCountsOnlyWhenAsked(t *testing.T) {
 }
 
 func TestAModelIsNotTheColorOfTheShirt(t *testing.T) {
-	model := draw(func(x, y float64) uint32 {
-		switch x = math.Abs(x - 0.5); {
-		case y > 0.02 && y < 0.1 && x < 0.1:
-			return black
-		case y >= 0.1 && y < 0.28 && x < 0.1, y > 0.45 && y < 0.8 && x > 0.17 && x < 0.27:
-			return skin
-		case y >= 0.28 && y < 0.75 && x < 0.27:
-			return green
-		case y >= 0.75 && x < 0.17:
-			return navy
-		}
-		return white
-	})
+	model := dressed(green, skin)
 	for text, least := range map[string]bool{"green": true, "black": false, "blue": false, "#e0ac88": false} {
 		if got := score(t, parse(t, text), model).Value; least && got < 0.9 || !least && got > 0.3 {
 			t.Errorf("%s scores %.2f", text, got)

@@ -34,7 +34,10 @@ func TestWithinPassesExactlyTheColorsWithinTheDifference(t *testing.T) {
 			d := describe(t, methodtest.Flat(4, 4, c))
 			want := c.CIEDE2000(brand) <= difference
 			if has.Score(d).Rejected == want || lacks.Score(d).Rejected != want {
-				t.Fatalf("%s is %.2f from %s, and within %v is not %v", c.Hex(), c.CIEDE2000(brand), brand.Hex(), difference, want)
+				t.Fatalf(
+					"%s is %.2f from %s, and within %v is not %v", c.Hex(), c.CIEDE2000(brand),
+					brand.Hex(), difference, want,
+				)
 			}
 			if want {
 				passed++

@@ -33,7 +33,8 @@ func TestConformance(t *testing.T) { methodtest.Run(t, color.Definition) }
 
 func TestScanFindsWhatScoreWould(t *testing.T) {
 	m := colorMethod(t)
-	queries := parseAll(t, "at least 30% gray on top; at least 0% red; no colorful; mostly green at the bottom; a touch of blue on the left")
+	queries := parseAll(t, "at least 30% gray on top; at least 0% red; no colorful; "+
+		"mostly green at the bottom; a touch of blue on the left")
 	for _, kind := range kinds {
 		queries = append(queries, parseAll(t, kind.texts)...)
 	}
@@ -53,7 +54,9 @@ func TestScanFindsWhatScoreWould(t *testing.T) {
 	rows := rowsWithRings(t, 600)
 	methodtest.CheckScan(t, m, rows, queries...)
 
-	segment := method.Segment{Count: 600, Rows: method.NewBlob(rows, nil), Accelerator: method.NewBlob(m.Accelerate(rows), nil)}
+	segment := method.Segment{
+		Count: 600, Rows: method.NewBlob(rows, nil), Accelerator: method.NewBlob(m.Accelerate(rows), nil),
+	}
 	for i, q := range queries {
 		scorer, err := m.Prepare(q)
 		if err != nil {

@@ -34,9 +34,10 @@ var familiarNames = sync.OnceValue(func() (all [colorspace.NameCount][]familiarN
 		text, basics, _ := strings.Cut(entry, ": ")
 		name, _ := colorspace.FinerNamed(text)
 		use := name.Use(name.RGB().OKLab().Polar())
+		known := familiarName{text, name.Region(), finerRegion(name), math.Pow(use, 0.25)}
 		for basic := range colorspace.Name(colorspace.NameCount) {
 			if strings.Contains(basics, basic.String()) {
-				all[basic] = append(all[basic], familiarName{text, name.Region(), finerRegion(name), math.Pow(use, 0.25)})
+				all[basic] = append(all[basic], known)
 			}
 		}
 	}

@@ -77,7 +77,8 @@ func (d *descriptor) mainName() (name colorspace.Name, found bool) {
 func (d *descriptor) mainSlot(name colorspace.Name) int {
 	var given [backdropSlot]int
 	for slot := range given {
-		fit := kernel.NameMatch(kernel.PaletteOne, d.plane(firstNamePlane)[slot], d.plane(secondNamePlane)[slot], uint8(name))
+		first, second := d.plane(firstNamePlane)[slot], d.plane(secondNamePlane)[slot]
+		fit := kernel.NameMatch(kernel.PaletteOne, first, second, uint8(name))
 		given[slot] = int(d.plane(saliencePlane)[slot]) * int(fit)
 	}
 	return slices.Index(given[:], slices.Max(given[:]))

@@ -40,7 +40,8 @@ func TestFlatArtworkKeepsItsExactColors(t *testing.T) {
 func TestPalettesAreDistinctOrderedAndWhole(t *testing.T) {
 	for n := range 60 {
 		for _, limit := range []int{0, 1, 5} {
-			palette, total := color.Palette(describe(t, methodtest.Scene(n, 64, 48)), limit, method.Background(n%3)), 0.0
+			palette := color.Palette(describe(t, methodtest.Scene(n, 64, 48)), limit, method.Background(n%3))
+			total := 0.0
 			for i, s := range palette {
 				total += s.Share
 				parse(t, s.Name)
@@ -59,9 +60,12 @@ func TestPalettesAreDistinctOrderedAndWhole(t *testing.T) {
 
 func TestColorsHaveFamiliarNames(t *testing.T) {
 	for c, want := range map[uint32]string{
-		0xff0000: "red", 0x00ff00: "green", 0x008000: "green", 0x0000ff: "blue", 0xffff00: "yellow", 0xffa500: "orange", 0x800080: "purple",
-		0x808080: "gray", 0: "black", white: "white", 0xd0d0d0: "light gray", 0x505050: "dark gray", 0x12401a: "dark green",
-		sky: "light blue", 0xf0685c: "salmon", 0x808000: "olive", brown: "brown", red: "red", blue: "blue", green: "green", pink: "pink",
+		0xff0000: "red", 0x00ff00: "green", 0x008000: "green", 0x0000ff: "blue", 0xffff00: "yellow",
+		0xffa500: "orange", 0x800080: "purple",
+		0x808080: "gray", 0: "black", white: "white", 0xd0d0d0: "light gray", 0x505050: "dark gray",
+		0x12401a: "dark green",
+		sky:      "light blue", 0xf0685c: "salmon", 0x808000: "olive", brown: "brown", red: "red",
+		blue: "blue", green: "green", pink: "pink",
 	} {
 		if got := color.Palette(describe(t, flat(c)), 1, method.IgnoreBackground)[0].Name; got != want {
 			t.Errorf("%06x is %s, want %s", c, got, want)
@@ -85,7 +89,9 @@ func TestACollectionWeighsPicturesEqually(t *testing.T) {
 
 func TestCountsEqualTheHitsOfAFilter(t *testing.T) {
 	rows := slices.Collect(slices.Chunk(rowsWithRings(t, 400), colorMethod(t).Column().Width))
-	for _, background := range []method.Background{method.IgnoreBackground, method.KeepBackground, method.KeepInterior} {
+	for _, background := range []method.Background{
+		method.IgnoreBackground, method.KeepBackground, method.KeepInterior,
+	} {
 		hits := func(text string) (found int) {
 			q := parse(t, text)
 			q.Background = background
@@ -97,12 +103,18 @@ func TestCountsEqualTheHitsOfAFilter(t *testing.T) {
 			}
 			return found
 		}
-		for _, counter := range []*color.Counter{color.NewCounter(background), color.NewCounter(background, query.Exact(rgb(teal)), query.Warm, query.DarkColors)} {
+		for _, counter := range []*color.Counter{
+			color.NewCounter(background),
+			color.NewCounter(background, query.Exact(rgb(teal)), query.Warm, query.DarkColors),
+		} {
 			for _, row := range rows {
 				counter.Add(row)
 			}
 			for _, count := range counter.Counts() {
-				want := color.Count{Color: count.Color, Pictures: hits("at least 5% " + count.Color.String()), Mostly: hits("at least 60% " + count.Color.String())}
+				want := color.Count{
+					Color: count.Color, Pictures: hits("at least 5% " + count.Color.String()),
+					Mostly: hits("at least 60% " + count.Color.String()),
+				}
 				want.Main = count.Main
 				if count != want || count.Pictures == count.Mostly {
 					t.Errorf("with background %d: counted %v, found %v", background, count, want)
@@ -119,7 +131,10 @@ func TestExplainSaysWhichColorAnswersEachPart(t *testing.T) {
 	got := color.Explain(prepare(t, parse(t, "blue on top, css:coral 11%, green, no gray")), d)
 	want := []color.Reason{
 		{Part: "blue on top", Answers: []color.Answer{{Swatch: swatch(navy, "navy", 1.0/3), Place: "on top"}}},
-		{Part: "css:coral 11%", Answers: []color.Answer{{Swatch: swatch(coral, "orange", 1.0/9), Place: "at the bottom left"}}},
+		{
+			Part:    "css:coral 11%",
+			Answers: []color.Answer{{Swatch: swatch(coral, "orange", 1.0/9), Place: "at the bottom left"}},
+		},
 		{Part: "green"},
 		{Part: "no gray", Answers: []color.Answer{{Swatch: swatch(gray, "gray", 2.0/9), Place: "at the center left"}}},
 	}

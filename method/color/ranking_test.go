@@ -16,14 +16,17 @@ import (
 
 func TestANameIsARegion(t *testing.T) {
 	members := map[string][]uint32{
-		"red": {red, 0xff0000, 0xa01020}, "orange": {orange, 0xffa500}, "yellow": {yellow, 0xffff00}, "green": {green, 0x00ff00, 0x1e4d22},
-		"blue": {blue, navy, sky, 0x0000ff}, "purple": {purple, 0x800080}, "pink": {pink, 0xffc0cb}, "brown": {brown, 0x8b4513},
+		"red": {red, 0xff0000, 0xa01020}, "orange": {orange, 0xffa500}, "yellow": {yellow, 0xffff00},
+		"green": {green, 0x00ff00, 0x1e4d22},
+		"blue":  {blue, navy, sky, 0x0000ff}, "purple": {purple, 0x800080}, "pink": {pink, 0xffc0cb},
+		"brown": {brown, 0x8b4513},
 		"black": {black, 0}, "gray": {gray, 0x808080}, "white": {white},
 	}
 	for name := range members {
 		for other, colors := range members {
 			for _, c := range colors {
-				if got := score(t, parse(t, name), flat(c)).Value; other == name && got < 0.8 || other != name && got > 0.3 {
+				got := score(t, parse(t, name), flat(c)).Value
+				if other == name && got < 0.8 || other != name && got > 0.3 {
 					t.Errorf("%s scores %06x at %.2f", name, c, got)
 				}
 			}
@@ -33,15 +36,19 @@ func TestANameIsARegion(t *testing.T) {
 
 func TestTonesNarrowAName(t *testing.T) {
 	for text, order := range map[string][]uint32{
-		"dark blue": {navy, sky}, "light blue": {0xadd8e6, blue, navy}, "pale green": {0xbfe8bf, green}, "vivid green": {0x10d020, 0x5a7a55},
-		"dark gray": {0x555555, 0xa9a9a9}, "darkgray": {0xa9a9a9, 0x555555}, "light gray": {0xd0d0d0, 0x606060}, "dark red": {0x800c10, 0xff2020},
-		"light red": {0xf08a80, red}, "dark yellow": {0xa89a10, 0xffff40}, "light brown": {0xb08860, 0x40220c}, "dark orange": {0xd86400, 0xffb870},
+		"dark blue": {navy, sky}, "light blue": {0xadd8e6, blue, navy}, "pale green": {0xbfe8bf, green},
+		"vivid green": {0x10d020, 0x5a7a55},
+		"dark gray":   {0x555555, 0xa9a9a9}, "darkgray": {0xa9a9a9, 0x555555},
+		"light gray": {0xd0d0d0, 0x606060}, "dark red": {0x800c10, 0xff2020},
+		"light red": {0xf08a80, red}, "dark yellow": {0xa89a10, 0xffff40},
+		"light brown": {0xb08860, 0x40220c}, "dark orange": {0xd86400, 0xffb870},
 	} {
 		var pictures []*picture.Picture
 		for _, c := range order {
 			pictures = append(pictures, flat(c))
 		}
-		if ranks(t, parse(t, text), pictures...); score(t, parse(t, text), pictures[0]).Value < 0.6 {
+		ranks(t, parse(t, text), pictures...)
+		if score(t, parse(t, text), pictures[0]).Value < 0.6 {
 			t.Errorf("%s scores %06x at %v", text, order[0], score(t, parse(t, text), pictures[0]))
 		}
 	}
@@ -54,14 +61,19 @@ func TestAPointMatchesSoftly(t *testing.T) {
 
 func TestRightProportionsRankFirst(t *testing.T) {
 	for names, colors := range map[[2]string][2]uint32{
-		{"css:teal", "css:coral"}: {teal, coral}, {"red", "blue"}: {red, blue}, {"black", "white"}: {black, white}, {"#f58216", "#f5dc28"}: {orange, yellow}, {"green", "brown"}: {green, brown},
+		{"css:teal", "css:coral"}: {teal, coral}, {"red", "blue"}: {red, blue},
+		{"black", "white"}: {black, white}, {"#f58216", "#f5dc28"}: {orange, yellow},
+		{"green", "brown"}: {green, brown},
 	} {
 		var pictures [10][]byte
 		for tenths := 1; tenths < 10; tenths++ {
 			pictures[tenths] = describe(t, stripes(stripe{colors[0], float64(tenths) / 10}, stripe{colors[1], 1}))
 		}
 		for right := 1; right < 10; right++ {
-			for _, text := range []string{fmt.Sprintf("%s %d0%%, %s %d0%%", names[0], right, names[1], 10-right), fmt.Sprintf("%s %d0%%", names[0], right)} {
+			for _, text := range []string{
+				fmt.Sprintf("%s %d0%%, %s %d0%%", names[0], right, names[1], 10-right),
+				fmt.Sprintf("%s %d0%%", names[0], right),
+			} {
 				scorer := prepare(t, parse(t, text))
 				for wrong := 1; wrong < 10; wrong++ {
 					if wrong != right && scorer.Score(pictures[wrong]).Value >= scorer.Score(pictures[right]).Value {
@@ -75,14 +87,18 @@ func TestRightProportionsRankFirst(t *testing.T) {
 
 func TestWhatIsLeftOverMayBeAnything(t *testing.T) {
 	for _, rest := range []uint32{purple, yellow, black} {
-		if got := score(t, parse(t, "css:teal 60%, css:coral 20%"), stripes(stripe{teal, 0.6}, stripe{coral, 0.2}, stripe{rest, 1})); got.Value < 0.95 {
+		got := score(
+			t, parse(t, "css:teal 60%, css:coral 20%"), stripes(stripe{teal, 0.6}, stripe{coral, 0.2}, stripe{rest, 1}),
+		)
+		if got.Value < 0.95 {
 			t.Errorf("with %06x: %v", rest, got)
 		}
 	}
 }
 
 func TestAllColorsBeatMuchOfOne(t *testing.T) {
-	all, two := stripes(stripe{red, 0.06}, stripe{blue, 0.06}, stripe{yellow, 0.06}, stripe{brown, 1}), stripes(stripe{red, 0.5}, stripe{blue, 1})
+	all := stripes(stripe{red, 0.06}, stripe{blue, 0.06}, stripe{yellow, 0.06}, stripe{brown, 1})
+	two := stripes(stripe{red, 0.5}, stripe{blue, 1})
 	for _, text := range []string{"red, blue, yellow", "#d81e1e, #2460d0, #f5dc28", "red 30%, blue 30%, yellow 30%"} {
 		ranks(t, parse(t, text), all, two, flat(red), flat(green))
 	}
@@ -108,7 +124,8 @@ func TestASmallAccentIsFoundInABusyPicture(t *testing.T) {
 		})
 	}
 	for _, text := range []string{"deeppink", "pink", "a touch of pink"} {
-		if with, lacking := score(t, parse(t, text), busy(true)), score(t, parse(t, text), busy(false)); with.Value < 2*lacking.Value {
+		with, lacking := score(t, parse(t, text), busy(true)), score(t, parse(t, text), busy(false))
+		if with.Value < 2*lacking.Value {
 			t.Errorf("%s: %v with the accent, %v without", text, with, lacking)
 		}
 	}
@@ -135,8 +152,10 @@ func TestFilters(t *testing.T) {
 }
 
 var placeWords = []string{
-	"on top", "at the bottom", "on the left", "on the right", "in the center", "top left", "top right", "bottom left", "bottom right",
-	"top center", "bottom center", "center left", "center right", "top half", "bottom half", "left half", "right half", "in the background",
+	"on top", "at the bottom", "on the left", "on the right", "in the center", "top left", "top right",
+	"bottom left", "bottom right",
+	"top center", "bottom center", "center left", "center right", "top half", "bottom half",
+	"left half", "right half", "in the background",
 }
 
 // placed paints a place in one color, and the rest in two others.
@@ -157,11 +176,17 @@ func TestEveryPlaceWordPrefersItsPlace(t *testing.T) {
 	pictures = append(pictures, describe(t, flat(yellow)))
 	for i, words := range placeWords {
 		area := parse(t, "yellow "+words).Colors.Parts[0].Place.Area()
-		for _, text := range []string{"yellow " + words, "#f5dc28 " + words, fmt.Sprintf("yellow %.0f%% %s", 100*area, words)} {
+		for _, text := range []string{
+			"yellow " + words, "#f5dc28 " + words, fmt.Sprintf("yellow %.0f%% %s", 100*area, words),
+		} {
 			scorer := prepare(t, parse(t, text))
 			for j, other := range pictures {
-				if right := scorer.Score(pictures[i]).Value; j != i && scorer.Score(other).Value >= right || right < 0.85 {
-					t.Errorf("%s scores its picture at %.3f, and picture %d at %.3f", text, right, j, scorer.Score(other).Value)
+				right := scorer.Score(pictures[i]).Value
+				if j != i && scorer.Score(other).Value >= right || right < 0.85 {
+					t.Errorf(
+						"%s scores its picture at %.3f, and picture %d at %.3f", text, right, j,
+						scorer.Score(other).Value,
+					)
 				}
 			}
 		}
@@ -172,9 +197,14 @@ func TestALayoutBeatsItsMirrorImage(t *testing.T) {
 	scene := func(above, below uint32) *picture.Picture {
 		return draw(func(_, y float64) uint32 { return [2]uint32{above, below}[int(y+0.55)] })
 	}
-	sketch := without(draw(func(_, y float64) uint32 { return [4]uint32{0x0000ff, gray, gray, 0x00ff00}[int(4*y)] }), gray)
+	sketch := without(draw(func(_, y float64) uint32 {
+		return [4]uint32{0x0000ff, gray, gray, 0x00ff00}[int(4*y)]
+	}), gray)
 	for _, q := range []method.Query{parse(t, "blue on top, green at the bottom"), {Sketch: sketch}} {
-		ranks(t, q, scene(blue, green), stripes(stripe{blue, 0.2}, stripe{green, 1}), scene(blue, brown), scene(green, blue))
+		ranks(
+			t, q, scene(blue, green), stripes(stripe{blue, 0.2}, stripe{green, 1}), scene(blue, brown),
+			scene(green, blue),
+		)
 	}
 }
 
@@ -187,7 +217,8 @@ func TestTransparencyInASketchMeansAnything(t *testing.T) {
 	}
 	ranks(t, method.Query{Sketch: disc(red, white, 0.2)}, disc(red, white, 0.2), disc(red, black, 0.2))
 	ranks(t, method.Query{Sketch: without(disc(red, gray, 0.02), gray)}, disc(red, green, 0.1), flat(green))
-	if _, err := colorMethod(t).Prepare(method.Query{Sketch: picture.New(9, 9, true)}); !errors.Is(err, color.ErrEmptySketch) {
+	_, err := colorMethod(t).Prepare(method.Query{Sketch: picture.New(9, 9, true)})
+	if !errors.Is(err, color.ErrEmptySketch) {
 		t.Errorf("an empty sketch gives %v", err)
 	}
 }
@@ -201,7 +232,8 @@ func TestMoods(t *testing.T) {
 		})
 	}
 	rainbow := stripes(stripe{red, 0.2}, stripe{yellow, 0.2}, stripe{green, 0.2}, stripe{blue, 0.2}, stripe{purple, 1})
-	pastels, selective := stripes(stripe{0xffd1dc, 0.3}, stripe{0xb5ead7, 0.3}, stripe{0xc7ceff, 1}), stripes(stripe{black, 0.4}, stripe{red, 0.05}, stripe{gray, 0.3}, stripe{0xe0e0e0, 1})
+	pastels := stripes(stripe{0xffd1dc, 0.3}, stripe{0xb5ead7, 0.3}, stripe{0xc7ceff, 1})
+	selective := stripes(stripe{black, 0.4}, stripe{red, 0.05}, stripe{gray, 0.3}, stripe{0xe0e0e0, 1})
 	ranks(t, parse(t, "black and white"), toned(gray), toned(0x9a7b58), flat(gray), selective)
 	ranks(t, parse(t, "black and white"), toned(0x9a7b58), toned(green))
 	ranks(t, parse(t, "black and white, a touch of red"), selective, toned(gray), rainbow)
@@ -219,6 +251,9 @@ func TestFeedbackMovesAwayFromUnwantedColors(t *testing.T) {
 	with := func(c uint32) *picture.Picture { return stripes(stripe{blue, 0.6}, stripe{c, 1}) }
 	likes := [][]byte{describe(t, with(yellow))}
 	ranks(t, method.Query{Likes: likes}, with(yellow), with(orange), flat(red))
-	ranks(t, method.Query{Likes: likes, Unlikes: [][]byte{describe(t, with(orange))}}, with(yellow), with(brown), with(0xf08018))
+	ranks(
+		t, method.Query{Likes: likes, Unlikes: [][]byte{describe(t, with(orange))}}, with(yellow),
+		with(brown), with(0xf08018),
+	)
 	ranks(t, method.Query{Likes: append(likes, describe(t, with(red)))}, with(red), with(green))
 }

@@ -42,8 +42,9 @@ func TestQueriesAimAtTheirBestPictures(t *testing.T) {
 	}
 	pictures := map[string]*picture.Picture{
 		"red": flat(0xd01020), "blue, no green": flat(0x2060d0), "#c2b280": flat(0xc2b280), "gray": flat(0x999999),
-		"blue on top, green at the bottom": halves(0x2060d0, 0x30a030), "green on top, blue at the bottom": halves(0x30a030, 0x2060d0),
-		"teal 50%, coral 50%": halves(0x008080, 0xff7f50),
+		"blue on top, green at the bottom": halves(0x2060d0, 0x30a030),
+		"green on top, blue at the bottom": halves(0x30a030, 0x2060d0),
+		"teal 50%, coral 50%":              halves(0x008080, 0xff7f50),
 	}
 	transparent := embed(t, without(flat(0x123456), 0x123456))
 	for text, best := range pictures {
@@ -65,7 +66,9 @@ func TestQueriesAimAtTheirBestPictures(t *testing.T) {
 }
 
 func TestScatteredAnswersHaveNoAim(t *testing.T) {
-	for _, text := range []string{"pastel", "black and white", "no green", "blue, a touch of yellow", "at least 20% red"} {
+	for _, text := range []string{
+		"pastel", "black and white", "no green", "blue, a touch of yellow", "at least 20% red",
+	} {
 		if _, depth := aimAt(t, text); depth != 0 {
 			t.Errorf("%s has an aim", text)
 		}

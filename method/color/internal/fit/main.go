@@ -82,16 +82,22 @@ func readExamples(dir string, holdOut bool) ([]example, error) {
 	return examples, nil
 }
 
-// viewsOf returns a small photo as it is, and enlarged to a square of the working size: plainly,
-// and sharpened as if it had the detail of a large one, in two exposures.
+// viewsOf returns a small photo as it is, then enlarged to a square of the working size, and then
+// in other framings and exposures, sharpened as if it had the detail of a large one.
 func viewsOf(small *picture.Picture, random *rand.Rand) []*picture.Picture {
-	large := image.NewRGBA(image.Rect(0, 0, picture.WorkingSide, picture.WorkingSide))
+	const variants, trim = 6, 4
 	source := (*image.RGBA)(small.Image())
-	draw.CatmullRom.Scale(large, large.Rect, source, source.Rect, draw.Src, nil)
-	plain := picture.FromImage(large, 0)
-	return []*picture.Picture{
-		small, plain, sharpened(plain, 0.5, 1-0.12*random.Float64()), sharpened(plain, 1, 1+0.12*random.Float64()),
+	enlarged := func(part image.Rectangle) *picture.Picture {
+		large := image.NewRGBA(image.Rect(0, 0, picture.WorkingSide, picture.WorkingSide))
+		draw.CatmullRom.Scale(large, large.Rect, source, part, draw.Src, nil)
+		return picture.FromImage(large, 0)
 	}
+	views := []*picture.Picture{small, enlarged(source.Rect)}
+	for range variants {
+		part := image.Rect(random.IntN(trim), 0, small.Width-random.IntN(trim), small.Height-random.IntN(trim))
+		views = append(views, sharpened(enlarged(part), 1.2*random.Float64(), 0.85+0.3*random.Float64()))
+	}
+	return views
 }
 
 // sharpened applies an unsharp mask that never overshoots the nearby levels, and then a gamma.

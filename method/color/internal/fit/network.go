@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	epochs       = 8
-	batchSize    = 48
+	epochs       = 5
+	batchSize    = 96
 	learningRate = 0.009
 	weightDecay  = 0.035
 	// restraint keeps a patch's names near those of its color alone, unless the labels say otherwise.
@@ -26,7 +26,7 @@ const (
 	// finerWeight is how much a finer label counts. It says less about the basic names.
 	finerWeight = 0.25
 	// jitter is the deviation of the noise that is added to each input.
-	jitter = 0.15
+	jitter = 0.2
 )
 
 type (
@@ -79,19 +79,24 @@ func train(examples []example) *weights {
 				addGradient(&gradient, &w, jittered(e.palette.Subject, random), e.label)
 			}
 			step++
-			// The rate warms up, since the moments are not corrected for their start at zero.
-			rate := float32(learningRate * min(float64(step)/200, 1) * (1 + math.Cos(math.Pi*float64(step)/float64(steps))) / 2)
+			rate := rateAt(float64(step), float64(steps))
 			for r, row := range rows {
 				for i, slope := range gradients[r] {
 					means[r][i] += 0.1 * (slope - means[r][i])
 					variances[r][i] += 0.01 * (slope*slope - variances[r][i])
-					row[i] -= rate * (means[r][i]/float32(math.Sqrt(float64(variances[r][i]))+1e-6) + weightDecay*row[i])
+					deviation := float32(math.Sqrt(float64(variances[r][i])) + 1e-6)
+					row[i] -= rate * (means[r][i]/deviation + weightDecay*row[i])
 				}
 			}
 		}
 	}
 	reportAccuracy(examples, &w)
 	return &w
+}
+
+// rateAt falls along a cosine. It first warms up, since the moments are not corrected for their start at zero.
+func rateAt(step, steps float64) float32 {
+	return float32(learningRate * min(step/200, 1) * (1 + math.Cos(math.Pi*step/steps)) / 2)
 }
 
 func jittered(patches []subjectnet.Patch, random *rand.Rand) []subjectnet.Patch {
@@ -246,7 +251,8 @@ func weightsSource(w *weights) []byte {
 	var text bytes.Buffer
 	text.WriteString("// Fitted are the weights that were fitted to shop photos.\nvar Fitted = Weights{\n")
 	types := [...]string{
-		"First: [Hidden][Inputs + 1]", "Second: [Hidden][Hidden + 1]", "Context: [Hidden][Hidden]", "Last: [Outputs][Hidden + 1]",
+		"First: [Hidden][Inputs + 1]", "Second: [Hidden][Hidden + 1]", "Context: [Hidden][Hidden]",
+		"Last: [Outputs][Hidden + 1]",
 	}
 	for layer, rows := range rowsOf(w) {
 		text.WriteString(types[layer] + "float32{\n")

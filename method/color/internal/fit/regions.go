@@ -88,7 +88,10 @@ var photographed = map[string]*shopname.Model{
 			return nil, err
 		}
 		for _, word := range words[1:] {
-			fmt.Fprintf(&text, "%q: {Region: region{\n%s,\n}, Weights: shopname.Features{", word, regionfit.Fields(region, "colorspace."))
+			fmt.Fprintf(
+				&text, "%q: {Region: region{\n%s,\n}, Weights: shopname.Features{", word,
+				regionfit.Fields(region, "colorspace."),
+			)
 			for i, weight := range logistic {
 				if i%10 == 0 {
 					text.WriteString("\n")
@@ -146,7 +149,8 @@ func fitLogistic(r *colorspace.Region, photos []photo, label string) (weights sh
 	// L-BFGS asks for the value and then the gradient at each point.
 	problem := optimize.Problem{Func: loss, Grad: func(dst, _ []float64) { copy(dst, gradient[:]) }}
 	settings := &optimize.Settings{GradientThreshold: 0.01}
-	result, err := optimize.Minimize(problem, weights[:], settings, &optimize.LBFGS{Linesearcher: &optimize.MoreThuente{}})
+	lbfgs := &optimize.LBFGS{Linesearcher: &optimize.MoreThuente{}}
+	result, err := optimize.Minimize(problem, weights[:], settings, lbfgs)
 	if err != nil {
 		return weights, err
 	}

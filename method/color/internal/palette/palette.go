@@ -46,7 +46,7 @@ type Palette struct {
 	Frame Color
 	// Prominence is the salience that the picture has to give, from 0.5 to 1.
 	Prominence float64
-	// Subject is what the network read, in the order of the patches. It is empty for a scene.
+	// Subject is what the network read, in the order of the patches. It is empty for a scene or a drawing.
 	Subject []subjectnet.Patch
 }
 
@@ -99,8 +99,6 @@ type Options struct {
 	Patches int
 	// NoBackdrop makes all of the picture its subject.
 	NoBackdrop bool
-	// Network replaces the fitted weights.
-	Network *subjectnet.Weights
 }
 
 // extractor holds the memory that one extraction needs.
@@ -156,7 +154,7 @@ func Extract(p *picture.Picture, options Options) (result Palette) {
 	tally := e.samples.tally(e.patchOf, isolated)
 	tally.fill(&result, &e.stage)
 	if isolated {
-		tally.readSubject(&result, cmp.Or(options.Network, &subjectnet.Fitted), !isDrawing && isLit(&e.stage))
+		tally.readSubject(&result, isDrawing, isLit(&e.stage))
 	} else {
 		favorCenter(result.Patches)
 	}

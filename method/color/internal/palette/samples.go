@@ -70,8 +70,7 @@ func (ss *samples) place(p *picture.Picture, side int) {
 
 func (ss *samples) row(row int) []sample { return ss.all[row*ss.side:][:ss.side] }
 
-// takePhoto samples the averaged pixels, which are the same at any size of the file. Only where
-// an average is far from the real pixel, as in a fine pattern, does it take the real one.
+// takePhoto samples the averaged pixels, which are the same at any size of the file, unless they mislead.
 func (ss *samples) takePhoto(p *picture.Picture, st *stage.Stage) {
 	ss.place(p, photoSide)
 	reds, greens, blues := p.R, p.G[:len(p.R)], p.B[:len(p.R)]
@@ -90,14 +89,33 @@ func (ss *samples) takePhoto(p *picture.Picture, st *stage.Stage) {
 			all[i].role = st.Role(int(all[i].at))
 		}
 	}
-	if p.Unaveraged == nil {
-		return
+	if p.Unaveraged != nil {
+		ss.takeRealPixels(p.Unaveraged)
 	}
+}
+
+// takeRealPixels replaces the averages that mislead. In a fine pattern that is any that is far from
+// its real pixel. Elsewhere it is only those of another tint, such as a red berry among leaves:
+// specks of light and shade come and go with the file's size.
+func (ss *samples) takeRealPixels(unaveraged *picture.Picture) {
+	var specks []int
+	subject := 0
 	for i := range ss.all {
 		s := &ss.all[i]
-		c := p.Unaveraged.Color(int(s.at))
-		if s.role == stage.Subject && stage.Difference(c, s.color) > misleading && p.Unaveraged.Alpha(int(s.at)) > 0 {
+		if s.role != stage.Subject || unaveraged.Alpha(int(s.at)) == 0 {
+			continue
+		}
+		subject++
+		c := unaveraged.Color(int(s.at))
+		if stage.TintDifference(c, s.color) > misleading {
 			s.color = c
+		} else if stage.Difference(c, s.color) > misleading {
+			specks = append(specks, i)
+		}
+	}
+	if 5*len(specks) > subject {
+		for _, i := range specks {
+			ss.all[i].color = unaveraged.Color(int(ss.all[i].at))
 		}
 	}
 }

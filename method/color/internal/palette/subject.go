@@ -16,8 +16,8 @@ func favorCenter(patches []Patch) {
 }
 
 // readSubject sets the salience of the patches of a subject that stands alone, and finds its skin.
-// With rename, it names them as shops do: in a photo on white, denim is blue, and gloss is black.
-func (t *tally) readSubject(result *Palette, network *subjectnet.Weights, rename bool) {
+// In a lit photo it names them as shops do: on white, denim is blue, and gloss is black.
+func (t *tally) readSubject(result *Palette, isDrawing, isLit bool) {
 	total := 0.0
 	for _, patch := range result.Patches {
 		total += patch.Weight
@@ -25,7 +25,6 @@ func (t *tally) readSubject(result *Palette, network *subjectnet.Weights, rename
 	t.outline.Area = total
 	patches := make([]*Patch, 0, MaxPatches)
 	colors := make([]subjectnet.Color, 0, MaxPatches)
-	result.Subject = make([]subjectnet.Patch, 0, len(result.Patches))
 	for i := range result.Patches {
 		patch, sums := &result.Patches[i], &t.patches[i]
 		if sums.weight == 0 {
@@ -42,16 +41,41 @@ func (t *tally) readSubject(result *Palette, network *subjectnet.Weights, rename
 		}
 		patches = append(patches, patch)
 		colors = append(colors, c)
-		result.Subject = append(result.Subject, subjectnet.NewPatch(&c, t.outline))
 	}
-	network.Forward(result.Subject)
+	if isDrawing {
+		weighInks(patches, colors)
+	} else {
+		result.Subject = askNetwork(patches, colors, t.outline, isLit)
+	}
+	markSkin(patches, colors, isDrawing)
+}
+
+// weighInks favors the middle of a drawing. The network knows only photos.
+func weighInks(patches []*Patch, colors []subjectnet.Color) {
 	for i, patch := range patches {
-		patch.Salience = result.Subject[i].Salience()
+		for zone, part := range colors[i].Zones {
+			patch.Salience += patch.Weight * part * (10 + float64(coreWeights[zone]))
+		}
+		// The color that leads counts for more than its share.
+		patch.Salience *= patch.Salience
+	}
+}
+
+func askNetwork(
+	patches []*Patch, colors []subjectnet.Color, outline subjectnet.Outline, rename bool,
+) []subjectnet.Patch {
+	subject := make([]subjectnet.Patch, len(patches))
+	for i := range subject {
+		subject[i] = subjectnet.NewPatch(&colors[i], outline)
+	}
+	subjectnet.Fitted.Forward(subject)
+	for i, patch := range patches {
+		patch.Salience = subject[i].Salience()
 		if rename {
-			patch.Names = result.Subject[i].Names()
+			patch.Names = subject[i].Names()
 		}
 	}
-	markSkin(patches, colors)
+	return subject
 }
 
 // IsSkinTone takes in the skin of all peoples under a studio's light.
@@ -61,7 +85,8 @@ func IsSkinTone(c colorspace.Polar) bool {
 
 // markSkin marks the skin tones that lie around something else, as a model's face and arms do.
 // A tan bag has the network's attention, and the face of a portrait is in the middle, so both keep their colors.
-func markSkin(patches []*Patch, colors []subjectnet.Color) {
+// With discount, skin also loses most of its salience.
+func markSkin(patches []*Patch, colors []subjectnet.Color, discount bool) {
 	var salience, skinSalience, middle, skinInMiddle float64
 	for i, patch := range patches {
 		inMiddle := 0.0
@@ -80,5 +105,8 @@ func markSkin(patches []*Patch, colors []subjectnet.Color) {
 	}
 	for _, patch := range patches {
 		patch.Skin = IsSkinTone(patch.Lab.Polar())
+		if patch.Skin && discount {
+			patch.Salience *= 0.15
+		}
 	}
 }

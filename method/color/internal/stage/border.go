@@ -215,7 +215,7 @@ func frameEndsAt(p *picture.Picture, sides [4]side, depth int) bool {
 		found = false
 		for _, near := range [...]int{depth, depth - 1, depth + 1} {
 			outside, isEdge := s.edgeAt(p, near)
-			if isEdge && Difference(outside, top) <= lightReach && tintDifference(outside, top) <= frameTintReach {
+			if isEdge && Difference(outside, top) <= lightReach && TintDifference(outside, top) <= frameTintReach {
 				found = true
 				break
 			}

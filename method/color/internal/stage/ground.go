@@ -31,7 +31,7 @@ type ground struct {
 // isPaper reports whether the ground could be a sheet of paper, a mat or a studio's wall.
 func (g *ground) isPaper() bool { return g.neutral && g.light }
 
-// has is Difference and tintDifference at once, since it runs for most pixels.
+// has is Difference and TintDifference at once, since it runs for most pixels.
 func (g *ground) has(c colorspace.RGB) bool {
 	red := int(c.R) - int(g.color.R)
 	green := int(c.G) - int(g.color.G)
@@ -237,12 +237,12 @@ func (g *ground) shadingLength(p *picture.Picture, at, step, limit int) int {
 
 // hasTintOf reports whether a color is the ground's in more or less light.
 func (g *ground) hasTintOf(c colorspace.RGB) bool {
-	if tintDifference(c, g.color) <= tintReach {
+	if TintDifference(c, g.color) <= tintReach {
 		return true
 	}
 	light := float64(brightness(c)) / float64(max(brightness(g.color), 1))
 	lit := func(level uint8) uint8 { return uint8(min(light*float64(level), 255)) }
-	return tintDifference(c, colorspace.RGB{R: lit(g.color.R), G: lit(g.color.G), B: lit(g.color.B)}) <= tintReach
+	return TintDifference(c, colorspace.RGB{R: lit(g.color.R), G: lit(g.color.G), B: lit(g.color.B)}) <= tintReach
 }
 
 func brightness(c colorspace.RGB) int { return int(c.R) + int(c.G) + int(c.B) }

@@ -114,8 +114,8 @@ func Difference(a, b colorspace.RGB) int {
 	return max(abs(int(a.R)-int(b.R)), abs(int(a.G)-int(b.G)), abs(int(a.B)-int(b.B)))
 }
 
-// tintDifference is the difference that adding or taking away white light cannot explain.
-func tintDifference(a, b colorspace.RGB) int {
+// TintDifference is the difference that adding or taking away white light cannot explain.
+func TintDifference(a, b colorspace.RGB) int {
 	red := int(a.R) - int(b.R)
 	green := int(a.G) - int(b.G)
 	blue := int(a.B) - int(b.B)
