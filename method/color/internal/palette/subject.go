@@ -54,7 +54,7 @@ func (t *tally) readSubject(result *Palette, isDrawing, isLit bool) {
 func weighInks(patches []*Patch, colors []subjectnet.Color) {
 	for i, patch := range patches {
 		for zone, part := range colors[i].Zones {
-			patch.Salience += patch.Weight * part * (10 + float64(coreWeights[zone]))
+			patch.Salience += patch.Weight * part * (7 + float64(coreWeights[zone]))
 		}
 		// The color that leads counts for more than its share.
 		patch.Salience *= patch.Salience
