@@ -174,6 +174,27 @@ func TestOlderPictureMovedOverAnotherTakesItsTagsOnlyIfItIsTheSameShot(t *testin
 	l.has(notes{"a.png": "a.png", "b.png": ""})
 }
 
+func TestDeletedPicturesWithoutTagsDoNotGetInTheWay(t *testing.T) {
+	l := newLibrary(t)
+	l.write(1, "export.png")
+	l.write(2, "old/copy.png")
+	l.sync()
+	l.write(3, "a.png")
+	l.write(2, "b.png")
+	l.sync()
+	l.tag("a.png", "b.png")
+	for _, name := range []string{"export.png", "old", "b.png"} {
+		l.remove(name)
+	}
+	l.sync()
+	l.write(4, "export.png")
+	l.write(2, "new/copy.png")
+	l.sync()
+	l.move("export.png", "a.png")
+	l.sync()
+	l.has(notes{"a.png": "a.png", "new/copy.png": "b.png"})
+}
+
 func TestRenumberingDoesNotPassTagsOn(t *testing.T) {
 	l := newLibrary(t)
 	for i := 1; i <= 3; i++ {

@@ -195,7 +195,9 @@ func (s *surveyor) newTask(at place, file crawl.File, e entry) *task {
 		s.depart(id, at, identity.Missing)
 	}
 	return &task{
-		File:  identity.File{Place: at, FileIDs: [2]uint32{crawl.FileID(file.Stamp), file.InodeID}},
+		File: identity.File{
+			Place: at, FileIDs: [2]uint32{crawl.FileID(file.Stamp), file.InodeID}, WasSkipped: e.skipped,
+		},
 		owner: e.present, nameIsKnown: e.present != 0 || len(e.missing) > 0,
 	}
 }

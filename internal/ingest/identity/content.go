@@ -71,7 +71,11 @@ func (d *decider) matchMoved(records []*record, files []*file) {
 
 // mergeWithCopies completes a move whose copy an earlier run has indexed.
 func (d *decider) mergeWithCopies(records []*record, _ []*file) {
-	originals := filter(records, func(r *record) bool { return r.gone() && r.State == Left })
+	// When content returns, a record without tags may have been the better match by its name.
+	returned := slices.ContainsFunc(records, func(r *record) bool {
+		return r.file != nil && r.State == Missing && !r.Tagged
+	})
+	originals := filter(records, func(r *record) bool { return r.gone() && (r.State == Left || returned && r.Tagged) })
 	copies := filter(records, func(r *record) bool { return r.file != nil || r.State == Staying || r.State == Unseen })
 	if len(originals) == 0 || len(copies) == 0 {
 		return

@@ -51,6 +51,8 @@ type File struct {
 	Partner *Partner
 	// FileIDs are the numbers under which a record may know this very file.
 	FileIDs [2]uint32
+	// WasSkipped is set when the last run found a file here that it could not read.
+	WasSkipped bool
 }
 
 // Partner names the other file of a pair in one of two ways.

@@ -23,10 +23,8 @@ func (d *decider) matchNames(judge func(*record, *file) verdict) {
 	slices.SortFunc(candidates, byClaim)
 	for _, r := range candidates {
 		f := d.fileAt[r.Place]
-		// A name that another picture has had since says nothing of this one.
-		outdated := r.State == Missing && d.leftFrom[r.Place] != nil
 		needless := f.record != nil && !isPartner(r, f) && !worthMerging(r, f.record)
-		if f.Earlier != 0 || outdated || needless {
+		if f.Earlier != 0 || d.hasLostItsName(r, f) || needless {
 			continue
 		}
 		if answer := judge(r, f); answer != no {
@@ -35,6 +33,12 @@ func (d *decider) matchNames(judge func(*record, *file) verdict) {
 			f.IfAlike = answer == ifAlike
 		}
 	}
+}
+
+// hasLostItsName reports whether a missing record has no claim on a file by name: another picture
+// has had the name since, or the record was deleted and has no tags to save.
+func (d *decider) hasLostItsName(r *record, f *file) bool {
+	return r.State == Missing && (d.leftFrom[r.Place] != nil || !r.Tagged && !f.WasSkipped && !isPartner(r, f))
 }
 
 func isPartner(r *record, f *file) bool { return r.Place != f.Place }
