@@ -27,7 +27,8 @@ func newCollection(t testing.TB, methods ...string) *collection {
 	t.Helper()
 	base, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	ix, err := huedex.Open(t.Context(), filepath.Join(base, "index"), huedex.WithMethods(append(methods, "fingerprint")...))
+	stored := huedex.WithMethods(append(methods, "fingerprint")...)
+	ix, err := huedex.Open(t.Context(), filepath.Join(base, "index"), stored)
 	must(t, err)
 	t.Cleanup(func() { must(t, ix.Close()) })
 	return &collection{ix, t, filepath.Join(base, "pictures")}

@@ -194,6 +194,22 @@ func TestShotsOfDifferentMomentsAreNotCopies(t *testing.T) {
 	c.expect(c.find(), []string{"first.jpg best, zone.jpg recompressed"})
 }
 
+func TestRAWFilesAreCopiesOnlyByAllTheirBytes(t *testing.T) {
+	preview := family.Encode(family.Resize(scene(1), 5), 90)
+	// The header of a Fujifilm RAF file points to its preview. The sensor's data follows that.
+	header := append([]byte("FUJIFILMCCD-RAW "), make([]byte, 132)...)
+	binary.BigEndian.PutUint32(header[84:], uint32(len(header)))
+	binary.BigEndian.PutUint32(header[88:], uint32(len(preview)))
+	raw := func(last byte) []byte { return slices.Concat(header, preview, make([]byte, 1<<18), []byte{last}) }
+	c := newCollection(t)
+	c.write("a.RAF", raw(1))
+	c.write("again.RAF", raw(1))
+	c.write("other.RAF", raw(2))
+	c.write("preview.jpg", preview)
+	c.sync()
+	c.expect(c.find(), []string{"a.RAF best, again.RAF same_bytes"})
+}
+
 func TestAThumbnailThatFitsTwoPagesIsUnconfirmed(t *testing.T) {
 	c := newCollection(t)
 	for i := range 2 {

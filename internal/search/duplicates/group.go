@@ -75,17 +75,19 @@ func (j *judge) group(ctx context.Context, c cluster) (groups []*group) {
 			own.best = one
 		}
 	}
-	g.bests = slices.DeleteFunc(slices.Clone(c), func(one *content) bool { return g.groupOf[one].current().best != one })
+	g.bests = slices.DeleteFunc(slices.Clone(c), func(one *content) bool { return !g.isBest(one) })
 	for _, one := range c {
-		if g.groupOf[one].current().best != one {
+		if !g.isBest(one) {
 			g.confirm(ctx, one)
 		}
-		if own := g.groupOf[one].current(); own.best == one {
-			groups = append(groups, own)
+		if g.isBest(one) {
+			groups = append(groups, g.groupOf[one].current())
 		}
 	}
 	return groups
 }
+
+func (g grouping) isBest(c *content) bool { return g.groupOf[c].current().best == c }
 
 // current follows the groups that took one another over.
 func (g *group) current() *group {

@@ -285,7 +285,9 @@ func (a *alignment) improve(inner, outer plane[float32], move bool) (step float6
 		// The square of this weight is Cauchy's.
 		weight := 1 / math.Sqrt(1+miss*miss/(9*a.tone.spread*a.tone.spread))
 		alongX, alongY := weight*a.tone.gain*float64(slopeX), weight*a.tone.gain*float64(slopeY)
-		terms = [8]float64{weight * float64(level), weight, alongX, alongX * u, alongX * v, alongY, alongY * u, alongY * v}
+		terms = [8]float64{
+			weight * float64(level), weight, alongX, alongX * u, alongX * v, alongY, alongY * u, alongY * v,
+		}
 		fit.add(used, weight*miss)
 		likeness.add(own, float64(level), weight*weight)
 	}

@@ -70,7 +70,7 @@ func (p *pair) allowanceFor(large, small float64) allowance {
 	switch {
 	case p.resizing.filter >= nearest:
 		a.slip, a.everywhere = 0.04, a.everywhere+4
-	case p.softened:
+	case p.softened || p.resizing.inLight:
 		a.slip, a.everywhere = 0.025, a.everywhere+1.5
 	case !p.sameSize():
 		a.slip, a.everywhere = max(a.slip, 0.01), a.everywhere+0.9
@@ -94,7 +94,8 @@ func (p *pair) generationLoss(large, small float64) float32 {
 		unlike := 1 - min(large, small)/max(large, small)
 		return float32(max(large, small)*(0.55+5*unlike) + 0.1)
 	}
-	unlike := 1 - float64(min(p.large.fileBytes, p.small.fileBytes))/float64(max(p.large.fileBytes, p.small.fileBytes, 1))
+	first, second := float64(p.large.fileBytes), float64(p.small.fileBytes)
+	unlike := 1 - min(first, second)/max(first, second, 1)
 	return float32(0.3 + 40*max(0, unlike-0.01))
 }
 

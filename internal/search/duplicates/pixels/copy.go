@@ -104,7 +104,9 @@ func (p *pair) couldBeCopies() bool {
 	// The shapes may differ by the rounding of a side, or by a hundredth.
 	skew := math.Abs(large.extentX*small.extentY - large.extentY*small.extentX)
 	allowed := max(1.5*max(large.extentX, large.extentY), 0.01*large.extentX*small.extentY)
-	return skew <= allowed && p.large.transparent() == p.small.transparent() && !twoShots(p.large, p.small)
+	// A pixel or two less on each side is a crop, and not a resizing.
+	trimmed := !p.sameSize() && max(large.width-small.width, large.height-small.height) <= 2 && small.width > 32
+	return skew <= allowed && !trimmed && p.large.transparent() == p.small.transparent() && !twoShots(p.large, p.small)
 }
 
 // twoShots reports whether a camera says that it took the pictures at different
@@ -170,6 +172,9 @@ func (p *pair) fit() (explained bool) {
 	}
 	const fine, lost = 0.7, 0.25
 	p.resizing = plainResizing(p.large.luma, p.small.luma.width, p.small.luma.height)
+	if p.small.pixels() < tiny {
+		return true
+	}
 	blur, _ := newFitter(p.large.luma, p.small.luma).refine(p.resizing, false)
 	swap := blur.gain(fine/2) > 1.05
 	if swap {
@@ -185,6 +190,10 @@ func (p *pair) fit() (explained bool) {
 	return true
 }
 
+// tiny is the number of pixels below which a picture has too few blocks to show how
+// it was saved. Two shades of a lipstick then differ no more than two savings of one.
+const tiny = 100 * 100
+
 // couldBeSavedAgain checks two JPEGs of one size and the same steps. Saving one
 // again leaves its calm blocks as they are, whereas a sensor's noise changes them all.
 func (p *pair) couldBeSavedAgain(luma residual) bool {
@@ -192,6 +201,9 @@ func (p *pair) couldBeSavedAgain(luma residual) bool {
 	steps := p.large.Quantization
 	if steps == nil || !p.sameSize() || p.softened || !slices.Equal(steps, p.small.Quantization) {
 		return true
+	}
+	if p.small.pixels() < tiny {
+		return false
 	}
 	var powers []float32
 	for _, b := range luma.blocks {

@@ -13,6 +13,8 @@ import (
 type resizing struct {
 	filter       filter
 	across, down scale
+	// inLight is set if light was averaged, and not levels.
+	inLight bool
 	// near and far weigh the Laplacians over one and two samples, which are added
 	// to the result. They stand for the blur or sharpening of the program that resized.
 	near, far float32
@@ -57,7 +59,11 @@ func (t *tile) read(c channel, r resizing, place image.Rectangle) {
 		t.across, t.acrossFor = r.across.taps(r.filter, place.Min.X, place.Dx(), c.width), columns
 	}
 	down := r.down.taps(r.filter, place.Min.Y, place.Dy(), c.height)
-	resample(&t.sharp, c.plane, t.across, down)
+	if r.inLight {
+		resampleLight(&t.sharp, c.plane, t.across, down)
+	} else {
+		resample(&t.sharp, c.plane, t.across, down)
+	}
 	if r.filter == cubic || r.filter == lanczos {
 		clip(t.sharp.samples)
 	}
@@ -211,6 +217,7 @@ func (f *fitter) best() (_ resizing, explained bool) {
 	if best.filter >= nearest {
 		return best, true
 	}
+	consider(resizing{filter: lanczos, across: plain.across, down: plain.down, inLight: true})
 	moved, _ := f.refine(best, true)
 	consider(moved)
 	// Nobody resizes by a few pixels, but many crop by them.

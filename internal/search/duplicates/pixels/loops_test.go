@@ -33,14 +33,23 @@ func TestVectorLoops(t *testing.T) {
 		}
 		c, d := rows[2], rows[3]
 		check("addBytes",
-			func(a, _ []float32) { addBytes(a, levels[0], 0.3) }, func(a, _ []float32) { addBytesPlain(a, levels[0], 0.3) })
-		check("addFloats", func(a, b []float32) { addFloats(a, b, 0.3) }, func(a, b []float32) { addFloatsPlain(a, b, 0.3) })
-		check("clip", func(a, _ []float32) { clip(a) }, func(a, _ []float32) { clipPlain(a) })
-		check("weigh121", func(a, b []float32) { weigh121(a, b, c, d) }, func(a, b []float32) { weigh121Plain(a, b, c, d) })
+			func(a, _ []float32) { addBytes(a, levels[0], 0.3) },
+			func(a, _ []float32) { addBytesPlain(a, levels[0], 0.3) })
+		check("addFloats",
+			func(a, b []float32) { addFloats(a, b, 0.3) },
+			func(a, b []float32) { addFloatsPlain(a, b, 0.3) })
+		check("clip",
+			func(a, _ []float32) { clip(a) },
+			func(a, _ []float32) { clipPlain(a) })
+		check("weigh121",
+			func(a, b []float32) { weigh121(a, b, c, d) },
+			func(a, b []float32) { weigh121Plain(a, b, c, d) })
 		check("addAround",
-			func(a, b []float32) { addAround(a, b, c, d, c, 0.3) }, func(a, b []float32) { addAroundPlain(a, b, c, d, c, 0.3) })
+			func(a, b []float32) { addAround(a, b, c, d, c, 0.3) },
+			func(a, b []float32) { addAroundPlain(a, b, c, d, c, 0.3) })
 		check("widenRanges",
-			func(a, b []float32) { widenRanges(a, b, c) }, func(a, b []float32) { widenRangesPlain(a, b, c) })
+			func(a, b []float32) { widenRanges(a, b, c) },
+			func(a, b []float32) { widenRangesPlain(a, b, c) })
 		sums, plainSums := f.Floats(n), make([]float32, n)
 		clear(sums)
 		check("subtractRow",

@@ -38,9 +38,9 @@ func TestAChangedDigitShowsThroughResizingAndCompression(t *testing.T) {
 
 func TestAnotherShadeOfAProductIsNoCopy(t *testing.T) {
 	product := func(shade uint8) *image.RGBA {
-		img := family.Scene(1, 64, 80)
+		img := family.Scene(1, 128, 80)
 		for i := range img.Pix {
-			x, y := i/4%64, i/4/64
+			x, y := i/4%128, i/4/128
 			if x < 20 || x > 44 || y < 10 || y > 70 {
 				img.Pix[i] = 255
 			} else if y < 30 && i%4 == 0 {
@@ -60,7 +60,8 @@ func TestACropOfTwoPixelsIsNoCopy(t *testing.T) {
 	if pixels.Compare(first, second).IsCopy() {
 		t.Error("it is taken for a copy")
 	}
-	if edit := pixels.CompareAsEdits(first, second); len(edit.Second.Changes) != 1 || edit.Second.Changes[0] != "cropped" {
+	edit := pixels.CompareAsEdits(first, second)
+	if len(edit.Second.Changes) != 1 || edit.Second.Changes[0] != "cropped" {
 		t.Errorf("the changes are %q", edit.Second.Changes)
 	}
 }

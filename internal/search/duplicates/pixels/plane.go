@@ -144,6 +144,25 @@ func (f filter) weight(distance, radius float64) float32 {
 
 // resample fills dst with the samples of src that the taps make.
 func resample[T uint8 | float32](dst *plane[float32], src plane[T], across, down []tap) {
+	resampleBy(addRow[T], dst, src, across, down)
+}
+
+// resampleLight is resample for a program that averages light, which is about the square of a level.
+func resampleLight(dst *plane[float32], src plane[uint8], across, down []tap) {
+	addSquares := func(sums []float32, row []uint8, weight float32) {
+		for i, level := range row[:len(sums)] {
+			sums[i] += weight * float32(int(level)*int(level))
+		}
+	}
+	resampleBy(addSquares, dst, src, across, down)
+	for i, light := range dst.samples {
+		dst.samples[i] = float32(math.Sqrt(float64(max(light, 0))))
+	}
+}
+
+func resampleBy[T uint8 | float32](
+	add func(sums []float32, row []T, weight float32), dst *plane[float32], src plane[T], across, down []tap,
+) {
 	// Room beyond the plane's end holds the old columns, summed down, until they are summed across.
 	left := across[0].first
 	last := across[len(across)-1]
@@ -154,7 +173,7 @@ func resample[T uint8 | float32](dst *plane[float32], src plane[T], across, down
 	for y, rows := range down {
 		clear(sums)
 		for i, weight := range rows.weights {
-			addRow(sums, src.row(rows.first + i)[left:], weight)
+			add(sums, src.row(rows.first + i)[left:], weight)
 		}
 		out := dst.row(y)
 		sumAcross(out[:from], sums, across[:from], left)
