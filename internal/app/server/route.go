@@ -193,6 +193,7 @@ func (s *Server) receive(r route, ctx huma.Context, next func(huma.Context)) {
 		writeFailure(c, err)
 		return
 	}
+	c.countsTags = !c.trusted && len(parameters["tag"]) > 0
 	// Any other body is JSON, though curl -d calls it a form.
 	if len(r.files) == 0 && request.Method != http.MethodGet {
 		request.Header.Set("Content-Type", "application/json")

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/huedex/huedex"
@@ -90,6 +91,16 @@ func (s *Server) counts(c *call, in *countsInput) (api.Counts, error) {
 	if !options.BasicColors {
 		options.Colors = in.Colors
 	}
+	// A tag may have a value for each picture, so a stranger's tags are in memory one at a time.
+	var later []string
+	if c.countsTags {
+		options.Tags, later = in.Tags[:1], in.Tags[1:]
+	}
 	counts, err := subject.Count(c, c.ix, options)
-	return api.NewCounts(counts, in.Values), err
+	reply := api.NewCounts(counts, in.Values)
+	for i := 0; i < len(later) && err == nil; i++ {
+		counts, err = subject.Count(c, c.ix, huedex.CountOptions{Tags: later[i : i+1]})
+		maps.Copy(reply.Tags, api.NewCounts(counts, in.Values).Tags)
+	}
+	return reply, err
 }

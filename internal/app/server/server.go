@@ -162,6 +162,8 @@ type call struct {
 	access     access
 	// trusted is set for a caller with a token or a thumbnail pass.
 	trusted bool
+	// countsTags is set for a stranger's count of tags, which can take as much memory as a picture.
+	countsTags bool
 	// route is from a fixed set, and has none of the caller's text.
 	route  string
 	status int

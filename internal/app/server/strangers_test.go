@@ -43,6 +43,14 @@ func TestStrangersHaveSmallLimits(t *testing.T) {
 	s.anonymous().send("POST /v1/search", bands("red")).expect(200)
 }
 
+func TestStrangersGetTheSameCounts(t *testing.T) {
+	s := newSite(t, open)
+	s.send("PATCH /v1/pictures/"+s.id("shown/red.png"), []byte(`{"tags": {"a": 1, "b": "x"}}`)).expect(200)
+	const path = "/v1/counts?tag=a&tag=&tag=b&tag=c&colors=basic"
+	same(t, string(s.anonymous().get(path).body), string(s.get(path).expect(200, `"b":[{"value":"x"`).body))
+	s.anonymous().get("/v1/counts?tag=").expect(200)
+}
+
 func TestStrangersCannotHoldMuchWithHeaders(t *testing.T) {
 	address := newSite(t).serve()
 	dial := func(request string) net.Conn {
