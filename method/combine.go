@@ -142,8 +142,8 @@ type unscaling struct {
 	scaled, inner float64
 }
 
-func (u *unscaling) Floor() float64 {
-	if scaled := u.Collector.Floor(); scaled != u.scaled {
+func (u *unscaling) Threshold() float64 {
+	if scaled := u.Collector.Threshold(); scaled != u.scaled {
 		u.scaled = scaled
 		u.inner = u.scorer.unscale(scaled)
 	}

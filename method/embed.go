@@ -1,7 +1,7 @@
 package method
 
 // Embedder is a method whose descriptors have a vector form, for a database's index
-// of nearest neighbors by Euclidean distance. Vectors only nominate pictures, for
+// of nearest neighbors by Euclidean distance. Vectors only find candidates, for
 // [Scorer.Score] to decide. They are stored, so a change to the form is a change of [Column.Version].
 type Embedder interface {
 	// Dimensions is the length of a vector.

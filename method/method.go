@@ -118,7 +118,7 @@ type Scorer interface {
 	// Score is the method's formula, and alone decides a picture's rank.
 	Score(descriptor []byte) Score
 	// Scan offers every allowed row whose score could reach the collector's
-	// floor, ties included, at most once. It may offer any other row too.
+	// threshold, ties included, at most once. It may offer any other row too.
 	Scan(segment Segment, collector Collector)
 }
 
@@ -142,11 +142,11 @@ type Score struct {
 	Rejected bool
 }
 
-// Collector receives the rows that a scan nominates.
+// Collector receives the candidate rows of a scan.
 type Collector interface {
-	// Floor is the lowest score that can still become a hit. It never falls.
-	Floor() float64
-	// Offer scores a row, which may raise the floor. It ignores rows that are not allowed.
+	// Threshold is the lowest score that can still become a hit. It never falls.
+	Threshold() float64
+	// Offer scores a row, which may raise the threshold. It ignores rows that are not allowed.
 	Offer(row int)
 }
 

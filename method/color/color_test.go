@@ -39,7 +39,7 @@ func TestScanFindsWhatScoreWould(t *testing.T) {
 		queries = append(queries, parseAll(t, kind.texts)...)
 	}
 	for n := range 10 {
-		// A picture's own color makes a high floor, near which the bounds have to be right.
+		// A picture's own color makes a high threshold, near which the bounds have to be right.
 		main := color.Palette(method.Descriptor(m, methodtest.Scene(20+n, 20, 14)), 3, method.IgnoreBackground)
 		queries = append(queries, parse(t, main[len(main)-1].Color.Hex()+[]string{"", " 40%"}[n%2]))
 	}
@@ -72,9 +72,9 @@ func TestScanFindsWhatScoreWould(t *testing.T) {
 	}
 }
 
-// ceilings is a [method.Noter] with no floor.
+// ceilings is a [method.Noter] with no threshold.
 type ceilings []float64
 
-func (ceilings) Floor() float64                  { return 0 }
+func (ceilings) Threshold() float64              { return 0 }
 func (ceilings) Offer(int)                       {}
 func (c ceilings) Note(row int, ceiling float64) { c[row] = ceiling }

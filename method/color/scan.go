@@ -81,7 +81,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 // Sparsest makes the scorer a [method.SparseScanner].
 func (*scorer) Sparsest() int { return 330 }
 
-func (sc *scan) updateBudget() { sc.budget = budgetFor(sc.Floor()) }
+func (sc *scan) updateBudget() { sc.budget = budgetFor(sc.Threshold()) }
 
 // listLeaves lists the leaves with a block within the budget, in the order to visit them.
 func (sc *scan) listLeaves() {

@@ -52,7 +52,7 @@ func (s *estimator) add(row int) {
 }
 
 func (s *estimator) flush() {
-	if s.descriptor != nil && s.estimate(s.descriptor)+estimateError >= s.collector.Floor() {
+	if s.descriptor != nil && s.estimate(s.descriptor)+estimateError >= s.collector.Threshold() {
 		s.collector.Offer(s.waiting)
 	}
 }

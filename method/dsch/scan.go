@@ -102,7 +102,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 		}
 		// The entries that pad a short signature get the mean loss that is allowed,
 		// which lets the others average as much.
-		loss := (1-collector.Floor())*lossScale + roundingLoss
+		loss := (1-collector.Threshold())*lossScale + roundingLoss
 		block := segment.Accelerator.Slice(first/lanes*blockSize, blockSize)
 		signature.LeastLosses(forward, backward, b.query, block, uint8(min(loss, 255)))
 		// Each term of the mean may be rounded up by half a step.

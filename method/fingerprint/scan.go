@@ -19,20 +19,23 @@ func (p *Print) word(axis int) uint16 {
 }
 
 func (fingerprint) Accelerate(rows []byte) []byte {
-	return boxtree.Build(boxtree.Vectors{Count: len(rows) / width, Axes: Axes, Keep: keptAxes, Read: func(row int, words []uint16) {
+	read := func(row int, words []uint16) {
 		p := (*Print)(rows[row*width:])
 		for axis := range words {
 			words[axis] = p.word(axis)
 		}
-	}})
+	}
+	return boxtree.Build(boxtree.Vectors{Count: len(rows) / width, Axes: Axes, Keep: keptAxes, Read: read})
 }
 
 // bound measures in the print's own tolerances, which are the widest of any pair that it is in.
 func (p *Print) bound() *boxtree.Query {
 	// The slack is for the rounding to words, and the factor for that of float32.
-	q := &boxtree.Query{Metric: boxtree.L2, Slack: 1.1, Radius: func(floor float64) float64 { return 1.001 * scale.Radius(floor) }}
+	radius := func(threshold float64) float64 { return 1.001 * scale.Radius(threshold) }
+	q := &boxtree.Query{Metric: boxtree.L2, Slack: 1.1, Radius: radius}
 	for axis := range Axes {
-		q.Center, q.Weights = append(q.Center, float64(p.word(axis))), append(q.Weights, 1/(wordsPerLevel*float64(p.Reach(axis))))
+		q.Center = append(q.Center, float64(p.word(axis)))
+		q.Weights = append(q.Weights, 1/(wordsPerLevel*float64(p.Reach(axis))))
 	}
 	return q
 }

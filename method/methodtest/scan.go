@@ -124,7 +124,7 @@ type auditor struct {
 	best []float64
 }
 
-func (a *auditor) Floor() float64 { return a.threshold }
+func (a *auditor) Threshold() float64 { return a.threshold }
 
 func (a *auditor) Offer(row int) {
 	a.offers[row]++

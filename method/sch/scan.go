@@ -129,7 +129,7 @@ func (s *scorer) offer(sums []int16, first int, segment method.Segment, collecto
 	width := s.Column().Width
 	waiting := make([]int, 0, 2*lanes)
 	for at := 0; at < len(sums); {
-		threshold := int16(collector.Floor()*s.bound.scale - s.bound.slack)
+		threshold := int16(collector.Threshold()*s.bound.scale - s.bound.slack)
 		for at < len(sums) && len(waiting) < lanes/2 {
 			at += signature.FirstAtLeast(sums[at:], threshold)
 			for end := min(at+lanes, len(sums)); at < end; at++ {

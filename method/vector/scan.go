@@ -191,7 +191,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 		block := segment.Accelerator.Slice(8*dimensions+first*stride, count*stride)
 		dotCodes(products[:count], block[rowHeaderBytes:], q.weights, stride)
 		candidates = offerAll(collector, candidates)
-		least := float32(2*collector.Floor() - 1)
+		least := float32(2*collector.Threshold() - 1)
 		for i, product := range products[:count] {
 			bound := q.bound(block[i*stride:][:rowHeaderBytes], product)
 			switch row := first + i; {

@@ -39,7 +39,7 @@ func cosine(a, b []float32) float64 {
 // bounds is a collector that takes every row's bound.
 type bounds map[int]float64
 
-func (bounds) Floor() float64                { return 0 }
+func (bounds) Threshold() float64            { return 0 }
 func (b bounds) Offer(row int)               { b[row] = 1 }
 func (b bounds) Note(row int, bound float64) { b[row] = bound }
 

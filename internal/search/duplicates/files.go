@@ -16,6 +16,7 @@ import (
 
 	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/search"
 	"github.com/huedex/huedex/internal/store"
 )
@@ -305,7 +306,8 @@ func (s fileSet) add(f *file) *file {
 // compareNames puts a file's own names before links to it. So a link in an archive
 // does not make the archive have a picture.
 func compareNames(a, b name) int {
-	return cmp.Or(trueFirst(!a.link, !b.link), trueFirst(a.archived, b.archived), cmp.Compare(len(a.Key), len(b.Key)))
+	return cmp.Or(lists.TrueFirst(!a.link, !b.link), lists.TrueFirst(a.archived, b.archived),
+		cmp.Compare(len(a.Key), len(b.Key)))
 }
 
 // compareFiles puts first the one to keep of two files that are as good as each other.
@@ -321,10 +323,11 @@ func prefer(a, b *file) (order int, reason string) {
 		order  int
 		reason string
 	}{
-		{trueFirst(nameA.archived, nameB.archived), "in the archive"},
-		{trueFirst(!a.isUpload(), !b.isUpload()), "a file, not an upload"},
-		{trueFirst(!nameA.link, !nameB.link), "not a link"},
-		{trueFirst(nameA.Properties[ingest.RAW] != nil, nameB.Properties[ingest.RAW] != nil), "beside its RAW file"},
+		{lists.TrueFirst(nameA.archived, nameB.archived), "in the archive"},
+		{lists.TrueFirst(!a.isUpload(), !b.isUpload()), "a file, not an upload"},
+		{lists.TrueFirst(!nameA.link, !nameB.link), "not a link"},
+		{lists.TrueFirst(nameA.Properties[ingest.RAW] != nil, nameB.Properties[ingest.RAW] != nil),
+			"beside its RAW file"},
 		{cmp.Compare(a.stat.Modified.Unix(), b.stat.Modified.Unix()), "the oldest"},
 		{cmp.Compare(len(nameA.Key), len(nameB.Key)), "the shortest name"},
 	} {
@@ -333,14 +336,4 @@ func prefer(a, b *file) (order int, reason string) {
 		}
 	}
 	return cmp.Compare(nameA.ID, nameB.ID), "indexed first"
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }

@@ -31,20 +31,22 @@ type leaderScan struct {
 func (s *topScan) scoreLeaders() {
 	leaders := &leaderScan{s, method.NewMask(s.segment.Count)}
 	s.scanTerm(0, leaders)
-	s.firstBound = leaders.Floor()
+	s.firstBound = leaders.Threshold()
 	s.allowed = s.allowed.Clone(s.segment.Count)
 	for i := range s.allowed {
 		s.allowed[i] &^= leaders.scored[i]
 	}
 }
 
-func (l *leaderScan) Floor() float64 { return max(l.topScan.Floor(), l.ranking.leaders.Threshold()) }
+func (l *leaderScan) Threshold() float64 {
+	return max(l.topScan.Threshold(), l.ranking.leaders.Threshold())
+}
 
 func (l *leaderScan) Offer(row int) {
 	if !l.admit(row) {
 		return
 	}
-	if score := l.scoreTerm(0, row); !score.Rejected && score.Value >= l.Floor() {
+	if score := l.scoreTerm(0, row); !score.Rejected && score.Value >= l.Threshold() {
 		l.ranking.leaders.add(store.Hit{Score: score.Value})
 		l.scored.Add(row)
 		l.topScan.Offer(row)
@@ -85,8 +87,8 @@ type candidates struct {
 	bounds, earlier []uint8
 }
 
-func (n *candidates) Floor() float64 { return n.threshold }
-func (n *candidates) Offer(row int)  { n.Note(row, 1) }
+func (n *candidates) Threshold() float64 { return n.threshold }
+func (n *candidates) Offer(row int)      { n.Note(row, 1) }
 
 func (n *candidates) Note(row int, bound float64) {
 	whole := uint8(fullBound)

@@ -133,7 +133,7 @@ type selectScan struct {
 	selected method.Mask
 }
 
-func (s *selectScan) Floor() float64 { return s.minScore }
+func (s *selectScan) Threshold() float64 { return s.minScore }
 
 func (s *selectScan) Offer(row int) {
 	if s.admit(row) && !s.score(row, s.minScore).Rejected {

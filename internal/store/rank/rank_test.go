@@ -26,9 +26,9 @@ func (b *brightness) Score(descriptor []byte) method.Score {
 func (b *brightness) Scan(segment method.Segment, collector method.Collector) {
 	for row, value := range slices.Backward(segment.Rows.Slice(0, segment.Count)) {
 		score := float64(value) / 255
-		if noter, notes := collector.(method.Noter); notes && row%3 > 0 && score >= noter.Floor() {
+		if noter, notes := collector.(method.Noter); notes && row%3 > 0 && score >= noter.Threshold() {
 			noter.Note(row, score)
-		} else if score >= collector.Floor() {
+		} else if score >= collector.Threshold() {
 			collector.Offer(row)
 		}
 	}

@@ -107,7 +107,7 @@ type topScan struct {
 func (s *topScan) collect() {
 	if s.isNarrowable() {
 		s.scoreLeaders()
-		if s.firstBound <= s.Floor() {
+		if s.firstBound <= s.Threshold() {
 			return
 		}
 	}
@@ -138,7 +138,7 @@ func (s *topScan) cannotEnter(id store.ID) bool {
 	return compare(store.Hit{ID: id, Score: 1}, s.cutoff) > 0
 }
 
-func (s *topScan) Floor() float64 {
+func (s *topScan) Threshold() float64 {
 	s.refresh()
 	return s.threshold
 }

@@ -60,7 +60,7 @@ func (s *scan) isNarrowable() bool {
 func (s *scan) run(collector method.Collector) {
 	few := sparse
 	if s.isNarrowable() {
-		s.narrow(collector.Floor())
+		s.narrow(collector.Threshold())
 		few = fewCandidates
 	}
 	if len(s.terms) == 1 {

@@ -62,7 +62,7 @@ func (n nearness) Score(descriptor []byte) method.Score {
 
 func (n nearness) Scan(segment method.Segment, collector method.Collector) {
 	for row, level := range segment.Accelerator.Slice(0, segment.Count) {
-		if n.value(level-byte(100*n.version)) >= collector.Floor() {
+		if n.value(level-byte(100*n.version)) >= collector.Threshold() {
 			collector.Offer(row)
 		}
 	}

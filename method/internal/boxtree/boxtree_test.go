@@ -58,7 +58,7 @@ type nearest struct {
 	offers    map[int]int
 }
 
-func (n *nearest) Floor() float64 {
+func (n *nearest) Threshold() float64 {
 	if len(n.best) < n.top {
 		return math.Inf(-1)
 	}
@@ -84,9 +84,9 @@ func search(t *testing.T, q Query, points [][]uint16, tree []byte, top int) int 
 		Accelerator: method.NewBlob(tree, nil),
 	}, n)
 	for row, distance := range n.distances {
-		if offers := n.offers[row]; offers > 1 || offers == 0 && -distance >= n.Floor() {
+		if offers := n.offers[row]; offers > 1 || offers == 0 && -distance >= n.Threshold() {
 			t.Fatalf("%+v: row %d of %d, at %v within %v, was offered %d times", q, row, len(points), distance,
-				-n.Floor(), offers)
+				-n.Threshold(), offers)
 		}
 	}
 	return len(n.offers)

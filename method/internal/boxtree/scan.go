@@ -121,7 +121,7 @@ func (s *scan) start() {
 
 // updateCutoff follows the collector's threshold.
 func (s *scan) updateCutoff() {
-	if threshold := s.collector.Floor(); threshold != s.threshold {
+	if threshold := s.collector.Threshold(); threshold != s.threshold {
 		s.threshold = threshold
 		radius := max(s.query.Radius(threshold), 0)
 		s.cutoff = max(s.query.total(radius)+s.offset, 0)
