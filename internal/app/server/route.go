@@ -159,7 +159,7 @@ func (r route) gate(c *call) *gate {
 	switch {
 	case r.ungated || r.needs == nothing || r.needs == write: // uploads wait in the uploader
 		return nil
-	case len(c.files) > 0 || r.decodes || c.crops:
+	case len(c.files) > 0 || r.decodes || c.crops || c.countsTags:
 		return c.decoding
 	}
 	return c.querying
