@@ -80,7 +80,8 @@ func splitUnspaced(text string) []string {
 		unknown := len(clause)
 		var known []string
 		for start := range clause {
-			if known = knownParts(clause[start:]); known != nil {
+			known = knownParts(clause[start:])
+			if known != nil {
 				unknown = start
 				break
 			}

@@ -42,7 +42,9 @@ var wheel = [...]struct {
 // and the wheel starts at red.
 func WheelAngle(hue float64) float64 {
 	pastRed := func(hue float64) float64 { return math.Mod(hue-wheel[0].hue+360, 360) }
-	step, from, to := 0, 0.0, 360.0
+	step := 0
+	from := 0.0
+	to := 360.0
 	for i, spoke := range wheel {
 		if pastRed(spoke.hue) > pastRed(hue) {
 			to = pastRed(spoke.hue)
@@ -140,7 +142,8 @@ func baseOfScheme(tokens []token, at int) (base int, scheme Scheme) {
 		return -1, 0
 	}
 	for _, side := range sides {
-		if base = skipFillers(tokens, at, side); tokenAt(tokens, base).isOneColor() {
+		base = skipFillers(tokens, at, side)
+		if tokenAt(tokens, base).isOneColor() {
 			return base, scheme
 		}
 	}

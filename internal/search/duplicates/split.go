@@ -181,7 +181,8 @@ func (r *run) rememberPartners(ctx context.Context, c cluster) {
 			continue
 		}
 		r.memory.change(ctx, one.digest, func(note *contentNote) {
-			note.Split, note.Partners = split, nil
+			note.Split = split
+			note.Partners = nil
 			for _, partner := range one.partners {
 				note.Partners = append(note.Partners, partner.digest)
 			}

@@ -177,7 +177,8 @@ func (r *Random) put(m *Model, ids []store.ID, columns []store.Column) store.Put
 	if r.oneIn(2) {
 		put.Record.Properties = r.tags(r.propertyKey)
 	}
-	if id := r.id(ids); len(ids) > 0 && r.oneIn(5) {
+	id := r.id(ids)
+	if len(ids) > 0 && r.oneIn(5) {
 		put.Record.ID, put.Restore = id, r.oneIn(3)
 		if known, exists := m.pictures[id]; exists && r.oneIn(3) {
 			put.Record = known.Record

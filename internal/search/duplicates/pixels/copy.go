@@ -183,7 +183,8 @@ func (p *pair) fit() (explained bool) {
 	if blur.gain(fine) > lost || blur.gain(fine/4) < 0.75 {
 		return true
 	}
-	p.resizing, p.softened = blur, true
+	p.resizing = blur
+	p.softened = true
 	if swap {
 		p.large, p.small = p.small, p.large
 	}

@@ -35,7 +35,8 @@ func (a *alignment) layers() (outer, inner layer) {
 func (a *alignment) nameRetouching(edit *Edit) bool {
 	outer, inner := a.layers()
 	// Brightening clips, so only one of the two can be predicted from the other.
-	tone, toInner := fitTone(outer, inner), true
+	tone := fitTone(outer, inner)
+	toInner := true
 	if backward := fitTone(inner, outer); backward.miss < tone.miss {
 		tone, toInner = backward, false
 	}
@@ -201,7 +202,8 @@ func (t *toneCurve) name(edit *Edit, toInner, grayed bool) {
 	for x, y := range t.samples() {
 		// Paper and white backdrops cannot get brighter.
 		level := float64(t.from.luma.row(y)[x])
-		if change := t.predict(x, y) - level; level > 4 && level < 250 {
+		change := t.predict(x, y) - level
+		if level > 4 && level < 250 {
 			sum += change
 			size += math.Abs(change)
 			count++
