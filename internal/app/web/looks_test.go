@@ -41,6 +41,7 @@ func TestEveryViewIsAccessible(test *testing.T) {
 			{"selection", `$("#filters-tool").open = false, $("#select").click(), $(".picture").click()`, `true`},
 			{"tagger", `$("#tag-selected").click()`, `$("#tagger").open`},
 			{"detail", `$("#tagger").close(), $("#select").click(), $(".picture").click()`, `$("#large img").complete`},
+			{"pointing", `$("#detail-point").click()`, `!$("#point-surface").hidden`},
 			{"help", `$("#detail").close(), $("#show-help").click()`, `$("#help").open`},
 		} {
 			t.run(view.reach)

@@ -7,6 +7,7 @@ import { findDropped, isDropped } from "./dropped.js";
 import { baseName, nameOf } from "./format.js";
 import { isProportion, parts, removePart, watchParts } from "./parts.js";
 import { draw } from "./raster.js";
+import { croppedExample } from "./request.js";
 import { addressOf, blank, keysOf, search, toggled, update, watch } from "./search.js";
 import { labelOf, splitTag } from "./tags.js";
 import { cheapSize, thumbnailAddress } from "./thumbnails.js";
@@ -96,10 +97,12 @@ async function learnExamples() {
 
 /** @param {"like" | "unlike"} verdict */
 function exampleChips(verdict) {
-  const label = verdict === "like" ? "More like" : "Less like";
+  const wholeLabel = verdict === "like" ? "More like" : "Less like";
   return search[verdict].map((id) => {
     const { name, preview, lost } = examples.get(id) ?? { name: `picture ${id}` };
-    const remove = () => update({ [verdict]: toggled(search[verdict], id) });
+    const isPart = verdict === "like" && id === croppedExample(search);
+    const label = isPart ? "Like a part of" : wholeLabel;
+    const remove = () => update({ [verdict]: toggled(search[verdict], id), region: isPart ? "" : search.region });
     if (lost) return chip(name, remove);
     const element = chip(label, remove, {
       before: preview ?? h("span", { class: "preview" }),

@@ -2,6 +2,7 @@
 
 import { progress } from "./collection.js";
 import { button, fill, h, icon } from "./dom.js";
+import { arrangedPage } from "./feed.js";
 import { counted, sentence } from "./format.js";
 import { Grid } from "./grid.js";
 import { ranks } from "./request.js";
@@ -77,6 +78,7 @@ export class Column {
       this.#above,
       feed && rival && headingOf(feed, rival),
       feed?.reading && !rival && h("p", { class: "reading" }, `Read as: ${feed.reading}`),
+      feed?.cutShort && h("p", { class: "reading" }, `These are the first ${arrangedPage}, by ${search.sort}.`),
       uncovered > 0 &&
         h("p", { class: "notice" }, `Left out, as not yet indexed for this method: ${counted(uncovered, "picture")}.`),
       feed?.hits.length === 0 && whyEmpty(feed),

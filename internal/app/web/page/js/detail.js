@@ -7,6 +7,7 @@ import { factsOf, roleRows } from "./facts.js";
 import { nameOf, sentence } from "./format.js";
 import { verdictKeys } from "./grid.js";
 import { hasModifier, isTyping } from "./input.js";
+import { pointingSurface } from "./pointing.js";
 import { ranks } from "./request.js";
 import { endGesture, judge, search, update, watch } from "./search.js";
 import { cheapSize, sizeFor, thumbnailAddress } from "./thumbnails.js";
@@ -61,7 +62,7 @@ function showPicture(hit) {
     alt: nameOf(hit),
     class: hit.format === "jpeg" ? "" : "checkered",
   });
-  const frame = h("div", { class: "frame" }, image);
+  const frame = h("div", { class: "frame" }, image, pointingSurface(hit.id, image));
   frame.style.setProperty("--aspect", String(hit.width / hit.height));
   frame.style.setProperty("--most", `${2 * hit.width}px`);
   image.addEventListener("error", () => {
@@ -106,6 +107,14 @@ async function fetchPicture(id) {
   }
 }
 
+/**
+ * Arranged hits are not in the order of their scores.
+ * @param {Hit} hit
+ * @param {number} position
+ */
+const rankOf = (hit, position) =>
+  1 + (search.sort ? hits().filter((other) => (other.score ?? 0) > (hit.score ?? 0)).length : position);
+
 async function render() {
   const id = search.view;
   if (!grid) return;
@@ -126,7 +135,7 @@ async function render() {
     byId("facts"),
     ...factsOf(
       hit,
-      position >= 0 && ranks(search) ? { rank: position + 1, method: grid.feed?.method ?? "" } : undefined,
+      position >= 0 && ranks(search) ? { rank: rankOf(hit, position), method: grid.feed?.method ?? "" } : undefined,
     ),
   );
   byId("previous").ariaDisabled = String(position <= 0);

@@ -9,6 +9,8 @@ import { toast } from "./toast.js";
 export const firstPage = 48;
 const laterPage = 120;
 export const largestPage = 1000;
+/** Each page is arranged on its own, so an arranged search has just one. */
+export const arrangedPage = 200;
 
 export class Feed {
   /** @type {Hit[]} */
@@ -18,6 +20,8 @@ export class Feed {
   uncovered = 0;
   /** How the server read the text. */
   reading = "";
+  /** Whether more pictures match than are arranged. */
+  cutShort = false;
   /** Why the first page is missing. @type {ApiError | undefined} */
   error;
   /** A small change with which the search would run. @type {{label: string, changes: Partial<Search>} | undefined} */
@@ -79,7 +83,8 @@ export class Feed {
     const fields = {
       ...this.request.fields,
       method: this.spec,
-      top,
+      top: this.request.sort ? arrangedPage : top,
+      sort: this.request.sort,
       after: this.#next,
       palette: 5,
       explain: this.#explain,
@@ -93,7 +98,8 @@ export class Feed {
       this.method = page.method ?? "";
       this.reading = page.reading ?? "";
       this.uncovered = page.uncovered ?? 0;
-      this.#next = page.next ?? "";
+      this.cutShort = Boolean(this.request.sort && page.next);
+      this.#next = this.cutShort ? "" : (page.next ?? "");
     } catch (error) {
       // An index without the method color can search, but not explain.
       if (!(error instanceof ApiError && error.status === 409 && this.#explain)) throw error;

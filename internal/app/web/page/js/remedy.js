@@ -17,7 +17,7 @@ function candidates(slot) {
   if (spec) all.push({ label: `Go without ${spec}`, changes: { [slot]: "" } });
   for (const key of [
     ...keysOf(noFilters),
-    ...keysOf({ like: [], unlike: [], sketch: "", background: "", group_by: "" }),
+    ...keysOf({ region: "", like: [], unlike: [], sketch: "", background: "", group_by: "" }),
   ]) {
     const current = search[key];
     for (const value of [current].flat().filter(Boolean)) {

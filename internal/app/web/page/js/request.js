@@ -5,7 +5,7 @@ import { sketchFile } from "./raster.js";
 import { rangeConditions, tagConditions } from "./tags.js";
 
 /** @import { Search } from "./search.js" */
-/** @typedef {{fields: import("./api.js").Fields, body?: FormData}} Request */
+/** @typedef {{fields: import("./api.js").Fields, body?: FormData, sort: string}} Request */
 
 /** @param {Search} search */
 export function filterFields({ folder, type, min_width, min_height, orientation, taken, tag, range, where }) {
@@ -22,6 +22,16 @@ export function filterFields({ folder, type, min_width, min_height, orientation,
 
 /** Whether the search ranks pictures, and does not merely list them. @param {Search} search */
 export const ranks = ({ q, like, unlike, sketch }) => Boolean(q.trim() || like.length || unlike.length || sketch);
+
+/**
+ * The picture of which only a region is meant, if the search still has it. The API crops its first picture, and
+ * takes dropped ones first, so beside those there is no region.
+ * @param {Search} search
+ */
+export function croppedExample({ region, like }) {
+  const [id] = region.split(":");
+  return like.includes(id) && !like.some(isDropped) ? id : undefined;
+}
 
 /**
  * @param {Search} search
@@ -43,7 +53,12 @@ export async function requestOf(search) {
       if (dropped) body.append(verdict, dropped.file);
     }
   }
+  const cropped = croppedExample(search);
+  if (cropped) {
+    fields.like = [cropped, ...search.like.filter((id) => id !== cropped)];
+    fields.region = search.region.split(":")[1];
+  }
   const sketch = sketchFile(search.sketch);
   if (sketch) body.append("sketch", sketch, "sketch.png");
-  return { fields, body: body.keys().next().done ? undefined : body };
+  return { fields, body: body.keys().next().done ? undefined : body, sort: search.sort };
 }

@@ -18,10 +18,21 @@ export const noQuery = {
   q: "",
   like: /** @type {string[]} */ ([]),
   unlike: /** @type {string[]} */ ([]),
+  /** The part of a liked picture that is meant, as in "7:10%,10%,50%,50%". */
+  region: "",
   sketch: "",
 };
 
-export const blank = { ...noQuery, ...noFilters, background: "", group_by: "", method: "", versus: "", view: "" };
+export const blank = {
+  ...noQuery,
+  ...noFilters,
+  background: "",
+  group_by: "",
+  method: "",
+  versus: "",
+  sort: "",
+  view: "",
+};
 
 /** @typedef {typeof blank} Search */
 /** @typedef {keyof Search} Key */
