@@ -216,7 +216,7 @@ func TestNothingIsCoveredOnAPhone(test *testing.T) {
 func TestTheKeyboardReachesTheResultsAndKeepsItsPlace(test *testing.T) {
 	t, _ := open(test, "")
 	t.expect(`$$("#overview button").length > 1`, true)
-	t.keys("/" + kb.Escape + strings.Repeat(kb.Tab, 9))
+	t.keys("/" + kb.Escape + strings.Repeat(kb.Tab, 10))
 	t.expect(`document.activeElement.className`, "picture")
 
 	t.keys("m")
