@@ -92,8 +92,8 @@ func TestProductsAreFoundByTheirLabels(t *testing.T) {
 		name         string
 		value, least float64
 	}{
-		{"mAP of the basic names", meanAveragePrecision(t, basic, basicNames), 0.77},
-		{"mAP of the finer names", meanAveragePrecision(t, all, finerNames), 0.23},
+		{"mAP of the basic names", meanAveragePrecision(t, basic, basicNames), 0.775},
+		{"mAP of the finer names", meanAveragePrecision(t, all, finerNames), 0.25},
 		{"the main color is the label", named / float64(len(basic)), 0.73},
 		{"no orange passes", passing / float64(len(basic)), 0.9},
 	} {

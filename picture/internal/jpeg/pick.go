@@ -76,14 +76,20 @@ func looksDrawn(p *shrink.Planes) bool {
 		return max(red, -red) + max(green, -green) + max(blue, -blue)
 	}
 	isNearEdge := func(at int) bool { return max(step(at-2, at+2), step(at-2*p.Width, at+2*p.Width)) > 2*gentleStep }
-	var all, flat, gentle, sharp int
-	for y := 2; y < p.Height-2; y += 5 {
+	var all, flat, exact, gentle, sharp int
+	for y := 2; y < p.Height-2; y += 7 {
+		if gentle > p.Width/3 && 100*flat < 98*all {
+			return false
+		}
 		for x := 2 + y%2; x < p.Width-2; x += 2 {
 			at := y*p.Width + x
 			across, down := step(at, at+1), step(at, at+p.Width)
 			all++
 			if min(across, down) <= flatStep {
 				flat++
+			}
+			if min(across, down) == 0 {
+				exact++
 			}
 			if max(across, down) > gentleStep {
 				sharp++
@@ -92,5 +98,7 @@ func looksDrawn(p *shrink.Planes) bool {
 			}
 		}
 	}
-	return 100*flat >= 98*all || 100*flat > 55*all && 8*gentle <= sharp
+	striped := 100*flat >= 98*all && 4*(gentle+sharp) > all
+	// Even a photo of a color chart has noise.
+	return striped || 100*exact > 55*all && 8*gentle < sharp
 }

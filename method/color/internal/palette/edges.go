@@ -132,7 +132,7 @@ func plateau(ray []colorspace.RGB, from colorspace.RGB) colorspace.RGB {
 func (d *drawing) dropBlends() {
 	var blends []int
 	for i, candidate := range d.inks {
-		if candidate.isThin() && (d.isBlend(i) || d.isCrossing(candidate)) {
+		if candidate.isThin() && (d.isBlend(i) || d.isCrossing(candidate) || d.isHalo(candidate)) {
 			blends = append(blends, i)
 		}
 	}
@@ -148,6 +148,12 @@ func (d *drawing) dropBlends() {
 func (d *drawing) isCrossing(candidate ink) bool {
 	dwarfs := func(other ink) bool { return other.estimated && other.pixels > 6*candidate.pixels }
 	return candidate.estimated && slices.ContainsFunc(d.inks, dwarfs)
+}
+
+// isHalo reports whether an ink is the faint tint that JPEG leaves on the ground beside a colored line.
+func (d *drawing) isHalo(candidate ink) bool {
+	return d.hasGround && stage.Difference(candidate.color, d.ground) <= 2*ringing &&
+		stage.TintDifference(candidate.color, d.ground) > 2*noise
 }
 
 // isBlend reports whether an ink lies where two others meet, and is a mix of them or almost one of them.
