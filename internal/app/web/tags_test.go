@@ -117,6 +117,14 @@ func TestFacetsFollowTheSearch(test *testing.T) {
 	t.expect(facet("d"), "d100 1|d110 1")
 }
 
+func TestFilteringByMainColor(test *testing.T) {
+	t := shop(test).open(test, "?tag=zone=south")
+	t.click("#filters-tool summary")
+	t.expect(`texts('[data-tag="file.color"] .choice')`, "blue 27|red 3")
+	t.click(`[data-tag="file.color"] .choice:last-child`)
+	t.expect(`[names().length, texts(".chip")]`, "3,zone: south|Main color: red")
+}
+
 func TestOneResultForEachGroup(test *testing.T) {
 	t := shop(test).open(test, "?q=red")
 	t.click("#filters-tool summary")

@@ -80,7 +80,7 @@ function choicesOf(name, values) {
     return button(
       { class: "choice", "aria-pressed": search.tag.includes(pair) },
       () => update({ tag: toggled(search.tag, pair) }),
-      name === mainColor && dot(String(value)),
+      name === mainColor && dot(value === "brown" ? "#7d5637" : String(value)), // The brown of CSS is a red.
       h("span", {}, String(value)),
       h("small", {}, digits(pictures)),
     );
