@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,8 +93,8 @@ func TestPruneSparesAFileThatIsBack(t *testing.T) {
 	same(t, 3, len(missing))
 	prunable, err := l.Prunable(t.Context())
 	must(t, err)
-	same(t, missing[1:], prunable)
-	same(t, "back.png", l.name(missing[0]))
+	isBack := func(record huedex.Record) bool { return l.name(record) == "back.png" }
+	same(t, slices.DeleteFunc(missing, isBack), prunable)
 	pruned, err := l.Prune(t.Context())
 	must(t, err)
 	same(t, 2, pruned)
