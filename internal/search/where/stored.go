@@ -33,7 +33,7 @@ func storedProperty(key string) (name string, ok bool) {
 
 // compareMainColor refuses a name that no picture can have, which would quietly match nothing.
 func compareMainColor(operator, value string) (store.Filter, error) {
-	text := strings.ReplaceAll(strings.ToLower(value), "grey", "gray") //nolint:misspell // British.
+	text := strings.ReplaceAll(strings.ToLower(value), "grey", "gray")
 	var names []string
 	for name := range colorspace.Name(colorspace.NameCount) {
 		names = append(names, name.String())
