@@ -1,8 +1,10 @@
 package shrink
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"sync"
 )
 
@@ -36,11 +38,23 @@ type Picker struct {
 const maxSquare = 4
 
 // goldenFractions are spread evenly from 0 to 1, however many are taken.
-var goldenFractions = sync.OnceValue(func() (fractions [WorkingSide]float64) {
+var goldenFractions = sync.OnceValue(func() *[WorkingSide]float64 {
+	var fractions [WorkingSide]float64
 	for i := range fractions {
 		_, fractions[i] = math.Modf(float64(i+1) * math.Phi)
 	}
-	return fractions
+	return &fractions
+})
+
+// goldenOrder has the indexes of goldenFractions, the smallest fraction first.
+var goldenOrder = sync.OnceValue(func() []int {
+	fractions := goldenFractions()
+	order := make([]int, len(fractions))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(fractions[a], fractions[b]) })
+	return order
 })
 
 // NewPicker picks from an area into some planes of a result. Each plane has an offset.
@@ -52,12 +66,12 @@ func NewPicker(area Area, result *Planes, planes [][]uint8, step int, offsets ..
 	for p.square < maxSquare && long >= float64(1800*p.square) && short >= float64(4*p.square) {
 		p.square *= 2
 	}
-	p.order = make([]int, p.width)
-	for x := range p.order {
-		p.order[x] = x
+	p.order = make([]int, 0, p.width)
+	for _, x := range goldenOrder() {
+		if x < p.width {
+			p.order = append(p.order, x)
+		}
 	}
-	depths := goldenFractions()
-	slices.SortFunc(p.order, func(a, b int) int { return int((depths[a] - depths[b]) * (1 << 20)) })
 	return p
 }
 
@@ -79,42 +93,47 @@ func (p *Picker) Take(row []uint8, sourceY int) {
 		return
 	}
 	fractions := goldenFractions()
-	across := (p.area.Right - p.area.Left) / float64(p.width)
 	down := (p.area.Bottom - p.area.Top) / float64(p.height)
-	lastX := int(math.Ceil(p.area.Right)) - p.square
 	lastY := int(math.Ceil(p.area.Bottom)) - p.square
 	for line := range p.square {
-		y, rank := p.next[line]/p.width, p.next[line]%p.width
-		for y < p.height {
-			x := p.order[rank]
-			if min(int(p.area.Top+(float64(y)+fractions[x])*down), lastY)+line > sourceY {
+		for p.next[line] < p.width*p.height {
+			y, first := p.next[line]/p.width, p.next[line]%p.width
+			due := sort.Search(p.width-first, func(i int) bool {
+				return min(int(p.area.Top+(float64(y)+fractions[p.order[first+i]])*down), lastY)+line > sourceY
+			})
+			if due == 0 {
 				break
 			}
-			sourceX := min(int(p.area.Left+(float64(x)+fractions[y])*across), lastX)
-			p.pick(row[sourceX*p.step:], y*p.width+x, line)
-			rank++
-			if rank == p.width {
-				rank = 0
-				y++
-			}
+			p.pick(row, p.order[first:][:due], y, line)
+			p.next[line] += due
 		}
-		p.next[line] = y*p.width + rank
 	}
 }
 
-// pick adds one line of a square to the mean of its earlier lines.
-func (p *Picker) pick(pixels []uint8, at, line int) {
+// pick takes one line of the squares of some columns in row y of the result.
+func (p *Picker) pick(row []uint8, columns []int, y, line int) {
+	across := (p.area.Right - p.area.Left) / float64(p.width)
+	left := p.area.Left + goldenFractions()[y]*across
+	lastX := int(math.Ceil(p.area.Right)) - p.square
+	step, square := p.step, p.square
 	for i, offset := range p.offsets {
-		if p.square == 1 {
-			p.planes[i][at] = pixels[offset]
+		picked, samples := p.planes[i][y*p.width:], row[offset:]
+		if square == 1 {
+			for _, x := range columns {
+				picked[x] = samples[min(int(left+float64(x)*across), lastX)*step]
+			}
 			continue
 		}
-		sum := int(p.planes[i][at]) * line * p.square
-		for x := range p.square {
-			sum += int(pixels[x*p.step+offset])
+		// The line joins the mean of the square's earlier lines.
+		count := (line + 1) * square
+		for _, x := range columns {
+			first := min(int(left+float64(x)*across), lastX)
+			sum := int(picked[x]) * line * square
+			for sourceX := first; sourceX < first+square; sourceX++ {
+				sum += int(samples[sourceX*step])
+			}
+			picked[x] = uint8((sum + count/2) / count)
 		}
-		count := (line + 1) * p.square
-		p.planes[i][at] = uint8((sum + count/2) / count)
 	}
 }
 
