@@ -17,8 +17,8 @@ import (
 const (
 	brandRed, brandBlue, brandYellow = 0xe4002b, 0x0057b8, 0xffb81c
 	paper, gilt                      = 0xf1ead8, 0xb08d3c
-	// none is no backdrop, anyColor is some backdrop, and clear is a transparent pixel.
-	none, anyColor, clear = 1 << 24, 2 << 24, 3 << 24
+	// none is no backdrop, anyColor is some backdrop, and hollow is a transparent pixel.
+	none, anyColor, hollow = 1 << 24, 2 << 24, 3 << 24
 )
 
 // artwork is a picture of 600×400 pixels, with the colors that a person sees in it.
@@ -34,7 +34,7 @@ func (a artwork) render() *image.NRGBA {
 	for at := range len(img.Pix) / 4 {
 		var sums [4]uint32
 		for _, offset := range [...][2]float64{{0.125, 0.375}, {0.625, 0.125}, {0.875, 0.625}, {0.375, 0.875}} {
-			if c := a.paint(float64(at%600)+offset[0], float64(at/600)+offset[1]); c != clear {
+			if c := a.paint(float64(at%600)+offset[0], float64(at/600)+offset[1]); c != hollow {
 				sums = [4]uint32{sums[0] + c>>16, sums[1] + c>>8&255, sums[2] + c&255, sums[3] + 1}
 			}
 		}
@@ -51,6 +51,8 @@ func shaded(c uint32, light float64) uint32 {
 	level := func(shift int) uint32 { return uint32(min(light*float64(c>>shift&255)+0.5, 255)) << shift }
 	return level(16) | level(8) | level(0)
 }
+
+func square(x float64) float64 { return x * x }
 
 func fromMiddle(x, y float64) float64 { return math.Sqrt((x-300)*(x-300) + (y-200)*(y-200)) }
 
@@ -88,10 +90,10 @@ func pattern(number func(x, y float64) int, inks ...uint32) artwork {
 	return artwork{func(x, y float64) uint32 { return inks[number(x, y)%len(inks)] }, inks, none}
 }
 
-// bordered paints a landscape inside a border, which returns clear within.
+// bordered paints a landscape inside a border, which returns hollow within.
 func bordered(border func(x, y float64) uint32, backdrop uint32) artwork {
 	paint := func(x, y float64) uint32 {
-		if c := border(x, y); c != clear {
+		if c := border(x, y); c != hollow {
 			return c
 		}
 		if y < 200+20*math.Sin(x/50) {
@@ -108,12 +110,12 @@ func artworks() map[string]artwork {
 		if holds {
 			return c
 		}
-		return clear
+		return hollow
 	}
 	return map[string]artwork{
 		"thin lines on white":   waves(2, white, white, brand...),
 		"thin lines on black":   waves(2, 0, 0, brand...),
-		"thin lines on nothing": waves(2, clear, none, brand...),
+		"thin lines on nothing": waves(2, hollow, none, brand...),
 		"black and gray lines":  waves(2.5, white, white, 0x111111, 0x888888),
 		"two shades of one hue": waves(2.5, white, white, brandBlue, 0x80abdb),
 		"slanted stripes": pattern(func(x, y float64) int {
@@ -130,13 +132,13 @@ func artworks() map[string]artwork {
 			return shaded(0xf0a060, 1-(x+y)/2000)
 		}, anyColor),
 		"a vignette": onGround(func(x, y float64) uint32 {
-			return shaded(0xe8e4e0, 1-math.Pow(fromMiddle(x, y)/480, 2))
+			return shaded(0xe8e4e0, 1-square(fromMiddle(x, y)/480))
 		}, anyColor),
 		"a spotlight on black": onGround(func(x, y float64) uint32 {
-			return shaded(0x606060, 0.1+math.Exp(-math.Pow(fromMiddle(x, y)/130, 2)))
+			return shaded(0x606060, 0.1+math.Exp(-square(fromMiddle(x, y)/130)))
 		}, anyColor),
 		"a soft shadow": onGround(func(x, y float64) uint32 {
-			return shaded(white, 1-0.5*math.Exp(-math.Pow((x-340)/120, 2)-math.Pow((y-290)/35, 2)))
+			return shaded(white, 1-0.5*math.Exp(-square((x-340)/120)-square((y-290)/35)))
 		}, white),
 		"a scan with two dark edges": onGround(func(x, y float64) uint32 {
 			return min(when(x < 10+y/40 || y > 388, 0x181818), paper)
