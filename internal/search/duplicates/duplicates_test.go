@@ -107,8 +107,8 @@ func animation(seeds ...int) []byte {
 
 func TestAllFramesCount(t *testing.T) {
 	c := newCollection(t)
-	c.write("a.gif", animation(1, 2, 3))
-	c.write("again.gif", append(animation(1, 2, 3), 0))
+	c.write("a.gif", append(animation(1, 2, 3), 0))
+	c.write("again.gif", animation(1, 2, 3))
 	c.write("longer.gif", animation(1, 2, 3, 3))
 	c.write("other.gif", animation(1, 2, 4))
 	c.write("reordered.gif", animation(1, 3, 2))

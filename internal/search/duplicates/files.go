@@ -329,6 +329,7 @@ func prefer(a, b *file) (order int, reason string) {
 		{lists.TrueFirst(nameA.Properties[ingest.RAW] != nil, nameB.Properties[ingest.RAW] != nil),
 			"beside its RAW file"},
 		{cmp.Compare(a.stat.Modified.Unix(), b.stat.Modified.Unix()), "the oldest"},
+		{cmp.Compare(nameB.Bytes, nameA.Bytes), "the largest file"},
 		{cmp.Compare(len(nameA.Key), len(nameB.Key)), "the shortest name"},
 	} {
 		if rule.order != 0 {
