@@ -6,6 +6,7 @@ linters:
     - copyloopvar
     - errorlint
     - intrange
+    - lll
     - misspell
     - nilerr
     - nolintlint
