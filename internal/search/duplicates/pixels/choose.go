@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // A Choice says which of two copies to keep.
@@ -215,15 +217,8 @@ func chooseAmongEqual(first, second *Image) Choice {
 	return Choice{}
 }
 
-func compareFlags(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
-}
+// compareFlags is positive if only the first is set.
+func compareFlags(a, b bool) int { return lists.TrueFirst(b, a) }
 
 // median sorts the values, and returns the middle one, or 0 if there are none.
 func median[T cmp.Ordered](values []T) (middle T) {
