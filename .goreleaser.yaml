@@ -25,7 +25,9 @@ archives:
     files:
       - README.md
       - LICENSE
-      - docs/*
+      - ARCHITECTURE.md
+      - CHANGELOG.md
+      - docs
       - { src: .packaging/THIRD-PARTY-NOTICES.txt, strip_parent: true }
       - { src: .packaging/completions/*, dst: completions }
       - { src: .packaging/man/*, dst: man }

@@ -84,11 +84,3 @@ func IsFault(err error) bool {
 	_, overLimit := errors.AsType[*LimitError](err)
 	return damaged || overLimit || errors.Is(err, ErrNotPicture)
 }
-
-// IsLasting reports whether a file will fail in the same way whatever the limits
-// and the machine's load, as long as the decoder has no new fallback.
-// Only such a failure is worth remembering.
-func IsLasting(err error) bool {
-	_, overLimit := errors.AsType[*LimitError](err)
-	return IsFault(err) && !overLimit
-}

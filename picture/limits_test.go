@@ -89,7 +89,7 @@ func TestSmallBudgetRefusesFromTheHeader(t *testing.T) {
 	} {
 		var err error
 		used := allocated(func() { _, _, err = c.decoder.Decode(t.Context(), c.data, picture.WorkingSide) })
-		if _, ok := errors.AsType[*picture.LimitError](err); !ok || picture.IsLasting(err) || used > 1<<20 {
+		if _, ok := errors.AsType[*picture.LimitError](err); !ok || used > 1<<20 {
 			t.Errorf("%s: %v after allocating %d bytes", name, err, used)
 		}
 	}
@@ -116,7 +116,7 @@ func TestTimeLimitStopsEveryFormat(t *testing.T) {
 	}
 	for _, data := range files {
 		_, _, err := hasty.Decode(t.Context(), data, 8)
-		if limit, ok := errors.AsType[*picture.LimitError](err); !ok || !limit.Timeout() || picture.IsLasting(err) {
+		if limit, ok := errors.AsType[*picture.LimitError](err); !ok || !limit.Timeout() {
 			t.Errorf("%.12q: %v", data, err)
 		}
 	}

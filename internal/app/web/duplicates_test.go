@@ -32,6 +32,7 @@ func TestReviewOfDuplicates(test *testing.T) {
 	t.expect(verdicts, "Best: the most detail | Resized: has less detail")
 	t.expect(`$$("#duplicates .difference").length`, 2)
 	t.expect(`$("#duplicates .lacking").textContent`, "Tags that the best lacks: who: "+markup)
+	t.saveScreenshot("duplicates")
 	t.click("#duplicates-actions button")
 	t.expect(`$$("#duplicates figure").length + " " + $$("#duplicates .lacking").length`, "2 0")
 	record, err := s.index.Get(test.Context(), huedex.File(s.path("photo.jpg")))
