@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,15 +24,12 @@ import (
 const (
 	asCommand = "HUEDEX_TEST_AS_COMMAND"
 	// asNobody makes the command give up root, whom no permission stops.
-	asNobody = "HUEDEX_TEST_AS_NOBODY"
+	asNobody = "HUEDEX_TEST_AS_NOBODY=1"
 	nobody   = 65534
 )
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
-		if os.Getenv(asNobody) != "" {
-			_ = syscall.Setuid(nobody) // only root can, and only root needs to
-		}
 		os.Exit(cli.Main())
 	}
 	os.Exit(m.Run())
@@ -42,6 +40,11 @@ func command(t testing.TB, env []string, args ...string) *exec.Cmd {
 	cmd.Env = append(
 		append(os.Environ(), asCommand+"=1", "HUEDEX_TOKEN=", "HUEDEX_READ_TOKEN=", "GORACE=atexit_sleep_ms=0"),
 		env...)
+	if slices.Contains(env, asNobody) && os.Getuid() == 0 {
+		// That user cannot enter the folder of the test binary.
+		cmd.Path = "/proc/self/exe"
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	}
 	return cmd
 }
 
@@ -183,7 +186,7 @@ func TestAReadOnlyIndexIsServed(t *testing.T) {
 			return os.Chown(path, nobody, nobody)
 		}))
 	}
-	env := []string{"HUEDEX_TOKEN=" + writeToken, "XDG_CACHE_HOME=" + cache, "HOME=" + cache, asNobody + "=1"}
+	env := []string{"HUEDEX_TOKEN=" + writeToken, "XDG_CACHE_HOME=" + cache, "HOME=" + cache, asNobody}
 	p := start(t, env, "serve", "--no-open", "--index", index)
 	id := decoded[api.Results](p.get("/v1/search?q=red")).Hits[0].ID
 	p.get("/v1/pictures/" + id + "/thumbnail").expect(200)
