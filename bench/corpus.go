@@ -24,21 +24,22 @@ import (
 )
 
 func corpusCommand() *cobra.Command {
-	var from, methods []string
+	var r recipe
 	var location string
-	var count int
 	command := &cobra.Command{
 		Use:   "corpus",
 		Short: "Build an index of distinct pictures from random crops, flips and tints of photos",
 		RunE: func(command *cobra.Command, _ []string) error {
-			return buildCorpus(command.Context(), from, count, location, methods)
+			return buildCorpus(command.Context(), location, r)
 		},
 	}
-	command.Flags().StringArrayVar(&from, "from", nil, "a folder of photos (repeatable)")
-	command.Flags().IntVar(&count, "count", 1_000_000,
+	command.Flags().StringArrayVar(&r.folders, "from", nil, "a folder of photos (repeatable)")
+	command.Flags().IntVar(&r.count, "count", 1_000_000,
 		"the number of pictures; a smaller corpus at the same place grows to it")
 	command.Flags().StringVar(&location, "index", "", "where to build it")
-	command.Flags().StringArrayVar(&methods, "method", nil, "store only this method (repeatable)")
+	command.Flags().StringArrayVar(&r.methods, "method", nil, "store only this method (repeatable)")
+	command.Flags().BoolVar(&r.unrelated, "unrelated", false,
+		"make collages of four photos each, so that no picture has close variants")
 	cobra.CheckErr(errors.Join(command.MarkFlagRequired("from"), command.MarkFlagRequired("index")))
 	return command
 }
@@ -155,31 +156,31 @@ var productTypes = [...]string{
 	"shirts", "trousers", "dresses", "jackets", "bags", "belts", "socks", "hats", "gloves", "scarves", "ties",
 }
 
-func buildCorpus(ctx context.Context, from []string, count int, location string, methods []string) (err error) {
-	// Each photo gets the same number of pictures, whichever folder it is in.
-	type origin struct {
-		folder *synth.Sources
-		photo  int
+// recipe says what a corpus is made of.
+type recipe struct {
+	folders []string
+	count   int
+	methods []string
+	// unrelated makes collages, so that no picture is a variant of another.
+	unrelated bool
+}
+
+func buildCorpus(ctx context.Context, location string, r recipe) (err error) {
+	photos, err := synth.Load(ctx, r.folders...)
+	if err != nil {
+		return err
 	}
-	var origins []origin
-	for _, dir := range from {
-		folder, err := synth.Load(ctx, dir)
-		if err != nil {
-			return err
-		}
-		for photo := range folder.Len() {
-			origins = append(origins, origin{folder, photo})
-		}
+	derive := photos.Picture
+	if r.unrelated {
+		derive = photos.Collage
 	}
-	c, err := createCorpus(ctx, location, methods)
+	c, err := createCorpus(ctx, location, r.methods)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.Close()) }()
-	return c.grow(ctx, count, 8192, func(n int) []store.Descriptor {
-		round := n / len(origins)
-		o := origins[n%len(origins)]
-		return ingest.Describe(o.folder.Picture(round*o.folder.Len()+o.photo), c.columns)
+	return c.grow(ctx, r.count, 8192, func(n int) []store.Descriptor {
+		return ingest.Describe(derive(n), c.columns)
 	})
 }
 

@@ -49,7 +49,8 @@ func (b *bench) searching(ctx context.Context) (err error) {
 	s := session{bench: b, location: b.index}
 	if s.location == "" {
 		s.location = filepath.Join(b.scratch, "corpus")
-		if err := buildCorpus(ctx, b.dataFolders("wang", "fit"), b.count, s.location, nil); err != nil {
+		r := recipe{folders: b.dataFolders("wang", "fit"), count: b.count}
+		if err := buildCorpus(ctx, s.location, r); err != nil {
 			return err
 		}
 	}

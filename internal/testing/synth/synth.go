@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/huedex/huedex/internal/parallel"
 	"github.com/huedex/huedex/picture"
@@ -25,22 +26,24 @@ type photo [len(zoomSides)]*picture.Picture
 // Sources are the photos that a corpus is made from. They are safe for concurrent use.
 type Sources struct{ photos []photo }
 
-// Load reads the photos under dir, passing over files that do not decode.
-func Load(ctx context.Context, dir string) (*Sources, error) {
-	var names []string
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			names = append(names, name)
+// Load reads the photos under some folders, passing over files that do not decode.
+func Load(ctx context.Context, dirs ...string) (*Sources, error) {
+	var paths []string
+	for _, dir := range dirs {
+		err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				paths = append(paths, filepath.Join(dir, name))
+			}
+			return err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("reading %s: %w", dir, err)
 		}
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", dir, err)
 	}
 	var decoder picture.Decoder
-	photos := make([]photo, len(names))
-	err = parallel.Each(ctx, parallel.AllCores, len(names), func(i int) error {
-		if p, _, err := decoder.DecodeFile(ctx, filepath.Join(dir, names[i]), zoomSides[0]); err == nil {
+	photos := make([]photo, len(paths))
+	err := parallel.Each(ctx, parallel.AllCores, len(paths), func(i int) error {
+		if p, _, err := decoder.DecodeFile(ctx, paths[i], zoomSides[0]); err == nil {
 			photos[i] = newPhoto(p)
 		}
 		return nil
@@ -50,7 +53,7 @@ func Load(ctx context.Context, dir string) (*Sources, error) {
 	}
 	photos = slices.DeleteFunc(photos, func(p photo) bool { return p[0] == nil })
 	if len(photos) == 0 {
-		return nil, fmt.Errorf("%s has no pictures", dir)
+		return nil, fmt.Errorf("%s has no pictures", strings.Join(dirs, " and "))
 	}
 	return &Sources{photos}, nil
 }

@@ -56,6 +56,32 @@ func TestPicturesAreDistinctAndRepeatable(t *testing.T) {
 	}
 }
 
+func TestCollagesMixUpToFourPhotos(t *testing.T) {
+	var sources Sources
+	for level := range 8 {
+		flat := picture.New(160, 120, false)
+		for i := range flat.R {
+			flat.R[i] = uint8(30 * level)
+		}
+		sources.photos = append(sources.photos, newPhoto(flat))
+	}
+	most := 0
+	for n := range 20 {
+		collage := sources.Collage(n)
+		if !bytes.Equal(collage.R, sources.Collage(n).R) {
+			t.Fatalf("collage %d changes", n)
+		}
+		levels := map[uint8]bool{}
+		for _, level := range collage.R {
+			levels[level] = true
+		}
+		most = max(most, len(levels))
+	}
+	if most != 4 {
+		t.Errorf("the collages have up to %d parts, not 4", most)
+	}
+}
+
 func TestAlterations(t *testing.T) {
 	p := ramp(4, 2)
 	for name, c := range map[string][2][]uint8{
