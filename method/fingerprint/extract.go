@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method/internal/matrix"
 	"github.com/huedex/huedex/picture"
 )
@@ -109,7 +110,7 @@ func transform(p *picture.Picture) (spectra [3]spectrum) {
 	for c, plane := range [][]uint8{p.R, p.G, p.B} {
 		clear(pixels)
 		for y := range p.Height {
-			matrix.AddSamples(pixels[y*columns:][:p.Width], plane[y*p.Width:][:p.Width], 1)
+			simd.AddSamples(pixels[y*columns:][:p.Width], plane[y*p.Width:][:p.Width], 1)
 		}
 		matrix.Dots(halfway, across, pixels, columns)
 		matrix.Dots(spectra[c][:], down, halfway, rows)

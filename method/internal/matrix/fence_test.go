@@ -14,7 +14,6 @@ func TestKernelsStayWithinTheirSlices(t *testing.T) {
 		Multiply(dst, a, b)
 		Mix(dst, a, b, 1, 1)
 		Roots(dst, a)
-		AddSamples(dst, f.Bytes(n), 1)
 		length := n * WindowStep
 		Dots(f.Floats(3*4), f.Floats(3*length), f.Floats(4*length), length)
 		Gram(f.Floats(DotRows*DotRows), f.Floats(DotRows*length), length)

@@ -81,13 +81,6 @@ func rootsPlain(dst, src []float32) {
 	}
 }
 
-// addSamplesPlain adds weight×row[i] to each sums[i].
-func addSamplesPlain(sums []float32, row []uint8, weight float32) {
-	for i := range sums {
-		sums[i] += weight * float32(row[i])
-	}
-}
-
 // WindowStep is what the length of a vector of integers must be a multiple of.
 const WindowStep = 16
 

@@ -4,7 +4,7 @@ package main
 
 import . "simdgen"
 
-func main() { Generate(dotBlock, Multiply, Mix, Roots, AddSamples, sumSquares, dotEach) }
+func main() { Generate(dotBlock, Multiply, Mix, Roots, sumSquares, dotEach) }
 
 func dotBlock(dst, a, b P, stride, length V) {
 	rows := func(first P, count int) []P {
@@ -41,10 +41,6 @@ func Mix(dst, a, b P, p, q V) {
 
 func Roots(dst, src P) {
 	Each(dst, 8, func(i V) { Store(dst.At(i), Sqrt(Load(src.At(i)))) })
-}
-
-func AddSamples(sums, row P, weight V) {
-	Each(sums, 8, func(i V) { Store(sums.At(i), Add(Mul(Floats(row.At(i)), weight), sums.At(i))) })
 }
 
 func sumSquares(a, b P) {

@@ -28,12 +28,6 @@ func Roots(dst []float32, src []float32) {
 	rootsPlain(dst, src)
 }
 
-// AddSamples adds weight×row[i] to each sums[i].
-func AddSamples(sums []float32, row []uint8, weight float32) {
-	row = row[:len(sums)]
-	addSamplesPlain(sums, row, weight)
-}
-
 func sumSquares(a []byte, b []byte) (sum int) {
 	return sumSquaresPlain(a, b)
 }

@@ -67,22 +67,6 @@ func Roots(dst []float32, src []float32) {
 //go:noescape
 func rootsVector(dst []float32, src []float32)
 
-// AddSamples adds weight×row[i] to each sums[i].
-func AddSamples(sums []float32, row []uint8, weight float32) {
-	row = row[:len(sums)]
-	done := 0
-	if simd.Enabled {
-		done = len(sums) / 8 * 8
-		addSamplesVector(sums[:done], row[:done], weight)
-	}
-	if done < len(sums) {
-		addSamplesPlain(sums[done:], row[done:], weight)
-	}
-}
-
-//go:noescape
-func addSamplesVector(sums []float32, row []uint8, weight float32)
-
 func sumSquares(a []byte, b []byte) (sum int) {
 	if simd.Enabled {
 		return sumSquaresVector(a, b)

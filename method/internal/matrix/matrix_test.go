@@ -33,14 +33,11 @@ func sameFloats(t *testing.T, name string, dst []float32, fast, plain func(dst [
 func TestRowArithmeticMatchesPlain(t *testing.T) {
 	for _, n := range []int{3, 8, 29, 200} {
 		dst, a, b := unitFloats(1, n), unitFloats(2, n), unitFloats(3, n)
-		samples := bytes.Repeat([]byte{0, 7, 255}, n)
 		sameFloats(t, "Multiply", dst,
 			func(d []float32) { Multiply(d, a, b) }, func(d []float32) { multiplyPlain(d, a, b) })
 		sameFloats(t, "Mix", dst,
 			func(d []float32) { Mix(d, a, b, 2, -3) }, func(d []float32) { mixPlain(d, a, b, 2, -3) })
 		sameFloats(t, "Roots", dst, func(d []float32) { Roots(d, a) }, func(d []float32) { rootsPlain(d, a) })
-		sameFloats(t, "AddSamples", dst,
-			func(d []float32) { AddSamples(d, samples, 2) }, func(d []float32) { addSamplesPlain(d, samples, 2) })
 	}
 }
 

@@ -9,14 +9,7 @@ import (
 // The kernels of area averaging. Products are converted to float32 so that no
 // compiler fuses them with a sum: every processor gives the same pixels.
 
-// addSamplesPlain adds weight×row[i] to each sums[i].
-func addSamplesPlain(sums []float32, row []uint8, weight float32) {
-	for i, sample := range row[:len(sums)] {
-		sums[i] += float32(weight * float32(sample))
-	}
-}
-
-// AddPremultiplied is [AddSamples] for pixels of four samples, of which the
+// AddPremultiplied is [simd.AddSamples] for pixels of four samples, of which the
 // first three are multiplied by the fourth's share of 255.
 func AddPremultiplied(sums []float32, row []uint8, weight float32) {
 	addPremultiplied(sums, row, weight/255)

@@ -4,29 +4,6 @@
 
 #include "textflag.h"
 
-TEXT ·addSamplesVector(SB), NOSPLIT, $0-52
-	MOVQ sums_base+0(FP), AX
-	MOVQ row_base+24(FP), CX
-	VBROADCASTSS weight+48(FP), Y0
-	MOVQ sums_len+8(FP), DX
-	MOVQ $0, BX
-	CMPQ BX, DX
-	JCC label1
-
-label2:
-	VPMOVZXBD 0(CX)(BX*1), Y1
-	VCVTDQ2PS Y1, Y1
-	VMULPS Y0, Y1, Y1
-	VADDPS 0(AX)(BX*4), Y1, Y1
-	VMOVDQU Y1, 0(AX)(BX*4)
-	ADDQ $8, BX
-	CMPQ BX, DX
-	JCS label2
-
-label1:
-	VZEROUPPER
-	RET
-
 TEXT ·addPremultipliedVector(SB), NOSPLIT, $0-52
 	MOVQ sums_base+0(FP), AX
 	MOVQ row_base+24(FP), CX

@@ -4,39 +4,6 @@
 
 #include "textflag.h"
 
-TEXT ·addSamplesVector(SB), NOSPLIT, $0-52
-	MOVD sums_base+0(FP), R0
-	MOVD row_base+24(FP), R1
-	MOVWU weight+48(FP), R2
-	VDUP R2, V0.S4
-	MOVD sums_len+8(FP), R2
-	MOVD $0, R3
-	CMP R2, R3
-	BHS label1
-
-label2:
-	ADD R3<<0, R1, R4
-	FMOVD 0(R4), F1
-	WORD $0x2f08a421 // ushll v1.8h, v1.8b, #0
-	WORD $0x2f10a422 // ushll v2.4s, v1.4h, #0
-	WORD $0x6f10a421 // ushll2 v1.4s, v1.8h, #0
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	ADD R3<<2, R0, R4
-	FLDPQ 0(R4), (F3, F4)
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	ADD R3<<2, R0, R4
-	FSTPQ (F2, F1), 0(R4)
-	ADD $8, R3, R3
-	CMP R2, R3
-	BLO label2
-
-label1:
-	RET
-
 TEXT ·addPremultipliedVector(SB), NOSPLIT, $0-52
 	MOVD sums_base+0(FP), R0
 	MOVD row_base+24(FP), R1

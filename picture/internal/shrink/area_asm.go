@@ -4,11 +4,7 @@ package main
 
 import . "simdgen"
 
-func main() { Generate(AddSamples, addPremultiplied, filterRow, MixSamples) }
-
-func AddSamples(sums, row P, weight V) {
-	Each(sums, 8, func(i V) { Store(sums.At(i), Add(Mul(Floats(row.At(i)), weight), sums.At(i))) })
-}
+func main() { Generate(addPremultiplied, filterRow, MixSamples) }
 
 func addPremultiplied(sums, row P, weight V) {
 	Each(sums, 8, func(i V) {

@@ -4,12 +4,6 @@
 
 package shrink
 
-// AddSamples adds weight×row[i] to each sums[i].
-func AddSamples(sums []float32, row []uint8, weight float32) {
-	row = row[:len(sums)]
-	addSamplesPlain(sums, row, weight)
-}
-
 func addPremultiplied(sums []float32, row []uint8, weight float32) {
 	row = row[:len(sums)]
 	addPremultipliedPlain(sums, row, weight)

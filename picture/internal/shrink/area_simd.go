@@ -6,22 +6,6 @@ package shrink
 
 import "github.com/huedex/huedex/internal/simd"
 
-// AddSamples adds weight×row[i] to each sums[i].
-func AddSamples(sums []float32, row []uint8, weight float32) {
-	row = row[:len(sums)]
-	done := 0
-	if simd.Enabled {
-		done = len(sums) / 8 * 8
-		addSamplesVector(sums[:done], row[:done], weight)
-	}
-	if done < len(sums) {
-		addSamplesPlain(sums[done:], row[done:], weight)
-	}
-}
-
-//go:noescape
-func addSamplesVector(sums []float32, row []uint8, weight float32)
-
 func addPremultiplied(sums []float32, row []uint8, weight float32) {
 	row = row[:len(sums)]
 	done := 0

@@ -22,8 +22,6 @@ func TestAreaKernelsEqualPlain(t *testing.T) {
 		_, _ = source.Read(row)
 		got := randomLevels(random, 4*n)
 		want := slices.Clone(got)
-		AddSamples(got[:n], row, weight)
-		addSamplesPlain(want[:n], row, weight)
 		AddPremultiplied(got, row, weight)
 		addPremultipliedPlain(want, row, weight/255)
 		if !slices.Equal(got, want) {

@@ -10,7 +10,6 @@ import (
 
 func TestKernelsStayWithinTheirSlices(t *testing.T) {
 	fence.Run(t, func(f fence.Fence, n int) {
-		AddSamples(f.Floats(n), f.Bytes(n), 1)
 		AddPremultiplied(f.Floats(4*n), f.Bytes(4*n), 1)
 		MixSamples(f.Bytes(n), f.Floats(n), f.Floats(n), f.Floats(n), (*[4]float32)(f.Floats(4)))
 		var filter RowFilter

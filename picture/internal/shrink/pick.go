@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 	"sync"
+
+	"github.com/huedex/huedex/internal/simd"
 )
 
 // WorkingSide is the long side of the results that get [Planes.Unaveraged].
@@ -150,7 +152,7 @@ func (p *Planes) Convert(toRGB *Matrix) {
 	for y := range p.Height {
 		for i, plane := range planes {
 			clear(rows[i])
-			AddSamples(rows[i], plane[y*p.Width:], 1)
+			simd.AddSamples(rows[i], plane[y*p.Width:], 1)
 		}
 		toRGB.Store(planes, y, &rows)
 	}
@@ -169,7 +171,7 @@ func (j Job) unaveraged(alpha bool) *Planes {
 func (j Job) RGBA(rowAt func(y int) []uint8, premultiplied bool) *Planes {
 	addRow := AddPremultiplied
 	if premultiplied {
-		addRow = AddSamples
+		addRow = simd.AddSamples
 	}
 	var picker *Picker
 	u := j.unaveraged(true)

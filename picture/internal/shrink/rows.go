@@ -2,6 +2,8 @@ package shrink
 
 import (
 	"context"
+
+	"github.com/huedex/huedex/internal/simd"
 )
 
 // RowLayout says how the rows of a PNG or TIFF file store their pixels.
@@ -147,7 +149,7 @@ func (l *RowLayout) reduce(ctx context.Context, height, side int, next func() ([
 	add := func(sums []float32, y int, weight float32) {
 		if row := rowAt(y); row != nil {
 			picker.Take(row, y)
-			AddSamples(sums, row, weight)
+			simd.AddSamples(sums, row, weight)
 		}
 	}
 	for y := 0; y < p.Height && err == nil; y++ {

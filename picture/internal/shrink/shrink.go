@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/huedex/huedex/internal/lists"
+	"github.com/huedex/huedex/internal/simd"
 )
 
 // Area is a rectangle in units of source samples. Its edges may cut through
@@ -76,7 +77,7 @@ func (r *Reducer) Plane(dst []float32, y int, source func(y int) []uint8) []floa
 	sums := r.columns[:r.samples]
 	clear(sums)
 	for i, share := range r.shares {
-		AddSamples(sums, source(r.firstSource+i), share)
+		simd.AddSamples(sums, source(r.firstSource+i), share)
 	}
 	return r.averageAcross(dst)
 }
