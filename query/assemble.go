@@ -12,7 +12,7 @@ type draft struct {
 	span
 	// difference is above 0 after "within".
 	difference float64
-	// partners are the colors that a scheme adds.
+	// partners are further colors that the picture should have, such as those that a scheme adds.
 	partners []Color
 	// listed says that the color follows another and a comma, as pink does in "red, pink or orange".
 	listed bool
@@ -114,8 +114,10 @@ func (a *assembler) read(t token) *Error {
 
 func (a *assembler) readJoint(t token, j joint) *Error {
 	switch j {
-	case comma, and:
+	case comma:
 		return a.finishPart()
+	case and:
+		return a.readAnd(t)
 	case either:
 		if a.current.Color != nil {
 			return a.finishPart()
@@ -128,6 +130,30 @@ func (a *assembler) readJoint(t token, j joint) *Error {
 		return t.errorf(`%q needs a color, as in "teal and its complement"`, a.typed(t.span))
 	}
 	return nil
+}
+
+// readAnd ends a part, unless its amount is also said of the next color: "without red and green"
+// excludes both, and in "mostly blue and white" the two together are most of the picture.
+func (a *assembler) readAnd(t token) *Error {
+	c := &a.current
+	next, afterNext := a.near(1), a.near(2)
+	nextIsBare := afterNext.meaning == nil || afterNext.meaning == comma || afterNext.meaning == and ||
+		is[word](afterNext)
+	continues := t.isPlainAnd() && a.near(-1).isOneColor() && next.isOneColor() && next.partners == nil && nextIsBare
+	switch {
+	case continues && c.Amount == None:
+		return a.add(t, true, func() { c.Amount = None })
+	case continues && c.Amount == Mostly && c.Place == Place{} && c.difference == 0:
+		if c.partners == nil {
+			c.partners = []Color{c.Color}
+		}
+		c.partners = append(c.partners, next.color())
+		c.Color = Either{c.Color, next.color()}
+		c.end = next.end
+		a.at++
+		return nil
+	}
+	return a.finishPart()
 }
 
 func (a *assembler) readQuantity(t token, q quantity) *Error {
@@ -291,7 +317,7 @@ func (a *assembler) finishPart() *Error {
 // mostShare is the share that "mostly" asks of a color with a tolerance.
 const mostShare = 0.6
 
-// partsOf returns the part of a draft, and those that its scheme adds.
+// partsOf returns the part of a draft, and those of its partners.
 func (a *assembler) partsOf(d draft) ([]Part, *Error) {
 	if d.Amount == About && d.Share == 0 {
 		d.Amount = None

@@ -73,7 +73,7 @@ func phrases() []phrase {
 		{"neon|fluorescent|fluoro|neons", adjective{neon, VividColors}},
 		{"warm|warmer", adjective{warmer, Warm}},
 		{"cool|cold|cooler", adjective{cooler, Cool}},
-		{"earthy", adjective{dusty, earthTones}},
+		{"earthy", adjective{earthy, earthTones}},
 		{"neutral", adjective{unchanged, neutrals}},
 		{"burnt|burned", adjective{burnt, nil}},
 		{"off", adjective{off, nil}},
@@ -88,7 +88,7 @@ func phrases() []phrase {
 		{"colorful|multicolor|multicolored|multi color|multi colored|rainbow", Colorful},
 		{"darks|low key", DarkColors},
 		{"airy|high key", LightColors},
-		{"brights|bright colors", VividColors},
+		{"brights|bright colors|bright colored|brightly colored", VividColors},
 		{"earth tones|earth tone|earth toned|earth colors|earth palette|earthtones", earthTones},
 		{"jewel tones|jewel tone|jewel toned|jewel colors|jewel|gem tones", jewelTones},
 		{"neutrals", neutrals},
@@ -129,13 +129,14 @@ func phrases() []phrase {
 		{"on the left|left|left hand", left},
 		{"on the right|right|right hand", right},
 		{"in the center|center|middle|centered|central|foreground", center},
-		{"in the background|background|backgrounds|backdrop|bg|ground|border|borders|edge|edges", around},
+		{"in the background|background|backgrounds|backdrop|bg|ground|border|borders|edge|edges|" +
+			"around it|all around|surrounding", around},
 		{"half", half},
 		{"over|above|on top of", stacking{top, bottom}},
 		{"under|below|beneath|underneath", stacking{bottom, top}},
 
 		{",", comma},
-		{"and|;|+|/|with|but|plus|then|featuring|nothing but", and},
+		{"and|;|+|/|with|w /|but|plus|then|featuring|nothing but", and},
 		{"either", either},
 		{"or|nor|and / or", or},
 		{"of", of},
@@ -148,10 +149,13 @@ func phrases() []phrase {
 			"part|anywhere|picture|pictures|photo|photos|photograph|photographs|image|images|pics|" +
 			"i|im|me|my|we|want|need|would like|looking|for|show|find|search|please|something|anything|" +
 			"everything|things|that|which|has|have|having|do|does|by|from|too|quite|slightly|somewhat|" +
-			"kind of|sort of|just|also|both|hex|vibe|vibes|mood|feel|aesthetic|theme|themed", filler},
+			"kind of|sort of|just|also|both|hex|vibe|vibes|mood|feel|aesthetic|theme|themed|" +
+			"close to|similar to|closest to|near|like|matching|different|various|assorted|varied|mixed|mix|" +
+			"range|limited|restricted|gradient|ombre|overall|family|crisp|one|single|object|subject|same|as|" +
+			"two tone|two toned|equal parts|almost|nearly|through|into|fading|blending", filler},
 		{"pantone|pms|ral|ncs|hks|munsell|copic|dulux|behr|farrow and ball|benjamin moore|sherwin williams",
 			catalog},
-		{"than|more|less|fewer|between|versus|vs|unless|split complementary|tetradic|high contrast|low contrast",
+		{"than|more|less|fewer|between|versus|vs|unless|split complementary|tetradic|low contrast",
 			unsupported},
 	}
 }
@@ -174,10 +178,15 @@ const (
 	endings = " top bottom light "
 	// sizes are words before a color and another word: "small red bag".
 	sizes = " little small tiny "
+	// manners are words wherever they stand, if some picture has them: "blue gradient".
+	manners = " gradient ombre limited mixed range family crisp one single object subject "
 	// qualities are words beside another word: "half sleeve", "button down".
 	qualities = " accent bold border center central corner deep details down dusty edge ground half hell icy " +
 		"little lower middle milky plain rich side small soft solid tiny trim up upper washed "
 )
+
+// grounds are things whose color is the background, as in "black ink on cream paper".
+const grounds = " paper card canvas parchment wall "
 
 // listed reports whether a word is in a list that starts and ends with a space.
 func listed(list, word string) bool {

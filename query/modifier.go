@@ -28,6 +28,7 @@ const (
 	warmer
 	cooler
 	off
+	earthy
 )
 
 func (m modifier) isTone() bool { return lighter <= m && m <= muted }
@@ -36,7 +37,7 @@ func (m modifier) String() string {
 	if m <= muted {
 		return Tone(m).String()
 	}
-	return [...]string{"deep", "dusty", "burnt", "neon", "warm", "cool", "off"}[m-deep]
+	return [...]string{"deep", "dusty", "burnt", "neon", "warm", "cool", "off", "earthy"}[m-deep]
 }
 
 // The OKLCH hues of fire and ice.
@@ -86,6 +87,10 @@ func (m modifier) move(color colorspace.RGB) colorspace.RGB {
 	case off:
 		lighten(0.6, 0.2)
 		c.Chroma *= 0.65
+	case earthy:
+		lighten(0.5, 0.6)
+		c = turn(c, warmestHue, 18)
+		c.Chroma = min(0.8*c.Chroma, 0.09)
 	}
 	return colorspace.RGB(inGamut(c))
 }

@@ -48,6 +48,7 @@ func (r *reader) read() (*Query, *Error) {
 	}
 	r.markWords(tokens)
 	tokens = joinColors(tokens)
+	shareAdjectives(tokens)
 	if err := r.checkWords(tokens); err != nil {
 		return nil, err
 	}
@@ -90,8 +91,9 @@ func dropFillers(tokens []token) []token {
 		nextAt := skipFillers(tokens, i, 1)
 		next, afterNext := tokenAt(tokens, nextAt), tokenAt(tokens, nextAt+1)
 		afterFigure := is[Color](before) || is[word](before) || before.meaning == Touch
+		beforeGround := next.isOneColor() && (!is[word](afterNext) || listed(grounds, afterNext.text))
 		switch {
-		case t.meaning == on && afterFigure && next.isOneColor() && !is[word](afterNext):
+		case t.meaning == on && afterFigure && beforeGround:
 			// "white on navy", but not "white on a navy shirt"
 		case t.meaning == of && before.language != nil && before.isOneColor():
 			t.meaning = or // Dutch

@@ -14,6 +14,10 @@ func (q *Query) String() string {
 		if _, isEither := part.Color.(Either); isEither && i > 0 && part.Amount <= About {
 			color = "either " + color
 		}
+		// Without this, "dark, earthy greens" would be one color.
+		if i > 0 && isDescribedPlural(color) && isMood(q.Parts[i-1].Color) {
+			texts[i-1] += " colors"
+		}
 		texts = append(texts, part.format(color))
 	}
 	for _, filter := range q.Words {
@@ -26,6 +30,13 @@ func (q *Query) String() string {
 		texts = append(texts, text)
 	}
 	return strings.Join(texts, ", ")
+}
+
+// isMood reports a mood, or alternatives that end in one.
+func isMood(c Color) bool {
+	alternatives := Alternatives(c)
+	_, ok := alternatives[len(alternatives)-1].(Mood)
+	return ok
 }
 
 // Reading says how the query was understood, for people: `cobalt (#1e488f); with the word "dress"`.

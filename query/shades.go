@@ -3,6 +3,7 @@ package query
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/huedex/huedex/colorspace"
 )
@@ -16,6 +17,8 @@ func joinColors(tokens []token) []token {
 	for i := len(tokens) - 1; i >= 0; i-- {
 		if joined, ok := modified(tokens[i], tokenAt(tokens, i+1)); ok {
 			tokens = slices.Replace(tokens, i, i+2, joined)
+		} else if joined, ok := modifiedPastComma(tokens, i); ok {
+			tokens = slices.Replace(tokens, i, i+3, joined)
 		} else if shared, ok := sharedColor(tokens, i); ok {
 			tokens[i] = shared
 		} else {
@@ -111,15 +114,22 @@ func (p Palette) shadeOf(basic Basic, name string) Color {
 	return basic
 }
 
-// joinFollowingAdjectives reads "azul claro" and "vert pastel".
+// joinFollowingAdjectives reads "azul claro", "vert pastel" and "teal but darker".
 func joinFollowingAdjectives(tokens []token) []token {
 	for i := 0; i+1 < len(tokens); i++ {
-		color, next := tokens[i], tokens[i+1]
+		color := tokens[i]
+		last := i + 1
+		afterBut := tokens[last].text == "but"
+		if afterBut {
+			last++
+		}
+		next, afterNext := tokenAt(tokens, last), tokenAt(tokens, last+1)
 		follows := next.language != nil && next.language.modifiersFollow ||
-			color.language != nil && !is[Color](tokenAt(tokens, i+2))
+			color.language != nil && !is[Color](afterNext) ||
+			afterBut && strings.HasSuffix(next.text, "er") && (afterNext.meaning == nil || afterNext.meaning == comma)
 		if joined, ok := modified(next, color); ok && follows && color.isOneColor() && next.meaning != very {
 			joined.span = span{color.start, next.end}
-			tokens = slices.Replace(tokens, i, i+2, joined)
+			tokens = slices.Replace(tokens, i, last+1, joined)
 		}
 	}
 	return tokens
@@ -138,13 +148,28 @@ func modified(before, color token) (token, bool) {
 			joined.meaning = Named{joined.text, blend(color.color(), meaning.color, 1.0/3)}
 		}
 	case joint:
-		if ok = meaning == very && color.isOneColor() && color.modifier != unchanged; ok {
+		strengthened := color.modifier
+		if adjectives := adjectivesOf(color.text); strengthened == unchanged && len(adjectives) > 0 {
+			strengthened = adjectives[0].meaning.(adjective).modifier // "pale lavender" is one name
+		}
+		if ok = meaning == very && color.isOneColor() && strengthened != unchanged; ok {
 			typical, _ := Typical(color.color())
-			joined.meaning = Named{joined.text, Exact(color.modifier.move(typical))}
+			joined.meaning = Named{joined.text, Exact(strengthened.move(typical))}
 		}
 	}
 	return joined, ok
 }
+
+// modifiedPastComma reads "soft, muted greens" as one color. In the singular, they are a mood and a color.
+func modifiedPastComma(tokens []token, at int) (token, bool) {
+	color := tokenAt(tokens, at+2)
+	if !is[adjective](tokens[at]) || tokenAt(tokens, at+1).meaning != comma || !isDescribedPlural(color.text) {
+		return token{}, false
+	}
+	return modified(tokens[at], color)
+}
+
+func isDescribedPlural(text string) bool { return len(adjectivesOf(text)) > 0 && isPlural(text) }
 
 // sharedColor gives the first adjective of "light or dark blue" the color of the second.
 func sharedColor(tokens []token, at int) (token, bool) {

@@ -33,9 +33,12 @@ func (r *reader) isWord(tokens []token, at int) bool {
 	case listed(settings, key) && before.isOneColor(), listed(things, key) && is[Basic](before):
 		return r.has(t) || t.isOneColor() && !isShadeOrList(tokens, at)
 	case listed(settings, key):
-		return (is[adjective](before) && t.isOneColor() || besideWord(tokens, at)) && r.has(t)
+		isNoun := t.isOneColor() && (is[adjective](before) || before.text == "the")
+		return (isNoun || besideWord(tokens, at)) && r.has(t)
 	case listed(sizes, key) && (after.isOneColor() || is[adjective](after)):
 		return isWordAfterColor(tokens, at+1)
+	case listed(manners, key):
+		return r.has(t)
 	case listed(endings, key):
 		return !beforeColor && endsPhrase(tokens, at) && r.has(t)
 	case listed(qualities, key):
