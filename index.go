@@ -22,6 +22,7 @@ import (
 	"github.com/huedex/huedex/internal/search/scope"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/internal/store/embedded"
+	"github.com/huedex/huedex/internal/store/mirror"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/picture"
 )
@@ -64,6 +65,7 @@ type settings struct {
 	host        string
 	threads     int
 	waiting     func(holder string)
+	mirror      *Mirror
 }
 
 func applyOptions(options []Option) settings {
@@ -139,6 +141,10 @@ func Open(ctx context.Context, location string, options ...Option) (*Index, erro
 			return nil, errors.Join(err, ix.Close())
 		}
 	}
+	// The write side goes on reading the database itself.
+	if db, hasFeed := reader.Store.(store.Followed); hasFeed && s.mirror != nil {
+		reader.Store = s.mirror.start(ctx, db, methods.Resolve)
+	}
 	return ix, nil
 }
 
@@ -184,6 +190,9 @@ func looksLikeDatabase(location string) bool {
 func (ix *Index) Close() error {
 	if ix.borrowed {
 		return nil
+	}
+	if m, mirrored := ix.reader.Store.(*mirror.Mirror); mirrored {
+		m.Stop()
 	}
 	return ix.store.Close()
 }

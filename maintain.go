@@ -25,6 +25,11 @@ type Status struct {
 	Identity string
 	// Revision differs after any process has changed the index.
 	Revision int64
+	// AwaitingVectorIndex counts the pictures that have yet to join PostgreSQL's vector indexes.
+	// Searches in the database score them one by one.
+	AwaitingVectorIndex int
+	// Mirror is nil unless the index is in PostgreSQL and was opened [WithMirror].
+	Mirror *MirrorStatus
 }
 
 // FolderStatus describes an indexed folder.
@@ -54,6 +59,10 @@ type MethodStatus struct {
 
 // Status sums up the index.
 func (ix *Index) Status(ctx context.Context) (Status, error) {
+	mirror, err := ix.mirrorStatus(ctx)
+	if err != nil {
+		return Status{}, err
+	}
 	return search.Read(ctx, ix.reader, func(s *search.Snapshot) (Status, error) {
 		totals, err := s.Totals()
 		if err != nil {
@@ -62,6 +71,7 @@ func (ix *Index) Status(ctx context.Context) (Status, error) {
 		status := Status{
 			Uploads: totals.Pictures[store.Uploads], Missing: totals.Missing,
 			Skipped: totals.Skipped, Bytes: totals.Bytes, Identity: totals.Identity, Revision: totals.Revision,
+			Mirror: mirror,
 		}
 		for _, count := range totals.Pictures {
 			status.Pictures += count
@@ -188,7 +198,7 @@ func Copy(ctx context.Context, source, destination *Index, progress func(Progres
 	if from.Scope != nil || to.Scope != nil {
 		return CopyReport{}, errConfined
 	}
-	report, err := transfer.Copy(ctx, from.Store, to.Store, transfer.Options{
+	report, err := transfer.Copy(ctx, source.store.Store, destination.store.Store, transfer.Options{
 		SourceHost:      from.Host,
 		DestinationHost: to.Host,
 		ReserveIDs:      ingest.FirstID - 1,

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 )
@@ -143,7 +144,11 @@ func (t *tx) apply(batch *store.Batch, reserved []store.ID) (*store.Changes, err
 	if err := t.dropFolders(batch.DropFolders); err != nil {
 		return nil, err
 	}
-	return changes, t.writeNotes(batch.Notes)
+	if err := t.writeNotes(batch.Notes); err != nil {
+		return nil, err
+	}
+	ids := lists.Map(changes.Pictures, func(picture *store.Change) store.ID { return picture.ID })
+	return changes, t.addToFeed(ids, batch.Notes)
 }
 
 // picturesOf reads the pictures that a batch names by id or by key, with the field lacks of each.
@@ -277,6 +282,9 @@ func (t *tx) dropFolders(folders []store.FolderID) error {
 		}
 		for _, table := range pictureTables {
 			t.deleteFrom(table, ids)
+		}
+		if err := t.addToFeed(ids, nil); err != nil {
+			return err
 		}
 		last = ids[len(ids)-1]
 	}

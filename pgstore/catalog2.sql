@@ -7,15 +7,6 @@ CREATE TABLE huedex.notes (
 );
 CREATE INDEX ON huedex.notes (kind);
 
--- Whoever could use the index before still can: the new table takes the owner and the grants of an old one.
-DO $$
-DECLARE
-    granted record;
-BEGIN
-    EXECUTE format('ALTER TABLE huedex.notes OWNER TO %s',
-        (SELECT relowner::regrole FROM pg_class WHERE oid = 'huedex.folders'::regclass));
-    FOR granted IN SELECT (aclexplode(relacl)).* FROM pg_class WHERE oid = 'huedex.folders'::regclass LOOP
-        EXECUTE format('GRANT %s ON huedex.notes TO %s', granted.privilege_type,
-            CASE granted.grantee WHEN 0 THEN 'PUBLIC' ELSE granted.grantee::regrole::text END);
-    END LOOP;
-END $$;
+-- This is set before the first vector index is built. From then on, writers put vectors into newcomers.
+ALTER TABLE huedex.state ADD has_graphs boolean NOT NULL DEFAULT false;
+UPDATE huedex.state SET has_graphs = EXISTS (SELECT FROM huedex.columns WHERE indexed);

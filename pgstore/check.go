@@ -8,6 +8,7 @@ import (
 )
 
 // Check looks for what the tables' constraints cannot rule out. Checksums are the server's job.
+// A repair also lets every newcomer join the vector indexes.
 func (s *pgStore) Check(ctx context.Context, repair bool) (problems []store.Problem, err error) {
 	begin := beginRead
 	if repair {
@@ -25,10 +26,13 @@ func (s *pgStore) Check(ctx context.Context, repair bool) (problems []store.Prob
 		problems = c.problems
 		return err
 	})
-	if err == nil && repair {
-		err = s.Tidy(ctx)
+	if err != nil || !repair {
+		return problems, err
 	}
-	return problems, err
+	if err := s.clearBacklog(ctx, func(b backlog) bool { return b.newcomers > 0 }); err != nil {
+		return problems, err
+	}
+	return problems, s.Tidy(ctx)
 }
 
 type checker struct {
@@ -48,10 +52,14 @@ func (c *checker) report(description, mend string, args ...any) {
 // pictures reports those that a query finds. The mend gets their ids.
 func (c *checker) pictures(what, query, mend string) error {
 	ids, err := c.ids(query)
-	if err == nil && len(ids) > 0 {
-		c.report(fmt.Sprintf("pictures that %s: %d, such as %s", what, len(ids), ids[0]), mend, numbers(ids))
+	if err != nil || len(ids) == 0 {
+		return err
 	}
-	return err
+	c.report(fmt.Sprintf("pictures that %s: %d, such as %s", what, len(ids), ids[0]), mend, numbers(ids))
+	if !c.repair {
+		return nil
+	}
+	return c.addToFeed(ids, nil)
 }
 
 func (c *checker) check() error {
@@ -76,6 +84,9 @@ func (c *checker) column(column column) error {
 	invalid := fmt.Sprintf("%s IS NULL OR length(%[1]s) <> %d", column.cell(), column.Width)
 	if column.vectorSlot != noVector {
 		invalid += " OR " + column.vector() + " IS NULL"
+		if c.known.version > 1 {
+			invalid += " AND id NOT IN (SELECT id FROM node.newcomers)"
+		}
 	}
 	err := c.pictures("have no valid descriptor for "+column.Spec,
 		c.known.onEachNode("SELECT id FROM node.entries WHERE "+hasAll(column.bit())+" AND ("+invalid+")"),

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/huedex/huedex/internal/store"
@@ -34,10 +35,23 @@ func codeOf(err error) string {
 	return ""
 }
 
+// mayOnlyRead reports whether a write failed on a standby, or for a role that may not write.
+func mayOnlyRead(err error) bool { return codeOf(err) == readOnly || codeOf(err) == noPrivilege }
+
 // lostConnection marks a failure of the connection itself, as opposed to one that a caller's function returned.
 type lostConnection struct{ error }
 
 func (e lostConnection) Unwrap() error { return e.error }
+
+// unlessLost returns an error, which may be nil, as it is, unless it came with the end of the connection.
+func (s *pgStore) unlessLost(ctx context.Context, conn *pgx.Conn, err error) error {
+	if err == nil || !conn.IsClosed() || ctx.Err() != nil {
+		return err
+	}
+	// The idle connections are as likely to be dead.
+	s.pool.Reset()
+	return lostConnection{err}
+}
 
 // isTransient reports whether an error is one that a restart of a server or a shard gives, or a busy moment.
 func isTransient(err error) bool {

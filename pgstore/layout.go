@@ -16,7 +16,8 @@ var vectorSlots = [...]int{128, 128, 192, 192}
 
 const noVector = -1
 
-var pictureTables = [...]string{"pictures", "descriptors", "copies"}
+// pictureTables are in the order in which a writer locks their rows.
+var pictureTables = [...]string{"pictures", "newcomers", "descriptors", "copies"}
 
 // layout is all of the catalog but the skips.
 type layout struct {
@@ -99,6 +100,11 @@ func (l *layout) storeColumns() []store.Column {
 		columns[i] = c.Column
 	}
 	return columns
+}
+
+// vectorColumns returns those that have vectors.
+func (l *layout) vectorColumns() []column {
+	return slices.DeleteFunc(slices.Clone(l.columns), func(c column) bool { return c.vectorSlot == noVector })
 }
 
 // idAndCells lists the fields with a picture's id and its descriptors in some columns.

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -24,7 +25,7 @@ func Open(ctx context.Context, location string, options store.Options) (store.St
 
 // Config has the settings that a URL does not.
 type Config struct {
-	// Building, if set, is told when a method's vector index starts to be built.
+	// Building, if set, is told when a method's vector index starts to be built or to take in many pictures.
 	// That can take minutes, and closing the index waits for it.
 	Building func(spec string)
 	// Retrying, if set, is told why a call has been waiting a second for the server.
@@ -40,6 +41,7 @@ func (c Config) Open(ctx context.Context, location string, options store.Options
 	if err != nil {
 		return nil, err
 	}
+	s.startTending(time.Tick(tendInterval))
 	return s, nil
 }
 
@@ -53,6 +55,12 @@ type pgStore struct {
 	pgvector string
 	// few is the number of pictures below which scoring all of them beats a vector index.
 	few int
+
+	// mostNewcomers is how many a writer may leave behind on each node when it closes.
+	mostNewcomers  int
+	addedNewcomers atomic.Bool
+	// stopTending ends the background work on the vector indexes, and waits for it.
+	stopTending func()
 }
 
 func (c Config) open(ctx context.Context, location string, options store.Options) (*pgStore, error) {
@@ -61,7 +69,8 @@ func (c Config) open(ctx context.Context, location string, options store.Options
 		return nil, err
 	}
 	c.Patience = cmp.Or(c.Patience, 15*time.Second)
-	s := &pgStore{Config: c, options: options, name: nameOf(config), few: 5000}
+	s := &pgStore{Config: c, options: options, name: nameOf(config), few: 5000, mostNewcomers: 20_000}
+	s.stopTending = func() {}
 	if s.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
 		return nil, err
 	}
@@ -75,7 +84,15 @@ func (c Config) open(ctx context.Context, location string, options store.Options
 	return s, nil
 }
 
+// Close first lets the newcomers join the vector indexes, if this store has made them too many.
 func (s *pgStore) Close() error {
-	s.pool.Close()
+	defer s.pool.Close()
+	s.stopTending()
+	if !s.addedNewcomers.Swap(false) {
+		return nil
+	}
+	if err := s.clearBacklog(context.Background(), s.isLarge); err != nil {
+		return fmt.Errorf("all is saved, but adding pictures to the vector indexes failed: %w", err)
+	}
 	return nil
 }

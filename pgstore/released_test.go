@@ -65,9 +65,11 @@ func TestShardsOfSchema1AreMigrated(t *testing.T) {
 	coordinator, first, second := database(t, 0), database(t, 1), database(t, 2)
 	must(t, Shard(t.Context(), coordinator, first, second))
 	must(t, addUploads(t, openAt(t, coordinator, nil), "a"))
-	must(t, pgtest.Exec(t.Context(), coordinator, "DROP TABLE huedex.notes; UPDATE huedex.state SET version = 1"))
+	must(t, pgtest.Exec(t.Context(), coordinator, `DROP TABLE huedex.notes, huedex.changes, huedex.newcomers CASCADE;
+		ALTER TABLE huedex.state DROP has_graphs; UPDATE huedex.state SET version = 1`))
 	for _, shard := range []string{first, second} {
-		must(t, pgtest.Exec(t.Context(), shard, "UPDATE huedex.membership SET version = 1"))
+		must(t, pgtest.Exec(t.Context(), shard, `DROP TABLE huedex.changes, huedex.newcomers CASCADE;
+			UPDATE huedex.membership SET version = 1`))
 	}
 	s := openAt(t, coordinator, nil)
 	must(t, addUploads(t, s, "b"))

@@ -14,6 +14,8 @@ func damaged(id store.ID, c store.Column) error {
 
 // source is the present pictures that pass a filter and have some columns.
 type source struct {
+	// table is a node's entries, or its new_entries for only the newcomers.
+	table   string
 	columns []column
 	// passing is the condition without the columns.
 	passing string
@@ -24,7 +26,7 @@ type source struct {
 
 // source has the selection's columns, and then others.
 func (l *layout) source(selection store.Selection, others ...store.Column) source {
-	s := source{stored: true}
+	s := source{table: "entries", stored: true}
 	s.passing = "NOT missing AND " + l.condition(selection.Filter, &s.args)
 	add := func(wanted store.Column) {
 		c, stored := l.column(wanted)
@@ -43,7 +45,8 @@ func (l *layout) source(selection store.Selection, others ...store.Column) sourc
 // query selects each picture's id and descriptors, and then more fields.
 func (s source) query(more string) string {
 	fields := idAndCells(s.columns)
-	return "SELECT " + fields + more + " FROM node.entries WHERE " + s.passing + " AND " + hasAll(bitsOf(s.columns))
+	condition := s.passing + " AND " + hasAll(bitsOf(s.columns))
+	return "SELECT " + fields + more + " FROM node." + s.table + " WHERE " + condition
 }
 
 // chunk is some pictures' descriptors, column by column.

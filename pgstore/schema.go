@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/huedex/huedex/internal/store"
@@ -18,13 +17,21 @@ var (
 	node1 string
 	//go:embed catalog2.sql
 	catalog2 string
+	//go:embed node2.sql
+	node2 string
+	//go:embed feed2.sql
+	feed2 string
+	//go:embed grants2.sql
+	grants2 string
 )
 
 // migration takes the schema to its next version. The catalog is on the
 // coordinator, and the nodes hold the pictures: that same server, or else the shards.
 type migration struct{ catalog, node string }
 
-func migrations() []migration { return []migration{{catalog1, node1}, {catalog: catalog2}} }
+func migrations() []migration {
+	return []migration{{catalog1, node1}, {catalog2 + feed2, node2 + feed2}}
+}
 
 func checkVersion(version int) error {
 	if known := len(migrations()); version > known {
@@ -52,8 +59,7 @@ func (s *pgStore) prepare(ctx context.Context) error {
 	case version < len(migrations()):
 		err := s.attempt(ctx, beginWrite, (*tx).migrate)
 		// A standby, or a role that may only read, searches the old schema as it is.
-		mayOnlyRead := codeOf(err) == readOnly || codeOf(err) == noPrivilege
-		if absent || !mayOnlyRead {
+		if absent || !mayOnlyRead(err) {
 			return err
 		}
 	}
@@ -101,13 +107,15 @@ func (t *tx) migrate() error {
 		}
 	}
 	t.queue("UPDATE huedex.state SET version = $1", len(migrations()))
-	changesNodes := slices.ContainsFunc(migrations()[version:], func(m migration) bool { return m.node != "" })
 	if shards == 0 {
 		err = here.migrate(version, pgvector)
-	} else if changesNodes {
+	} else {
 		err = t.linkShards(shards)
 	}
 	if err != nil || version != 1 {
+		return err
+	}
+	if err := here.exec(grants2); err != nil {
 		return err
 	}
 	return t.addWords()
@@ -116,9 +124,6 @@ func (t *tx) migrate() error {
 // migrate brings a node's tables from a version to the current one.
 func (n node) migrate(version int, pgvector string) error {
 	for _, step := range migrations()[version:] {
-		if step.node == "" {
-			continue
-		}
 		if err := n.exec(strings.ReplaceAll(step.node, "@pgvector@", pgvector)); err != nil {
 			return err
 		}

@@ -28,11 +28,28 @@ func (v *view) Search(plan store.Plan) (result store.Result, err error) {
 		v.count(uncovered+" AND "+lacksAny(bitsOf(s.columns)), s.args, &result.Uncovered)
 	}
 	hits, settled, err := v.searchNearby(plan, s)
-	if err == nil && !settled {
-		hits, err = v.searchAll(plan, s)
+	switch {
+	case err != nil:
+	case settled:
+		result.Hits, err = v.withNewcomers(hits, plan, s)
+	default:
+		result.Hits, err = v.searchAll(plan, s)
 	}
-	result.Hits = hits
 	return result, err
+}
+
+// withNewcomers merges the hits of a vector index with those among the pictures that wait to join it.
+func (v *view) withNewcomers(hits []store.Hit, plan store.Plan, s source) ([]store.Hit, error) {
+	if v.known.version == 1 {
+		return hits, nil
+	}
+	s.table = "new_entries"
+	more, err := v.searchAll(plan, s)
+	hits = append(hits, more...)
+	slices.SortFunc(hits, func(a, b store.Hit) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID))
+	})
+	return hits[:min(len(hits), plan.Top)], err
 }
 
 // searchAll scores every picture, so its answer is exact.

@@ -141,6 +141,15 @@ func TestRepairMendsDescriptorsAndIndexes(t *testing.T) {
 	g.matchesExactly(store.Plan{Top: 5}, 0)
 }
 
+func TestBuildThatWasCutOffIsMadeAgain(t *testing.T) {
+	url := oneNode(t)
+	g := newGallery(t, url, 500)
+	must(t, pgtest.Exec(t.Context(), url, `UPDATE huedex.columns SET indexed = false;
+		UPDATE pg_index SET indisvalid = false WHERE indexrelid = 'huedex.nearest_v0'::regclass`))
+	must(t, g.Tidy(t.Context()))
+	g.expectNewcomers(0)
+}
+
 func TestHalf(t *testing.T) {
 	// The values are from IEEE 754's binary16.
 	for value, want := range map[float32]uint16{

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -141,7 +142,7 @@ func (t *tx) linkShards(count int) error {
 	if err := t.send(); err != nil {
 		return err
 	}
-	script := "DROP TABLE huedex.pictures, huedex.descriptors, huedex.copies CASCADE;"
+	script := "DROP TABLE IF EXISTS huedex." + strings.Join(pictureTables[:], ", huedex.") + " CASCADE;"
 	for shard := range count {
 		own.Number = shard + 1
 		if err := t.prepareShard(own, before > 0); err != nil {

@@ -4,27 +4,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 )
 
-// Tidy builds the vector indexes once there are enough pictures. PostgreSQL keeps them up from then on.
+// Tidy builds the vector indexes once there are enough pictures. Later ones join them as newcomers.
 func (s *pgStore) Tidy(ctx context.Context) error {
 	var due []column
 	var shards, pictures int
 	err := s.transact(ctx, beginRead, func(t *tx) error {
 		l, err := t.layout()
-		if err != nil {
+		if err != nil || l.version == 1 {
 			return err
 		}
-		due = nil
+		due = slices.DeleteFunc(l.vectorColumns(), func(c column) bool { return c.indexed })
 		shards = l.shards
-		for _, c := range l.columns {
-			if c.vectorSlot != noVector && !c.indexed {
-				due = append(due, c)
-			}
-		}
 		if len(due) > 0 {
 			t.countUpTo(s.few, "true", nil, &pictures)
 		}
@@ -33,7 +29,9 @@ func (s *pgStore) Tidy(ctx context.Context) error {
 	if err != nil || pictures < s.few {
 		return err
 	}
-	return s.retry(ctx, func() error { return s.buildIndexes(ctx, due, shards) })
+	return s.retry(ctx, func() error {
+		return s.asBuilder(ctx, func() error { return s.buildIndexes(ctx, due, shards) })
+	})
 }
 
 // A pooler such as PgBouncer may give each transaction another session of the server. So nothing
@@ -54,8 +52,8 @@ func (s *pgStore) privately(ctx context.Context, work func(*pgx.Conn) error) err
 	return err
 }
 
-// buildIndexes does nothing if another process is building.
-func (s *pgStore) buildIndexes(ctx context.Context, columns []column, shards int) error {
+// asBuilder runs work on the vector indexes, unless another process is at them.
+func (s *pgStore) asBuilder(ctx context.Context, work func() error) error {
 	return s.privately(ctx, func(conn *pgx.Conn) error {
 		// This transaction only holds the lock. In the simple protocol it keeps no snapshot, for
 		// which the builds would wait.
@@ -67,9 +65,9 @@ func (s *pgStore) buildIndexes(ctx context.Context, columns []column, shards int
 		if err := conn.QueryRow(ctx, lock, pgx.QueryExecModeSimpleProtocol).Scan(&locked); err != nil {
 			return err
 		}
-		for i := 0; i < len(columns) && locked; i++ {
-			if err := s.buildIndex(ctx, columns[i], shards); err != nil {
-				return fmt.Errorf("building the vector index of %s: %w", columns[i].Spec, err)
+		if locked {
+			if err := work(); err != nil {
+				return err
 			}
 		}
 		_, err := conn.Exec(ctx, "COMMIT")
@@ -77,14 +75,14 @@ func (s *pgStore) buildIndexes(ctx context.Context, columns []column, shards int
 	})
 }
 
-// buildIndex makes a column's index on all nodes at once, and then lets searches use it.
-func (s *pgStore) buildIndex(ctx context.Context, c column, shards int) error {
+// onNodes runs work on all nodes at once, outside any transaction there.
+func (s *pgStore) onNodes(ctx context.Context, shards int, work func(n node, number int) error) error {
 	var nodes errgroup.Group
 	for number := range max(shards, 1) {
 		nodes.Go(func() error {
 			return s.privately(ctx, func(conn *pgx.Conn) error {
 				if shards == 0 {
-					return s.buildOn(node{ctx, conn, ""}, c, true)
+					return work(node{ctx, conn, ""}, number)
 				}
 				if _, err := conn.Exec(ctx, beginWrite+"; SET LOCAL statement_timeout = 0"); err != nil {
 					return err
@@ -93,17 +91,34 @@ func (s *pgStore) buildIndex(ctx context.Context, c column, shards int) error {
 				if err != nil {
 					return err
 				}
-				return s.buildOn(shard, c, number == 0)
+				return work(shard, number)
 			})
 		})
 	}
-	if err := nodes.Wait(); err != nil {
+	return nodes.Wait()
+}
+
+// buildIndexes makes each column's index on all nodes, and then lets searches use it.
+func (s *pgStore) buildIndexes(ctx context.Context, columns []column, shards int) error {
+	if err := s.update(ctx, "UPDATE huedex.state SET has_graphs = true WHERE NOT has_graphs"); err != nil {
 		return err
 	}
-	return s.transact(ctx, beginWrite, func(t *tx) error {
-		t.queue("UPDATE huedex.columns SET indexed = true WHERE serial = $1", c.serial)
-		return nil
-	})
+	for _, c := range columns {
+		err := s.onNodes(ctx, shards, func(n node, number int) error { return s.buildOn(n, c, number == 0) })
+		if err == nil {
+			err = s.update(ctx, "UPDATE huedex.columns SET indexed = true WHERE serial = $1", c.serial)
+		}
+		if err != nil {
+			return fmt.Errorf("building the vector index of %s: %w", c.Spec, err)
+		}
+	}
+	return nil
+}
+
+func (s *pgStore) announce(c column) {
+	if s.Building != nil {
+		s.Building(c.Spec)
+	}
 }
 
 // roomForGraph raises maintenance_work_mem to a kilobyte a picture, up to a gigabyte.
@@ -120,15 +135,17 @@ func (s *pgStore) buildOn(n node, c column, announce bool) error {
 	if err := n.get(isBuilt, &built); err != nil || built {
 		return err
 	}
-	if announce && s.Building != nil {
-		s.Building(c.Spec)
+	if announce {
+		s.announce(c)
 	}
 	create := func(workers string) error {
+		// A build that was cut off leaves an invalid index behind.
+		if err := n.dropIndex(c); err != nil {
+			return err
+		}
 		return n.execInOneSession([]string{
 			"BEGIN", "SET statement_timeout = 0", workers,
 			"ANALYZE huedex.pictures, huedex.descriptors", roomForGraph, "COMMIT",
-			// A build that was cut off leaves an invalid index behind.
-			"DROP INDEX CONCURRENTLY IF EXISTS huedex." + c.indexName(),
 			fmt.Sprintf("CREATE INDEX CONCURRENTLY %s ON huedex.descriptors USING hnsw (%s %s.halfvec_l2_ops)",
 				c.indexName(), c.vector(), s.pgvector),
 		}, "statement_timeout", "maintenance_work_mem", "max_parallel_maintenance_workers")
@@ -139,6 +156,13 @@ func (s *pgStore) buildOn(n node, c column, announce bool) error {
 		return create("SET max_parallel_maintenance_workers = 0")
 	}
 	return err
+}
+
+// dropIndex has a pipeline to itself, since the server would run the next statement in the drop's transaction.
+func (n node) dropIndex(c column) error {
+	return n.execInOneSession([]string{
+		"BEGIN", "SET statement_timeout = 0", "COMMIT", "DROP INDEX CONCURRENTLY IF EXISTS huedex." + c.indexName(),
+	}, "statement_timeout")
 }
 
 // execInOneSession runs statements that cannot share a transaction, and then resets some settings.

@@ -12,17 +12,11 @@ func (v *view) Totals() (store.Totals, error) {
 	if err != nil {
 		return store.Totals{}, err
 	}
-	totals := store.Totals{
-		Pictures: map[store.FolderID]int{}, Described: map[store.Column]int{},
-		ColumnBytes: map[store.Column]int64{}, Skipped: map[string]int{},
-		LastID: l.lastID, Identity: l.identity,
-	}
+	totals := store.Totals{Pictures: map[store.FolderID]int{}, Described: map[store.Column]int{}}
 	var folder store.FolderID
-	var missing, isTable bool
-	var lacks, size int64
+	var missing bool
+	var lacks int64
 	var count int
-	// Each writer touches the state's row, so the transaction that wrote it last is the latest one.
-	v.one("SELECT xmin::text::bigint FROM huedex.state", nil, &totals.Revision)
 	pictures := l.onEachNode("SELECT folder, missing, lacks, count(*) FROM node.entries GROUP BY 1, 2, 3")
 	v.each(pictures, nil, []any{&folder, &missing, &lacks, &count}, func() error {
 		if missing {
@@ -33,18 +27,46 @@ func (v *view) Totals() (store.Totals, error) {
 		for _, c := range l.columns {
 			if lacks&c.bit() == 0 {
 				totals.Described[c.Column] += count
-				totals.ColumnBytes[c.Column] += int64(count * c.storedWidth())
 			}
 		}
 		return nil
 	})
+	if err := v.send(); err != nil {
+		return totals, err
+	}
+	err = v.CompleteTotals(&totals)
+	return totals, err
+}
+
+func (v *view) CompleteTotals(totals *store.Totals) error {
+	l, err := v.layout()
+	if err != nil {
+		return err
+	}
+	*totals = store.Totals{
+		Pictures: totals.Pictures, Missing: totals.Missing, Described: totals.Described,
+		ColumnBytes: map[store.Column]int64{}, Skipped: map[string]int{},
+		LastID: l.lastID, Identity: l.identity,
+	}
+	for _, c := range l.columns {
+		totals.ColumnBytes[c.Column] = int64(totals.Described[c.Column] * c.storedWidth())
+	}
+	if l.version == 1 {
+		// Schema 1 has no feed. The writer of each new picture touches the state's row.
+		v.one("SELECT xmin::text::bigint FROM huedex.state", nil, &totals.Revision)
+	} else {
+		v.one(selectRevision, nil, &totals.Revision)
+	}
 	var kind name
+	var count int
 	const skips = "SELECT kind, count(*) FROM huedex.skips WHERE kind <> '' GROUP BY kind"
 	v.each(skips, nil, []any{&kind, &count}, func() error {
 		totals.Skipped[string(kind)] = count
 		return nil
 	})
 	var relation string
+	var isTable bool
+	var size int64
 	sizes := l.onEachNode("SELECT name, is_table, bytes FROM node.sizes WHERE bytes IS NOT NULL")
 	v.each(sizes, nil, []any{&relation, &isTable, &size}, func() error {
 		if isTable {
@@ -57,8 +79,7 @@ func (v *view) Totals() (store.Totals, error) {
 		}
 		return nil
 	})
-	err = v.send()
-	return totals, err
+	return v.send()
 }
 
 func (c column) storedWidth() int {

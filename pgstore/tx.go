@@ -31,6 +31,7 @@ const (
 const (
 	writerLock = 0x687565646578_0001 + iota
 	builderLock
+	feedLock
 )
 
 // tx is a transaction. Statements wait in a queue, and go to the server together at the next send.
@@ -66,16 +67,20 @@ func (s *pgStore) attempt(ctx context.Context, begin string, work func(*tx) erro
 		t.queue("COMMIT")
 		err = t.send()
 	}
-	if err != nil && t.conn.IsClosed() && ctx.Err() == nil {
-		// The idle connections are as likely to be dead.
-		s.pool.Reset()
-		return lostConnection{err}
-	}
+	err = s.unlessLost(ctx, t.conn, err)
 	if err != nil {
 		// If this fails too, the pool closes the connection.
 		_, _ = t.conn.Exec(ctx, "ROLLBACK")
 	}
 	return err
+}
+
+// update runs one statement in a transaction of its own.
+func (s *pgStore) update(ctx context.Context, sql string, args ...any) error {
+	return s.transact(ctx, beginWrite, func(t *tx) error {
+		t.queue(sql, args...)
+		return nil
+	})
 }
 
 func (t *tx) queue(sql string, args ...any) *pgx.QueuedQuery { return t.queued.Queue(sql, args...) }

@@ -14,6 +14,10 @@ type view struct {
 }
 
 func (s *pgStore) View(ctx context.Context, read func(store.View) error) error {
+	return s.ViewFeed(ctx, func(view store.FeedView) error { return read(view) })
+}
+
+func (s *pgStore) ViewFeed(ctx context.Context, read func(store.FeedView) error) error {
 	return s.transact(ctx, beginRead, func(t *tx) error { return read(&view{t, newReadCache()}) })
 }
 

@@ -37,13 +37,23 @@ func (t *tx) writeChanges(changes []*store.Change, lacks map[store.ID]int64) err
 	if err := t.keepDescriptors(rows); err != nil {
 		return err
 	}
+	var hasGraphs bool
+	isDescribed := func(r row) bool { return r.Descriptors != nil }
+	if slices.ContainsFunc(rows, isDescribed) {
+		t.one("SELECT has_graphs FROM huedex.state", nil, &hasGraphs)
+		if err := t.send(); err != nil {
+			return err
+		}
+	}
+	writeDescriptors := func(rows []row) error { return t.writeDescriptors(rows, hasGraphs) }
 	for _, table := range []struct {
 		name    string
 		changed func(row) bool
 		write   func([]row) error
 	}{
 		{"pictures", func(row) bool { return true }, t.writePictures},
-		{"descriptors", func(r row) bool { return r.Descriptors != nil }, t.writeDescriptors},
+		{"newcomers", func(r row) bool { return hasGraphs && isDescribed(r) }, t.writeNewcomers},
+		{"descriptors", isDescribed, writeDescriptors},
 		{"copies", func(r row) bool { return r.ReducedCopy != nil }, t.writeCopies},
 	} {
 		var old []store.ID
@@ -123,44 +133,87 @@ func (t *tx) writePictures(rows []row) error {
 	})
 }
 
-func (t *tx) writeDescriptors(rows []row) error {
-	columns := t.known.columns
-	fields := "id"
-	embedders := make([]method.Embedder, len(columns))
-	for i, c := range columns {
-		fields += ", " + c.cell()
-		if c.vectorSlot == noVector {
-			continue
-		}
-		fields += ", " + c.vector()
-		embedders[i] = t.embedder(c.Column)
-		if embedders[i] == nil && slices.ContainsFunc(rows, func(r row) bool { return r.Descriptors[i] != nil }) {
-			return fmt.Errorf("another version of huedex wrote this index's descriptors for %s; "+
-				"write to it with that version", c.Spec)
+// writeDescriptors writes the vectors too, unless those go to the table newcomers.
+func (t *tx) writeDescriptors(rows []row, asNewcomers bool) (err error) {
+	vectors := &vectorWriter{}
+	if !asNewcomers {
+		if vectors, err = t.vectorWriter(rows); err != nil {
+			return err
 		}
 	}
-	return t.copyInto("descriptors", fields, func(w *copyWriter) error {
-		room := make([]float32, slices.Max(vectorSlots[:]))
-		var encoded []byte
+	return t.copyInto("descriptors", idAndCells(t.known.columns)+vectors.fields, func(w *copyWriter) error {
 		for _, r := range rows {
 			w.row()
 			w.int64(int64(r.ID))
-			for i, cell := range r.Descriptors {
+			for _, cell := range r.Descriptors {
 				w.bytes(cell)
-				switch {
-				case columns[i].vectorSlot == noVector:
-				case cell == nil:
-					w.bytes(nil)
-				default:
-					vector := room[:embedders[i].Dimensions()]
-					embedders[i].Embed(cell, vector)
-					encoded = appendHalfvec(encoded[:0], vector, vectorSlots[columns[i].vectorSlot])
-					w.bytes(encoded)
-				}
 			}
+			vectors.write(w, r)
 		}
 		return nil
 	})
+}
+
+func (t *tx) writeNewcomers(rows []row) error {
+	vectors, err := t.vectorWriter(rows)
+	if err != nil || len(vectors.columns) == 0 {
+		return err
+	}
+	t.addedNewcomers.Store(true)
+	return t.copyInto("newcomers", "id"+vectors.fields, func(w *copyWriter) error {
+		for _, r := range rows {
+			w.row()
+			w.int64(int64(r.ID))
+			vectors.write(w, r)
+		}
+		return nil
+	})
+}
+
+// vectorWriter makes the vectors of a row's descriptors. The zero value writes none.
+type vectorWriter struct {
+	// fields has a comma before each name.
+	fields  string
+	columns []embeddedColumn
+	vector  []float32
+	encoded []byte
+}
+
+type embeddedColumn struct {
+	method.Embedder
+	// position is the column's among a row's descriptors, and length is that of its slot.
+	position, length int
+}
+
+func (t *tx) vectorWriter(rows []row) (*vectorWriter, error) {
+	v := &vectorWriter{vector: make([]float32, slices.Max(vectorSlots[:]))}
+	for i, c := range t.known.columns {
+		if c.vectorSlot == noVector {
+			continue
+		}
+		embedder := t.embedder(c.Column)
+		if embedder == nil && slices.ContainsFunc(rows, func(r row) bool { return r.Descriptors[i] != nil }) {
+			return nil, fmt.Errorf("another version of huedex wrote this index's descriptors for %s; "+
+				"write to it with that version", c.Spec)
+		}
+		v.fields += ", " + c.vector()
+		v.columns = append(v.columns, embeddedColumn{embedder, i, vectorSlots[c.vectorSlot]})
+	}
+	return v, nil
+}
+
+func (v *vectorWriter) write(w *copyWriter, r row) {
+	for _, c := range v.columns {
+		cell := r.Descriptors[c.position]
+		if cell == nil {
+			w.bytes(nil)
+			continue
+		}
+		vector := v.vector[:c.Dimensions()]
+		c.Embed(cell, vector)
+		v.encoded = appendHalfvec(v.encoded[:0], vector, c.length)
+		w.bytes(v.encoded)
+	}
 }
 
 func (t *tx) writeCopies(rows []row) error {

@@ -103,6 +103,8 @@ type Put struct {
 	// Restore adds the record under its own ID if that does not exist, as when an index is copied.
 	// It also keeps Record.Missing, which other puts ignore; a missing picture displaces nobody.
 	Restore bool
+	// Replace keeps none of the picture's earlier tags, properties and descriptors.
+	Replace bool
 }
 
 // Descriptor is one cell of a column.

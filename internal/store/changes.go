@@ -208,7 +208,7 @@ func (r *resolver) rewrite(picture *Change, put *Put) (err error) {
 		}
 		delete(r.present, record.FileKey())
 	}
-	if record.Hash != picture.Hash {
+	if record.Hash != picture.Hash || put.Replace {
 		picture.NewContent = true
 		picture.Descriptors = nil
 	}
@@ -221,8 +221,8 @@ func (r *resolver) rewrite(picture *Change, put *Put) (err error) {
 	r.enter(picture)
 	tags, properties := put.Record.Tags, put.Record.Properties
 	return errors.Join(
-		picture.changeTags(TagChange{Clear: tags != nil, Set: tags}, false),
-		picture.changeTags(TagChange{Clear: properties != nil, Set: properties}, true))
+		picture.changeTags(TagChange{Clear: tags != nil || put.Replace, Set: tags}, false),
+		picture.changeTags(TagChange{Clear: properties != nil || put.Replace, Set: properties}, true))
 }
 
 func (r *resolver) describe(picture *Change, descriptors []Descriptor) error {

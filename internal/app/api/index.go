@@ -48,6 +48,16 @@ type Status struct {
 	Folders  []Folder       `json:"folders"`
 	Methods  []StoredMethod `json:"methods"`
 	Skipped  map[string]int `json:"skipped" doc:"Files that gave no picture, by kind."`
+
+	AwaitingVectorIndex int     `json:"awaiting_vector_index,omitempty" doc:"Pictures not yet in PostgreSQL's graphs."`
+	Mirror              *Mirror `json:"mirror,omitempty" doc:"The server's local copy of a PostgreSQL index."`
+}
+
+// Mirror says where a server's searches run.
+type Mirror struct {
+	State  string `json:"state" enum:"current,filling,behind,too large,failed" doc:"Searches use it only when current."`
+	Reason string `json:"reason,omitempty"`
+	Bytes  int64  `json:"bytes"`
 }
 
 // Folder is an indexed folder.
@@ -77,6 +87,7 @@ func NewStatus(status huedex.Status) Status {
 	return Status{
 		Pictures: status.Pictures, Uploads: status.Uploads, Missing: status.Missing,
 		Bytes: status.Bytes, Skipped: status.Skipped,
+		AwaitingVectorIndex: status.AwaitingVectorIndex, Mirror: (*Mirror)(status.Mirror),
 		Folders: lists.Map(status.Folders, func(folder huedex.FolderStatus) Folder {
 			return Folder{NewFilePath(folder.Path), folder.Host, folder.Pictures, folder.Offline, folder.Exclude}
 		}),

@@ -45,7 +45,9 @@ func (f *indexFlags) add(command *cobra.Command) {
 
 // withIndexFor runs use on the index for these folders. It is created only if
 // there are some, and they exist, so that a typo leaves nothing behind.
-func (a *app) withIndexFor(ctx context.Context, flags *indexFlags, folders []string, use indexUser) error {
+func (a *app) withIndexFor(
+	ctx context.Context, flags *indexFlags, folders []string, use indexUser, options ...huedex.Option,
+) error {
 	for _, folder := range folders {
 		if err := ingest.RefuseURL(folder); err != nil {
 			return err
@@ -53,10 +55,11 @@ func (a *app) withIndexFor(ctx context.Context, flags *indexFlags, folders []str
 	}
 	flags.sync.Folders = lists.Map(folders, crawl.ExpandHome)
 	absent := slices.IndexFunc(flags.sync.Folders, func(folder string) bool { return !isDir(folder) })
+	options = append(options, huedex.WithMethods(flags.methods...))
 	if len(folders) > 0 && absent < 0 {
-		return a.withNewIndex(ctx, use, huedex.WithMethods(flags.methods...))
+		return a.withNewIndex(ctx, use, options...)
 	}
-	err := a.withIndex(ctx, use, huedex.WithMethods(flags.methods...))
+	err := a.withIndex(ctx, use, options...)
 	if absent >= 0 && errors.Is(err, huedex.ErrNoIndex) {
 		return fmt.Errorf("%s is not a folder", folders[absent])
 	}

@@ -56,6 +56,7 @@ func (f *serveFlags) add(command *cobra.Command, address string) {
 func (a *app) serveCommand() *cobra.Command {
 	var flags serveFlags
 	var indexing indexFlags
+	var mirror mirrorFlags
 	command := &cobra.Command{
 		Use:   "serve [FOLDER...]",
 		Short: "Index folders, keep watching them, and serve the page and the API",
@@ -76,20 +77,25 @@ Every request needs a token, which is made once and put into the link that opens
 			if err != nil {
 				return err
 			}
+			options, err := mirror.options(flags.logger())
+			if err != nil {
+				return err
+			}
 			return flags.listening(func() error {
 				serve := func(ix *huedex.Index) error {
 					flags.config.Folders = indexing.sync.Folders
 					return a.serve(ctx, ix, location, flags, indexing.sync)
 				}
 				if len(folders) == 0 {
-					return a.withNewIndex(ctx, serve, huedex.WithMethods(indexing.methods...))
+					return a.withNewIndex(ctx, serve, append(options, huedex.WithMethods(indexing.methods...))...)
 				}
-				return a.withIndexFor(ctx, &indexing, folders, serve)
+				return a.withIndexFor(ctx, &indexing, folders, serve, options...)
 			})
 		},
 	}
 	flags.add(command, "127.0.0.1:7483")
 	command.Flags().BoolVar(&flags.config.Uploads, "uploads", false, "show and take uploads beside the named folders")
+	mirror.add(command)
 	indexing.add(command)
 	return command
 }

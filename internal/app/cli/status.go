@@ -83,6 +83,10 @@ func (a *app) printStatus(status huedex.Status) {
 	if len(status.Skipped) > 0 {
 		a.printf("Skipped: %s; to list them: %s --skipped\n", byKind(status.Skipped), a.command("status"))
 	}
+	if status.AwaitingVectorIndex > 0 {
+		a.printf("%s not yet in the vector indexes, and searched more slowly; a server adds them, or: %s --repair\n",
+			number(status.AwaitingVectorIndex), a.command("check"))
+	}
 
 	folders := [][]string{{"FOLDER", "PICTURES"}}
 	for _, folder := range status.Folders {

@@ -189,7 +189,10 @@ func (m *Model) put(put store.Put, given store.ID) store.Written {
 		m.pictures[record.ID] = entry{}
 	}
 	m.edit(record.ID, func(e *entry) {
-		if e.Hash != record.Hash {
+		if put.Replace {
+			e.Tags, e.Properties = nil, nil
+		}
+		if e.Hash != record.Hash || put.Replace {
 			clear(e.descriptors)
 		}
 		for _, descriptor := range put.Descriptors {

@@ -180,6 +180,7 @@ func (r *Random) put(m *Model, ids []store.ID, columns []store.Column) store.Put
 	id := r.id(ids)
 	if len(ids) > 0 && r.oneIn(5) {
 		put.Record.ID, put.Restore = id, r.oneIn(3)
+		put.Replace = r.oneIn(4)
 		if known, exists := m.pictures[id]; exists && r.oneIn(3) {
 			put.Record = known.Record
 			return put

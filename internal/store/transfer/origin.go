@@ -31,7 +31,7 @@ func (c *copier) checkOrigin(ctx context.Context) error {
 		if folders, err = view.Folders(); err != nil {
 			return err
 		}
-		sample, err = view.List(store.Listing{Limit: 2 * pageSize})
+		sample, err = view.List(store.Listing{Limit: 2 * PageSize})
 		return err
 	})
 	if err != nil || len(sample) == 0 {

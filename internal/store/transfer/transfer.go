@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	pageSize = 2048
+	// PageSize is the number of pictures that are read together.
+	PageSize = 2048
 	// pagesAtOnce keeps a database storing one page while it syncs another, and a third is read.
 	pagesAtOnce = 3
 )
@@ -127,7 +128,7 @@ func (c *copier) copyPictures(ctx context.Context) error {
 	for _, missing := range []bool{true, false} {
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(pagesAtOnce)
-		for records, err := range store.Pages(ctx, c.source, store.Listing{Limit: pageSize, Missing: missing}) {
+		for records, err := range store.Pages(ctx, c.source, store.Listing{Limit: PageSize, Missing: missing}) {
 			if err != nil {
 				return cmp.Or(group.Wait(), err)
 			}
@@ -255,6 +256,27 @@ func sameRecord(a, b store.Record) bool {
 // addContents gives the puts their descriptors and reduced copies. It leaves out
 // those that are damaged, and returns the number of pictures that this concerns.
 func (c *copier) addContents(view store.View, puts []store.Put) (incomplete int, err error) {
+	damaged, err := AddDescriptors(view, puts, c.columns)
+	if err != nil {
+		return 0, err
+	}
+	for i := range puts {
+		if puts[i].Record.Folder != store.Uploads {
+			continue
+		}
+		if err := addReducedCopy(view, &puts[i]); errors.Is(err, store.ErrDamaged) {
+			damaged = append(damaged, puts[i].Record.ID)
+		} else if err != nil {
+			return 0, err
+		}
+	}
+	slices.Sort(damaged)
+	return len(slices.Compact(damaged)), nil
+}
+
+// AddDescriptors gives up to [PageSize] puts the descriptors that a view has for their pictures.
+// It leaves out those that are damaged, and returns the pictures that this concerns.
+func AddDescriptors(view store.View, puts []store.Put, columns []store.Column) (damaged []store.ID, err error) {
 	byID := make(map[store.ID]*store.Put, len(puts))
 	ids := make(store.IDs, len(puts))
 	for i := range puts {
@@ -263,36 +285,28 @@ func (c *copier) addContents(view store.View, puts []store.Put) (incomplete int,
 		puts[i].Descriptors = nil
 	}
 	// One call reads the pictures that have every column, which are most.
-	err = view.Rows(store.Selection{Filter: ids}, c.columns, func(id store.ID, cells [][]byte) error {
-		byID[id].Descriptors = cloneDescriptors(c.columns, cells)
+	err = view.Rows(store.Selection{Filter: ids}, columns, func(id store.ID, cells [][]byte) error {
+		byID[id].Descriptors = cloneDescriptors(columns, cells)
 		return nil
 	})
 	if err != nil && !errors.Is(err, store.ErrDamaged) {
-		return 0, err
+		return nil, err
 	}
 	for i := range puts {
-		put := &puts[i]
-		var descriptorsErr, copyErr error
-		if put.Descriptors == nil {
-			descriptorsErr = addDescriptors(view, put, c.columns)
+		if puts[i].Descriptors != nil {
+			continue
 		}
-		if put.Record.Folder == store.Uploads {
-			copyErr = addReducedCopy(view, put)
-		}
-		for _, err := range []error{descriptorsErr, copyErr} {
-			if err != nil && !errors.Is(err, store.ErrDamaged) {
-				return 0, err
-			}
-		}
-		if descriptorsErr != nil || copyErr != nil {
-			incomplete++
+		if err := addSoundDescriptors(view, &puts[i], columns); errors.Is(err, store.ErrDamaged) {
+			damaged = append(damaged, ids[i])
+		} else if err != nil {
+			return nil, err
 		}
 	}
-	return incomplete, nil
+	return damaged, nil
 }
 
-// addDescriptors adds all of a picture's descriptors that are sound, even when it returns damage.
-func addDescriptors(view store.View, put *store.Put, columns []store.Column) error {
+// addSoundDescriptors adds all of a picture's descriptors that are sound, even when it returns damage.
+func addSoundDescriptors(view store.View, put *store.Put, columns []store.Column) error {
 	cells, err := view.Descriptors(put.Record.ID, columns)
 	if err == nil {
 		put.Descriptors = append(put.Descriptors, cloneDescriptors(columns, cells)...)
@@ -301,7 +315,7 @@ func addDescriptors(view store.View, put *store.Put, columns []store.Column) err
 		return err
 	}
 	for one := range slices.Chunk(columns, 1) {
-		if err := addDescriptors(view, put, one); err != nil && !errors.Is(err, store.ErrDamaged) {
+		if err := addSoundDescriptors(view, put, one); err != nil && !errors.Is(err, store.ErrDamaged) {
 			return err
 		}
 	}
