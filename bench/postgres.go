@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -32,14 +33,18 @@ type postgres struct {
 
 func postgresCommand() *cobra.Command {
 	p := &postgres{session: session{bench: &bench{}}}
-	steps := map[string]step{"load": p.load, "plain": p.plain, "build": p.build, "recall": p.recall, "time": p.time}
-	const summary = "Copy a corpus to PostgreSQL, and measure the load, the recall and the searches"
+	names := []string{"load", "plain", "build", "recall", "time", "serve", "index", "join"}
+	steps := map[string]step{
+		"load": p.load, "plain": p.plain, "build": p.build, "recall": p.recall, "time": p.time,
+		"serve": p.serveBoth, "index": p.index, "join": p.join,
+	}
+	const summary = "Copy a corpus to PostgreSQL, and measure the load, the searches, a server and indexing"
 	var shards int
 	command := &cobra.Command{
 		Use:       "postgres [STEP...]",
 		Short:     summary,
-		Long:      summary + ".\nThe steps are load, plain, build, recall and time; the default is all.",
-		ValidArgs: []string{"load", "plain", "build", "recall", "time"},
+		Long:      summary + ".\nThe steps are " + strings.Join(names, ", ") + "; the default is all.",
+		ValidArgs: names,
 		Args:      cobra.OnlyValidArgs,
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			if len(args) == 0 {
@@ -51,7 +56,9 @@ func postgresCommand() *cobra.Command {
 					return err
 				}
 			}
-			return p.connected(command.Context(), lists.Map(args, func(name string) step { return steps[name] }))
+			chosen := lists.Map(args, func(name string) step { return steps[name] })
+			measure := func(ctx context.Context) error { return p.connected(ctx, chosen) }
+			return p.withProgram(command.Context(), []step{measure})
 		},
 	}
 	p.addQueryFlags(command)

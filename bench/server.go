@@ -36,11 +36,11 @@ type served struct {
 	library *huedex.Index
 }
 
-func (s *session) serve(ctx context.Context) (*served, error) {
+func (s *session) serve(ctx context.Context, flags ...string) (*served, error) {
 	transport := &http.Transport{MaxIdleConnsPerHost: clients}
 	server := &served{token: rand.Text(), client: &http.Client{Transport: transport}}
-	server.process = exec.CommandContext(ctx, s.binary,
-		"serve", "--index", s.location, "--addr", "127.0.0.1:0", "--no-open")
+	args := []string{"serve", "--index", s.location, "--addr", "127.0.0.1:0", "--no-open"}
+	server.process = exec.CommandContext(ctx, s.binary, append(args, flags...)...)
 	server.process.Env = append(os.Environ(), "HUEDEX_TOKEN="+server.token)
 	var messages strings.Builder
 	server.process.Stderr = &messages
