@@ -12,6 +12,8 @@ import (
 type CountOptions struct {
 	// Tags are the names whose values to count.
 	Tags []string
+	// Values is the most values to list for each name; 0 means all.
+	Values int
 	// Colors lists colors to count, such as "red, teal, #ffcc00".
 	Colors string
 	// BasicColors counts the 11 basic names, if Colors is empty.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -27,7 +28,7 @@ func newMixedLibrary(t *testing.T) *library {
 		}
 		if i%10 > 0 {
 			product := huedex.ParseValue(strconv.Itoa(r.IntN(1+i/3)) + pick("", "", ".0"))
-			tags[pick("product", "Product")] = []huedex.Value{product, huedex.Number(1)}[:1+r.IntN(2)]
+			tags[pick("product", "Product")] = []huedex.Value{product, huedex.Number(9)}[:1+r.IntN(2)]
 		}
 		content := huedex.Bytes(numbered(r.IntN(50)))
 		uploads = append(uploads, huedex.Upload{Key: fmt.Sprint(i), Picture: content, Tags: tags})
@@ -54,16 +55,20 @@ func TestGroupsAreExactAcrossPages(t *testing.T) {
 		"file.hash": func(hit huedex.Hit) any { return hit.Hash },
 		"CLIENT":    func(hit huedex.Hit) any { return append(hit.Tags["client"], hit.Tags["Client"]...)[0] },
 		"product": func(hit huedex.Hit) any {
+			var numbers []float64
 			for _, value := range append(hit.Tags["product"], hit.Tags["Product"]...) {
 				number, _ := value.Number()
-				return number
+				numbers = append(numbers, number)
 			}
-			return hit.ID
+			if numbers == nil {
+				return hit.ID
+			}
+			return slices.Min(numbers)
 		},
 	}
 	for name, key := range groupOf {
 		narrow := huedex.Query{Text: "blue", MinScore: 0.01, Filter: huedex.Filter{Where: "price=50"}}
-		for _, q := range []huedex.Query{{}, {Text: "red"}, narrow} {
+		for _, q := range []huedex.Query{{}, {Text: "red"}, {Text: "red, no blue"}, narrow} {
 			var want []huedex.Hit
 			position := map[any]int{}
 			for _, hit := range l.allHits(q) {
@@ -123,7 +128,17 @@ func TestCountsAgreeWithTheirFilters(t *testing.T) {
 				text := "at least " + share + " " + count.Color.String()
 				return len(l.allHits(huedex.Query{GroupBy: groupBy, Text: text}))
 			}
-			same(t, [2]int{hits("5%"), hits("60%")}, [2]int{count.Pictures, count.Mostly})
+			asMain := huedex.Query{GroupBy: groupBy, Filter: huedex.Filter{Where: "file.color=" + count.Color.String()}}
+			want := [3]int{hits("5%"), hits("60%"), len(l.allHits(asMain))}
+			same(t, want, [3]int{count.Pictures, count.Mostly, count.Main})
+		}
+		q.Filter = huedex.Filter{}
+		for _, options.Values = range []int{1, 2, 3} {
+			few, err := l.Count(t.Context(), q, options)
+			must(t, err)
+			for name, all := range counts.Tags {
+				same(t, all[:options.Values], few.Tags[name])
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package pgstore
 import (
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/huedex/huedex/internal/store"
 )
@@ -89,19 +90,30 @@ func (c column) storedWidth() int {
 	return c.Width + 2*vectorSlots[c.vectorSlot]
 }
 
-func (v *view) Counts(selection store.Selection, keys []string) (store.Counts, error) {
-	counts := store.Counts{Values: map[string]map[store.Value]int{}}
-	for _, key := range keys {
-		counts.Values[key] = map[store.Value]int{}
+func (v *view) Counts(selection store.Selection, tallies ...store.Tally) (pictures int, err error) {
+	l, err := v.layout()
+	if err != nil {
+		return 0, err
 	}
-	err := v.asFilters(selection, func(filter store.Filter) error {
-		if ids, scored := filter.(store.IDs); scored && len(selection.Terms) > 0 && len(keys) == 0 {
-			counts.Pictures += len(ids)
+	var filters []store.Filter
+	err = v.asFilters(selection, func(filter store.Filter) error {
+		filters = append(filters, filter)
+		if ids, scored := filter.(store.IDs); scored && len(selection.Terms) > 0 {
+			pictures += len(ids)
 			return nil
 		}
-		return v.tally(filter, &counts)
+		var args arguments
+		var passing int
+		v.count("SELECT count(*) FROM node.entries WHERE NOT missing AND "+l.condition(filter, &args), args, &passing)
+		err := v.send()
+		pictures += passing
+		return err
 	})
-	return counts, err
+	// The values of only one tag are in memory at a time.
+	for i := 0; i < len(tallies) && err == nil; i++ {
+		err = v.tally(l, filters, tallies[i])
+	}
+	return pictures, err
 }
 
 // asFilters scores a selection, if it has terms, and passes it to use as one filter or several.
@@ -122,67 +134,59 @@ func (v *view) asFilters(selection store.Selection, use func(store.Filter) error
 	return err
 }
 
-func (v *view) Values(selection store.Selection, keys []string, visit store.ValueVisitor) error {
+func (v *view) Hashes(selection store.Selection, visit func(store.ID, store.Hash)) error {
 	l, err := v.layout()
 	if err != nil {
 		return err
 	}
 	var id store.ID
 	var hash [16]byte
-	lists := make([][]tagValue, len(keys))
-	values := make([][]store.Value, len(keys))
 	return v.asFilters(selection, func(filter store.Filter) error {
 		var args arguments
-		query := "SELECT id, hash"
-		fields := []any{(*int64)(&id), &hash}
-		for i, key := range keys {
-			query += ", tags -> " + args.add(escape(key), "text")
-			fields = append(fields, &lists[i])
-		}
-		query += " FROM node.entries WHERE NOT missing AND " + l.condition(filter, &args)
-		v.each(l.onEachNode(query), args, fields, func() (err error) {
-			for i := range lists {
-				if values[i], err = decodeValues(lists[i]); err != nil {
-					return err
-				}
-				lists[i] = nil
-			}
-			visit(id, hash, values)
+		query := "SELECT id, hash FROM node.entries WHERE NOT missing AND " + l.condition(filter, &args)
+		v.each(l.onEachNode(query), args, []any{(*int64)(&id), &hash}, func() error {
+			visit(id, hash)
 			return nil
 		})
 		return v.send()
 	})
 }
 
-// tally adds the pictures that pass a filter to counts, for the keys that it has.
-func (v *view) tally(filter store.Filter, counts *store.Counts) error {
-	l, err := v.layout()
-	if err != nil {
-		return err
+// tally answers for the pictures that pass any of some filters, of which no two pass the same one.
+func (v *view) tally(l *layout, filters []store.Filter, tally store.Tally) error {
+	if len(tally.Keys) == 0 {
+		return nil
 	}
-	var args arguments
-	var pictures, count int
-	passing := " FROM node.entries WHERE NOT missing AND " + l.condition(filter, &args)
-	v.count("SELECT count(*)"+passing, args, &pictures)
-	for key, byValue := range counts.Values {
-		args := args.clone()
-		var list []tagValue
-		query := "SELECT tags -> " + args.add(escape(key), "text") + ", count(*)" + passing +
-			" AND " + tagsContain(key, "", &args) + " GROUP BY 1"
-		v.each(l.onEachNode(query), args, []any{&list, &count}, func() error {
+	idList := "NULL::bigint[]"
+	if tally.WithIDs {
+		idList = "array_agg(id)"
+	}
+	postings := store.Postings{}
+	var list []tagValue
+	var count int
+	var ids []store.ID
+	for _, filter := range filters {
+		var args arguments
+		var lists, hasKey []string
+		for _, key := range tally.Keys {
+			lists = append(lists, "coalesce(tags -> "+args.add(escape(key), "text")+", '[]')")
+			hasKey = append(hasKey, tagsContain(key, "", &args))
+		}
+		query := "SELECT " + strings.Join(lists, " || ") + ", count(*), " + idList +
+			" FROM node.entries WHERE NOT missing AND " + l.condition(filter, &args) +
+			" AND (" + strings.Join(hasKey, " OR ") + ") GROUP BY 1"
+		v.each(l.onEachNode(query), args, []any{&list, &count, &ids}, func() error {
 			values, err := decodeValues(list)
-			for i, value := range values {
-				if slices.Index(values, value) == i {
-					byValue[value] += count
-				}
-			}
+			postings.Add(values, count, ids...)
 			list = nil
 			return err
 		})
 	}
-	err = v.send()
-	counts.Pictures += pictures
-	return err
+	if err := v.send(); err != nil {
+		return err
+	}
+	postings.Each(tally.Visit)
+	return nil
 }
 
 func (v *view) TagNames() (names []string, err error) {

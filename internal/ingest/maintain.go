@@ -50,8 +50,8 @@ func (p *Pipeline) Remove(ctx context.Context, folder string) (int, error) {
 		return removed, err
 	}
 	part := store.Under{Folder: outer.ID, Dir: dir}
-	inPart, err := store.Read(ctx, p.Store, func(view store.View) (store.Counts, error) {
-		return view.Counts(store.Selection{Filter: part}, nil)
+	inPart, err := store.Read(ctx, p.Store, func(view store.View) (int, error) {
+		return view.Counts(store.Selection{Filter: part})
 	})
 	if err != nil {
 		return removed, err
@@ -59,7 +59,7 @@ func (p *Pipeline) Remove(ctx context.Context, folder string) (int, error) {
 	err = p.rewrite(ctx, part, func(_ store.View, record store.Record) (change, error) {
 		return change{deleted: []store.ID{record.ID}}, nil
 	})
-	return removed + inPart.Pictures, err
+	return removed + inPart, err
 }
 
 // holdsDir reports whether a folder has files under a directory. It fails for a directory

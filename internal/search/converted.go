@@ -107,18 +107,33 @@ func (v *convertedView) List(listing store.Listing) (_ []store.Record, err error
 	return v.View.List(listing)
 }
 
-func (v *convertedView) Counts(selection store.Selection, keys []string) (store.Counts, error) {
-	stored, err := v.selection(selection)
+func (v *convertedView) Counts(selection store.Selection, tallies ...store.Tally) (int, error) {
+	var ofTags []store.Tally
+	for _, tally := range tallies {
+		if !slices.ContainsFunc(tally.Keys, v.isMainColor) {
+			ofTags = append(ofTags, tally)
+			continue
+		}
+		postings := store.Postings{}
+		add := func(id store.ID, name store.Value) { postings.Add([]store.Value{name}, 1, id) }
+		if err := v.eachMainColor(selection, add); err != nil {
+			return 0, err
+		}
+		postings.Each(tally.Visit)
+	}
+	selection, err := v.selection(selection)
 	if err != nil {
-		return store.Counts{}, err
+		return 0, err
 	}
-	counts, err := v.View.Counts(stored, keys)
-	if err != nil || !slices.ContainsFunc(keys, v.isMainColor) {
-		return counts, err
+	return v.View.Counts(selection, ofTags...)
+}
+
+func (v *convertedView) Hashes(selection store.Selection, visit func(store.ID, store.Hash)) error {
+	selection, err := v.selection(selection)
+	if err != nil {
+		return err
 	}
-	pictures := map[store.Value]int{}
-	counts.Values[ingest.MainColor] = pictures
-	return counts, v.eachMainColor(selection, func(_ store.ID, name store.Value) { pictures[name]++ })
+	return v.View.Hashes(selection, visit)
 }
 
 func (v *convertedView) isMainColor(key string) bool {

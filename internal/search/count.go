@@ -1,17 +1,130 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/huedex/huedex/internal/search/where"
 	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/method/color"
+	"github.com/huedex/huedex/query"
 	"github.com/huedex/huedex/tag"
 )
 
-// A value's count is the number of hits that filtering by it would give. Stores count each spelling
-// of a name and a value apart, while a filter takes client for Client, and 50 for 50.00. Where such
-// spellings meet, or pictures are grouped, this file counts picture by picture instead.
+// CountOptions has the fields of huedex.CountOptions, which documents them.
+type CountOptions struct {
+	Tags        []string
+	Values      int
+	Colors      string
+	BasicColors bool
+}
+
+// Counts has the fields of huedex.Counts, which documents them.
+type Counts struct {
+	Pictures int
+	Tags     map[string][]tag.Count
+	Colors   []color.Count
+}
+
+// Count counts the pictures, and those that have each tag value and color.
+func (p Pictures) Count(options CountOptions) (Counts, error) {
+	if options.Values < 0 {
+		return Counts{}, store.Invalidf("the number of values cannot be %d", options.Values)
+	}
+	colors, err := p.snapshot.parsePlainColors(options.Colors)
+	if err != nil {
+		return Counts{}, err
+	}
+	for _, name := range options.Tags {
+		if tag.IsProperty(name) && !slices.Contains(where.StoredProperties, name) {
+			countable := strings.Join(where.StoredProperties, ", ")
+			return Counts{}, store.Invalidf("%q cannot be counted; use a tag, or %s", name, countable)
+		}
+	}
+	var grouped *groups
+	if p.grouping != nil {
+		if grouped, err = p.grouping.groupsIn(p.indexed); err != nil {
+			return Counts{}, err
+		}
+	}
+	counts, err := p.countTags(options, grouped)
+	if err == nil && (len(colors) > 0 || options.BasicColors) {
+		counts.Colors, err = p.countColors(color.NewCounter(p.background, colors...), grouped)
+	}
+	return counts, err
+}
+
+// countTags counts the pictures and their tags' values. If grouped is not nil, each group counts as one.
+func (p Pictures) countTags(options CountOptions, grouped *groups) (Counts, error) {
+	spellings, err := p.snapshot.spellings(options.Tags)
+	if err != nil {
+		return Counts{}, err
+	}
+	var counters []*valueCounter
+	var tallies, again []store.Tally
+	for _, keys := range spellings {
+		counter := &valueCounter{keys: keys, most: options.Values, groups: grouped}
+		counters = append(counters, counter)
+		tallies = append(tallies, counter.firstPass())
+	}
+	pictures, err := p.snapshot.Counts(p.indexed, tallies...)
+	for _, counter := range counters {
+		if counter.needsSecondPass() {
+			again = append(again, counter.secondPass())
+		}
+	}
+	if err == nil && len(again) > 0 {
+		_, err = p.snapshot.Counts(p.indexed, again...)
+	}
+	if err != nil {
+		return Counts{}, err
+	}
+	if grouped != nil {
+		pictures -= grouped.followers
+	}
+	counts := Counts{Pictures: max(pictures, p.given), Tags: map[string][]tag.Count{}}
+	for i, name := range options.Tags {
+		counts.Tags[name] = counters[i].result()
+	}
+	return counts, nil
+}
+
+func (p Pictures) countColors(counter *color.Counter, grouped *groups) ([]color.Count, error) {
+	err := p.eachColor(func(id store.ID, descriptor []byte) {
+		if grouped == nil {
+			counter.Add(descriptor)
+		} else {
+			counter.AddMember(int(grouped.numberOf(id)), descriptor)
+		}
+	})
+	return counter.Counts(), err
+}
+
+func (s *Snapshot) parsePlainColors(text string) ([]query.Color, error) {
+	if text == "" {
+		return nil, nil
+	}
+	names, err := s.Names()
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := query.Context{Names: names}.Parse(text)
+	if err != nil {
+		return nil, store.Mark(store.ErrInvalid, err)
+	}
+	if len(parsed.Words) > 0 {
+		return nil, store.Invalidf("only plain colors can be counted, and no words")
+	}
+	var colors []query.Color
+	for _, part := range parsed.Parts {
+		_, isScheme := part.Color.(query.Scheme)
+		if part != (query.Part{Color: part.Color}) || isScheme || part.Color == (query.CopySpace{}) {
+			return nil, store.Invalidf("only plain colors can be counted, not %q", part)
+		}
+		colors = append(colors, part.Color)
+	}
+	return colors, nil
+}
 
 // spellings returns, for each of some names, the stored names that a filter takes it for.
 func (s *Snapshot) spellings(names []string) ([][]string, error) {
@@ -43,150 +156,4 @@ func (s *Snapshot) DistinctTagNames() ([]string, error) {
 		seen[folded] = true
 		return repeated
 	}), err
-}
-
-// tally is the counts of a selection, in pictures or else in groups.
-type tally struct {
-	total int
-	// values has the counts for each name that was asked, the most frequent first.
-	values [][]tag.Count
-	// groupOf numbers the group of each picture, if they are grouped.
-	groupOf map[store.ID]int
-}
-
-// countValues counts a selection, and its values for some names. The grouping may be nil.
-func (s *Snapshot) countValues(selection store.Selection, names []string, g *grouping) (tally, error) {
-	spellings, err := s.spellings(names)
-	if err != nil {
-		return tally{}, err
-	}
-	if g != nil || slices.ContainsFunc(spellings, func(names []string) bool { return len(names) > 1 }) {
-		return s.countOneByOne(selection, spellings, g)
-	}
-	found, err := s.Counts(selection, slices.Concat(spellings...))
-	if err != nil {
-		return tally{}, err
-	}
-	t := tally{total: found.Pictures, values: make([][]tag.Count, len(names))}
-	for i := range names {
-		t.values[i] = []tag.Count{}
-		for _, name := range spellings[i] {
-			if len(overlaps(found.Values[name])) > 0 {
-				return s.countOneByOne(selection, spellings, nil)
-			}
-			t.values[i] = byFrequency(found.Values[name])
-		}
-	}
-	return t, nil
-}
-
-func (s *Snapshot) countOneByOne(selection store.Selection, spellings [][]string, g *grouping) (tally, error) {
-	var t tally
-	// A unit is the number of a group, or of a picture that is in none.
-	unitsWith := make([]map[tag.Value][]int32, len(spellings))
-	for i := range unitsWith {
-		unitsWith[i] = map[tag.Value][]int32{}
-	}
-	keys := slices.Concat(spellings...)
-	counted := len(keys)
-	if g != nil {
-		keys = append(keys, g.names...)
-		t.groupOf = map[store.ID]int{}
-	}
-	units := map[groupKey]int{}
-	err := s.Values(selection, keys, func(id store.ID, hash store.Hash, values [][]store.Value) {
-		var key groupKey
-		if g != nil {
-			key = g.key(hash, values[counted:])
-		}
-		unit, known := units[key]
-		if !known {
-			unit = t.total
-			t.total++
-		}
-		if !known && key != "" {
-			units[key] = unit
-		}
-		if g != nil {
-			t.groupOf[id] = unit
-		}
-		for i, names := range spellings {
-			for _, list := range values[:len(names)] {
-				for _, value := range list {
-					unitsWith[i][value] = append(unitsWith[i][value], int32(unit))
-				}
-			}
-			values = values[len(names):]
-		}
-	})
-	for _, byValue := range unitsWith {
-		t.values = append(t.values, byFrequency(countDistinct(byValue)))
-	}
-	return t, err
-}
-
-// countDistinct counts the units that pass the filter for each value, given those that have each.
-func countDistinct(unitsWith map[tag.Value][]int32) map[tag.Value]int {
-	counts := make(map[tag.Value]int, len(unitsWith))
-	overlapping := overlaps(unitsWith)
-	for value, units := range unitsWith {
-		if passed, overlaps := overlapping[value]; overlaps {
-			units = nil
-			for _, other := range passed {
-				units = append(units, unitsWith[other]...)
-			}
-		}
-		if len(units) > 0 {
-			units = slices.Clone(units)
-			slices.Sort(units)
-			counts[value] = len(slices.Compact(units))
-		}
-	}
-	return counts
-}
-
-// overlaps returns, for each value whose filter passes others too, all that it passes.
-// Where several have the same filter, all but one get nil, and are not to be listed.
-func overlaps[T any](found map[tag.Value]T) map[tag.Value][]tag.Value {
-	passed := map[tag.Value][]tag.Value{}
-	equalNumbers := map[float64][]tag.Value{}
-	// alike returns the values that the filter name="text" passes.
-	alike := func(text string) (values []tag.Value) {
-		for _, text := range slices.Compact([]string{text, tag.Normalize(text)}) {
-			for _, value := range []tag.Value{{Text: text}, {Text: text, IsNumber: true}} {
-				if _, occurs := found[value]; occurs {
-					values = append(values, value)
-				}
-			}
-		}
-		return values
-	}
-	for value := range found {
-		if number, ok := value.Number(); ok {
-			equalNumbers[number] = append(equalNumbers[number], value)
-		}
-		if values := alike(value.Text); len(values) > 1 {
-			passed[value] = values
-		}
-	}
-	for _, equal := range equalNumbers {
-		if len(equal) == 1 && passed[equal[0]] == nil {
-			continue
-		}
-		// The shortest plain spelling stands for all. A filter takes one such as 1e2 for text.
-		isOdd := func(v tag.Value) bool { return !tag.ParseValue(v.Text).IsNumber }
-		plain := slices.DeleteFunc(slices.Clone(equal), isOdd)
-		if len(plain) == 0 {
-			continue
-		}
-		shown := slices.MinFunc(plain, func(a, b tag.Value) int {
-			return cmp.Or(len(a.Text)-len(b.Text), cmp.Compare(a.Text, b.Text))
-		})
-		all := slices.Concat(equal, alike(shown.Text))
-		for _, value := range all {
-			passed[value] = nil
-		}
-		passed[shown] = all
-	}
-	return passed
 }

@@ -83,8 +83,7 @@ func (s *Snapshot) ExportCount(options ExportOptions) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	counts, err := s.Counts(store.Selection{Filter: filter}, nil)
-	return counts.Pictures, err
+	return s.Counts(store.Selection{Filter: filter})
 }
 
 func (s *Snapshot) exportPage(options ExportOptions, after store.ID) ([]Exported, error) {

@@ -1,9 +1,7 @@
 package search
 
 import (
-	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/store"
@@ -14,15 +12,27 @@ import (
 const byContent = "file.hash"
 
 // grouping folds the pictures that share a tag's value, such as those of one product, into one hit.
-// A picture with several values goes by its first, and one with none is a group of its own.
+// A picture with several values goes by the lowest, and one with none is a group of its own.
 type grouping struct {
 	*Snapshot
 	// names are the spellings of the tag's name. There are none when pictures are grouped by content.
 	names []string
 }
 
-// groupKey tells groups apart. It is empty for a picture that is in none.
-type groupKey string
+// groupKey tells groups apart. Equal numbers are one group, as in a filter. Exact copies have
+// their hash for a text.
+type groupKey struct {
+	text     string
+	number   float64
+	isNumber bool
+}
+
+func keyOf(value tag.Value) groupKey {
+	if number, ok := value.Number(); ok {
+		return groupKey{number: number, isNumber: true}
+	}
+	return groupKey{text: value.Text}
+}
 
 // groupBy returns nil for the empty name.
 func (s *Snapshot) groupBy(name string) (*grouping, error) {
@@ -53,169 +63,102 @@ func (s *Snapshot) groupBy(name string) (*grouping, error) {
 	return g, nil
 }
 
-// key takes a picture's values for each of g.names. Equal numbers are one group, as in a filter.
-func (g *grouping) key(hash store.Hash, values [][]store.Value) groupKey {
+// keyOfRecord returns false for a picture that is in no group.
+func (g *grouping) keyOfRecord(record store.Record) (groupKey, bool) {
 	if len(g.names) == 0 {
-		return groupKey(hash[:])
+		return groupKey{text: string(record.Hash[:])}, true
 	}
-	for _, list := range values {
-		if len(list) == 0 {
-			continue
-		}
-		if number, ok := list[0].Number(); ok {
-			// Adding 0 turns -0 into 0.
-			return groupKey(strconv.FormatFloat(number+0, 'f', -1, 64))
-		}
-		return groupKey(list[0].Text)
+	var values []tag.Value
+	for _, name := range g.names {
+		values = slices.Concat(values, record.Tags[name], record.Properties[name])
 	}
-	return ""
+	if len(values) == 0 {
+		return groupKey{}, false
+	}
+	return keyOf(slices.MinFunc(values, store.CompareValues)), true
 }
 
-func (g *grouping) keyOf(record store.Record) groupKey {
-	values := make([][]store.Value, len(g.names))
-	for i, name := range g.names {
-		values[i] = slices.Concat(record.Tags[name], record.Properties[name])
-	}
-	return g.key(record.Hash, values)
-}
-
-// search is [scope.View.Search] for the best picture of each group. It also returns how many other
-// selected pictures each hit stands for.
-//
-// It walks down the ranking, where the first picture of a group is its best, and leaves the
-// groups that it has met out of each further round.
-func (g *grouping) search(plan store.Plan) (result store.Result, others map[store.ID]int, err error) {
-	others = map[store.ID]int{}
-	var met store.IDs
-	round := plan
-	for first := true; len(result.Hits) < plan.Top; first = false {
-		round.Top *= 2
-		found, err := g.Search(round)
-		if err != nil {
-			return result, nil, err
-		}
-		if first {
-			result.Uncovered = found.Uncovered
-		}
-		groups, err := g.groupsOf(found.Hits, plan)
-		if err != nil {
-			return result, nil, err
-		}
-		for _, group := range groups {
-			met = append(met, group.members...)
-			if !group.onEarlierPage {
-				result.Hits = append(result.Hits, group.best)
-				others[group.best.ID] = max(len(group.members)-1, 0)
-			}
-		}
-		if len(found.Hits) < round.Top {
-			break
-		}
-		round.After = &found.Hits[len(found.Hits)-1]
-		round.Filter = both(plan.Filter, store.Not{Filter: met})
-	}
-	result.Hits = result.Hits[:min(len(result.Hits), plan.Top)]
-	return result, others, nil
-}
-
-func both(filter, condition store.Filter) store.Filter {
-	if filter == nil {
-		return condition
-	}
-	return store.And{filter, condition}
-}
-
-type group struct {
-	best store.Hit
-	// members are all the group's selected pictures. One that is alone for lack of a value has none.
-	members       []store.ID
-	onEarlierPage bool
-}
-
-// groupsOf returns the groups of some hits, in their order.
-func (g *grouping) groupsOf(hits []store.Hit, plan store.Plan) ([]*group, error) {
-	withRecords, err := g.withRecords(hits)
-	if err != nil {
-		return nil, err
-	}
-	var groups []*group
-	byKey := map[groupKey]*group{}
-	for _, hit := range withRecords {
-		key := g.keyOf(hit.Record)
-		if byKey[key] != nil {
-			continue
-		}
-		groups = append(groups, &group{best: store.Hit{ID: hit.Record.ID, Score: hit.Score, Raw: hit.Raw}})
-		if key != "" {
-			byKey[key] = groups[len(groups)-1]
-		}
-	}
-	if len(byKey) == 0 {
-		return groups, nil
-	}
-	selection := plan.Selection
-	if selection.Filter, err = g.narrowTo(selection.Filter, slices.Collect(maps.Keys(byKey))); err != nil {
-		return nil, err
-	}
-	err = g.Values(selection, g.names, func(id store.ID, hash store.Hash, values [][]store.Value) {
-		if group := byKey[g.key(hash, values)]; group != nil {
-			group.members = append(group.members, id)
-		}
-	})
-	if err != nil || plan.After == nil {
-		return groups, err
-	}
-	return groups, g.markEarlier(groups, plan)
-}
-
-// narrowTo narrows a filter to pictures that may be in some groups, unless
-// those are so many that it is quicker to look at every picture.
-func (g *grouping) narrowTo(filter store.Filter, keys []groupKey) (store.Filter, error) {
-	const many = 500
-	if len(keys) > many {
-		return filter, nil
-	}
-	var anyKey store.Or
-	var copies store.IDs
-	for _, key := range keys {
-		for _, name := range g.names {
-			anyKey = append(anyKey, store.TagText{Key: name, Text: string(key)})
-			if number, err := strconv.ParseFloat(string(key), 64); err == nil {
-				anyKey = append(anyKey, store.TagRange{Key: name, Min: number, Max: number})
-			}
-		}
-		if len(g.names) == 0 {
-			ids, err := g.WithHash(store.Hash([]byte(key)))
-			if err != nil {
-				return nil, err
-			}
-			copies = append(copies, ids...)
-		}
-	}
+// eachGroup visits the selected pictures that are in a group. A group's members may come in several visits.
+func (g *grouping) eachGroup(selection store.Selection, visit func(key groupKey, members []store.ID)) error {
 	if len(g.names) == 0 {
-		return both(filter, copies), nil
+		return g.Hashes(selection, func(id store.ID, hash store.Hash) {
+			visit(groupKey{text: string(hash[:])}, []store.ID{id})
+		})
 	}
-	return both(filter, anyKey), nil
-}
-
-// markEarlier finds the groups that have a picture at or before the plan's cursor.
-func (g *grouping) markEarlier(groups []*group, plan store.Plan) error {
-	after := *plan.After
-	groupOf := map[store.ID]*group{}
-	for _, group := range groups {
-		for _, id := range group.members {
-			groupOf[id] = group
+	// The values come in order, so a picture is first met under its lowest.
+	var met store.IDSet
+	_, err := g.Counts(selection, store.Tally{Keys: g.names, WithIDs: true, Visit: func(p store.Posting) {
+		members := slices.DeleteFunc(p.IDs, func(id store.ID) bool { return !met.Add(id) })
+		if len(members) > 0 {
+			visit(keyOf(p.Value), members)
 		}
-	}
-	plan.Filter = store.IDs(slices.Collect(maps.Keys(groupOf)))
-	plan.MinScore = after.Score
-	plan.After = nil
-	plan.Top = len(groupOf)
-	found, err := g.Search(plan)
-	for _, hit := range found.Hits {
-		if hit.Score > after.Score || hit.ID <= after.ID {
-			groupOf[hit.ID].onEarlierPage = true
-		}
-	}
+	}})
 	return err
+}
+
+// groups says which pictures of a selection count as one.
+type groups struct {
+	// numbers has the number of each picture's group, from 1, or 0 until one is asked for.
+	numbers store.IDTable[int32]
+	// lastCounted has, for each number so far, the last call of countAmong that met the group.
+	lastCounted []int32
+	calls       int32
+	// followers counts the pictures beyond the first of each group.
+	followers int
+}
+
+func (g *grouping) groupsIn(selection store.Selection) (*groups, error) {
+	found := &groups{lastCounted: []int32{0}}
+	if len(g.names) == 0 {
+		firstWith := map[store.Hash]store.ID{}
+		return found, g.Hashes(selection, func(id store.ID, hash store.Hash) {
+			if first, isCopy := firstWith[hash]; isCopy {
+				found.join(first, id)
+			} else {
+				firstWith[hash] = id
+			}
+		})
+	}
+	// The visits of one value's spellings come in a row.
+	var current groupKey
+	var first store.ID
+	return found, g.eachGroup(selection, func(key groupKey, members []store.ID) {
+		if first == 0 || key != current {
+			current = key
+			first, members = members[0], members[1:]
+		}
+		found.join(first, members...)
+	})
+}
+
+// join puts some pictures in the group of another.
+func (g *groups) join(first store.ID, others ...store.ID) {
+	number := g.numberOf(first)
+	for _, id := range others {
+		*g.numbers.At(id) = number
+	}
+	g.followers += len(others)
+}
+
+// numberOf gives a picture that is in no group a number of its own.
+func (g *groups) numberOf(id store.ID) int32 {
+	number := g.numbers.At(id)
+	if *number == 0 {
+		*number = int32(len(g.lastCounted))
+		g.lastCounted = append(g.lastCounted, 0)
+	}
+	return *number
+}
+
+// countAmong counts the groups of some pictures.
+func (g *groups) countAmong(ids []store.ID) (count int) {
+	g.calls++
+	for _, id := range ids {
+		number := g.numberOf(id)
+		if g.lastCounted[number] != g.calls {
+			g.lastCounted[number] = g.calls
+			count++
+		}
+	}
+	return count
 }

@@ -53,7 +53,7 @@ func (p *Plan) Page(ctx context.Context) (Page, error) {
 	var found store.Result
 	var others map[store.ID]int
 	if p.grouping != nil {
-		found, others, err = p.grouping.search(plan)
+		found, others, err = p.grouping.search(plan, p.unranked())
 	} else {
 		found, err = p.Search(plan)
 	}

@@ -44,6 +44,8 @@ type Plan struct {
 	colors method.Query
 	// lead is the method of the selection's first term.
 	lead method.Configured
+	// conditions are those of the selection's terms that can reject a picture.
+	conditions []store.Term
 	// examples are the indexed pictures among the query's own. They are never hits.
 	examples store.IDs
 	// samples are those that sampleFor has taken.
@@ -55,7 +57,7 @@ type Plan struct {
 // Run plans a query, and returns what use makes of the plan.
 func Run[T any](ctx context.Context, r *Reader, q Query, use func(*Plan) (T, error)) (T, error) {
 	var none T
-	colors, err := r.parseColors(ctx, q)
+	colors, err := r.loadSketch(ctx, q)
 	if err != nil {
 		return none, err
 	}
@@ -69,7 +71,7 @@ func Run[T any](ctx context.Context, r *Reader, q Query, use func(*Plan) (T, err
 }
 
 // loadSketch checks a query, and returns its sketch, to which the plan adds the colors of the text.
-func (r *Reader) parseColors(ctx context.Context, q Query) (colors method.Query, err error) {
+func (r *Reader) loadSketch(ctx context.Context, q Query) (colors method.Query, err error) {
 	colors = method.Query{Background: q.Background}
 	hasText := strings.TrimSpace(q.Text) != ""
 	switch {
@@ -132,9 +134,33 @@ func (p *Plan) readText() (err error) {
 	return nil
 }
 
+// unranked selects the same pictures as the plan, with as little scoring as it can.
+// Without a minimum score, only a condition such as "no green" needs its term.
+func (p *Plan) unranked() store.Selection {
+	if p.Selection.MinScore > 0 {
+		return p.Selection
+	}
+	selection := store.Selection{Filter: p.Selection.Filter, Terms: p.conditions}
+	for _, term := range p.Selection.Terms {
+		selection.Filter = both(selection.Filter, store.Not{Filter: store.Lacks{Column: term.Column}})
+	}
+	return selection
+}
+
 // narrow adds a condition to the selection's filter.
 func (p *Plan) narrow(condition store.Filter) {
 	p.Selection.Filter = both(p.Selection.Filter, condition)
+}
+
+// both joins two filters, of which either may be nil.
+func both(a, b store.Filter) store.Filter {
+	switch {
+	case a == nil:
+		return b
+	case b == nil:
+		return a
+	}
+	return store.And{a, b}
 }
 
 func isScore(score float64) bool { return score >= 0 && score <= 1 }

@@ -14,6 +14,7 @@ import (
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/look"
 	"github.com/huedex/huedex/method/vector"
+	"github.com/huedex/huedex/query"
 )
 
 // addTerms gives the selection a term for each method that ranks the examples, and one for
@@ -184,6 +185,10 @@ func (p *Plan) addColors(parts []method.Part) error {
 		if err := p.addTerm(part, scorers[i]); err != nil {
 			return err
 		}
+	}
+	isCondition := func(part query.Part) bool { return part.Amount >= query.AtLeast }
+	if p.colors.Colors != nil && slices.ContainsFunc(p.colors.Colors.Parts, isCondition) {
+		p.conditions = p.Selection.Terms[len(p.Selection.Terms)-len(parts):]
 	}
 	return nil
 }

@@ -26,20 +26,16 @@ type Searcher interface {
 	// Rows visits, in no set order and on the caller's goroutine, the selected
 	// pictures that have all the columns. Descriptors are valid during the call.
 	Rows(selection Selection, columns []Column, visit func(id ID, descriptors [][]byte) error) error
-	// Counts counts the selected pictures, and their values for each of the tag keys.
-	// It takes keys and values exactly as they are spelled.
-	Counts(selection Selection, keys []string) (Counts, error)
-	// Values visits the selected pictures, in no set order, with their values for each of the tag keys.
-	Values(selection Selection, keys []string, visit ValueVisitor) error
+	// Counts counts the selected pictures, and answers each tally in turn on the caller's goroutine.
+	Counts(selection Selection, tallies ...Tally) (pictures int, err error)
+	// Hashes visits the selected pictures, in no set order, with the hashes of their contents.
+	Hashes(selection Selection, visit func(ID, Hash)) error
 	// List returns pictures in order of id.
 	List(listing Listing) ([]Record, error)
 	// TagNames lists, in order of bytes, the tag keys that some present picture has.
 	// It leaves out properties.
 	TagNames() ([]string, error)
 }
-
-// ValueVisitor gets a list of a picture's values for each of some keys. The lists are valid during the call.
-type ValueVisitor func(id ID, hash Hash, values [][]Value)
 
 // Lookup reads the pictures that a caller names, missing ones too.
 type Lookup interface {
@@ -117,11 +113,4 @@ type Totals struct {
 	Identity string
 	// Revision differs after every commit that changes a picture or a column.
 	Revision int64
-}
-
-// Counts is the answer of [View.Counts].
-type Counts struct {
-	Pictures int
-	// Values gives, for each key, the number of pictures that have each value.
-	Values map[string]map[Value]int
 }

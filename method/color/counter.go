@@ -21,7 +21,12 @@ type Counter struct {
 	// filters is nil for a plain basic name, which needs no matching.
 	filters []*term
 	counts  []Count
+	// raised has, for each group and color, the counts that some member has raised.
+	raised []findings
 }
+
+// findings are what a picture adds to a [Count].
+type findings struct{ some, mostly, main bool }
 
 // Count is the number of pictures that contain a color, of those that
 // are mostly that color, and of those whose main color it is.
@@ -37,7 +42,7 @@ func NewCounter(background method.Background, colors ...query.Color) *Counter {
 			colors = append(colors, query.Basic{Name: name})
 		}
 	}
-	c := &Counter{background, make([]*term, len(colors)), make([]Count, len(colors))}
+	c := &Counter{background: background, filters: make([]*term, len(colors)), counts: make([]Count, len(colors))}
 	for i, color := range colors {
 		c.counts[i].Color = color
 		if basic, ok := color.(query.Basic); !ok || basic.Tone != query.Plain {
@@ -50,6 +55,17 @@ func NewCounter(background method.Background, colors ...query.Color) *Counter {
 
 // Add takes in a picture's descriptor.
 func (c *Counter) Add(descriptor []byte) {
+	c.raised = c.raised[:0]
+	c.AddMember(0, descriptor)
+}
+
+// AddMember takes in a picture of a numbered group. A group adds at most one to each count.
+// A counter takes either pictures or members, not both.
+func (c *Counter) AddMember(group int, descriptor []byte) {
+	start := group * len(c.counts)
+	if lacking := start + len(c.counts) - len(c.raised); lacking > 0 {
+		c.raised = append(c.raised, make([]findings, lacking)...)
+	}
 	d := view(descriptor)
 	var byName [16]float64
 	for slot, first := range d.plane(firstNamePlane) {
@@ -71,15 +87,17 @@ func (c *Counter) Add(descriptor []byte) {
 			share = fraction(filter.measure(d, &counted)[mass])
 			isMain = share > 0 && counted[d.mainSlot(mainName)] > 0
 		}
-		if hasMain && isMain {
-			count.Main++
-		}
-		if share >= NoticeableShare-leeway {
-			count.Pictures++
-		}
-		if share >= MostShare-leeway {
-			count.Mostly++
-		}
+		raised := &c.raised[start+i]
+		raise(&count.Main, &raised.main, hasMain && isMain)
+		raise(&count.Pictures, &raised.some, share >= NoticeableShare-leeway)
+		raise(&count.Mostly, &raised.mostly, share >= MostShare-leeway)
+	}
+}
+
+func raise(count *int, raised *bool, found bool) {
+	if found && !*raised {
+		*raised = true
+		*count++
 	}
 }
 

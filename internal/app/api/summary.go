@@ -156,11 +156,11 @@ type ColorCount struct {
 	Main     int    `json:"main" doc:"Those whose main color it is."`
 }
 
-// NewCounts converts counts, keeping up to a number of values for each tag.
-func NewCounts(counts huedex.Counts, values int) Counts {
+// NewCounts converts counts.
+func NewCounts(counts huedex.Counts) Counts {
 	converted := Counts{Pictures: counts.Pictures, Tags: map[string][]ValueCount{}}
 	for name, all := range counts.Tags {
-		converted.Tags[name] = lists.Map(all[:min(len(all), values)], func(count huedex.ValueCount) ValueCount {
+		converted.Tags[name] = lists.Map(all, func(count huedex.ValueCount) ValueCount {
 			return ValueCount{NewValue(count.Value), count.Pictures}
 		})
 	}

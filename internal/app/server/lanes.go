@@ -17,6 +17,8 @@ const (
 	strangerPixels      = 50_000_000
 	strangerDecodeBytes = 160 << 20
 	strangerDecodeTime  = 5 * time.Second
+	// strangerValues is for all the tags of one count together.
+	strangerValues = 20_000
 	// strangerTime starts when the body has arrived, and includes the wait for a turn.
 	strangerTime = 20 * time.Second
 	// publicGCPercent is how far garbage may grow a public server's heap. Go's default would double it.

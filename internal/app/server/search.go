@@ -1,7 +1,6 @@
 package server
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/huedex/huedex"
@@ -87,20 +86,13 @@ func (s *Server) counts(c *call, in *countsInput) (api.Counts, error) {
 	if err != nil {
 		return api.Counts{}, err
 	}
-	options := huedex.CountOptions{Tags: in.Tags, BasicColors: in.Colors == "basic"}
+	if !c.trusted && len(in.Tags)*in.Values > strangerValues {
+		return api.Counts{}, invalidf("without a token, ask for at most %d values of all tags together", strangerValues)
+	}
+	options := huedex.CountOptions{Tags: in.Tags, Values: in.Values, BasicColors: in.Colors == "basic"}
 	if !options.BasicColors {
 		options.Colors = in.Colors
 	}
-	// A tag may have a value for each picture, so a stranger's tags are in memory one at a time.
-	var later []string
-	if c.countsTags {
-		options.Tags, later = in.Tags[:1], in.Tags[1:]
-	}
 	counts, err := subject.Count(c, c.ix, options)
-	reply := api.NewCounts(counts, in.Values)
-	for i := 0; i < len(later) && err == nil; i++ {
-		counts, err = subject.Count(c, c.ix, huedex.CountOptions{Tags: later[i : i+1]})
-		maps.Copy(reply.Tags, api.NewCounts(counts, in.Values).Tags)
-	}
-	return reply, err
+	return api.NewCounts(counts), err
 }

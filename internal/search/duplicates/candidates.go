@@ -84,11 +84,11 @@ func (r *run) readPrints(s *search.Snapshot) (printList, error) {
 	if err := r.selectSides(s, column); err != nil {
 		return printList{}, err
 	}
-	counts, err := s.Counts(r.selection, nil)
+	count, err := s.Counts(r.selection)
 	if err != nil {
 		return printList{}, err
 	}
-	all := printList{make([]store.ID, 0, counts.Pictures), make([]fingerprint.Print, 0, counts.Pictures)}
+	all := printList{make([]store.ID, 0, count), make([]fingerprint.Print, 0, count)}
 	err = s.Rows(r.selection, []store.Column{column}, func(id store.ID, descriptors [][]byte) error {
 		all.ids = append(all.ids, id)
 		all.prints = append(all.prints, fingerprint.Print(descriptors[0]))
@@ -100,7 +100,7 @@ func (r *run) readPrints(s *search.Snapshot) (printList, error) {
 	})
 	sort.Sort(all)
 	r.result.Roots = s.Roots
-	r.result.Uncovered = max(0, counts.Pictures-len(all.ids))
+	r.result.Uncovered = max(0, count-len(all.ids))
 	return all, err
 }
 

@@ -102,16 +102,16 @@ func (v *View) Rows(selection store.Selection, columns []store.Column, visit fun
 	return v.whole.Rows(selection, columns, visit)
 }
 
-// Counts counts the selected pictures, and their values for each of the tags.
-func (v *View) Counts(selection store.Selection, tags []string) (store.Counts, error) {
+// Counts counts the selected pictures, and answers each tally.
+func (v *View) Counts(selection store.Selection, tallies ...store.Tally) (int, error) {
 	selection.Filter = v.confine(selection.Filter)
-	return v.whole.Counts(selection, tags)
+	return v.whole.Counts(selection, tallies...)
 }
 
-// Values visits the selected pictures' values for each of the tags.
-func (v *View) Values(selection store.Selection, tags []string, visit store.ValueVisitor) error {
+// Hashes visits the hashes of the selected pictures.
+func (v *View) Hashes(selection store.Selection, visit func(store.ID, store.Hash)) error {
 	selection.Filter = v.confine(selection.Filter)
-	return v.whole.Values(selection, tags, visit)
+	return v.whole.Hashes(selection, visit)
 }
 
 // WithHash returns the pictures that have some content.
@@ -233,11 +233,11 @@ func (v *View) Totals() (store.Totals, error) {
 func recount[K comparable](v *View, whole map[K]int, filterOf func(K) store.Filter) (map[K]int, error) {
 	counts := map[K]int{}
 	for key := range whole {
-		found, err := v.Counts(store.Selection{Filter: filterOf(key)}, nil)
+		found, err := v.Counts(store.Selection{Filter: filterOf(key)})
 		if err != nil {
 			return nil, err
 		}
-		counts[key] = found.Pictures
+		counts[key] = found
 	}
 	return counts, nil
 }

@@ -140,7 +140,8 @@ func BenchmarkRead(b *testing.B) {
 	dir := largeIndex(b)
 	count := func(filter func() store.Filter, keys ...string) func(store.View) error {
 		return func(v store.View) error {
-			_, err := v.Counts(store.Selection{Filter: filter()}, keys)
+			tally := store.Tally{Keys: keys, Visit: func(store.Posting) {}}
+			_, err := v.Counts(store.Selection{Filter: filter()}, tally)
 			return err
 		}
 	}

@@ -130,32 +130,6 @@ func (v *view) Rows(selection store.Selection, columns []store.Column, visit fun
 	})
 }
 
-func (v *view) Counts(selection store.Selection, keys []string) (store.Counts, error) {
-	counts := store.Counts{Values: make(map[string]map[store.Value]int, len(keys))}
-	for _, key := range keys {
-		counts.Values[key] = map[store.Value]int{}
-	}
-	err := v.eachSelected(selection, func(p *part, selected method.Mask) error {
-		counts.Pictures += selected.Count(p.Count)
-		for key, values := range counts.Values {
-			p.reader.CountValues(key, selected, values)
-		}
-		return nil
-	})
-	return counts, err
-}
-
-func (v *view) Values(selection store.Selection, keys []string, visit store.ValueVisitor) error {
-	values := make([][]store.Value, len(keys))
-	return v.eachSelected(selection, func(p *part, selected method.Mask) error {
-		for row := range selected.Rows(p.Count) {
-			head := p.reader.Values(row, keys, values)
-			visit(head.ID, head.Hash, values)
-		}
-		return nil
-	})
-}
-
 func (v *view) TagNames() ([]string, error) {
 	names := map[string]bool{}
 	err := v.guard(func() error {

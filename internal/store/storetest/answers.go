@@ -128,20 +128,21 @@ func (e entry) cells(columns []store.Column) (cells [][]byte) {
 	return cells
 }
 
-func (m *Model) counts(hits []store.Hit, keys []string) store.Counts {
-	counts := store.Counts{Pictures: len(hits), Values: map[string]map[store.Value]int{}}
-	for _, key := range keys {
-		counts.Values[key] = map[store.Value]int{}
-		for _, hit := range hits {
-			values := m.pictures[hit.ID].values(key)
-			for i, value := range values {
-				if slices.Index(values, value) == i {
-					counts.Values[key][value]++
-				}
+// postings has the ids in order.
+func (m *Model) postings(hits []store.Hit, keys []string) (postings []store.Posting) {
+	with := map[store.Value][]store.ID{}
+	for _, hit := range hits {
+		for _, key := range keys {
+			for _, value := range m.pictures[hit.ID].values(key) {
+				with[value] = append(with[value], hit.ID)
 			}
 		}
 	}
-	return counts
+	for _, value := range slices.SortedFunc(maps.Keys(with), store.CompareValues) {
+		ids := slices.Compact(slices.Sorted(slices.Values(with[value])))
+		postings = append(postings, store.Posting{Value: value, Pictures: len(ids), IDs: ids})
+	}
+	return postings
 }
 
 func (m *Model) tagNames() []string {

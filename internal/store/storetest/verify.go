@@ -182,11 +182,8 @@ func (v *verifier) selection() {
 	result, err := v.view.Search(plan)
 	v.same(result, page, err, "Search", plan)
 
-	keys := several(r, 2, r.anyKey)
-	counts, err := v.view.Counts(plan.Selection, keys)
-	v.same(counts, v.counts(all.Hits, keys), err, "Counts", plan.Selection, keys)
-
-	v.compareValues(plan.Selection, keys, all.Hits)
+	v.compareCounts(plan.Selection, slices.Compact(several(r, 2, r.anyKey)), all.Hits)
+	v.compareHashes(plan.Selection, all.Hits)
 
 	columns := several(r, 2, r.column)
 	got, want := map[store.ID][][]byte{}, map[store.ID][][]byte{}
@@ -209,17 +206,27 @@ func (v *verifier) selection() {
 	v.same(got, want, err, "Rows", plan.Selection, columns)
 }
 
-func (v *verifier) compareValues(selection store.Selection, keys []string, hits []store.Hit) {
-	got, want := map[store.ID]string{}, map[store.ID]string{}
-	for _, hit := range hits {
-		var values [][]store.Value
-		for _, key := range keys {
-			values = append(values, v.pictures[hit.ID].values(key))
-		}
-		want[hit.ID] = fmt.Sprint(v.pictures[hit.ID].Hash, values)
+func (v *verifier) compareCounts(selection store.Selection, keys []string, hits []store.Hit) {
+	var got []store.Posting
+	var counts, wantCounts []int
+	listed := store.Tally{Keys: keys, WithIDs: true, Visit: func(p store.Posting) {
+		p.IDs = slices.Sorted(slices.Values(p.IDs))
+		got = append(got, p)
+	}}
+	counted := store.Tally{Keys: keys, Visit: func(p store.Posting) { counts = append(counts, p.Pictures) }}
+	pictures, err := v.view.Counts(selection, listed, counted)
+	want := v.postings(hits, keys)
+	for _, p := range want {
+		wantCounts = append(wantCounts, p.Pictures)
 	}
-	err := v.view.Values(selection, keys, func(id store.ID, hash store.Hash, values [][]store.Value) {
-		got[id] += fmt.Sprint(hash, values)
-	})
-	v.same(got, want, err, "Values", selection, keys)
+	v.same([]any{pictures, got, counts}, []any{len(hits), want, wantCounts}, err, "Counts", selection, keys)
+}
+
+func (v *verifier) compareHashes(selection store.Selection, hits []store.Hit) {
+	got, want := map[store.ID][]store.Hash{}, map[store.ID][]store.Hash{}
+	for _, hit := range hits {
+		want[hit.ID] = []store.Hash{v.pictures[hit.ID].Hash}
+	}
+	err := v.view.Hashes(selection, func(id store.ID, hash store.Hash) { got[id] = append(got[id], hash) })
+	v.same(got, want, err, "Hashes", selection)
 }

@@ -88,20 +88,15 @@ func appendValues(values []store.Value, d *wire.Decoder) []store.Value {
 	return values
 }
 
-// Values decodes only a row's head and, into the lists given, its values for each of some keys.
-func (r *Reader) Values(row int, keys []string, values [][]store.Value) Head {
+// AppendValues adds to a list a row's values for any of some keys, and decodes no others.
+func (r *Reader) AppendValues(values []store.Value, row int, keys []string) []store.Value {
 	d := &wire.Decoder{Rest: r.Encoded(row)}
-	head := decodeHead(d)
+	decodeHead(d)
 	decodeFile(d, &store.Record{})
-	for i := range values {
-		values[i] = values[i][:0]
-	}
 	for range d.Items() {
-		key := d.Bytes()
-		for i := range keys {
-			if keys[i] == string(key) {
-				values[i] = appendValues(values[i], &wire.Decoder{Rest: d.Rest})
-			}
+		if key := d.Bytes(); slices.Contains(keys, string(key)) {
+			values = appendValues(values, d)
+			continue
 		}
 		for range d.Items() {
 			d.Bytes()
@@ -109,7 +104,7 @@ func (r *Reader) Values(row int, keys []string, values [][]store.Value) Head {
 		}
 	}
 	r.require(!d.Failed)
-	return head
+	return values
 }
 
 // HeadOf decodes the start of an encoded record. The key is not a copy.

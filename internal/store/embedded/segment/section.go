@@ -3,6 +3,7 @@ package segment
 import (
 	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"runtime/debug"
 	"sync/atomic"
 
@@ -140,3 +141,5 @@ func (n numbers) at(i int) uint64 {
 	}
 	return binary.LittleEndian.Uint64(n.data[8*i:])
 }
+
+func (n numbers) len() int { return len(n.data) >> bits.TrailingZeros(uint(n.width)) }

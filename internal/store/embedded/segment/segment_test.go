@@ -147,7 +147,10 @@ func ask(r *Reader) (answers string) {
 	dirs, values := map[string]bool{}, map[store.Value]int{}
 	r.Dirs(1, nil, dirs)
 	r.TagNames(nil, dirs)
-	r.CountValues("n", r.Match(store.TagRange{Key: "n", Max: 9}), values)
+	for cursor := r.Values("n", r.Match(store.TagRange{Key: "n", Max: 9})); cursor.Next(); {
+		values[cursor.Value()] = cursor.Pictures
+		say(cursor.AppendIDs(nil))
+	}
 	say(dirs, values, r.CountFolders(r.Match(store.Under{Folder: 1})), r.Match(store.TagText{Key: "n", Text: "x"}))
 	return answers
 }

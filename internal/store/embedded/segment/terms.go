@@ -116,9 +116,16 @@ func (r *Reader) countRows(run termRange, among method.Mask) int {
 	if among == nil {
 		return to - from
 	}
-	rows := r.sections[postings].numbers(from, to)
+	return r.countAmong(r.sections[postings].numbers(from, to), among)
+}
+
+// countAmong counts the postings that are in a mask.
+func (r *Reader) countAmong(rows numbers, among method.Mask) int {
+	if among == nil {
+		return rows.len()
+	}
 	var count uint64
-	for i := range to - from {
+	for i := range rows.len() {
 		row := rows.at(i)
 		r.require(row < uint64(r.Count))
 		count += among[row/64] >> (row % 64) & 1
@@ -178,19 +185,5 @@ func (r *Reader) TagNames(among method.Mask, names map[string]bool) {
 				break
 			}
 		}
-	}
-}
-
-// CountValues adds to counts how many of these rows have each value of a tag.
-func (r *Reader) CountValues(key string, among method.Mask, counts map[store.Value]int) {
-	prefix := keyTerm(nil, key)
-	run := r.withPrefix(prefix)
-	for i := run.first; i < run.end; i++ {
-		count := r.countRows(termRange{i, i + 1}, among)
-		if count == 0 {
-			continue
-		}
-		text, isNumber := r.valueOf(i, len(prefix))
-		counts[store.Value{Text: string(text), IsNumber: isNumber}] += count
 	}
 }

@@ -63,16 +63,17 @@ func (r *Reader) matchTagContains(c store.TagContains, mask method.Mask) {
 	prefix := keyTerm(nil, c.Key)
 	run := r.withPrefix(prefix)
 	for i := run.first; i < run.end; i++ {
-		if text, _ := r.valueOf(i, len(prefix)); contains(text) {
+		term := r.item(termStarts, i)
+		r.require(len(term) > len(prefix))
+		if text, _ := r.valueOf(term[len(prefix):]); contains(text) {
 			r.addRows(termRange{i, i + 1}, mask)
 		}
 	}
 }
 
-// valueOf returns the value in a tag's term, after a key of some length.
-func (r *Reader) valueOf(term, keyLength int) (text []byte, isNumber bool) {
-	d := wire.Decoder{Rest: r.item(termStarts, term)}
-	d.Take(keyLength)
+// valueOf decodes what follows the key in a tag's term.
+func (r *Reader) valueOf(encoded []byte) (text []byte, isNumber bool) {
+	d := wire.Decoder{Rest: encoded}
 	isNumber = string(d.Take(1)) == string(numberKind)
 	if isNumber {
 		d.Word()
