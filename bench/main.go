@@ -2,6 +2,7 @@
 //
 //	go run ./bench corpus --from DIR --count N --index PATH
 //	go run ./bench [indexing | searching] [--index PATH] [--opencv COMMAND] [--faiss COMMAND]
+//	go run ./bench features --index PATH [--shop DIR]
 //	go run ./bench postgres --index PATH [--shards N | --database URL] [STEP...]
 package main
 
@@ -63,7 +64,7 @@ func command() *cobra.Command {
 	root.AddCommand(
 		b.command("indexing", "Time whole `huedex index` processes", b.indexing),
 		b.command("searching", "Time searches through each interface", b.searching),
-		corpusCommand(), repeatCommand(), churnCommand(), vectorsCommand(), postgresCommand())
+		featuresCommand(&b), corpusCommand(), repeatCommand(), churnCommand(), vectorsCommand(), postgresCommand())
 	return root
 }
 
