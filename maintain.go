@@ -71,7 +71,7 @@ func (ix *Index) Status(ctx context.Context) (Status, error) {
 		status := Status{
 			Uploads: totals.Pictures[store.Uploads], Missing: totals.Missing,
 			Skipped: totals.Skipped, Bytes: totals.Bytes, Identity: totals.Identity, Revision: totals.Revision,
-			Mirror: mirror,
+			AwaitingVectorIndex: totals.AwaitingVectorIndex, Mirror: mirror,
 		}
 		for _, count := range totals.Pictures {
 			status.Pictures += count

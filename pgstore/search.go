@@ -76,23 +76,25 @@ const (
 	deepest = 8000
 )
 
-// aim returns the first of a plan's columns that has a vector index, the vector to look
-// for in it, and how many candidates to take at first.
-func aim(plan store.Plan, s source) (lead column, target []float32, depth int) {
-	for i, term := range plan.Terms {
-		if aimer, ok := term.Scorer.(method.Aimer); ok && s.columns[i].indexed {
-			if target, depth = aimer.Aim(); depth > 0 {
-				return s.columns[i], target, max(depth, deeper*plan.Top)
-			}
-		}
+// aim returns the vector to look for in a plan's column, and how many candidates to take at first.
+// That is 0 if no vector index helps. None helps a product, whose best hits are near neither term's vector.
+func aim(plan store.Plan, s source) (target []float32, depth int) {
+	if len(plan.Terms) != 1 || !s.columns[0].indexed {
+		return nil, 0
 	}
-	return column{}, nil, 0
+	if aimer, aims := plan.Terms[0].Scorer.(method.Aimer); aims {
+		target, depth = aimer.Aim()
+	}
+	if depth == 0 {
+		return nil, 0
+	}
+	return target, max(depth, deeper*plan.Top)
 }
 
 // searchNearby ranks the nearest neighbors of a query's vector, and more of them
 // until the page is settled. If it never is, only scoring every picture can fill it.
 func (v *view) searchNearby(plan store.Plan, s source) (hits []store.Hit, settled bool, err error) {
-	lead, target, depth := aim(plan, s)
+	target, depth := aim(plan, s)
 	if depth == 0 || depth > deepest {
 		return nil, false, nil
 	}
@@ -106,7 +108,7 @@ func (v *view) searchNearby(plan store.Plan, s source) (hits []store.Hit, settle
 	for nodes := v.known.nodes(); depth <= deepest; depth *= deeper {
 		// A hash spreads the nearest pictures evenly, but one shard may have the whole page.
 		each := max(depth/nodes, plan.Top)
-		found, err := v.nearest(s, lead, target, each)
+		found, err := v.nearest(s, target, each)
 		// A short answer may be all there is, or an index scan that gave up.
 		if err != nil || len(found.ids) < each*nodes {
 			return nil, false, err
@@ -125,7 +127,8 @@ type candidates struct {
 }
 
 // nearest asks each node for a number of its nearest pictures.
-func (v *view) nearest(s source, lead column, target []float32, each int) (candidates, error) {
+func (v *view) nearest(s source, target []float32, each int) (candidates, error) {
+	lead := s.columns[0]
 	args := s.args.clone()
 	vector := args.add(halfvecText(target, vectorSlots[lead.vectorSlot]), v.pgvector+".halfvec")
 	distance := fmt.Sprintf("%s OPERATOR(%s.<->) %s", lead.vector(), v.pgvector, vector)
@@ -146,7 +149,7 @@ func (v *view) nearest(s source, lead column, target []float32, each int) (candi
 }
 
 // settle ranks the candidates. The page is settled when the farther half of them
-// has next to nothing for it, since those beyond will then have less. That fails
+// has nothing for it, since those beyond will then have even less. That fails
 // when the hits lie deep, when distance says little of the score, and among equal vectors.
 func (v *view) settle(plan store.Plan, found candidates) (hits []store.Hit, settled bool, err error) {
 	segment := found.segment()
@@ -165,5 +168,5 @@ func (v *view) settle(plan store.Plan, found candidates) (hits []store.Hit, sett
 		segment.Allowed.Add(row)
 	}
 	late, err := rank.Select(v.ctx, store.Selection{Terms: plan.Terms, MinScore: ranking.Threshold()}, segment)
-	return hits, late.Count(segment.Count) <= len(hits)/10, err
+	return hits, late.Count(segment.Count) == 0, err
 }

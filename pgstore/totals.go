@@ -57,6 +57,7 @@ func (v *view) CompleteTotals(totals *store.Totals) error {
 		v.one("SELECT xmin::text::bigint FROM huedex.state", nil, &totals.Revision)
 	} else {
 		v.one(selectRevision, nil, &totals.Revision)
+		v.count("SELECT count(*) FROM node.newcomers", nil, &totals.AwaitingVectorIndex)
 	}
 	var kind name
 	var count int

@@ -105,6 +105,8 @@ type Totals struct {
 	ColumnBytes map[Column]int64
 	// Skipped counts the skips that have a Kind, by kind.
 	Skipped map[string]int
+	// AwaitingVectorIndex counts the pictures that have yet to join a database's vector indexes.
+	AwaitingVectorIndex int
 	// Bytes is the space that the whole index takes.
 	Bytes int64
 	// LastID is the highest id that was ever given or reserved.
