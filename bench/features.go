@@ -101,7 +101,7 @@ func (s *shopSession) features() []feature {
 		},
 		{
 			name: "status --missing", library: func() error { return errorOf(ix.Missing(ctx, "", 0)) },
-			args: []string{"status", "--missing"}, path: "v1/missing?limit=1000",
+			args: []string{"status", "--missing"}, path: "v1/missing?top=1000",
 		},
 		{
 			name: "prune --dry-run", library: func() error { return errorOf(ix.Prunable(ctx)) },

@@ -41,6 +41,12 @@ func (p Pictures) Count(options CountOptions) (Counts, error) {
 			return Counts{}, store.Invalidf("%q cannot be counted; use a tag, or %s", name, countable)
 		}
 	}
+	if len(p.indexed.Terms) > 0 {
+		// Counting takes several passes, and only this one has to score.
+		if p.indexed, err = p.snapshot.settle(p.indexed); err != nil {
+			return Counts{}, err
+		}
+	}
 	var grouped *groups
 	if p.grouping != nil {
 		if grouped, err = p.grouping.groupsIn(p.indexed); err != nil {
@@ -52,6 +58,17 @@ func (p Pictures) Count(options CountOptions) (Counts, error) {
 		counts.Colors, err = p.countColors(color.NewCounter(p.background, colors...), grouped)
 	}
 	return counts, err
+}
+
+// settle returns a selection of the same pictures that names them by id.
+func (s *Snapshot) settle(selection store.Selection) (store.Selection, error) {
+	ids := store.IDs{}
+	err := s.Rows(selection, nil, func(id store.ID, _ [][]byte) error {
+		ids = append(ids, id)
+		return nil
+	})
+	slices.Sort(ids)
+	return store.Selection{Filter: ids}, err
 }
 
 // countTags counts the pictures and their tags' values. If grouped is not nil, each group counts as one.
@@ -82,7 +99,7 @@ func (p Pictures) countTags(options CountOptions, grouped *groups) (Counts, erro
 	if grouped != nil {
 		pictures -= grouped.followers
 	}
-	counts := Counts{Pictures: max(pictures, p.given), Tags: map[string][]tag.Count{}}
+	counts := Counts{Pictures: max(pictures, len(p.given)), Tags: map[string][]tag.Count{}}
 	for i, name := range options.Tags {
 		counts.Tags[name] = counters[i].result()
 	}

@@ -146,24 +146,24 @@ func (m *metGroups) countMembers(selection store.Selection) (outside store.Filte
 // markEarlier finds the groups that have a picture at or before the plan's cursor.
 func (m *metGroups) markEarlier(plan store.Plan) error {
 	after := *plan.After
-	mark := func(key groupKey, _ []store.ID) {
-		if group := m.byKey[key]; group != nil {
-			group.onEarlierPage = true
-		}
-	}
 	selection := plan.Selection
 	selection.Filter = both(selection.Filter, m.candidates)
-	if after.Score < 1 {
-		selection.MinScore = math.Nextafter(after.Score, 1)
-		if err := m.eachGroup(selection, mark); err != nil {
-			return err
-		}
-	}
-	// Among equal scores, the lower ids come first.
 	selection.MinScore = after.Score
-	return m.eachGroup(selection, func(key groupKey, members []store.ID) {
-		if slices.Min(members) <= after.ID {
-			mark(key, members)
+	// Among equal scores the lower ids come first, so a picture with a higher id needs a higher score.
+	var higherIDs store.IDs
+	err := m.eachGroup(selection, func(key groupKey, members []store.ID) {
+		switch group := m.byKey[key]; {
+		case group == nil:
+		case slices.Min(members) <= after.ID:
+			group.onEarlierPage = true
+		default:
+			higherIDs = append(higherIDs, members...)
 		}
 	})
+	if err != nil || len(higherIDs) == 0 {
+		return err
+	}
+	selection.Filter = higherIDs
+	selection.MinScore = math.Nextafter(after.Score, 2)
+	return m.eachGroup(selection, func(key groupKey, _ []store.ID) { m.byKey[key].onEarlierPage = true })
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/huedex/huedex/internal/ingest"
@@ -110,14 +111,7 @@ type groups struct {
 func (g *grouping) groupsIn(selection store.Selection) (*groups, error) {
 	found := &groups{lastCounted: []int32{0}}
 	if len(g.names) == 0 {
-		firstWith := map[store.Hash]store.ID{}
-		return found, g.Hashes(selection, func(id store.ID, hash store.Hash) {
-			if first, isCopy := firstWith[hash]; isCopy {
-				found.join(first, id)
-			} else {
-				firstWith[hash] = id
-			}
-		})
+		return found, g.joinCopies(selection, found)
 	}
 	// The visits of one value's spellings come in a row.
 	var current groupKey
@@ -129,6 +123,39 @@ func (g *grouping) groupsIn(selection store.Selection) (*groups, error) {
 		}
 		found.join(first, members...)
 	})
+}
+
+// joinCopies groups the selected pictures by content. Most have no copy, and a filter
+// on a part of the hash spares them the map.
+func (g *grouping) joinCopies(selection store.Selection, found *groups) error {
+	count, err := g.Counts(selection)
+	if err != nil {
+		return err
+	}
+	seen := make([]uint8, 8*count+1)
+	timesSeen := func(hash store.Hash) *uint8 { return &seen[binary.LittleEndian.Uint64(hash[:])%uint64(len(seen))] }
+	ids := make([]store.ID, 0, count)
+	hashes := make([]store.Hash, 0, count)
+	err = g.Hashes(selection, func(id store.ID, hash store.Hash) {
+		ids = append(ids, id)
+		hashes = append(hashes, hash)
+	})
+	for _, hash := range hashes {
+		times := timesSeen(hash)
+		*times = min(*times+1, 2)
+	}
+	firstWith := map[store.Hash]store.ID{}
+	for i, hash := range hashes {
+		if *timesSeen(hash) < 2 {
+			continue
+		}
+		if first, isCopy := firstWith[hash]; isCopy {
+			found.join(first, ids[i])
+		} else {
+			firstWith[hash] = ids[i]
+		}
+	}
+	return err
 }
 
 // join puts some pictures in the group of another.

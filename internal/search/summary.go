@@ -14,30 +14,15 @@ type Pictures struct {
 	background method.Background
 	// indexed selects those that have records.
 	indexed store.Selection
-	// given is the number of pictures that a caller named one by one.
-	given int
-	// eachColor visits the color descriptor of every picture.
-	eachColor func(visit func(id store.ID, descriptor []byte)) error
+	// given has the color descriptors of pictures that a caller named one by one, and is otherwise nil.
+	given [][]byte
 	// grouping, unless nil, makes counts those of groups.
 	grouping *grouping
 }
 
 // Pictures returns all that the plan selects.
 func (p *Plan) Pictures() Pictures {
-	eachColor := func(visit func(store.ID, []byte)) error {
-		column, err := p.Column(p.colorMethod())
-		if err != nil {
-			return err
-		}
-		return p.Rows(p.unranked(), []store.Column{column}, func(id store.ID, descriptors [][]byte) error {
-			visit(id, descriptors[0])
-			return nil
-		})
-	}
-	return Pictures{
-		snapshot: p.Snapshot, background: p.query.Background, eachColor: eachColor,
-		indexed: p.unranked(), grouping: p.grouping,
-	}
+	return Pictures{snapshot: p.Snapshot, background: p.query.Background, indexed: p.unranked(), grouping: p.grouping}
 }
 
 // Among returns some given pictures, indexed or not.
@@ -54,16 +39,25 @@ func (s *Snapshot) Among(ctx context.Context, sources []Source, background metho
 			ids = append(ids, id)
 		}
 	}
-	eachColor := func(visit func(store.ID, []byte)) error {
-		for _, descriptor := range descriptors {
+	return Pictures{snapshot: s, background: background, indexed: store.Selection{Filter: ids}, given: descriptors}, nil
+}
+
+// eachColor visits the color descriptor of every picture. The id of a given one is 0.
+func (p Pictures) eachColor(visit func(id store.ID, descriptor []byte)) error {
+	if p.given != nil {
+		for _, descriptor := range p.given {
 			visit(0, descriptor)
 		}
 		return nil
 	}
-	return Pictures{
-		snapshot: s, background: background, eachColor: eachColor,
-		indexed: store.Selection{Filter: ids}, given: len(sources),
-	}, nil
+	column, err := p.snapshot.Column(p.snapshot.colorMethod())
+	if err != nil {
+		return err
+	}
+	return p.snapshot.Rows(p.indexed, []store.Column{column}, func(id store.ID, descriptors [][]byte) error {
+		visit(id, descriptors[0])
+		return nil
+	})
 }
 
 // Palette returns up to a number of main colors of the pictures taken together.

@@ -86,7 +86,7 @@ func (s *snapshot) compile(filter store.Filter) matcher {
 		serial := s.serial(f.Column)
 		return func(p *part) method.Mask { return complement(p.having(serial), p.Count) }
 	case store.IDs:
-		return matchIDs(slices.Sorted(slices.Values(f)))
+		return matchIDs(f)
 	}
 	return func(p *part) method.Mask { return p.reader.Match(filter) }
 }
@@ -102,18 +102,14 @@ func (s *snapshot) combine(filters []store.Filter, start matcher, join func(a, b
 	}
 }
 
-func matchIDs(sorted []store.ID) matcher {
+func matchIDs(ids []store.ID) matcher {
+	if !slices.IsSorted(ids) {
+		ids = slices.Sorted(slices.Values(ids))
+	}
 	return func(p *part) method.Mask {
-		mask := none(p.Count)
-		first, _ := slices.BinarySearch(sorted, p.FirstID)
-		for i := first; i < len(sorted) && sorted[i] <= p.LastID; i++ {
-			if row, found := p.reader.Row(sorted[i]); found {
-				if isNone(mask) {
-					mask = method.NewMask(p.Count)
-				}
-				mask.Add(row)
-			}
+		if mask := p.reader.RowsOf(ids); mask != nil {
+			return mask
 		}
-		return mask
+		return none(p.Count)
 	}
 }

@@ -37,6 +37,7 @@
 package segment
 
 import (
+	"slices"
 	"sort"
 	"sync"
 
@@ -101,6 +102,40 @@ func (r *Reader) RowAfter(id store.ID) int {
 func (r *Reader) Row(id store.ID) (int, bool) {
 	row := r.RowAfter(id) - 1
 	return row, row >= 0 && id <= r.LastID && r.ID(row) == id
+}
+
+// RowsOf returns the rows of some pictures, whose ids ascend. It returns nil if it has none of them.
+func (r *Reader) RowsOf(sorted []store.ID) (mask method.Mask) {
+	first, _ := slices.BinarySearch(sorted, r.FirstID)
+	end, _ := slices.BinarySearch(sorted, r.LastID+1)
+	add := func(row int) {
+		if mask == nil {
+			mask = method.NewMask(r.Count)
+		}
+		mask.Add(row)
+	}
+	// A few ids are looked up, and many are merged with the segment's own.
+	if end-first < r.Count/32 {
+		for _, id := range sorted[first:end] {
+			if row, found := r.Row(id); found {
+				add(row)
+			}
+		}
+		return mask
+	}
+	all := r.sections[ids].numbers(0, r.Count)
+	for row := 0; row < r.Count && first < end; {
+		switch id := store.ID(r.sections[ids].base) + store.ID(all.at(row)); {
+		case id < sorted[first]:
+			row++
+		case id == sorted[first]:
+			add(row)
+			first++
+		default:
+			first++
+		}
+	}
+	return mask
 }
 
 // Encoded returns a row's record as it is stored.

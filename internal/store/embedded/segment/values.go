@@ -1,6 +1,8 @@
 package segment
 
 import (
+	"slices"
+
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 )
@@ -15,13 +17,14 @@ type ValueCursor struct {
 	reader    *Reader
 	among     method.Mask
 	keyLength int
-	// rest are the terms after the current one.
-	rest termRange
-	// starts has the start of the postings of each term of the key, from the term first on.
-	starts numbers
-	first  int
+	// next counts the key's terms up to the current one.
+	next int
+	// These have the starts of the key's terms and of their postings, with one more for the end.
+	termStarts, postingStarts numbers
 	// rows are the current term's postings.
 	rows numbers
+	// ids are those of all rows, once they are needed.
+	ids numbers
 }
 
 // Values returns a cursor that stands before the first value.
@@ -29,22 +32,22 @@ func (r *Reader) Values(key string, among method.Mask) *ValueCursor {
 	prefix := keyTerm(nil, key)
 	run := r.withPrefix(prefix)
 	return &ValueCursor{
-		reader: r, among: among, keyLength: len(prefix), rest: run,
-		starts: r.sections[postingStarts].numbers(run.first, run.end+1), first: run.first,
+		reader: r, among: among, keyLength: len(prefix),
+		termStarts:    r.sections[termStarts].numbers(run.first, run.end+1),
+		postingStarts: r.sections[postingStarts].numbers(run.first, run.end+1),
 	}
 }
 
 // Next moves on, and reports whether there is another value.
 func (c *ValueCursor) Next() bool {
 	r := c.reader
-	for c.rest.first < c.rest.end {
-		term := c.rest.first
-		c.rest.first++
-		c.rows = r.sections[postings].numbers(int(c.starts.at(term-c.first)), int(c.starts.at(term-c.first+1)))
+	for c.next+1 < c.termStarts.len() {
+		term := c.next
+		c.next++
+		c.rows = r.sections[postings].numbers(int(c.postingStarts.at(term)), int(c.postingStarts.at(term+1)))
 		if c.Pictures = r.countAmong(c.rows, c.among); c.Pictures > 0 {
-			whole := r.item(termStarts, term)
-			r.require(len(whole) > c.keyLength)
-			c.Order = whole[c.keyLength:]
+			start := int(c.termStarts.at(term)) + c.keyLength
+			c.Order = r.sections[terms].slice(start, int(c.termStarts.at(term+1))-start)
 			return true
 		}
 	}
@@ -60,16 +63,16 @@ func (c *ValueCursor) Value() store.Value {
 // AppendIDs adds the pictures that have the current value to a list.
 func (c *ValueCursor) AppendIDs(list []store.ID) []store.ID {
 	r := c.reader
-	hasGaps := int(r.LastID-r.FirstID) >= r.Count
+	if c.ids.data == nil {
+		c.ids = r.sections[ids].numbers(0, r.Count)
+	}
+	base := store.ID(r.sections[ids].base)
+	list = slices.Grow(list, c.Pictures)
 	for i := range c.rows.len() {
 		row := int(c.rows.at(i))
-		r.require(row < r.Count)
-		switch {
-		case !c.among.Has(row):
-		case hasGaps:
-			list = append(list, r.ID(row))
-		default:
-			list = append(list, r.FirstID+store.ID(row))
+		r.require(uint(row) < uint(r.Count))
+		if c.among.Has(row) {
+			list = append(list, base+store.ID(c.ids.at(row)))
 		}
 	}
 	return list
