@@ -10,7 +10,7 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    # Without this tag, the HEIC and AVIF packages look for system libraries.
+    # Without this tag, the AVIF package looks for a system library.
     tags: [nodynamic]
     flags: [-trimpath]
     ldflags: ["-s -w -X github.com/huedex/huedex/internal/app/cli.version=v{{ .Version }}"]

@@ -109,6 +109,7 @@ func WithStore[Options, Store any](open func(context.Context, string, Options) (
 func WithHost(name string) Option { return func(s *settings) { s.host = name } }
 
 // WithThreads limits the cores that one search or sync uses. The default is all.
+// The tiles of a HEIC picture follow its codec's own Threads.
 func WithThreads(count int) Option { return func(s *settings) { s.threads = max(count, 0) } }
 
 // WhenWaiting sets a function to tell who holds the index, when a write has to wait for long.

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -21,12 +22,19 @@ type folder struct {
 	flags   []string
 }
 
-const toTwoMegapixels = "convert IN -resize 2000000@ "
+const (
+	toTwoMegapixels = "convert IN -resize 2000000@ "
+	asJPEG          = "-quality 88 -sampling-factor 2x2 OUT.jpg"
+	// sixteenShifts doubles the list of pictures four times, with copies that are rolled a little further.
+	sixteenShifts = "( -clone 0--1 -roll +3+0 ) ( -clone 0--1 -roll +0+5 ) " +
+		"( -clone 0--1 -roll +37+0 ) ( -clone 0--1 -roll +0+43 ) "
+)
 
 var folders = []folder{
 	{"camera", "camera", "", nil},
 	{"camera, progressive", "camera", "jpegtran -progressive -copy all -outfile OUT.jpg IN", nil},
-	{"camera as 2 MP JPEG", "camera", toTwoMegapixels + "-quality 88 -sampling-factor 2x2 OUT.jpg", nil},
+	{"camera as 2 MP JPEG", "camera", toTwoMegapixels + asJPEG, nil},
+	{"camera as 2 MP JPEG, 16 shifts each", "camera", toTwoMegapixels + sixteenShifts + asJPEG, nil},
 	{"camera as 2 MP PNG", "camera", toTwoMegapixels + "-quality 15 OUT.png", nil},
 	{"camera as 2 MP WebP", "camera", toTwoMegapixels + "-quality 80 OUT.webp", nil},
 	{"wang", "wang", "", nil},
@@ -36,7 +44,7 @@ var folders = []folder{
 }
 
 func (b *bench) indexing(ctx context.Context) error {
-	printHeader("folder", "pictures", "CPU ms a picture", "OpenCV's", "CPU ratio",
+	printHeader("folder", "pictures", "CPU ms a picture", "the peer's", "CPU ratio",
 		"wall ratio", "cores used", "peak MB")
 	for i, f := range folders {
 		if !b.wants(f.name) {
@@ -54,11 +62,48 @@ func (b *bench) indexing(ctx context.Context) error {
 			}
 			dir = converted
 		}
-		if err := b.timeIndexing(ctx, f, dir); err != nil {
+		if err := b.timeIndexing(ctx, f, dir, b.runOpenCV); err != nil {
+			return err
+		}
+	}
+	return b.timeHEIC(ctx)
+}
+
+// heicPhotos are among the data's formats.
+var heicPhotos = []struct{ name, file string }{
+	{"one HEIC without a thumbnail, beside vips", "exif-samples/IMG_5195.HEIC"},
+	{"one HEIC with a thumbnail, beside vips", "exif-samples/iphone_13_pro_max.HEIC"},
+}
+
+// timeHEIC compares whole processes. The peer is vips, which reads HEIC with a native libheif.
+func (b *bench) timeHEIC(ctx context.Context) error {
+	vips := func(ctx context.Context, dir string) (process, error) {
+		return run(ctx, "vips", "thumbnail", filepath.Join(dir, "photo.heic"), filepath.Join(b.scratch, "out.v"), "128")
+	}
+	if _, err := exec.LookPath("vips"); err != nil {
+		fmt.Fprintf(os.Stderr, "leaving out HEIC: %v\n", err)
+		return nil
+	}
+	for i, photo := range heicPhotos {
+		if !b.wants(photo.name) {
+			continue
+		}
+		dir := filepath.Join(b.scratch, fmt.Sprint("heic", i))
+		data, err := os.ReadFile(filepath.Join(b.data, "formats", photo.file))
+		err = errors.Join(err, os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "photo.heic"), data, 0o600))
+		if err != nil {
+			return err
+		}
+		if err := b.timeIndexing(ctx, folder{name: photo.name}, dir, vips); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (b *bench) runOpenCV(ctx context.Context, dir string) (process, error) {
+	times, err := askPeer(ctx, b.opencv, dir)
+	return process{cpu: times["cpu_s"] * 1e3, wall: times["wall_s"] * 1e3}, err
 }
 
 func (f folder) convertAll(ctx context.Context, from, to string) error {
@@ -76,7 +121,9 @@ func (f folder) convertAll(ctx context.Context, from, to string) error {
 }
 
 // timeIndexing takes turns with the peer, so that both see the same machine.
-func (b *bench) timeIndexing(ctx context.Context, f folder, dir string) error {
+func (b *bench) timeIndexing(
+	ctx context.Context, f folder, dir string, runPeer func(ctx context.Context, dir string) (process, error),
+) error {
 	var ourRuns, peerRuns []process
 	var report api.SyncReport
 	for range b.runs {
@@ -91,12 +138,12 @@ func (b *bench) timeIndexing(ctx context.Context, f folder, dir string) error {
 		if err := os.RemoveAll(index); err != nil {
 			return err
 		}
-		peer, err := askPeer(ctx, b.opencv, dir)
+		peer, err := runPeer(ctx, dir)
 		if err != nil {
 			return err
 		}
 		ourRuns = append(ourRuns, ours)
-		peerRuns = append(peerRuns, process{cpu: peer["cpu_s"] * 1e3, wall: peer["wall_s"] * 1e3})
+		peerRuns = append(peerRuns, peer)
 	}
 	ours, peer := medians(ourRuns), medians(peerRuns)
 	pictures := float64(report.Added)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image/png"
 	"io/fs"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -160,5 +161,29 @@ func BenchmarkDecodeFile(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+// The photo has 42 tiles, and those at two of its sides are cut.
+func TestHEICGridEqualsLibheifs(t *testing.T) {
+	path := conformance(t, "exif-samples/IMG_5195.HEIC")[0]
+	converted := filepath.Join(t.TempDir(), "photo.tif")
+	if err := exec.CommandContext(t.Context(), "vips", "copy", path, converted).Run(); err != nil {
+		testenv.Unavailable(t, "no vips that reads HEIC")
+	}
+	for _, side := range []int{picture.WorkingSide, 960} {
+		got, _ := decode(t, load(t, path), side)
+		want, _ := decode(t, load(t, converted), side)
+		if d := difference(got, want); d > 0.5 {
+			t.Errorf("at %d px it is %.2f levels off", side, d)
+		}
+	}
+}
+
+// BenchmarkLargeHEIC decodes a photo of 12 MP as the page's largest view does.
+func BenchmarkLargeHEIC(b *testing.B) {
+	data := load(b, conformance(b, "exif-samples/iphone_13_pro_max.HEIC")[0])
+	for b.Loop() {
+		decode(b, data, 1920)
 	}
 }

@@ -13,16 +13,17 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gen2brain/avif"
+
 	"github.com/huedex/huedex/picture"
 )
 
 // A child reads a request and then a file, over and over. It answers each with a
 // status byte and, if that is decoded, with the pixels.
 type request struct {
-	Format        [4]byte
 	Width, Height uint32
 	// The sizes are in bytes. Memory is what the decoder should need.
-	FileSize, PixelsSize, Memory int64
+	FileSize, Memory int64
 }
 
 const (
@@ -34,7 +35,6 @@ const (
 const (
 	exitCrash = 3 + iota // The runtime has 2, which it also uses when the machine runs out of memory.
 	exitMemory
-	exitSystemLibrary
 )
 
 // childVariable marks a child in its environment.
@@ -58,7 +58,7 @@ func startChild(ctx context.Context, running *sync.WaitGroup) (_ *child, err err
 	defer func() {
 		if err != nil {
 			c.kill()
-			err = fmt.Errorf("starting the HEIC and AVIF decoder: %w", err)
+			err = fmt.Errorf("starting the AVIF decoder: %w", err)
 		}
 	}()
 	program, err := os.Executable()
@@ -96,11 +96,10 @@ func startChild(ctx context.Context, running *sync.WaitGroup) (_ *child, err err
 	return c, nil
 }
 
-// decode returns the pixels of a file, as its library lays them out.
-func (c *child) decode(format string, file []byte, size image.Point, pixelsSize, memory int64) ([]byte, error) {
+// decode returns the picture in an AVIF file, which must have the given size.
+func (c *child) decode(file []byte, size image.Point, memory int64) (*image.RGBA, error) {
 	err := binary.Write(c.requests, binary.LittleEndian, request{
-		Format: [4]byte([]byte(format)), Width: uint32(size.X), Height: uint32(size.Y),
-		FileSize: int64(len(file)), PixelsSize: pixelsSize, Memory: memory,
+		Width: uint32(size.X), Height: uint32(size.Y), FileSize: int64(len(file)), Memory: memory,
 	})
 	if err == nil {
 		_, err = c.requests.Write(file)
@@ -110,45 +109,43 @@ func (c *child) decode(format string, file []byte, size image.Point, pixelsSize,
 		_, err = io.ReadFull(c.replies, status[:])
 	}
 	if err == nil && status[0] == refused {
-		return nil, &picture.DamagedError{Format: format, Err: errors.New("the decoder refused it")}
+		return nil, &picture.DamagedError{Format: "avif", Err: errors.New("the decoder refused it")}
 	}
-	var pix []byte
+	var img *image.RGBA
 	if err == nil {
-		pix = make([]byte, pixelsSize)
-		_, err = io.ReadFull(c.replies, pix)
+		img = image.NewRGBA(image.Rectangle{Max: size})
+		_, err = io.ReadFull(c.replies, img.Pix)
 	}
 	if err != nil {
-		return nil, c.whyEnded(format, memory, err)
+		return nil, c.whyEnded(memory, err)
 	}
-	return pix, nil
+	return img, nil
 }
 
 // whyEnded waits for a child whose pipe has failed. A signal is never the file's fault.
-func (c *child) whyEnded(format string, memory int64, err error) error {
+func (c *child) whyEnded(memory int64, err error) error {
 	switch <-c.exit {
 	case exitCrash:
-		return &picture.DamagedError{Format: format, Err: errors.New("it crashed the decoder")}
+		return &picture.DamagedError{Format: "avif", Err: errors.New("it crashed the decoder")}
 	case exitMemory:
 		return &picture.LimitError{Unit: "bytes of memory", Limit: childMemory + memory}
-	case exitSystemLibrary:
-		return errors.New("a system libheif has replaced the built-in one; build with -tags nodynamic")
 	}
-	return fmt.Errorf("the HEIC and AVIF decoder ended: %w", err)
+	return fmt.Errorf("the AVIF decoder ended: %w", err)
 }
 
-// hideSystemLibraries keeps a child on the WebAssembly decoders. Unless built with
-// the tag nodynamic, their packages prefer a shared library and have no switch for
-// it. That one would run outside a sandbox, and libheif's samples vary by version.
+// hideSystemLibraries keeps a child on the WebAssembly decoder. Unless built with
+// the tag nodynamic, package avif prefers a shared library and has no switch for
+// it. That one would run outside a sandbox.
 //
 // The child's loader finds empty files first. They are in cmd.Dir, for the caller to remove.
 func hideSystemLibraries(cmd *exec.Cmd) (err error) {
-	if !libavif().shared && (libheif() == nil || !libheif().shared) {
+	if loaded := avif.Dynamic() == nil; !loaded {
 		return nil
 	}
 	if cmd.Dir, err = os.MkdirTemp("", "huedex-decoder"); err != nil {
 		return err
 	}
-	for _, name := range [...]string{"libheif.so", "libavif.so", "libheif.dll", "libavif.dll"} {
+	for _, name := range [...]string{"libavif.so", "libavif.dll"} {
 		err = errors.Join(err, os.WriteFile(filepath.Join(cmd.Dir, name), nil, 0o600))
 	}
 	// Windows looks in the working folder. macOS passes over a bad file, so it gets nowhere else to look.

@@ -1,19 +1,19 @@
 // Package heif decodes HEIC and AVIF for package picture.
 //
-// The decoders are libheif with libde265, and libavif with libaom, which the packages
-// github.com/gen2brain/heic and github.com/gen2brain/avif hold as WebAssembly.
-// Such code cannot be interrupted, so it runs in child processes.
-// A child is the same program, which this package's initializer takes over
-// before main starts; a program needs no code for that.
+// HEIC is decoded in Go, with its tiles on all cores. The build tag noheic leaves that out.
 //
-// libheif and libde265 are under the LGPL. The build tag noheic leaves them out,
-// and HEIC with them. The tag nodynamic stops both packages from loading a shared
-// library at start-up, which we never use, and allows a static binary.
+// AVIF is decoded by libavif with libaom, which github.com/gen2brain/avif holds as WebAssembly.
+// Such code cannot be interrupted, so it runs in child processes. A child is the same program,
+// which this package's initializer takes over before main starts; a program needs no code for that.
+// The build tag nodynamic stops that module from loading a shared library at start-up,
+// which we never use, and allows a static binary.
 package heif
 
 import (
+	"cmp"
 	"context"
 	"image"
+	"runtime"
 
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/picture/heif/internal/heifbox"
@@ -24,6 +24,10 @@ import (
 // Codec is a [picture.Codec] for HEIC and AVIF. It is safe for concurrent use.
 // Each codec has child processes of its own.
 type Codec struct {
+	// Threads limits the cores that decode the tiles of one HEIC picture. The default is all.
+	// It must not change after the first picture.
+	Threads int
+
 	pool *pool
 }
 
@@ -38,17 +42,17 @@ func (c *Codec) Close() error {
 
 // Decodes implements [picture.Codec].
 func (c *Codec) Decodes(format string) bool {
-	return format == "avif" || format == "heic" && libheif() != nil
+	return format == "avif" || format == "heic" && withHEIC
 }
 
 // plan is the way to an item's pixels.
 type plan struct {
-	// memory is what the child and we need together.
+	// memory is what decoding needs, in any child process too.
 	memory int64
 	// pixels is how many are decoded, if the video stream says more than the container.
 	pixels int64
 	coding heifbox.Coding
-	decode func(*child) (*image.RGBA, error)
+	decode func(ctx context.Context, side int) (*shrink.Planes, error)
 }
 
 // Open implements [picture.Codec].
@@ -59,17 +63,17 @@ func (c *Codec) Open(_ context.Context, format string, data []byte, side int) (*
 	}
 	item := primary
 	var p plan
-	if format == "avif" {
-		p, err = planAVIF(primary, data)
+	if withHEIC && format == "heic" {
+		item, p, err = planHEIC(primary, side, cmp.Or(c.Threads, runtime.GOMAXPROCS(0)))
 	} else {
-		item, p, err = planHEIC(primary, side)
+		p, err = planAVIF(c.pool, primary, data)
 	}
 	if err != nil {
 		return nil, err
 	}
 	size := item.Turn(primary.Turn(primary.Crop().Size()))
 	s := &picture.Source{
-		Width: size.X, Height: size.Y, Pixels: max(pixels(item.Size), p.pixels), Memory: childMemory + p.memory,
+		Width: size.X, Height: size.Y, Pixels: max(pixels(item.Size), p.pixels), Memory: p.memory,
 		Facts:    metadata.Blocks{Exif: primary.ExifBlock(), XMP: primary.XMP.Data()}.Facts(),
 		Encoding: picture.Encoding{Deep: primary.Coded()[0].Deep},
 	}
@@ -81,17 +85,7 @@ func (c *Codec) Open(_ context.Context, format string, data []byte, side int) (*
 		}
 	}
 	s.Profile, s.Primaries, s.Transfer = colors(item, primary, p.coding)
-	s.Decode = func(ctx context.Context) (*picture.Planes, error) {
-		var img *image.RGBA
-		err := c.pool.run(ctx, func(worker *child) (err error) {
-			img, err = p.decode(worker)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		return shrink.Image(img.SubImage(item.Crop()), side), nil
-	}
+	s.Decode = func(ctx context.Context) (*picture.Planes, error) { return p.decode(ctx, side) }
 	return s, nil
 }
 

@@ -13,11 +13,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gen2brain/avif"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/huedex/huedex/internal/testing/testenv"
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/picture/heif/internal/heifbox"
+	"github.com/huedex/huedex/picture/heif/internal/hevc"
 )
 
 // Compiling a decoder takes a child a second or so, and far longer under the race
@@ -35,7 +37,7 @@ func newCodec(t *testing.T) (*Codec, func(context.Context, []byte) error) {
 }
 
 func sample(t *testing.T, name string) []byte {
-	if filepath.Ext(name) == ".heic" && libheif() == nil {
+	if filepath.Ext(name) == ".heic" && !withHEIC {
 		t.Skip("built without HEIC")
 	}
 	data, err := os.ReadFile(filepath.Join("testdata", name))
@@ -51,12 +53,12 @@ func TestThumbnailIsUsedWhenLargeEnough(t *testing.T) {
 		t.Fatal(err)
 	}
 	for side, want := range map[int]int{16: 48, 48: 48, 49: 96, 0: 96} {
-		if item, _, err := planHEIC(primary, side); err != nil || item.Crop().Dx() != want {
+		if item, _, err := planHEIC(primary, side, 1); err != nil || item.Crop().Dx() != want {
 			t.Errorf("side %d: an item %d wide and %v, want %d", side, item.Crop().Dx(), err, want)
 		}
 	}
 	primary.Thumbnails[0].Size = image.Pt(48, 24)
-	if item, _, _ := planHEIC(primary, 32); item != primary {
+	if item, _, _ := planHEIC(primary, 32, 1); item != primary {
 		t.Error("a thumbnail of another shape was used")
 	}
 }
@@ -89,7 +91,7 @@ func TestChildIsSharedAndSurvivesBadFiles(t *testing.T) {
 
 	large := sample(t, "large.avif")
 	err := c.pool.run(t.Context(), func(worker *child) error {
-		_, err := worker.decode("avif", large, image.Pt(64, 64), 4*64*64, 1<<20)
+		_, err := worker.decode(large, image.Pt(64, 64), 1<<20)
 		return err
 	})
 	if _, ok := errors.AsType[*picture.LimitError](err); !ok || first.alive.Err() == nil {
@@ -127,7 +129,7 @@ func TestStuckChildIsKilled(t *testing.T) {
 func TestCrashCostsOneFile(t *testing.T) {
 	c, _ := newCodec(t)
 	err := c.pool.run(t.Context(), func(worker *child) error {
-		_, err := worker.decode("none", nil, image.Pt(1, 1), 4, 0) // A format with no library makes it panic.
+		_, err := worker.decode(nil, image.Pt(1, 1), 0) // An empty file makes package avif panic.
 		return err
 	})
 	if _, ok := errors.AsType[*picture.DamagedError](err); !ok {
@@ -142,7 +144,7 @@ func TestChildEndsWithItsPipe(t *testing.T) {
 	err := c.pool.run(t.Context(), func(worker *child) error {
 		worker.requests.(io.Closer).Close()
 		<-worker.alive.Done()
-		_, err := worker.decode("avif", nil, image.Pt(1, 1), 4, 0)
+		_, err := worker.decode(nil, image.Pt(1, 1), 0)
 		return err
 	})
 	if err == nil || picture.IsFault(err) {
@@ -151,25 +153,25 @@ func TestChildEndsWithItsPipe(t *testing.T) {
 	checkReplaced(t, c)
 }
 
-// The test runs itself again, with the system's libheif under the name that package heic loads.
+// The test runs itself again, with the system's libavif under the name that package avif loads.
 func TestSystemLibraryIsHiddenFromChildren(t *testing.T) {
-	data := sample(t, "odd-10-bit.heic")
-	if libheif().shared {
+	data := sample(t, "quarters.avif")
+	if avif.Dynamic() == nil {
 		_, decode := newCodec(t)
 		if err := decode(t.Context(), data); err != nil {
 			t.Error(err)
 		}
 		return
 	}
-	installed, _ := filepath.Glob("/usr/lib/*/libheif.so.1")
+	installed, _ := filepath.Glob("/usr/lib/*/libavif.so.*")
 	if os.Getenv("LD_LIBRARY_PATH") != "" || testing.Short() {
 		t.Skip("the test would start itself again")
 	}
 	if len(installed) == 0 {
-		testenv.Unavailable(t, "no system libheif to load")
+		testenv.Unavailable(t, "no system libavif to load")
 	}
 	dir := t.TempDir()
-	if err := os.Symlink(installed[0], filepath.Join(dir, "libheif.so")); err != nil {
+	if err := os.Symlink(installed[0], filepath.Join(dir, "libavif.so")); err != nil {
 		t.Fatal(err)
 	}
 	again := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run="+t.Name())
@@ -179,7 +181,7 @@ func TestSystemLibraryIsHiddenFromChildren(t *testing.T) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	if bytes.Contains(output, []byte("SKIP")) {
-		t.Skip("this build loads no libheif")
+		t.Skip("this build loads no libavif")
 	}
 }
 
@@ -204,4 +206,15 @@ func FuzzOpen(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestStreamGivesTheCoding(t *testing.T) {
+	item, err := heifbox.Primary(sample(t, "video-range.heic"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := heifbox.Coding{Primaries: 2, Transfer: 2, Matrix: 1}
+	if got, err := hevc.ReadSequence(item.HEVCUnits()); err != nil || got.Coding != want {
+		t.Errorf("got %+v and %v, want %+v", got, err, want)
+	}
 }

@@ -2,18 +2,18 @@ package heif
 
 import (
 	"bytes"
+	"context"
 	"image"
 
 	"github.com/gen2brain/avif"
 
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/picture/heif/internal/heifbox"
+	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
-func libavif() *library { return &library{avif.InitDecoder, avif.Dynamic() == nil, decodeAVIF} }
-
 // planAVIF leaves grids, alpha and the conversion to RGB to libavif, which neither crops nor turns.
-func planAVIF(item *heifbox.Item, file []byte) (plan, error) {
+func planAVIF(children *pool, item *heifbox.Item, file []byte) (plan, error) {
 	sequence := item.Coded()[0].AV1Sequence()
 	if sequence.HasDraftLevel() {
 		const kind = "nonstandard AVIF (over 35 megapixels, from libaom 3.6.0)"
@@ -29,11 +29,17 @@ func planAVIF(item *heifbox.Item, file []byte) (plan, error) {
 	return plan{
 		pixels: coded,
 		coding: sequence.Coding,
-		memory: memory + 4*pixels(item.Size),
-		decode: func(worker *child) (*image.RGBA, error) {
-			merged := heifbox.MergeAssociations(file)
-			pix, err := worker.decode("avif", merged, item.Size, 4*pixels(item.Size), memory)
-			return &image.RGBA{Pix: pix, Stride: 4 * item.Size.X, Rect: image.Rectangle{Max: item.Size}}, err
+		memory: childMemory + memory + 4*pixels(item.Size),
+		decode: func(ctx context.Context, side int) (*shrink.Planes, error) {
+			var img *image.RGBA
+			err := children.run(ctx, func(worker *child) (err error) {
+				img, err = worker.decode(heifbox.MergeAssociations(file), item.Size, memory)
+				return err
+			})
+			if err != nil {
+				return nil, err
+			}
+			return shrink.Image(img.SubImage(item.Crop()), side), nil
 		},
 	}, nil
 }

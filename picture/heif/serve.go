@@ -10,17 +10,9 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
-)
 
-// library is a decoding package, as a child uses it.
-type library struct {
-	// compile does nothing after its first call.
-	compile func()
-	// shared is set if the package has loaded a shared library in place of its WebAssembly.
-	shared bool
-	// decode returns no pixels if the file is at fault. It may change the file.
-	decode func(file []byte) (pix []byte, size image.Point)
-}
+	"github.com/gen2brain/avif"
+)
 
 // A child has no use for main, and a program that imports us need not know of it.
 func init() {
@@ -38,7 +30,7 @@ type job struct {
 func serve() {
 	// Ctrl-C reaches the whole process group, and what it means is up to the parent.
 	signal.Ignore(os.Interrupt)
-	// The packages let their decoders print to os.Stdout.
+	// Package avif lets its decoder print to os.Stdout.
 	replies := os.Stdout
 	os.Stdout = os.Stderr
 	defer func() {
@@ -48,17 +40,11 @@ func serve() {
 	}()
 	jobs := make(chan job)
 	go receive(jobs)
-	libraries := map[string]*library{"avif": libavif(), "heic": libheif()}
+	avif.InitDecoder()
+	// A collection has to wait for the decoder, so we choose when one runs.
+	debug.SetGCPercent(-1)
 	for j := range jobs {
-		format := string(j.Format[:])
-		if format == "heic" && libraries[format].shared {
-			os.Exit(exitSystemLibrary)
-		}
-		debug.SetGCPercent(100)
-		libraries[format].compile()
-		// A collection has to wait for the decoder, so we choose when one runs.
-		debug.SetGCPercent(-1)
-		reply(replies, j.decode(libraries[format]))
+		reply(replies, j.decode())
 		if heapSize() > childMemory {
 			debug.FreeOSMemory()
 		} else {
@@ -83,7 +69,7 @@ func receive(jobs chan<- job) {
 
 // decode returns the pixels or nil. It ends the process if the file takes a quarter
 // more memory than its header promised.
-func (j job) decode(l *library) []byte {
+func (j job) decode() []byte {
 	limit := heapSize() + (childMemory+j.Memory)*5/4
 	done := make(chan struct{})
 	defer close(done)
@@ -99,8 +85,8 @@ func (j job) decode(l *library) []byte {
 	}()
 	// A growing memory leaves copies of itself. Collecting them halves the peak of a large picture.
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(childMemory + j.Memory/4))
-	pix, size := l.decode(j.file)
-	if size != image.Pt(int(j.Width), int(j.Height)) || int64(len(pix)) != j.PixelsSize {
+	pix, size := decodeAVIF(j.file)
+	if size != image.Pt(int(j.Width), int(j.Height)) || int64(len(pix)) != 4*pixels(size) {
 		return nil
 	}
 	return pix

@@ -18,12 +18,6 @@ import (
 const program = "github.com/huedex/huedex/cmd/huedex"
 
 const preamble = `huedex is under the MIT license. It contains the Go runtime and the modules below.
-
-HEIC is decoded by libheif and libde265, which are under the LGPL 3.0 and are linked
-in as WebAssembly by github.com/gen2brain/heic. That module's lib folder builds them
-from https://github.com/strukturag/libheif and https://github.com/strukturag/libde265.
-To use other versions, build huedex from its source with your own copy of that module.
-To leave them out, build with -tags noheic.
 `
 
 // avifLicenses belong to code that is inside the AVIF module's WebAssembly, but the module lacks them.

@@ -146,9 +146,14 @@ func scalarOp(mnemonic string, a, b any) V {
 // Shl shifts left. A scalar may be shifted by a variable, of which the low 6 bits count.
 func Shl(v V, count any) V { return shift(v, count, "SHL LSL VPSLL# shl") }
 
-// Shr shifts right, and keeps the sign of signed lanes.
+// Shr shifts right, and keeps the sign of signed lanes. S32 may be shifted by a vector of counts.
 func Shr(v V, count any) V {
+	counts, _ := count.(V)
 	switch {
+	case counts.halves > 0 && arm:
+		return vectorOp(S32, "", "sshl {0}, {1}, {2}", v, Sub(Zero(S32), counts))
+	case counts.halves > 0:
+		return vectorOp(S32, "VPSRAVD {2}, {1}, {0}", "", v, counts)
 	case v.lane.kind == 's':
 		return shift(v, count, "SAR ASR VPSRA# sshr")
 	case v.halves > 0 && v.lane == U8 && !arm:

@@ -31,7 +31,7 @@ var opcodes = map[form]map[string]uint32{
 		"urhadd": 0x2e201400, "sqrdmulh": 0x2e20b400, "cmgt": 0x0e203400, "cmeq": 0x2e208c00,
 		"zip1": 0x0e003800, "zip2": 0x0e007800, "uzp1": 0x0e001800, "uzp2": 0x0e005800,
 		"and": 0x0e201c00, "orr": 0x0ea01c00, "eor": 0x2e201c00, "bsl": 0x2e601c00, "tbl": 0x0e000000,
-		"umull": 0x2e20c000, "smull": 0x0e20c000, "uaddlp": 0x2e202800,
+		"umull": 0x2e20c000, "smull": 0x0e20c000, "uaddlp": 0x2e202800, "sshl": 0x0e204400,
 	},
 	narrowing: {"sqxtn": 0x0e214800, "sqxtun": 0x2e212800},
 	float: {

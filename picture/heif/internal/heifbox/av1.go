@@ -3,6 +3,8 @@ package heifbox
 import (
 	"encoding/binary"
 	"image"
+
+	"github.com/huedex/huedex/picture/heif/internal/bitstream"
 )
 
 // AV1Sequence is what an AV1 sequence header says about its frames.
@@ -48,81 +50,81 @@ func (item *Item) AV1Sequence() AV1Sequence {
 // readAV1Sequence follows section 5.5 of the AV1 specification.
 func readAV1Sequence(header []byte) AV1Sequence {
 	var s AV1Sequence
-	r := &bitReader{data: header}
-	profile := r.bits(3)
-	r.skip(1)
-	reduced := r.flag() // A still picture may leave out all that concerns video.
+	r := &bitstream.Reader{Data: header}
+	profile := r.Bits(3)
+	r.Skip(1)
+	reduced := r.Flag() // A still picture may leave out all that concerns video.
 	if reduced {
-		s.level = r.bits(5)
+		s.level = r.Bits(5)
 	} else {
-		s.level = r.readOperatingPoints()
+		s.level = readOperatingPoints(r)
 	}
-	widthBits, heightBits := r.bits(4)+1, r.bits(4)+1
-	s.MaxSize = image.Pt(r.bits(widthBits)+1, r.bits(heightBits)+1)
+	widthBits, heightBits := r.Bits(4)+1, r.Bits(4)+1
+	s.MaxSize = image.Pt(r.Bits(widthBits)+1, r.Bits(heightBits)+1)
 	if !reduced {
-		r.skip(7 * r.bits(1)) // frame ids
+		r.Skip(7 * r.Bits(1)) // frame ids
 	}
-	r.skip(3)
+	r.Skip(3)
 	if !reduced {
-		r.skipVideoTools()
+		skipVideoTools(r)
 	}
-	r.skip(3)
-	if deep := r.flag(); deep && profile == 2 {
-		r.skip(1)
+	r.Skip(3)
+	if deep := r.Flag(); deep && profile == 2 {
+		r.Skip(1)
 	}
 	if profile != 1 {
-		r.skip(1) // gray or not
+		r.Skip(1) // gray or not
 	}
-	s.Coding = s.Coding.unspecified()
-	if described := r.flag(); described {
-		s.Coding = Coding{Primaries: r.bits(8), Transfer: r.bits(8), Matrix: r.bits(8)}
+	s.Coding = Unspecified
+	if described := r.Flag(); described {
+		s.Coding = Coding{Primaries: r.Bits(8), Transfer: r.Bits(8), Matrix: r.Bits(8)}
 	}
-	if r.short() {
+	if r.Short() {
 		return AV1Sequence{}
 	}
 	return s
 }
 
 // readOperatingPoints returns the level of the last one.
-func (r *bitReader) readOperatingPoints() (level int) {
+func readOperatingPoints(r *bitstream.Reader) (level int) {
 	delayBits := 0
-	if hasTiming := r.flag(); hasTiming {
-		r.skip(64)
-		r.skipGolombs(r.bits(1))
-		if hasModel := r.flag(); hasModel {
-			delayBits = r.bits(5) + 1
-			r.skip(32 + 5 + 5)
+	if hasTiming := r.Flag(); hasTiming {
+		r.Skip(64)
+		r.SkipGolombs(r.Bits(1))
+		if hasModel := r.Flag(); hasModel {
+			delayBits = r.Bits(5) + 1
+			r.Skip(32 + 5 + 5)
 		}
 	}
-	hasDisplayDelays := r.flag()
-	for range r.bits(5) + 1 {
-		r.skip(12)
-		level = r.bits(5)
+	hasDisplayDelays := r.Flag()
+	for range r.Bits(5) + 1 {
+		r.Skip(12)
+		level = r.Bits(5)
 		if level > 7 {
-			r.skip(1) // tier
+			r.Skip(1) // tier
 		}
-		if delayBits > 0 && r.flag() {
-			r.skip(2*delayBits + 1)
+		if delayBits > 0 && r.Flag() {
+			r.Skip(2*delayBits + 1)
 		}
 		if hasDisplayDelays {
-			r.skip(4 * r.bits(1))
+			r.Skip(4 * r.Bits(1))
 		}
 	}
 	return level
 }
 
-func (r *bitReader) skipVideoTools() {
-	r.skip(4)
-	hasOrderHints := r.flag()
+func skipVideoTools(r *bitstream.Reader) {
+	r.Skip(4)
+	hasOrderHints := r.Flag()
 	if hasOrderHints {
-		r.skip(2)
+		r.Skip(2)
 	}
 	// Each of two tools is either chosen by the frames, or set by one more bit.
-	chosen := r.flag()
-	if screenTools := chosen || r.flag(); screenTools && !r.flag() {
-		r.skip(1)
+	chosen := r.Flag()
+	if screenTools := chosen || r.Flag(); screenTools && !r.Flag() {
+		r.Skip(1)
 	}
 	if hasOrderHints {
-		r.skip(3)
+		r.Skip(3)
 	}
 }

@@ -49,6 +49,9 @@ func (item *Item) Data() []byte {
 	return data
 }
 
+// DataSize is the length of [Item.Data].
+func (item *Item) DataSize() int { return max(item.size, 0) }
+
 // Coded returns the items that hold the pixels: a grid's tiles, or else the item itself.
 func (item *Item) Coded() []*Item {
 	switch {

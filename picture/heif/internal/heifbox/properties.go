@@ -32,6 +32,9 @@ type Coding struct {
 	FullRange                   bool
 }
 
+// Unspecified is the coding of a stream that does not describe its colors.
+var Unspecified = Coding{Primaries: 2, Transfer: 2, Matrix: 2}
+
 func (p *Properties) add(kind string, r *reader) {
 	switch kind {
 	case "ispe":

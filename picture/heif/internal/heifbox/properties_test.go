@@ -2,7 +2,6 @@ package heifbox
 
 import (
 	"image"
-	"os"
 	"testing"
 )
 
@@ -31,27 +30,5 @@ func TestCropIsAboutTheCenter(t *testing.T) {
 	p := Properties{Size: image.Pt(100, 60), aperture: [4]float64{20, 10, 30, -25}}
 	if got, want := p.Crop(), image.Rect(70, 0, 90, 10); got != want {
 		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
-func TestSequenceGivesTheCoding(t *testing.T) {
-	data, err := os.ReadFile("../../testdata/video-range.heic")
-	if err != nil {
-		t.Fatal(err)
-	}
-	item, err := Primary(data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	size := image.Pt(96, 64)
-	want := Sequence{
-		Size:        size,
-		Coded:       size,
-		Subsampling: image.Pt(2, 2),
-		Depth:       8,
-		Coding:      Coding{Primaries: 2, Transfer: 2, Matrix: 1},
-	}
-	if got, err := ReadSequence(item.Config); got != want {
-		t.Errorf("got %+v and %v, want %+v", got, err, want)
 	}
 }

@@ -2,37 +2,8 @@ package heifbox
 
 import (
 	"encoding/binary"
-	"image"
 	"slices"
-	"strings"
 )
-
-// Bare returns a HEIC file that holds one coded picture and says nothing of its
-// colors or orientation, so that a decoder gives the samples as they are. It
-// declares full chroma, which libheif makes anyway and would otherwise halve again.
-func Bare(config []byte, size image.Point, gray bool, coded []byte) []byte {
-	const zero, one, itemID = "\x00\x00\x00\x00", "\x00\x01", "\x00\x01"
-	channels := "\x01\x08"
-	const chromaField, fullChroma = 16, 3
-	if !gray && len(config) > chromaField {
-		channels = "\x03\x08\x08\x08"
-		config = slices.Clone(config)
-		config[chromaField] |= fullChroma
-	}
-	properties := box("ipco",
-		box("hvcC", string(config)), box("ispe", zero, number(size.X), number(size.Y)), box("pixi", zero, channels))
-	meta := func(codedAt int) string {
-		return box("meta", zero,
-			box("hdlr", zero, zero, "pict", zero, zero, zero, "\x00"),
-			box("pitm", zero, itemID),
-			box("iloc", zero, "\x44\x00", one, itemID, "\x00\x00", one, number(codedAt), number(len(coded))),
-			box("iinf", zero, one, box("infe", "\x02\x00\x00\x00", itemID, "\x00\x00", "hvc1\x00")),
-			box("iprp", properties, box("ipma", zero, number(1), itemID, "\x03\x81\x02\x03")))
-	}
-	ftyp := box("ftyp", "heic", zero, "mif1heic")
-	mdat := number(8+len(coded)) + "mdat"
-	return append([]byte(ftyp+meta(len(ftyp)+len(meta(0))+len(mdat))+mdat), coded...)
-}
 
 // MergeAssociations returns the file with one ipma box in place of several of the
 // same version, which early AVIF encoders wrote and libavif refuses. Nothing else moves.
@@ -79,11 +50,6 @@ func KeepFirstFrame(file []byte) {
 			}
 		}
 	}
-}
-
-func box(kind string, fields ...string) string {
-	body := strings.Join(fields, "")
-	return number(8+len(body)) + kind + body
 }
 
 func number(n int) string { return string(binary.BigEndian.AppendUint32(nil, uint32(n))) }

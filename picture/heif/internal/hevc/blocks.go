@@ -1,0 +1,124 @@
+package hevc
+
+// node is a square in the tree of blocks that a unit splits into.
+type node struct {
+	x, y, log, depth int
+	// index is which of its parent's quarters it is, and part in which of the unit's it lies.
+	index, part int
+	// coded has a bit for each block of a component that has a residual. In 4:2:2, chroma has two blocks.
+	coded [3]int
+}
+
+// block is a square of one component's samples.
+type block struct{ component, x, y, log, mode int }
+
+// readBlocks decodes a node, which arrives with its parent's coded bits (7.3.8.8).
+func (d *decoder) readBlocks(n node) {
+	split := n.log > d.maxTransformLog || d.quartered && n.depth == 0
+	if !split && n.log > d.minTransformLog && n.depth < d.maxTransformDepth+count(d.quartered) {
+		split = d.flag(splitBlockBit + maxBlockLog - n.log)
+	}
+	for c := 1; c < 3; c++ {
+		if d.Components == 1 {
+			n.coded[c] = 0
+		} else if n.coded[c] != 0 && !d.sharesChroma(&n) {
+			n.coded[c] = d.bit(chromaCodedBit + n.depth)
+			if d.is422() && (!split || n.log == 3) {
+				n.coded[c] |= d.bit(chromaCodedBit+n.depth) << 1
+			}
+		}
+	}
+	if !split {
+		n.coded[0] = d.bit(lumaCodedBit + count(n.depth == 0))
+		d.readLeaf(&n)
+		return
+	}
+	for i := range 4 {
+		child := node{log: n.log - 1, depth: n.depth + 1, index: i, part: n.part, coded: n.coded}
+		child.x, child.y = quarter(n.x, n.y, n.log, i)
+		if n.depth == 0 {
+			child.part = i
+		}
+		d.readBlocks(child)
+	}
+}
+
+// sharesChroma reports whether a node is too small for chroma blocks of its own. The last of four has them.
+func (d *decoder) sharesChroma(n *node) bool { return n.log == 2 && !d.is444() }
+
+// readLeaf decodes the blocks of a node that does not split (7.3.8.10).
+func (d *decoder) readLeaf(n *node) {
+	hasChroma := n.coded[1]|n.coded[2] != 0
+	if n.coded[0] != 0 || hasChroma {
+		d.readQPChange()
+	}
+	if hasChroma && !d.lossless {
+		d.readChromaQPChoice()
+	}
+	luma := block{x: n.x, y: n.y, log: n.log, mode: int(d.cellAt(n.x, n.y).mode)}
+	d.predict(&luma)
+	if n.coded[0] != 0 {
+		d.readResidual(&luma, &d.luma)
+		d.addResidual(&luma, &d.luma)
+	}
+	d.markDecoded(n.x, n.y, n.log)
+	if d.Components > 1 && (n.index == 3 || !d.sharesChroma(n)) {
+		d.readChroma(n, 1)
+		d.readChroma(n, 2)
+	}
+}
+
+func (d *decoder) readChroma(n *node, component int) {
+	b := block{
+		component: component, mode: d.chromaModes[n.part], log: max(n.log-d.ChromaShift.X, 2),
+		x: n.x >> d.ChromaShift.X, y: n.y >> d.ChromaShift.Y,
+	}
+	if d.sharesChroma(n) {
+		b.x, b.y = (n.x-4)>>d.ChromaShift.X, (n.y-4)>>d.ChromaShift.Y
+	}
+	lumaShare := 0
+	if d.slice.predictsChroma && d.is444() && n.coded[0] != 0 && d.followsLuma[n.part] {
+		lumaShare = d.readLumaShare(component)
+	}
+	for i := range 1 + count(d.is422()) {
+		d.predict(&b)
+		coded := n.coded[component]>>i&1 != 0
+		if coded {
+			d.readResidual(&b, &d.chroma)
+		} else if lumaShare != 0 {
+			d.chroma = square{}
+		}
+		if lumaShare != 0 {
+			for at, value := range d.luma[:maxBlock<<b.log] {
+				d.chroma[at] += int32(lumaShare) * value >> 3
+			}
+		}
+		if coded || lumaShare != 0 {
+			d.addResidual(&b, &d.chroma)
+		}
+		b.y += 1 << b.log
+	}
+}
+
+// readLumaShare returns how many eighths of luma's residual are added to that of chroma (7.3.8.12).
+func (d *decoder) readLumaShare(component int) int {
+	log := 0
+	for log < 4 && d.flag(lumaShareBit+4*(component-1)+log) {
+		log++
+	}
+	if log == 0 {
+		return 0
+	}
+	return 1 << (log - 1) * (1 - 2*d.bit(lumaShareSignBit+component-1))
+}
+
+// markDecoded makes a block available to its neighbors, and marks its edges for deblocking.
+func (d *decoder) markDecoded(x, y, log int) {
+	region := d.region
+	d.eachCell(x, y, log, func(c *cell) { c.region = region })
+	first := d.cellIndex(x, y)
+	for i := range 1 << (log - 2) {
+		d.cells[first+i*d.cellStride].flags |= leftEdge
+		d.cells[first+i].flags |= topEdge
+	}
+}

@@ -1,5 +1,0 @@
-//go:build noheic
-
-package heif
-
-func libheif() *library { return nil }
