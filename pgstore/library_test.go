@@ -112,3 +112,30 @@ func TestGroupsAndCountsAreThoseOfTheEmbeddedStore(t *testing.T) {
 		}
 	}
 }
+
+// A run with many new files lists the index's hashes, and then looks up only those that it has.
+func TestMovesAreFoundAmongManyNewFiles(t *testing.T) {
+	ctx, dir := t.Context(), t.TempDir()
+	ix := openOn(t, "here", oneNode(t), huedex.WithMethods("moments"), huedex.WithThreads(1))
+	write := func(name string, level int) {
+		must(t, os.WriteFile(filepath.Join(dir, name), flat(t, uint8(level)), 0o600))
+	}
+	sync := func() huedex.SyncReport {
+		report, err := ix.Sync(ctx, huedex.SyncOptions{Folders: []string{dir}})
+		must(t, err)
+		return report
+	}
+	write("moved.png", 0)
+	write("missing.png", 1)
+	sync()
+	must(t, os.Remove(filepath.Join(dir, "missing.png")))
+	sync()
+	for i := range 100 {
+		write(fmt.Sprintf("new%d.png", i), 2+i)
+	}
+	must(t, os.Rename(filepath.Join(dir, "moved.png"), filepath.Join(dir, "z1.png")))
+	write("z2.png", 1)
+	if report := sync(); report.Added != 100 || report.Moved != 2 || report.Missing != 0 {
+		t.Errorf("got %+v, want 100 added and 2 moved", report)
+	}
+}

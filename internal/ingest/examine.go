@@ -83,6 +83,11 @@ func (r *run) lookUp(ctx context.Context, t *task, other *partner) (owner store.
 	if r.fresh {
 		return owner, false, nil
 	}
+	if t.owner == 0 && other == nil {
+		if isNew, err := r.inventory.lacks(ctx, r.Store, t.Hash); isNew || err != nil {
+			return owner, false, err
+		}
+	}
 	known, err := read(ctx, r.Store, func(view store.View) (known bool, err error) {
 		if t.owner == 0 {
 			known, err = r.isKnown(view, t.Hash)

@@ -42,7 +42,9 @@ type run struct {
 	files *picture.Decoder
 	// fresh is set when the index has no pictures, so that nothing can have moved.
 	fresh bool
-	tally tally
+	// inventory is nil for an embedded index, whose look-ups cost next to nothing.
+	inventory *inventory
+	tally     tally
 	// mounts are the paths at which the walk has met other drives.
 	mounts []string
 
@@ -113,6 +115,9 @@ func (r *run) scan(ctx context.Context, choose func(crawl.Roots) []scope) (scope
 		records += count
 	}
 	r.fresh = records == 0
+	if r.Host != "" {
+		r.inventory = &inventory{records: records}
+	}
 	if scopes, err = r.checkOnline(ctx, choose(r.roots), totals); err != nil {
 		return nil, err
 	}
