@@ -134,6 +134,13 @@ func (b *balanced) Scan(segment Segment, collector Collector) {
 	b.inner.Scan(segment, inner)
 }
 
+func (b *balanced) Sift(segment Segment, picked []uint32, ceilings []float64) {
+	Sift(b.inner, segment, picked, ceilings)
+	for i := range picked {
+		ceilings[i] = b.scale(ceilings[i])
+	}
+}
+
 // unscaling shows a collector's threshold to the inner scorer on that one's own scale.
 type unscaling struct {
 	Collector

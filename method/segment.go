@@ -22,6 +22,12 @@ type Segment struct {
 	Allowed Mask
 }
 
+// Row returns a row's descriptor.
+func (s *Segment) Row(row int) []byte {
+	width := s.Rows.Len() / s.Count
+	return s.Rows.Slice(row*width, width)
+}
+
 // Blob is stored bytes that are verified as they are first read, so a scan asks
 // only for the parts that it needs. The first byte is aligned to 8.
 type Blob struct {
@@ -42,6 +48,16 @@ func (b Blob) Slice(offset, length int) []byte {
 		b.verify(offset, length)
 	}
 	return b.data[offset : offset+length : offset+length]
+}
+
+// Pick returns the whole blob, for a kernel that reads only some rows of a width.
+func (b Blob) Pick(rows []uint32, width int) []byte {
+	if b.verify != nil {
+		for _, row := range rows {
+			b.verify(int(row)*width, width)
+		}
+	}
+	return b.data
 }
 
 // Part returns a range of the blob as a blob of its own, without reading it.

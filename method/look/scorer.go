@@ -20,6 +20,7 @@ func (look) Prepare(q method.Query) (method.Scorer, error) {
 		return nil, err
 	}
 	s := &scorer{Query: boxtree.Query{Metric: boxtree.L2, Radius: radius}, center: [axes]byte(q.Likes[0])}
+	s.Sifter = s
 	if len(q.Likes)+len(q.Unlikes) > 1 {
 		encode(s.center[:], ridgeRegression(q.Likes, q.Unlikes))
 	}
@@ -36,8 +37,15 @@ const farthest = 4.25 * unit * unit
 // Score is (1 − d²/farthest)⁴, of the Euclidean distance. That is close to a
 // Gaussian, so multiplying by another score adds a cost to d².
 func (s *scorer) Score(descriptor []byte) method.Score {
-	near := max(0, 1-float64(matrix.SquaredDistance(s.center[:], descriptor))/farthest)
-	return method.Score{Value: (near * near) * (near * near)}
+	return method.Score{Value: scoreAt(matrix.SquaredDistance(s.center[:], descriptor))}
+}
+
+func scoreAt(squaredDistance int) float64 {
+	near := 1 - float64(squaredDistance)/farthest
+	if near < 0 {
+		return 0
+	}
+	return (near * near) * (near * near)
 }
 
 // radius is a distance beyond which no score reaches threshold.

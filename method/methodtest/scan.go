@@ -68,6 +68,7 @@ func CheckScan(tb testing.TB, m method.Method, rows []byte, queries ...method.Qu
 		for row := range scores {
 			scores[row] = scorer.Score(rows[row*width : (row+1)*width])
 		}
+		checkSift(tb, scorer, segment, scores)
 		check := func(top int, threshold float64) {
 			tb.Helper()
 			c := &auditor{scores, segment.Allowed, top, threshold, make([]int, count), nil}
@@ -91,6 +92,22 @@ func CheckScan(tb testing.TB, m method.Method, rows []byte, queries ...method.Qu
 		segment.Allowed = nil
 		for row := 0; row < count; row += 1 + count/16 {
 			check(count+1, scores[row].Value)
+		}
+	}
+}
+
+// checkSift checks that no row scores above its ceiling.
+func checkSift(tb testing.TB, scorer method.Scorer, segment method.Segment, scores []method.Score) {
+	tb.Helper()
+	var picked []uint32
+	for row := range randomMask(segment.Count, 0.7).Rows(segment.Count) {
+		picked = append(picked, uint32(row))
+	}
+	ceilings := make([]float64, len(picked))
+	method.Sift(scorer, segment, picked, ceilings)
+	for i, row := range picked {
+		if !scores[row].Rejected && scores[row].Value > ceilings[i] {
+			tb.Fatalf("row %d scores %v, above its ceiling of %v", row, scores[row].Value, ceilings[i])
 		}
 	}
 }

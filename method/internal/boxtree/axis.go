@@ -11,7 +11,8 @@ import (
 type axis struct {
 	index int
 	// starts holds each cell's least value. The first is 0, and they never fall.
-	starts [cells]uint16
+	// A last 0 follows, so that each cell ends one before the next entry.
+	starts [cells + 1]uint16
 }
 
 // chooseAxes returns the axes on which a sample of the rows spreads most, widest first.
@@ -70,27 +71,18 @@ func (a *axis) cut(sample []uint16) {
 	}
 }
 
-// end returns a cell's greatest value.
-func (a *axis) end(cell int) float64 {
-	if cell == cells-1 {
-		return math.MaxUint16
-	}
-	return float64(a.starts[cell+1]) - 1
-}
-
 func (a *axis) encode(dst []byte) {
-	for cell, start := range a.starts {
+	for cell, start := range a.starts[:cells] {
 		binary.LittleEndian.PutUint16(dst[2*cell:], start)
 	}
 	binary.LittleEndian.PutUint16(dst, uint16(a.index))
 }
 
-func decodeAxis(data []byte) axis {
-	a := axis{index: int(binary.LittleEndian.Uint16(data))}
+func (a *axis) decode(data *[axisSize]byte) {
+	a.index = int(binary.LittleEndian.Uint16(data[:]))
 	for cell := 1; cell < cells; cell++ {
 		a.starts[cell] = binary.LittleEndian.Uint16(data[2*cell:])
 	}
-	return a
 }
 
 // cellGroup cuts 32 axes into 16 cells each. An axis is named by the half of a

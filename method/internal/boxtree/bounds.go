@@ -17,7 +17,10 @@ type bounder struct {
 	largest bool
 	tables  []terms
 	// order has the tables that are likely to add most first, and none that adds nothing.
-	order []uint64
+	order []uint32
+	// sums and sorter are room for finding that order.
+	sums []uint32
+	sorter
 	// scale is the number of steps in a total of 1.
 	scale float64
 	// stages are filled as blocks reach them, so that other columns are never read.
@@ -43,34 +46,34 @@ func (b *bounder) rescale(scale float64) {
 	b.scale, b.stages = scale, b.stages[:0]
 }
 
-// rank orders the tables, and keeps at most the given number.
+// rank orders the tables by their sums, to within a sixteenth, and keeps at most the given number.
 func (b *bounder) rank(most int) {
-	b.order = b.order[:0]
+	b.unsorted = b.unsorted[:0]
+	b.sums = b.sums[:0]
+	var largest uint32
 	for i := range b.tables {
-		gain := 0.0
-		for _, term := range &b.tables[i] {
-			gain += term
-		}
-		if gain > 0 {
-			// Positive floats sort as their bits do, and the low ones make room for the index.
-			b.order = append(b.order, ^math.Float64bits(gain)&^math.MaxUint16|uint64(i))
+		if sum := b.tables[i].sum(); sum > 0 {
+			// Positive floats sort as their bits do. These are the exponent and the next four.
+			leadingBits := math.Float32bits(sum) >> 19
+			largest = max(largest, leadingBits)
+			b.sums = append(b.sums, leadingBits)
+			b.unsorted = append(b.unsorted, uint32(i))
 		}
 	}
-	slices.Sort(b.order)
-	b.order = b.order[:min(most, len(b.order))]
+	b.keys = b.keys[:0]
+	for _, sum := range b.sums {
+		b.keys = append(b.keys, uint8(min(largest-sum, math.MaxUint8)))
+	}
+	b.order = b.sort()[:min(most, len(b.keys))]
 }
 
 // stage returns the tables of the n-th stage, which it builds on first use.
 func (b *bounder) stage(n int) *lookups {
 	if n == len(b.stages) {
 		b.stages = append(b.stages, lookups{fresh: n == 0})
-		for _, key := range b.order[n*stageColumns : min((n+1)*stageColumns, len(b.order))] {
-			var entries [cells]uint16
-			index := int(uint16(key))
-			for cell, term := range &b.tables[index] {
-				entries[cell] = steps(term*b.scale, maxEntry)
-			}
-			b.stages[n].Append(b.tree.Slice(b.offset+index*b.stride, b.stride), &entries)
+		for _, index := range b.order[n*stageColumns : min((n+1)*stageColumns, len(b.order))] {
+			codes := b.tree.Slice(b.offset+int(index)*b.stride, b.stride)
+			b.stages[n].Append(codes, &b.tables[index], float32(b.scale))
 		}
 	}
 	return &b.stages[n]
@@ -79,14 +82,10 @@ func (b *bounder) stage(n int) *lookups {
 // limit returns the steps within which an item may have at most a total.
 func (b *bounder) limit(total float64) uint16 {
 	// One step more covers the rounding of floats, here and in the method's formula.
-	return steps(total*b.scale+1, math.MaxUint16)
-}
-
-func steps(value float64, most uint16) uint16 {
-	if value < float64(most) {
-		return uint16(value)
+	if steps := total*b.scale + 1; steps < math.MaxUint16 {
+		return uint16(steps)
 	}
-	return most
+	return math.MaxUint16
 }
 
 // bound takes the live blocks through the stages, and returns those that still have an item
@@ -111,24 +110,38 @@ type batch struct {
 	all []uint32
 }
 
-// add appends a block in which every item is a candidate, but not the padding after the last.
-func (b *batch) add(l *level, index int) {
-	n := len(b.blocks)
-	b.blocks = slices.Grow(b.blocks, 1)[:n+1]
-	b.all = append(b.all, uint32(n))
-	b.blocks[n].Index = uint32(index)
-	b.blocks[n].Within = math.MaxUint64 >> max(0, (index+1)*lanes-l.items)
+// add makes a candidate of every item in a group, but not of the padding after the last.
+func (b *batch) add(l *level, group int) {
+	index := uint32(group / blockGroups)
+	last := len(b.blocks) - 1
+	if last < 0 || b.blocks[last].Index != index {
+		last++
+		b.blocks = slices.Grow(b.blocks, 1)[:last+1]
+		b.all = append(b.all, uint32(last))
+		b.blocks[last].Index = index
+		b.blocks[last].Within = [blockGroups]uint64{}
+	}
+	b.blocks[last].Within[group%blockGroups] = math.MaxUint64 >> max(0, (group+1)*groupItems-l.items)
 }
 
 // within counts the candidates in the live blocks.
 func (b *batch) within(live []uint32) (count int) {
 	for _, i := range live {
-		count += bits.OnesCount64(b.blocks[i].Within)
+		for _, word := range b.blocks[i].Within {
+			count += bits.OnesCount64(word)
+		}
 	}
 	return count
 }
 
 func (b *batch) empty() { b.blocks, b.all = b.blocks[:0], b.all[:0] }
+
+func (t *terms) sum() (sum float32) {
+	for i := 0; i < cells; i += 4 {
+		sum += (t[i] + t[i+1]) + (t[i+2] + t[i+3])
+	}
+	return sum
+}
 
 // sides splits an axis's terms between a box's ends: its lowest cell counts if
 // that is above the nearest cell, and its highest if that is below.

@@ -7,7 +7,7 @@
 //
 // Rows are sorted into leaves of 64 near neighbors, and each leaf has a bounding box.
 // A scan bounds all the boxes, then visits the leaves nearest first. Boxes and rows
-// alike are bounded in blocks of 64 and stages of 16 axes, starting with the axes
+// alike are bounded in blocks of 128 and stages of 16 axes, starting with the axes
 // that are likely to add most, until all of a block are too far.
 //
 // The layout, little-endian, where a column has 4 bits for each leaf or row:
@@ -33,7 +33,7 @@ const Version = 2
 
 const (
 	cells    = 16
-	leafRows = lanes
+	leafRows = groupItems
 	// boxAxes is the most axes that a box spans.
 	boxAxes = 32
 	// wideAxes is the most axes that the leaves of a wide tree are split by.
@@ -71,7 +71,7 @@ type level struct {
 }
 
 func newLevel(offset, items, columns int) level {
-	lines := ceilDiv(ceilDiv(items, lanes)*codeBytes, cacheLine)
+	lines := ceilDiv(items, blockItems)
 	// Columns a power of two apart would evict each other from the cache.
 	return level{offset, (lines | 1) * cacheLine, items, columns}
 }

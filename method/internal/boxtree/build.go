@@ -71,7 +71,7 @@ func quantize(v Vectors, axes []axis, width int) ([]byte, points) {
 	for i, a := range axes {
 		group, half, lane := &groups[i/groupAxes], i%2, i%groupAxes/2
 		places[i] = place{a.index, &group.Values[half][lane]}
-		for cell, start := range a.starts[1:] {
+		for cell, start := range a.starts[1:cells] {
 			group.Starts[cell][half][lane] = start
 		}
 	}
@@ -94,7 +94,7 @@ func quantize(v Vectors, axes []axis, width int) ([]byte, points) {
 	return codes, leading
 }
 
-// putRows turns a leaf's codes, which are two axes to a byte, into a block of each column.
+// putRows turns a leaf's codes, which are two axes to a byte, into a group of each column.
 func (l level) putRows(tree []byte, leaf int, rows []uint32, codes []byte) {
 	width := ceilDiv(l.columns, 2)
 	var members [leafRows][]byte
@@ -117,18 +117,18 @@ func (l level) putRows(tree []byte, leaf int, rows []uint32, codes []byte) {
 }
 
 func (l layout) putBox(tree []byte, leaf int) {
-	block, lane := leaf/lanes, leaf%lanes
+	group, lane := leaf/groupItems, leaf%groupItems
 	for axis := range l.boxes.columns / 2 {
 		var seen uint16
 		for _, code := range l.rows[0].codes(tree, axis, leaf) {
 			seen |= 1<<(code&15) | 1<<(code>>4)
 		}
 		for side, cell := range [2]int{bits.TrailingZeros16(seen), bits.Len16(seen) - 1} {
-			l.boxes.codes(tree, 2*axis+side, block)[lane%codeBytes] |= byte(cell) << (lane / codeBytes * 4)
+			l.boxes.codes(tree, 2*axis+side, group)[lane%codeBytes] |= byte(cell) << (lane / codeBytes * 4)
 		}
 	}
 }
 
-func (l level) codes(tree []byte, column, block int) *[codeBytes]byte {
-	return (*[codeBytes]byte)(tree[l.offset+column*l.stride+block*codeBytes:])
+func (l level) codes(tree []byte, column, group int) *[codeBytes]byte {
+	return (*[codeBytes]byte)(tree[l.offset+column*l.stride+group*codeBytes:])
 }

@@ -11,7 +11,7 @@ TEXT ·addLookupsVector(SB), NOSPLIT, $0-72
 	MOVHU limit+56(FP), R3
 	VDUP R3, V0.H8
 	MOVD $0, R3
-	MOVD $8, R4
+	MOVD $12, R4
 	MOVD live_len+32(FP), R5
 	CMP R4, R5
 	MOVD live_len+32(FP), R5
@@ -22,26 +22,25 @@ TEXT ·addLookupsVector(SB), NOSPLIT, $0-72
 
 label2:
 	MOVWU (R1)(R5<<2), R6
-	MOVD $144, R7
+	MOVD $280, R7
 	MUL R7, R6, R6
 	ADD R6<<0, R0, R6
-	MOVWU 136(R6), R6
-	LSL $5, R6, R6
-	MOVD $0, R7
-	MOVD 1408(R2), R8
-	CMP R8, R7
+	MOVWU 272(R6), R6
+	LSL $6, R6, R6
+	MOVD R2, R7
+	MOVD $0, R8
+	MOVD 1408(R2), R9
+	CMP R9, R8
 	BHS label3
 
 label4:
-	MOVD $24, R8
-	MUL R8, R7, R8
-	ADD R8<<0, R2, R8
-	MOVD 1024(R8), R8
-	ADD R6<<0, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $1, R7, R7
-	MOVD 1408(R2), R8
-	CMP R8, R7
+	MOVD 64(R7), R9
+	ADD R6<<0, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $88, R7, R7
+	ADD $1, R8, R8
+	MOVD 1408(R2), R9
+	CMP R9, R8
 	BLO label4
 
 label3:
@@ -52,6 +51,8 @@ label3:
 label1:
 	VMOVQ $0x0f0f0f0f0f0f0f0f, $0x0f0f0f0f0f0f0f0f, V1
 	VMOV V1.B16, V2.B16
+	VMOV V0.H[0], R4
+	VDUP R4, V0.H8
 	MOVBU 1416(R2), R4
 	SUB $1, R4, R4
 	VDUP R4, V3.H8
@@ -60,26 +61,27 @@ label1:
 	CMP R5, R4
 	BHS label5
 	VMOVQ $0x8040201008040201, $0x8040201008040201, V4
-	VMOVQ $0x1001100110011001, $0x1001100110011001, V5
+	VMOVQ $0x0000000000000000, $0x0000000000000000, V5
+	VMOVQ $0x1001100110011001, $0x1001100110011001, V6
 
 label6:
-	ADD $8, R4, R5
+	ADD $12, R4, R5
 	MOVD live_len+32(FP), R6
 	CMP R6, R5
 	CSEL HS, R4, R5, R5
 	MOVWU (R1)(R5<<2), R5
-	MOVD $144, R6
+	MOVD $280, R6
 	MUL R6, R5, R5
 	ADD R5<<0, R0, R5
-	MOVWU 136(R5), R5
-	LSL $5, R5, R5
+	MOVWU 272(R5), R5
+	LSL $6, R5, R5
 	MOVWU (R1)(R4<<2), R6
-	MOVD $144, R7
+	MOVD $280, R7
 	MUL R7, R6, R6
 	ADD R6<<0, R0, R6
-	MOVWU 136(R6), R7
-	LSL $5, R7, R7
-	WORD $0x6e261cc6 // eor v6.16b, v6.16b, v6.16b
+	MOVWU 272(R6), R7
+	LSL $6, R7, R7
+	MOVD $0, R8
 	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
 	WORD $0x6e281d08 // eor v8.16b, v8.16b, v8.16b
 	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
@@ -87,165 +89,292 @@ label6:
 	WORD $0x6e2b1d6b // eor v11.16b, v11.16b, v11.16b
 	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
 	WORD $0x6e2d1dad // eor v13.16b, v13.16b, v13.16b
-	MOVD R2, R8
-	ADD $1024, R2, R9
+	WORD $0x6e2e1dce // eor v14.16b, v14.16b, v14.16b
+	MOVD R2, R9
 	MOVD $0, R10
 	MOVD 1408(R2), R11
 	CMP R11, R10
 	BHS label7
 
 label8:
-	MOVD 0(R9), R11
+	MOVD 64(R9), R11
 	ADD R5<<0, R11, R12
 	PRFM (R12), PLDL1KEEP
 	ADD R7<<0, R11, R11
-	FLDPQ 0(R11), (F14, F15)
-	WORD $0x4e221dd0 // and v16.16b, v14.16b, v2.16b
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x6f1c05ce // ushr v14.8h, v14.8h, #4
+	FLDPQ 0(R11), (F15, F16)
+	WORD $0x4e221df1 // and v17.16b, v15.16b, v2.16b
+	WORD $0x4e211e12 // and v18.16b, v16.16b, v1.16b
 	WORD $0x6f1c05ef // ushr v15.8h, v15.8h, #4
-	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
-	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
-	FLDPQ 0(R8), (F18, F19)
-	WORD $0x4e100254 // tbl v20.16b, {v18.16b}, v16.16b
+	WORD $0x6f1c0610 // ushr v16.8h, v16.8h, #4
+	WORD $0x4e221def // and v15.16b, v15.16b, v2.16b
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	FLDPQ 0(R9), (F19, F20)
 	WORD $0x4e110275 // tbl v21.16b, {v19.16b}, v17.16b
-	WORD $0x6e340cc6 // uqadd v6.16b, v6.16b, v20.16b
+	WORD $0x4e120296 // tbl v22.16b, {v20.16b}, v18.16b
 	WORD $0x6e350ce7 // uqadd v7.16b, v7.16b, v21.16b
-	WORD $0x4e0e0252 // tbl v18.16b, {v18.16b}, v14.16b
+	WORD $0x6e360d08 // uqadd v8.16b, v8.16b, v22.16b
 	WORD $0x4e0f0273 // tbl v19.16b, {v19.16b}, v15.16b
-	WORD $0x6e320d08 // uqadd v8.16b, v8.16b, v18.16b
+	WORD $0x4e100294 // tbl v20.16b, {v20.16b}, v16.16b
 	WORD $0x6e330d29 // uqadd v9.16b, v9.16b, v19.16b
-	FLDPQ 512(R8), (F18, F19)
-	WORD $0x4e100250 // tbl v16.16b, {v18.16b}, v16.16b
+	WORD $0x6e340d4a // uqadd v10.16b, v10.16b, v20.16b
+	FLDPQ 32(R9), (F19, F20)
 	WORD $0x4e110271 // tbl v17.16b, {v19.16b}, v17.16b
-	WORD $0x4e30854a // add v10.16b, v10.16b, v16.16b
+	WORD $0x4e120292 // tbl v18.16b, {v20.16b}, v18.16b
 	WORD $0x4e31856b // add v11.16b, v11.16b, v17.16b
-	WORD $0x4e0e024e // tbl v14.16b, {v18.16b}, v14.16b
+	WORD $0x4e32858c // add v12.16b, v12.16b, v18.16b
 	WORD $0x4e0f026f // tbl v15.16b, {v19.16b}, v15.16b
-	WORD $0x4e2e858c // add v12.16b, v12.16b, v14.16b
+	WORD $0x4e100290 // tbl v16.16b, {v20.16b}, v16.16b
 	WORD $0x4e2f85ad // add v13.16b, v13.16b, v15.16b
-	ADD $32, R8, R8
-	ADD $24, R9, R9
+	WORD $0x4e3085ce // add v14.16b, v14.16b, v16.16b
+	ADD $88, R9, R9
 	ADD $1, R10, R10
 	MOVD 1408(R2), R11
 	CMP R11, R10
 	BLO label8
 
 label7:
-	WORD $0x4ec738ce // zip1 v14.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ecb3947 // zip1 v7.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4e0e38eb // zip1 v11.16b, v7.16b, v14.16b
-	WORD $0x4e06394f // zip1 v15.16b, v10.16b, v6.16b
-	WORD $0x2e25c170 // umull v16.8h, v11.8b, v5.8b
-	WORD $0x2e25c1f1 // umull v17.8h, v15.8b, v5.8b
-	WORD $0x6e25c16b // umull2 v11.8h, v11.16b, v5.16b
-	WORD $0x6e25c1ef // umull2 v15.8h, v15.16b, v5.16b
-	WORD $0x4e6bbe0b // addp v11.8h, v16.8h, v11.8h
+	WORD $0x4e07396f // zip1 v15.16b, v11.16b, v7.16b
+	WORD $0x4e083990 // zip1 v16.16b, v12.16b, v8.16b
+	WORD $0x2e26c1f1 // umull v17.8h, v15.8b, v6.8b
+	WORD $0x2e26c212 // umull v18.8h, v16.8b, v6.8b
+	WORD $0x6e26c1ef // umull2 v15.8h, v15.16b, v6.16b
+	WORD $0x6e26c210 // umull2 v16.8h, v16.16b, v6.16b
 	WORD $0x4e6fbe2f // addp v15.8h, v17.8h, v15.8h
-	FLDPQ 0(R6), (F16, F17)
-	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
+	WORD $0x4e70be50 // addp v16.8h, v18.8h, v16.8h
+	FLDPQ 0(R6), (F17, F18)
 	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
-	WORD $0x6e700d6b // uqadd v11.8h, v11.8h, v16.8h
+	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
 	WORD $0x6e710def // uqadd v15.8h, v15.8h, v17.8h
-	FSTPQ (F11, F15), 0(R6)
-	WORD $0x6e60656b // umax v11.8h, v11.8h, v0.8h
-	WORD $0x6e6065ef // umax v15.8h, v15.8h, v0.8h
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
-	WORD $0x4e0e78e7 // zip2 v7.16b, v7.16b, v14.16b
-	WORD $0x4e067946 // zip2 v6.16b, v10.16b, v6.16b
-	WORD $0x2e25c0ea // umull v10.8h, v7.8b, v5.8b
-	WORD $0x2e25c0ce // umull v14.8h, v6.8b, v5.8b
-	WORD $0x6e25c0e7 // umull2 v7.8h, v7.16b, v5.16b
-	WORD $0x6e25c0c6 // umull2 v6.8h, v6.16b, v5.16b
-	WORD $0x4e67bd47 // addp v7.8h, v10.8h, v7.8h
-	WORD $0x4e66bdc6 // addp v6.8h, v14.8h, v6.8h
-	FLDPQ 32(R6), (F10, F14)
-	WORD $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
-	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
-	WORD $0x6e6a0ce7 // uqadd v7.8h, v7.8h, v10.8h
-	WORD $0x6e6e0cc6 // uqadd v6.8h, v6.8h, v14.8h
-	FSTPQ (F7, F6), 32(R6)
-	WORD $0x6e6064e7 // umax v7.8h, v7.8h, v0.8h
-	WORD $0x6e6064c6 // umax v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
-	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x0e21496a // sqxtn v10.8b, v11.8h
-	WORD $0x4e2148ea // sqxtn2 v10.16b, v7.8h
-	WORD $0x0e2149e7 // sqxtn v7.8b, v15.8h
-	WORD $0x4e2148c7 // sqxtn2 v7.16b, v6.8h
-	WORD $0x4ec73946 // zip1 v6.2d, v10.2d, v7.2d
-	WORD $0x4ec77947 // zip2 v7.2d, v10.2d, v7.2d
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x4e27bcc6 // addp v6.16b, v6.16b, v7.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	VMOV V6.S[0], R5
-	WORD $0x4ec93906 // zip1 v6.2d, v8.2d, v9.2d
-	WORD $0x4ec97907 // zip2 v7.2d, v8.2d, v9.2d
-	WORD $0x4ecd3988 // zip1 v8.2d, v12.2d, v13.2d
-	WORD $0x4ecd7989 // zip2 v9.2d, v12.2d, v13.2d
-	WORD $0x4e06390a // zip1 v10.16b, v8.16b, v6.16b
-	WORD $0x4e07392b // zip1 v11.16b, v9.16b, v7.16b
-	WORD $0x2e25c14c // umull v12.8h, v10.8b, v5.8b
-	WORD $0x2e25c16d // umull v13.8h, v11.8b, v5.8b
-	WORD $0x6e25c14a // umull2 v10.8h, v10.16b, v5.16b
-	WORD $0x6e25c16b // umull2 v11.8h, v11.16b, v5.16b
-	WORD $0x4e6abd8a // addp v10.8h, v12.8h, v10.8h
-	WORD $0x4e6bbdab // addp v11.8h, v13.8h, v11.8h
-	FLDPQ 64(R6), (F12, F13)
+	WORD $0x6e720e10 // uqadd v16.8h, v16.8h, v18.8h
+	FSTPQ (F15, F16), 0(R6)
+	WORD $0x6e602def // uqsub v15.8h, v15.8h, v0.8h
+	WORD $0x6e602e10 // uqsub v16.8h, v16.8h, v0.8h
+	WORD $0x4e077967 // zip2 v7.16b, v11.16b, v7.16b
+	WORD $0x4e087988 // zip2 v8.16b, v12.16b, v8.16b
+	WORD $0x2e26c0eb // umull v11.8h, v7.8b, v6.8b
+	WORD $0x2e26c10c // umull v12.8h, v8.8b, v6.8b
+	WORD $0x6e26c0e7 // umull2 v7.8h, v7.16b, v6.16b
+	WORD $0x6e26c108 // umull2 v8.8h, v8.16b, v6.16b
+	WORD $0x4e67bd67 // addp v7.8h, v11.8h, v7.8h
+	WORD $0x4e68bd88 // addp v8.8h, v12.8h, v8.8h
+	FLDPQ 64(R6), (F11, F12)
+	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
 	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x6e6b0ce7 // uqadd v7.8h, v7.8h, v11.8h
+	WORD $0x6e6c0d08 // uqadd v8.8h, v8.8h, v12.8h
+	FSTPQ (F7, F8), 64(R6)
+	WORD $0x6e602ce7 // uqsub v7.8h, v7.8h, v0.8h
+	WORD $0x6e602d08 // uqsub v8.8h, v8.8h, v0.8h
+	WORD $0x0e2149eb // sqxtn v11.8b, v15.8h
+	WORD $0x4e2148eb // sqxtn2 v11.16b, v7.8h
+	WORD $0x0e214a07 // sqxtn v7.8b, v16.8h
+	WORD $0x4e214907 // sqxtn2 v7.16b, v8.8h
+	WORD $0x4e0939a8 // zip1 v8.16b, v13.16b, v9.16b
+	WORD $0x4e0a39cc // zip1 v12.16b, v14.16b, v10.16b
+	WORD $0x2e26c10f // umull v15.8h, v8.8b, v6.8b
+	WORD $0x2e26c190 // umull v16.8h, v12.8b, v6.8b
+	WORD $0x6e26c108 // umull2 v8.8h, v8.16b, v6.16b
+	WORD $0x6e26c18c // umull2 v12.8h, v12.16b, v6.16b
+	WORD $0x4e68bde8 // addp v8.8h, v15.8h, v8.8h
+	WORD $0x4e6cbe0c // addp v12.8h, v16.8h, v12.8h
+	FLDPQ 128(R6), (F15, F16)
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
+	WORD $0x6e6f0d08 // uqadd v8.8h, v8.8h, v15.8h
+	WORD $0x6e700d8c // uqadd v12.8h, v12.8h, v16.8h
+	FSTPQ (F8, F12), 128(R6)
+	WORD $0x6e602d08 // uqsub v8.8h, v8.8h, v0.8h
+	WORD $0x6e602d8c // uqsub v12.8h, v12.8h, v0.8h
+	WORD $0x4e0979a9 // zip2 v9.16b, v13.16b, v9.16b
+	WORD $0x4e0a79ca // zip2 v10.16b, v14.16b, v10.16b
+	WORD $0x2e26c12d // umull v13.8h, v9.8b, v6.8b
+	WORD $0x2e26c14e // umull v14.8h, v10.8b, v6.8b
+	WORD $0x6e26c129 // umull2 v9.8h, v9.16b, v6.16b
+	WORD $0x6e26c14a // umull2 v10.8h, v10.16b, v6.16b
+	WORD $0x4e69bda9 // addp v9.8h, v13.8h, v9.8h
+	WORD $0x4e6abdca // addp v10.8h, v14.8h, v10.8h
+	FLDPQ 192(R6), (F13, F14)
 	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
-	WORD $0x6e6c0d4a // uqadd v10.8h, v10.8h, v12.8h
-	WORD $0x6e6d0d6b // uqadd v11.8h, v11.8h, v13.8h
-	FSTPQ (F10, F11), 64(R6)
-	WORD $0x6e60654a // umax v10.8h, v10.8h, v0.8h
-	WORD $0x6e60656b // umax v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x4e067906 // zip2 v6.16b, v8.16b, v6.16b
-	WORD $0x4e077927 // zip2 v7.16b, v9.16b, v7.16b
-	WORD $0x2e25c0c8 // umull v8.8h, v6.8b, v5.8b
-	WORD $0x2e25c0e9 // umull v9.8h, v7.8b, v5.8b
-	WORD $0x6e25c0c6 // umull2 v6.8h, v6.16b, v5.16b
-	WORD $0x6e25c0e7 // umull2 v7.8h, v7.16b, v5.16b
-	WORD $0x4e66bd06 // addp v6.8h, v8.8h, v6.8h
-	WORD $0x4e67bd27 // addp v7.8h, v9.8h, v7.8h
-	FLDPQ 96(R6), (F8, F9)
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
-	WORD $0x6e680cc6 // uqadd v6.8h, v6.8h, v8.8h
-	WORD $0x6e690ce7 // uqadd v7.8h, v7.8h, v9.8h
-	FSTPQ (F6, F7), 96(R6)
-	WORD $0x6e6064c6 // umax v6.8h, v6.8h, v0.8h
-	WORD $0x6e6064e7 // umax v7.8h, v7.8h, v0.8h
-	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
-	WORD $0x0e214948 // sqxtn v8.8b, v10.8h
-	WORD $0x4e2148c8 // sqxtn2 v8.16b, v6.8h
-	WORD $0x0e214966 // sqxtn v6.8b, v11.8h
-	WORD $0x4e2148e6 // sqxtn2 v6.16b, v7.8h
-	WORD $0x4ec63907 // zip1 v7.2d, v8.2d, v6.2d
-	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
+	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
+	WORD $0x6e6d0d29 // uqadd v9.8h, v9.8h, v13.8h
+	WORD $0x6e6e0d4a // uqadd v10.8h, v10.8h, v14.8h
+	FSTPQ (F9, F10), 192(R6)
+	WORD $0x6e602d29 // uqsub v9.8h, v9.8h, v0.8h
+	WORD $0x6e602d4a // uqsub v10.8h, v10.8h, v0.8h
+	WORD $0x0e214908 // sqxtn v8.8b, v8.8h
+	WORD $0x4e214928 // sqxtn2 v8.16b, v9.8h
+	WORD $0x0e214989 // sqxtn v9.8b, v12.8h
+	WORD $0x4e214949 // sqxtn2 v9.16b, v10.8h
+	WORD $0x6e258d08 // cmeq v8.16b, v8.16b, v5.16b
+	WORD $0x6e258d29 // cmeq v9.16b, v9.16b, v5.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4e29bd08 // addp v8.16b, v8.16b, v9.16b
+	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	VMOV V8.S[0], R5
+	LSL $32, R5, R5
+	WORD $0x6e258d68 // cmeq v8.16b, v11.16b, v5.16b
+	WORD $0x6e258ce7 // cmeq v7.16b, v7.16b, v5.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
 	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e26bce6 // addp v6.16b, v7.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	VMOV V6.S[0], R7
-	LSL $32, R7, R7
-	ORR R5, R7, R5
-	MOVD 128(R6), R7
+	WORD $0x4e27bd07 // addp v7.16b, v8.16b, v7.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	VMOV V7.S[0], R9
+	ORR R9, R5, R5
+	MOVD 256(R6), R9
+	AND R9, R5, R5
+	MOVD R5, 256(R6)
+	ORR R5, R8, R8
+	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
+	WORD $0x6e281d08 // eor v8.16b, v8.16b, v8.16b
+	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
+	WORD $0x6e2a1d4a // eor v10.16b, v10.16b, v10.16b
+	WORD $0x6e2b1d6b // eor v11.16b, v11.16b, v11.16b
+	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
+	WORD $0x6e2d1dad // eor v13.16b, v13.16b, v13.16b
+	WORD $0x6e2e1dce // eor v14.16b, v14.16b, v14.16b
+	MOVD R2, R9
+	MOVD $0, R5
+	MOVD 1408(R2), R10
+	CMP R10, R5
+	BHS label9
+
+label10:
+	MOVD 64(R9), R10
+	ADD R7<<0, R10, R10
+	FLDPQ 32(R10), (F15, F16)
+	WORD $0x4e221df1 // and v17.16b, v15.16b, v2.16b
+	WORD $0x4e211e12 // and v18.16b, v16.16b, v1.16b
+	WORD $0x6f1c05ef // ushr v15.8h, v15.8h, #4
+	WORD $0x6f1c0610 // ushr v16.8h, v16.8h, #4
+	WORD $0x4e221def // and v15.16b, v15.16b, v2.16b
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	FLDPQ 0(R9), (F19, F20)
+	WORD $0x4e110275 // tbl v21.16b, {v19.16b}, v17.16b
+	WORD $0x4e120296 // tbl v22.16b, {v20.16b}, v18.16b
+	WORD $0x6e350ce7 // uqadd v7.16b, v7.16b, v21.16b
+	WORD $0x6e360d08 // uqadd v8.16b, v8.16b, v22.16b
+	WORD $0x4e0f0273 // tbl v19.16b, {v19.16b}, v15.16b
+	WORD $0x4e100294 // tbl v20.16b, {v20.16b}, v16.16b
+	WORD $0x6e330d29 // uqadd v9.16b, v9.16b, v19.16b
+	WORD $0x6e340d4a // uqadd v10.16b, v10.16b, v20.16b
+	FLDPQ 32(R9), (F19, F20)
+	WORD $0x4e110271 // tbl v17.16b, {v19.16b}, v17.16b
+	WORD $0x4e120292 // tbl v18.16b, {v20.16b}, v18.16b
+	WORD $0x4e31856b // add v11.16b, v11.16b, v17.16b
+	WORD $0x4e32858c // add v12.16b, v12.16b, v18.16b
+	WORD $0x4e0f026f // tbl v15.16b, {v19.16b}, v15.16b
+	WORD $0x4e100290 // tbl v16.16b, {v20.16b}, v16.16b
+	WORD $0x4e2f85ad // add v13.16b, v13.16b, v15.16b
+	WORD $0x4e3085ce // add v14.16b, v14.16b, v16.16b
+	ADD $88, R9, R9
+	ADD $1, R5, R5
+	MOVD 1408(R2), R10
+	CMP R10, R5
+	BLO label10
+
+label9:
+	WORD $0x4e07396f // zip1 v15.16b, v11.16b, v7.16b
+	WORD $0x4e083990 // zip1 v16.16b, v12.16b, v8.16b
+	WORD $0x2e26c1f1 // umull v17.8h, v15.8b, v6.8b
+	WORD $0x2e26c212 // umull v18.8h, v16.8b, v6.8b
+	WORD $0x6e26c1ef // umull2 v15.8h, v15.16b, v6.16b
+	WORD $0x6e26c210 // umull2 v16.8h, v16.16b, v6.16b
+	WORD $0x4e6fbe2f // addp v15.8h, v17.8h, v15.8h
+	WORD $0x4e70be50 // addp v16.8h, v18.8h, v16.8h
+	FLDPQ 32(R6), (F17, F18)
+	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
+	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
+	WORD $0x6e710def // uqadd v15.8h, v15.8h, v17.8h
+	WORD $0x6e720e10 // uqadd v16.8h, v16.8h, v18.8h
+	FSTPQ (F15, F16), 32(R6)
+	WORD $0x6e602def // uqsub v15.8h, v15.8h, v0.8h
+	WORD $0x6e602e10 // uqsub v16.8h, v16.8h, v0.8h
+	WORD $0x4e077967 // zip2 v7.16b, v11.16b, v7.16b
+	WORD $0x4e087988 // zip2 v8.16b, v12.16b, v8.16b
+	WORD $0x2e26c0eb // umull v11.8h, v7.8b, v6.8b
+	WORD $0x2e26c10c // umull v12.8h, v8.8b, v6.8b
+	WORD $0x6e26c0e7 // umull2 v7.8h, v7.16b, v6.16b
+	WORD $0x6e26c108 // umull2 v8.8h, v8.16b, v6.16b
+	WORD $0x4e67bd67 // addp v7.8h, v11.8h, v7.8h
+	WORD $0x4e68bd88 // addp v8.8h, v12.8h, v8.8h
+	FLDPQ 96(R6), (F11, F12)
+	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x6e6b0ce7 // uqadd v7.8h, v7.8h, v11.8h
+	WORD $0x6e6c0d08 // uqadd v8.8h, v8.8h, v12.8h
+	FSTPQ (F7, F8), 96(R6)
+	WORD $0x6e602ce7 // uqsub v7.8h, v7.8h, v0.8h
+	WORD $0x6e602d08 // uqsub v8.8h, v8.8h, v0.8h
+	WORD $0x0e2149eb // sqxtn v11.8b, v15.8h
+	WORD $0x4e2148eb // sqxtn2 v11.16b, v7.8h
+	WORD $0x0e214a07 // sqxtn v7.8b, v16.8h
+	WORD $0x4e214907 // sqxtn2 v7.16b, v8.8h
+	WORD $0x4e0939a8 // zip1 v8.16b, v13.16b, v9.16b
+	WORD $0x4e0a39cc // zip1 v12.16b, v14.16b, v10.16b
+	WORD $0x2e26c10f // umull v15.8h, v8.8b, v6.8b
+	WORD $0x2e26c190 // umull v16.8h, v12.8b, v6.8b
+	WORD $0x6e26c108 // umull2 v8.8h, v8.16b, v6.16b
+	WORD $0x6e26c18c // umull2 v12.8h, v12.16b, v6.16b
+	WORD $0x4e68bde8 // addp v8.8h, v15.8h, v8.8h
+	WORD $0x4e6cbe0c // addp v12.8h, v16.8h, v12.8h
+	FLDPQ 160(R6), (F15, F16)
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
+	WORD $0x6e6f0d08 // uqadd v8.8h, v8.8h, v15.8h
+	WORD $0x6e700d8c // uqadd v12.8h, v12.8h, v16.8h
+	FSTPQ (F8, F12), 160(R6)
+	WORD $0x6e602d08 // uqsub v8.8h, v8.8h, v0.8h
+	WORD $0x6e602d8c // uqsub v12.8h, v12.8h, v0.8h
+	WORD $0x4e0979a9 // zip2 v9.16b, v13.16b, v9.16b
+	WORD $0x4e0a79ca // zip2 v10.16b, v14.16b, v10.16b
+	WORD $0x2e26c12d // umull v13.8h, v9.8b, v6.8b
+	WORD $0x2e26c14e // umull v14.8h, v10.8b, v6.8b
+	WORD $0x6e26c129 // umull2 v9.8h, v9.16b, v6.16b
+	WORD $0x6e26c14a // umull2 v10.8h, v10.16b, v6.16b
+	WORD $0x4e69bda9 // addp v9.8h, v13.8h, v9.8h
+	WORD $0x4e6abdca // addp v10.8h, v14.8h, v10.8h
+	FLDPQ 224(R6), (F13, F14)
+	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
+	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
+	WORD $0x6e6d0d29 // uqadd v9.8h, v9.8h, v13.8h
+	WORD $0x6e6e0d4a // uqadd v10.8h, v10.8h, v14.8h
+	FSTPQ (F9, F10), 224(R6)
+	WORD $0x6e602d29 // uqsub v9.8h, v9.8h, v0.8h
+	WORD $0x6e602d4a // uqsub v10.8h, v10.8h, v0.8h
+	WORD $0x0e214908 // sqxtn v8.8b, v8.8h
+	WORD $0x4e214928 // sqxtn2 v8.16b, v9.8h
+	WORD $0x0e214989 // sqxtn v9.8b, v12.8h
+	WORD $0x4e214949 // sqxtn2 v9.16b, v10.8h
+	WORD $0x6e258d08 // cmeq v8.16b, v8.16b, v5.16b
+	WORD $0x6e258d29 // cmeq v9.16b, v9.16b, v5.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4e29bd08 // addp v8.16b, v8.16b, v9.16b
+	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	VMOV V8.S[0], R5
+	LSL $32, R5, R5
+	WORD $0x6e258d68 // cmeq v8.16b, v11.16b, v5.16b
+	WORD $0x6e258ce7 // cmeq v7.16b, v7.16b, v5.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e27bd07 // addp v7.16b, v8.16b, v7.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	VMOV V7.S[0], R7
+	ORR R7, R5, R5
+	MOVD 264(R6), R7
 	AND R7, R5, R5
-	MOVD R5, 128(R6)
-	MOVWU (R1)(R4<<2), R6
-	MOVW R6, (R1)(R3<<2)
-	ADD $1, R3, R6
-	CMP $0, R5
-	CSEL NE, R6, R3, R3
+	MOVD R5, 264(R6)
+	ORR R5, R8, R8
+	MOVWU (R1)(R4<<2), R5
+	MOVW R5, (R1)(R3<<2)
+	ADD $1, R3, R5
+	CMP $0, R8
+	CSEL NE, R5, R3, R3
 	ADD $1, R4, R4
 	MOVD live_len+32(FP), R5
 	CMP R5, R4
@@ -262,7 +391,7 @@ TEXT ·maxLookupsVector(SB), NOSPLIT, $0-72
 	MOVHU limit+56(FP), R3
 	VDUP R3, V0.H8
 	MOVD $0, R3
-	MOVD $8, R4
+	MOVD $12, R4
 	MOVD live_len+32(FP), R5
 	CMP R4, R5
 	MOVD live_len+32(FP), R5
@@ -273,26 +402,25 @@ TEXT ·maxLookupsVector(SB), NOSPLIT, $0-72
 
 label2:
 	MOVWU (R1)(R5<<2), R6
-	MOVD $144, R7
+	MOVD $280, R7
 	MUL R7, R6, R6
 	ADD R6<<0, R0, R6
-	MOVWU 136(R6), R6
-	LSL $5, R6, R6
-	MOVD $0, R7
-	MOVD 1408(R2), R8
-	CMP R8, R7
+	MOVWU 272(R6), R6
+	LSL $6, R6, R6
+	MOVD R2, R7
+	MOVD $0, R8
+	MOVD 1408(R2), R9
+	CMP R9, R8
 	BHS label3
 
 label4:
-	MOVD $24, R8
-	MUL R8, R7, R8
-	ADD R8<<0, R2, R8
-	MOVD 1024(R8), R8
-	ADD R6<<0, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $1, R7, R7
-	MOVD 1408(R2), R8
-	CMP R8, R7
+	MOVD 64(R7), R9
+	ADD R6<<0, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $88, R7, R7
+	ADD $1, R8, R8
+	MOVD 1408(R2), R9
+	CMP R9, R8
 	BLO label4
 
 label3:
@@ -303,6 +431,8 @@ label3:
 label1:
 	VMOVQ $0x0f0f0f0f0f0f0f0f, $0x0f0f0f0f0f0f0f0f, V1
 	VMOV V1.B16, V2.B16
+	VMOV V0.H[0], R4
+	VDUP R4, V0.H8
 	MOVBU 1416(R2), R4
 	SUB $1, R4, R4
 	VDUP R4, V3.H8
@@ -311,26 +441,27 @@ label1:
 	CMP R5, R4
 	BHS label5
 	VMOVQ $0x8040201008040201, $0x8040201008040201, V4
-	VMOVQ $0x1001100110011001, $0x1001100110011001, V5
+	VMOVQ $0x0000000000000000, $0x0000000000000000, V5
+	VMOVQ $0x1001100110011001, $0x1001100110011001, V6
 
 label6:
-	ADD $8, R4, R5
+	ADD $12, R4, R5
 	MOVD live_len+32(FP), R6
 	CMP R6, R5
 	CSEL HS, R4, R5, R5
 	MOVWU (R1)(R5<<2), R5
-	MOVD $144, R6
+	MOVD $280, R6
 	MUL R6, R5, R5
 	ADD R5<<0, R0, R5
-	MOVWU 136(R5), R5
-	LSL $5, R5, R5
+	MOVWU 272(R5), R5
+	LSL $6, R5, R5
 	MOVWU (R1)(R4<<2), R6
-	MOVD $144, R7
+	MOVD $280, R7
 	MUL R7, R6, R6
 	ADD R6<<0, R0, R6
-	MOVWU 136(R6), R7
-	LSL $5, R7, R7
-	WORD $0x6e261cc6 // eor v6.16b, v6.16b, v6.16b
+	MOVWU 272(R6), R7
+	LSL $6, R7, R7
+	MOVD $0, R8
 	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
 	WORD $0x6e281d08 // eor v8.16b, v8.16b, v8.16b
 	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
@@ -338,156 +469,274 @@ label6:
 	WORD $0x6e2b1d6b // eor v11.16b, v11.16b, v11.16b
 	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
 	WORD $0x6e2d1dad // eor v13.16b, v13.16b, v13.16b
-	MOVD R2, R8
-	ADD $1024, R2, R9
+	WORD $0x6e2e1dce // eor v14.16b, v14.16b, v14.16b
+	MOVD R2, R9
 	MOVD $0, R10
 	MOVD 1408(R2), R11
 	CMP R11, R10
 	BHS label7
 
 label8:
-	MOVD 0(R9), R11
+	MOVD 64(R9), R11
 	ADD R5<<0, R11, R12
 	PRFM (R12), PLDL1KEEP
 	ADD R7<<0, R11, R11
-	FLDPQ 0(R11), (F14, F15)
-	WORD $0x4e221dd0 // and v16.16b, v14.16b, v2.16b
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x6f1c05ce // ushr v14.8h, v14.8h, #4
+	FLDPQ 0(R11), (F15, F16)
+	WORD $0x4e221df1 // and v17.16b, v15.16b, v2.16b
+	WORD $0x4e211e12 // and v18.16b, v16.16b, v1.16b
 	WORD $0x6f1c05ef // ushr v15.8h, v15.8h, #4
-	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
-	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
-	FLDPQ 0(R8), (F18, F19)
-	WORD $0x4e100250 // tbl v16.16b, {v18.16b}, v16.16b
+	WORD $0x6f1c0610 // ushr v16.8h, v16.8h, #4
+	WORD $0x4e221def // and v15.16b, v15.16b, v2.16b
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	FLDPQ 0(R9), (F19, F20)
 	WORD $0x4e110271 // tbl v17.16b, {v19.16b}, v17.16b
-	WORD $0x6e3064c6 // umax v6.16b, v6.16b, v16.16b
+	WORD $0x4e120292 // tbl v18.16b, {v20.16b}, v18.16b
 	WORD $0x6e3164e7 // umax v7.16b, v7.16b, v17.16b
-	WORD $0x4e0e024e // tbl v14.16b, {v18.16b}, v14.16b
+	WORD $0x6e326508 // umax v8.16b, v8.16b, v18.16b
 	WORD $0x4e0f026f // tbl v15.16b, {v19.16b}, v15.16b
-	WORD $0x6e2e6508 // umax v8.16b, v8.16b, v14.16b
+	WORD $0x4e100290 // tbl v16.16b, {v20.16b}, v16.16b
 	WORD $0x6e2f6529 // umax v9.16b, v9.16b, v15.16b
-	ADD $32, R8, R8
-	ADD $24, R9, R9
+	WORD $0x6e30654a // umax v10.16b, v10.16b, v16.16b
+	ADD $88, R9, R9
 	ADD $1, R10, R10
 	MOVD 1408(R2), R11
 	CMP R11, R10
 	BLO label8
 
 label7:
-	WORD $0x4ec738ce // zip1 v14.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ecb3947 // zip1 v7.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4e0e38eb // zip1 v11.16b, v7.16b, v14.16b
-	WORD $0x4e06394f // zip1 v15.16b, v10.16b, v6.16b
-	WORD $0x2e25c170 // umull v16.8h, v11.8b, v5.8b
-	WORD $0x2e25c1f1 // umull v17.8h, v15.8b, v5.8b
-	WORD $0x6e25c16b // umull2 v11.8h, v11.16b, v5.16b
-	WORD $0x6e25c1ef // umull2 v15.8h, v15.16b, v5.16b
-	WORD $0x4e6bbe0b // addp v11.8h, v16.8h, v11.8h
+	WORD $0x4e07396f // zip1 v15.16b, v11.16b, v7.16b
+	WORD $0x4e083990 // zip1 v16.16b, v12.16b, v8.16b
+	WORD $0x2e26c1f1 // umull v17.8h, v15.8b, v6.8b
+	WORD $0x2e26c212 // umull v18.8h, v16.8b, v6.8b
+	WORD $0x6e26c1ef // umull2 v15.8h, v15.16b, v6.16b
+	WORD $0x6e26c210 // umull2 v16.8h, v16.16b, v6.16b
 	WORD $0x4e6fbe2f // addp v15.8h, v17.8h, v15.8h
-	FLDPQ 0(R6), (F16, F17)
-	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
+	WORD $0x4e70be50 // addp v16.8h, v18.8h, v16.8h
+	FLDPQ 0(R6), (F17, F18)
 	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
-	WORD $0x6e70656b // umax v11.8h, v11.8h, v16.8h
+	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
 	WORD $0x6e7165ef // umax v15.8h, v15.8h, v17.8h
-	FSTPQ (F11, F15), 0(R6)
-	WORD $0x6e60656b // umax v11.8h, v11.8h, v0.8h
-	WORD $0x6e6065ef // umax v15.8h, v15.8h, v0.8h
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
-	WORD $0x4e0e78e7 // zip2 v7.16b, v7.16b, v14.16b
-	WORD $0x4e067946 // zip2 v6.16b, v10.16b, v6.16b
-	WORD $0x2e25c0ea // umull v10.8h, v7.8b, v5.8b
-	WORD $0x2e25c0ce // umull v14.8h, v6.8b, v5.8b
-	WORD $0x6e25c0e7 // umull2 v7.8h, v7.16b, v5.16b
-	WORD $0x6e25c0c6 // umull2 v6.8h, v6.16b, v5.16b
-	WORD $0x4e67bd47 // addp v7.8h, v10.8h, v7.8h
-	WORD $0x4e66bdc6 // addp v6.8h, v14.8h, v6.8h
-	FLDPQ 32(R6), (F10, F14)
-	WORD $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
-	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
-	WORD $0x6e6a64e7 // umax v7.8h, v7.8h, v10.8h
-	WORD $0x6e6e64c6 // umax v6.8h, v6.8h, v14.8h
-	FSTPQ (F7, F6), 32(R6)
-	WORD $0x6e6064e7 // umax v7.8h, v7.8h, v0.8h
-	WORD $0x6e6064c6 // umax v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
-	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x0e21496a // sqxtn v10.8b, v11.8h
-	WORD $0x4e2148ea // sqxtn2 v10.16b, v7.8h
-	WORD $0x0e2149e7 // sqxtn v7.8b, v15.8h
-	WORD $0x4e2148c7 // sqxtn2 v7.16b, v6.8h
-	WORD $0x4ec73946 // zip1 v6.2d, v10.2d, v7.2d
-	WORD $0x4ec77947 // zip2 v7.2d, v10.2d, v7.2d
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x4e27bcc6 // addp v6.16b, v6.16b, v7.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	VMOV V6.S[0], R5
-	WORD $0x4ec93906 // zip1 v6.2d, v8.2d, v9.2d
-	WORD $0x4ec97907 // zip2 v7.2d, v8.2d, v9.2d
-	WORD $0x4ecd3988 // zip1 v8.2d, v12.2d, v13.2d
-	WORD $0x4ecd7989 // zip2 v9.2d, v12.2d, v13.2d
-	WORD $0x4e06390a // zip1 v10.16b, v8.16b, v6.16b
-	WORD $0x4e07392b // zip1 v11.16b, v9.16b, v7.16b
-	WORD $0x2e25c14c // umull v12.8h, v10.8b, v5.8b
-	WORD $0x2e25c16d // umull v13.8h, v11.8b, v5.8b
-	WORD $0x6e25c14a // umull2 v10.8h, v10.16b, v5.16b
-	WORD $0x6e25c16b // umull2 v11.8h, v11.16b, v5.16b
-	WORD $0x4e6abd8a // addp v10.8h, v12.8h, v10.8h
-	WORD $0x4e6bbdab // addp v11.8h, v13.8h, v11.8h
-	FLDPQ 64(R6), (F12, F13)
+	WORD $0x6e726610 // umax v16.8h, v16.8h, v18.8h
+	FSTPQ (F15, F16), 0(R6)
+	WORD $0x6e602def // uqsub v15.8h, v15.8h, v0.8h
+	WORD $0x6e602e10 // uqsub v16.8h, v16.8h, v0.8h
+	WORD $0x4e077967 // zip2 v7.16b, v11.16b, v7.16b
+	WORD $0x4e087988 // zip2 v8.16b, v12.16b, v8.16b
+	WORD $0x2e26c0eb // umull v11.8h, v7.8b, v6.8b
+	WORD $0x2e26c10c // umull v12.8h, v8.8b, v6.8b
+	WORD $0x6e26c0e7 // umull2 v7.8h, v7.16b, v6.16b
+	WORD $0x6e26c108 // umull2 v8.8h, v8.16b, v6.16b
+	WORD $0x4e67bd67 // addp v7.8h, v11.8h, v7.8h
+	WORD $0x4e68bd88 // addp v8.8h, v12.8h, v8.8h
+	FLDPQ 64(R6), (F11, F12)
+	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
 	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x6e6b64e7 // umax v7.8h, v7.8h, v11.8h
+	WORD $0x6e6c6508 // umax v8.8h, v8.8h, v12.8h
+	FSTPQ (F7, F8), 64(R6)
+	WORD $0x6e602ce7 // uqsub v7.8h, v7.8h, v0.8h
+	WORD $0x6e602d08 // uqsub v8.8h, v8.8h, v0.8h
+	WORD $0x0e2149eb // sqxtn v11.8b, v15.8h
+	WORD $0x4e2148eb // sqxtn2 v11.16b, v7.8h
+	WORD $0x0e214a07 // sqxtn v7.8b, v16.8h
+	WORD $0x4e214907 // sqxtn2 v7.16b, v8.8h
+	WORD $0x4e0939a8 // zip1 v8.16b, v13.16b, v9.16b
+	WORD $0x4e0a39cc // zip1 v12.16b, v14.16b, v10.16b
+	WORD $0x2e26c10f // umull v15.8h, v8.8b, v6.8b
+	WORD $0x2e26c190 // umull v16.8h, v12.8b, v6.8b
+	WORD $0x6e26c108 // umull2 v8.8h, v8.16b, v6.16b
+	WORD $0x6e26c18c // umull2 v12.8h, v12.16b, v6.16b
+	WORD $0x4e68bde8 // addp v8.8h, v15.8h, v8.8h
+	WORD $0x4e6cbe0c // addp v12.8h, v16.8h, v12.8h
+	FLDPQ 128(R6), (F15, F16)
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
+	WORD $0x6e6f6508 // umax v8.8h, v8.8h, v15.8h
+	WORD $0x6e70658c // umax v12.8h, v12.8h, v16.8h
+	FSTPQ (F8, F12), 128(R6)
+	WORD $0x6e602d08 // uqsub v8.8h, v8.8h, v0.8h
+	WORD $0x6e602d8c // uqsub v12.8h, v12.8h, v0.8h
+	WORD $0x4e0979a9 // zip2 v9.16b, v13.16b, v9.16b
+	WORD $0x4e0a79ca // zip2 v10.16b, v14.16b, v10.16b
+	WORD $0x2e26c12d // umull v13.8h, v9.8b, v6.8b
+	WORD $0x2e26c14e // umull v14.8h, v10.8b, v6.8b
+	WORD $0x6e26c129 // umull2 v9.8h, v9.16b, v6.16b
+	WORD $0x6e26c14a // umull2 v10.8h, v10.16b, v6.16b
+	WORD $0x4e69bda9 // addp v9.8h, v13.8h, v9.8h
+	WORD $0x4e6abdca // addp v10.8h, v14.8h, v10.8h
+	FLDPQ 192(R6), (F13, F14)
 	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
-	WORD $0x6e6c654a // umax v10.8h, v10.8h, v12.8h
-	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
-	FSTPQ (F10, F11), 64(R6)
-	WORD $0x6e60654a // umax v10.8h, v10.8h, v0.8h
-	WORD $0x6e60656b // umax v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x4e067906 // zip2 v6.16b, v8.16b, v6.16b
-	WORD $0x4e077927 // zip2 v7.16b, v9.16b, v7.16b
-	WORD $0x2e25c0c8 // umull v8.8h, v6.8b, v5.8b
-	WORD $0x2e25c0e9 // umull v9.8h, v7.8b, v5.8b
-	WORD $0x6e25c0c6 // umull2 v6.8h, v6.16b, v5.16b
-	WORD $0x6e25c0e7 // umull2 v7.8h, v7.16b, v5.16b
-	WORD $0x4e66bd06 // addp v6.8h, v8.8h, v6.8h
-	WORD $0x4e67bd27 // addp v7.8h, v9.8h, v7.8h
-	FLDPQ 96(R6), (F8, F9)
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
-	WORD $0x6e6864c6 // umax v6.8h, v6.8h, v8.8h
-	WORD $0x6e6964e7 // umax v7.8h, v7.8h, v9.8h
-	FSTPQ (F6, F7), 96(R6)
-	WORD $0x6e6064c6 // umax v6.8h, v6.8h, v0.8h
-	WORD $0x6e6064e7 // umax v7.8h, v7.8h, v0.8h
-	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
-	WORD $0x0e214948 // sqxtn v8.8b, v10.8h
-	WORD $0x4e2148c8 // sqxtn2 v8.16b, v6.8h
-	WORD $0x0e214966 // sqxtn v6.8b, v11.8h
-	WORD $0x4e2148e6 // sqxtn2 v6.16b, v7.8h
-	WORD $0x4ec63907 // zip1 v7.2d, v8.2d, v6.2d
-	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
+	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
+	WORD $0x6e6d6529 // umax v9.8h, v9.8h, v13.8h
+	WORD $0x6e6e654a // umax v10.8h, v10.8h, v14.8h
+	FSTPQ (F9, F10), 192(R6)
+	WORD $0x6e602d29 // uqsub v9.8h, v9.8h, v0.8h
+	WORD $0x6e602d4a // uqsub v10.8h, v10.8h, v0.8h
+	WORD $0x0e214908 // sqxtn v8.8b, v8.8h
+	WORD $0x4e214928 // sqxtn2 v8.16b, v9.8h
+	WORD $0x0e214989 // sqxtn v9.8b, v12.8h
+	WORD $0x4e214949 // sqxtn2 v9.16b, v10.8h
+	WORD $0x6e258d08 // cmeq v8.16b, v8.16b, v5.16b
+	WORD $0x6e258d29 // cmeq v9.16b, v9.16b, v5.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4e29bd08 // addp v8.16b, v8.16b, v9.16b
+	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	VMOV V8.S[0], R5
+	LSL $32, R5, R5
+	WORD $0x6e258d68 // cmeq v8.16b, v11.16b, v5.16b
+	WORD $0x6e258ce7 // cmeq v7.16b, v7.16b, v5.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
 	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e26bce6 // addp v6.16b, v7.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	VMOV V6.S[0], R7
-	LSL $32, R7, R7
-	ORR R5, R7, R5
-	MOVD 128(R6), R7
+	WORD $0x4e27bd07 // addp v7.16b, v8.16b, v7.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	VMOV V7.S[0], R9
+	ORR R9, R5, R5
+	MOVD 256(R6), R9
+	AND R9, R5, R5
+	MOVD R5, 256(R6)
+	ORR R5, R8, R8
+	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
+	WORD $0x6e281d08 // eor v8.16b, v8.16b, v8.16b
+	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
+	WORD $0x6e2a1d4a // eor v10.16b, v10.16b, v10.16b
+	WORD $0x6e2b1d6b // eor v11.16b, v11.16b, v11.16b
+	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
+	WORD $0x6e2d1dad // eor v13.16b, v13.16b, v13.16b
+	WORD $0x6e2e1dce // eor v14.16b, v14.16b, v14.16b
+	MOVD R2, R9
+	MOVD $0, R5
+	MOVD 1408(R2), R10
+	CMP R10, R5
+	BHS label9
+
+label10:
+	MOVD 64(R9), R10
+	ADD R7<<0, R10, R10
+	FLDPQ 32(R10), (F15, F16)
+	WORD $0x4e221df1 // and v17.16b, v15.16b, v2.16b
+	WORD $0x4e211e12 // and v18.16b, v16.16b, v1.16b
+	WORD $0x6f1c05ef // ushr v15.8h, v15.8h, #4
+	WORD $0x6f1c0610 // ushr v16.8h, v16.8h, #4
+	WORD $0x4e221def // and v15.16b, v15.16b, v2.16b
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	FLDPQ 0(R9), (F19, F20)
+	WORD $0x4e110271 // tbl v17.16b, {v19.16b}, v17.16b
+	WORD $0x4e120292 // tbl v18.16b, {v20.16b}, v18.16b
+	WORD $0x6e3164e7 // umax v7.16b, v7.16b, v17.16b
+	WORD $0x6e326508 // umax v8.16b, v8.16b, v18.16b
+	WORD $0x4e0f026f // tbl v15.16b, {v19.16b}, v15.16b
+	WORD $0x4e100290 // tbl v16.16b, {v20.16b}, v16.16b
+	WORD $0x6e2f6529 // umax v9.16b, v9.16b, v15.16b
+	WORD $0x6e30654a // umax v10.16b, v10.16b, v16.16b
+	ADD $88, R9, R9
+	ADD $1, R5, R5
+	MOVD 1408(R2), R10
+	CMP R10, R5
+	BLO label10
+
+label9:
+	WORD $0x4e07396f // zip1 v15.16b, v11.16b, v7.16b
+	WORD $0x4e083990 // zip1 v16.16b, v12.16b, v8.16b
+	WORD $0x2e26c1f1 // umull v17.8h, v15.8b, v6.8b
+	WORD $0x2e26c212 // umull v18.8h, v16.8b, v6.8b
+	WORD $0x6e26c1ef // umull2 v15.8h, v15.16b, v6.16b
+	WORD $0x6e26c210 // umull2 v16.8h, v16.16b, v6.16b
+	WORD $0x4e6fbe2f // addp v15.8h, v17.8h, v15.8h
+	WORD $0x4e70be50 // addp v16.8h, v18.8h, v16.8h
+	FLDPQ 32(R6), (F17, F18)
+	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
+	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
+	WORD $0x6e7165ef // umax v15.8h, v15.8h, v17.8h
+	WORD $0x6e726610 // umax v16.8h, v16.8h, v18.8h
+	FSTPQ (F15, F16), 32(R6)
+	WORD $0x6e602def // uqsub v15.8h, v15.8h, v0.8h
+	WORD $0x6e602e10 // uqsub v16.8h, v16.8h, v0.8h
+	WORD $0x4e077967 // zip2 v7.16b, v11.16b, v7.16b
+	WORD $0x4e087988 // zip2 v8.16b, v12.16b, v8.16b
+	WORD $0x2e26c0eb // umull v11.8h, v7.8b, v6.8b
+	WORD $0x2e26c10c // umull v12.8h, v8.8b, v6.8b
+	WORD $0x6e26c0e7 // umull2 v7.8h, v7.16b, v6.16b
+	WORD $0x6e26c108 // umull2 v8.8h, v8.16b, v6.16b
+	WORD $0x4e67bd67 // addp v7.8h, v11.8h, v7.8h
+	WORD $0x4e68bd88 // addp v8.8h, v12.8h, v8.8h
+	FLDPQ 96(R6), (F11, F12)
+	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x6e6b64e7 // umax v7.8h, v7.8h, v11.8h
+	WORD $0x6e6c6508 // umax v8.8h, v8.8h, v12.8h
+	FSTPQ (F7, F8), 96(R6)
+	WORD $0x6e602ce7 // uqsub v7.8h, v7.8h, v0.8h
+	WORD $0x6e602d08 // uqsub v8.8h, v8.8h, v0.8h
+	WORD $0x0e2149eb // sqxtn v11.8b, v15.8h
+	WORD $0x4e2148eb // sqxtn2 v11.16b, v7.8h
+	WORD $0x0e214a07 // sqxtn v7.8b, v16.8h
+	WORD $0x4e214907 // sqxtn2 v7.16b, v8.8h
+	WORD $0x4e0939a8 // zip1 v8.16b, v13.16b, v9.16b
+	WORD $0x4e0a39cc // zip1 v12.16b, v14.16b, v10.16b
+	WORD $0x2e26c10f // umull v15.8h, v8.8b, v6.8b
+	WORD $0x2e26c190 // umull v16.8h, v12.8b, v6.8b
+	WORD $0x6e26c108 // umull2 v8.8h, v8.16b, v6.16b
+	WORD $0x6e26c18c // umull2 v12.8h, v12.16b, v6.16b
+	WORD $0x4e68bde8 // addp v8.8h, v15.8h, v8.8h
+	WORD $0x4e6cbe0c // addp v12.8h, v16.8h, v12.8h
+	FLDPQ 160(R6), (F15, F16)
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
+	WORD $0x6e6f6508 // umax v8.8h, v8.8h, v15.8h
+	WORD $0x6e70658c // umax v12.8h, v12.8h, v16.8h
+	FSTPQ (F8, F12), 160(R6)
+	WORD $0x6e602d08 // uqsub v8.8h, v8.8h, v0.8h
+	WORD $0x6e602d8c // uqsub v12.8h, v12.8h, v0.8h
+	WORD $0x4e0979a9 // zip2 v9.16b, v13.16b, v9.16b
+	WORD $0x4e0a79ca // zip2 v10.16b, v14.16b, v10.16b
+	WORD $0x2e26c12d // umull v13.8h, v9.8b, v6.8b
+	WORD $0x2e26c14e // umull v14.8h, v10.8b, v6.8b
+	WORD $0x6e26c129 // umull2 v9.8h, v9.16b, v6.16b
+	WORD $0x6e26c14a // umull2 v10.8h, v10.16b, v6.16b
+	WORD $0x4e69bda9 // addp v9.8h, v13.8h, v9.8h
+	WORD $0x4e6abdca // addp v10.8h, v14.8h, v10.8h
+	FLDPQ 224(R6), (F13, F14)
+	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
+	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
+	WORD $0x6e6d6529 // umax v9.8h, v9.8h, v13.8h
+	WORD $0x6e6e654a // umax v10.8h, v10.8h, v14.8h
+	FSTPQ (F9, F10), 224(R6)
+	WORD $0x6e602d29 // uqsub v9.8h, v9.8h, v0.8h
+	WORD $0x6e602d4a // uqsub v10.8h, v10.8h, v0.8h
+	WORD $0x0e214908 // sqxtn v8.8b, v8.8h
+	WORD $0x4e214928 // sqxtn2 v8.16b, v9.8h
+	WORD $0x0e214989 // sqxtn v9.8b, v12.8h
+	WORD $0x4e214949 // sqxtn2 v9.16b, v10.8h
+	WORD $0x6e258d08 // cmeq v8.16b, v8.16b, v5.16b
+	WORD $0x6e258d29 // cmeq v9.16b, v9.16b, v5.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4e29bd08 // addp v8.16b, v8.16b, v9.16b
+	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	VMOV V8.S[0], R5
+	LSL $32, R5, R5
+	WORD $0x6e258d68 // cmeq v8.16b, v11.16b, v5.16b
+	WORD $0x6e258ce7 // cmeq v7.16b, v7.16b, v5.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e27bd07 // addp v7.16b, v8.16b, v7.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	VMOV V7.S[0], R7
+	ORR R7, R5, R5
+	MOVD 264(R6), R7
 	AND R7, R5, R5
-	MOVD R5, 128(R6)
-	MOVWU (R1)(R4<<2), R6
-	MOVW R6, (R1)(R3<<2)
-	ADD $1, R3, R6
-	CMP $0, R5
-	CSEL NE, R6, R3, R3
+	MOVD R5, 264(R6)
+	ORR R5, R8, R8
+	MOVWU (R1)(R4<<2), R5
+	MOVW R5, (R1)(R3<<2)
+	ADD $1, R3, R5
+	CMP $0, R8
+	CSEL NE, R5, R3, R3
 	ADD $1, R4, R4
 	MOVD live_len+32(FP), R5
 	CMP R5, R4
@@ -495,6 +744,124 @@ label7:
 
 label5:
 	MOVD R3, kept+64(FP)
+	RET
+
+TEXT ·fillTermsVector(SB), NOSPLIT, $0-40
+	MOVD t+0(FP), R0
+	MOVD starts+8(FP), R1
+	MOVWU low+16(FP), R2
+	VDUP R2, V0.S4
+	MOVWU high+20(FP), R2
+	VDUP R2, V1.S4
+	MOVWU below+24(FP), R2
+	VDUP R2, V2.S4
+	MOVWU above+28(FP), R2
+	VDUP R2, V3.S4
+	MOVD squared+32(FP), R2
+	FMOVQ 2(R1), F4
+	VMOVQ $0x0001000100010001, $0x0001000100010001, V5
+	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
+	FMOVQ 0(R1), F5
+	WORD $0x2f10a4a6 // ushll v6.4s, v5.4h, #0
+	WORD $0x6f10a4a5 // ushll2 v5.4s, v5.8h, #0
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x2f10a487 // ushll v7.4s, v4.4h, #0
+	WORD $0x6f10a484 // ushll2 v4.4s, v4.8h, #0
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x4e27f4c6 // fmax v6.4s, v6.4s, v7.4s
+	WORD $0x4e24f4a4 // fmax v4.4s, v5.4s, v4.4s
+	VMOVQ $0x0000000000000000, $0x0000000000000000, V5
+	WORD $0x4e25f4c6 // fmax v6.4s, v6.4s, v5.4s
+	WORD $0x4e25f484 // fmax v4.4s, v4.4s, v5.4s
+	CMP $0, R2
+	BEQ label1
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+
+label1:
+	FSTPQ (F6, F4), 0(R0)
+	FMOVQ 18(R1), F4
+	VMOVQ $0x0001000100010001, $0x0001000100010001, V5
+	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
+	FMOVQ 16(R1), F5
+	WORD $0x2f10a4a6 // ushll v6.4s, v5.4h, #0
+	WORD $0x6f10a4a5 // ushll2 v5.4s, v5.8h, #0
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x6e26dc65 // fmul v5.4s, v3.4s, v6.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x2f10a483 // ushll v3.4s, v4.4h, #0
+	WORD $0x6f10a484 // ushll2 v4.4s, v4.8h, #0
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x4e23f4a2 // fmax v2.4s, v5.4s, v3.4s
+	WORD $0x4e20f420 // fmax v0.4s, v1.4s, v0.4s
+	VMOVQ $0x0000000000000000, $0x0000000000000000, V1
+	WORD $0x4e21f442 // fmax v2.4s, v2.4s, v1.4s
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	CMP $0, R2
+	BEQ label2
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+
+label2:
+	FSTPQ (F2, F0), 32(R0)
+	RET
+
+TEXT ·fillTableVector(SB), NOSPLIT, $0-20
+	MOVD c+0(FP), R0
+	MOVD t+8(FP), R1
+	MOVWU scale+16(FP), R2
+	VDUP R2, V0.S4
+	FLDPQ 0(R1), (F1, F2)
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	VMOVQ $0x457ff000457ff000, $0x457ff000457ff000, V3
+	WORD $0x4ea3f421 // fmin v1.4s, v1.4s, v3.4s
+	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	FLDPQ 32(R1), (F3, F4)
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	VMOVQ $0x457ff000457ff000, $0x457ff000457ff000, V4
+	WORD $0x4ea4f463 // fmin v3.4s, v3.4s, v4.4s
+	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x2e612821 // sqxtun v1.4h, v1.4s
+	WORD $0x6e612861 // sqxtun2 v1.8h, v3.4s
+	WORD $0x2e612842 // sqxtun v2.4h, v2.4s
+	WORD $0x6e612802 // sqxtun2 v2.8h, v0.4s
+	WORD $0x4ec23820 // zip1 v0.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	WORD $0x6f1c0402 // ushr v2.8h, v0.8h, #4
+	WORD $0x6f1c0423 // ushr v3.8h, v1.8h, #4
+	VMOVQ $0x000f000f000f000f, $0x000f000f000f000f, V4
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	FSTPQ (F2, F2), 0(R0)
+	WORD $0x2e212800 // sqxtun v0.8b, v0.8h
+	WORD $0x6e212820 // sqxtun2 v0.16b, v1.8h
+	FSTPQ (F0, F0), 32(R0)
 	RET
 
 TEXT ·packCellsVector(SB), NOSPLIT, $0-48

@@ -4,84 +4,130 @@ package main
 
 import . "simdgen"
 
-func main() { Generate(addLookups, maxLookups, packCells) }
+func main() { Generate(addLookups, maxLookups, fillTerms, fillTable, packCells) }
 
 func addLookups(blocks, live, l P, limit V) {
-	Widest(func(n int) { eachBlock(blocks, live, l, limit, n, AddSat, true) })
+	Widest(func(n int) { stage{l, n, AddSat, true}.run(blocks, live, limit) })
 }
 
 func maxLookups(blocks, live, l P, limit V) {
-	Widest(func(n int) { eachBlock(blocks, live, l, limit, n, Max, false) })
+	Widest(func(n int) { stage{l, n, Max, false}.run(blocks, live, limit) })
 }
 
 // Codes are fetched this many blocks before their turn.
-const blocksAhead = 8
+const blocksAhead = 12
 
-func codesOf(block P) V { return Mul(Read(block.Field("Index")), Const("codeBytes")) }
+func codesOf(block P) V { return Mul(Read(block.Field("Index")), Const("blockBytes")) }
 
-func eachBlock(blocks, live, l P, limit V, n int, combine func(a, b any) V, withFine bool) {
+// stage describes a pass over some columns.
+type stage struct {
+	lookups P
+	// groups is how many groups' codes fit a register.
+	groups   int
+	combine  func(a, b any) V
+	withFine bool
+}
+
+func (s stage) eachColumn(body func(column P)) {
+	column := s.lookups.Field("columns").Copy()
+	For(s.lookups.Field("count"), 1, func(V) {
+		body(column)
+		column.Advance(1)
+	})
+}
+
+func (s stage) run(blocks, live P, limit V) {
 	kept, count := Copy(0), live.Len()
 	first := Copy(blocksAhead)
 	When(count, "<", first).Set(first, count)
 	For(first, 1, func(i V) {
 		offset := codesOf(blocks.At(live.At(i)))
-		For(l.Field("count"), 1, func(c V) { PrefetchLine(l.Field("codes").At(c).At(offset)) })
+		s.eachColumn(func(column P) { PrefetchLine(column.Field("codes").At(offset)) })
 	})
 	nibble := Copy(Pattern(U8, 15))
+	limit = Splat(Extract(limit, 0).As(U16))
 	// keep masks the old totals, and is zero in a fresh stage.
-	keep := Split(Splat(Sub(Read(l.Field("fresh")), 1).As(U16)))[0]
+	keep := Splat(Sub(Read(s.lookups.Field("fresh")), 1).As(U16))
 	For(count, 1, func(i V) {
 		later := Add(i, blocksAhead)
 		When(later, ">=", count).Set(later, i)
-		ahead, block := codesOf(blocks.At(live.At(later))), blocks.At(live.At(i)).Copy()
+		ahead := codesOf(blocks.At(live.At(later)))
+		block := blocks.At(live.At(i)).Copy()
 		offset := codesOf(block)
-		// The first vector of each has the items of the low nibbles.
-		coarse, fine := Zeros(U8, 2), Zeros(U8, 2)
-		tables, columns := l.Copy(), l.Field("codes").Copy()
-		For(l.Field("count"), n, func(V) {
-			var places []P
-			for c := range n {
-				codes := columns.At(c)
-				PrefetchLine(codes.At(ahead))
-				places = append(places, codes.At(offset))
+		anyWithin := Copy(0)
+		for group := 0; group < Const("blockGroups"); group += s.groups {
+			// The first vector of each has the items of the low nibbles.
+			coarse, fine := Zeros(U8, 2), Zeros(U8, 2)
+			s.eachColumn(func(column P) {
+				codes := column.Field("codes").Copy()
+				if group == 0 {
+					PrefetchLine(codes.At(ahead))
+				}
+				both := Load(codes.At(offset).At(32 * group))
+				halves := []V{And(both, nibble), And(Shr(both.As(U16), 4), nibble)}
+				lookUp(coarse, column.Field("coarse"), halves, s.combine)
+				if s.withFine {
+					lookUp(fine, column.Field("fine"), halves, Add)
+				}
+			})
+			totals := block.Field("Totals").At(16 * group)
+			low := s.excess(totals, coarse[0], fine[0], keep, limit)
+			high := s.excess(totals.At(64), coarse[1], fine[1], keep, limit)
+			for g := range low {
+				word := block.Field("Within").At(group + g)
+				within := And(Or(Shl(Mask(Equal(high[g], 0)), 32), Mask(Equal(low[g], 0))), word)
+				Store(word, within)
+				anyWithin.Set(Or(anyWithin, within))
 			}
-			both := Gather(places...)
-			halves := []V{And(both, nibble), And(Shr(both.As(U16), 4), nibble)}
-			lookUp(coarse, tables.Field("coarse"), halves, combine)
-			if withFine {
-				lookUp(fine, tables.Field("fine"), halves, Add)
-			}
-			tables.As(U8).Advance(32 * n)
-			columns.Advance(n)
-		})
-		totals := block.Field("Totals")
-		low := total(totals, Merge(coarse[0], combine), Merge(fine[0], Add), keep, limit, combine)
-		high := total(totals.At(32), Merge(coarse[1], combine), Merge(fine[1], Add), keep, limit, combine)
-		within := And(Or(Shl(high, 32), low), block.Field("Within"))
-		Store(block.Field("Within"), within)
+		}
 		Store(live.At(kept), live.At(i))
 		next := Add(kept, 1)
-		When(within, "!=", 0).Set(kept, next)
+		When(anyWithin, "!=", 0).Set(kept, next)
 	})
 	Return(kept)
 }
 
 func lookUp(sums []V, table P, codes []V, combine func(a, b any) V) {
-	entries := Load(table)
+	entries := Broadcast(table)
 	for half, sum := range sums {
 		sum.Set(combine(sum, Shuffle(entries, codes[half])))
 	}
 }
 
-// total takes 16×coarse + fine into 32 totals, and returns a bit for each that is within the limit.
-func total(totals P, coarse, fine, keep, limit V, combine func(a, b any) V) V {
-	coarse, fine = SwapMiddle(coarse), SwapMiddle(fine)
-	within := func(totals P, parts V) V {
-		sum := combine(DotPairs(parts, Pattern(U8, 1, 16)), And(keep, totals))
+// excess takes 16×coarse + fine into the totals. It returns a vector for each group,
+// with a zero byte for each item that is within the limit.
+func (s stage) excess(totals P, coarse, fine, keep, limit V) []V {
+	update := func(totals P, parts V) V {
+		sum := s.combine(DotPairs(parts, Pattern(U8, 1, 16)), And(keep, totals))
 		Store(totals, sum)
-		return Equal(Max(sum, limit), limit)
+		return SubSat(sum, limit)
 	}
-	return WordMask(within(totals, ZipLow(fine, coarse)), within(totals.At(16), ZipHigh(fine, coarse)))
+	first := update(totals, ZipLow(fine, coarse))
+	second := update(totals.At(32), ZipHigh(fine, coarse))
+	return Split(Pack(first, second, S8))
+}
+
+func fillTerms(t, starts P, low, high, below, above V, squared V) {
+	for half := range 2 {
+		ends := Sub(LoadHalf(starts.At(8*half+1), 16), 1)
+		beyond := Mul(above, Sub(Floats(starts.At(8*half)), high))
+		short := Mul(below, Sub(low, Float(Widen(ends, S32))))
+		term := Max(Max(beyond, short), 0)
+		When(squared, "!=", 0).Do(func() { term.Set(Mul(term, term)) })
+		Store(t.At(8*half), term)
+	}
+}
+
+func fillTable(c, t P, scale V) {
+	steps := func(terms P) V { return Truncate(Min(Mul(scale, terms), Const("maxEntry"))) }
+	entries := SwapMiddle(Pack(steps(t), steps(t.At(8)), U16))
+	for _, part := range []struct {
+		name  string
+		value V
+	}{{"coarse", Shr(entries, 4)}, {"fine", And(entries, 15)}} {
+		bytes := Narrow(part.value, U8)
+		Store(c.Field(part.name), Join(bytes, bytes))
+	}
 }
 
 // packCells counts the starts that each value reaches.

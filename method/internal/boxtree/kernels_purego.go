@@ -12,6 +12,16 @@ func maxLookups(blocks []block, live []uint32, l *lookups, limit uint16) (kept i
 	return maxLookupsPlain(blocks, live, l, limit)
 }
 
+// fillTerms sets each cell's weighted distance from the range of low to high,
+// or its square unless squared is 0.
+func fillTerms(t *terms, starts *[17]uint16, low float32, high float32, below float32, above float32, squared int) {
+	fillTermsPlain(t, starts, low, high, below, above, squared)
+}
+
+func fillTable(c *column, t *terms, scale float32) {
+	fillTablePlain(c, t, scale)
+}
+
 // packCells writes 16 bytes for each group: the cells in which its values lie.
 func packCells(codes []byte, groups []cellGroup) {
 	packCellsPlain(codes, groups)

@@ -28,6 +28,30 @@ func maxLookups(blocks []block, live []uint32, l *lookups, limit uint16) (kept i
 //go:noescape
 func maxLookupsVector(blocks []block, live []uint32, l *lookups, limit uint16) (kept int)
 
+// fillTerms sets each cell's weighted distance from the range of low to high,
+// or its square unless squared is 0.
+func fillTerms(t *terms, starts *[17]uint16, low float32, high float32, below float32, above float32, squared int) {
+	if simd.Enabled {
+		fillTermsVector(t, starts, low, high, below, above, squared)
+	} else {
+		fillTermsPlain(t, starts, low, high, below, above, squared)
+	}
+}
+
+//go:noescape
+func fillTermsVector(t *terms, starts *[17]uint16, low float32, high float32, below float32, above float32, squared int)
+
+func fillTable(c *column, t *terms, scale float32) {
+	if simd.Enabled {
+		fillTableVector(c, t, scale)
+	} else {
+		fillTablePlain(c, t, scale)
+	}
+}
+
+//go:noescape
+func fillTableVector(c *column, t *terms, scale float32)
+
 // packCells writes 16 bytes for each group: the cells in which its values lie.
 func packCells(codes []byte, groups []cellGroup) {
 	if simd.Enabled {

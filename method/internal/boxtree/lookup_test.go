@@ -12,17 +12,20 @@ func TestLookupsMatchPlainGo(t *testing.T) {
 		l := lookups{fresh: round%3 == 0}
 		largest := 1 + maxEntry>>random.IntN(8)
 		for range round % (stageColumns + 1) {
-			codes := make([]byte, 3*codeBytes)
-			var entries [16]uint16
+			codes := make([]byte, 3*blockBytes)
+			var entries terms
 			for i := range codes {
-				codes[i], entries[i%16] = byte(random.Uint32()), uint16(random.IntN(largest))
+				codes[i], entries[i%16] = byte(random.Uint32()), float32(random.IntN(largest))
 			}
-			l.Append(codes, &entries)
+			l.Append(codes, &entries, 1)
 		}
 		got := make([]block, 9)
 		for i := range got {
-			got[i].Within, got[i].Index = random.Uint64()>>random.IntN(70), uint32(random.IntN(3))
-			for lane := range lanes {
+			got[i].Index = uint32(random.IntN(3))
+			for group := range blockGroups {
+				got[i].Within[group] = random.Uint64() >> random.IntN(90)
+			}
+			for lane := range blockItems {
 				got[i].Totals[lane] = uint16(random.Uint32()) >> (round % 11)
 			}
 		}
@@ -31,8 +34,8 @@ func TestLookupsMatchPlainGo(t *testing.T) {
 			fast, plain = l.Max, (*block).max
 		}
 		sample := got[0]
-		plain(&sample, &l)
-		limit, live := sample.Totals[random.IntN(lanes)], []uint32{0, 8, 2, 3, 7, 5, 4}[:random.IntN(8)]
+		plain(&sample, 0, &l)
+		limit, live := *sample.total(0, random.IntN(groupItems)), []uint32{0, 8, 2, 3, 7, 5, 4}[:random.IntN(8)]
 		want, wantLive := slices.Clone(got), slices.Clone(live)
 		wantLive = wantLive[:l.keepWithin(want, wantLive, limit, plain)]
 		live = fast(got, live, limit)
@@ -42,18 +45,45 @@ func TestLookupsMatchPlainGo(t *testing.T) {
 	}
 }
 
-func TestLookupsOfOneLane(t *testing.T) {
-	const lane = codeBytes + 20
+func TestLookupsOfOneItem(t *testing.T) {
+	const item = codeBytes + 20
 	var l lookups
-	first, second := [codeBytes]byte{20: 0x30}, [codeBytes]byte{20: 0x90}
-	l.Append(first[:], &[16]uint16{3: 1000})
-	l.Append(second[:], &[16]uint16{9: 47})
-	start := block{Totals: [lanes]uint16{lane: 5}, Within: 1 << lane}
+	first, second := [blockBytes]byte{codeBytes + 20: 0x30}, [blockBytes]byte{codeBytes + 20: 0x90}
+	l.Append(first[:], &terms{3: 500}, 2)
+	l.Append(second[:], &terms{9: 47.9}, 1)
+	start := block{Within: [blockGroups]uint64{1: 1 << item}}
+	*start.total(1, item) = 5
 	blocks := []block{start, start}
-	if live := l.Add(blocks, []uint32{0}, 1051); blocks[0].Totals[lane] != 1052 || len(live) != 0 {
-		t.Errorf("sum %d, live %v", blocks[0].Totals[lane], live)
+	if live := l.Add(blocks, []uint32{0}, 1051); *blocks[0].total(1, item) != 1052 || len(live) != 0 {
+		t.Errorf("sum %d, live %v", *blocks[0].total(1, item), live)
 	}
-	if live := l.Max(blocks, []uint32{1}, 992); blocks[1].Totals[lane] != 992 || len(live) != 1 {
-		t.Errorf("largest %d, live %v", blocks[1].Totals[lane], live)
+	if live := l.Max(blocks, []uint32{1}, 992); *blocks[1].total(1, item) != 992 || len(live) != 1 {
+		t.Errorf("largest %d, live %v", *blocks[1].total(1, item), live)
+	}
+}
+
+func TestTablesMatchPlainGo(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for round := range 500 {
+		var starts [cells + 1]uint16
+		for cell := 1; cell < cells; cell++ {
+			starts[cell] = starts[cell-1] + uint16(random.IntN(4000))
+		}
+		low := 80000*random.Float32() - 5000
+		high := low + 100*random.Float32()
+		below, above := random.Float32(), random.Float32()
+		var got, want terms
+		fillTerms(&got, &starts, low, high, below, above, round%2)
+		fillTermsPlain(&want, &starts, low, high, below, above, round%2)
+		if got != want {
+			t.Fatalf("round %d: the terms are %v, not %v", round, got, want)
+		}
+		var table, wantTable column
+		scale := 2 * maxEntry / slices.Max(want[:])
+		fillTable(&table, &want, scale)
+		fillTablePlain(&wantTable, &want, scale)
+		if table.coarse != wantTable.coarse || table.fine != wantTable.fine {
+			t.Fatalf("round %d: the table is %v, not %v", round, table, wantTable)
+		}
 	}
 }

@@ -1,5 +1,11 @@
 package boxtree
 
+import (
+	"math"
+
+	"github.com/huedex/huedex/method"
+)
+
 // Metric says how the weighted differences on each axis make a distance.
 type Metric int
 
@@ -24,11 +30,13 @@ type Query struct {
 	// Radius returns the greatest distance at which a row can reach a score.
 	// It may be infinite.
 	Radius func(threshold float64) float64
+	// Sifter, unless nil, checks the rows that the tree leaves, before they are offered.
+	Sifter method.Sifter
 }
 
 // terms is the lookup table of an axis: the least that each cell adds to a total,
 // which is the distance, or under L2 its square.
-type terms [cells]float64
+type terms [cells]float32
 
 // on returns the center on an axis, and the weights on either side of it.
 func (q *Query) on(a *axis) (center, below, above float64) {
@@ -39,14 +47,27 @@ func (q *Query) on(a *axis) (center, below, above float64) {
 }
 
 func (q *Query) terms(a *axis, t *terms) {
+	// A wider slack and a lighter weight both lower the terms, and make up for the limits of float32.
+	const rounding, heaviest = 0x1p-22, 1e12
 	center, below, above := q.on(a)
-	low, high := center-q.Slack, center+q.Slack
-	*t = terms{}
-	for cell := cells - 1; cell >= 0 && float64(a.starts[cell]) > high; cell-- {
-		t[cell] = q.total(above * (float64(a.starts[cell]) - high))
+	slack := q.Slack + rounding*(math.Abs(center)+q.Slack)
+	squared := 0
+	if q.Metric == L2 {
+		squared = 1
 	}
-	for cell := 0; cell < cells && a.end(cell) < low; cell++ {
-		t[cell] = q.total(below * (low - a.end(cell)))
+	fillTerms(t, &a.starts, float32(center-slack), float32(center+slack),
+		float32(min(below, heaviest)), float32(min(above, heaviest)), squared)
+}
+
+// fillTermsPlain sets each cell's weighted distance from the range of low to high,
+// or its square unless squared is 0.
+func fillTermsPlain(t *terms, starts *[cells + 1]uint16, low, high, below, above float32, squared int) {
+	for cell := range t {
+		end := starts[cell+1] - 1
+		t[cell] = max(above*(float32(starts[cell])-high), below*(low-float32(end)), 0)
+		if squared != 0 {
+			t[cell] *= t[cell]
+		}
 	}
 }
 
@@ -58,9 +79,9 @@ func (q *Query) total(distance float64) float64 {
 }
 
 // typical returns the total of a row that has, on each axis, the term that picked chooses.
-func (q *Query) typical(columns []terms, picked func(*terms) float64) (total float64) {
+func (q *Query) typical(columns []terms, picked func(*terms) float32) (total float64) {
 	for i := range columns {
-		term := picked(&columns[i])
+		term := float64(picked(&columns[i]))
 		if q.Metric == LInf {
 			total = max(total, term)
 		} else {

@@ -54,6 +54,7 @@ func (q *Query) refinedTerms(a *axis, refinement int, t *terms) {
 		// The center is this far past the start of the nearest value with this code below it.
 		past := center - float64(code)*step
 		past -= period * math.Floor(past/period)
-		t[code] = q.total(min(below*max(past-(step-1)-q.Slack, 0), above*max(period-past-q.Slack, 0)))
+		distance := min(below*max(past-(step-1)-q.Slack, 0), above*max(period-past-q.Slack, 0))
+		t[code] = float32(min(q.total(distance), math.MaxFloat32))
 	}
 }

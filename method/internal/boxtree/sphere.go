@@ -42,7 +42,7 @@ func innerSphere(v Vectors) sphere {
 // and the sphere bounds |x|². More of the total then lies on the axes where q is
 // large, so that a scan needs fewer axes.
 func (s sphere) stretched(q *Query) (_ *Query, offset float64) {
-	const lambda = 0.4
+	const lambda = 0.45
 	weight := slices.Min(q.Weights)
 	if s.middle == 0 || q.Metric != L2 || q.Above != nil || q.Slack != 0 || weight != slices.Max(q.Weights) {
 		return q, 0

@@ -141,8 +141,20 @@ func bestCut(keys []uint8, run int) int {
 	return best
 }
 
+// sorter puts numbers in the order of their keys, and keeps its memory for the next time.
+type sorter struct {
+	unsorted, sorted []uint32
+	keys             []uint8
+}
+
+func (s *sorter) sort() []uint32 {
+	s.sorted = append(s.sorted[:0], s.unsorted...)
+	sortByKey(s.sorted, s.unsorted, s.keys)
+	return s.sorted
+}
+
 // sortByKey is a stable counting sort of items into sorted.
-func sortByKey[T any](sorted, items []T, keys []uint8) {
+func sortByKey(sorted, items []uint32, keys []uint8) {
 	var places [256]int32
 	for _, key := range keys {
 		places[key]++

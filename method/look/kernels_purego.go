@@ -9,3 +9,7 @@ package look
 func markCloser(masks []uint32, groups []group, doubled *[64]int16, limit int32) {
 	markCloserPlain(masks, groups, doubled, limit)
 }
+
+func squaredDistances(dst []int32, rows []byte, picked []uint32, center []byte) {
+	squaredDistancesPlain(dst, rows, picked, center)
+}

@@ -1287,3 +1287,195 @@ label2:
 
 label1:
 	RET
+
+TEXT ·squaredDistancesVector(SB), NOSPLIT, $0-96
+	MOVD dst_base+0(FP), R0
+	MOVD rows_base+24(FP), R1
+	MOVD picked_base+48(FP), R2
+	MOVD center_base+72(FP), R3
+	MOVD $32, R4
+	MOVD picked_len+56(FP), R5
+	CMP R4, R5
+	MOVD picked_len+56(FP), R5
+	CSEL LO, R5, R4, R4
+	MOVD $0, R5
+	CMP R4, R5
+	BHS label1
+
+label2:
+	MOVWU (R2)(R5<<2), R6
+	LSL $7, R6, R6
+	ADD R6<<0, R1, R6
+	PRFM (R6), PLDL1KEEP
+	ADD $64, R6, R6
+	PRFM (R6), PLDL1KEEP
+	ADD $1, R5, R5
+	CMP R4, R5
+	BLO label2
+
+label1:
+	FMOVQ 0(R3), F0
+	WORD $0x2f08a401 // ushll v1.8h, v0.8b, #0
+	WORD $0x6f08a400 // ushll2 v0.8h, v0.16b, #0
+	FMOVQ 16(R3), F2
+	WORD $0x2f08a443 // ushll v3.8h, v2.8b, #0
+	WORD $0x6f08a442 // ushll2 v2.8h, v2.16b, #0
+	FMOVQ 32(R3), F4
+	WORD $0x2f08a485 // ushll v5.8h, v4.8b, #0
+	WORD $0x6f08a484 // ushll2 v4.8h, v4.16b, #0
+	FMOVQ 48(R3), F6
+	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
+	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
+	FMOVQ 64(R3), F8
+	WORD $0x2f08a509 // ushll v9.8h, v8.8b, #0
+	WORD $0x6f08a508 // ushll2 v8.8h, v8.16b, #0
+	FMOVQ 80(R3), F10
+	WORD $0x2f08a54b // ushll v11.8h, v10.8b, #0
+	WORD $0x6f08a54a // ushll2 v10.8h, v10.16b, #0
+	FMOVQ 96(R3), F12
+	WORD $0x2f08a58d // ushll v13.8h, v12.8b, #0
+	WORD $0x6f08a58c // ushll2 v12.8h, v12.16b, #0
+	FMOVQ 112(R3), F14
+	WORD $0x2f08a5cf // ushll v15.8h, v14.8b, #0
+	WORD $0x6f08a5ce // ushll2 v14.8h, v14.16b, #0
+	MOVD $0, R3
+	MOVD picked_len+56(FP), R4
+	CMP R4, R3
+	BHS label3
+	VMOVQ $0x0b0a090807060504, $0x808080800f0e0d0c, V16
+	VMOVQ $0x0f0e0d0c0b0a0908, $0x8080808080808080, V17
+
+label4:
+	ADD $32, R3, R4
+	MOVD picked_len+56(FP), R5
+	CMP R5, R4
+	CSEL HS, R3, R4, R4
+	MOVWU (R2)(R4<<2), R4
+	LSL $7, R4, R4
+	ADD R4<<0, R1, R4
+	PRFM (R4), PLDL1KEEP
+	ADD $64, R4, R4
+	PRFM (R4), PLDL1KEEP
+	MOVWU (R2)(R3<<2), R4
+	LSL $7, R4, R4
+	ADD R4<<0, R1, R4
+	WORD $0x6e321e52 // eor v18.16b, v18.16b, v18.16b
+	WORD $0x6e331e73 // eor v19.16b, v19.16b, v19.16b
+	FMOVQ 0(R4), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6186b5 // sub v21.8h, v21.8h, v1.8h
+	WORD $0x6e608694 // sub v20.8h, v20.8h, v0.8h
+	WORD $0x0e75c2b6 // smull v22.4s, v21.4h, v21.4h
+	WORD $0x0e74c297 // smull v23.4s, v20.4h, v20.4h
+	WORD $0x4e75c2b5 // smull2 v21.4s, v21.8h, v21.8h
+	WORD $0x4e74c294 // smull2 v20.4s, v20.8h, v20.8h
+	WORD $0x4eb5bed5 // addp v21.4s, v22.4s, v21.4s
+	WORD $0x4eb4bef4 // addp v20.4s, v23.4s, v20.4s
+	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
+	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
+	FMOVQ 16(R4), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6386b5 // sub v21.8h, v21.8h, v3.8h
+	WORD $0x6e628694 // sub v20.8h, v20.8h, v2.8h
+	WORD $0x0e75c2b6 // smull v22.4s, v21.4h, v21.4h
+	WORD $0x0e74c297 // smull v23.4s, v20.4h, v20.4h
+	WORD $0x4e75c2b5 // smull2 v21.4s, v21.8h, v21.8h
+	WORD $0x4e74c294 // smull2 v20.4s, v20.8h, v20.8h
+	WORD $0x4eb5bed5 // addp v21.4s, v22.4s, v21.4s
+	WORD $0x4eb4bef4 // addp v20.4s, v23.4s, v20.4s
+	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
+	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
+	FMOVQ 32(R4), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6586b5 // sub v21.8h, v21.8h, v5.8h
+	WORD $0x6e648694 // sub v20.8h, v20.8h, v4.8h
+	WORD $0x0e75c2b6 // smull v22.4s, v21.4h, v21.4h
+	WORD $0x0e74c297 // smull v23.4s, v20.4h, v20.4h
+	WORD $0x4e75c2b5 // smull2 v21.4s, v21.8h, v21.8h
+	WORD $0x4e74c294 // smull2 v20.4s, v20.8h, v20.8h
+	WORD $0x4eb5bed5 // addp v21.4s, v22.4s, v21.4s
+	WORD $0x4eb4bef4 // addp v20.4s, v23.4s, v20.4s
+	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
+	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
+	FMOVQ 48(R4), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6786b5 // sub v21.8h, v21.8h, v7.8h
+	WORD $0x6e668694 // sub v20.8h, v20.8h, v6.8h
+	WORD $0x0e75c2b6 // smull v22.4s, v21.4h, v21.4h
+	WORD $0x0e74c297 // smull v23.4s, v20.4h, v20.4h
+	WORD $0x4e75c2b5 // smull2 v21.4s, v21.8h, v21.8h
+	WORD $0x4e74c294 // smull2 v20.4s, v20.8h, v20.8h
+	WORD $0x4eb5bed5 // addp v21.4s, v22.4s, v21.4s
+	WORD $0x4eb4bef4 // addp v20.4s, v23.4s, v20.4s
+	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
+	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
+	FMOVQ 64(R4), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6986b5 // sub v21.8h, v21.8h, v9.8h
+	WORD $0x6e688694 // sub v20.8h, v20.8h, v8.8h
+	WORD $0x0e75c2b6 // smull v22.4s, v21.4h, v21.4h
+	WORD $0x0e74c297 // smull v23.4s, v20.4h, v20.4h
+	WORD $0x4e75c2b5 // smull2 v21.4s, v21.8h, v21.8h
+	WORD $0x4e74c294 // smull2 v20.4s, v20.8h, v20.8h
+	WORD $0x4eb5bed5 // addp v21.4s, v22.4s, v21.4s
+	WORD $0x4eb4bef4 // addp v20.4s, v23.4s, v20.4s
+	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
+	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
+	FMOVQ 80(R4), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6b86b5 // sub v21.8h, v21.8h, v11.8h
+	WORD $0x6e6a8694 // sub v20.8h, v20.8h, v10.8h
+	WORD $0x0e75c2b6 // smull v22.4s, v21.4h, v21.4h
+	WORD $0x0e74c297 // smull v23.4s, v20.4h, v20.4h
+	WORD $0x4e75c2b5 // smull2 v21.4s, v21.8h, v21.8h
+	WORD $0x4e74c294 // smull2 v20.4s, v20.8h, v20.8h
+	WORD $0x4eb5bed5 // addp v21.4s, v22.4s, v21.4s
+	WORD $0x4eb4bef4 // addp v20.4s, v23.4s, v20.4s
+	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
+	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
+	FMOVQ 96(R4), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6d86b5 // sub v21.8h, v21.8h, v13.8h
+	WORD $0x6e6c8694 // sub v20.8h, v20.8h, v12.8h
+	WORD $0x0e75c2b6 // smull v22.4s, v21.4h, v21.4h
+	WORD $0x0e74c297 // smull v23.4s, v20.4h, v20.4h
+	WORD $0x4e75c2b5 // smull2 v21.4s, v21.8h, v21.8h
+	WORD $0x4e74c294 // smull2 v20.4s, v20.8h, v20.8h
+	WORD $0x4eb5bed5 // addp v21.4s, v22.4s, v21.4s
+	WORD $0x4eb4bef4 // addp v20.4s, v23.4s, v20.4s
+	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
+	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
+	FMOVQ 112(R4), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6f86b5 // sub v21.8h, v21.8h, v15.8h
+	WORD $0x6e6e8694 // sub v20.8h, v20.8h, v14.8h
+	WORD $0x0e75c2b6 // smull v22.4s, v21.4h, v21.4h
+	WORD $0x0e74c297 // smull v23.4s, v20.4h, v20.4h
+	WORD $0x4e75c2b5 // smull2 v21.4s, v21.8h, v21.8h
+	WORD $0x4e74c294 // smull2 v20.4s, v20.8h, v20.8h
+	WORD $0x4eb5bed5 // addp v21.4s, v22.4s, v21.4s
+	WORD $0x4eb4bef4 // addp v20.4s, v23.4s, v20.4s
+	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
+	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
+	WORD $0x4eb38652 // add v18.4s, v18.4s, v19.4s
+	WORD $0x4e110253 // tbl v19.16b, {v18.16b}, v17.16b
+	WORD $0x4eb38652 // add v18.4s, v18.4s, v19.4s
+	WORD $0x4e100253 // tbl v19.16b, {v18.16b}, v16.16b
+	WORD $0x4eb38652 // add v18.4s, v18.4s, v19.4s
+	ADD R3<<2, R0, R4
+	FMOVS F18, 0(R4)
+	ADD $1, R3, R3
+	MOVD picked_len+56(FP), R4
+	CMP R4, R3
+	BLO label4
+
+label3:
+	RET

@@ -18,3 +18,14 @@ func markCloser(masks []uint32, groups []group, doubled *[64]int16, limit int32)
 
 //go:noescape
 func markCloserVector(masks []uint32, groups []group, doubled *[64]int16, limit int32)
+
+func squaredDistances(dst []int32, rows []byte, picked []uint32, center []byte) {
+	if simd.Enabled {
+		squaredDistancesVector(dst, rows, picked, center)
+	} else {
+		squaredDistancesPlain(dst, rows, picked, center)
+	}
+}
+
+//go:noescape
+func squaredDistancesVector(dst []int32, rows []byte, picked []uint32, center []byte)
