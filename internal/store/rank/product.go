@@ -2,7 +2,9 @@ package rank
 
 import (
 	"math"
+	"slices"
 
+	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
 )
@@ -15,8 +17,10 @@ import (
 const (
 	// leadersPerHit is how many of the first term's best are scored for each hit. More lower the bound.
 	leadersPerHit = 12
-	// With at most one candidate in this many rows, scoring the first term beats another scan of it.
-	fewCandidates = 8
+	// With at most one candidate in this many rows, sifting by the first term beats another scan of it.
+	fewCandidates = 4
+	// siftBatch is how many candidates are sifted together, so that their loads overlap.
+	siftBatch = 512
 	// fullBound stands for a score of 1.
 	fullBound = math.MaxUint8
 )
@@ -24,18 +28,30 @@ const (
 // leaderScan is the collector of the first term's best rows.
 type leaderScan struct {
 	*topScan
-	scored method.Mask
+	// found are the rows that have led, with their scores.
+	found []leader
+}
+
+type leader struct {
+	row   int
+	score float64
 }
 
 // scoreLeaders scores those rows, disallows them, and bounds the first term in the others.
 func (s *topScan) scoreLeaders() {
-	leaders := &leaderScan{s, method.NewMask(s.segment.Count)}
-	s.scanTerm(0, leaders)
-	s.firstBound = leaders.Threshold()
+	scan := &leaderScan{topScan: s}
+	s.scanTerm(0, scan)
+	bound := scan.Threshold()
+	leaders := slices.DeleteFunc(scan.found, func(l leader) bool { return l.score < bound })
 	s.allowed = s.allowed.Clone(s.segment.Count)
-	for i := range s.allowed {
-		s.allowed[i] &^= leaders.scored[i]
+	for i, l := range leaders {
+		if i+rowsAhead < len(leaders) {
+			simd.Prefetch(s.descriptor(1, leaders[i+rowsAhead].row))
+		}
+		s.Offer(l.row)
+		s.allowed.Remove(l.row)
 	}
+	s.firstBound = bound
 }
 
 func (l *leaderScan) Threshold() float64 {
@@ -48,9 +64,36 @@ func (l *leaderScan) Offer(row int) {
 	}
 	if score := l.scoreTerm(0, row); !score.Rejected && score.Value >= l.Threshold() {
 		l.ranking.leaders.add(store.Hit{Score: score.Value})
-		l.scored.Add(row)
-		l.topScan.Offer(row)
+		l.found = append(l.found, leader{row, score.Value})
 	}
+}
+
+// runProduct offers the rows in which the product of the terms may reach the threshold.
+func (s *scan) runProduct(collector method.Collector) {
+	s.narrow(collector.Threshold())
+	if !s.isSparse(fewCandidates) {
+		s.scanTerm(0, collector)
+		return
+	}
+	rows := make([]uint32, 0, siftBatch)
+	ceilings := make([]float64, siftBatch)
+	sift := func() {
+		method.Sift(s.terms[0].Scorer, s.column(0), rows, ceilings)
+		threshold := collector.Threshold() * rounding
+		for i, row := range rows {
+			if ceilings[i]*s.bound(int(row)) >= threshold {
+				collector.Offer(int(row))
+			}
+		}
+		rows = rows[:0]
+	}
+	for row := range s.allowed.Rows(s.segment.Count) {
+		rows = append(rows, uint32(row))
+		if len(rows) == siftBatch {
+			sift()
+		}
+	}
+	sift()
 }
 
 // narrow leaves allowed only the rows in which each term but the first may

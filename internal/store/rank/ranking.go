@@ -2,7 +2,6 @@ package rank
 
 import (
 	"cmp"
-	"container/heap"
 	"math"
 	"slices"
 	"sync"
@@ -17,6 +16,8 @@ type Ranking struct {
 	plan store.Plan
 	// version counts the changes of cutoff, so that scans refresh it without the lock.
 	version atomic.Int64
+	// threshold has the bits of the cutoff's score.
+	threshold atomic.Uint64
 	// leaders has the best scores of a product's first term.
 	leaders *Ranking
 
@@ -33,6 +34,7 @@ func New(plan store.Plan) *Ranking {
 		best:   make(worstFirst, 0, min(max(plan.Top, 0), 256)),
 		cutoff: store.Hit{Score: max(plan.MinScore, 0), ID: math.MaxInt64},
 	}
+	r.threshold.Store(math.Float64bits(r.cutoff.Score))
 	if len(plan.Terms) > 1 {
 		r.leaders = New(store.Plan{Top: leadersPerHit * min(plan.Top, math.MaxInt/leadersPerHit)})
 	}
@@ -40,11 +42,7 @@ func New(plan store.Plan) *Ranking {
 }
 
 // Threshold is the lowest score that can still become a hit.
-func (r *Ranking) Threshold() float64 {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	return r.cutoff.Score
-}
+func (r *Ranking) Threshold() float64 { return math.Float64frombits(r.threshold.Load()) }
 
 // Hits returns the hits so far, best first.
 func (r *Ranking) Hits() []store.Hit {
@@ -57,7 +55,13 @@ func (r *Ranking) Hits() []store.Hit {
 
 // compare orders hits: highest score first, ties by id.
 func compare(a, b store.Hit) int {
-	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID))
+	switch {
+	case a.Score > b.Score:
+		return -1
+	case a.Score < b.Score:
+		return 1
+	}
+	return cmp.Compare(a.ID, b.ID)
 }
 
 func (r *Ranking) add(hit store.Hit) {
@@ -68,30 +72,36 @@ func (r *Ranking) add(hit store.Hit) {
 		return
 	case len(r.best) == r.plan.Top:
 		r.best[0] = hit
-		heap.Fix(&r.best, 0)
+		r.best.sink(0)
 	default:
 		r.best = append(r.best, hit)
 		if len(r.best) < r.plan.Top {
 			return
 		}
-		heap.Init(&r.best)
+		for i := len(r.best) / 2; i >= 0; i-- {
+			r.best.sink(i)
+		}
 	}
 	r.cutoff = r.best[0]
+	r.threshold.Store(math.Float64bits(r.cutoff.Score))
 	r.version.Add(1)
 }
 
 // worstFirst is a heap once the page is full.
 type worstFirst []store.Hit
 
-func (h worstFirst) Len() int           { return len(h) }
-func (h worstFirst) Less(i, j int) bool { return compare(h[i], h[j]) > 0 }
-func (h worstFirst) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h *worstFirst) Push(hit any)      { *h = append(*h, hit.(store.Hit)) }
-
-func (h *worstFirst) Pop() any {
-	last := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
-	return last
+// sink moves a hit down until none below it is worse.
+func (h worstFirst) sink(i int) {
+	for child := 2*i + 1; child < len(h); child = 2*i + 1 {
+		if child+1 < len(h) && compare(h[child+1], h[child]) > 0 {
+			child++
+		}
+		if compare(h[child], h[i]) <= 0 {
+			return
+		}
+		h[i], h[child] = h[child], h[i]
+		i = child
+	}
 }
 
 // topScan is the collector of one segment's part in a ranking.

@@ -58,11 +58,11 @@ func (s *scan) isNarrowable() bool {
 }
 
 func (s *scan) run(collector method.Collector) {
-	few := sparse
 	if s.isNarrowable() {
-		s.narrow(collector.Threshold())
-		few = fewCandidates
+		s.runProduct(collector)
+		return
 	}
+	few := sparse
 	if len(s.terms) == 1 {
 		if scanner, ok := s.terms[0].Scorer.(method.SparseScanner); ok {
 			few = scanner.Sparsest()
@@ -110,12 +110,15 @@ func (s *scan) isSparse(rows int) bool {
 }
 
 func (s *scan) scanTerm(i int, collector method.Collector) {
-	column := &s.segment.Columns[i]
 	if !s.canceled {
-		s.terms[i].Scorer.Scan(method.Segment{
-			Count: s.segment.Count, Rows: column.Rows, Accelerator: column.Accelerator, Allowed: s.allowed,
-		}, collector)
+		s.terms[i].Scorer.Scan(s.column(i), collector)
 	}
+}
+
+// column returns the segment as a term's scorer sees it.
+func (s *scan) column(term int) method.Segment {
+	c := &s.segment.Columns[term]
+	return method.Segment{Count: s.segment.Count, Rows: c.Rows, Accelerator: c.Accelerator, Allowed: s.allowed}
 }
 
 // admit reports whether an offered row is to be scored.
