@@ -2,12 +2,9 @@ package color
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"sync"
 
 	"github.com/huedex/huedex/method"
-	"github.com/huedex/huedex/method/color/internal/kernel"
 	"github.com/huedex/huedex/query"
 )
 
@@ -69,60 +66,4 @@ func (t *term) bestMatch(d *descriptor, slot int) int16 {
 	return best
 }
 
-// matchOthers raises the matches of whole blocks to those of further matchers. It works in scratch.
-func (a *accelerator) matchOthers(match, scratch []int16, others []matcher, first int) {
-	for i := range others {
-		a.match(scratch[:len(match)], &others[i], first)
-		kernel.PaletteRaise(match, scratch)
-	}
-}
-
-// paletteEnvelopes follow the other [envelopes]. Each matches all the colors of a named palette,
-// which bounds it far better than the sum of an envelope for each color would.
-var paletteEnvelopes = sync.OnceValue(func() (all [][]matcher) {
-	for _, palette := range query.Palettes() {
-		all = append(all, matchersOf(palette, true))
-	}
-	return all
-})
-
-// envelopesOf returns the numbers of some envelopes that together bound a term.
-func envelopesOf(t *term) []int {
-	matchers := append([]matcher{t.matcher}, t.others...)
-	if len(matchers) > 1 {
-		for i, envelope := range paletteEnvelopes() {
-			if !slices.ContainsFunc(matchers, func(m matcher) bool { return !slices.Contains(envelope, m) }) {
-				return []int{len(envelopes()) + i}
-			}
-		}
-	}
-	numbers := make([]int, len(matchers))
-	for i := range matchers {
-		numbers[i] = envelopeOf(&matchers[i])
-	}
-	return numbers
-}
-
-// maximaUnder returns the block maxima of one kind for a term that is bounded by several envelopes.
-// Its best swatch is the best under any of them, and what matches it is at most their sum.
-func (a *accelerator) maximaUnder(envelopes []int, kind int) []byte {
-	all := a.maxima(maximaOf(envelopes[0], kind))
-	if len(envelopes) == 1 {
-		return all
-	}
-	all = append([]byte(nil), all...)
-	for _, envelope := range envelopes[1:] {
-		more := a.maxima(maximaOf(envelope, kind))[:len(all)]
-		if kind == peakMaximum {
-			for block, highest := range more {
-				all[block] = max(all[block], highest)
-			}
-			continue
-		}
-		for block, highest := range more {
-			// Each maximum has lost its low bits and has its own rounding, which the 2 makes up for.
-			all[block] = uint8(min(int(all[block])+int(highest)+2, math.MaxUint8))
-		}
-	}
-	return all
-}
+func (t *term) matchers() []matcher { return append([]matcher{t.matcher}, t.others...) }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method/color/internal/kernel"
 )
 
@@ -19,19 +20,19 @@ type bound struct {
 	rowFactors [measureCount][256]float32
 	// blockFactors are the least for a measure in each bucket or a lower one.
 	blockFactors [measureCount][256]float32
-	// envelopes enclose the term's matchers.
-	envelopes []int
-	bands     []band
+	// lists are the block maxima that bound the mass and the peak.
+	lists [inside][]int
+	bands []band
 }
 
-// band says how much a row of the grid can add to the inside measure, for each of its block maxima.
+// band says how much a row of the grid can add to the inside measure, given its block maximum.
 type band struct {
-	row  int
-	adds [256]uint16
+	lists []int
+	adds  kernel.Ramp
 }
 
 const (
-	bucketShift = 7
+	bucketShift = kernel.BucketShift
 	// rejected is the factor for failing a filter, and unlimited a budget that allows anything else.
 	rejected  = 1e9
 	unlimited = 1e6
@@ -43,33 +44,60 @@ const (
 
 func newBound(t *term) *bound {
 	b := &bound{term: t}
-	for measure, c := range t.curves {
-		for bucket := range b.rowFactors[measure] {
-			b.rowFactors[measure][bucket] = float32(min(1/math.Sqrt(c.bestIn(bucket)), rejected))
-		}
+	if t.isTrait {
+		b.lists[mass] = []int{t.trait}
+		b.setFactors(mass, 1)
+		return b
 	}
 	// gain is the most that a swatch can count, for each unit of its match.
-	gain := 1.0
-	if !t.isTrait {
-		gain = kernel.PaletteOne / float64(int(t.tally.Cut)+int(t.tally.Ramp.Limit))
-		b.envelopes = envelopesOf(t)
-		b.bands = t.bands(gain)
-	}
-	for measure, scale := range [measureCount]float64{mass: gain, peak: 1, inside: 1} {
-		for bucket := range b.blockFactors[measure] {
-			// Below a curve's best, less is no better.
-			best := min(scale*bucketTop(bucket)+rounding, t.curves[measure].best)
-			b.blockFactors[measure][bucket] = b.rowFactors[measure][q15(best)>>bucketShift]
+	gain := kernel.PaletteOne / float64(int(t.tally.Cut)+int(t.tally.Ramp.Limit))
+	if t.curves[mass].at != nil {
+		kind := t.massKind()
+		b.lists[mass] = listsOf(t, kind)
+		if kind == generousMaximum {
+			// That maximum has the gain in it.
+			b.setFactors(mass, 1)
+		} else {
+			b.setFactors(mass, gain)
 		}
+	}
+	if t.curves[peak].at != nil {
+		b.lists[peak] = listsOf(t, peakMaximum)
+		b.setFactors(peak, 1)
+	}
+	if t.curves[inside].at != nil {
+		b.bands = t.bands(gain)
+		b.setFactors(inside, 1)
 	}
 	return b
 }
 
+// massKind is the kind of maximum that bounds the term's mass.
+func (t *term) massKind() int {
+	switch {
+	case t.weights == saliencePlane:
+		return salienceMaximum
+	case t.counting == generous:
+		return generousMaximum
+	}
+	return shareMaximum
+}
+
+// setFactors fills in the factors of a measure that is at most gain times its block's maximum.
+func (b *bound) setFactors(measure int, gain float64) {
+	c := b.curves[measure]
+	for bucket := range b.rowFactors[measure] {
+		b.rowFactors[measure][bucket] = float32(min(1/math.Sqrt(c.bestIn(bucket)), rejected))
+	}
+	for bucket := range b.blockFactors[measure] {
+		// Below a curve's best, less is no better.
+		best := min(gain*bucketTop(bucket)+rounding, c.best)
+		b.blockFactors[measure][bucket] = b.rowFactors[measure][q15(best)>>bucketShift]
+	}
+}
+
 // bestIn is the curve's best score for a measure in a bucket.
 func (c curve) bestIn(bucket int) float64 {
-	if c.at == nil {
-		return 1
-	}
 	low := int16(bucket << bucketShift)
 	high := low | (1<<bucketShift - 1)
 	return c.at(min(max(c.best, fraction(low)), fraction(high)))
@@ -91,22 +119,14 @@ func (t *term) bands(gain float64) (bands []band) {
 		if want == 0 {
 			continue
 		}
-		b := band{row: row}
-		for bucket := range b.adds {
-			b.adds[bucket] = uint16(math.Ceil(scale * min(want, gridSide*gain*bucketTop(bucket))))
-		}
-		bands = append(bands, b)
+		most := math.Ceil(scale * want)
+		start := min(math.Ceil(scale*gridSide*gain*bucketTop(0)), most)
+		step := min(math.Ceil(scale*gridSide*gain*(bucketTop(1)-bucketTop(0))), most)
+		steps := math.Ceil(most / step)
+		adds := kernel.Ramp{Start: uint16(start), Gain: uint16(step), Limit: uint16(steps), Most: uint16(most)}
+		bands = append(bands, band{listsOf(t, bandMaxima+row), adds})
 	}
 	return bands
-}
-
-func (b *bound) cost(factor float32) float32 { return float32(b.weight) * (factor - 1) }
-
-// blockCost is the least that the term costs in a block with these maxima.
-func (b *bound) blockCost(highestMass, highestPeak uint8, mostInside uint16) float32 {
-	f := &b.blockFactors
-	insideBucket := min(mostInside>>bucketShift, math.MaxUint8)
-	return b.cost(f[mass][highestMass] * f[peak][highestPeak] * f[inside][insideBucket])
 }
 
 // budgetFor is the most that a picture may cost, and still reach a score.
@@ -138,57 +158,56 @@ func (s *scorer) buildBounds() {
 }
 
 // selectivity is what lacking the color costs, and more for a vivid one, which is lacking more often.
-func (b *bound) selectivity() float32 {
-	f := &b.rowFactors
-	return b.cost(f[mass][0]*f[peak][0]*f[inside][0]) * (1 + float32(b.box.Dullest)/15)
-}
-
-// segmentBound is a bound with the block maxima of one segment.
-type segmentBound struct {
-	*bound
-	masses, peaks []byte
-	bandMaxima    [gridSide][]byte
-}
-
-func (b *bound) on(a *accelerator) segmentBound {
-	if b.isTrait {
-		return segmentBound{bound: b, masses: a.maxima(b.trait), peaks: a.maxima(b.trait)}
-	}
-	massKind := shareMaximum
-	if b.weights == saliencePlane {
-		massKind = salienceMaximum
-	}
-	s := segmentBound{bound: b}
-	s.masses = a.maximaUnder(b.envelopes, massKind)
-	s.peaks = a.maximaUnder(b.envelopes, peakMaximum)
-	for i := range b.bands {
-		s.bandMaxima[i] = a.maximaUnder(b.envelopes, bandMaxima+b.bands[i].row)
-	}
-	return s
-}
-
-// leastCost is the least that the term costs in a block.
-func (s *segmentBound) leastCost(block int) float32 {
-	var mostInside uint16
-	for i := range s.bands {
-		mostInside += s.bands[i].adds[s.bandMaxima[i][block]]
-	}
-	return s.blockCost(s.masses[block], s.peaks[block], mostInside)
-}
-
-// addLeastCosts adds leastCost to the cost of every block. It works in insides, which has room for as many.
-func (s *segmentBound) addLeastCosts(costs []float32, insides []uint16) {
-	insides = insides[:len(costs)]
-	clear(insides)
-	for i := range s.bands {
-		adds := &s.bands[i].adds
-		for block, highest := range s.bandMaxima[i][:len(insides)] {
-			insides[block] += adds[highest]
+func (b *bound) selectivity() float64 {
+	factor := 1.0
+	for measure, c := range b.curves {
+		if c.at != nil {
+			factor *= float64(b.rowFactors[measure][0])
 		}
 	}
-	b := s.bound
-	masses, peaks := s.masses[:len(costs)], s.peaks[:len(costs)]
-	for block := range costs {
-		costs[block] += b.blockCost(masses[block], peaks[block], insides[block])
+	return b.weight * (factor - 1) * (1 + float64(b.box.Dullest)/15)
+}
+
+// charge adds the term's cost to some costs. It asks for the buckets of the measures that have a curve.
+func (b *bound) charge(costs []float32, tables *[measureCount][256]float32, bucketsOf func(measure int) []uint8) {
+	factors := make([]kernel.Factor, 0, measureCount)
+	for measure := range b.curves {
+		if b.curves[measure].at != nil {
+			factors = append(factors, kernel.Factor{Table: &tables[measure], Buckets: bucketsOf(measure)})
+		}
 	}
+	kernel.Charge(costs, factors, float32(b.weight))
+}
+
+// chargeRows adds the least that the term costs in rows with these buckets.
+func (b *bound) chargeRows(costs []float32, buckets *[measureCount][batchRows]uint8) {
+	b.charge(costs, &b.rowFactors, func(measure int) []uint8 { return buckets[measure][:] })
+}
+
+// blockScratch has room for a number for each block.
+type blockScratch struct {
+	insides []uint16
+	buckets []uint8
+}
+
+// chargeBlocks adds the least that the term costs in each block of a segment.
+func (b *bound) chargeBlocks(costs []float32, a *accelerator, scratch *blockScratch) {
+	b.charge(costs, &b.blockFactors, func(measure int) []uint8 {
+		if measure == inside {
+			return b.highestInsides(a, scratch)
+		}
+		return a.highest(b.lists[measure], measure == peak)
+	})
+}
+
+// highestInsides returns the highest bucket that the inside measure can have in each block.
+func (b *bound) highestInsides(a *accelerator, scratch *blockScratch) []uint8 {
+	scratch.insides = lists.Resized(scratch.insides, a.length/lanes)
+	scratch.buckets = lists.Resized(scratch.buckets, a.length/lanes)
+	clear(scratch.insides)
+	for i := range b.bands {
+		kernel.AddRamp(scratch.insides, a.highest(b.bands[i].lists, false), &b.bands[i].adds)
+	}
+	kernel.Buckets(scratch.buckets, scratch.insides)
+	return scratch.buckets
 }

@@ -10,7 +10,7 @@ import (
 // brandTerm returns a term that counts the swatches within a CIEDE2000 difference of a color.
 // That formula is too slow for a scan, so the term's matcher first picks the swatches that may be within it.
 func brandTerm(brand query.Within, background method.Background) term {
-	m := around(brand.Color, 1.25)
+	m := around(brand.Color, typedLooseness)
 	cut := 0.8 * leastMatchWithin(&m, brand)
 	if cut < 0.002 {
 		m = matcher{box: everyColor}

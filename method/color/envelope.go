@@ -8,7 +8,6 @@ import (
 	"github.com/lucasb-eyer/go-colorful"
 
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color/internal/kernel"
 	"github.com/huedex/huedex/query"
 )
@@ -16,25 +15,64 @@ import (
 // An envelope is a fixed matcher that matches every color at least as well as some of the matchers
 // that queries use. The accelerator stores each block's highest measures under each envelope, as a
 // block-max index of text does for words, and so bounds the score of any query in that block.
-//
-// To change the envelopes is to change the accelerator's version.
-var envelopes = sync.OnceValue(func() (all []matcher) {
+type envelope struct {
+	matcher
+	// others are the further colors of a named palette. One envelope for all of them
+	// bounds it far better than the sum of an envelope for each would.
+	others []matcher
+	// kinds are the maxima that blocks keep, each in a list. The lists are numbered from firstList.
+	kinds     kindSet
+	firstList int
+}
+
+// envelopes has the tighter ones first. To change them is to change the accelerator's version.
+var envelopes = sync.OnceValue(func() (all []envelope) {
+	lists := scannedTraitCount
+	add := func(kinds kindSet, m matcher, others ...matcher) {
+		all = append(all, envelope{m, others, kinds, lists})
+		lists += kinds.count()
+	}
 	for _, graded := range []bool{true, false} {
 		for name := range colorspace.Name(colorspace.NameCount) {
-			all = append(all, basicMatcher(query.Basic{Name: name}, graded))
+			add(allKinds, basicMatcher(query.Basic{Name: name}, graded))
 		}
 	}
-	for _, bin := range envelopeBins() {
-		all = append(all, aroundAll(bin))
+	bins := envelopeBins()
+	for _, bin := range bins {
+		// An example asks for shares alone, and for so many colors that a loose bound on each adds up.
+		for _, part := range refined(bin) {
+			add(1<<shareMaximum, aroundAll(part, exampleLooseness))
+		}
+	}
+	for _, bin := range bins {
+		add(allKinds&^bandKinds, aroundAll(bin, typedLooseness))
+		add(bandKinds, aroundAll(bin, paintLooseness))
 	}
 	for _, mood := range slices.Sorted(maps.Keys(moodRegions)) {
-		all = append(all, matcherOf(mood, true))
+		add(allKinds, matcherOf(mood, true))
 	}
 	for name := range colorspace.FinerName(colorspace.FinerCount) {
-		all = append(all, finerMatcher(name))
+		add(allKinds, finerMatcher(name))
 	}
-	return append(all, matcher{box: everyColor})
+	for _, palette := range query.Palettes() {
+		colors := matchersOf(palette, true)
+		add(allKinds, colors[0], colors[1:]...)
+	}
+	add(allKinds, matcher{box: everyColor})
+	return all
 })
+
+// refined cuts a bin of dull colors, which most pictures have, into a darker and a lighter half.
+func refined(bin region) []region {
+	const vivid = 0.1
+	if bin.Chroma.Low > vivid {
+		return []region{bin}
+	}
+	darker, lighter := bin, bin
+	darker.Lightness.High = (bin.Lightness.Low + bin.Lightness.High) / 2
+	lighter.Lightness.Low = darker.Lightness.High
+	return []region{darker, lighter}
+}
 
 // envelopeRings cut the bytes of OKLCH into bins. A ring has the chromas up to its own, in equal
 // arcs of hue and in levels of lightness. The levels are equal from darkest to lightest, and the
@@ -94,11 +132,11 @@ func touchesSRGB(bin region) bool {
 	return false
 }
 
-// aroundAll encloses the matcher of every point in a bin, be it typed or painted.
-func aroundAll(bin region) matcher {
+// aroundAll encloses the matcher of every point in a bin, up to a looseness.
+func aroundAll(bin region, looseness float64) matcher {
 	// A match is widest for the darkest and most vivid color. The margins cover the rounding to bytes.
 	widest := colorspace.OKLab{L: bin.Lightness.Low - 1.0/255, A: bin.Chroma.High + 1.0/chromaScale}
-	r := nearby(widest, paintLooseness)
+	r := nearby(widest, looseness)
 	r.Lightness = bin.Lightness
 	r.Chroma = bin.Chroma
 	r.Hue = bin.Hue
@@ -124,73 +162,44 @@ func (m *matcher) encloses(other *matcher) bool {
 		(a.HueWidth >= 128 || a.HueWidth >= b.HueWidth+max(turn, -turn) && softer(a.Turn, b.Turn))
 }
 
-// envelopeOf returns the number of the envelope that bounds a matcher. The last bounds any.
-func envelopeOf(m *matcher) int {
-	if same := slices.Index(envelopes(), *m); same >= 0 {
+// has reports whether a matcher is the envelope's own, which that of a bin never is.
+func (e *envelope) has(m *matcher) bool {
+	return e.kinds == allKinds && (e.matcher == *m || slices.Contains(e.others, *m))
+}
+
+// firstEnvelope returns the first one that keeps a kind of maximum and passes a test, or nil.
+func firstEnvelope(kind int, test func(e *envelope) bool) *envelope {
+	all := envelopes()
+	for i := range all {
+		if e := &all[i]; e.kinds.has(kind) && test(e) {
+			return e
+		}
+	}
+	return nil
+}
+
+// envelopeOf returns an envelope that bounds a matcher, and keeps a kind of maximum.
+func envelopeOf(m *matcher, kind int) *envelope {
+	if same := firstEnvelope(kind, func(e *envelope) bool { return e.has(m) }); same != nil {
 		return same
 	}
-	return slices.IndexFunc(envelopes(), func(envelope matcher) bool { return envelope.encloses(m) })
+	return firstEnvelope(kind, func(e *envelope) bool { return e.others == nil && e.encloses(m) })
 }
 
-// These are the maxima that a block keeps for each envelope.
-const (
-	// peakMaximum is the best match of a swatch.
-	peakMaximum = iota
-	// salienceMaximum is the salience that matches.
-	salienceMaximum
-	// shareMaximum is the share that matches, with or without the backdrop.
-	shareMaximum
-	// bandMaxima are how much of each row of the grid matches.
-	bandMaxima
-	maximaPerEnvelope = bandMaxima + gridSide
-)
-
-// maximaOf returns the number of a list of block maxima. The traits' lists come first.
-func maximaOf(envelope, kind int) int { return scannedTraitCount + envelope*maximaPerEnvelope + kind }
-
-// findMaxima writes all the maxima of some whole blocks.
-func (a *accelerator) findMaxima(first, count int) {
-	values := make([]int16, count)
-	peaks := make([]int16, count)
-	match := make([]int16, count*slots)
-	for trait := range scannedTraitCount {
-		a.traitMasses(values, trait, first)
-		a.raiseMaxima(trait, first, values)
-	}
-	whole := newTerm(matcher{}, graded, 0, method.KeepBackground).tally
-	subject := newTerm(matcher{}, graded, 0, method.IgnoreBackground).tally
-	scratch := make([]int16, len(match))
-	for i, matchers := range append(slices.Collect(slices.Chunk(envelopes(), 1)), paletteEnvelopes()...) {
-		a.match(match, &matchers[0], first)
-		a.matchOthers(match, scratch, matchers[1:], first)
-		for band := range gridSide {
-			clear(values)
-			for number := band * gridSide; number < (band+1)*gridSide; number++ {
-				plane, shift := coverNibble(number)
-				all := kernel.Cell{Shift: int16(shift), Want: kernel.PaletteOne, Scale: kernel.PaletteOne / gridSide}
-				kernel.PaletteCover(values, match, a.plane(plane, first, count), &all)
-			}
-			a.raiseMaxima(maximaOf(i, bandMaxima+band), first, values)
+// listsOf returns the numbers of some lists of a kind of maximum that together bound a term.
+func listsOf(t *term, kind int) (lists []int) {
+	matchers := t.matchers()
+	if len(matchers) > 1 {
+		hasAll := func(e *envelope) bool {
+			return e.others != nil && !slices.ContainsFunc(matchers, func(m matcher) bool { return !e.has(&m) })
 		}
-		sum := func(kind, weights int, tally *kernel.Tally) {
-			kernel.PaletteSum(values, peaks, match, a.plane(weights, first, count), tally)
-			a.raiseMaxima(maximaOf(i, kind), first, values)
+		if palette := firstEnvelope(kind, hasAll); palette != nil {
+			return []int{palette.list(kind)}
 		}
-		// A sum without the backdrop clears the backdrop's match, so those come last.
-		sum(shareMaximum, sharePlane, &whole)
-		a.raiseMaxima(maximaOf(i, peakMaximum), first, peaks)
-		sum(shareMaximum, sharePlane, &subject)
-		sum(salienceMaximum, saliencePlane, &subject)
 	}
-}
-
-// raiseMaxima raises each block's maximum to the top eight bits of the highest of its values.
-func (a *accelerator) raiseMaxima(list, first int, values []int16) {
-	maxima := a.maxima(list)[first/lanes:][:len(values)/lanes]
-	for block := range maxima {
-		v := (*[lanes]int16)(values[block*lanes:])
-		highest := max(max(v[0], v[1], v[2], v[3]), max(v[4], v[5], v[6], v[7]),
-			max(v[8], v[9], v[10], v[11]), max(v[12], v[13], v[14], v[15]))
-		maxima[block] = max(maxima[block], uint8(highest>>bucketShift))
+	for i := range matchers {
+		lists = append(lists, envelopeOf(&matchers[i], kind).list(kind))
 	}
+	slices.Sort(lists)
+	return slices.Compact(lists)
 }

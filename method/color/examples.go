@@ -52,7 +52,7 @@ func paletteTerms(pictures [][]byte, background method.Background) []term {
 	}
 	terms := make([]term, len(swatches))
 	for i, swatch := range swatches {
-		terms[i] = newTerm(around(swatch.Color, 1), graded, swatch.Share/5, background)
+		terms[i] = newTerm(around(swatch.Color, exampleLooseness), graded, swatch.Share/5, background)
 		terms[i].text = swatch.Name
 		terms[i].weight = math.Sqrt(swatch.Share)
 	}

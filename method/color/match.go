@@ -79,7 +79,7 @@ func matcherOf(c query.Color, graded bool) matcher {
 	case query.Finer:
 		return finerMatcher(c.Name)
 	case query.Exact:
-		return around(colorspace.RGB(c), 1.25)
+		return around(colorspace.RGB(c), typedLooseness)
 	case query.Named:
 		return matcherOf(c.Color, graded)
 	}
@@ -115,8 +115,13 @@ func nearby(lab colorspace.OKLab, looseness float64) region {
 	return r
 }
 
-// paintLooseness is the greatest that any point has.
-const paintLooseness = 1.4
+// The looseness of a point depends on where it comes from.
+const (
+	exampleLooseness = 1
+	typedLooseness   = 1.25
+	// paintLooseness is the greatest that any point has.
+	paintLooseness = 1.4
+)
 
 // painted matches a color of a sketch. A strong paint is a symbol: pure green
 // stands for any grass. So it matches all of its basic name, and near colors best.

@@ -1,87 +1,106 @@
 package color
 
 import (
-	"math/bits"
 	"slices"
 	"sync"
 
-	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color/internal/kernel"
 )
 
-// leafMeasurer does what [term.measure] does, for the rows of a leaf, a block at a time.
-type leafMeasurer struct {
-	measures    [measureCount][leafRows]int16
-	match       [leafRows * slots]int16
-	otherMatch  [leafRows * slots]int16
-	interior    [leafRows * slots]uint8
+// A batch is the numbers of some blocks that are measured together, in rising order.
+type batch = []int32
+
+const (
+	// batchBlocks is the most blocks in a batch.
+	batchBlocks = 16
+	batchRows   = batchBlocks * lanes
+	// batchSpan is the most blocks from a batch's first to its last. The store verifies them all.
+	batchSpan = 128
+	// spanBytes is the most that a batch takes of a plane.
+	spanBytes = batchSpan*kernel.BlockBytes + lanes
+)
+
+// measurer does what [term.measure] does, for the rows of a batch.
+type measurer struct {
+	matches      [batchBlocks]kernel.Matches
+	otherMatches [batchBlocks]kernel.Matches
+	insides      [batchRows]uint16
+	// buckets are the result: those of each measure, for one block's rows after another's.
+	buckets     [measureCount][batchRows]uint8
+	interior    [spanBytes]uint8
 	accelerator accelerator
+	wanted      kernel.Wanted
+	// overdue is how many of the wanted offsets are for the current batch.
+	overdue int
 }
 
-// noNames is a plane of a leaf in which no swatch has a name.
-var noNames = sync.OnceValue(func() []byte { return slices.Repeat([]byte{noName}, leafRows*slots) })
+// noNames is a plane in which no swatch has a name.
+var noNames = sync.OnceValue(func() []byte { return slices.Repeat([]byte{noName}, spanBytes) })
 
-// blocksOf returns the start and the end of the blocks that hold some rows of a leaf.
-func blocksOf(rows uint64) (start, end int) {
-	start = bits.TrailingZeros64(rows) &^ (lanes - 1)
-	end = (bits.Len64(rows) + lanes - 1) &^ (lanes - 1)
-	return start, end
-}
-
-func (m *leafMeasurer) prefetch(t *term, leaf int, rows uint64) {
-	if rows == 0 || t.isTrait {
-		return
-	}
-	start, end := blocksOf(rows)
-	for _, plane := range [...]int{lightnessPlane, chromaPlane, huePlane, t.weights} {
-		simd.Prefetch(m.accelerator.plane(plane, leaf*leafRows+start, end-start))
-	}
-	if t.named {
-		simd.Prefetch(m.accelerator.plane(firstNamePlane, leaf*leafRows+start, end-start))
-		simd.Prefetch(m.accelerator.plane(secondNamePlane, leaf*leafRows+start, end-start))
-	}
-	for i := range t.cells {
-		if plane := t.cells[i].plane; i == 0 || plane != t.cells[i-1].plane {
-			simd.Prefetch(m.accelerator.plane(plane, leaf*leafRows+start, end-start))
-		}
-	}
-}
-
-func (m *leafMeasurer) measure(t *term, leaf int, rows uint64) {
-	first := leaf * leafRows
-	start, end := blocksOf(rows)
+// measure leaves a term's measures in buckets.
+func (m *measurer) measure(t *term, blocks batch) {
+	a := &m.accelerator
 	if t.isTrait {
-		m.accelerator.traitMasses(m.measures[mass][start:end], t.trait, first+start)
+		for i, block := range blocks {
+			copy(m.buckets[mass][i*lanes:], a.trait(t.trait, int(block)*lanes, lanes))
+		}
 		return
 	}
-	match := m.match[:(end-start)*slots]
-	plane := func(plane int) []byte { return m.accelerator.plane(plane, first+start, end-start) }
-	m.accelerator.match(match, &t.matcher, first+start)
-	m.accelerator.matchOthers(match, m.otherMatch[:], t.others, first+start)
-	if t.skipsSkin {
-		kernel.PaletteName(match, plane(skinPlane), noNames(), 0)
+	seenSlots := slots
+	if t.tally.Backdrop == 0 {
+		seenSlots = backdropSlot
 	}
+	m.match(&t.matcher, t.others, blocks, seenSlots)
+	if t.skipsSkin {
+		kernel.Name(m.matches[:], blocks, a.plane(skinPlane, blocks), noNames(), 0, &m.wanted)
+	}
+	counted := m.matches[:]
 	if !t.onlyInside() {
-		weights := plane(t.weights)
+		weights := a.plane(t.weights, blocks)
 		if t.background == method.KeepInterior {
-			weights = m.withInterior(weights, plane(saliencePlane))
+			weights = m.withInterior(weights, blocks)
 		}
-		kernel.PaletteSum(m.measures[mass][start:end], m.measures[peak][start:end], match, weights, &t.tally)
+		m.sum(weights, &t.tally, blocks)
+		counted = m.otherMatches[:]
 	}
 	if len(t.cells) > 0 {
-		clear(m.measures[inside][start:end])
-	}
-	for i := range t.cells {
-		kernel.PaletteCover(m.measures[inside][start:end], match, plane(t.cells[i].plane), &t.cells[i].Cell)
+		m.cover(counted, t.cells, blocks)
 	}
 }
 
-// withInterior returns blocks of shares in which the backdrop has that of its enclosed areas.
-func (m *leafMeasurer) withInterior(shares, saliences []byte) []byte {
-	copy(m.interior[:], shares)
-	for at := backdropSlot * lanes; at < len(shares); at += kernel.PaletteBlock {
-		copy(m.interior[at:at+lanes], saliences[at:])
+// match is [term.bestMatch] for the first slots.
+func (m *measurer) match(first *matcher, others []matcher, blocks batch, slots int) {
+	m.matchOne(m.matches[:len(blocks)], first, blocks, slots)
+	for i := range others {
+		m.matchOne(m.otherMatches[:len(blocks)], &others[i], blocks, slots)
+		kernel.Raise(m.matches[:len(blocks)], m.otherMatches[:])
+	}
+}
+
+// sum measures the mass and the peak, and leaves in otherMatches how much each swatch counts.
+func (m *measurer) sum(weights []byte, tally *kernel.Tally, blocks batch) {
+	kernel.Sum(m.buckets[mass][:], m.buckets[peak][:], m.otherMatches[:], m.matches[:], blocks, weights, tally)
+}
+
+// cover measures how much of some cells the matches cover.
+func (m *measurer) cover(matches []kernel.Matches, cells []cell, blocks batch) {
+	insides := m.insides[:len(blocks)*lanes]
+	clear(insides)
+	for i := range cells {
+		kernel.Cover(insides, matches, blocks, m.accelerator.plane(cells[i].plane, blocks), &cells[i].Cell)
+	}
+	kernel.Buckets(m.buckets[inside][:len(insides)], insides)
+}
+
+// withInterior returns a plane of shares in which the backdrop has that of its enclosed areas.
+func (m *measurer) withInterior(shares []byte, blocks batch) []byte {
+	saliences := m.accelerator.plane(saliencePlane, blocks)
+	for _, block := range blocks {
+		start := int(block-blocks[0]) * kernel.BlockBytes
+		backdrop := start + backdropSlot*lanes
+		copy(m.interior[start:backdrop], shares[start:])
+		copy(m.interior[backdrop:][:lanes], saliences[backdrop:])
 	}
 	return m.interior[:len(shares)]
 }
@@ -92,25 +111,19 @@ func (t *term) onlyInside() bool {
 		t.tally.Backdrop != 0 && t.tally.Cut == 0 && t.tally.Ramp.Gain == 1
 }
 
-func (a *accelerator) traitMasses(masses []int16, trait, first int) {
-	for i, value := range a.trait(trait, first, len(masses)) {
-		masses[i] = traitMass(value)
-	}
-}
+var fullMatches = kernel.Matches(slices.Repeat([]int16{kernel.PaletteOne}, len(kernel.Matches{})))
 
-// match is [matcher.match] for whole blocks.
-func (a *accelerator) match(match []int16, m *matcher, first int) {
-	plane := func(plane int) []byte { return a.plane(plane, first, len(match)/slots) }
-	if m.box == everyColor {
-		// Doubling a run is many times as fast as a loop.
-		match[0] = kernel.PaletteOne
-		for done := 1; done < len(match); done *= 2 {
-			copy(match[done:], match[:done])
+// matchOne is [matcher.match] for the first slots of a batch.
+func (m *measurer) matchOne(matches []kernel.Matches, color *matcher, blocks batch, slots int) {
+	plane := func(plane int) []byte { return m.accelerator.plane(plane, blocks) }
+	if color.box == everyColor {
+		for i := range matches {
+			matches[i] = fullMatches
 		}
 	} else {
-		kernel.PaletteMatch(match, plane(lightnessPlane), plane(chromaPlane), plane(huePlane), &m.box)
+		kernel.Match(matches, blocks, plane(lightnessPlane), &color.box, slots, &m.wanted)
 	}
-	if m.named {
-		kernel.PaletteName(match, plane(firstNamePlane), plane(secondNamePlane), uint8(m.name))
+	if color.named {
+		kernel.Name(matches, blocks, plane(firstNamePlane), plane(secondNamePlane), int(color.name), &m.wanted)
 	}
 }

@@ -1,46 +1,62 @@
 package color
 
 import (
-	"encoding/binary"
 	"math"
-	"math/bits"
 	"slices"
 	"sync"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method"
+	"github.com/huedex/huedex/method/color/internal/kernel"
 )
 
 const (
 	// The most promising leaves go first, to raise the score to beat. The others go in memory order.
-	usuallyPromising = 32
+	usuallyPromising = 8
 	// Under a narrow filter, most leaves have no row to offer, so it takes more of them.
 	sparselyPromising = 128
-	// leavesAhead is how early a leaf is fetched.
-	leavesAhead = 2
-	// originsAhead is the same under a narrow filter, where most leaves need only their origins.
-	originsAhead = 6
-	blockMask    = 1<<lanes - 1
+	// ruledOut is a cost above every budget.
+	ruledOut = 2 * unlimited
 )
 
-// scan is the state of one pass over a segment.
+// scan is the state of one pass over a segment. All but the request is memory for the next pass to reuse.
 type scan struct {
-	leafMeasurer
+	measurer
+	// spent is what each row of a batch costs under the terms that have been measured.
+	spent [batchRows]float32
+	// blockCosts are the least that a row of each block costs.
+	blockCosts []float32
+	scratch    blockScratch
+	// candidates are the rows that are yet to be offered.
+	candidates []costed
+	request
+}
+
+// request is what a scan looks for, and for whom.
+type request struct {
 	method.Collector
 	// noter is the collector, if it is one.
 	noter   method.Noter
+	count   int
 	allowed method.Mask
 	// sparse says that many blocks have no allowed row.
 	sparse bool
-	count  int
-	bounds []segmentBound
-	// blockCosts are the least that a row of each block costs, and spent the same for each row of a leaf.
-	blockCosts []float32
-	spent      [leafRows]float32
-	budget     float32
-	leaves     []int
-	insides    []uint16
+	// bounds are in the order in which to measure them, and planes are all that those read.
+	bounds []*bound
+	planes planeSet
+	budget float32
 }
+
+// costed is the number of a row or a leaf below the bits of its cost, and so sorts by that cost.
+type costed uint64
+
+func newCosted(number int, cost float32) costed {
+	return costed(math.Float32bits(cost))<<32 | costed(number)
+}
+
+func (c costed) number() int   { return int(uint32(c)) }
+func (c costed) cost() float32 { return math.Float32frombits(uint32(c >> 32)) }
 
 var scans = sync.Pool{New: func() any { return new(scan) }}
 
@@ -49,32 +65,29 @@ var scans = sync.Pool{New: func() any { return new(scan) }}
 func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	s.once.Do(s.buildBounds)
 	sc := scans.Get().(*scan)
-	sc.Collector = collector
-	sc.allowed = segment.Allowed
-	sc.count = segment.Count
-	sc.noter, _ = collector.(method.Noter)
-	sc.sparse = segment.Allowed.Count(segment.Count) < segment.Count/lanes
 	sc.accelerator = accelerator{segment.Accelerator, padded(segment.Count)}
-	sc.blockCosts = append(sc.blockCosts[:0], make([]float32, sc.accelerator.length/lanes)...)
-	sc.insides = slices.Grow(sc.insides, len(sc.blockCosts))
-	for i, b := range s.bounds {
-		sc.bounds = append(sc.bounds, b.on(&sc.accelerator))
-		sc.bounds[i].addLeastCosts(sc.blockCosts, sc.insides)
+	sc.wanted.Base = segment.Accelerator.Slice(0, 1)
+	sc.request = request{
+		Collector: collector,
+		count:     segment.Count,
+		allowed:   segment.Allowed,
+		sparse:    segment.Allowed.Count(segment.Count) < segment.Count/lanes,
+		bounds:    slices.Clone(s.bounds),
 	}
+	sc.noter, _ = collector.(method.Noter)
 	sc.updateBudget()
-	sc.listLeaves()
-	for i, leaf := range sc.leaves {
-		if i+leavesAhead < len(sc.leaves) && !sc.sparse {
-			ahead := sc.leaves[i+leavesAhead]
-			sc.prefetch(sc.bounds[0].term, ahead, sc.nearRows(ahead))
-		}
-		if i+originsAhead < len(sc.leaves) && sc.sparse {
-			simd.Prefetch(sc.accelerator.origins(sc.leaves[i+originsAhead]*leafRows, leafRows))
-		}
-		sc.visit(leaf)
+	sc.blockCosts = lists.Resized(sc.blockCosts, sc.accelerator.length/lanes)
+	clear(sc.blockCosts)
+	for _, b := range s.bounds {
+		sc.planes |= b.planes()
+		b.chargeBlocks(sc.blockCosts, &sc.accelerator, &sc.scratch)
 	}
+	sc.visitPromising()
+	sc.visitInOrder()
 	// Nothing in the pool may point into a segment, which can be unmapped.
-	*sc = scan{blockCosts: sc.blockCosts, leaves: sc.leaves, insides: sc.insides}
+	sc.accelerator = accelerator{}
+	sc.request = request{}
+	sc.forgetWanted()
 	scans.Put(sc)
 }
 
@@ -83,117 +96,148 @@ func (*scorer) Sparsest() int { return 330 }
 
 func (sc *scan) updateBudget() { sc.budget = budgetFor(sc.Threshold()) }
 
-// listLeaves lists the leaves with a block within the budget, in the order to visit them.
-func (sc *scan) listLeaves() {
-	promising := usuallyPromising
-	if sc.sparse {
-		promising = sparselyPromising
+// visitPromising visits the leaves that may cost least, and rules them out for any further visit.
+func (sc *scan) visitPromising() {
+	var rooms [2][batchBlocks]int32
+	var blocks batch
+	leaves := sc.promisingLeaves()
+	for turn, leaf := range leaves {
+		first := leaf.number() * leafBlocks
+		ahead, _ := sc.nextBatch(&rooms[turn%2], first, first+leafBlocks)
+		sc.visit(blocks, ahead)
+		blocks = ahead
+		for block := range leafBlocks {
+			sc.blockCosts[first+block] = ruledOut
+		}
 	}
-	// A key has the sum of a leaf's costs, which sorts as its bits do, above its place in the list.
-	best := slices.Repeat([]uint64{math.MaxUint64}, promising+1)
-	sc.leaves = append(sc.leaves[:0], make([]int, promising)...)
-	for leaf := range len(sc.blockCosts) / leafBlocks {
-		c := (*[leafBlocks]float32)(sc.blockCosts[leaf*leafBlocks:])
-		if over(c[0], sc.budget)&over(c[1], sc.budget)&over(c[2], sc.budget)&over(c[3], sc.budget) != 0 {
+	sc.visit(blocks, nil)
+	sc.offerCandidates()
+}
+
+// promisingLeaves returns the few whose blocks have the least sum of costs, among those within the budget.
+func (sc *scan) promisingLeaves() []costed {
+	wanted := usuallyPromising
+	if sc.sparse {
+		wanted = sparselyPromising
+	}
+	best := make([]costed, 0, wanted+1)
+	worst := costed(math.MaxUint64)
+	for number := range len(sc.blockCosts) / leafBlocks {
+		c := (*[leafBlocks]float32)(sc.blockCosts[number*leafBlocks:])
+		leaf := newCosted(number, c[0]+c[1]+c[2]+c[3])
+		if leaf > worst || slices.Min(c[:]) > sc.budget {
 			continue
 		}
-		key := uint64(math.Float32bits(c[0]+c[1]+c[2]+c[3]))<<32 | uint64(len(sc.leaves))
-		if key < best[promising-1] {
-			at, _ := slices.BinarySearch(best, key)
-			best = slices.Insert(best[:promising], at, key)
-		}
-		sc.leaves = append(sc.leaves, leaf)
-	}
-	for i, key := range best[:promising] {
-		// The promising leaves move to the front. A -1 marks a place that is empty.
-		sc.leaves[i] = -1
-		if key != math.MaxUint64 {
-			sc.leaves[i] = sc.leaves[uint32(key)]
-			sc.leaves[uint32(key)] = -1
+		at, _ := slices.BinarySearch(best, leaf)
+		best = slices.Insert(best, at, leaf)
+		if len(best) >= wanted {
+			best = best[:wanted]
+			worst = best[wanted-1]
 		}
 	}
-	sc.leaves = slices.DeleteFunc(sc.leaves, func(leaf int) bool { return leaf < 0 })
+	return best
 }
 
-// nearRows returns a leaf's rows whose blocks are within the budget.
-func (sc *scan) nearRows(leaf int) (rows uint64) {
-	for block, cost := range sc.blockCosts[leaf*leafBlocks:][:leafBlocks] {
-		rows |= (over(cost, sc.budget) - 1) & blockMask << (block * lanes)
+// visitInOrder visits all the blocks that are within the budget.
+func (sc *scan) visitInOrder() {
+	var rooms [2][batchBlocks]int32
+	blocks, next := sc.nextBatch(&rooms[0], 0, len(sc.blockCosts))
+	for turn := 1; len(blocks) > 0; turn++ {
+		var ahead batch
+		ahead, next = sc.nextBatch(&rooms[turn%2], next, len(sc.blockCosts))
+		sc.visit(blocks, ahead)
+		sc.offerCandidates()
+		blocks = ahead
 	}
-	return rows & (math.MaxUint64 >> max(0, (leaf+1)*leafRows-sc.count))
 }
 
-// over is 1 for a cost above a budget. The sign bit keeps a branch that cannot be predicted out of the loops.
-func over(cost, budget float32) uint64 { return uint64(math.Float32bits(budget-cost) >> 31) }
-
-// visit measures a leaf, and offers the rows that stay within the budget.
-func (sc *scan) visit(leaf int) {
-	alive := sc.nearRows(leaf)
-	if sc.sparse {
-		alive = sc.allowedRows(leaf, alive)
+// nextBatch collects the first blocks of a range that are within the budget, and says where it stopped.
+func (sc *scan) nextBatch(room *[batchBlocks]int32, start, end int) (blocks batch, next int) {
+	costs := sc.blockCosts[:end]
+	budget := sc.budget
+	for start < end && costs[start] > budget {
+		start++
 	}
-	if alive == 0 {
+	end = min(end, start+batchSpan)
+	count := 0
+	for next = start; next < end && count < batchBlocks; next++ {
+		room[count] = int32(next)
+		// The sign bit keeps a branch that cannot be predicted out of the loop.
+		count += int(^math.Float32bits(budget-costs[next]) >> 31)
+	}
+	return room[:count], next
+}
+
+// visit measures a batch, and makes candidates of the rows that stay within the budget.
+// It fetches the batch ahead meanwhile.
+func (sc *scan) visit(blocks, ahead batch) {
+	if len(blocks) == 0 {
 		return
 	}
-	sc.spent = [leafRows]float32{}
-	// unmeasured is the least that the terms yet to be measured cost in each block.
-	unmeasured := [leafBlocks]float32(sc.blockCosts[leaf*leafBlocks:])
-	for n := range sc.bounds {
-		s := &sc.bounds[n]
-		sc.measure(s.term, leaf, alive)
-		for block := range unmeasured {
-			if first := block * lanes; alive>>first&blockMask != 0 {
-				unmeasured[block] -= s.leastCost(leaf*leafBlocks + block)
-				alive &^= sc.charge(s.bound, first, sc.budget-unmeasured[block]) << first
+	if sc.sparse {
+		// Most blocks need only their origins.
+		for _, block := range ahead {
+			simd.Prefetch(sc.accelerator.origins(block))
+		}
+		blocks = sc.keepAllowed(blocks)
+	} else {
+		clear(sc.spent[:len(blocks)*lanes])
+		sc.fetchAhead(sc.planes, ahead, len(blocks))
+	}
+	for n := 0; n < len(sc.bounds) && len(blocks) > 0; n++ {
+		b := sc.bounds[n]
+		sc.measure(b.term, blocks)
+		sc.wanted.PerBlock = steadyPace
+		b.chargeRows(sc.spent[:len(blocks)*lanes], &sc.buckets)
+		kept := kernel.Keep(blocks, sc.spent[:], sc.budget)
+		if n > 0 && 2*kept < len(blocks) {
+			// The next batch is much like this one, so the same term is likely to rule out most of it.
+			sc.bounds[n-1], sc.bounds[n] = b, sc.bounds[n-1]
+		}
+		blocks = blocks[:kept]
+	}
+	sc.addCandidates(blocks)
+}
+
+// keepAllowed rules out the rows that the filter does not pass, and keeps the blocks that have another.
+func (sc *scan) keepAllowed(blocks batch) batch {
+	// A table takes the place of a branch that cannot be predicted.
+	costs := [2]float32{ruledOut, 0}
+	for i, block := range blocks {
+		origins := sc.accelerator.origins(block)
+		for lane := range lanes {
+			row := uint(originOf(origins, lane))
+			sc.spent[i*lanes+lane] = costs[sc.allowed[row/64]>>(row%64)&1]
+		}
+	}
+	return blocks[:kernel.Keep(blocks, sc.spent[:], sc.budget)]
+}
+
+// addCandidates adds the rows that are within the budget after all terms. A noter is told of them at once.
+func (sc *scan) addCandidates(blocks batch) {
+	for i, block := range blocks {
+		origins := sc.accelerator.origins(block)
+		for lane := range min(lanes, sc.count-int(block)*lanes) {
+			switch spent := sc.spent[i*lanes+lane]; {
+			case spent > sc.budget:
+			case sc.noter != nil:
+				sc.noter.Note(originOf(origins, lane), bestScoreAt(spent))
+			default:
+				sc.candidates = append(sc.candidates, newCosted(originOf(origins, lane), spent))
 			}
 		}
-		if alive == 0 {
-			// The next leaf is much like this one, so the same term is likely to end it.
-			sc.bounds[max(n-1, 0)], sc.bounds[n] = *s, sc.bounds[max(n-1, 0)]
-			return
+	}
+}
+
+// offerCandidates offers the best first, so that fewer of the others need their score.
+func (sc *scan) offerCandidates() {
+	slices.Sort(sc.candidates)
+	for _, candidate := range sc.candidates {
+		if candidate.cost() > sc.budget {
+			break
 		}
+		sc.Offer(candidate.number())
+		sc.updateBudget()
 	}
-	for origins := sc.accelerator.origins(leaf*leafRows, leafRows); alive != 0; alive &= alive - 1 {
-		row := bits.TrailingZeros64(alive)
-		if sc.noter != nil {
-			sc.noter.Note(originOf(origins, row), bestScoreAt(sc.spent[row]))
-		} else if sc.spent[row] <= sc.budget {
-			sc.Offer(originOf(origins, row))
-			sc.updateBudget()
-		}
-	}
-}
-
-func originOf(origins []byte, row int) int {
-	return int(binary.LittleEndian.Uint32(origins[originSize*row:]))
-}
-
-// allowedRows keeps those of a leaf's rows that the filter passes. It has no branch on a row.
-func (sc *scan) allowedRows(leaf int, rows uint64) (allowed uint64) {
-	if rows == 0 {
-		return 0
-	}
-	start, end := blocksOf(rows)
-	origins := sc.accelerator.origins(leaf*leafRows, leafRows)
-	for row := end - 1; row >= start; row-- {
-		origin := uint(originOf(origins, row))
-		allowed = allowed<<1 | sc.allowed[origin/64]>>(origin%64)&1
-	}
-	return rows & (allowed << start)
-}
-
-// charge adds the latest measures' costs to the rows of a block, and returns those that are then above a budget.
-func (sc *scan) charge(b *bound, first int, budget float32) (above uint64) {
-	of := func(measure int) *[lanes]int16 { return (*[lanes]int16)(sc.measures[measure][first:]) }
-	masses, peaks, insides := of(mass), of(peak), of(inside)
-	spent := (*[lanes]float32)(sc.spent[first:])
-	weight := float32(b.weight)
-	for i := lanes - 1; i >= 0; i-- {
-		factor := b.rowFactors[mass][uint8(masses[i]>>bucketShift)] *
-			b.rowFactors[peak][uint8(peaks[i]>>bucketShift)] *
-			b.rowFactors[inside][uint8(insides[i]>>bucketShift)]
-		spent[i] += weight * (factor - 1)
-		above = above<<1 | over(spent[i], budget)
-	}
-	return above
+	sc.candidates = sc.candidates[:0]
 }

@@ -30,9 +30,10 @@ type term struct {
 	others     []matcher
 	background method.Background
 	// weights is the plane that mass adds up.
-	weights int
-	tally   kernel.Tally
-	cells   []cell
+	weights  int
+	counting counting
+	tally    kernel.Tally
+	cells    []cell
 	// isTrait makes the mass a trait of the picture, and leaves no other measure.
 	isTrait bool
 	trait   int

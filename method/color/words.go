@@ -24,7 +24,7 @@ var (
 // newTerm returns a term that measures a color, and does not yet score it. Only
 // a swatch with the share present can make the peak 1.
 func newTerm(m matcher, c counting, present float64, background method.Background) term {
-	t := term{matcher: m, background: background, weights: sharePlane, weight: 1}
+	t := term{matcher: m, background: background, weights: sharePlane, counting: c, weight: 1}
 	t.tally = kernel.Tally{
 		Cut:      q15(c.cut),
 		Ramp:     kernel.NewSlope(kernel.PaletteOne / c.gain),

@@ -39,6 +39,14 @@ func Broadcast(p P) V {
 	return into(newValue(p.lane(), 4), "VBROADCASTI64X4 "+p.place(0)+", {0}", "")
 }
 
+// LoadBytes fills a register of [Widest] with unsigned bytes, each extended to 16 bits.
+func LoadBytes(p P) V {
+	if kernel.halves == 2 {
+		return Widen(p.As(U8), U16)
+	}
+	return into(newValue(U16, 4), "VPMOVZXBW "+p.place(0)+", {0}", "")
+}
+
 // Split returns the vectors in a register of [Widest].
 func Split(v V) []V {
 	if v.halves == 2 {

@@ -3,15 +3,11 @@ package kernel
 
 import "github.com/huedex/huedex/internal/simd"
 
-// The palette kernels measure one wanted color in many palettes at once.
-// Fractions are in Q15, where PaletteOne is 1. A plane holds one byte of each
-// swatch, in blocks of PaletteLanes palettes: first their slot 0, then their slot 1.
+// Fractions are in Q15, where PaletteOne is 1.
 const (
-	PaletteOne   = 1<<15 - 1
-	PaletteLanes = 16
+	PaletteOne = 1<<15 - 1
 	// PaletteSlots is the number of swatches. The last is the backdrop.
 	PaletteSlots = 11
-	PaletteBlock = PaletteSlots * PaletteLanes
 	// PaletteWhole is what the weights of a palette add up to, without the backdrop's.
 	PaletteWhole = 250
 	// PaletteNibbleWhole is 1 for the values that have four bits.
@@ -65,26 +61,12 @@ func (b *ColorBox) Match(lightness, chroma, hue uint8) int16 {
 	return int16(int32(b.Base) + times(u2, int32(b.Tail)) + times(times(u8, u8), int32(b.Core)))
 }
 
-// paletteMatchPlain writes [ColorBox.Match] of each swatch.
-func paletteMatchPlain(match []int16, lightness, chroma, hue []uint8, box *ColorBox) {
-	for i := range match {
-		match[i] = box.Match(lightness[i], chroma[i], hue[i])
-	}
-}
-
 // NameMatch scales a match by how well a name fits a swatch. The swatch's two
 // names are each in a high nibble, above what their membership lacks of 15.
 func NameMatch(match int16, first, second, name uint8) int16 {
 	membership := max(0, PaletteNibbleWhole-int32(first^name<<4))
 	membership += max(0, PaletteNibbleWhole-int32(second^name<<4))
 	return int16(times(int32(match), membership*nibbleUnit))
-}
-
-// paletteNamePlain applies [NameMatch] to each swatch.
-func paletteNamePlain(match []int16, first, second []uint8, name uint8) {
-	for i := range match {
-		match[i] = NameMatch(match[i], first[i], second[i], name)
-	}
 }
 
 // Tally says how the matches of a palette's swatches add up.
@@ -117,21 +99,6 @@ func (t *Tally) Sum(match []int16, weights []uint8, stride int) (mass, peak int1
 	return int16(sum), int16(best)
 }
 
-// PaletteSum writes [Tally.Sum] of one or more whole blocks.
-func PaletteSum(mass, peak, match []int16, weights []uint8, tally *Tally) {
-	n := len(mass) * PaletteSlots
-	paletteSum(mass, peak[:len(mass)], match[:n], weights[:n], tally)
-}
-
-func paletteSumPlain(mass, peak, match []int16, weights []uint8, tally *Tally) {
-	for row := range mass {
-		at := firstSlot(row)
-		mass[row], peak[row] = tally.Sum(match[at:], weights[at:], PaletteLanes)
-	}
-}
-
-func firstSlot(row int) int { return row/PaletteLanes*PaletteBlock + row%PaletteLanes }
-
 // Cell asks how much of one cell of a picture has the wanted color.
 type Cell struct {
 	// Shift picks the nibble that says how much of the cell a swatch covers.
@@ -147,24 +114,4 @@ func (c *Cell) Cover(match []int16, covers []uint8, stride int) int16 {
 		sum += times(int32(match[slot*stride]), int32(covers[slot*stride]>>(c.Shift&7)&15)*coverUnit)
 	}
 	return int16(times(min(sum, int32(c.Want)), int32(c.Scale)))
-}
-
-// PaletteCover adds [Cell.Cover] of one or more whole blocks to inside.
-func PaletteCover(inside, match []int16, covers []uint8, cell *Cell) {
-	n := len(inside) * PaletteSlots
-	paletteCover(inside, match[:n], covers[:n], cell)
-}
-
-func paletteCoverPlain(inside, match []int16, covers []uint8, cell *Cell) {
-	for row := range inside {
-		at := firstSlot(row)
-		inside[row] += cell.Cover(match[at:], covers[at:], PaletteLanes)
-	}
-}
-
-// paletteRaisePlain raises each match to the other's, where that is higher.
-func paletteRaisePlain(match, other []int16) {
-	for i := range match {
-		match[i] = max(match[i], other[i])
-	}
 }

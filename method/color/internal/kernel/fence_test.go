@@ -1,0 +1,32 @@
+//go:build unix
+
+package kernel
+
+import (
+	"testing"
+
+	"github.com/huedex/huedex/internal/testing/fence"
+)
+
+func TestKernelsStayWithinTheirSlices(t *testing.T) {
+	fence.Run(t, func(f fence.Fence, n int) {
+		blocks := fence.Make[int32](f, n)
+		for i := range blocks {
+			blocks[i] = int32(5 + i)
+		}
+		plane := f.Bytes(n*BlockBytes + Lanes)
+		matches, counted := fence.Make[Matches](f, n), fence.Make[Matches](f, n)
+		wanted := &Wanted{Base: plane, Offsets: blocks, PerBlock: 3}
+		Match(matches, blocks, f.Bytes(n*ColorBytes+Lanes), &ColorBox{}, PaletteSlots, wanted)
+		Name(matches, blocks, plane, plane, 1, wanted)
+		Raise(matches, counted)
+		Sum(f.Bytes(n*Lanes), f.Bytes(n*Lanes), counted, matches, blocks, plane, &Tally{})
+		Cover(fence.Make[uint16](f, n*Lanes), counted, blocks, plane, &Cell{})
+
+		Charge(f.Floats(n), []Factor{{(*[256]float32)(f.Floats(256)), f.Bytes(n)}}, 1)
+		Keep(blocks, f.Floats(n*Lanes), 1)
+		AddRamp(fence.Make[uint16](f, n), f.Bytes(n), &Ramp{})
+		Buckets(f.Bytes(n), fence.Make[uint16](f, n))
+		RaiseMaxima(f.Bytes(n), f.Bytes(n*Lanes))
+	})
+}
