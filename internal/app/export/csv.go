@@ -15,6 +15,8 @@ import (
 	"github.com/huedex/huedex/internal/app/api"
 	"github.com/huedex/huedex/internal/ingest/catalog"
 	"github.com/huedex/huedex/internal/lists"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/tag"
 )
 
 // recordHeadings are the columns of recordCells.
@@ -62,11 +64,14 @@ type table struct {
 	*csv.Writer
 	options huedex.ExportOptions
 	tags    []string
+	// columns has the position in tags of each spelling of a name that was met.
+	columns map[string]int
+	values  [][]huedex.Value
 	cells   []string
 }
 
 func newCSV(ctx context.Context, out io.Writer, ix *huedex.Index, options *huedex.ExportOptions) (writer, error) {
-	t := &table{Writer: csv.NewWriter(out), options: *options}
+	t := &table{Writer: csv.NewWriter(out), options: *options, columns: map[string]int{}}
 	if options.Neighbors > 0 {
 		options.Palette = 0
 		return t, t.Write([]string{"file", "key", "id", "rank", "score",
@@ -76,6 +81,7 @@ func newCSV(ctx context.Context, out io.Writer, ix *huedex.Index, options *huede
 	if t.tags, err = ix.TagNames(ctx); err != nil {
 		return nil, err
 	}
+	t.values = make([][]huedex.Value, len(t.tags))
 	headings := slices.Concat(recordHeadings, []string{"file.color", "file.palette"})
 	if options.Method != "" {
 		headings = append(headings, "file.descriptor")
@@ -94,17 +100,40 @@ func (t *table) write(picture huedex.Exported) error {
 		}
 		return nil
 	}
-	for name := range picture.Tags {
-		if _, listed := slices.BinarySearch(t.tags, name); !listed {
-			return fmt.Errorf("the tag %q was added during the export; run it again", name)
-		}
+	if err := t.sortTags(picture.Tags); err != nil {
+		return err
 	}
 	t.cells = append(recordCells(t.cells[:0], picture.Record), mainColor(picture), paletteText(picture.Palette))
 	if t.options.Method != "" {
 		t.cells = append(t.cells, jsonText(picture.Descriptor))
 	}
-	t.cells = tagCells(t.cells, picture.Record, t.tags)
+	for _, values := range t.values {
+		t.cells = append(t.cells, catalog.TagCell(values))
+	}
 	return t.Write(t.cells)
+}
+
+// sortTags puts a picture's values in their columns. Names that differ only in case share one.
+func (t *table) sortTags(tags huedex.Tags) error {
+	clear(t.values)
+	for name, values := range tags {
+		column, known := t.columns[name]
+		if !known {
+			column = slices.IndexFunc(t.tags, func(listed string) bool { return tag.SameName(listed, name) })
+			t.columns[name] = column
+		}
+		if column < 0 {
+			return fmt.Errorf("the tag %q was added during the export; run it again", name)
+		}
+		if t.values[column] != nil {
+			// A map has no order, and the same index must give the same file.
+			values = slices.Concat(t.values[column], values)
+			slices.SortFunc(values, store.CompareValues)
+			values = slices.Compact(values)
+		}
+		t.values[column] = values
+	}
+	return nil
 }
 
 func mainColor(picture huedex.Exported) string {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"image"
 	"image/png"
 	"math"
@@ -70,6 +71,25 @@ func TestCSVGivesBackEveryTagAndRunsNoFormula(t *testing.T) {
 				t.Errorf("a spreadsheet would run %q", piece)
 			}
 		}
+	}
+}
+
+func TestCSVJoinsTheSpellingsOfAName(t *testing.T) {
+	ix := newIndex(t)
+	both := huedex.Tags{"Price": {huedex.Number(7)}, "PRICE": {huedex.Number(5)}}
+	if err := ix.Tag(t.Context(), huedex.TagChange{Picture: huedex.Key("bare"), Set: both}); err != nil {
+		t.Fatal(err)
+	}
+	table, err := catalog.ReadTags(exported(t, ix, "csv", huedex.ExportOptions{}), "export", catalog.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	prices := map[string]string{}
+	for entry := range table.Entries() {
+		prices[entry.Key] += fmt.Sprint(entry.Tags["PRICE"])
+	}
+	if prices["plain"] != "[{49.90 true}]" || prices["bare"] != "[{5 true} {7 true}]" {
+		t.Errorf("the prices came back as %v", prices)
 	}
 }
 
