@@ -5,6 +5,7 @@ import (
 
 	"github.com/huedex/huedex/internal/ingest"
 	"github.com/huedex/huedex/internal/ingest/crawl"
+	"github.com/huedex/huedex/internal/search/duplicates"
 	"github.com/huedex/huedex/internal/store"
 )
 
@@ -131,7 +132,11 @@ func (ix *Index) Prune(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return pipeline.Prune(ctx)
+	pruned, err := pipeline.Prune(ctx)
+	if err != nil {
+		return pruned, err
+	}
+	return pruned, duplicates.PruneNotes(ctx, pipeline.Store)
 }
 
 // Prunable lists the pictures that [Index.Prune] would forget, and changes nothing.

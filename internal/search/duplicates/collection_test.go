@@ -13,6 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/huedex/huedex"
+	"github.com/huedex/huedex/internal/store"
+	"github.com/huedex/huedex/internal/store/embedded"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -67,6 +69,22 @@ func (c *collection) find(options ...huedex.DuplicatesOption) huedex.Duplicates 
 	found, err := c.Duplicates(c.t.Context(), huedex.Filter{}, options...)
 	must(c.t, err)
 	return found
+}
+
+// notes counts those that duplicates has left in the index.
+func (c *collection) notes() (count int) {
+	c.t.Helper()
+	db, err := embedded.Open(c.t.Context(), filepath.Join(filepath.Dir(c.root), "index"), store.Options{})
+	must(c.t, err)
+	defer db.Close()
+	all, err := store.Read(c.t.Context(), db, func(view store.View) ([]store.Note, error) { return view.ListNotes("") })
+	must(c.t, err)
+	for _, note := range all {
+		if strings.HasPrefix(note.Kind, "duplicates/") {
+			count++
+		}
+	}
+	return count
 }
 
 // withoutDecoding returns a handle on which every picture is too large to decode.

@@ -8,7 +8,8 @@
 //  4. In each cluster, package pixels confirms copies and picks the best (group.go).
 //  5. If asked, it also aligns the pictures that look alike, to find edits (versions.go).
 //
-// Verdicts are kept in the index, under the digests of the files (memory.go).
+// Verdicts are kept in the index, under the digests of the files (memory.go), until
+// no picture has those any more (prune.go).
 package duplicates
 
 import (
@@ -58,7 +59,13 @@ type run struct {
 func Find(ctx context.Context, reader *search.Reader, request Request) (result Result, err error) {
 	r := &run{Request: request, reader: reader, memory: newMemory(reader), budget: semaphore.NewWeighted(pixelBudget)}
 	// What was learned is kept even if the run is cut short, so the next one goes on from there.
-	defer r.memory.save(context.WithoutCancel(ctx))
+	defer func() {
+		r.memory.save(context.WithoutCancel(ctx))
+		// Pruning reads all notes, as only a run over the whole index has done anyway.
+		if err == nil && r.selection.Filter == nil && reader.Scope == nil {
+			_ = PruneNotes(ctx, reader.Store) // A read-only index keeps them.
+		}
+	}()
 	groups, err := r.findCopies(ctx)
 	if err == nil && r.Edits {
 		err = r.findVersions(ctx, groups)

@@ -315,6 +315,26 @@ func TestACanceledRunLeavesNoWrongVerdict(t *testing.T) {
 	c.expect(c.find(), want)
 }
 
+func TestVerdictsGoWithTheirFiles(t *testing.T) {
+	c := newCollection(t)
+	for i := range 2 {
+		c.write(fmt.Sprint(i, ".png"), family.Encode(scene(i), 0))
+		c.write(fmt.Sprint(i, ".jpg"), family.Encode(scene(i), 70))
+	}
+	c.sync()
+	c.find()
+	same(t, 6, c.notes()) // four files and two pairs
+
+	c.write("1.jpg", family.Encode(scene(2), 70))
+	must(t, os.Remove(c.path("1.png")))
+	c.sync()
+	c.find()
+	_, err := c.Prune(t.Context())
+	must(t, err)
+	same(t, 3, c.notes())
+	c.expect(c.withoutDecoding().find(), []string{"0.png best, 0.jpg recompressed"})
+}
+
 func TestTransparencyFlattenedIsAVersion(t *testing.T) {
 	c := newCollection(t, "look")
 	cutout := image.NewRGBA(scene(1).Rect)

@@ -177,6 +177,10 @@ func (r *run) examine(ctx context.Context, f *file, note *fileNote) (doubt strin
 	if f.isUpload() {
 		sum := sha256.Sum256(f.source.Data)
 		f.digest = digestOf(sum[:])
+		if note == nil || note.Digest != f.digest {
+			// This note only keeps the content's verdicts from being pruned.
+			r.memory.put(ctx, fileNotes, f.record().ID.String(), fileNote{Hash: hashText(f.record()), Digest: f.digest})
+		}
 		return ""
 	}
 	var statErr, inodeErr error
