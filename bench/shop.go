@@ -27,6 +27,9 @@ func buildShop(ctx context.Context, from, dir string) error {
 		return err
 	}
 	location := filepath.Join(dir, "index")
+	if err := createSynced(ctx, location); err != nil {
+		return err
+	}
 	ids, err := copyAsShop(ctx, from, location, gone)
 	if err != nil {
 		return err
@@ -54,13 +57,23 @@ func buildShop(ctx context.Context, from, dir string) error {
 	return errors.Join(err, ix.ChangeColorNames(ctx, huedex.NameChange{Set: names}), ix.Close())
 }
 
+// createSynced makes an empty index. A server would take one that was never synced for
+// an older version's, and rewrite its records while it is being timed.
+func createSynced(ctx context.Context, location string) error {
+	ix, err := huedex.Open(ctx, location, huedex.WithMethods("color", "look", "fingerprint"))
+	if err != nil {
+		return err
+	}
+	return errors.Join(errorOf(ix.Sync(ctx, huedex.SyncOptions{})), ix.Close())
+}
+
 func copyAsShop(ctx context.Context, from, to, gone string) (ids []store.ID, err error) {
 	source, err := openCorpus(ctx, from)
 	if err != nil {
 		return nil, err
 	}
 	defer source.Close()
-	shop, err := createCorpus(ctx, to, []string{"color", "look", "fingerprint"})
+	shop, err := openCorpus(ctx, to)
 	if err != nil {
 		return nil, err
 	}

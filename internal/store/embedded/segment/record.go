@@ -91,6 +91,13 @@ func appendValues(values []store.Value, d *wire.Decoder) []store.Value {
 // AppendValues adds to a list a row's values for any of some keys, and decodes no others.
 func (r *Reader) AppendValues(values []store.Value, row int, keys []string) []store.Value {
 	d := &wire.Decoder{Rest: r.Encoded(row)}
+	values = pickValues(values, d, keys)
+	r.require(!d.Failed)
+	return values
+}
+
+// pickValues reads past a record, and adds its values for some keys to a list.
+func pickValues(values []store.Value, d *wire.Decoder, keys []string) []store.Value {
 	decodeHead(d)
 	decodeFile(d, &store.Record{})
 	for range d.Items() {
@@ -103,7 +110,6 @@ func (r *Reader) AppendValues(values []store.Value, row int, keys []string) []st
 			d.Bool()
 		}
 	}
-	r.require(!d.Failed)
 	return values
 }
 

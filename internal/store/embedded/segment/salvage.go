@@ -2,9 +2,10 @@ package segment
 
 import (
 	"bytes"
-	"compress/flate"
 	"io"
 	"sync"
+
+	"github.com/klauspost/compress/flate"
 
 	"github.com/huedex/huedex/internal/store/embedded/wire"
 	"github.com/huedex/huedex/method"
@@ -45,7 +46,7 @@ func splitRecords(data []byte) (records [][]byte) {
 	d := &wire.Decoder{Rest: data}
 	for len(d.Rest) > 0 {
 		rest := d.Rest
-		decodeRecord(d)
+		pickValues(nil, d, nil)
 		records = append(records, rest[:len(rest)-len(d.Rest)])
 	}
 	if d.Failed {
