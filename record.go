@@ -77,7 +77,7 @@ type Record struct {
 	SourceURL, SourcePath string
 	// Host is set when the file is on another machine.
 	Host string
-	// Offline is set while the file's folder is absent, as on an unplugged drive.
+	// Offline is set while the file's folder is absent, as on an unplugged drive, or only the cloud has the file.
 	Offline bool
 	// Missing is set when the file is gone. No search returns such a record.
 	Missing bool
@@ -120,7 +120,7 @@ func publicRecord(roots crawl.Roots, stored store.Record) Record {
 	if key := ingest.RAWKey(stored); key != "" {
 		record.RAWPath = crawl.Tree{Root: folder.Path}.Path(key)
 	}
-	record.Offline = folder.Offline
+	record.Offline = folder.Offline || len(stored.Properties[ingest.InCloud]) > 0
 	if folder.Host != roots.Host {
 		record.Host = folder.Host
 	}

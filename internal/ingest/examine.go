@@ -131,6 +131,7 @@ func (t *task) takeOver(record store.Record) change {
 	if t.applyFacts(&c.put.Record) || record.Missing {
 		c.outcome = updated
 	}
+	delete(c.put.Record.Properties, InCloud)
 	if placeOf(record) != t.Place {
 		c.outcome = moved
 	}
@@ -164,7 +165,7 @@ func (r *run) postpone(t *task) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.undecided = append(r.undecided, t)
+	r.undecided.add(t)
 }
 
 // skip reports a file that gave no picture, and remembers it if the fault is the file's own.

@@ -105,9 +105,11 @@ func TestCloudPlaceholdersStayAndAreNotRead(t *testing.T) {
 	l.remove("evicted.png")
 	l.write(2, ".evicted.png.icloud", ".new.png.icloud", ".letter.txt.icloud")
 	same(t, Report{Placeholders: 2}, l.sync())
+	same(t, "yes", l.pictures()["evicted.png"].Properties.First(InCloud))
 	l.write(1, "evicted.png")
 	l.remove(".evicted.png.icloud")
 	same(t, Report{Unchanged: 1, Placeholders: 1}, l.sync())
+	same(t, "", l.pictures()["evicted.png"].Properties.First(InCloud))
 	l.has(notes{"evicted.png": "evicted.png"})
 }
 

@@ -96,8 +96,26 @@ type tally struct {
 	report   Report
 	progress Progress
 	counts   [outcomes]int
-	// fates has the known pictures that this run has changed, and whether each is now missing.
-	fates map[store.ID]bool
+	// fates says what this run has done to each known picture.
+	fates store.IDTable[fate]
+}
+
+type fate uint8
+
+const (
+	untouched fate = iota
+	rewritten
+	wentMissing
+)
+
+func (t *tally) setFate(id store.ID, now fate) {
+	if *t.fates.At(id) == wentMissing {
+		t.report.Missing--
+	}
+	if now == wentMissing {
+		t.report.Missing++
+	}
+	*t.fates.At(id) = now
 }
 
 func (t *tally) count(o outcome, files int) {
@@ -115,19 +133,16 @@ func (t *tally) skip(skipped Skipped) {
 func (t *tally) committed(changes []change) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.fates == nil {
-		t.fates = map[store.ID]bool{}
-	}
 	for _, c := range changes {
 		t.counts[c.outcome]++
 		if c.put != nil && c.put.Record.ID != 0 && c.outcome != unchanged {
-			t.fates[c.put.Record.ID] = false
+			t.setFate(c.put.Record.ID, rewritten)
 		}
 		for _, id := range c.deleted {
-			t.fates[id] = false
+			t.setFate(id, rewritten)
 		}
 		if c.gone != 0 {
-			t.fates[c.gone] = true
+			t.setFate(c.gone, wentMissing)
 		}
 	}
 }
@@ -136,8 +151,7 @@ func (t *tally) committed(changes []change) {
 func (t *tally) wasCounted(id store.ID) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	_, counted := t.fates[id]
-	return counted
+	return *t.fates.At(id) != untouched
 }
 
 // advance changes the progress, and returns it.
@@ -158,11 +172,6 @@ func (t *tally) final() Report {
 	report.Moved = t.counts[moved]
 	report.Unchanged = max(0, t.counts[unchanged]-t.counts[completed])
 	report.Placeholders = t.counts[placeholder]
-	for _, missing := range t.fates {
-		if missing {
-			report.Missing++
-		}
-	}
 	slices.SortFunc(report.Skipped, func(a, b Skipped) int { return cmp.Compare(a.Path, b.Path) })
 	return report
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/internal/ingest/identity"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 )
 
@@ -15,10 +16,10 @@ var decisionSize = commitSize
 func (r *run) resolve(ctx context.Context) error {
 	// A second round has only the records whose names turned out to hold other
 	// pictures, and may still merge them with their copies.
-	for len(r.undecided)+len(r.departures) > 0 {
-		tasks := r.undecided
+	for len(r.undecided.rows)+len(r.departures) > 0 {
+		tasks := r.undecided.takeAll()
 		c := r.newCandidates(r.departures)
-		r.undecided, r.departures = nil, nil
+		r.departures = nil
 		if err := c.settleAll(ctx, tasks); err != nil {
 			return err
 		}
@@ -29,14 +30,14 @@ func (r *run) resolve(ctx context.Context) error {
 // settleAll works in parts, to bound the memory. Files and records bear on each other only if
 // they share a content or a name. So the contents that a name links are decided together,
 // and all others a few at a time.
-func (c *candidates) settleAll(ctx context.Context, tasks []*task) error {
+func (c *candidates) settleAll(ctx context.Context, tasks []*parked) error {
 	linked, err := c.linkedContents(ctx, tasks)
 	if err != nil {
 		return err
 	}
-	var together []*task
-	tasks = slices.DeleteFunc(tasks, func(t *task) bool {
-		_, isLinked := slices.BinarySearchFunc(linked, t.Hash, identity.CompareHashes)
+	var together []*parked
+	tasks = slices.DeleteFunc(tasks, func(t *parked) bool {
+		_, isLinked := slices.BinarySearchFunc(linked, t.hash, identity.CompareHashes)
 		if isLinked {
 			together = append(together, t)
 		}
@@ -45,10 +46,10 @@ func (c *candidates) settleAll(ctx context.Context, tasks []*task) error {
 	if err := c.settle(ctx, together, linked); err != nil {
 		return err
 	}
-	slices.SortFunc(tasks, func(a, b *task) int { return identity.CompareHashes(a.Hash, b.Hash) })
+	slices.SortFunc(tasks, func(a, b *parked) int { return identity.CompareHashes(a.hash, b.hash) })
 	for len(tasks) > 0 {
 		end := min(decisionSize, len(tasks))
-		for end < len(tasks) && tasks[end].Hash == tasks[end-1].Hash {
+		for end < len(tasks) && tasks[end].hash == tasks[end-1].hash {
 			end++
 		}
 		if err := c.settle(ctx, tasks[:end], nil); err != nil {
@@ -69,14 +70,16 @@ func (c *candidates) settleAll(ctx context.Context, tasks []*task) error {
 }
 
 // linkedContents returns, in order, the hashes of the files that have a record's name or a partner, and of those.
-func (c *candidates) linkedContents(ctx context.Context, tasks []*task) ([]store.Hash, error) {
+func (c *candidates) linkedContents(ctx context.Context, tasks []*parked) ([]store.Hash, error) {
 	var hashes []store.Hash
 	names := map[uint64]bool{}
-	for _, t := range tasks {
-		if t.nameIsKnown || t.Partner != nil {
-			hashes = append(hashes, t.Hash)
-			names[digestOf(t.Place)] = true
+	for _, p := range tasks {
+		if !p.rest.nameIsKnown && p.rest.Partner == nil {
+			continue
 		}
+		t := p.task()
+		hashes = append(hashes, t.Hash)
+		names[digestOf(t.Place)] = true
 		if t.Partner != nil {
 			hashes = append(hashes, t.Partner.Hash)
 			names[digestOf(place{Folder: t.Folder, Key: t.Partner.Key})] = true
@@ -89,7 +92,8 @@ func (c *candidates) linkedContents(ctx context.Context, tasks []*task) ([]store
 }
 
 // settle decides about some files and the records with their contents or others, and commits that.
-func (c *candidates) settle(ctx context.Context, tasks []*task, hashes []store.Hash) error {
+func (c *candidates) settle(ctx context.Context, waiting []*parked, hashes []store.Hash) error {
+	tasks := lists.Map(waiting, (*parked).task)
 	files := make([]*identity.File, len(tasks))
 	for i, t := range tasks {
 		files[i] = &t.File

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"time"
 
 	"github.com/huedex/huedex/internal/ingest/crawl"
@@ -27,6 +26,8 @@ type surveyor struct {
 	skips map[place]store.Skip
 	// dirs has the directories that the index knows in each folder.
 	dirs map[store.FolderID][]string
+	// inCloud has the pictures that were marked so when the run began.
+	inCloud *store.IDTable[bool]
 }
 
 func (r *run) survey(ctx context.Context, scopes []scope, out outlet[*task]) error {
@@ -37,6 +38,9 @@ func (r *run) survey(ctx context.Context, scopes []scope, out outlet[*task]) err
 	s := surveyor{run: r, out: out, skips: map[place]store.Skip{}, dirs: map[store.FolderID][]string{}}
 	for _, skip := range skips {
 		s.skips[place{Folder: skip.Folder, Key: skip.Key}] = skip
+	}
+	if s.inCloud, err = read(ctx, r.Store, picturesInCloud); err != nil {
+		return err
 	}
 	for _, scope := range scopes {
 		if err := s.walk(ctx, scope); err != nil {
@@ -62,10 +66,21 @@ func (s *surveyor) walk(ctx context.Context, scope scope) error {
 			delete(unseen, listing.Dir)
 			return s.compare(ctx, folder.ID, tree, listing, known)
 		}
-		if !errors.Is(listing.Err, fs.ErrNotExist) {
-			// What was not listed is not known to be gone.
-			maps.DeleteFunc(unseen, func(dir string, _ bool) bool { return crawl.Within(dir, listing.Dir) })
-			s.passOver(tree.Path(listing.Dir), listing.Err)
+		if errors.Is(listing.Err, fs.ErrNotExist) {
+			return nil
+		}
+		s.passOver(tree.Path(listing.Dir), listing.Err)
+		// What was not listed is not known to be gone.
+		for dir := range unseen {
+			if !crawl.Within(dir, listing.Dir) {
+				continue
+			}
+			delete(unseen, dir)
+			if errors.Is(listing.Err, crawl.ErrPlaceholder) {
+				if err := s.markDirInCloud(ctx, folder.ID, dir); err != nil {
+					return err
+				}
+			}
 		}
 		return nil
 	})
@@ -160,6 +175,9 @@ func (s *surveyor) compare(
 		e := entries[file.Name]
 		if file.Regular || file.Placeholder || file.Err != nil && !errors.Is(file.Err, fs.ErrNotExist) {
 			delete(entries, file.Name)
+		}
+		if err := s.markInCloud(e.present, file.Placeholder); err != nil {
+			return err
 		}
 		companions, stamp := dir.companionsOf(file)
 		if e.present != 0 && file.Regular && crawl.Unchanged(e.stamp, stamp) {

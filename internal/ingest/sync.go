@@ -50,7 +50,7 @@ type run struct {
 
 	mu sync.Mutex
 	// undecided and departures are what the first phase leaves to the second.
-	undecided  []*task
+	undecided  parkingLot
 	departures []departure
 	// repeated has the contents that several records share, which are slow to look up.
 	repeated sync.Map

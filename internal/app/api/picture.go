@@ -20,7 +20,7 @@ type Picture struct {
 	Source     string `json:"source,omitempty" doc:"The URL that an imported picture came from, without credentials."`
 	SourcePath string `json:"source_path,omitempty" doc:"The local file that an imported picture came from."`
 	Host       string `json:"host,omitempty" doc:"Set when the file is on another machine."`
-	Offline    bool   `json:"offline,omitempty" doc:"Set while the file's folder is absent."`
+	Offline    bool   `json:"offline,omitempty" doc:"Set while its folder is absent, or only the cloud has it."`
 	Missing    bool   `json:"missing,omitempty" doc:"Set when the file is gone."`
 	Format     string `json:"format"`
 	Width      int    `json:"width"`

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 )
 
@@ -67,6 +68,18 @@ func (v memoryView) List(listing store.Listing) ([]store.Record, error) {
 	return limited(v.m.records(func(e entry) bool {
 		return e.ID > listing.After && e.Missing == listing.Missing && e.passes(listing.Filter)
 	}), listing.Limit), nil
+}
+
+// Counts takes no terms.
+func (v memoryView) Counts(selection store.Selection, tallies ...store.Tally) (int, error) {
+	records, _ := v.List(store.Listing{Filter: selection.Filter})
+	hits := lists.Map(records, func(record store.Record) store.Hit { return store.Hit{ID: record.ID} })
+	for _, tally := range tallies {
+		for _, posting := range v.m.postings(hits, tally.Keys) {
+			tally.Visit(posting)
+		}
+	}
+	return len(hits), nil
 }
 
 func (v memoryView) WithHash(hash store.Hash, limit int) ([]store.Record, error) {
