@@ -2,6 +2,7 @@ package color
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -162,11 +163,13 @@ func (sc *scan) nextBatch(room *[batchBlocks]int32, start, end int) (blocks batc
 	count := 0
 	for next = start; next < end && count < batchBlocks; next++ {
 		room[count] = int32(next)
-		// The sign bit keeps a branch that cannot be predicted out of the loop.
-		count += int(^math.Float32bits(budget-costs[next]) >> 31)
+		count += int(isWithin(costs[next], budget))
 	}
 	return room[:count], next
 }
+
+// isWithin is 1 for a cost within a budget. The sign bit keeps a branch that cannot be predicted out of the loops.
+func isWithin(cost, budget float32) uint64 { return uint64(^math.Float32bits(budget-cost) >> 31) }
 
 // visit measures a batch, and makes candidates of the rows that stay within the budget.
 // It fetches the batch ahead meanwhile.
@@ -174,11 +177,13 @@ func (sc *scan) visit(blocks, ahead batch) {
 	if len(blocks) == 0 {
 		return
 	}
-	if sc.sparse {
-		// Most blocks need only their origins.
+	if sc.sparse || sc.noter != nil {
+		// Then most blocks need their origins.
 		for _, block := range ahead {
 			simd.Prefetch(sc.accelerator.origins(block))
 		}
+	}
+	if sc.sparse {
 		blocks = sc.keepAllowed(blocks)
 	} else {
 		clear(sc.spent[:len(blocks)*lanes])
@@ -217,13 +222,17 @@ func (sc *scan) keepAllowed(blocks batch) batch {
 func (sc *scan) addCandidates(blocks batch) {
 	for i, block := range blocks {
 		origins := sc.accelerator.origins(block)
-		for lane := range min(lanes, sc.count-int(block)*lanes) {
-			switch spent := sc.spent[i*lanes+lane]; {
-			case spent > sc.budget:
-			case sc.noter != nil:
-				sc.noter.Note(originOf(origins, lane), bestScoreAt(spent))
-			default:
-				sc.candidates = append(sc.candidates, newCosted(originOf(origins, lane), spent))
+		spent := (*[lanes]float32)(sc.spent[i*lanes:])
+		var within uint64
+		for lane := min(lanes, sc.count-int(block)*lanes) - 1; lane >= 0; lane-- {
+			within = within<<1 | isWithin(spent[lane], sc.budget)
+		}
+		for ; within != 0; within &= within - 1 {
+			lane := bits.TrailingZeros64(within)
+			if row := originOf(origins, lane); sc.noter != nil {
+				sc.noter.Note(row, bestScoreAt(spent[lane]))
+			} else {
+				sc.candidates = append(sc.candidates, newCosted(row, spent[lane]))
 			}
 		}
 	}
