@@ -44,8 +44,7 @@ func (s *scorer) newEstimator(segment method.Segment, collector method.Collector
 }
 
 func (s *estimator) add(row int) {
-	width := s.segment.Rows.Len() / s.segment.Count
-	descriptor := s.segment.Rows.Slice(row*width, width)
+	descriptor := s.segment.Row(row)
 	simd.Prefetch(descriptor)
 	s.flush()
 	s.waiting, s.descriptor = row, descriptor

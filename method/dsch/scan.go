@@ -11,7 +11,7 @@ import (
 	"github.com/huedex/huedex/method/internal/signature"
 )
 
-// The scan bounds the similarity of 32 pictures at a time, in bytes.
+// The scan bounds the similarity of 64 pictures at a time, in bytes.
 //
 // An entry's similarity is (1−S)(1−C), with S the spatial loss and C the loss in
 // color. That is at most (1 − T/2)² = 1 − (T − T²/4) for T = S + C, and nearly equal
@@ -92,10 +92,11 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	forward, backward := make([]signature.Losses, len(b.forward)), make([]signature.Losses, len(b.backward))
 	blockSize := len(backward) * signature.EntryBytes
 	estimator := s.newEstimator(segment, collector)
-	for first := 0; first < segment.Count; first += lanes {
-		allowed := ^uint32(0) >> max(0, first+lanes-segment.Count)
+	block := func(row int) []byte { return segment.Accelerator.Slice(row/lanes*blockSize, blockSize) }
+	for first := 0; first < segment.Count; first += 2 * lanes {
+		allowed := uint64(math.MaxUint64) >> max(0, first+2*lanes-segment.Count)
 		if segment.Allowed != nil {
-			allowed &= uint32(segment.Allowed[first/64] >> (first % 64))
+			allowed &= segment.Allowed[first/64]
 		}
 		if allowed == 0 {
 			continue
@@ -103,8 +104,9 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 		// The entries that pad a short signature get the mean loss that is allowed,
 		// which lets the others average as much.
 		loss := (1-collector.Threshold())*lossScale + roundingLoss
-		block := segment.Accelerator.Slice(first/lanes*blockSize, blockSize)
-		signature.LeastLosses(forward, backward, b.query, block, uint8(min(loss, 255)))
+		// A last block with no partner stands in for it.
+		second := min(first+lanes, segment.Count-1)
+		signature.LeastLosses(forward, backward, b.query, block(first), block(second), uint8(min(loss, 255)))
 		// Each term of the mean may be rounded up by half a step.
 		limit := int16(min(128*loss+quantize.MaxColors, math.MaxInt16))
 		candidates := signature.LossesWithin(forward, b.forward, limit)
@@ -112,7 +114,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 			candidates |= signature.LossesWithin(backward, b.backward, limit)
 		}
 		for candidates &= allowed; candidates != 0; candidates &= candidates - 1 {
-			estimator.add(first + bits.TrailingZeros32(candidates))
+			estimator.add(first + bits.TrailingZeros64(candidates))
 		}
 	}
 	estimator.flush()

@@ -36,8 +36,8 @@ func TestTheKernelsLossIsABound(t *testing.T) {
 			allowed[lane] = lossScale*(2-chromatic-entrySimilarity(&k, &u)/chromatic) + roundingLoss
 		}
 		var losses [2]signature.Losses
-		signature.LeastLosses(losses[:1], losses[1:], query, block, 0)
-		for lane, loss := range losses[0] {
+		signature.LeastLosses(losses[:1], losses[1:], query, block, block, 0)
+		for lane, loss := range losses[0][:lanes] {
 			if float64(loss) > allowed[lane] {
 				t.Fatalf("trial %d: a loss of %d, where at most %.1f is right", trial, loss, allowed[lane])
 			}

@@ -11,7 +11,8 @@ import (
 func TestKernelsStayWithinTheirSlices(t *testing.T) {
 	fence.Run(t, func(f fence.Fence, n int) {
 		losses := fence.Make[Losses](f, n)
-		LeastLosses(losses, fence.Make[Losses](f, 3), f.Bytes(n*EntryBytes), f.Bytes(3*EntryBytes), 1)
+		block := f.Bytes(3 * EntryBytes)
+		LeastLosses(losses, fence.Make[Losses](f, 3), f.Bytes(n*EntryBytes), block, block, 1)
 		LossesWithin(losses, fence.Make[int16](f, n), 0)
 		m := NewMatcher(make([]Entry, n))
 		m.Best, m.query = f.Floats(len(m.Best)), f.Floats(len(m.query))

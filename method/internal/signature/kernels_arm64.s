@@ -4,17 +4,16 @@
 
 #include "textflag.h"
 
-TEXT ·lowerLossesVector(SB), NOSPLIT, $0-97
+TEXT ·lowerLossesVector(SB), NOSPLIT, $0-121
 	MOVD forward_base+0(FP), R0
 	MOVD backward_base+24(FP), R1
 	MOVD query_base+48(FP), R2
-	MOVD block_base+72(FP), R3
-	MOVBU neutral+96(FP), R4
-	VDUP R4, V0.B16
-	MOVD forward_len+8(FP), R4
-	LSL $5, R4, R4
-	MOVD backward_len+32(FP), R5
-	SUB $1, R5, R5
+	MOVD first_base+72(FP), R3
+	MOVD second_base+96(FP), R4
+	MOVBU neutral+120(FP), R5
+	VDUP R5, V0.B16
+	MOVD forward_len+8(FP), R5
+	LSL $6, R5, R5
 	MOVD $0, R6
 	MOVD backward_len+32(FP), R7
 	CMP R7, R6
@@ -26,19 +25,16 @@ TEXT ·lowerLossesVector(SB), NOSPLIT, $0-97
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 
 label2:
-	ADD $1, R6, R7
-	CMP R5, R7
-	CSEL HI, R5, R7, R7
 	MOVD $224, R7
 	MUL R7, R6, R7
 	ADD R7<<0, R3, R7
-	ADD $1792, R7, R8
+	ADD $4928, R7, R8
 	PRFM (R8), PLDL1KEEP
-	ADD $1856, R7, R8
+	ADD $4992, R7, R8
 	PRFM (R8), PLDL1KEEP
-	ADD $1920, R7, R8
+	ADD $5056, R7, R8
 	PRFM (R8), PLDL1KEEP
-	ADD $1984, R7, R8
+	ADD $5120, R7, R8
 	PRFM (R8), PLDL1KEEP
 	FLDPQ 0(R7), (F6, F7)
 	FLDPQ 32(R7), (F8, F9)
@@ -51,7 +47,7 @@ label2:
 	VMOV V5.B16, V21.B16
 	MOVD R2, R7
 	MOVD $0, R8
-	CMP R4, R8
+	CMP R5, R8
 	BHS label3
 
 label4:
@@ -133,8 +129,8 @@ label4:
 	ADD R8<<0, R0, R9
 	FSTPQ (F22, F23), 0(R9)
 	ADD $224, R7, R7
-	ADD $32, R8, R8
-	CMP R4, R8
+	ADD $64, R8, R8
+	CMP R5, R8
 	BLO label4
 
 label3:
@@ -142,7 +138,7 @@ label3:
 	WORD $0x4e213567 // cmgt v7.16b, v11.16b, v1.16b
 	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
 	WORD $0x4ea01ce7 // orr v7.16b, v7.16b, v0.16b
-	LSL $5, R6, R7
+	LSL $6, R6, R7
 	WORD $0x6e266e86 // umin v6.16b, v20.16b, v6.16b
 	WORD $0x6e276ea7 // umin v7.16b, v21.16b, v7.16b
 	ADD R7<<0, R1, R7
@@ -153,9 +149,144 @@ label3:
 	BLO label2
 
 label1:
+	MOVD $0, R3
+	MOVD backward_len+32(FP), R6
+	CMP R6, R3
+	BHS label5
+	VMOVQ $0x8080808080808080, $0x8080808080808080, V1
+	VMOVQ $0x4949494949494949, $0x4949494949494949, V2
+	VMOVQ $0x1111111111111111, $0x1111111111111111, V3
+	VMOVQ $0x2222222222222222, $0x2222222222222222, V4
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+
+label6:
+	MOVD $224, R6
+	MUL R6, R3, R6
+	ADD R6<<0, R4, R6
+	ADD $4928, R6, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $4992, R6, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $5056, R6, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $5120, R6, R7
+	PRFM (R7), PLDL1KEEP
+	FLDPQ 0(R6), (F6, F7)
+	FLDPQ 32(R6), (F8, F9)
+	FLDPQ 64(R6), (F10, F11)
+	FLDPQ 96(R6), (F12, F13)
+	FLDPQ 128(R6), (F14, F15)
+	FLDPQ 160(R6), (F16, F17)
+	FLDPQ 192(R6), (F18, F19)
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	MOVD R2, R7
+	MOVD $0, R6
+	CMP R5, R6
+	BHS label7
+
+label8:
+	FLDPQ 0(R7), (F22, F23)
+	WORD $0x4e362cd6 // sqsub v22.16b, v6.16b, v22.16b
+	WORD $0x4e372cf7 // sqsub v23.16b, v7.16b, v23.16b
+	WORD $0x4e20bad6 // abs v22.16b, v22.16b
+	WORD $0x4e20baf7 // abs v23.16b, v23.16b
+	FLDPQ 32(R7), (F24, F25)
+	WORD $0x4e382d18 // sqsub v24.16b, v8.16b, v24.16b
+	WORD $0x4e392d39 // sqsub v25.16b, v9.16b, v25.16b
+	WORD $0x4e20bb18 // abs v24.16b, v24.16b
+	WORD $0x4e20bb39 // abs v25.16b, v25.16b
+	WORD $0x6e380eda // uqadd v26.16b, v22.16b, v24.16b
+	WORD $0x6e390efb // uqadd v27.16b, v23.16b, v25.16b
+	WORD $0x6e3866d6 // umax v22.16b, v22.16b, v24.16b
+	WORD $0x6e3966f7 // umax v23.16b, v23.16b, v25.16b
+	WORD $0x6e361756 // urhadd v22.16b, v26.16b, v22.16b
+	WORD $0x6e371777 // urhadd v23.16b, v27.16b, v23.16b
+	FLDPQ 64(R7), (F24, F25)
+	WORD $0x4e382d58 // sqsub v24.16b, v10.16b, v24.16b
+	WORD $0x4e392d79 // sqsub v25.16b, v11.16b, v25.16b
+	WORD $0x4e20bb18 // abs v24.16b, v24.16b
+	WORD $0x4e20bb39 // abs v25.16b, v25.16b
+	WORD $0x6e380eda // uqadd v26.16b, v22.16b, v24.16b
+	WORD $0x6e390efb // uqadd v27.16b, v23.16b, v25.16b
+	WORD $0x6e3866d6 // umax v22.16b, v22.16b, v24.16b
+	WORD $0x6e3966f7 // umax v23.16b, v23.16b, v25.16b
+	WORD $0x6e361756 // urhadd v22.16b, v26.16b, v22.16b
+	WORD $0x6e371777 // urhadd v23.16b, v27.16b, v23.16b
+	FLDPQ 128(R7), (F24, F25)
+	WORD $0x4e382dd8 // sqsub v24.16b, v14.16b, v24.16b
+	WORD $0x4e392df9 // sqsub v25.16b, v15.16b, v25.16b
+	WORD $0x4e20bb18 // abs v24.16b, v24.16b
+	WORD $0x4e20bb39 // abs v25.16b, v25.16b
+	FLDPQ 160(R7), (F26, F27)
+	WORD $0x4e3a2e1a // sqsub v26.16b, v16.16b, v26.16b
+	WORD $0x4e3b2e3b // sqsub v27.16b, v17.16b, v27.16b
+	WORD $0x4e20bb5a // abs v26.16b, v26.16b
+	WORD $0x4e20bb7b // abs v27.16b, v27.16b
+	WORD $0x6e3a0f1c // uqadd v28.16b, v24.16b, v26.16b
+	WORD $0x6e3b0f3d // uqadd v29.16b, v25.16b, v27.16b
+	WORD $0x6e3a6718 // umax v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b6739 // umax v25.16b, v25.16b, v27.16b
+	WORD $0x6e381798 // urhadd v24.16b, v28.16b, v24.16b
+	WORD $0x6e3917b9 // urhadd v25.16b, v29.16b, v25.16b
+	FLDPQ 192(R7), (F26, F27)
+	WORD $0x4e3a2e5a // sqsub v26.16b, v18.16b, v26.16b
+	WORD $0x4e3b2e7b // sqsub v27.16b, v19.16b, v27.16b
+	WORD $0x4e20bb5a // abs v26.16b, v26.16b
+	WORD $0x4e20bb7b // abs v27.16b, v27.16b
+	WORD $0x6e246f5c // umin v28.16b, v26.16b, v4.16b
+	WORD $0x6e246f7d // umin v29.16b, v27.16b, v4.16b
+	WORD $0x4e3c875a // add v26.16b, v26.16b, v28.16b
+	WORD $0x4e3d877b // add v27.16b, v27.16b, v29.16b
+	WORD $0x6e3a1718 // urhadd v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b1739 // urhadd v25.16b, v25.16b, v27.16b
+	FLDPQ 96(R7), (F26, F27)
+	WORD $0x4e3a2d9a // sqsub v26.16b, v12.16b, v26.16b
+	WORD $0x4e3b2dbb // sqsub v27.16b, v13.16b, v27.16b
+	WORD $0x4e20bb5a // abs v26.16b, v26.16b
+	WORD $0x4e20bb7b // abs v27.16b, v27.16b
+	WORD $0x6e236f5c // umin v28.16b, v26.16b, v3.16b
+	WORD $0x6e236f7d // umin v29.16b, v27.16b, v3.16b
+	WORD $0x6e226f5a // umin v26.16b, v26.16b, v2.16b
+	WORD $0x6e226f7b // umin v27.16b, v27.16b, v2.16b
+	WORD $0x4e3a879a // add v26.16b, v28.16b, v26.16b
+	WORD $0x4e3b87bb // add v27.16b, v29.16b, v27.16b
+	WORD $0x6e3a0f18 // uqadd v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b0f39 // uqadd v25.16b, v25.16b, v27.16b
+	WORD $0x6e360f16 // uqadd v22.16b, v24.16b, v22.16b
+	WORD $0x6e370f37 // uqadd v23.16b, v25.16b, v23.16b
+	WORD $0x6e366e94 // umin v20.16b, v20.16b, v22.16b
+	WORD $0x6e376eb5 // umin v21.16b, v21.16b, v23.16b
+	ADD R6<<0, R0, R8
+	FLDPQ 32(R8), (F24, F25)
+	WORD $0x6e386ed6 // umin v22.16b, v22.16b, v24.16b
+	WORD $0x6e396ef7 // umin v23.16b, v23.16b, v25.16b
+	ADD R6<<0, R0, R8
+	FSTPQ (F22, F23), 32(R8)
+	ADD $224, R7, R7
+	ADD $64, R6, R6
+	CMP R5, R6
+	BLO label8
+
+label7:
+	WORD $0x4e213546 // cmgt v6.16b, v10.16b, v1.16b
+	WORD $0x4e213567 // cmgt v7.16b, v11.16b, v1.16b
+	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
+	WORD $0x4ea01ce7 // orr v7.16b, v7.16b, v0.16b
+	LSL $6, R3, R6
+	WORD $0x6e266e86 // umin v6.16b, v20.16b, v6.16b
+	WORD $0x6e276ea7 // umin v7.16b, v21.16b, v7.16b
+	ADD R6<<0, R1, R6
+	FSTPQ (F6, F7), 32(R6)
+	ADD $1, R3, R3
+	MOVD backward_len+32(FP), R6
+	CMP R6, R3
+	BLO label6
+
+label5:
 	RET
 
-TEXT ·lossesWithinVector(SB), NOSPLIT, $0-60
+TEXT ·lossesWithinVector(SB), NOSPLIT, $0-64
 	MOVD losses_base+0(FP), R0
 	MOVD weights_base+24(FP), R1
 	MOVH limit+48(FP), R2
@@ -164,55 +295,106 @@ TEXT ·lossesWithinVector(SB), NOSPLIT, $0-60
 	WORD $0x6e221c42 // eor v2.16b, v2.16b, v2.16b
 	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
 	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
+	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
+	WORD $0x6e261cc6 // eor v6.16b, v6.16b, v6.16b
+	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
+	WORD $0x6e281d08 // eor v8.16b, v8.16b, v8.16b
 	MOVD $0, R2
 	MOVD losses_len+8(FP), R3
 	CMP R3, R2
 	BHS label1
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V5
-	VMOVQ $0x0018001800180018, $0x0018001800180018, V6
+	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V9
+	VMOVQ $0x0018001800180018, $0x0018001800180018, V10
 
 label2:
 	ADD R2<<1, R1, R3
-	VLD1R (R3), [V7.H8]
-	LSL $5, R2, R3
-	ADD R3<<0, R0, R4
-	FMOVQ 0(R4), F8
-	WORD $0x2f08a509 // ushll v9.8h, v8.8b, #0
-	WORD $0x6f08a508 // ushll2 v8.8h, v8.16b, #0
-	WORD $0x4f17552a // shl v10.8h, v9.8h, #7
-	WORD $0x4f17550b // shl v11.8h, v8.8h, #7
-	WORD $0x4e669d29 // mul v9.8h, v9.8h, v6.8h
-	WORD $0x4e669d08 // mul v8.8h, v8.8h, v6.8h
-	WORD $0x6e6984a9 // sub v9.8h, v5.8h, v9.8h
-	WORD $0x6e6884a8 // sub v8.8h, v5.8h, v8.8h
-	WORD $0x6e69b549 // sqrdmulh v9.8h, v10.8h, v9.8h
-	WORD $0x6e68b568 // sqrdmulh v8.8h, v11.8h, v8.8h
-	WORD $0x6e67b529 // sqrdmulh v9.8h, v9.8h, v7.8h
-	WORD $0x6e67b508 // sqrdmulh v8.8h, v8.8h, v7.8h
-	WORD $0x4e698421 // add v1.8h, v1.8h, v9.8h
-	WORD $0x4e688442 // add v2.8h, v2.8h, v8.8h
+	VLD1R (R3), [V11.H8]
+	LSL $6, R2, R3
 	ADD R3<<0, R0, R3
-	FMOVQ 16(R3), F8
-	WORD $0x2f08a509 // ushll v9.8h, v8.8b, #0
-	WORD $0x6f08a508 // ushll2 v8.8h, v8.16b, #0
-	WORD $0x4f17552a // shl v10.8h, v9.8h, #7
-	WORD $0x4f17550b // shl v11.8h, v8.8h, #7
-	WORD $0x4e669d29 // mul v9.8h, v9.8h, v6.8h
-	WORD $0x4e669d08 // mul v8.8h, v8.8h, v6.8h
-	WORD $0x6e6984a9 // sub v9.8h, v5.8h, v9.8h
-	WORD $0x6e6884a8 // sub v8.8h, v5.8h, v8.8h
-	WORD $0x6e69b549 // sqrdmulh v9.8h, v10.8h, v9.8h
-	WORD $0x6e68b568 // sqrdmulh v8.8h, v11.8h, v8.8h
-	WORD $0x6e67b529 // sqrdmulh v9.8h, v9.8h, v7.8h
-	WORD $0x6e67b507 // sqrdmulh v7.8h, v8.8h, v7.8h
-	WORD $0x4e698463 // add v3.8h, v3.8h, v9.8h
-	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	FMOVQ 0(R3), F12
+	WORD $0x2f08a58d // ushll v13.8h, v12.8b, #0
+	WORD $0x6f08a58c // ushll2 v12.8h, v12.16b, #0
+	WORD $0x4f1755ae // shl v14.8h, v13.8h, #7
+	WORD $0x4f17558f // shl v15.8h, v12.8h, #7
+	WORD $0x4e6a9dad // mul v13.8h, v13.8h, v10.8h
+	WORD $0x4e6a9d8c // mul v12.8h, v12.8h, v10.8h
+	WORD $0x6e6d852d // sub v13.8h, v9.8h, v13.8h
+	WORD $0x6e6c852c // sub v12.8h, v9.8h, v12.8h
+	WORD $0x6e6db5cd // sqrdmulh v13.8h, v14.8h, v13.8h
+	WORD $0x6e6cb5ec // sqrdmulh v12.8h, v15.8h, v12.8h
+	WORD $0x6e6bb5ad // sqrdmulh v13.8h, v13.8h, v11.8h
+	WORD $0x6e6bb58c // sqrdmulh v12.8h, v12.8h, v11.8h
+	WORD $0x4e6d8421 // add v1.8h, v1.8h, v13.8h
+	WORD $0x4e6c8442 // add v2.8h, v2.8h, v12.8h
+	FMOVQ 16(R3), F12
+	WORD $0x2f08a58d // ushll v13.8h, v12.8b, #0
+	WORD $0x6f08a58c // ushll2 v12.8h, v12.16b, #0
+	WORD $0x4f1755ae // shl v14.8h, v13.8h, #7
+	WORD $0x4f17558f // shl v15.8h, v12.8h, #7
+	WORD $0x4e6a9dad // mul v13.8h, v13.8h, v10.8h
+	WORD $0x4e6a9d8c // mul v12.8h, v12.8h, v10.8h
+	WORD $0x6e6d852d // sub v13.8h, v9.8h, v13.8h
+	WORD $0x6e6c852c // sub v12.8h, v9.8h, v12.8h
+	WORD $0x6e6db5cd // sqrdmulh v13.8h, v14.8h, v13.8h
+	WORD $0x6e6cb5ec // sqrdmulh v12.8h, v15.8h, v12.8h
+	WORD $0x6e6bb5ad // sqrdmulh v13.8h, v13.8h, v11.8h
+	WORD $0x6e6bb58c // sqrdmulh v12.8h, v12.8h, v11.8h
+	WORD $0x4e6d8463 // add v3.8h, v3.8h, v13.8h
+	WORD $0x4e6c8484 // add v4.8h, v4.8h, v12.8h
+	FMOVQ 32(R3), F12
+	WORD $0x2f08a58d // ushll v13.8h, v12.8b, #0
+	WORD $0x6f08a58c // ushll2 v12.8h, v12.16b, #0
+	WORD $0x4f1755ae // shl v14.8h, v13.8h, #7
+	WORD $0x4f17558f // shl v15.8h, v12.8h, #7
+	WORD $0x4e6a9dad // mul v13.8h, v13.8h, v10.8h
+	WORD $0x4e6a9d8c // mul v12.8h, v12.8h, v10.8h
+	WORD $0x6e6d852d // sub v13.8h, v9.8h, v13.8h
+	WORD $0x6e6c852c // sub v12.8h, v9.8h, v12.8h
+	WORD $0x6e6db5cd // sqrdmulh v13.8h, v14.8h, v13.8h
+	WORD $0x6e6cb5ec // sqrdmulh v12.8h, v15.8h, v12.8h
+	WORD $0x6e6bb5ad // sqrdmulh v13.8h, v13.8h, v11.8h
+	WORD $0x6e6bb58c // sqrdmulh v12.8h, v12.8h, v11.8h
+	WORD $0x4e6d84a5 // add v5.8h, v5.8h, v13.8h
+	WORD $0x4e6c84c6 // add v6.8h, v6.8h, v12.8h
+	FMOVQ 48(R3), F12
+	WORD $0x2f08a58d // ushll v13.8h, v12.8b, #0
+	WORD $0x6f08a58c // ushll2 v12.8h, v12.16b, #0
+	WORD $0x4f1755ae // shl v14.8h, v13.8h, #7
+	WORD $0x4f17558f // shl v15.8h, v12.8h, #7
+	WORD $0x4e6a9dad // mul v13.8h, v13.8h, v10.8h
+	WORD $0x4e6a9d8c // mul v12.8h, v12.8h, v10.8h
+	WORD $0x6e6d852d // sub v13.8h, v9.8h, v13.8h
+	WORD $0x6e6c852c // sub v12.8h, v9.8h, v12.8h
+	WORD $0x6e6db5cd // sqrdmulh v13.8h, v14.8h, v13.8h
+	WORD $0x6e6cb5ec // sqrdmulh v12.8h, v15.8h, v12.8h
+	WORD $0x6e6bb5ad // sqrdmulh v13.8h, v13.8h, v11.8h
+	WORD $0x6e6bb58b // sqrdmulh v11.8h, v12.8h, v11.8h
+	WORD $0x4e6d84e7 // add v7.8h, v7.8h, v13.8h
+	WORD $0x4e6b8508 // add v8.8h, v8.8h, v11.8h
 	ADD $1, R2, R2
 	MOVD losses_len+8(FP), R3
 	CMP R3, R2
 	BLO label2
 
 label1:
+	WORD $0x4e6034a5 // cmgt v5.8h, v5.8h, v0.8h
+	WORD $0x4e6034c6 // cmgt v6.8h, v6.8h, v0.8h
+	WORD $0x4e6034e7 // cmgt v7.8h, v7.8h, v0.8h
+	WORD $0x4e603508 // cmgt v8.8h, v8.8h, v0.8h
+	WORD $0x0e2148a5 // sqxtn v5.8b, v5.8h
+	WORD $0x4e2148e5 // sqxtn2 v5.16b, v7.8h
+	WORD $0x0e2148c6 // sqxtn v6.8b, v6.8h
+	WORD $0x4e214906 // sqxtn2 v6.16b, v8.8h
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	VMOVQ $0x8040201008040201, $0x8040201008040201, V6
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e25bce5 // addp v5.16b, v7.16b, v5.16b
+	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	VMOV V5.S[0], R0
+	LSL $32, R0, R0
 	WORD $0x4e603421 // cmgt v1.8h, v1.8h, v0.8h
 	WORD $0x4e603442 // cmgt v2.8h, v2.8h, v0.8h
 	WORD $0x4e603463 // cmgt v3.8h, v3.8h, v0.8h
@@ -229,9 +411,10 @@ label1:
 	WORD $0x4e21bc00 // addp v0.16b, v0.16b, v1.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	VMOV V0.S[0], R0
+	VMOV V0.S[0], R1
+	ORR R1, R0, R0
 	EOR $-1, R0, R0
-	MOVW R0, mask+56(FP)
+	MOVD R0, mask+56(FP)
 	RET
 
 TEXT ·bestMatchesVector(SB), NOSPLIT, $0-84

@@ -19,38 +19,41 @@ func byteGap(a V, b any) V { return Abs(SubSat(a.As(S8), b)) }
 func roughLength(a, b V) V { return Average(AddSat(a, b), Max(a, b)) }
 func spreadLoss(gap V) V   { return Add(gap, Min(gap, Const("spreadBend"))) }
 
-// lowerLosses takes as many of the block's entries at once as fit a register.
-func lowerLosses(forward, backward, query, block P, neutral V) {
-	size, last := Mul(forward.Len(), lanes), Sub(backward.Len(), 1)
+// lowerLosses takes as many of the two blocks at once as fit a register.
+func lowerLosses(forward, backward, query, first, second P, neutral V) {
+	losses := 2 * lanes
+	size := Mul(forward.Len(), losses)
 	Widest(func(n int) {
-		For(backward.Len(), n, func(u V) {
-			// A spare place in the register repeats the last entry.
-			next := Add(u, 1)
-			When(next, ">", last).Set(next, last)
-			numbers := []V{u, next}[:n]
-			entry, least := loadEntries(block, numbers), Copy(Pattern(U8, 255))
-			wanted := query.Copy()
-			For(size, lanes, func(k V) {
-				loss := entryLoss(entry, wanted)
-				least.Set(Min(least, loss))
-				Store(forward.At(0).At(k), Min(Merge(loss, Min), forward.At(0).At(k)))
-				wanted.Advance(features * lanes)
+		for half := 0; half < 2; half += n {
+			For(backward.Len(), 1, func(u V) {
+				entry := loadEntries([]P{first, second}[half:half+n], u)
+				least := Copy(Pattern(U8, 255))
+				wanted := query.Copy()
+				For(size, losses, func(k V) {
+					loss := entryLoss(entry, wanted)
+					least.Set(Min(least, loss))
+					best := forward.At(0).At(k).At(half * lanes)
+					Store(best, Min(loss, best))
+					wanted.Advance(features * lanes)
+				})
+				for i, colors := range Split(entry[colorZ]) {
+					limit := Or(Greater(colors.As(S8), Const("NoEntry")), neutral)
+					Store(backward.At(u).At((half+i)*lanes), Min(Split(least)[i], limit))
+				}
 			})
-			for i, colors := range Split(entry[colorZ]) {
-				limit := Or(Greater(colors.As(S8), Const("NoEntry")), neutral)
-				Store(backward.At(numbers[i]), Min(Split(least)[i], limit))
-			}
-		})
+		}
 	})
 }
 
-func loadEntries(block P, numbers []V) (entry []V) {
+func loadEntries(blocks []P, u V) (entry []V) {
+	// This is about two blocks further.
+	const entriesAhead = 22
 	var starts []P
-	for _, u := range numbers {
+	for _, block := range blocks {
 		start := block.At(Mul(u, features*lanes)).Copy()
 		starts = append(starts, start)
 		for line := range 4 {
-			PrefetchLine(start.At(8*features*lanes + 64*line))
+			PrefetchLine(start.At(entriesAhead*features*lanes + 64*line))
 		}
 	}
 	for range features {
@@ -72,15 +75,16 @@ func entryLoss(entry []V, wanted P) V {
 }
 
 func lossesWithin(losses, weights P, limit V) {
-	sums := Zeros(S16, 2)
+	sums := Zeros(S16, 4)
 	For(losses.Len(), 1, func(i V) {
-		weight, row := Splat(weights.At(i)), losses.At(i)
-		for half, sum := range sums {
-			t := Widen(row.At(16*half), S16)
+		weight, row := Splat(weights.At(i)), losses.At(i).Copy()
+		for part, sum := range sums {
+			t := Widen(row.At(16*part), S16)
 			sum.Add(MulQ15(MulQ15(Shl(t, 7), Sub(32767, Mul(t, 24))), weight))
 		}
 	})
-	Return(Xor(WordMask(Greater(sums[0], limit), Greater(sums[1], limit)), -1))
+	above := func(sums []V) V { return WordMask(Greater(sums[0], limit), Greater(sums[1], limit)) }
+	Return(Xor(Or(Shl(above(sums[2:]), 32), above(sums)), -1))
 }
 
 func bestMatches(forward, query P, count V, entries P) {

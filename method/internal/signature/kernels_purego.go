@@ -4,11 +4,11 @@
 
 package signature
 
-func lowerLosses(forward []Losses, backward []Losses, query []byte, block []byte, neutral uint8) {
-	lowerLossesPlain(forward, backward, query, block, neutral)
+func lowerLosses(forward []Losses, backward []Losses, query []byte, first []byte, second []byte, neutral uint8) {
+	lowerLossesPlain(forward, backward, query, first, second, neutral)
 }
 
-func lossesWithin(losses []Losses, weights []int16, limit int16) (mask uint32) {
+func lossesWithin(losses []Losses, weights []int16, limit int16) (mask uint64) {
 	return lossesWithinPlain(losses, weights, limit)
 }
 

@@ -6,18 +6,18 @@ package signature
 
 import "github.com/huedex/huedex/internal/simd"
 
-func lowerLosses(forward []Losses, backward []Losses, query []byte, block []byte, neutral uint8) {
+func lowerLosses(forward []Losses, backward []Losses, query []byte, first []byte, second []byte, neutral uint8) {
 	if simd.Enabled {
-		lowerLossesVector(forward, backward, query, block, neutral)
+		lowerLossesVector(forward, backward, query, first, second, neutral)
 	} else {
-		lowerLossesPlain(forward, backward, query, block, neutral)
+		lowerLossesPlain(forward, backward, query, first, second, neutral)
 	}
 }
 
 //go:noescape
-func lowerLossesVector(forward []Losses, backward []Losses, query []byte, block []byte, neutral uint8)
+func lowerLossesVector(forward []Losses, backward []Losses, query []byte, first []byte, second []byte, neutral uint8)
 
-func lossesWithin(losses []Losses, weights []int16, limit int16) (mask uint32) {
+func lossesWithin(losses []Losses, weights []int16, limit int16) (mask uint64) {
 	if simd.Enabled {
 		return lossesWithinVector(losses, weights, limit)
 	} else {
@@ -26,7 +26,7 @@ func lossesWithin(losses []Losses, weights []int16, limit int16) (mask uint32) {
 }
 
 //go:noescape
-func lossesWithinVector(losses []Losses, weights []int16, limit int16) (mask uint32)
+func lossesWithinVector(losses []Losses, weights []int16, limit int16) (mask uint64)
 
 func bestMatches(forward []float32, query []float32, count int, entries []Entry) (backward float32) {
 	if simd.Enabled {

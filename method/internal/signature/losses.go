@@ -39,24 +39,25 @@ const (
 	spreadBend = 34
 )
 
-// Losses holds a loss for each of Lanes signatures.
-type Losses = [Lanes]uint8
+// Losses holds a loss for each signature of two blocks.
+type Losses = [2 * Lanes]uint8
 
-// LeastLosses compares every entry of query with every entry of block, lane by
+// LeastLosses compares every entry of query with every entry of two blocks, lane by
 // lane. It writes each query entry's least loss to forward, and each block
 // entry's to backward, where that of a NoEntry is at most neutral.
-func LeastLosses(forward, backward []Losses, query, block []byte, neutral uint8) {
-	_, _ = query[len(forward)*EntryBytes-1], block[len(backward)*EntryBytes-1]
+func LeastLosses(forward, backward []Losses, query, first, second []byte, neutral uint8) {
+	size := len(backward) * EntryBytes
 	for k := range forward {
 		forward[k] = noLosses
 	}
-	lowerLosses(forward, backward, query, block, neutral)
+	lowerLosses(forward, backward, query[:len(forward)*EntryBytes], first[:size], second[:size], neutral)
 }
 
-var noLosses = Losses(bytes.Repeat([]byte{255}, Lanes))
+var noLosses = Losses(bytes.Repeat([]byte{255}, 2*Lanes))
 
-func lowerLossesPlain(forward, backward []Losses, query, block []byte, neutral uint8) {
-	for lane := range Lanes {
+func lowerLossesPlain(forward, backward []Losses, query, first, second []byte, neutral uint8) {
+	for signature := range 2 * Lanes {
+		block, lane := [][]byte{first, second}[signature/Lanes], signature%Lanes
 		for u := range backward {
 			entry, least := block[u*EntryBytes+lane:], uint8(255)
 			if int8(entry[ColorZ*Lanes]) == NoEntry {
@@ -64,10 +65,10 @@ func lowerLossesPlain(forward, backward []Losses, query, block []byte, neutral u
 			}
 			for k := range forward {
 				loss := entryLoss(query[k*EntryBytes+lane:], entry)
-				forward[k][lane] = min(forward[k][lane], loss)
+				forward[k][signature] = min(forward[k][signature], loss)
 				least = min(least, loss)
 			}
-			backward[u][lane] = least
+			backward[u][signature] = least
 		}
 	}
 }
@@ -92,15 +93,15 @@ func roughLength(a, b int) int { return (min(a+b, 255) + max(a, b) + 1) / 2 }
 
 func spreadLoss(gap int) int { return gap + min(gap, spreadBend) }
 
-// LossesWithin has a bit for each lane whose weighted mean of t·(1 − 24t/2¹⁵),
+// LossesWithin has a bit for each signature whose weighted mean of t·(1 − 24t/2¹⁵),
 // over its losses t, is at most limit. The weights, one for each loss, sum to
 // less than 2¹⁵, and the limit is in 128ths.
-func LossesWithin(losses []Losses, weights []int16, limit int16) uint32 {
+func LossesWithin(losses []Losses, weights []int16, limit int16) uint64 {
 	return lossesWithin(losses, weights[:len(losses)], limit)
 }
 
-func lossesWithinPlain(losses []Losses, weights []int16, limit int16) (mask uint32) {
-	for lane := range Lanes {
+func lossesWithinPlain(losses []Losses, weights []int16, limit int16) (mask uint64) {
+	for lane := range 2 * Lanes {
 		var sum int16
 		for i, weight := range weights {
 			t := int16(losses[i][lane])

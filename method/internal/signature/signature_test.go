@@ -24,10 +24,11 @@ func TestSignatureLosses(t *testing.T) {
 	for trial := range 200 {
 		n, m, neutral := 1+random.IntN(13), 1+random.IntN(13), uint8(random.IntN(256))
 		query, block := entries(n, 4<<(trial%6)), entries(m, 4<<(trial%6))
+		second := entries(m, 4<<(trial%6))
 		got, want := make([]Losses, n+m), make([]Losses, n+m)
-		LeastLosses(got[:n], got[n:], query, block, neutral)
+		LeastLosses(got[:n], got[n:], query, block, second, neutral)
 		copy(want, slices.Repeat([]Losses{noLosses}, n))
-		lowerLossesPlain(want[:n], want[n:], query, block, neutral)
+		lowerLossesPlain(want[:n], want[n:], query, block, second, neutral)
 		if !slices.Equal(got, want) {
 			t.Fatalf("%d entries against %d: got %v, want %v", n, m, got, want)
 		}
@@ -37,7 +38,7 @@ func TestSignatureLosses(t *testing.T) {
 		}
 		for limit := int16(0); limit < 16000; limit += 97 {
 			if got, want := LossesWithin(got, weights, limit), lossesWithinPlain(got, weights, limit); got != want {
-				t.Fatalf("within %d: got %032b, want %032b", limit, got, want)
+				t.Fatalf("within %d: got %064b, want %064b", limit, got, want)
 			}
 		}
 	}
