@@ -156,6 +156,13 @@ func (s *session) byExample(name string, q huedex.Query) kind {
 	}}
 }
 
+// byExampleAnd pairs each photo with one of the texts.
+func (s *session) byExampleAnd(text textKind) kind {
+	return kind{"example and " + text.name, len(s.photos), func(i int) (huedex.Query, error) {
+		return huedex.Query{Like: s.photos[i].example(), Text: text.texts[i%len(text.texts)]}, nil
+	}}
+}
+
 // photoKinds are the kinds of query that start from a photo.
 func (s *session) photoKinds(ctx context.Context) []kind {
 	deepPage := func(i int) (huedex.Query, error) {
@@ -170,9 +177,6 @@ func (s *session) photoKinds(ctx context.Context) []kind {
 		half := len(shown) / 2
 		return huedex.Query{Like: append(like, shown[:half]...), Unlike: shown[half:]}, err
 	}
-	withColor := func(i int) (huedex.Query, error) {
-		return huedex.Query{Like: s.photos[i].example(), Text: oneColor.texts[i%len(oneColor.texts)]}, nil
-	}
 	sketch := func(i int) (huedex.Query, error) { return huedex.Query{Sketch: s.photos[i].sketch()}, nil }
 	return []kind{
 		s.byExample("example", huedex.Query{}),
@@ -181,7 +185,8 @@ func (s *session) photoKinds(ctx context.Context) []kind {
 		s.byExample("example, top 1,000", huedex.Query{Top: 1000}),
 		{"example, page 50", len(s.photos), deepPage},
 		{"example, 5 likes and 5 unlikes", len(s.photos), feedback},
-		{"example and one color", len(s.photos), withColor},
+		s.byExampleAnd(oneColor),
+		s.byExampleAnd(moods),
 		{"sketch", len(s.photos), sketch},
 	}
 }

@@ -82,7 +82,13 @@ func NewReader(layout *Layout, data []byte) *Reader {
 }
 
 // ID names the picture in a row.
-func (r *Reader) ID(row int) store.ID { return store.ID(r.sections[ids].number(row)) }
+func (r *Reader) ID(row int) store.ID {
+	if int(r.LastID-r.FirstID) == r.Count-1 {
+		// The ids have no gaps, which spares a search a cache miss for each hit.
+		return r.FirstID + store.ID(row)
+	}
+	return store.ID(r.sections[ids].number(row))
+}
 
 // RowAfter returns the first row with a greater id, or Count.
 func (r *Reader) RowAfter(id store.ID) int {
