@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method/color"
 )
@@ -67,13 +68,14 @@ func placeInRainbow(palette []color.Swatch) float64 {
 		// firstHue is where pink turns to red, in OKLCH.
 		firstHue = 10
 	)
+	colors := lists.Map(palette, func(swatch color.Swatch) colorspace.OKLab { return swatch.Color.OKLab() })
+	hues := lists.Map(colors, func(c colorspace.OKLab) float64 { return c.Polar().Hue })
 	var strongest colorspace.OKLab
-	for _, center := range palette {
+	for _, center := range hues {
 		var sum colorspace.OKLab
-		for _, swatch := range palette {
-			c := swatch.Color.OKLab()
-			turn := math.Abs(math.Remainder(c.Polar().Hue-center.Color.OKLab().Polar().Hue, 360))
-			weight := swatch.Share * max(0, 1-turn/sameHue)
+		for i, c := range colors {
+			turn := math.Abs(hues[i] - center)
+			weight := palette[i].Share * max(0, 1-min(turn, 360-turn)/sameHue)
 			sum.A += weight * c.A
 			sum.B += weight * c.B
 		}

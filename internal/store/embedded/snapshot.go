@@ -19,6 +19,8 @@ type snapshot struct {
 	parts []*part
 	// skipDirs caches, for each folder, the set of directories that hold a skip.
 	skipDirs *sync.Map
+	// lastNote is the one read last. Every query by text reads the same one, and so runs no SQL.
+	lastNote atomic.Pointer[store.Note]
 	// fileAbsent says that the file of a segment was not found when this was loaded.
 	fileAbsent bool
 	users      atomic.Int64

@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/huedex/huedex/internal/store"
@@ -163,12 +164,17 @@ func (v *view) Notes(kind string, keys []string) (map[string][]byte, error) {
 		return values, nil
 	}
 	for _, key := range keys {
+		if last := v.lastNote.Load(); last != nil && last.Kind == kind && last.Key == key {
+			values[key] = bytes.Clone(last.Value)
+			continue
+		}
 		notes, err := v.notesWhere(`kind = ? AND key = ?`, kind, key)
 		if err != nil {
 			return nil, err
 		}
 		for _, note := range notes {
-			values[note.Key] = note.Value
+			values[key] = bytes.Clone(note.Value)
+			v.lastNote.Store(&note)
 		}
 	}
 	return values, nil

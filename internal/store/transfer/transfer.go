@@ -109,12 +109,23 @@ func (c *copier) copyLayout(ctx context.Context) error {
 
 // copyNotes ends with the note that tells the next copy where the destination came from.
 func (c *copier) copyNotes(ctx context.Context) error {
-	notes, err := store.Read(ctx, c.source, func(view store.View) ([]store.Note, error) {
-		return view.ListNotes("")
-	})
+	listAll := func(view store.View) ([]store.Note, error) { return view.ListNotes("") }
+	notes, err := store.Read(ctx, c.source, listAll)
 	if err != nil {
 		return err
 	}
+	there, err := store.Read(ctx, c.destination, listAll)
+	if err != nil {
+		return err
+	}
+	values := make(map[[2]string][]byte, len(there))
+	for _, note := range there {
+		values[[2]string{note.Kind, note.Key}] = note.Value
+	}
+	notes = slices.DeleteFunc(notes, func(note store.Note) bool {
+		value, exists := values[[2]string{note.Kind, note.Key}]
+		return exists && bytes.Equal(value, note.Value)
+	})
 	if c.totals.Identity != "" {
 		last := []byte(c.totals.LastID.String())
 		notes = append(notes, store.Note{Kind: originNote, Key: c.totals.Identity, Value: last})
