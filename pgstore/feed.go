@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/huedex/huedex/internal/store"
 )
@@ -92,7 +93,14 @@ func (v *view) Position() (store.Position, error) {
 		return store.Position{}, errors.New("the index has schema 1, which has no change feed, " +
 			"until its owner opens it with this version of huedex")
 	}
+	restoring := make([]bool, len(l.feeds()))
+	for i, schema := range l.feeds() {
+		v.one("SELECT restoring FROM "+schema+".restoring", nil, &restoring[i])
+	}
 	entries, err := v.lastEntries()
+	if err == nil && slices.Contains(restoring, true) {
+		err = errors.New("the database is being restored, or one of its tables has lost its primary key")
+	}
 	return store.Position{Entries: entries, LastColumn: l.lastColumn}, err
 }
 

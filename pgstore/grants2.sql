@@ -5,7 +5,7 @@ DECLARE
     granted record;
 BEGIN
     FOR added IN SELECT oid::regclass FROM pg_class WHERE relnamespace = 'huedex'::regnamespace
-        AND relname IN ('notes', 'changes', 'last_change', 'newcomers', 'new_entries')
+        AND relname IN ('notes', 'changes', 'last_change', 'restoring', 'newcomers', 'new_entries')
     LOOP
         EXECUTE format('ALTER TABLE %s OWNER TO %s', added,
             (SELECT relowner::regrole FROM pg_class WHERE oid = 'huedex.folders'::regclass));

@@ -34,6 +34,10 @@ type mirrored struct {
 }
 
 func startMirror(t *testing.T, db *pgStore, options mirror.Options) *mirrored {
+	return followThrough(t, db, db, options)
+}
+
+func followThrough(t *testing.T, db *pgStore, feed store.Followed, options mirror.Options) *mirrored {
 	m := &mirrored{t: t, db: db, dir: options.Dir, changed: make(chan struct{}, 1)}
 	if options.MaxBytes == 0 {
 		options.MaxBytes = 1 << 30
@@ -45,7 +49,7 @@ func startMirror(t *testing.T, db *pgStore, options mirror.Options) *mirrored {
 		default:
 		}
 	}
-	m.Mirror = mirror.Start(t.Context(), db, options)
+	m.Mirror = mirror.Start(t.Context(), feed, options)
 	t.Cleanup(m.Stop)
 	return m
 }
@@ -104,6 +108,14 @@ func (m *mirrored) agreesLocally() {
 	}
 }
 
+// recovers requires right answers throughout, and in the end from the copy.
+func (m *mirrored) recovers() {
+	m.t.Helper()
+	for !m.agrees() {
+		m.await(mirror.Current)
+	}
+}
+
 func copiesIn(t *testing.T, dir string) []string {
 	copies, err := filepath.Glob(filepath.Join(dir, "mirror-*"))
 	must(t, err)
@@ -131,8 +143,8 @@ func TestContractThroughMirrors(t *testing.T) {
 		t := found.(*testing.T)
 		m := startMirror(t, db, mirror.Options{Dir: t.TempDir()})
 		t.Cleanup(func() {
-			// One test changes an upload in the middle of a read.
-			if n := m.inDatabase.Load(); n > 0 && !strings.HasSuffix(t.Name(), "snapshots") {
+			// A read goes there when an upload changes under it, or a dropped column comes back.
+			if n := m.inDatabase.Load(); n > 2 {
 				t.Errorf("%d reads went to the database", n)
 			}
 		})
@@ -175,9 +187,7 @@ func TestMirrorsFollowRandomWrites(t *testing.T) {
 			}
 		}
 		for _, m := range mirrors {
-			for !m.agrees() {
-				m.await(mirror.Current)
-			}
+			m.recovers()
 		}
 	})
 }
@@ -207,6 +217,70 @@ func TestMirrorSeesEveryConcurrentCopy(t *testing.T) {
 	m.agreesLocally()
 }
 
+// gated lets a mirror take only the steps that a test allows.
+type gated struct {
+	*pgStore
+	steps chan struct{}
+}
+
+func (g gated) ViewFeed(ctx context.Context, read func(store.FeedView) error) error {
+	select {
+	case <-g.steps:
+		return g.pgStore.ViewFeed(ctx, read)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func TestMirrorThatIsNotWholeIsNotRead(t *testing.T) {
+	db := gated{openAt(t, oneNode(t), nil), make(chan struct{}, 1)}
+	allow := func(steps int) {
+		for range steps {
+			db.steps <- struct{}{}
+		}
+	}
+	addMany(t, db, "a")
+	allow(1)
+	options := mirror.Options{Dir: t.TempDir(), StepSize: 60}
+	m := followThrough(t, db.pgStore, db, options)
+	expect := func(state string) {
+		t.Helper()
+		if m.await(state); m.agrees() != (state == mirror.Current) {
+			t.Errorf("while the mirror is %s, the read went to the wrong place", state)
+		}
+	}
+	expect(mirror.Filling)
+	allow(2)
+	expect(mirror.Current)
+	addMany(t, db, "b")
+	allow(1)
+	expect(mirror.Behind)
+
+	// This is what a crash would leave.
+	options.Dir = t.TempDir()
+	must(t, os.CopyFS(options.Dir, os.DirFS(m.dir)))
+	restarted := startMirror(t, db.pgStore, options)
+	restarted.await(mirror.Current)
+	restarted.agreesLocally()
+
+	allow(2)
+	expect(mirror.Current)
+}
+
+func TestMirrorWaitsForARestore(t *testing.T) {
+	t.Parallel()
+	url := oneNode(t)
+	db := openAt(t, url, nil)
+	must(t, addUploads(t, db, "a"))
+	must(t, pgtest.Exec(t.Context(), url, `ALTER TABLE huedex.pictures DROP CONSTRAINT pictures_pkey;
+		CREATE TABLE saved AS TABLE huedex.pictures; TRUNCATE huedex.pictures`))
+	m := startMirror(t, db, mirror.Options{Dir: t.TempDir()})
+	must(t, pgtest.Exec(t.Context(), url,
+		"INSERT INTO huedex.pictures TABLE saved; ALTER TABLE huedex.pictures ADD PRIMARY KEY (id)"))
+	m.await(mirror.Current)
+	m.agreesLocally()
+}
+
 func TestMirrorStartsAnewWhenHistoryIsLost(t *testing.T) {
 	const backUp = `CREATE TABLE saved_pictures AS TABLE huedex.pictures;
 		CREATE TABLE saved_changes AS TABLE huedex.changes; CREATE TABLE saved_state AS TABLE huedex.state`
@@ -229,14 +303,14 @@ func TestMirrorStartsAnewWhenHistoryIsLost(t *testing.T) {
 	m = startMirror(t, m.db, mirror.Options{Dir: dir})
 	m.agreesLocally()
 	run(restore)
-	m.agreesLocally()
+	m.recovers()
 
 	run("DROP SCHEMA huedex CASCADE")
 	if _, err := store.Read(t.Context(), m, store.View.Columns); err == nil {
 		t.Error("an index that is gone was read")
 	}
 	must(t, addUploads(t, openAt(t, url, nil), "e"))
-	m.agreesLocally()
+	m.recovers()
 
 	// The next write trims all earlier entries away.
 	m.Stop()
@@ -322,9 +396,7 @@ func TestDamagedMirrorIsReplaced(t *testing.T) {
 		}
 		must(t, os.WriteFile(files[0], data, 0o600))
 		m = startMirror(t, m.db, mirror.Options{Dir: m.dir})
-		for !m.agrees() {
-			m.await(mirror.Current)
-		}
+		m.recovers()
 		if _, err := os.Stat(files[0]); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("the damaged %s is still there: %v", pattern, err)
 		}
@@ -332,6 +404,7 @@ func TestDamagedMirrorIsReplaced(t *testing.T) {
 }
 
 func TestWithoutRoomSearchesStayInTheDatabase(t *testing.T) {
+	t.Parallel()
 	url := oneNode(t)
 	addMany(t, openAt(t, url, nil), "a")
 	// The first is refused by the estimate, and the second only by the size of the copy.
@@ -370,6 +443,7 @@ func TestMirrorGivesNoAnswerWhileTheDatabaseIsDown(t *testing.T) {
 }
 
 func TestMirrorWaitsForSchema2(t *testing.T) {
+	t.Parallel()
 	admin, reader := releasedDatabase(t)
 	m := mirrorOf(t, reader, mirror.Options{})
 	if status := m.await(mirror.Failed); m.agrees() || !strings.Contains(status.Reason, "schema 1") {

@@ -14,7 +14,7 @@ import (
 const (
 	// rebuildShare is the share of newcomers from which building the indexes anew is quicker than joining.
 	rebuildShare = 0.2
-	// An open process looks for newcomers at this interval, unless more than bulkWrite pictures were written in it.
+	// An open process looks at the backlog at this interval, and waits if that has grown by more than bulkWrite.
 	tendInterval = 10 * time.Second
 	bulkWrite    = 1000
 	// joinAtOnce is small, since a write to one of those pictures waits for them all.
@@ -27,8 +27,6 @@ type backlog struct {
 	newcomers int
 	// rebuild says that building the indexes anew is the quicker way, and that this role may do it.
 	rebuild bool
-	// feedNumber is that of the last write.
-	feedNumber int64
 }
 
 func (s *pgStore) backlog(ctx context.Context) (b backlog, err error) {
@@ -36,7 +34,6 @@ func (s *pgStore) backlog(ctx context.Context) (b backlog, err error) {
 		if b.layout, err = t.layout(); err != nil || b.version == 1 {
 			return err
 		}
-		t.one("SELECT number FROM huedex.last_change", nil, &b.feedNumber)
 		t.count("SELECT count(*) FROM node.newcomers", nil, &b.newcomers)
 		if err := t.send(); err != nil || b.newcomers < s.few {
 			return err
@@ -81,7 +78,7 @@ func (s *pgStore) startTending(ticks <-chan time.Time) {
 // tend works for one interval, unless there was a bulk write since the backlog was last seen.
 func (s *pgStore) tend(ctx context.Context, last backlog) (backlog, error) {
 	b, err := s.backlog(ctx)
-	if err != nil || b.feedNumber-last.feedNumber > bulkWrite {
+	if err != nil || b.newcomers-last.newcomers > bulkWrite {
 		return b, err
 	}
 	// A build is never stopped, since that would leave no index at all.

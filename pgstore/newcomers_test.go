@@ -52,7 +52,7 @@ func TestNewcomersAreFoundAndJoinLater(t *testing.T) {
 		must(t, err)
 		g.expectNewcomers(6)
 
-		before.feedNumber -= bulkWrite
+		before.newcomers -= bulkWrite
 		seen, err := g.tend(ctx, before)
 		must(t, err)
 		g.expectNewcomers(6)

@@ -66,7 +66,7 @@ func TestShardsOfSchema1AreMigrated(t *testing.T) {
 	must(t, Shard(t.Context(), coordinator, first, second))
 	must(t, addUploads(t, openAt(t, coordinator, nil), "a"))
 	must(t, pgtest.Exec(t.Context(), coordinator, `DROP TABLE huedex.notes, huedex.changes, huedex.newcomers CASCADE;
-		ALTER TABLE huedex.state DROP has_graphs; UPDATE huedex.state SET version = 1`))
+		DROP VIEW huedex.restoring; ALTER TABLE huedex.state DROP has_graphs; UPDATE huedex.state SET version = 1`))
 	for _, shard := range []string{first, second} {
 		must(t, pgtest.Exec(t.Context(), shard, `DROP TABLE huedex.changes, huedex.newcomers CASCADE;
 			UPDATE huedex.membership SET version = 1`))

@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,13 +25,33 @@ const (
 	noRoomPause  = 10 * time.Minute
 )
 
-var errTooLarge = errors.New("the index is too large for the mirror")
+var (
+	errTooLarge  = errors.New("the index is too large for the mirror")
+	errStartAnew = errors.New("the mirror must be filled anew")
+)
 
-// follower brings a copy up to date, a step at a time. Only one goroutine uses it.
+// state is what a step has reached. It never changes.
+type state struct {
+	Status
+	// whole is nil unless the copy has exactly what the database had at the revision.
+	whole    *replica
+	revision int64
+	// gaps is that of the copy, as it was then.
+	gaps int64
+	// step is the number of the step, and replaced is closed once there is a later state.
+	step     int64
+	replaced chan struct{}
+}
+
+// follower brings a copy up to date, a step at a time.
 type follower struct {
 	Options
-	db     store.Followed
-	latest *atomic.Pointer[state]
+	db store.Followed
+
+	// These three are shared with the readers. steps counts those that have begun.
+	latest atomic.Pointer[state]
+	steps  atomic.Int64
+	wake   chan struct{}
 
 	// replica is nil until the next step opens or makes one.
 	replica *replica
@@ -39,11 +60,40 @@ type follower struct {
 	failures int
 }
 
+func newFollower(db store.Followed, options Options) *follower {
+	options.StepSize = cmp.Or(options.StepSize, defaultStepSize)
+	f := &follower{Options: options, db: db, wake: make(chan struct{}, 1), budget: options.MaxBytes}
+	f.latest.Store(&state{replaced: make(chan struct{})})
+	return f
+}
+
+func (f *follower) requestStep() {
+	select {
+	case f.wake <- struct{}{}:
+	default:
+	}
+}
+
+// run takes steps until the context ends.
+func (f *follower) run(ctx context.Context, pause time.Duration) {
+	defer f.close()
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case <-f.wake:
+			pause = f.step(ctx)
+		case <-time.After(pause):
+			pause = f.step(ctx)
+		}
+	}
+}
+
 // step reads one snapshot of the database, commits it to the copy, and publishes the outcome.
 // It returns how long to wait before the next step.
 func (f *follower) step(ctx context.Context) time.Duration {
+	f.steps.Add(1)
 	err := f.advance(ctx)
-	for errors.Is(err, store.ErrFeedLost) {
+	for errors.Is(err, errStartAnew) || errors.Is(err, store.ErrFeedLost) {
 		f.discard(Status{State: Filling})
 		err = f.advance(ctx)
 	}
@@ -54,7 +104,6 @@ func (f *follower) step(ctx context.Context) time.Duration {
 		f.failures = 0
 		return pollInterval
 	case ctx.Err() != nil:
-		f.latest.Store(&state{Status: Status{State: Failed, Reason: err.Error()}})
 		return 0
 	case errors.Is(err, errTooLarge):
 		f.discard(Status{State: TooLarge, Reason: "the index needs more than " + humanize.Bytes(uint64(f.MaxBytes))})
@@ -95,18 +144,22 @@ func (f *follower) advance(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if r.bytes > f.MaxBytes {
+	switch {
+	case r.bytes > f.MaxBytes && r.wasWhole:
+		// A new copy has no rows that were replaced, and so may fit.
+		return errStartAnew
+	case r.bytes > f.MaxBytes:
 		f.budget = min(f.budget, int64(r.pictures)*estimatePicture(r.columns)*9/10)
 		return errTooLarge
-	}
-	if len(r.pending) > 0 {
+	case len(r.pending) > 0:
 		f.publishPartial()
-		return nil
+	default:
+		r.wasWhole = true
+		f.publish(&state{
+			Status: Status{State: Current, Bytes: r.bytes},
+			whole:  r, revision: r.position.Revision(), gaps: r.gaps.Load(),
+		})
 	}
-	f.publish(&state{
-		Status: Status{State: Current, Bytes: r.bytes},
-		whole:  r, revision: r.position.Revision(), gaps: r.gaps.Load(),
-	})
 	return nil
 }
 
@@ -133,7 +186,10 @@ func (f *follower) publishPartial() {
 }
 
 func (f *follower) publish(next *state) {
+	next.step = f.steps.Load()
+	next.replaced = make(chan struct{})
 	previous := f.latest.Swap(next)
+	close(previous.replaced)
 	if f.Changed != nil && next.State != previous.State {
 		f.Changed(next.Status)
 	}
@@ -148,7 +204,8 @@ func (f *follower) discard(status Status) {
 
 // close keeps the copy only if a later mirror can use it.
 func (f *follower) close() {
-	f.latest.Store(&state{Status: Status{State: Failed, Reason: "the index is closed"}})
+	f.Changed = nil
+	f.publish(&state{Status: Status{State: Failed, Reason: "the index is closed"}})
 	switch r := f.replica; {
 	case r == nil:
 	case r.position == nil || len(r.pending) > 0:

@@ -5,12 +5,9 @@
 package mirror
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/huedex/huedex/internal/store"
 )
@@ -46,91 +43,54 @@ const (
 // Mirror is a store that reads from its copy, and passes every other call to the database.
 type Mirror struct {
 	store.Followed
-	// latest is what the follower has reached.
-	latest atomic.Pointer[state]
-	// wake asks for a step, and nextStep is closed when the next one to begin has ended.
-	wake     chan struct{}
-	nextStep atomic.Pointer[chan struct{}]
+	follower *follower
 	stop     func()
-}
-
-// state is the outcome of a step.
-type state struct {
-	Status
-	// whole is nil unless the copy has exactly what the database had at the revision.
-	whole    *replica
-	revision int64
-	// gaps is that of the copy, as it was then.
-	gaps int64
 }
 
 // Start begins to follow a database. A small index, or a copy that is nearly current, is ready when it returns.
 func Start(ctx context.Context, db store.Followed, options Options) *Mirror {
-	options.StepSize = cmp.Or(options.StepSize, defaultStepSize)
-	m := &Mirror{Followed: db, wake: make(chan struct{}, 1)}
-	m.latest.Store(&state{})
-	m.nextStep.Store(new(make(chan struct{})))
-	f := &follower{Options: options, db: db, latest: &m.latest, budget: options.MaxBytes}
+	f := newFollower(db, options)
 	pause := f.step(ctx)
 
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var worker sync.WaitGroup
-	worker.Go(func() { m.follow(ctx, f, pause) })
-	m.stop = func() {
+	worker.Go(func() { f.run(ctx, pause) })
+	stop := func() {
 		cancel()
 		worker.Wait()
 	}
-	return m
+	return &Mirror{Followed: db, follower: f, stop: stop}
 }
 
 // Stop ends the mirror and keeps its copy for the next one. It leaves the database open.
 func (m *Mirror) Stop() { m.stop() }
 
-func (m *Mirror) follow(ctx context.Context, f *follower, pause time.Duration) {
-	for ctx.Err() == nil {
-		select {
-		case <-ctx.Done():
-		case <-m.wake:
-		case <-time.After(pause):
-		}
-		ended := m.nextStep.Swap(new(make(chan struct{})))
-		pause = f.step(ctx)
-		close(*ended)
-	}
-	f.close()
-	close(*m.nextStep.Load())
-}
-
 // current returns a state that has every commit acknowledged so far, or else one that is not whole.
 func (m *Mirror) current(ctx context.Context) (*state, error) {
-	if s := m.latest.Load(); s.whole == nil {
+	f := m.follower
+	if s := f.latest.Load(); s.whole == nil {
 		return s, nil
 	}
+	// Any later step reads a snapshot from after this call began.
+	begun := f.steps.Load()
 	revision, err := m.Revision(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if s := m.latest.Load(); s.whole == nil || s.revision == revision {
-		return s, nil
-	}
-	ended := *m.nextStep.Load()
-	m.requestStep()
-	select {
-	case <-ended:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	s := m.latest.Load()
-	if s.State != Current {
-		return &state{Status: s.Status}, nil
-	}
-	return s, nil
-}
-
-func (m *Mirror) requestStep() {
-	select {
-	case m.wake <- struct{}{}:
-	default:
+	for {
+		s := f.latest.Load()
+		switch {
+		case s.whole == nil, s.revision == revision, s.step > begun && s.State == Current:
+			return s, nil
+		case s.step > begun:
+			return &state{Status: s.Status}, nil
+		}
+		f.requestStep()
+		select {
+		case <-s.replaced:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
 }
 
@@ -172,7 +132,7 @@ func (m *Mirror) View(ctx context.Context, read func(store.View) error) error {
 	err = m.Followed.View(ctx, read)
 	if damaged && !errors.Is(err, store.ErrDamaged) {
 		s.whole.damaged.Store(true)
-		m.requestStep()
+		m.follower.requestStep()
 	}
 	return err
 }

@@ -182,7 +182,6 @@ func (r *replica) commit(ctx context.Context, u *update) (err error) {
 	}
 	r.position = &u.position
 	r.pending = u.pending
-	r.wasWhole = r.wasWhole || len(u.pending) == 0
 	return r.View(context.WithoutCancel(ctx), r.survey)
 }
 

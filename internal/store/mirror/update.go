@@ -17,7 +17,7 @@ type update struct {
 	pending  []store.ID
 }
 
-// readUpdate returns nil if the copy lacks nothing. It fails with [store.ErrFeedLost] if the copy must start anew.
+// readUpdate returns nil if the copy lacks nothing.
 func (f *follower) readUpdate(db store.FeedView) (*update, error) {
 	r := f.replica
 	position, err := db.Position()
@@ -102,7 +102,7 @@ func (u *update) addChanges(db store.FeedView, r *replica) error {
 	}
 	// A column that was dropped and added again has lost its descriptors, which the feed does not name.
 	if slices.ContainsFunc(changed.Columns, func(c store.Column) bool { return slices.Contains(r.columns, c) }) {
-		return store.ErrFeedLost
+		return errStartAnew
 	}
 	u.pending = slices.Concat(r.pending, changed.Pictures)
 	keysByKind := map[string][]string{}
