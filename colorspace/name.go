@@ -1,12 +1,14 @@
 package colorspace
 
 import (
-	"sync/atomic"
+	_ "embed"
 
 	"github.com/huedex/huedex/colorspace/internal/namenet"
+	"github.com/huedex/huedex/internal/cells"
 )
 
 //go:generate go run ./internal/fitnames -table $HUEDEX_TESTDATA/color-names/names11.csv.gz -out name_model.go
+//go:generate go run ./internal/namecells
 
 // Name is one of the basic color terms of Berlin and Kay.
 type Name uint8
@@ -55,28 +57,14 @@ func (c OKLab) Name() Name {
 	return best
 }
 
-// cellNames remembers the name, plus one, of each cell that has been asked for.
-// Filling it all would take longer than a whole search.
-var cellNames [1 << 15]atomic.Uint32
+// cellNames has the name of each cell. Working them all out would take longer than a whole search.
+//
+//go:embed name_cells.bin
+var cellNames []byte
 
 // Name partitions sRGB: it is the name of the center of the color's cell, among
 // 32×32×32. It is a table look-up, fast enough for every pixel.
-func (c RGB) Name() Name {
-	cell := &cellNames[int(c.R>>3)<<10|int(c.G>>3)<<5|int(c.B>>3)]
-	if cell.Load() == 0 {
-		cell.Store(uint32(RGB{c.R&^7 | 4, c.G&^7 | 4, c.B&^7 | 4}.OKLab().Name()) + 1)
-	}
-	return Name(cell.Load() - 1)
-}
+func (c RGB) Name() Name { return Name((*cells.Table)(cellNames).At(c.R, c.G, c.B)) }
 
 // Names writes [RGB.Name] of each pixel of three planes to dst.
-func Names(dst []uint8, r, g, b []uint8) {
-	r, g, b = r[:len(dst)], g[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		if known := cellNames[int(r[i]>>3)<<10|int(g[i]>>3)<<5|int(b[i]>>3)].Load(); known != 0 {
-			dst[i] = uint8(known - 1)
-		} else {
-			dst[i] = uint8(RGB{r[i], g[i], b[i]}.Name())
-		}
-	}
-}
+func Names(dst []uint8, r, g, b []uint8) { cells.LookUp(dst, r, g, b, (*cells.Table)(cellNames)) }

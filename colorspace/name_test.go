@@ -3,10 +3,12 @@ package colorspace_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/colorspace/internal/nametable"
+	"github.com/huedex/huedex/internal/cells"
 	"github.com/huedex/huedex/internal/testing/testenv"
 )
 
@@ -69,4 +71,14 @@ func TestNamesOfPlanesAndMemberships(t *testing.T) {
 			t.Fatalf("%s: plane says %d, pixel says %d; memberships sum to %v", c.Hex(), name, c.Name(), total)
 		}
 	}
+}
+
+func TestTableOfNamesIsThatOfTheModel(t *testing.T) {
+	cells.NewTable(func(r, g, b uint8) uint8 {
+		c := colorspace.RGB{R: r, G: g, B: b}
+		if memberships := c.OKLab().Memberships(); memberships[c.Name()] < slices.Max(memberships[:])-1e-9 {
+			t.Fatalf("%s is not %s; run go run ./internal/namecells", c.Hex(), c.Name())
+		}
+		return 0
+	})
 }

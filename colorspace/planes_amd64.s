@@ -13,56 +13,152 @@ TEXT ·okLabVector(SB), NOSPLIT, $8-144
 	MOVQ blue_base+120(FP), DI
 	MOVQ l_len+8(FP), R8
 	MOVQ $0, R9
-	CMPQ R9, R8
-	JCC label1
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), R10
+	CMPQ R10, $0
+	JEQ label1
+	MOVQ R9, R10
+	ADDQ $16, R10
+	CMPQ R10, R8
+	JHI label2
+
+label3:
+	VPMOVZXBD 0(SI)(R9*1), Z0
+	VCVTDQ2PS Z0, Z1
+	VMULPS constant0<>(SB), Z1, Z2
+	VPSUBD constant1<>(SB), Z0, Z0
+	VPSRAD $31, Z0, Z0
+	VMOVDQU64 constant3<>(SB), Z3
+	VFMADD231PS constant2<>(SB), Z1, Z3
+	VMOVDQU64 constant4<>(SB), Z4
+	VFMADD231PS Z3, Z1, Z4
+	VMOVDQU64 constant5<>(SB), Z3
+	VFMADD231PS Z4, Z1, Z3
+	VMOVDQU64 constant6<>(SB), Z4
+	VFMADD231PS Z3, Z1, Z4
+	VMOVDQU64 constant7<>(SB), Z3
+	VFMADD231PS Z4, Z1, Z3
+	VPXORQ Z2, Z3, Z1
+	VPANDQ Z0, Z1, Z0
+	VPXORQ Z0, Z3, Z0
+	VPMOVZXBD 0(BX)(R9*1), Z1
+	VCVTDQ2PS Z1, Z2
+	VMULPS constant0<>(SB), Z2, Z3
+	VPSUBD constant1<>(SB), Z1, Z1
+	VPSRAD $31, Z1, Z1
+	VMOVDQU64 constant3<>(SB), Z4
+	VFMADD231PS constant2<>(SB), Z2, Z4
+	VMOVDQU64 constant4<>(SB), Z5
+	VFMADD231PS Z4, Z2, Z5
+	VMOVDQU64 constant5<>(SB), Z4
+	VFMADD231PS Z5, Z2, Z4
+	VMOVDQU64 constant6<>(SB), Z5
+	VFMADD231PS Z4, Z2, Z5
+	VMOVDQU64 constant7<>(SB), Z4
+	VFMADD231PS Z5, Z2, Z4
+	VPXORQ Z3, Z4, Z2
+	VPANDQ Z1, Z2, Z1
+	VPXORQ Z1, Z4, Z1
+	VSUBPS Z0, Z1, Z1
+	VPMOVZXBD 0(DI)(R9*1), Z2
+	VCVTDQ2PS Z2, Z3
+	VMULPS constant0<>(SB), Z3, Z4
+	VPSUBD constant1<>(SB), Z2, Z2
+	VPSRAD $31, Z2, Z2
+	VMOVDQU64 constant3<>(SB), Z5
+	VFMADD231PS constant2<>(SB), Z3, Z5
+	VMOVDQU64 constant4<>(SB), Z6
+	VFMADD231PS Z5, Z3, Z6
+	VMOVDQU64 constant5<>(SB), Z5
+	VFMADD231PS Z6, Z3, Z5
+	VMOVDQU64 constant6<>(SB), Z6
+	VFMADD231PS Z5, Z3, Z6
+	VMOVDQU64 constant7<>(SB), Z5
+	VFMADD231PS Z6, Z3, Z5
+	VPXORQ Z4, Z5, Z3
+	VPANDQ Z2, Z3, Z2
+	VPXORQ Z2, Z5, Z2
+	VSUBPS Z0, Z2, Z2
+	VMOVDQU64 Z0, Z3
+	VFMADD231PS constant8<>(SB), Z2, Z3
+	VFMADD231PS constant9<>(SB), Z1, Z3
+	VMOVDQU64 Z3, 0(AX)(R9*4)
+	VMOVDQU64 Z0, Z3
+	VFMADD231PS constant10<>(SB), Z2, Z3
+	VFMADD231PS constant11<>(SB), Z1, Z3
+	VMOVDQU64 Z3, 0(CX)(R9*4)
+	VFMADD231PS constant12<>(SB), Z2, Z0
+	VFMADD231PS constant13<>(SB), Z1, Z0
+	VMOVDQU64 Z0, 0(DX)(R9*4)
+	ADDQ $16, R9
+	MOVQ R9, R10
+	ADDQ $16, R10
+	CMPQ R10, R8
+	JLS label3
 
 label2:
+
+label1:
+	MOVQ R9, R10
+	ADDQ $8, R10
+	CMPQ R10, R8
+	JHI label4
+
+label5:
 	VPMOVZXBD 0(SI)(R9*1), Y0
 	VCVTDQ2PS Y0, Y1
-	VPCMPGTD constant0<>(SB), Y0, Y0
-	VMOVDQU constant2<>(SB), Y2
-	VFMADD231PS constant1<>(SB), Y1, Y2
+	VMULPS constant0<>(SB), Y1, Y2
+	VPSUBD constant1<>(SB), Y0, Y0
+	VPSRAD $31, Y0, Y0
 	VMOVDQU constant3<>(SB), Y3
-	VFMADD231PS Y2, Y1, Y3
-	VMOVDQU constant4<>(SB), Y2
-	VFMADD231PS Y3, Y1, Y2
+	VFMADD231PS constant2<>(SB), Y1, Y3
+	VMOVDQU constant4<>(SB), Y4
+	VFMADD231PS Y3, Y1, Y4
 	VMOVDQU constant5<>(SB), Y3
-	VFMADD231PS Y2, Y1, Y3
-	VMOVDQU constant6<>(SB), Y2
-	VFMADD231PS Y3, Y1, Y2
-	VMULPS constant7<>(SB), Y1, Y1
-	VPBLENDVB Y0, Y2, Y1, Y0
+	VFMADD231PS Y4, Y1, Y3
+	VMOVDQU constant6<>(SB), Y4
+	VFMADD231PS Y3, Y1, Y4
+	VMOVDQU constant7<>(SB), Y3
+	VFMADD231PS Y4, Y1, Y3
+	VPXOR Y2, Y3, Y1
+	VPAND Y0, Y1, Y0
+	VPXOR Y0, Y3, Y0
 	VPMOVZXBD 0(BX)(R9*1), Y1
 	VCVTDQ2PS Y1, Y2
-	VPCMPGTD constant0<>(SB), Y1, Y1
-	VMOVDQU constant2<>(SB), Y3
-	VFMADD231PS constant1<>(SB), Y2, Y3
+	VMULPS constant0<>(SB), Y2, Y3
+	VPSUBD constant1<>(SB), Y1, Y1
+	VPSRAD $31, Y1, Y1
 	VMOVDQU constant3<>(SB), Y4
-	VFMADD231PS Y3, Y2, Y4
-	VMOVDQU constant4<>(SB), Y3
-	VFMADD231PS Y4, Y2, Y3
+	VFMADD231PS constant2<>(SB), Y2, Y4
+	VMOVDQU constant4<>(SB), Y5
+	VFMADD231PS Y4, Y2, Y5
 	VMOVDQU constant5<>(SB), Y4
-	VFMADD231PS Y3, Y2, Y4
-	VMOVDQU constant6<>(SB), Y3
-	VFMADD231PS Y4, Y2, Y3
-	VMULPS constant7<>(SB), Y2, Y2
-	VPBLENDVB Y1, Y3, Y2, Y1
+	VFMADD231PS Y5, Y2, Y4
+	VMOVDQU constant6<>(SB), Y5
+	VFMADD231PS Y4, Y2, Y5
+	VMOVDQU constant7<>(SB), Y4
+	VFMADD231PS Y5, Y2, Y4
+	VPXOR Y3, Y4, Y2
+	VPAND Y1, Y2, Y1
+	VPXOR Y1, Y4, Y1
 	VSUBPS Y0, Y1, Y1
 	VPMOVZXBD 0(DI)(R9*1), Y2
 	VCVTDQ2PS Y2, Y3
-	VPCMPGTD constant0<>(SB), Y2, Y2
-	VMOVDQU constant2<>(SB), Y4
-	VFMADD231PS constant1<>(SB), Y3, Y4
+	VMULPS constant0<>(SB), Y3, Y4
+	VPSUBD constant1<>(SB), Y2, Y2
+	VPSRAD $31, Y2, Y2
 	VMOVDQU constant3<>(SB), Y5
-	VFMADD231PS Y4, Y3, Y5
-	VMOVDQU constant4<>(SB), Y4
-	VFMADD231PS Y5, Y3, Y4
+	VFMADD231PS constant2<>(SB), Y3, Y5
+	VMOVDQU constant4<>(SB), Y6
+	VFMADD231PS Y5, Y3, Y6
 	VMOVDQU constant5<>(SB), Y5
-	VFMADD231PS Y4, Y3, Y5
-	VMOVDQU constant6<>(SB), Y4
-	VFMADD231PS Y5, Y3, Y4
-	VMULPS constant7<>(SB), Y3, Y3
-	VPBLENDVB Y2, Y4, Y3, Y2
+	VFMADD231PS Y6, Y3, Y5
+	VMOVDQU constant6<>(SB), Y6
+	VFMADD231PS Y5, Y3, Y6
+	VMOVDQU constant7<>(SB), Y5
+	VFMADD231PS Y6, Y3, Y5
+	VPXOR Y4, Y5, Y3
+	VPAND Y2, Y3, Y2
+	VPXOR Y2, Y5, Y2
 	VSUBPS Y0, Y2, Y2
 	VMOVDQU Y0, Y3
 	VFMADD231PS constant8<>(SB), Y2, Y3
@@ -76,15 +172,53 @@ label2:
 	VFMADD231PS constant13<>(SB), Y1, Y0
 	VMOVDQU Y0, 0(DX)(R9*4)
 	ADDQ $8, R9
-	CMPQ R9, R8
-	JCS label2
-
-label1:
-	MOVQ $0, BX
-	CMPQ BX, R8
-	JCC label3
+	MOVQ R9, R10
+	ADDQ $8, R10
+	CMPQ R10, R8
+	JLS label5
 
 label4:
+	MOVQ $0, BX
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), SI
+	CMPQ SI, $0
+	JEQ label6
+	MOVQ BX, SI
+	ADDQ $16, SI
+	CMPQ SI, R8
+	JHI label7
+
+label8:
+	VMOVDQU64 0(AX)(BX*4), Z0
+	VCVTDQ2PS Z0, Z1
+	VMOVDQU64 constant14<>(SB), Z2
+	VFMADD231PS constant15<>(SB), Z1, Z2
+	VCVTPS2DQ Z2, Z1
+	VMULPS Z1, Z0, Z0
+	VMULPS Z1, Z0, Z0
+	VMULPS Z1, Z0, Z1
+	VMOVDQU64 constant17<>(SB), Z2
+	VFMADD231PS constant16<>(SB), Z1, Z2
+	VMOVDQU64 constant18<>(SB), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVDQU64 constant19<>(SB), Z2
+	VFMADD231PS Z3, Z1, Z2
+	VMULPS Z2, Z0, Z0
+	VMOVDQU64 Z0, 0(AX)(BX*4)
+	ADDQ $16, BX
+	MOVQ BX, SI
+	ADDQ $16, SI
+	CMPQ SI, R8
+	JLS label8
+
+label7:
+
+label6:
+	MOVQ BX, SI
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JHI label9
+
+label10:
 	VMOVDQU 0(AX)(BX*4), Y0
 	VCVTDQ2PS Y0, Y1
 	VMOVDQU constant14<>(SB), Y2
@@ -102,15 +236,53 @@ label4:
 	VMULPS Y2, Y0, Y0
 	VMOVDQU Y0, 0(AX)(BX*4)
 	ADDQ $8, BX
-	CMPQ BX, R8
-	JCS label4
+	MOVQ BX, SI
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JLS label10
 
-label3:
+label9:
 	MOVQ $0, BX
-	CMPQ BX, R8
-	JCC label5
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), SI
+	CMPQ SI, $0
+	JEQ label11
+	MOVQ BX, SI
+	ADDQ $16, SI
+	CMPQ SI, R8
+	JHI label12
 
-label6:
+label13:
+	VMOVDQU64 0(CX)(BX*4), Z0
+	VCVTDQ2PS Z0, Z1
+	VMOVDQU64 constant14<>(SB), Z2
+	VFMADD231PS constant15<>(SB), Z1, Z2
+	VCVTPS2DQ Z2, Z1
+	VMULPS Z1, Z0, Z0
+	VMULPS Z1, Z0, Z0
+	VMULPS Z1, Z0, Z1
+	VMOVDQU64 constant17<>(SB), Z2
+	VFMADD231PS constant16<>(SB), Z1, Z2
+	VMOVDQU64 constant18<>(SB), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVDQU64 constant19<>(SB), Z2
+	VFMADD231PS Z3, Z1, Z2
+	VMULPS Z2, Z0, Z0
+	VMOVDQU64 Z0, 0(CX)(BX*4)
+	ADDQ $16, BX
+	MOVQ BX, SI
+	ADDQ $16, SI
+	CMPQ SI, R8
+	JLS label13
+
+label12:
+
+label11:
+	MOVQ BX, SI
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JHI label14
+
+label15:
 	VMOVDQU 0(CX)(BX*4), Y0
 	VCVTDQ2PS Y0, Y1
 	VMOVDQU constant14<>(SB), Y2
@@ -128,15 +300,53 @@ label6:
 	VMULPS Y2, Y0, Y0
 	VMOVDQU Y0, 0(CX)(BX*4)
 	ADDQ $8, BX
-	CMPQ BX, R8
-	JCS label6
+	MOVQ BX, SI
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JLS label15
 
-label5:
+label14:
 	MOVQ $0, BX
-	CMPQ BX, R8
-	JCC label7
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), SI
+	CMPQ SI, $0
+	JEQ label16
+	MOVQ BX, SI
+	ADDQ $16, SI
+	CMPQ SI, R8
+	JHI label17
 
-label8:
+label18:
+	VMOVDQU64 0(DX)(BX*4), Z0
+	VCVTDQ2PS Z0, Z1
+	VMOVDQU64 constant14<>(SB), Z2
+	VFMADD231PS constant15<>(SB), Z1, Z2
+	VCVTPS2DQ Z2, Z1
+	VMULPS Z1, Z0, Z0
+	VMULPS Z1, Z0, Z0
+	VMULPS Z1, Z0, Z1
+	VMOVDQU64 constant17<>(SB), Z2
+	VFMADD231PS constant16<>(SB), Z1, Z2
+	VMOVDQU64 constant18<>(SB), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVDQU64 constant19<>(SB), Z2
+	VFMADD231PS Z3, Z1, Z2
+	VMULPS Z2, Z0, Z0
+	VMOVDQU64 Z0, 0(DX)(BX*4)
+	ADDQ $16, BX
+	MOVQ BX, SI
+	ADDQ $16, SI
+	CMPQ SI, R8
+	JLS label18
+
+label17:
+
+label16:
+	MOVQ BX, SI
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JHI label19
+
+label20:
 	VMOVDQU 0(DX)(BX*4), Y0
 	VCVTDQ2PS Y0, Y1
 	VMOVDQU constant14<>(SB), Y2
@@ -154,15 +364,54 @@ label8:
 	VMULPS Y2, Y0, Y0
 	VMOVDQU Y0, 0(DX)(BX*4)
 	ADDQ $8, BX
-	CMPQ BX, R8
-	JCS label8
+	MOVQ BX, SI
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JLS label20
 
-label7:
+label19:
 	MOVQ $0, BX
-	CMPQ BX, R8
-	JCC label9
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), SI
+	CMPQ SI, $0
+	JEQ label21
+	MOVQ BX, SI
+	ADDQ $16, SI
+	CMPQ SI, R8
+	JHI label22
 
-label10:
+label23:
+	VMOVDQU64 0(CX)(BX*4), Z0
+	VMOVDQU64 0(AX)(BX*4), Z1
+	VSUBPS Z0, Z1, Z1
+	VMOVDQU64 0(DX)(BX*4), Z2
+	VSUBPS Z0, Z2, Z2
+	VFMADD231PS constant20<>(SB), Z2, Z0
+	VFMADD231PS constant21<>(SB), Z1, Z0
+	VMINPS constant22<>(SB), Z0, Z0
+	VMOVDQU64 Z0, 0(AX)(BX*4)
+	VMOVDQU64 constant23<>(SB), Z0
+	VFMADD231PS constant24<>(SB), Z2, Z0
+	VFMADD231PS constant25<>(SB), Z1, Z0
+	VMOVDQU64 Z0, 0(CX)(BX*4)
+	VMOVDQU64 constant23<>(SB), Z0
+	VFMADD231PS constant26<>(SB), Z2, Z0
+	VFMADD231PS constant27<>(SB), Z1, Z0
+	VMOVDQU64 Z0, 0(DX)(BX*4)
+	ADDQ $16, BX
+	MOVQ BX, SI
+	ADDQ $16, SI
+	CMPQ SI, R8
+	JLS label23
+
+label22:
+
+label21:
+	MOVQ BX, SI
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JHI label24
+
+label25:
 	VMOVDQU 0(CX)(BX*4), Y0
 	VMOVDQU 0(AX)(BX*4), Y1
 	VSUBPS Y0, Y1, Y1
@@ -181,10 +430,12 @@ label10:
 	VFMADD231PS constant27<>(SB), Y1, Y0
 	VMOVDQU Y0, 0(DX)(BX*4)
 	ADDQ $8, BX
-	CMPQ BX, R8
-	JCS label10
+	MOVQ BX, SI
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JLS label25
 
-label9:
+label24:
 	VZEROUPPER
 	RET
 
@@ -241,84 +492,84 @@ label1:
 	VZEROUPPER
 	RET
 
-DATA constant0<>+0(SB)/8, $0x0000000a0000000a
-DATA constant0<>+8(SB)/8, $0x0000000a0000000a
-DATA constant0<>+16(SB)/8, $0x0000000a0000000a
-DATA constant0<>+24(SB)/8, $0x0000000a0000000a
-DATA constant0<>+32(SB)/8, $0x0000000a0000000a
-DATA constant0<>+40(SB)/8, $0x0000000a0000000a
-DATA constant0<>+48(SB)/8, $0x0000000a0000000a
-DATA constant0<>+56(SB)/8, $0x0000000a0000000a
+DATA constant0<>+0(SB)/8, $0x399f22b4399f22b4
+DATA constant0<>+8(SB)/8, $0x399f22b4399f22b4
+DATA constant0<>+16(SB)/8, $0x399f22b4399f22b4
+DATA constant0<>+24(SB)/8, $0x399f22b4399f22b4
+DATA constant0<>+32(SB)/8, $0x399f22b4399f22b4
+DATA constant0<>+40(SB)/8, $0x399f22b4399f22b4
+DATA constant0<>+48(SB)/8, $0x399f22b4399f22b4
+DATA constant0<>+56(SB)/8, $0x399f22b4399f22b4
 GLOBL constant0<>(SB), RODATA|NOPTR, $64
 
-DATA constant1<>+0(SB)/8, $0x29bd00a229bd00a2
-DATA constant1<>+8(SB)/8, $0x29bd00a229bd00a2
-DATA constant1<>+16(SB)/8, $0x29bd00a229bd00a2
-DATA constant1<>+24(SB)/8, $0x29bd00a229bd00a2
-DATA constant1<>+32(SB)/8, $0x29bd00a229bd00a2
-DATA constant1<>+40(SB)/8, $0x29bd00a229bd00a2
-DATA constant1<>+48(SB)/8, $0x29bd00a229bd00a2
-DATA constant1<>+56(SB)/8, $0x29bd00a229bd00a2
+DATA constant1<>+0(SB)/8, $0x0000000b0000000b
+DATA constant1<>+8(SB)/8, $0x0000000b0000000b
+DATA constant1<>+16(SB)/8, $0x0000000b0000000b
+DATA constant1<>+24(SB)/8, $0x0000000b0000000b
+DATA constant1<>+32(SB)/8, $0x0000000b0000000b
+DATA constant1<>+40(SB)/8, $0x0000000b0000000b
+DATA constant1<>+48(SB)/8, $0x0000000b0000000b
+DATA constant1<>+56(SB)/8, $0x0000000b0000000b
 GLOBL constant1<>(SB), RODATA|NOPTR, $64
 
-DATA constant2<>+0(SB)/8, $0xaea36a37aea36a37
-DATA constant2<>+8(SB)/8, $0xaea36a37aea36a37
-DATA constant2<>+16(SB)/8, $0xaea36a37aea36a37
-DATA constant2<>+24(SB)/8, $0xaea36a37aea36a37
-DATA constant2<>+32(SB)/8, $0xaea36a37aea36a37
-DATA constant2<>+40(SB)/8, $0xaea36a37aea36a37
-DATA constant2<>+48(SB)/8, $0xaea36a37aea36a37
-DATA constant2<>+56(SB)/8, $0xaea36a37aea36a37
+DATA constant2<>+0(SB)/8, $0x29bd00a229bd00a2
+DATA constant2<>+8(SB)/8, $0x29bd00a229bd00a2
+DATA constant2<>+16(SB)/8, $0x29bd00a229bd00a2
+DATA constant2<>+24(SB)/8, $0x29bd00a229bd00a2
+DATA constant2<>+32(SB)/8, $0x29bd00a229bd00a2
+DATA constant2<>+40(SB)/8, $0x29bd00a229bd00a2
+DATA constant2<>+48(SB)/8, $0x29bd00a229bd00a2
+DATA constant2<>+56(SB)/8, $0x29bd00a229bd00a2
 GLOBL constant2<>(SB), RODATA|NOPTR, $64
 
-DATA constant3<>+0(SB)/8, $0x332e0dc6332e0dc6
-DATA constant3<>+8(SB)/8, $0x332e0dc6332e0dc6
-DATA constant3<>+16(SB)/8, $0x332e0dc6332e0dc6
-DATA constant3<>+24(SB)/8, $0x332e0dc6332e0dc6
-DATA constant3<>+32(SB)/8, $0x332e0dc6332e0dc6
-DATA constant3<>+40(SB)/8, $0x332e0dc6332e0dc6
-DATA constant3<>+48(SB)/8, $0x332e0dc6332e0dc6
-DATA constant3<>+56(SB)/8, $0x332e0dc6332e0dc6
+DATA constant3<>+0(SB)/8, $0xaea36a37aea36a37
+DATA constant3<>+8(SB)/8, $0xaea36a37aea36a37
+DATA constant3<>+16(SB)/8, $0xaea36a37aea36a37
+DATA constant3<>+24(SB)/8, $0xaea36a37aea36a37
+DATA constant3<>+32(SB)/8, $0xaea36a37aea36a37
+DATA constant3<>+40(SB)/8, $0xaea36a37aea36a37
+DATA constant3<>+48(SB)/8, $0xaea36a37aea36a37
+DATA constant3<>+56(SB)/8, $0xaea36a37aea36a37
 GLOBL constant3<>(SB), RODATA|NOPTR, $64
 
-DATA constant4<>+0(SB)/8, $0x3705ae5d3705ae5d
-DATA constant4<>+8(SB)/8, $0x3705ae5d3705ae5d
-DATA constant4<>+16(SB)/8, $0x3705ae5d3705ae5d
-DATA constant4<>+24(SB)/8, $0x3705ae5d3705ae5d
-DATA constant4<>+32(SB)/8, $0x3705ae5d3705ae5d
-DATA constant4<>+40(SB)/8, $0x3705ae5d3705ae5d
-DATA constant4<>+48(SB)/8, $0x3705ae5d3705ae5d
-DATA constant4<>+56(SB)/8, $0x3705ae5d3705ae5d
+DATA constant4<>+0(SB)/8, $0x332e0dc6332e0dc6
+DATA constant4<>+8(SB)/8, $0x332e0dc6332e0dc6
+DATA constant4<>+16(SB)/8, $0x332e0dc6332e0dc6
+DATA constant4<>+24(SB)/8, $0x332e0dc6332e0dc6
+DATA constant4<>+32(SB)/8, $0x332e0dc6332e0dc6
+DATA constant4<>+40(SB)/8, $0x332e0dc6332e0dc6
+DATA constant4<>+48(SB)/8, $0x332e0dc6332e0dc6
+DATA constant4<>+56(SB)/8, $0x332e0dc6332e0dc6
 GLOBL constant4<>(SB), RODATA|NOPTR, $64
 
-DATA constant5<>+0(SB)/8, $0x3907146d3907146d
-DATA constant5<>+8(SB)/8, $0x3907146d3907146d
-DATA constant5<>+16(SB)/8, $0x3907146d3907146d
-DATA constant5<>+24(SB)/8, $0x3907146d3907146d
-DATA constant5<>+32(SB)/8, $0x3907146d3907146d
-DATA constant5<>+40(SB)/8, $0x3907146d3907146d
-DATA constant5<>+48(SB)/8, $0x3907146d3907146d
-DATA constant5<>+56(SB)/8, $0x3907146d3907146d
+DATA constant5<>+0(SB)/8, $0x3705ae5d3705ae5d
+DATA constant5<>+8(SB)/8, $0x3705ae5d3705ae5d
+DATA constant5<>+16(SB)/8, $0x3705ae5d3705ae5d
+DATA constant5<>+24(SB)/8, $0x3705ae5d3705ae5d
+DATA constant5<>+32(SB)/8, $0x3705ae5d3705ae5d
+DATA constant5<>+40(SB)/8, $0x3705ae5d3705ae5d
+DATA constant5<>+48(SB)/8, $0x3705ae5d3705ae5d
+DATA constant5<>+56(SB)/8, $0x3705ae5d3705ae5d
 GLOBL constant5<>(SB), RODATA|NOPTR, $64
 
-DATA constant6<>+0(SB)/8, $0x3a6ffbbe3a6ffbbe
-DATA constant6<>+8(SB)/8, $0x3a6ffbbe3a6ffbbe
-DATA constant6<>+16(SB)/8, $0x3a6ffbbe3a6ffbbe
-DATA constant6<>+24(SB)/8, $0x3a6ffbbe3a6ffbbe
-DATA constant6<>+32(SB)/8, $0x3a6ffbbe3a6ffbbe
-DATA constant6<>+40(SB)/8, $0x3a6ffbbe3a6ffbbe
-DATA constant6<>+48(SB)/8, $0x3a6ffbbe3a6ffbbe
-DATA constant6<>+56(SB)/8, $0x3a6ffbbe3a6ffbbe
+DATA constant6<>+0(SB)/8, $0x3907146d3907146d
+DATA constant6<>+8(SB)/8, $0x3907146d3907146d
+DATA constant6<>+16(SB)/8, $0x3907146d3907146d
+DATA constant6<>+24(SB)/8, $0x3907146d3907146d
+DATA constant6<>+32(SB)/8, $0x3907146d3907146d
+DATA constant6<>+40(SB)/8, $0x3907146d3907146d
+DATA constant6<>+48(SB)/8, $0x3907146d3907146d
+DATA constant6<>+56(SB)/8, $0x3907146d3907146d
 GLOBL constant6<>(SB), RODATA|NOPTR, $64
 
-DATA constant7<>+0(SB)/8, $0x399f22b4399f22b4
-DATA constant7<>+8(SB)/8, $0x399f22b4399f22b4
-DATA constant7<>+16(SB)/8, $0x399f22b4399f22b4
-DATA constant7<>+24(SB)/8, $0x399f22b4399f22b4
-DATA constant7<>+32(SB)/8, $0x399f22b4399f22b4
-DATA constant7<>+40(SB)/8, $0x399f22b4399f22b4
-DATA constant7<>+48(SB)/8, $0x399f22b4399f22b4
-DATA constant7<>+56(SB)/8, $0x399f22b4399f22b4
+DATA constant7<>+0(SB)/8, $0x3a6ffbbe3a6ffbbe
+DATA constant7<>+8(SB)/8, $0x3a6ffbbe3a6ffbbe
+DATA constant7<>+16(SB)/8, $0x3a6ffbbe3a6ffbbe
+DATA constant7<>+24(SB)/8, $0x3a6ffbbe3a6ffbbe
+DATA constant7<>+32(SB)/8, $0x3a6ffbbe3a6ffbbe
+DATA constant7<>+40(SB)/8, $0x3a6ffbbe3a6ffbbe
+DATA constant7<>+48(SB)/8, $0x3a6ffbbe3a6ffbbe
+DATA constant7<>+56(SB)/8, $0x3a6ffbbe3a6ffbbe
 GLOBL constant7<>(SB), RODATA|NOPTR, $64
 
 DATA constant8<>+0(SB)/8, $0x3d52b9093d52b909

@@ -13,22 +13,23 @@ TEXT ·okLabVector(SB), NOSPLIT, $0-144
 	MOVD blue_base+120(FP), R5
 	MOVD l_len+8(FP), R6
 	MOVD $0, R7
-	CMP R6, R7
-	BHS label1
+	ADD $8, R7, R8
+	CMP R6, R8
+	BHI label1
 	VMOVQ $0x3db4d7ec3db4d7ec, $0x3db4d7ec3db4d7ec, V0
 	VMOVQ $0x3f2146493f214649, $0x3f2146493f214649, V1
 	VMOVQ $0x3e58fd3b3e58fd3b, $0x3e58fd3b3e58fd3b, V2
 	VMOVQ $0x3ddbf2f03ddbf2f0, $0x3ddbf2f03ddbf2f0, V3
 	VMOVQ $0x3ed30eb13ed30eb1, $0x3ed30eb13ed30eb1, V4
 	VMOVQ $0x3d52b9093d52b909, $0x3d52b9093d52b909, V5
-	VMOVQ $0x399f22b4399f22b4, $0x399f22b4399f22b4, V6
-	VMOVQ $0x3a6ffbbe3a6ffbbe, $0x3a6ffbbe3a6ffbbe, V7
-	VMOVQ $0x3907146d3907146d, $0x3907146d3907146d, V8
-	VMOVQ $0x3705ae5d3705ae5d, $0x3705ae5d3705ae5d, V9
-	VMOVQ $0x332e0dc6332e0dc6, $0x332e0dc6332e0dc6, V10
-	VMOVQ $0xaea36a37aea36a37, $0xaea36a37aea36a37, V11
-	VMOVQ $0x29bd00a229bd00a2, $0x29bd00a229bd00a2, V12
-	VMOVQ $0x0000000a0000000a, $0x0000000a0000000a, V13
+	VMOVQ $0x3a6ffbbe3a6ffbbe, $0x3a6ffbbe3a6ffbbe, V6
+	VMOVQ $0x3907146d3907146d, $0x3907146d3907146d, V7
+	VMOVQ $0x3705ae5d3705ae5d, $0x3705ae5d3705ae5d, V8
+	VMOVQ $0x332e0dc6332e0dc6, $0x332e0dc6332e0dc6, V9
+	VMOVQ $0xaea36a37aea36a37, $0xaea36a37aea36a37, V10
+	VMOVQ $0x29bd00a229bd00a2, $0x29bd00a229bd00a2, V11
+	VMOVQ $0x0000000b0000000b, $0x0000000b0000000b, V12
+	VMOVQ $0x399f22b4399f22b4, $0x399f22b4399f22b4, V13
 
 label2:
 	ADD R7<<0, R4, R8
@@ -38,32 +39,38 @@ label2:
 	WORD $0x6f10a5ce // ushll2 v14.4s, v14.8h, #0
 	WORD $0x4e21d9f0 // scvtf v16.4s, v15.4s
 	WORD $0x4e21d9d1 // scvtf v17.4s, v14.4s
-	WORD $0x4ead35ef // cmgt v15.4s, v15.4s, v13.4s
-	WORD $0x4ead35ce // cmgt v14.4s, v14.4s, v13.4s
-	VMOV V11.B16, V18.B16
-	VMOV V11.B16, V19.B16
-	WORD $0x4e2cce12 // fmla v18.4s, v16.4s, v12.4s
-	WORD $0x4e2cce33 // fmla v19.4s, v17.4s, v12.4s
+	WORD $0x6e2dde12 // fmul v18.4s, v16.4s, v13.4s
+	WORD $0x6e2dde33 // fmul v19.4s, v17.4s, v13.4s
+	WORD $0x6eac85ef // sub v15.4s, v15.4s, v12.4s
+	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
+	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
 	VMOV V10.B16, V20.B16
 	VMOV V10.B16, V21.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
-	WORD $0x4e33ce35 // fmla v21.4s, v17.4s, v19.4s
-	VMOV V9.B16, V18.B16
-	VMOV V9.B16, V19.B16
-	WORD $0x4e34ce12 // fmla v18.4s, v16.4s, v20.4s
-	WORD $0x4e35ce33 // fmla v19.4s, v17.4s, v21.4s
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
+	WORD $0x4e2bce35 // fmla v21.4s, v17.4s, v11.4s
+	VMOV V9.B16, V22.B16
+	VMOV V9.B16, V23.B16
+	WORD $0x4e34ce16 // fmla v22.4s, v16.4s, v20.4s
+	WORD $0x4e35ce37 // fmla v23.4s, v17.4s, v21.4s
 	VMOV V8.B16, V20.B16
 	VMOV V8.B16, V21.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
-	WORD $0x4e33ce35 // fmla v21.4s, v17.4s, v19.4s
-	VMOV V7.B16, V18.B16
-	VMOV V7.B16, V19.B16
-	WORD $0x4e34ce12 // fmla v18.4s, v16.4s, v20.4s
-	WORD $0x4e35ce33 // fmla v19.4s, v17.4s, v21.4s
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
-	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
-	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
-	WORD $0x6e711e6e // bsl v14.16b, v19.16b, v17.16b
+	WORD $0x4e36ce14 // fmla v20.4s, v16.4s, v22.4s
+	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e34ce16 // fmla v22.4s, v16.4s, v20.4s
+	WORD $0x4e35ce37 // fmla v23.4s, v17.4s, v21.4s
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	WORD $0x4e36ce14 // fmla v20.4s, v16.4s, v22.4s
+	WORD $0x4e37ce35 // fmla v21.4s, v17.4s, v23.4s
+	WORD $0x6e321e90 // eor v16.16b, v20.16b, v18.16b
+	WORD $0x6e331eb1 // eor v17.16b, v21.16b, v19.16b
+	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
+	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
+	WORD $0x6e2f1e8f // eor v15.16b, v20.16b, v15.16b
+	WORD $0x6e2e1eae // eor v14.16b, v21.16b, v14.16b
 	ADD R7<<0, R3, R8
 	FMOVD 0(R8), F16
 	WORD $0x2f08a610 // ushll v16.8h, v16.8b, #0
@@ -71,32 +78,38 @@ label2:
 	WORD $0x6f10a610 // ushll2 v16.4s, v16.8h, #0
 	WORD $0x4e21da32 // scvtf v18.4s, v17.4s
 	WORD $0x4e21da13 // scvtf v19.4s, v16.4s
-	WORD $0x4ead3631 // cmgt v17.4s, v17.4s, v13.4s
-	WORD $0x4ead3610 // cmgt v16.4s, v16.4s, v13.4s
-	VMOV V11.B16, V20.B16
-	VMOV V11.B16, V21.B16
-	WORD $0x4e2cce54 // fmla v20.4s, v18.4s, v12.4s
-	WORD $0x4e2cce75 // fmla v21.4s, v19.4s, v12.4s
+	WORD $0x6e2dde54 // fmul v20.4s, v18.4s, v13.4s
+	WORD $0x6e2dde75 // fmul v21.4s, v19.4s, v13.4s
+	WORD $0x6eac8631 // sub v17.4s, v17.4s, v12.4s
+	WORD $0x6eac8610 // sub v16.4s, v16.4s, v12.4s
+	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
+	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
 	VMOV V10.B16, V22.B16
 	VMOV V10.B16, V23.B16
-	WORD $0x4e34ce56 // fmla v22.4s, v18.4s, v20.4s
-	WORD $0x4e35ce77 // fmla v23.4s, v19.4s, v21.4s
-	VMOV V9.B16, V20.B16
-	VMOV V9.B16, V21.B16
-	WORD $0x4e36ce54 // fmla v20.4s, v18.4s, v22.4s
-	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
+	WORD $0x4e2bce56 // fmla v22.4s, v18.4s, v11.4s
+	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
+	VMOV V9.B16, V24.B16
+	VMOV V9.B16, V25.B16
+	WORD $0x4e36ce58 // fmla v24.4s, v18.4s, v22.4s
+	WORD $0x4e37ce79 // fmla v25.4s, v19.4s, v23.4s
 	VMOV V8.B16, V22.B16
 	VMOV V8.B16, V23.B16
-	WORD $0x4e34ce56 // fmla v22.4s, v18.4s, v20.4s
-	WORD $0x4e35ce77 // fmla v23.4s, v19.4s, v21.4s
-	VMOV V7.B16, V20.B16
-	VMOV V7.B16, V21.B16
-	WORD $0x4e36ce54 // fmla v20.4s, v18.4s, v22.4s
-	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x6e721e91 // bsl v17.16b, v20.16b, v18.16b
-	WORD $0x6e731eb0 // bsl v16.16b, v21.16b, v19.16b
+	WORD $0x4e38ce56 // fmla v22.4s, v18.4s, v24.4s
+	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
+	VMOV V7.B16, V24.B16
+	VMOV V7.B16, V25.B16
+	WORD $0x4e36ce58 // fmla v24.4s, v18.4s, v22.4s
+	WORD $0x4e37ce79 // fmla v25.4s, v19.4s, v23.4s
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	WORD $0x4e38ce56 // fmla v22.4s, v18.4s, v24.4s
+	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
+	WORD $0x6e341ed2 // eor v18.16b, v22.16b, v20.16b
+	WORD $0x6e351ef3 // eor v19.16b, v23.16b, v21.16b
+	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
+	WORD $0x4e301e70 // and v16.16b, v19.16b, v16.16b
+	WORD $0x6e311ed1 // eor v17.16b, v22.16b, v17.16b
+	WORD $0x6e301ef0 // eor v16.16b, v23.16b, v16.16b
 	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
 	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
 	ADD R7<<0, R5, R8
@@ -106,32 +119,38 @@ label2:
 	WORD $0x6f10a652 // ushll2 v18.4s, v18.8h, #0
 	WORD $0x4e21da74 // scvtf v20.4s, v19.4s
 	WORD $0x4e21da55 // scvtf v21.4s, v18.4s
-	WORD $0x4ead3673 // cmgt v19.4s, v19.4s, v13.4s
-	WORD $0x4ead3652 // cmgt v18.4s, v18.4s, v13.4s
-	VMOV V11.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	WORD $0x4e2cce96 // fmla v22.4s, v20.4s, v12.4s
-	WORD $0x4e2cceb7 // fmla v23.4s, v21.4s, v12.4s
+	WORD $0x6e2dde96 // fmul v22.4s, v20.4s, v13.4s
+	WORD $0x6e2ddeb7 // fmul v23.4s, v21.4s, v13.4s
+	WORD $0x6eac8673 // sub v19.4s, v19.4s, v12.4s
+	WORD $0x6eac8652 // sub v18.4s, v18.4s, v12.4s
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
 	VMOV V10.B16, V24.B16
 	VMOV V10.B16, V25.B16
-	WORD $0x4e36ce98 // fmla v24.4s, v20.4s, v22.4s
-	WORD $0x4e37ceb9 // fmla v25.4s, v21.4s, v23.4s
-	VMOV V9.B16, V22.B16
-	VMOV V9.B16, V23.B16
-	WORD $0x4e38ce96 // fmla v22.4s, v20.4s, v24.4s
-	WORD $0x4e39ceb7 // fmla v23.4s, v21.4s, v25.4s
+	WORD $0x4e2bce98 // fmla v24.4s, v20.4s, v11.4s
+	WORD $0x4e2bceb9 // fmla v25.4s, v21.4s, v11.4s
+	VMOV V9.B16, V26.B16
+	VMOV V9.B16, V27.B16
+	WORD $0x4e38ce9a // fmla v26.4s, v20.4s, v24.4s
+	WORD $0x4e39cebb // fmla v27.4s, v21.4s, v25.4s
 	VMOV V8.B16, V24.B16
 	VMOV V8.B16, V25.B16
-	WORD $0x4e36ce98 // fmla v24.4s, v20.4s, v22.4s
-	WORD $0x4e37ceb9 // fmla v25.4s, v21.4s, v23.4s
-	VMOV V7.B16, V22.B16
-	VMOV V7.B16, V23.B16
-	WORD $0x4e38ce96 // fmla v22.4s, v20.4s, v24.4s
-	WORD $0x4e39ceb7 // fmla v23.4s, v21.4s, v25.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	WORD $0x6e741ed3 // bsl v19.16b, v22.16b, v20.16b
-	WORD $0x6e751ef2 // bsl v18.16b, v23.16b, v21.16b
+	WORD $0x4e3ace98 // fmla v24.4s, v20.4s, v26.4s
+	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
+	VMOV V7.B16, V26.B16
+	VMOV V7.B16, V27.B16
+	WORD $0x4e38ce9a // fmla v26.4s, v20.4s, v24.4s
+	WORD $0x4e39cebb // fmla v27.4s, v21.4s, v25.4s
+	VMOV V6.B16, V24.B16
+	VMOV V6.B16, V25.B16
+	WORD $0x4e3ace98 // fmla v24.4s, v20.4s, v26.4s
+	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
+	WORD $0x6e361f14 // eor v20.16b, v24.16b, v22.16b
+	WORD $0x6e371f35 // eor v21.16b, v25.16b, v23.16b
+	WORD $0x4e331e93 // and v19.16b, v20.16b, v19.16b
+	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
+	WORD $0x6e331f13 // eor v19.16b, v24.16b, v19.16b
+	WORD $0x6e321f32 // eor v18.16b, v25.16b, v18.16b
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
 	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
 	VMOV V15.B16, V20.B16
@@ -157,13 +176,15 @@ label2:
 	ADD R7<<2, R2, R8
 	FSTPQ (F15, F14), 0(R8)
 	ADD $8, R7, R7
-	CMP R6, R7
-	BLO label2
+	ADD $8, R7, R8
+	CMP R6, R8
+	BLS label2
 
 label1:
 	MOVD $0, R3
-	CMP R6, R3
-	BHS label3
+	ADD $8, R3, R4
+	CMP R6, R4
+	BHI label3
 	VMOVQ $0x402e27d0402e27d0, $0x402e27d0402e27d0, V0
 	VMOVQ $0xc0514588c0514588, $0xc0514588c0514588, V1
 	VMOVQ $0x4002be254002be25, $0x4002be254002be25, V2
@@ -205,13 +226,15 @@ label4:
 	ADD R3<<2, R0, R4
 	FSTPQ (F6, F7), 0(R4)
 	ADD $8, R3, R3
-	CMP R6, R3
-	BLO label4
+	ADD $8, R3, R4
+	CMP R6, R4
+	BLS label4
 
 label3:
 	MOVD $0, R3
-	CMP R6, R3
-	BHS label5
+	ADD $8, R3, R4
+	CMP R6, R4
+	BHI label5
 	VMOVQ $0x402e27d0402e27d0, $0x402e27d0402e27d0, V0
 	VMOVQ $0xc0514588c0514588, $0xc0514588c0514588, V1
 	VMOVQ $0x4002be254002be25, $0x4002be254002be25, V2
@@ -253,13 +276,15 @@ label6:
 	ADD R3<<2, R1, R4
 	FSTPQ (F6, F7), 0(R4)
 	ADD $8, R3, R3
-	CMP R6, R3
-	BLO label6
+	ADD $8, R3, R4
+	CMP R6, R4
+	BLS label6
 
 label5:
 	MOVD $0, R3
-	CMP R6, R3
-	BHS label7
+	ADD $8, R3, R4
+	CMP R6, R4
+	BHI label7
 	VMOVQ $0x402e27d0402e27d0, $0x402e27d0402e27d0, V0
 	VMOVQ $0xc0514588c0514588, $0xc0514588c0514588, V1
 	VMOVQ $0x4002be254002be25, $0x4002be254002be25, V2
@@ -301,13 +326,15 @@ label8:
 	ADD R3<<2, R2, R4
 	FSTPQ (F6, F7), 0(R4)
 	ADD $8, R3, R3
-	CMP R6, R3
-	BLO label8
+	ADD $8, R3, R4
+	CMP R6, R4
+	BLS label8
 
 label7:
 	MOVD $0, R3
-	CMP R6, R3
-	BHS label9
+	ADD $8, R3, R4
+	CMP R6, R4
+	BHI label9
 	VMOVQ $0x3cd434b43cd434b4, $0x3cd434b43cd434b4, V0
 	VMOVQ $0xbf4f0560bf4f0560, $0xbf4f0560bf4f0560, V1
 	VMOVQ $0x3ffd2f0e3ffd2f0e, $0x3ffd2f0e3ffd2f0e, V2
@@ -353,8 +380,9 @@ label10:
 	ADD R3<<2, R2, R4
 	FSTPQ (F8, F9), 0(R4)
 	ADD $8, R3, R3
-	CMP R6, R3
-	BLO label10
+	ADD $8, R3, R4
+	CMP R6, R4
+	BLS label10
 
 label9:
 	RET

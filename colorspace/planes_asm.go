@@ -11,7 +11,7 @@ func main() { Generate(okLab, ToHSV) }
 func okLab(l, a, b, red, green, blue P) {
 	planes, n := []P{l, a, b}, Copy(l.Len())
 	cones := [][2]float32{{0.4122214708, 0.0514459929}, {0.2119034982, 0.1073969566}, {0.0883024619, 0.6299787005}}
-	For(n, 8, func(i V) {
+	ForWidest(n, 8, func(i V) {
 		g := linear(green.At(i))
 		dr, db := Sub(linear(red.At(i)), g), Sub(linear(blue.At(i)), g)
 		for c, plane := range planes {
@@ -19,9 +19,9 @@ func okLab(l, a, b, red, green, blue P) {
 		}
 	})
 	for _, plane := range planes {
-		For(n, 8, func(i V) { Store(plane.At(i), cubeRoot(Load(plane.At(i)))) })
+		ForWidest(n, 8, func(i V) { Store(plane.At(i), cubeRoot(Load(plane.At(i)))) })
 	}
-	For(n, 8, func(i V) {
+	ForWidest(n, 8, func(i V) {
 		medium := Load(a.At(i))
 		long, short := Sub(Load(l.At(i)), medium), Sub(Load(b.At(i)), medium)
 		Store(l.At(i), Min(mix(long, short, [2]float32{0.2104542553, -0.0040720468}, medium), 1))
@@ -52,7 +52,10 @@ func linear(samples P) V {
 	}
 	whole := Widen(samples, S32)
 	level := Float(whole)
-	return Select(Greater(whole, 10), polynomial(level, coefficients...), Mul(level, 1/(255*12.92)))
+	// This is Select, which has no AVX-512 form.
+	straight, isDark := Mul(level, 1/(255*12.92)), Shr(Sub(whole, 11), 31)
+	curved := polynomial(level, coefficients...)
+	return Xor(curved, And(Xor(curved, straight), isDark))
 }
 
 func cubeRoot(x V) V {

@@ -10,19 +10,47 @@ TEXT ·addSamplesVector(SB), NOSPLIT, $0-52
 	VBROADCASTSS weight+48(FP), Y0
 	MOVQ sums_len+8(FP), DX
 	MOVQ $0, BX
-	CMPQ BX, DX
-	JCC label1
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), SI
+	CMPQ SI, $0
+	JEQ label1
+	MOVQ BX, SI
+	ADDQ $16, SI
+	CMPQ SI, DX
+	JHI label2
+
+label3:
+	VPMOVZXBD 0(CX)(BX*1), Z1
+	VCVTDQ2PS Z1, Z1
+	VBROADCASTSS X0, Z2
+	VMULPS Z2, Z1, Z1
+	VADDPS 0(AX)(BX*4), Z1, Z1
+	VMOVDQU64 Z1, 0(AX)(BX*4)
+	ADDQ $16, BX
+	MOVQ BX, SI
+	ADDQ $16, SI
+	CMPQ SI, DX
+	JLS label3
 
 label2:
+
+label1:
+	MOVQ BX, SI
+	ADDQ $8, SI
+	CMPQ SI, DX
+	JHI label4
+
+label5:
 	VPMOVZXBD 0(CX)(BX*1), Y1
 	VCVTDQ2PS Y1, Y1
 	VMULPS Y0, Y1, Y1
 	VADDPS 0(AX)(BX*4), Y1, Y1
 	VMOVDQU Y1, 0(AX)(BX*4)
 	ADDQ $8, BX
-	CMPQ BX, DX
-	JCS label2
+	MOVQ BX, SI
+	ADDQ $8, SI
+	CMPQ SI, DX
+	JLS label5
 
-label1:
+label4:
 	VZEROUPPER
 	RET

@@ -11,8 +11,9 @@ TEXT ·addSamplesVector(SB), NOSPLIT, $0-52
 	VDUP R2, V0.S4
 	MOVD sums_len+8(FP), R2
 	MOVD $0, R3
-	CMP R2, R3
-	BHS label1
+	ADD $8, R3, R4
+	CMP R2, R4
+	BHI label1
 
 label2:
 	ADD R3<<0, R1, R4
@@ -31,8 +32,9 @@ label2:
 	ADD R3<<2, R0, R4
 	FSTPQ (F2, F1), 0(R4)
 	ADD $8, R3, R3
-	CMP R2, R3
-	BLO label2
+	ADD $8, R3, R4
+	CMP R2, R4
+	BLS label2
 
 label1:
 	RET

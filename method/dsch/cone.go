@@ -7,8 +7,7 @@ import (
 	"github.com/lucasb-eyer/go-colorful"
 
 	"github.com/huedex/huedex/colorspace"
-	"github.com/huedex/huedex/method/internal/quantize"
-	"github.com/huedex/huedex/picture"
+	"github.com/huedex/huedex/internal/simd"
 )
 
 // color is (s·cos hue, s·sin hue, v): HSV in Cartesian coordinates, where hue has no seam.
@@ -30,33 +29,36 @@ func (c color) rgb() colorspace.RGB {
 	return colorspace.RGB{R: r, G: g, B: b}
 }
 
+// point is a color as a quantize.Point. It is spelled out because the generator of kernels reads no imports.
+type point = [4]int16
+
 const (
 	// Pixels are clustered in integers, so that every machine finds the same
 	// clusters. A coordinate of 1 is this many.
 	pointScale = 2048
-	hueSteps   = 6 * 256
+	// halfTurn is the number of steps of hue from red to cyan.
+	halfTurn = 3 * 256
 )
 
-// directions holds the cosine and sine of each step of hue, in 2¹⁴ths.
-var directions = sync.OnceValue(func() *[hueSteps + 1][2]int32 {
-	var table [hueSteps + 1][2]int32
+// directionTable holds the cosine and sine of each step of hue, in 2¹⁴ths.
+type directionTable [2*halfTurn + 1][2]int16
+
+var directions = sync.OnceValue(func() *directionTable {
+	var table directionTable
 	for i := range table {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / hueSteps)
-		table[i] = [2]int32{int32(math.Round(cos * (1 << 14))), int32(math.Round(sin * (1 << 14)))}
+		sin, cos := math.Sincos(math.Pi * float64(i) / halfTurn)
+		table[i] = [2]int16{int16(math.Round(cos * (1 << 14))), int16(math.Round(sin * (1 << 14)))}
 	}
 	return &table
 })
 
-// convert writes each pixel's color as a point.
-func convert(points []quantize.Point, p *picture.Picture) {
-	planes := p.HSV()
-	table := directions()
-	hues, saturations, values := planes.H[:len(points)], planes.S[:len(points)], planes.V[:len(points)]
+// toPointsPlain writes each pixel's color as a point. Hues are from 0 to 2.
+func toPointsPlain(points []point, hues, saturations, values []float32, directions *directionTable) {
 	for i := range points {
-		direction := &table[int(float32(hues[i]*(hueSteps/2))+0.5)]
-		s := int32(saturations[i]*pointScale + 0.5)
-		point := &points[i]
-		point[0], point[1] = int16((s*direction[0]+1<<13)>>14), int16((s*direction[1]+1<<13)>>14)
-		point[2] = int16(int32(values[i]*pointScale + 0.5))
+		direction := directions[int(float32(hues[i]*halfTurn)+0.5)]
+		twice := 2 * int16(saturations[i]*pointScale+0.5)
+		p := &points[i]
+		p[0], p[1] = simd.MulQ15(twice, direction[0]), simd.MulQ15(twice, direction[1])
+		p[2] = int16(values[i]*pointScale + 0.5)
 	}
 }

@@ -14,6 +14,7 @@ import (
 // workspace is the memory that one extraction needs.
 type workspace struct {
 	sampler
+	points    []point
 	labels    []uint8
 	distances quantize.Distances
 }
@@ -34,10 +35,11 @@ func (m *dsch) segment(p *picture.Picture, entries []entry) ([]entry, *quantize.
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 	w.points, w.labels = lists.Resized(w.points, p.Pixels()), lists.Resized(w.labels, p.Pixels())
-	convert(w.points, p)
-	w.reset(p)
+	hsv := p.HSV()
+	toPoints(w.points, hsv.H, hsv.S, hsv.V, directions())
+	w.choose(p, drawsFor(m.k))
 
-	centers := competitiveLearning(m.k, meanOf(w.points, p.A), w.draw)
+	centers := competitiveLearning(m.k, meanOf(w.points, p.A), w.points, w.draws)
 	quantize.NearestCenters(w.labels, w.points, centers)
 
 	var median *quantize.Distances
@@ -56,15 +58,21 @@ func (m *dsch) segment(p *picture.Picture, entries []entry) ([]entry, *quantize.
 }
 
 // meanOf is the mean of the points, weighted by alpha unless that is nil.
-func meanOf(points []quantize.Point, alpha []uint8) quantize.Point {
+func meanOf(points []point, alpha []uint8) point {
 	var x, y, v, total int64
-	for i := range points {
-		weight := int64(1)
-		if alpha != nil {
-			weight = int64(alpha[i])
+	if alpha == nil {
+		total = int64(len(points))
+		for i := range points {
+			x += int64(points[i][0])
+			y += int64(points[i][1])
+			v += int64(points[i][2])
 		}
-		x, y, v = x+weight*int64(points[i][0]), y+weight*int64(points[i][1]), v+weight*int64(points[i][2])
-		total += weight
 	}
-	return quantize.Point{int16(x / total), int16(y / total), int16(v / total)}
+	for i, weight := range alpha {
+		x += int64(weight) * int64(points[i][0])
+		y += int64(weight) * int64(points[i][1])
+		v += int64(weight) * int64(points[i][2])
+		total += int64(weight)
+	}
+	return point{int16(x / total), int16(y / total), int16(v / total)}
 }

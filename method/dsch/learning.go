@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/internal/lists"
-	"github.com/huedex/huedex/method/internal/quantize"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -20,86 +19,146 @@ const (
 // fraction is how many bits finer than a point a unit is, since it moves in small steps.
 const fraction = 8
 
-// unit is one of the competitors for a picture's pixels.
-type unit struct{ x, y, v, wins int }
+// maxUnits is quantize.MaxColors.
+const maxUnits = 64
+
+// units compete for a picture's pixels.
+type units struct {
+	// at has the x, the y and the v of each.
+	at    [3][maxUnits]int64
+	count int
+}
+
+// thetaFor is θ, the number of wins after which a unit is cloned.
+func thetaFor(k int) int { return int(8 * math.Sqrt(float64(k))) }
+
+// drawsFor is eight times the (2k−3)·θ draws that are sure to make k units. The rest let them settle.
+func drawsFor(k int) int { return max(8*(2*k-3)*thetaFor(k), 1024) }
 
 // competitiveLearning is the clustering of Uchiyama and Arbib. One unit starts at
 // the mean. The unit nearest to each drawn pixel moves toward it, and after θ
 // wins it is cloned, until there are k.
-func competitiveLearning(k int, mean quantize.Point, draw func() *quantize.Point) []quantize.Point {
-	theta := int(8 * math.Sqrt(float64(k)))
-	units := make([]unit, 1, quantize.MaxColors)
-	units[0] = unitAt(&mean)
-	// (2k−3)·θ draws are sure to make k units, and the rest let them settle.
-	draws := max(8*(2*k-3)*theta, 1024)
-	step := (firstRate - lastRate) << 16 / draws
-	for left := draws; left > 0; left-- {
-		rate := lastRate + left*step>>16
-		pixel := unitAt(draw())
-		winner := &units[nearest(units, pixel)]
-		winner.x += (pixel.x - winner.x) * rate >> 16
-		winner.y += (pixel.y - winner.y) * rate >> 16
-		winner.v += (pixel.v - winner.v) * rate >> 16
-		winner.wins++
-		if winner.wins == theta && len(units) < k {
-			winner.wins = 0
-			units = append(units, *winner)
+func competitiveLearning(k int, mean point, points []point, draws []uint32) []point {
+	u := units{count: 1}
+	for axis := range u.at {
+		u.at[axis][0] = int64(mean[axis]) << fraction
+	}
+	theta, step := thetaFor(k), (firstRate-lastRate)<<16/len(draws)
+	var wins [maxUnits]int
+	for ; u.count < k; draws = draws[1:] {
+		winner := u.compete(&points[draws[0]], rateAt(len(draws), step))
+		wins[winner]++
+		if wins[winner] == theta {
+			wins[winner] = 0
+			u.clone(winner)
 		}
 	}
-	round := func(v int) int16 { return int16((v + 1<<(fraction-1)) >> fraction) }
-	return lists.Map(units, func(u unit) quantize.Point { return quantize.Point{round(u.x), round(u.y), round(u.v)} })
+	u.settle(points, draws, step)
+	centers := make([]point, k)
+	for i := range centers {
+		for axis := range u.at {
+			centers[i][axis] = int16((u.at[axis][i] + 1<<(fraction-1)) >> fraction)
+		}
+	}
+	return centers
 }
 
-func unitAt(p *quantize.Point) unit {
-	return unit{x: int(p[0]) << fraction, y: int(p[1]) << fraction, v: int(p[2]) << fraction}
+// rateAt is the learning rate when some draws are left. The step is in 65536ths of its units.
+func rateAt(left, step int) int64 { return int64(lastRate + left*step>>16) }
+
+func (u *units) clone(i int) {
+	for axis := range u.at {
+		u.at[axis][u.count] = u.at[axis][i]
+	}
+	u.count++
 }
 
-// nearest returns the index of the unit closest to a pixel. It keeps the index in
-// the distance's low bits, so that choosing takes no branch.
+// compete moves the unit that is nearest to a pixel toward it, and returns that unit.
+func (u *units) compete(p *point, rate int64) int {
+	pixel := [3]int64{int64(p[0]) << fraction, int64(p[1]) << fraction, int64(p[2]) << fraction}
+	winner := u.nearest(pixel[0], pixel[1], pixel[2])
+	for axis := range u.at {
+		u.at[axis][winner] += (pixel[axis] - u.at[axis][winner]) * rate >> 16
+	}
+	return winner
+}
+
+// nearest keeps a unit's index in the low bits of its distance, so that choosing takes no branch.
 //
 //go:noinline
-func nearest(units []unit, pixel unit) int {
+func (u *units) nearest(x, y, v int64) int {
 	best := int64(math.MaxInt64)
-	for i := range units {
-		x, y, v := int64(units[i].x-pixel.x), int64(units[i].y-pixel.y), int64(units[i].v-pixel.v)
-		best = min(best, (x*x+y*y+v*v)*quantize.MaxColors+int64(i))
+	for i := range u.at[0][:u.count] {
+		dx, dy, dv := u.at[0][i]-x, u.at[1][i]-y, u.at[2][i]-v
+		best = min(best, (dx*dx+dy*dy+dv*dv)*maxUnits+int64(i))
 	}
-	return int(best & (quantize.MaxColors - 1))
+	return int(best & (maxUnits - 1))
+}
+
+// fewUnits is as many as fit the vector registers.
+const fewUnits = 12
+
+// ties are added to the squared distances of a few units, so that the first of two equals wins.
+var ties = func() (ties [fewUnits]float64) {
+	for i := range ties {
+		ties[i] = float64(i) / 16
+	}
+	return ties
+}()
+
+// settle lets the units compete for the remaining draws.
+func (u *units) settle(points []point, draws []uint32, step int) {
+	if u.count > fewUnits {
+		settleFewPlain(u, points, draws, step)
+		return
+	}
+	const outOfReach = 1 << 30
+	for unused := u.count; unused < fewUnits; unused++ {
+		u.at[0][unused] = outOfReach
+	}
+	settleFew(u, points, draws, step)
+}
+
+func settleFewPlain(u *units, points []point, draws []uint32, step int) {
+	for i, draw := range draws {
+		u.compete(&points[draw], rateAt(len(draws)-i, step))
+	}
 }
 
 // sampler draws pixels in proportion to their alpha, in the same order every
 // time. It follows Roberts's R2 sequence, which covers the picture far more evenly
 // than random draws do, and visits the same places in a copy of another size.
 type sampler struct {
-	points        []quantize.Point
-	width, height uint64
-	// cumulative is the running total of alpha. It is empty for an opaque picture.
+	// draws are offsets into the picture's planes.
+	draws []uint32
+	// cumulative is the running total of alpha.
 	cumulative []uint64
-	// x and y are fractions of 2³².
-	x, y uint32
 }
 
-func (s *sampler) reset(p *picture.Picture) {
-	s.width, s.height = uint64(p.Width), uint64(p.Height)
-	s.x, s.y = 1<<31, 1<<31
+func (s *sampler) choose(p *picture.Picture, count int) {
+	s.draws = lists.Resized(s.draws, count)
+	width, height := uint64(p.Width), uint64(p.Height)
+	// x and y are fractions of 2³². Their steps are 1/ρ and 1/ρ², where ρ³ = ρ + 1.
+	var x, y uint32 = 1 << 31, 1 << 31
+	for i := range s.draws {
+		x += 3242174889
+		y += 2447445414
+		s.draws[i] = uint32(uint64(y)*height>>32*width + uint64(x)*width>>32)
+	}
+	if p.A == nil {
+		return
+	}
 	s.cumulative = s.cumulative[:0]
 	total := uint64(0)
 	for _, weight := range p.A {
 		total += uint64(weight)
 		s.cumulative = append(s.cumulative, total)
 	}
-}
-
-func (s *sampler) draw() *quantize.Point {
-	// The steps are 1/ρ and 1/ρ², where ρ³ = ρ + 1.
-	s.x, s.y = s.x+3242174889, s.y+2447445414
-	i := uint64(s.y)*s.height>>32*s.width + uint64(s.x)*s.width>>32
-	if len(s.cumulative) == 0 {
-		return &s.points[i]
+	for i, even := range s.draws {
+		// A draw moves to the same fraction of the total alpha as it is of the pixels.
+		high, low := bits.Mul64(2*uint64(even)+1, total)
+		target, _ := bits.Div64(high, low, 2*width*height)
+		at, _ := slices.BinarySearch(s.cumulative, target+1)
+		s.draws[i] = uint32(at)
 	}
-	// The same fraction of the total alpha as i is of the pixels.
-	high, low := bits.Mul64(2*i+1, s.cumulative[len(s.cumulative)-1])
-	target, _ := bits.Div64(high, low, 2*s.width*s.height)
-	at, _ := slices.BinarySearch(s.cumulative, target+1)
-	return &s.points[at]
 }

@@ -69,6 +69,9 @@ func binaryOp(spellings ...string) func(a, b any) V {
 func firstValue(operands ...any) V {
 	for _, x := range operands {
 		if v, ok := x.(V); ok {
+			if v.isSplat && v.halves == 2 {
+				v.halves = kernel.halves
+			}
 			return v
 		}
 	}

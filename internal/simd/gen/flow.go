@@ -118,11 +118,15 @@ func For(end, step any, body func(i V)) {
 // dispatch cuts each slice that body indexes with i to the same length, and leaves
 // what is less than a step at their ends to the plain version.
 func Each(slice P, step int, body func(i V)) {
+	each(func(end any, step int, body func(V)) { For(end, step, body) }, slice, step, body)
+}
+
+func each(loop func(end any, step int, body func(i V)), slice P, step int, body func(i V)) {
 	kernel.step = step
 	if !kernel.isElementwise(slice.parameter) {
 		kernel.elementwise = append(kernel.elementwise, slice.parameter)
 	}
-	For(Copy(slice.Len()), step, func(i V) {
+	loop(Copy(slice.Len()), step, func(i V) {
 		kernel.index = i
 		body(i)
 	})

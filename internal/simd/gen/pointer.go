@@ -206,8 +206,13 @@ func Splat(x any) V {
 		emit("VMOVQ %s, %s", from, Low(v))
 		from = Low(v)
 	}
-	emit("%s %s, %s", []string{"VPBROADCASTB", "VPBROADCASTW", "VBROADCASTSS", "VBROADCASTSD"}[v.lane.log()], from, v)
+	emit("%s %s, %s", v.lane.broadcast(), from, v)
+	v.isSplat = true
 	return v
+}
+
+func (l Lane) broadcast() string {
+	return []string{"VPBROADCASTB", "VPBROADCASTW", "VBROADCASTSS", "VBROADCASTSD"}[l.log()]
 }
 
 func (l Lane) goShape() string { return fmt.Sprint(l.letter("BHSD"), 16/l.size) }

@@ -46,6 +46,8 @@ type V struct {
 	registers [2]int
 	// place is the address of a value that is not in a register.
 	place string
+	// isSplat is set if all lanes are equal.
+	isSplat bool
 }
 
 func newValue(lane Lane, halves int) V {
@@ -92,6 +94,9 @@ func (v V) inRegister() V {
 func operand(x any, like V) V {
 	switch x := x.(type) {
 	case V:
+		if x.halves < like.halves {
+			x = x.spread()
+		}
 		if x.halves < like.halves {
 			log.Panicf("%s: an operand is narrower than the first", kernel.name)
 		}

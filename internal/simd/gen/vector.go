@@ -160,10 +160,11 @@ func Unzip(a, b V) (even, odd V) {
 // Widen extends half a vector to lanes of twice the size, or as many numbers at a P as fill a vector.
 func Widen(from any, lane Lane) V {
 	v, _ := from.(V)
+	halves := 2
 	if p, inMemory := from.(P); inMemory && arm {
 		v = LoadHalf(p, 32*p.lane().size/lane.size)
 	} else if inMemory {
-		v = p.vector(1)
+		v, halves = p.vector(1), kernel.halves
 	}
 	kind := v.lane.kind
 	if !arm {
@@ -171,7 +172,7 @@ func Widen(from any, lane Lane) V {
 		if kind == 'f' {
 			mnemonic = "VCVTPS2PD"
 		}
-		return into(newValue(lane, 2), fmt.Sprintf("%s %s, {0}", mnemonic, v), "")
+		return into(newValue(lane, halves), fmt.Sprintf("%s %s, {0}", mnemonic, v), "")
 	}
 	extend := map[byte]string{'u': "ushll {0}, {1}, #0", 's': "sshll {0}, {1}, #0", 'f': "fcvtl {0}, {1}"}[kind]
 	lower, upper := strings.Replace(extend, "{1}", "{1h}", 1), strings.Replace(extend, " ", "2 ", 1)

@@ -15,7 +15,7 @@ func TestKernelsStayWithinTheirSlices(t *testing.T) {
 		Mix(dst, a, b, 1, 1)
 		Roots(dst, a)
 		length := n * WindowStep
-		Dots(f.Floats(3*4), f.Floats(3*length), f.Floats(4*length), length)
+		Dots(f.Floats(6*4), f.Floats(6*length), f.Floats(4*length), length)
 		Gram(f.Floats(DotRows*DotRows), f.Floats(DotRows*length), length)
 		SquaredDistance(f.Bytes(length), f.Bytes(length))
 		words := fence.Make[int16](f, length)

@@ -10,13 +10,13 @@ import (
 const FloatLanes = 8
 
 // DotRows is a number of rows whose multiples suit both sides of a product.
-const DotRows = blockRows * blockColumns
+const DotRows = 12
 
 // A block of products is what fits the vector registers.
-const blockRows, blockColumns = 3, 4
+const blockRows, blockColumns = 6, 4
 
 // Dots sets dst, row by row, to A·Bᵀ: the dot product of each row of a with each
-// row of b. The number of rows is a multiple of 3 in a and of 4 in b, and their
+// row of b. The number of rows is a multiple of 6 in a and of 4 in b, and their
 // length a multiple of FloatLanes.
 func Dots(dst, a, b []float32, length int) {
 	rows, columns := countRows(a, length, blockRows), countRows(b, length, blockColumns)

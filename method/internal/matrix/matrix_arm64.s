@@ -10,11 +10,14 @@ TEXT ·dotBlockVector(SB), NOSPLIT, $0-88
 	MOVD b_base+48(FP), R2
 	MOVD stride+72(FP), R3
 	MOVD length+80(FP), R4
-	ADD R4<<2, R1, R5
-	ADD R4<<2, R5, R6
-	ADD R4<<2, R2, R7
-	ADD R4<<2, R7, R8
+	MOVD $0, R5
+
+label1:
+	ADD R4<<2, R1, R6
+	ADD R4<<2, R6, R7
+	ADD R4<<2, R2, R8
 	ADD R4<<2, R8, R9
+	ADD R4<<2, R9, R10
 	WORD $0x6e201c00 // eor v0.16b, v0.16b, v0.16b
 	WORD $0x6e211c21 // eor v1.16b, v1.16b, v1.16b
 	WORD $0x6e221c42 // eor v2.16b, v2.16b, v2.16b
@@ -39,54 +42,54 @@ TEXT ·dotBlockVector(SB), NOSPLIT, $0-88
 	WORD $0x6e351eb5 // eor v21.16b, v21.16b, v21.16b
 	WORD $0x6e361ed6 // eor v22.16b, v22.16b, v22.16b
 	WORD $0x6e371ef7 // eor v23.16b, v23.16b, v23.16b
-	MOVD $0, R10
-	CMP R4, R10
-	BHS label1
+	MOVD $0, R11
+	CMP R4, R11
+	BHS label2
 
-label2:
-	ADD R10<<2, R1, R11
-	FLDPQ 0(R11), (F24, F25)
-	ADD R10<<2, R5, R11
-	FLDPQ 0(R11), (F26, F27)
-	ADD R10<<2, R6, R11
-	FLDPQ 0(R11), (F28, F29)
-	ADD R10<<2, R2, R11
-	FLDPQ 0(R11), (F30, F31)
+label3:
+	ADD R11<<2, R1, R12
+	FLDPQ 0(R12), (F24, F25)
+	ADD R11<<2, R6, R12
+	FLDPQ 0(R12), (F26, F27)
+	ADD R11<<2, R7, R12
+	FLDPQ 0(R12), (F28, F29)
+	ADD R11<<2, R2, R12
+	FLDPQ 0(R12), (F30, F31)
 	WORD $0x4e3ecf00 // fmla v0.4s, v24.4s, v30.4s
 	WORD $0x4e3fcf21 // fmla v1.4s, v25.4s, v31.4s
 	WORD $0x4e3ecf48 // fmla v8.4s, v26.4s, v30.4s
 	WORD $0x4e3fcf69 // fmla v9.4s, v27.4s, v31.4s
 	WORD $0x4e3ecf90 // fmla v16.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfb1 // fmla v17.4s, v29.4s, v31.4s
-	ADD R10<<2, R7, R11
-	FLDPQ 0(R11), (F30, F31)
+	ADD R11<<2, R8, R12
+	FLDPQ 0(R12), (F30, F31)
 	WORD $0x4e3ecf02 // fmla v2.4s, v24.4s, v30.4s
 	WORD $0x4e3fcf23 // fmla v3.4s, v25.4s, v31.4s
 	WORD $0x4e3ecf4a // fmla v10.4s, v26.4s, v30.4s
 	WORD $0x4e3fcf6b // fmla v11.4s, v27.4s, v31.4s
 	WORD $0x4e3ecf92 // fmla v18.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfb3 // fmla v19.4s, v29.4s, v31.4s
-	ADD R10<<2, R8, R11
-	FLDPQ 0(R11), (F30, F31)
+	ADD R11<<2, R9, R12
+	FLDPQ 0(R12), (F30, F31)
 	WORD $0x4e3ecf04 // fmla v4.4s, v24.4s, v30.4s
 	WORD $0x4e3fcf25 // fmla v5.4s, v25.4s, v31.4s
 	WORD $0x4e3ecf4c // fmla v12.4s, v26.4s, v30.4s
 	WORD $0x4e3fcf6d // fmla v13.4s, v27.4s, v31.4s
 	WORD $0x4e3ecf94 // fmla v20.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfb5 // fmla v21.4s, v29.4s, v31.4s
-	ADD R10<<2, R9, R11
-	FLDPQ 0(R11), (F30, F31)
+	ADD R11<<2, R10, R12
+	FLDPQ 0(R12), (F30, F31)
 	WORD $0x4e3ecf06 // fmla v6.4s, v24.4s, v30.4s
 	WORD $0x4e3fcf27 // fmla v7.4s, v25.4s, v31.4s
 	WORD $0x4e3ecf4e // fmla v14.4s, v26.4s, v30.4s
 	WORD $0x4e3fcf6f // fmla v15.4s, v27.4s, v31.4s
 	WORD $0x4e3ecf96 // fmla v22.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfb7 // fmla v23.4s, v29.4s, v31.4s
-	ADD $8, R10, R10
-	CMP R4, R10
-	BLO label2
+	ADD $8, R11, R11
+	CMP R4, R11
+	BLO label3
 
-label1:
+label2:
 	WORD $0x6e22d400 // faddp v0.4s, v0.4s, v2.4s
 	WORD $0x6e23d421 // faddp v1.4s, v1.4s, v3.4s
 	WORD $0x6e26d482 // faddp v2.4s, v4.4s, v6.4s
@@ -114,6 +117,12 @@ label1:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R0)
 	ADD R3<<2, R0, R0
+	MOVD $3, R6
+	MUL R6, R4, R6
+	ADD R6<<2, R1, R1
+	ADD $1, R5, R5
+	CMP $2, R5
+	BLO label1
 	RET
 
 TEXT ·multiplyVector(SB), NOSPLIT, $0-72
@@ -122,8 +131,9 @@ TEXT ·multiplyVector(SB), NOSPLIT, $0-72
 	MOVD b_base+48(FP), R2
 	MOVD dst_len+8(FP), R3
 	MOVD $0, R4
-	CMP R3, R4
-	BHS label1
+	ADD $8, R4, R5
+	CMP R3, R5
+	BHI label1
 
 label2:
 	ADD R4<<2, R1, R5
@@ -135,8 +145,9 @@ label2:
 	ADD R4<<2, R0, R5
 	FSTPQ (F0, F1), 0(R5)
 	ADD $8, R4, R4
-	CMP R3, R4
-	BLO label2
+	ADD $8, R4, R5
+	CMP R3, R5
+	BLS label2
 
 label1:
 	RET
@@ -151,8 +162,9 @@ TEXT ·mixVector(SB), NOSPLIT, $0-80
 	VDUP R3, V1.S4
 	MOVD dst_len+8(FP), R3
 	MOVD $0, R4
-	CMP R3, R4
-	BHS label1
+	ADD $8, R4, R5
+	CMP R3, R5
+	BHI label1
 
 label2:
 	ADD R4<<2, R2, R5
@@ -166,8 +178,9 @@ label2:
 	ADD R4<<2, R0, R5
 	FSTPQ (F2, F3), 0(R5)
 	ADD $8, R4, R4
-	CMP R3, R4
-	BLO label2
+	ADD $8, R4, R5
+	CMP R3, R5
+	BLS label2
 
 label1:
 	RET
@@ -177,8 +190,9 @@ TEXT ·rootsVector(SB), NOSPLIT, $0-48
 	MOVD src_base+24(FP), R1
 	MOVD dst_len+8(FP), R2
 	MOVD $0, R3
-	CMP R2, R3
-	BHS label1
+	ADD $8, R3, R4
+	CMP R2, R4
+	BHI label1
 
 label2:
 	ADD R3<<2, R1, R4
@@ -188,8 +202,9 @@ label2:
 	ADD R3<<2, R0, R4
 	FSTPQ (F0, F1), 0(R4)
 	ADD $8, R3, R3
-	CMP R2, R3
-	BLO label2
+	ADD $8, R3, R4
+	CMP R2, R4
+	BLS label2
 
 label1:
 	RET

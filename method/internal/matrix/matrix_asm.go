@@ -2,45 +2,63 @@
 
 package main
 
-import . "simdgen"
+import (
+	"slices"
+
+	. "simdgen"
+)
 
 func main() { Generate(dotBlock, Multiply, Mix, Roots, sumSquares, dotEach) }
 
+// dotBlock has the sums of three rows of a in its registers, or of all six where they are wide.
 func dotBlock(dst, a, b P, stride, length V) {
-	rows := func(first P, count int) []P {
-		starts := []P{first}
-		for i := range count - 1 {
-			starts = append(starts, starts[i].At(length).Copy())
-		}
-		return starts
-	}
-	as, bs, sums := rows(a, 3), rows(b, 4), Zeros(F32, 3*4)
-	For(length, 8, func(k V) {
-		lefts := []V{Load(as[0].At(k)), Load(as[1].At(k)), Load(as[2].At(k))}
-		for j, row := range bs {
-			right := Load(row.At(k))
-			for i, left := range lefts {
-				sums[4*i+j].AddProduct(left, right)
+	stride = Spill(stride)
+	Widest(func(n int) {
+		For(2/n, 1, func(V) {
+			as, bs, sums := rowsOf(a, 3*n, length), rowsOf(b, 4, length), Zeros(F32, 3*4)
+			For(length, 8, func(k V) {
+				var lefts []V
+				for rows := range slices.Chunk(as, n) {
+					lefts = append(lefts, Gather([]P{rows[0].At(k), rows[n-1].At(k)}[:n]...))
+				}
+				for j, row := range bs {
+					right := Broadcast(row.At(k))
+					for i, left := range lefts {
+						sums[4*i+j].AddProduct(left, right)
+					}
+				}
+			})
+			for i := range 3 * n {
+				sum := func(j int) V { return Split(sums[i/n*4+j])[i%n] }
+				halves := PairSums(PairSums(sum(0), sum(1)), PairSums(sum(2), sum(3)))
+				Store(dst, Add(Low(halves), High(halves)))
+				dst.Advance(stride)
 			}
-		}
+			if n == 1 {
+				a.Advance(Mul(length, 3))
+			}
+		})
 	})
-	for i := range as {
-		halves := PairSums(PairSums(sums[4*i], sums[4*i+1]), PairSums(sums[4*i+2], sums[4*i+3]))
-		Store(dst, Add(Low(halves), High(halves)))
-		dst.Advance(stride)
+}
+
+func rowsOf(first P, count int, length V) []P {
+	starts := []P{first}
+	for i := range count - 1 {
+		starts = append(starts, starts[i].At(length).Copy())
 	}
+	return starts
 }
 
 func Multiply(dst, a, b P) {
-	Each(dst, 8, func(i V) { Store(dst.At(i), Mul(Load(a.At(i)), b.At(i))) })
+	EachWidest(dst, 8, func(i V) { Store(dst.At(i), Mul(Load(a.At(i)), b.At(i))) })
 }
 
 func Mix(dst, a, b P, p, q V) {
-	Each(dst, 8, func(i V) { Store(dst.At(i), MulAdd(p, a.At(i), Mul(q, b.At(i)))) })
+	EachWidest(dst, 8, func(i V) { Store(dst.At(i), MulAdd(p, a.At(i), Mul(q, b.At(i)))) })
 }
 
 func Roots(dst, src P) {
-	Each(dst, 8, func(i V) { Store(dst.At(i), Sqrt(Load(src.At(i)))) })
+	EachWidest(dst, 8, func(i V) { Store(dst.At(i), Sqrt(Load(src.At(i)))) })
 }
 
 func sumSquares(a, b P) {

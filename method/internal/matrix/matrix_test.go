@@ -70,7 +70,7 @@ func TestDotsAndGramMatchTheDefinition(t *testing.T) {
 			}
 		}
 		sameFloats(t, "Dots", unitFloats(3, 24*36), func(dst []float32) { Dots(dst, a, b, length) }, products(a, b))
-		sameFloats(t, "A block", unitFloats(3, 3*5),
+		sameFloats(t, "A block", unitFloats(3, 6*5),
 			func(dst []float32) { dotBlock(dst, a, b, 5, length) },
 			func(dst []float32) { dotBlockPlain(dst, a, b, 5, length) })
 		sameFloats(t, "Gram", unitFloats(3, 24*24),

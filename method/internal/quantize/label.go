@@ -64,3 +64,11 @@ func nearestCentersPlain(labels []uint8, points, centers []Point) {
 		labels[i] = uint8(best & 63)
 	}
 }
+
+// markChangesPlain sets a bit for each label that differs from the next one, 32 to a word.
+func markChangesPlain(marks []uint32, labels []uint8) {
+	for i := range 32 * len(marks) {
+		differs := (uint32(labels[i]^labels[i+1]) + 255) >> 8
+		marks[i/32] |= differs << (i % 32)
+	}
+}

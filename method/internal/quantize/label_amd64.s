@@ -387,12 +387,66 @@ TEXT ·nearestCentersVector(SB), NOSPLIT, $0-72
 	MOVQ points_base+24(FP), CX
 	MOVQ centers_base+48(FP), DX
 	MOVQ centers_len+56(FP), BX
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), SI
+	CMPQ SI, $0
+	JEQ label1
 	MOVQ points_len+32(FP), SI
 	MOVQ $0, DI
 	CMPQ DI, SI
-	JCC label1
+	JCC label2
+
+label3:
+	VMOVDQU 0(CX)(DI*8), Y0
+	VINSERTI64X4 $1, 64(CX)(DI*8), Z0, Z0
+	VMOVDQU 32(CX)(DI*8), Y1
+	VINSERTI64X4 $1, 96(CX)(DI*8), Z1, Z1
+	VSHUFPS $0x88, Z1, Z0, Z2
+	VSHUFPS $0xdd, Z1, Z0, Z0
+	VMOVDQU64 constant2<>(SB), Z1
+	VPXORQ Z3, Z3, Z3
+	MOVQ $0, R8
+	CMPQ R8, BX
+	JCC label4
+
+label5:
+	VBROADCASTSS 0(DX)(R8*8), Z4
+	VBROADCASTSS 4(DX)(R8*8), Z5
+	VPSUBW Z4, Z2, Z4
+	VPSUBW Z5, Z0, Z5
+	VPMADDWD Z4, Z4, Z4
+	VPMADDWD Z5, Z5, Z5
+	VPADDD Z5, Z4, Z4
+	VPSLLD $6, Z4, Z4
+	VPORQ Z3, Z4, Z4
+	VPMINUD Z4, Z1, Z1
+	VPADDD constant3<>(SB), Z3, Z3
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JCS label5
+
+label4:
+	VPANDQ constant4<>(SB), Z1, Z0
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPACKUSDW Y1, Y0, Y0
+	VPACKUSWB Y0, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPUNPCKLWD X1, X0, X0
+	VMOVDQU X0, 0(AX)(DI*1)
+	ADDQ $16, DI
+	CMPQ DI, SI
+	JCS label3
 
 label2:
+	VZEROUPPER
+	RET
+
+label1:
+	MOVQ points_len+32(FP), SI
+	MOVQ $0, DI
+	CMPQ DI, SI
+	JCC label6
+
+label7:
 	VMOVDQU 0(CX)(DI*8), Y0
 	VMOVDQU 32(CX)(DI*8), Y1
 	VSHUFPS $0x88, Y1, Y0, Y2
@@ -406,9 +460,9 @@ label2:
 	VPXOR Y6, Y6, Y6
 	MOVQ $0, R8
 	CMPQ R8, BX
-	JCC label3
+	JCC label8
 
-label4:
+label9:
 	VBROADCASTSS 0(DX)(R8*8), Y7
 	VBROADCASTSS 4(DX)(R8*8), Y8
 	VPSUBW Y7, Y2, Y9
@@ -430,9 +484,9 @@ label4:
 	VPADDD constant3<>(SB), Y6, Y6
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JCS label4
+	JCS label9
 
-label3:
+label8:
 	VPAND constant4<>(SB), Y1, Y0
 	VPAND constant4<>(SB), Y4, Y1
 	VPACKUSDW Y1, Y0, Y0
@@ -442,6 +496,30 @@ label3:
 	VMOVDQU X0, 0(AX)(DI*1)
 	ADDQ $16, DI
 	CMPQ DI, SI
+	JCS label7
+
+label6:
+	VZEROUPPER
+	RET
+
+TEXT ·markChangesVector(SB), NOSPLIT, $0-48
+	MOVQ marks_base+0(FP), AX
+	MOVQ labels_base+24(FP), CX
+	MOVQ $0, DX
+	CMPQ DX, marks_len+8(FP)
+	JCC label1
+
+label2:
+	VMOVDQU 0(CX), Y0
+	VPCMPEQB 1(CX), Y0, Y0
+	VPMOVMSKB Y0, BX
+	XORQ $-1, BX
+	MOVLQZX 0(AX)(DX*4), SI
+	ORQ SI, BX
+	MOVL BX, 0(AX)(DX*4)
+	ADDQ $32, CX
+	ADDQ $1, DX
+	CMPQ DX, marks_len+8(FP)
 	JCS label2
 
 label1:

@@ -823,3 +823,36 @@ label3:
 
 label1:
 	RET
+
+TEXT ·markChangesVector(SB), NOSPLIT, $0-48
+	MOVD marks_base+0(FP), R0
+	MOVD labels_base+24(FP), R1
+	MOVD $0, R2
+	MOVD marks_len+8(FP), R3
+	CMP R3, R2
+	BHS label1
+	VMOVQ $0x8040201008040201, $0x8040201008040201, V0
+
+label2:
+	FLDPQ 0(R1), (F1, F2)
+	FLDPQ 1(R1), (F3, F4)
+	WORD $0x6e238c21 // cmeq v1.16b, v1.16b, v3.16b
+	WORD $0x6e248c42 // cmeq v2.16b, v2.16b, v4.16b
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4e22bc21 // addp v1.16b, v1.16b, v2.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	VMOV V1.S[0], R3
+	EOR $-1, R3, R3
+	MOVWU (R0)(R2<<2), R4
+	ORR R4, R3, R3
+	MOVW R3, (R0)(R2<<2)
+	ADD $32, R1, R1
+	ADD $1, R2, R2
+	MOVD marks_len+8(FP), R3
+	CMP R3, R2
+	BLO label2
+
+label1:
+	RET

@@ -4,7 +4,7 @@ package main
 
 import . "simdgen"
 
-func main() { Generate(filterRow, NearestCenters) }
+func main() { Generate(filterRow, NearestCenters, markChanges) }
 
 func filterRow(dst, above, middle, below, d P, count V) {
 	rows := []P{above, middle, below}
@@ -85,24 +85,42 @@ func windowMedian(window []P, distances, sums P, labels int) V {
 // NearestCenters takes 16 points a step, and keeps each one's least distance<<6 | label.
 func NearestCenters(labels, points, centers P) {
 	count := Copy(centers.Len())
-	Each(points, 16, func(i V) {
-		var xy, z, best [2]V
-		for half := range best {
-			xy[half], z[half] = Unzip(Load(points.At(i).At(32*half)), Load(points.At(i).At(32*half+16)))
-			best[half] = Copy(Pattern(U32, 1<<32-1))
-		}
-		label := Zero(U32)
-		For(count, 1, func(c V) {
-			centerXY, centerZ := Splat(centers.At(c).As(U32)), Splat(centers.At(c).As(U32).At(1))
-			for half, least := range best {
-				flat, deep := Sub(xy[half], centerXY), Sub(z[half], centerZ)
-				least.Set(Min(least, Or(Shl(Add(DotPairs(flat, flat), DotPairs(deep, deep)), 6), label)))
+	Widest(func(n int) {
+		Each(points, 16, func(i V) {
+			var xy, z, best []V
+			for first := 0; first < 2; first += n {
+				four := func(at int) V {
+					own := points.At(i).At(32*first + at)
+					return Gather([]P{own, own.At(32)}[:n]...)
+				}
+				even, odd := Unzip(four(0), four(16))
+				xy, z, best = append(xy, even), append(z, odd), append(best, Copy(Pattern(U32, 1<<32-1)))
 			}
-			label.Add(1)
+			label := Zero(U32)
+			For(count, 1, func(c V) {
+				centerXY, centerZ := Splat(centers.At(c).As(U32)), Splat(centers.At(c).As(U32).At(1))
+				for j, least := range best {
+					flat, deep := Sub(xy[j], centerXY), Sub(z[j], centerZ)
+					least.Set(Min(least, Or(Shl(Add(DotPairs(flat, flat), DotPairs(deep, deep)), 6), label)))
+				}
+				label.Add(1)
+			})
+			var found []V
+			for _, least := range best {
+				found = append(found, Split(And(least, 63))...)
+			}
+			// The low half has points 0, 1, 4, 5 and so on, and the high half the others.
+			words := Pack(found[0], found[1], U16)
+			bytes := Pack(words, words, U8).As(U16)
+			Store(labels.At(i), ZipLow(Low(bytes), High(bytes)))
 		})
-		// The low half has points 0, 1, 4, 5 and so on, and the high half the others.
-		words := Pack(And(best[0], 63), And(best[1], 63), U16)
-		bytes := Pack(words, words, U8).As(U16)
-		Store(labels.At(i), ZipLow(Low(bytes), High(bytes)))
+	})
+}
+
+func markChanges(marks, labels P) {
+	For(marks.Len(), 1, func(i V) {
+		same := Mask(Equal(Load(labels), labels.At(1)))
+		Store(marks.At(i), Or(Xor(same, -1), marks.At(i)))
+		labels.Advance(32)
 	})
 }

@@ -14,3 +14,8 @@ func NearestCenters(labels []uint8, points []Point, centers []Point) {
 	labels = labels[:len(points)]
 	nearestCentersPlain(labels, points, centers)
 }
+
+// markChanges sets a bit for each label that differs from the next one, 32 to a word.
+func markChanges(marks []uint32, labels []uint8) {
+	markChangesPlain(marks, labels)
+}

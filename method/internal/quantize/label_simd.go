@@ -33,3 +33,15 @@ func NearestCenters(labels []uint8, points []Point, centers []Point) {
 
 //go:noescape
 func nearestCentersVector(labels []uint8, points []Point, centers []Point)
+
+// markChanges sets a bit for each label that differs from the next one, 32 to a word.
+func markChanges(marks []uint32, labels []uint8) {
+	if simd.Enabled {
+		markChangesVector(marks, labels)
+	} else {
+		markChangesPlain(marks, labels)
+	}
+}
+
+//go:noescape
+func markChangesVector(marks []uint32, labels []uint8)

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/internal/cells"
 	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/picture"
 )
@@ -65,15 +66,11 @@ var Basic = &Palette{
 var Cube = &Palette{
 	Size:   len(cubeColors),
 	Color:  func(label int) colorspace.RGB { return cubeColors[label] },
-	Label:  func(c colorspace.RGB) int { return int(cellLabels()[cell(c.R, c.G, c.B)]) },
+	Label:  func(c colorspace.RGB) int { return int(cubeLabels().At(c.R, c.G, c.B)) },
 	naming: func(label int) naming { return cubeNames[label] },
-	labels: picture.NewView(func(p *picture.Picture, reused *[]uint8) {
-		*reused = lists.Resized(*reused, p.Pixels())
-		labels, table := *reused, cellLabels()
-		r, g, b := p.R[:len(labels)], p.G[:len(labels)], p.B[:len(labels)]
-		for i := range labels {
-			labels[i] = table[cell(r[i], g[i], b[i])]
-		}
+	labels: picture.NewView(func(p *picture.Picture, labels *[]uint8) {
+		*labels = lists.Resized(*labels, p.Pixels())
+		cells.LookUp(*labels, p.R, p.G, p.B, cubeLabels())
 	}),
 }
 
@@ -98,22 +95,15 @@ func point(c colorspace.RGB, scale int16) Point {
 	return Point{scale * int16(c.R), scale * int16(c.G), scale * int16(c.B)}
 }
 
-const cells = 16 * 16 * 16
-
-func cell(r, g, b uint8) int { return int(r>>4)<<8 | int(g>>4)<<4 | int(b>>4) }
-
-// cellLabels holds the color nearest to each cell's center, which lies on a half level.
-var cellLabels = sync.OnceValue(func() *[cells]uint8 {
-	points := make([]Point, cells, cells+len(cubeColors))
+// cubeLabels holds the color nearest to the center of each of 16×16×16 cells, which lies on a half level.
+var cubeLabels = sync.OnceValue(func() *cells.Table {
+	var labels [16 * 16 * 16]uint8
+	points := make([]Point, len(labels))
 	for i := range points {
 		points[i] = Point{int16(i>>8*32 + 15), int16(i>>4&15*32 + 15), int16(i&15*32 + 15)}
 	}
-	for _, c := range cubeColors {
-		points = append(points, point(c, 2))
-	}
-	var labels [cells]uint8
-	NearestCenters(labels[:], points[:cells], points[cells:])
-	return &labels
+	NearestCenters(labels[:], points, lists.Map(cubeColors[:], func(c colorspace.RGB) Point { return point(c, 2) }))
+	return cells.NewTable(func(r, g, b uint8) uint8 { return labels[int(r>>4)<<8|int(g>>4)<<4|int(b>>4)] })
 })
 
 // Swatch is a palette's color as people read it.

@@ -3,11 +3,11 @@
 package quantize
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 	"sync"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/picture"
 )
 
@@ -30,6 +30,7 @@ type Segmentation struct {
 	Runs []Run
 
 	padded, filtered []uint8
+	ends             []uint32
 }
 
 var segmentations = sync.Pool{New: func() any { return new(Segmentation) }}
@@ -38,13 +39,12 @@ var segmentations = sync.Pool{New: func() any { return new(Segmentation) }}
 // the labels' colors, it applies the vector median filter first.
 func Segment(p *picture.Picture, labels []uint8, median *Distances) *Segmentation {
 	s := segmentations.Get().(*Segmentation)
-	s.Width, s.Height, s.Runs = p.Width, p.Height, s.Runs[:0]
+	s.Width, s.Height = p.Width, p.Height
 	if median != nil {
 		labels = s.filter(labels, p.A, median)
 	}
-	for y := range s.Height {
-		s.appendRuns(y, s.row(labels, y), s.row(p.A, y))
-	}
+	s.markEnds(labels, p.A)
+	s.findRuns(labels)
 	if p.A != nil {
 		for i, run := range s.Runs {
 			s.Runs[i].Alpha = p.A[int(run.Y)*s.Width+int(run.Start)]
@@ -67,55 +67,52 @@ func Visible(p *picture.Picture) *picture.Picture {
 }
 
 func (s *Segmentation) row(plane []uint8, y int) []uint8 {
-	if plane == nil {
-		return nil
-	}
 	return plane[y*s.Width : (y+1)*s.Width]
 }
 
-// appendRuns ends a run wherever the label or the alpha changes.
-func (s *Segmentation) appendRuns(y int, labels, alpha []uint8) {
-	n := len(s.Runs)
-	start := 0
-	runs := slices.Grow(s.Runs, len(labels))[:n+len(labels)]
-	for base := 0; base < len(labels); base += 64 {
-		ends := differing(labels[base+1:], labels[base:])
-		if alpha != nil {
-			ends |= differing(alpha[base+1:], alpha[base:])
+// markEnds sets a bit for the last pixel of each run: where the label or the alpha changes, or a row ends.
+func (s *Segmentation) markEnds(labels, alpha []uint8) {
+	whole := max(len(labels)-1, 0) / 32
+	s.ends = lists.Resized(s.ends, whole+2)
+	clear(s.ends)
+	for _, plane := range [2][]uint8{labels, alpha} {
+		if len(plane) == 0 {
+			continue
 		}
-		if rest := len(labels) - base; rest <= 64 {
-			ends |= 1 << (rest - 1)
-		}
-		for ; ends != 0; ends &= ends - 1 {
-			// Field by field, since a literal goes through the stack and stalls.
-			run, end := &runs[n], base+bits.TrailingZeros64(ends)+1
-			run.Y, run.Start, run.End, run.Label, run.Alpha = int32(y), int32(start), int32(end), labels[start], 255
-			n, start = n+1, end
-		}
+		markChanges(s.ends[:whole], plane)
+		var rest [33]uint8
+		copy(rest[:], plane[32*whole:])
+		markChanges(s.ends[whole:][:1], rest[:])
 	}
-	s.Runs = runs[:n]
+	for y := range s.Height {
+		last := (y+1)*s.Width - 1
+		s.ends[last/32] |= 1 << (last % 32)
+	}
 }
 
-// differing has a bit for each of the first 64 bytes of a that b does not repeat.
-// It compares eight at a time, without the branches that short runs would mispredict.
-func differing(a, b []uint8) (mask uint64) {
-	const low7, gather = 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
-	n := min(len(a), 64)
-	if n < 8 {
-		for i := range n {
-			if a[i] != b[i] {
-				mask |= 1 << i
+// findRuns lists the runs that [Segmentation.markEnds] found, as if all were opaque.
+func (s *Segmentation) findRuns(labels []uint8) {
+	total := 0
+	for _, word := range s.ends {
+		total += bits.OnesCount32(word)
+	}
+	runs := lists.Resized(s.Runs, total)
+	s.Runs = runs
+	var y, start, rowStart int
+	for i := 0; i+1 < len(s.ends); i += 2 {
+		for ends := uint64(s.ends[i]) | uint64(s.ends[i+1])<<32; ends != 0; ends &= ends - 1 {
+			last := 32*i + bits.TrailingZeros64(ends)
+			end := last + 1 - rowStart
+			// Field by field, since a literal goes through the stack and stalls.
+			run := &runs[0]
+			run.Y, run.Start, run.End, run.Label, run.Alpha = int32(y), int32(start), int32(end), labels[last], 255
+			runs = runs[1:]
+			start = end
+			if end == s.Width {
+				y++
+				start = 0
+				rowStart = last + 1
 			}
 		}
-		return mask
 	}
-	for next := 0; next < n; next += 8 {
-		i := min(next, n-8)
-		x := binary.LittleEndian.Uint64(a[i:i+8]) ^ binary.LittleEndian.Uint64(b[i:i+8])
-		mask |= (((x&low7 + low7) | x) &^ low7) * gather >> 56 << (i & 63)
-	}
-	return mask
 }
-
-// Resized returns a slice of length n, in the old one's memory if that is enough.
-func Resized[T any](old []T, n int) []T { return slices.Grow(old[:0], n)[:n] }

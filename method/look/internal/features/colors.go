@@ -26,7 +26,7 @@ var (
 // Hellinger's. Their bins are products of a color and a tone, which makes both
 // of them one product of matrices.
 func (w *workspace) appendColors(dst []float32) []float32 {
-	const colorRows, toneRows = (colorBins + 2) / 3 * 3, 2 * toneBins
+	const colorRows, toneRows = (colorBins + 5) / 6 * 6, 2 * toneBins
 	t := w.channels.reset(colorRows+toneRows, len(w.fine.weight))
 	colors, tones := t.part(0, colorRows), t.part(colorRows, colorRows+toneRows)
 	w.fillColors(colors)

@@ -14,10 +14,92 @@ TEXT ·sumEdgesVector(SB), NOSPLIT, $8-76
 	MOVQ BX, DI
 	ADDQ BX, DI
 	MOVQ $0, R8
-	CMPQ R8, DX
-	JCC label1
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), R9
+	CMPQ R9, $0
+	JEQ label1
+	MOVQ R8, R9
+	ADDQ $16, R9
+	CMPQ R9, DX
+	JHI label2
+
+label3:
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	VPXORQ Z3, Z3, Z3
+	VPXORQ Z4, Z4, Z4
+	LEAQ 0(CX)(R8*4), R9
+	MOVQ $0, R10
+	CMPQ R10, SI
+	JCC label4
+
+label5:
+	VMOVDQU64 8(R9)(BX*4), Z5
+	VSUBPS 0(R9)(BX*4), Z5, Z5
+	VMOVDQU64 4(R9)(DI*4), Z6
+	VSUBPS 4(R9), Z6, Z6
+	VMULPS Z5, Z5, Z7
+	VMULPS Z6, Z6, Z8
+	VADDPS Z8, Z7, Z7
+	VSQRTPS Z7, Z7
+	VMULPS constant0<>(SB), Z7, Z7
+	VADDPS Z6, Z5, Z8
+	VMULPS constant0<>(SB), Z8, Z8
+	VSUBPS Z6, Z5, Z9
+	VMULPS constant0<>(SB), Z9, Z9
+	VPANDQ constant1<>(SB), Z5, Z5
+	VSUBPS Z7, Z5, Z5
+	VMAXPS constant2<>(SB), Z5, Z5
+	VPANDQ constant1<>(SB), Z6, Z6
+	VSUBPS Z7, Z6, Z6
+	VMAXPS constant2<>(SB), Z6, Z6
+	VPANDQ constant1<>(SB), Z8, Z8
+	VSUBPS Z7, Z8, Z8
+	VMAXPS constant2<>(SB), Z8, Z8
+	VPANDQ constant1<>(SB), Z9, Z9
+	VSUBPS Z7, Z9, Z7
+	VMAXPS constant2<>(SB), Z7, Z7
+	VADDPS Z5, Z1, Z1
+	VADDPS Z6, Z2, Z2
+	VADDPS Z8, Z3, Z3
+	VADDPS Z7, Z4, Z4
+	LEAQ 0(R9)(BX*4), R9
+	ADDQ $1, R10
+	CMPQ R10, SI
+	JCS label5
+
+label4:
+	LEAQ 0(AX)(R8*4), R9
+	VBROADCASTSS X0, Z5
+	VMULPS Z5, Z1, Z1
+	VMOVDQU64 Z1, 0(R9)
+	LEAQ 0(R9)(DX*4), R9
+	VBROADCASTSS X0, Z1
+	VMULPS Z1, Z2, Z1
+	VMOVDQU64 Z1, 0(R9)
+	LEAQ 0(R9)(DX*4), R9
+	VBROADCASTSS X0, Z1
+	VMULPS Z1, Z3, Z1
+	VMOVDQU64 Z1, 0(R9)
+	LEAQ 0(R9)(DX*4), R9
+	VBROADCASTSS X0, Z1
+	VMULPS Z1, Z4, Z1
+	VMOVDQU64 Z1, 0(R9)
+	LEAQ 0(R9)(DX*4), R9
+	ADDQ $16, R8
+	MOVQ R8, R9
+	ADDQ $16, R9
+	CMPQ R9, DX
+	JLS label3
 
 label2:
+
+label1:
+	MOVQ R8, R9
+	ADDQ $8, R9
+	CMPQ R9, DX
+	JHI label6
+
+label7:
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
 	VPXOR Y3, Y3, Y3
@@ -25,9 +107,9 @@ label2:
 	LEAQ 0(CX)(R8*4), R9
 	MOVQ $0, R10
 	CMPQ R10, SI
-	JCC label3
+	JCC label8
 
-label4:
+label9:
 	VMOVDQU 8(R9)(BX*4), Y5
 	VSUBPS 0(R9)(BX*4), Y5, Y5
 	VMOVDQU 4(R9)(DI*4), Y6
@@ -60,9 +142,9 @@ label4:
 	LEAQ 0(R9)(BX*4), R9
 	ADDQ $1, R10
 	CMPQ R10, SI
-	JCS label4
+	JCS label9
 
-label3:
+label8:
 	LEAQ 0(AX)(R8*4), R9
 	VMULPS Y0, Y1, Y1
 	VMOVDQU Y1, 0(R9)
@@ -77,10 +159,12 @@ label3:
 	VMOVDQU Y1, 0(R9)
 	LEAQ 0(R9)(DX*4), R9
 	ADDQ $8, R8
-	CMPQ R8, DX
-	JCS label2
+	MOVQ R8, R9
+	ADDQ $8, R9
+	CMPQ R9, DX
+	JLS label7
 
-label1:
+label6:
 	VZEROUPPER
 	RET
 
@@ -94,10 +178,85 @@ TEXT ·sumLinesVector(SB), NOSPLIT, $8-76
 	MOVQ BX, DI
 	ADDQ BX, DI
 	MOVQ $0, R8
-	CMPQ R8, DX
-	JCC label1
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), R9
+	CMPQ R9, $0
+	JEQ label1
+	MOVQ R8, R9
+	ADDQ $16, R9
+	CMPQ R9, DX
+	JHI label2
+
+label3:
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	VPXORQ Z3, Z3, Z3
+	VPXORQ Z4, Z4, Z4
+	LEAQ 0(CX)(R8*4), R9
+	MOVQ $0, R10
+	CMPQ R10, SI
+	JCC label4
+
+label5:
+	VMOVDQU64 4(R9)(BX*4), Z5
+	VMULPS constant3<>(SB), Z5, Z5
+	VMOVDQU64 8(R9)(BX*4), Z6
+	VADDPS 0(R9)(BX*4), Z6, Z6
+	VMOVDQU64 4(R9)(DI*4), Z7
+	VADDPS 4(R9), Z7, Z7
+	VMOVDQU64 8(R9)(DI*4), Z8
+	VADDPS 0(R9), Z8, Z8
+	VMOVDQU64 8(R9), Z9
+	VADDPS 0(R9)(DI*4), Z9, Z9
+	VSUBPS Z6, Z5, Z6
+	VPANDQ constant1<>(SB), Z6, Z6
+	VSUBPS Z7, Z5, Z7
+	VPANDQ constant1<>(SB), Z7, Z7
+	VSUBPS Z8, Z5, Z8
+	VPANDQ constant1<>(SB), Z8, Z8
+	VSUBPS Z9, Z5, Z5
+	VPANDQ constant1<>(SB), Z5, Z5
+	VADDPS Z6, Z1, Z1
+	VADDPS Z7, Z2, Z2
+	VADDPS Z8, Z3, Z3
+	VADDPS Z5, Z4, Z4
+	LEAQ 0(R9)(BX*4), R9
+	ADDQ $1, R10
+	CMPQ R10, SI
+	JCS label5
+
+label4:
+	LEAQ 0(AX)(R8*4), R9
+	VBROADCASTSS X0, Z5
+	VMULPS Z5, Z1, Z1
+	VMOVDQU64 Z1, 0(R9)
+	LEAQ 0(R9)(DX*4), R9
+	VBROADCASTSS X0, Z1
+	VMULPS Z1, Z2, Z1
+	VMOVDQU64 Z1, 0(R9)
+	LEAQ 0(R9)(DX*4), R9
+	VBROADCASTSS X0, Z1
+	VMULPS Z1, Z3, Z1
+	VMOVDQU64 Z1, 0(R9)
+	LEAQ 0(R9)(DX*4), R9
+	VBROADCASTSS X0, Z1
+	VMULPS Z1, Z4, Z1
+	VMOVDQU64 Z1, 0(R9)
+	LEAQ 0(R9)(DX*4), R9
+	ADDQ $16, R8
+	MOVQ R8, R9
+	ADDQ $16, R9
+	CMPQ R9, DX
+	JLS label3
 
 label2:
+
+label1:
+	MOVQ R8, R9
+	ADDQ $8, R9
+	CMPQ R9, DX
+	JHI label6
+
+label7:
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
 	VPXOR Y3, Y3, Y3
@@ -105,9 +264,9 @@ label2:
 	LEAQ 0(CX)(R8*4), R9
 	MOVQ $0, R10
 	CMPQ R10, SI
-	JCC label3
+	JCC label8
 
-label4:
+label9:
 	VMOVDQU 4(R9)(BX*4), Y5
 	VMULPS constant3<>(SB), Y5, Y5
 	VMOVDQU 8(R9)(BX*4), Y6
@@ -133,9 +292,9 @@ label4:
 	LEAQ 0(R9)(BX*4), R9
 	ADDQ $1, R10
 	CMPQ R10, SI
-	JCS label4
+	JCS label9
 
-label3:
+label8:
 	LEAQ 0(AX)(R8*4), R9
 	VMULPS Y0, Y1, Y1
 	VMOVDQU Y1, 0(R9)
@@ -150,10 +309,12 @@ label3:
 	VMOVDQU Y1, 0(R9)
 	LEAQ 0(R9)(DX*4), R9
 	ADDQ $8, R8
-	CMPQ R8, DX
-	JCS label2
+	MOVQ R8, R9
+	ADDQ $8, R9
+	CMPQ R9, DX
+	JLS label7
 
-label1:
+label6:
 	VZEROUPPER
 	RET
 
@@ -167,18 +328,79 @@ TEXT ·sumSpotsVector(SB), NOSPLIT, $8-76
 	MOVQ BX, DI
 	ADDQ BX, DI
 	MOVQ $0, R8
-	CMPQ R8, DX
-	JCC label1
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), R9
+	CMPQ R9, $0
+	JEQ label1
+	MOVQ R8, R9
+	ADDQ $16, R9
+	CMPQ R9, DX
+	JHI label2
+
+label3:
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	LEAQ 0(CX)(R8*4), R9
+	MOVQ $0, R10
+	CMPQ R10, SI
+	JCC label4
+
+label5:
+	VMOVDQU64 8(R9)(BX*4), Z3
+	VADDPS 0(R9)(BX*4), Z3, Z3
+	VMOVDQU64 4(R9)(DI*4), Z4
+	VADDPS 4(R9), Z4, Z4
+	VMOVDQU64 8(R9)(DI*4), Z5
+	VADDPS 0(R9), Z5, Z5
+	VMOVDQU64 8(R9), Z6
+	VADDPS 0(R9)(DI*4), Z6, Z6
+	VMOVDQU64 4(R9)(BX*4), Z7
+	VMULPS constant4<>(SB), Z7, Z7
+	VADDPS Z4, Z3, Z3
+	VADDPS Z6, Z5, Z4
+	VADDPS Z4, Z3, Z3
+	VSUBPS Z3, Z7, Z3
+	VMAXPS constant2<>(SB), Z3, Z4
+	VSUBPS Z3, Z4, Z3
+	VADDPS Z4, Z1, Z1
+	VADDPS Z3, Z2, Z2
+	LEAQ 0(R9)(BX*4), R9
+	ADDQ $1, R10
+	CMPQ R10, SI
+	JCS label5
+
+label4:
+	LEAQ 0(AX)(R8*4), R9
+	VBROADCASTSS X0, Z3
+	VMULPS Z3, Z1, Z1
+	VMOVDQU64 Z1, 0(R9)
+	LEAQ 0(R9)(DX*4), R9
+	VBROADCASTSS X0, Z1
+	VMULPS Z1, Z2, Z1
+	VMOVDQU64 Z1, 0(R9)
+	LEAQ 0(R9)(DX*4), R9
+	ADDQ $16, R8
+	MOVQ R8, R9
+	ADDQ $16, R9
+	CMPQ R9, DX
+	JLS label3
 
 label2:
+
+label1:
+	MOVQ R8, R9
+	ADDQ $8, R9
+	CMPQ R9, DX
+	JHI label6
+
+label7:
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
 	LEAQ 0(CX)(R8*4), R9
 	MOVQ $0, R10
 	CMPQ R10, SI
-	JCC label3
+	JCC label8
 
-label4:
+label9:
 	VMOVDQU 8(R9)(BX*4), Y3
 	VADDPS 0(R9)(BX*4), Y3, Y3
 	VMOVDQU 4(R9)(DI*4), Y4
@@ -200,9 +422,9 @@ label4:
 	LEAQ 0(R9)(BX*4), R9
 	ADDQ $1, R10
 	CMPQ R10, SI
-	JCS label4
+	JCS label9
 
-label3:
+label8:
 	LEAQ 0(AX)(R8*4), R9
 	VMULPS Y0, Y1, Y1
 	VMOVDQU Y1, 0(R9)
@@ -211,10 +433,12 @@ label3:
 	VMOVDQU Y1, 0(R9)
 	LEAQ 0(R9)(DX*4), R9
 	ADDQ $8, R8
-	CMPQ R8, DX
-	JCS label2
+	MOVQ R8, R9
+	ADDQ $8, R9
+	CMPQ R9, DX
+	JLS label7
 
-label1:
+label6:
 	VZEROUPPER
 	RET
 
@@ -259,10 +483,44 @@ TEXT ·tentVector(SB), NOSPLIT, $0-80
 	VBROADCASTSS 20(BX), Y5
 	MOVQ dst_len+8(FP), BX
 	MOVQ $0, SI
-	CMPQ SI, BX
-	JCC label1
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), DI
+	CMPQ DI, $0
+	JEQ label1
+	MOVQ SI, DI
+	ADDQ $16, DI
+	CMPQ DI, BX
+	JHI label2
+
+label3:
+	VBROADCASTSS X2, Z6
+	VBROADCASTSS X1, Z7
+	VFMADD231PS 0(DX)(SI*4), Z7, Z6
+	VBROADCASTSS X0, Z7
+	VFMADD231PS 0(CX)(SI*4), Z7, Z6
+	VMINPS constant6<>(SB), Z6, Z6
+	VBROADCASTSS X5, Z7
+	VBROADCASTSS X4, Z8
+	VFMADD231PS 0(DX)(SI*4), Z8, Z7
+	VBROADCASTSS X3, Z8
+	VFMADD231PS 0(CX)(SI*4), Z8, Z7
+	VMINPS Z7, Z6, Z6
+	VMAXPS constant2<>(SB), Z6, Z6
+	VMOVDQU64 Z6, 0(AX)(SI*4)
+	ADDQ $16, SI
+	MOVQ SI, DI
+	ADDQ $16, DI
+	CMPQ DI, BX
+	JLS label3
 
 label2:
+
+label1:
+	MOVQ SI, DI
+	ADDQ $8, DI
+	CMPQ DI, BX
+	JHI label4
+
+label5:
 	VMOVDQU Y2, Y6
 	VFMADD231PS 0(DX)(SI*4), Y1, Y6
 	VFMADD231PS 0(CX)(SI*4), Y0, Y6
@@ -274,10 +532,12 @@ label2:
 	VMAXPS constant2<>(SB), Y6, Y6
 	VMOVDQU Y6, 0(AX)(SI*4)
 	ADDQ $8, SI
-	CMPQ SI, BX
-	JCS label2
+	MOVQ SI, DI
+	ADDQ $8, DI
+	CMPQ DI, BX
+	JLS label5
 
-label1:
+label4:
 	VZEROUPPER
 	RET
 
@@ -285,10 +545,65 @@ TEXT ·addOuterVector(SB), NOSPLIT, $0-20
 	MOVQ m+0(FP), AX
 	MOVQ v+8(FP), CX
 	VBROADCASTSS scale+16(FP), Y0
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), DX
+	CMPQ DX, $0
+	JEQ label1
+	VBROADCASTSS X0, Z1
+	VMULPS 0(CX), Z1, Z1
+	MOVQ $0, DX
+
+label2:
+	VBROADCASTSS 0(CX)(DX*4), Z2
+	VMOVDQU64 0(AX), Z3
+	VFMADD231PS Z1, Z2, Z3
+	VMOVDQU64 Z3, 0(AX)
+	ADDQ $192, AX
+	ADDQ $1, DX
+	CMPQ DX, $16
+	JCS label2
+	VBROADCASTSS X0, Z2
+	VMULPS 64(CX), Z2, Z2
+	MOVQ $0, DX
+
+label3:
+	VBROADCASTSS 64(CX)(DX*4), Z3
+	VMOVDQU64 0(AX), Z4
+	VFMADD231PS Z1, Z3, Z4
+	VMOVDQU64 Z4, 0(AX)
+	VMOVDQU64 64(AX), Z4
+	VFMADD231PS Z2, Z3, Z4
+	VMOVDQU64 Z4, 64(AX)
+	ADDQ $192, AX
+	ADDQ $1, DX
+	CMPQ DX, $16
+	JCS label3
+	VBROADCASTSS X0, Z0
+	VMULPS 128(CX), Z0, Z0
+	MOVQ $0, DX
+
+label4:
+	VBROADCASTSS 128(CX)(DX*4), Z3
+	VMOVDQU64 0(AX), Z4
+	VFMADD231PS Z1, Z3, Z4
+	VMOVDQU64 Z4, 0(AX)
+	VMOVDQU64 64(AX), Z4
+	VFMADD231PS Z2, Z3, Z4
+	VMOVDQU64 Z4, 64(AX)
+	VMOVDQU64 128(AX), Z4
+	VFMADD231PS Z0, Z3, Z4
+	VMOVDQU64 Z4, 128(AX)
+	ADDQ $192, AX
+	ADDQ $1, DX
+	CMPQ DX, $16
+	JCS label4
+	VZEROUPPER
+	RET
+
+label1:
 	VMULPS 0(CX), Y0, Y1
 	MOVQ $0, DX
 
-label1:
+label5:
 	VBROADCASTSS 0(CX)(DX*4), Y2
 	VMOVDQU 0(AX), Y3
 	VFMADD231PS Y1, Y2, Y3
@@ -296,11 +611,11 @@ label1:
 	ADDQ $192, AX
 	ADDQ $1, DX
 	CMPQ DX, $8
-	JCS label1
+	JCS label5
 	VMULPS 32(CX), Y0, Y2
 	MOVQ $0, DX
 
-label2:
+label6:
 	VBROADCASTSS 32(CX)(DX*4), Y3
 	VMOVDQU 0(AX), Y4
 	VFMADD231PS Y1, Y3, Y4
@@ -311,11 +626,11 @@ label2:
 	ADDQ $192, AX
 	ADDQ $1, DX
 	CMPQ DX, $8
-	JCS label2
+	JCS label6
 	VMULPS 64(CX), Y0, Y3
 	MOVQ $0, DX
 
-label3:
+label7:
 	VBROADCASTSS 64(CX)(DX*4), Y4
 	VMOVDQU 0(AX), Y5
 	VFMADD231PS Y1, Y4, Y5
@@ -329,11 +644,11 @@ label3:
 	ADDQ $192, AX
 	ADDQ $1, DX
 	CMPQ DX, $8
-	JCS label3
+	JCS label7
 	VMULPS 96(CX), Y0, Y4
 	MOVQ $0, DX
 
-label4:
+label8:
 	VBROADCASTSS 96(CX)(DX*4), Y5
 	VMOVDQU 0(AX), Y6
 	VFMADD231PS Y1, Y5, Y6
@@ -350,11 +665,11 @@ label4:
 	ADDQ $192, AX
 	ADDQ $1, DX
 	CMPQ DX, $8
-	JCS label4
+	JCS label8
 	VMULPS 128(CX), Y0, Y5
 	MOVQ $0, DX
 
-label5:
+label9:
 	VBROADCASTSS 128(CX)(DX*4), Y6
 	VMOVDQU 0(AX), Y7
 	VFMADD231PS Y1, Y6, Y7
@@ -374,11 +689,11 @@ label5:
 	ADDQ $192, AX
 	ADDQ $1, DX
 	CMPQ DX, $8
-	JCS label5
+	JCS label9
 	VMULPS 160(CX), Y0, Y0
 	MOVQ $0, DX
 
-label6:
+label10:
 	VBROADCASTSS 160(CX)(DX*4), Y6
 	VMOVDQU 0(AX), Y7
 	VFMADD231PS Y1, Y6, Y7
@@ -401,7 +716,7 @@ label6:
 	ADDQ $192, AX
 	ADDQ $1, DX
 	CMPQ DX, $8
-	JCS label6
+	JCS label10
 	VZEROUPPER
 	RET
 

@@ -14,8 +14,9 @@ TEXT ·sumEdgesVector(SB), NOSPLIT, $0-76
 	VDUP R5, V0.S4
 	ADD R3, R3, R5
 	MOVD $0, R6
-	CMP R2, R6
-	BHS label1
+	ADD $8, R6, R7
+	CMP R2, R7
+	BHI label1
 	VMOVQ $0x0000000000000000, $0x0000000000000000, V1
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V3
@@ -120,8 +121,9 @@ label3:
 	FSTPQ (F4, F5), 0(R7)
 	ADD R2<<2, R7, R7
 	ADD $8, R6, R6
-	CMP R2, R6
-	BLO label2
+	ADD $8, R6, R7
+	CMP R2, R7
+	BLS label2
 
 label1:
 	RET
@@ -136,8 +138,9 @@ TEXT ·sumLinesVector(SB), NOSPLIT, $0-76
 	VDUP R5, V0.S4
 	ADD R3, R3, R5
 	MOVD $0, R6
-	CMP R2, R6
-	BHS label1
+	ADD $8, R6, R7
+	CMP R2, R7
+	BHI label1
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
 	VMOVQ $0x4000000040000000, $0x4000000040000000, V2
 
@@ -229,8 +232,9 @@ label3:
 	FSTPQ (F3, F4), 0(R7)
 	ADD R2<<2, R7, R7
 	ADD $8, R6, R6
-	CMP R2, R6
-	BLO label2
+	ADD $8, R6, R7
+	CMP R2, R7
+	BLS label2
 
 label1:
 	RET
@@ -245,8 +249,9 @@ TEXT ·sumSpotsVector(SB), NOSPLIT, $0-76
 	VDUP R5, V0.S4
 	ADD R3, R3, R5
 	MOVD $0, R6
-	CMP R2, R6
-	BHS label1
+	ADD $8, R6, R7
+	CMP R2, R7
+	BHI label1
 	VMOVQ $0x0000000000000000, $0x0000000000000000, V1
 	VMOVQ $0x4100000041000000, $0x4100000041000000, V2
 
@@ -318,8 +323,9 @@ label3:
 	FSTPQ (F3, F4), 0(R7)
 	ADD R2<<2, R7, R7
 	ADD $8, R6, R6
-	CMP R2, R6
-	BLO label2
+	ADD $8, R6, R7
+	CMP R2, R7
+	BLS label2
 
 label1:
 	RET
@@ -384,8 +390,9 @@ TEXT ·tentVector(SB), NOSPLIT, $0-80
 	VLD1R (R3), [V5.S4]
 	MOVD dst_len+8(FP), R3
 	MOVD $0, R4
-	CMP R3, R4
-	BHS label1
+	ADD $8, R4, R5
+	CMP R3, R5
+	BHI label1
 	VMOVQ $0x0000000000000000, $0x0000000000000000, V6
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
 
@@ -419,8 +426,9 @@ label2:
 	ADD R4<<2, R0, R5
 	FSTPQ (F8, F9), 0(R5)
 	ADD $8, R4, R4
-	CMP R3, R4
-	BLO label2
+	ADD $8, R4, R5
+	CMP R3, R5
+	BLS label2
 
 label1:
 	RET

@@ -12,7 +12,7 @@ type window func(dx, dy int) P
 // filter sums each of a filter's outputs down the columns of a strip.
 func filter(dst, src P, width, stride, rows, scale V, outputs int, respond func(at window) []V) {
 	twoRows := Add(stride, stride)
-	For(width, 8, func(x V) {
+	ForWidest(width, 8, func(x V) {
 		sums, corner := Zeros(F32, outputs), src.At(x).Copy()
 		starts := []any{0, stride, twoRows}
 		For(rows, 1, func(V) {
@@ -81,24 +81,26 @@ func tent(dst, x, y, sides P) {
 	for i := range 6 {
 		terms = append(terms, Splat(sides.At(0).At(i)))
 	}
-	Each(dst, 8, func(i V) {
+	EachWidest(dst, 8, func(i V) {
 		side := func(t []V) V { return MulAdd(t[0], x.At(i), MulAdd(t[1], y.At(i), t[2])) }
 		Store(dst.At(i), Max(Min(Min(side(terms), 1), side(terms[3:])), 0))
 	})
 }
 
-// addOuter takes each row as far as the vector that holds its diagonal.
+// addOuter takes each row as far as the register that holds its diagonal.
 func addOuter(m, v P, scale V) {
 	order := Const("order")
-	var scaled []V
-	for first := 0; first < order; first += 8 {
-		scaled = append(scaled, Mul(scale, v.At(first)))
-		For(8, 1, func(i V) {
-			factor := Splat(v.At(first).At(i))
-			for j, values := range scaled {
-				Store(m.At(8*j), MulAdd(factor, values, m.At(8*j)))
-			}
-			m.Advance(order)
-		})
-	}
+	Widest(func(n int) {
+		var scaled []V
+		for first := 0; first < order; first += 8 * n {
+			scaled = append(scaled, Mul(scale, v.At(first)))
+			For(8*n, 1, func(i V) {
+				factor := Splat(v.At(first).At(i))
+				for j, values := range scaled {
+					Store(m.At(8*n*j), MulAdd(factor, values, m.At(8*n*j)))
+				}
+				m.Advance(order)
+			})
+		}
+	})
 }

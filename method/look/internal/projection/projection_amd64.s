@@ -8,6 +8,45 @@ TEXT ·addRowsVector(SB), NOSPLIT, $0-56
 	MOVQ sums+0(FP), AX
 	MOVQ rows_base+8(FP), CX
 	MOVQ weights_base+32(FP), DX
+	MOVBQZX github·com∕huedex∕huedex∕internal∕simd·Wide(SB), BX
+	CMPQ BX, $0
+	JEQ label1
+	VMOVDQU64 0(AX), Z0
+	VMOVDQU64 64(AX), Z1
+	VMOVDQU64 128(AX), Z2
+	VMOVDQU64 192(AX), Z3
+	MOVQ $0, BX
+	CMPQ BX, weights_len+40(FP)
+	JCC label2
+
+label3:
+	VBROADCASTSS 0(DX)(BX*4), Z4
+	VPMOVSXBD 0(CX), Z5
+	VCVTDQ2PS Z5, Z5
+	VFMADD231PS Z4, Z5, Z0
+	VPMOVSXBD 16(CX), Z5
+	VCVTDQ2PS Z5, Z5
+	VFMADD231PS Z4, Z5, Z1
+	VPMOVSXBD 32(CX), Z5
+	VCVTDQ2PS Z5, Z5
+	VFMADD231PS Z4, Z5, Z2
+	VPMOVSXBD 48(CX), Z5
+	VCVTDQ2PS Z5, Z5
+	VFMADD231PS Z4, Z5, Z3
+	ADDQ $64, CX
+	ADDQ $1, BX
+	CMPQ BX, weights_len+40(FP)
+	JCS label3
+
+label2:
+	VMOVDQU64 Z0, 0(AX)
+	VMOVDQU64 Z1, 64(AX)
+	VMOVDQU64 Z2, 128(AX)
+	VMOVDQU64 Z3, 192(AX)
+	VZEROUPPER
+	RET
+
+label1:
 	VMOVDQU 0(AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
@@ -18,9 +57,9 @@ TEXT ·addRowsVector(SB), NOSPLIT, $0-56
 	VMOVDQU 224(AX), Y7
 	MOVQ $0, BX
 	CMPQ BX, weights_len+40(FP)
-	JCC label1
+	JCC label4
 
-label2:
+label5:
 	VBROADCASTSS 0(DX)(BX*4), Y8
 	VPMOVSXBD 0(CX), Y9
 	VCVTDQ2PS Y9, Y9
@@ -49,9 +88,9 @@ label2:
 	ADDQ $64, CX
 	ADDQ $1, BX
 	CMPQ BX, weights_len+40(FP)
-	JCS label2
+	JCS label5
 
-label1:
+label4:
 	VMOVDQU Y0, 0(AX)
 	VMOVDQU Y1, 32(AX)
 	VMOVDQU Y2, 64(AX)
