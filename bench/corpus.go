@@ -56,8 +56,8 @@ func createCorpus(ctx context.Context, location string, methods []string) (*corp
 	if err != nil {
 		return nil, err
 	}
-	// The first write gives a new index its columns.
-	_, err = ix.Add(ctx)
+	// The first sync gives a new index its columns, and notes that no picture is from an older version.
+	_, err = ix.Sync(ctx, huedex.SyncOptions{})
 	if err := errors.Join(err, ix.Close()); err != nil {
 		return nil, err
 	}

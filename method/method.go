@@ -138,7 +138,8 @@ type Score struct {
 	Value float64
 	// Raw is the paper's own distance or similarity; see [Definition.Raw].
 	Raw float64
-	// Rejected means that the picture fails a condition, such as "no green".
+	// Rejected means that the picture fails a condition, such as "no green". Only a query
+	// with a condition may reject pictures, since counts skip the scan for any other.
 	Rejected bool
 }
 
