@@ -128,7 +128,7 @@ func (p *postgres) bareQuery(ctx context.Context, q huedex.Query) (sql string, u
 	sql = fmt.Sprintf("SELECT id, d%d FROM %%s.descriptors", slot)
 	var target []float32
 	var depth int
-	if aimer, ok := term.Scorer.(method.Aimer); ok {
+	if aimer, ok := term.Scorer.(method.Aimer); ok && len(p.store.plan.Terms) == 1 {
 		target, depth = aimer.Aim()
 	}
 	if depth > 0 {

@@ -136,7 +136,10 @@ func (r *replica) open(ctx context.Context, options store.Options) error {
 	if err != nil {
 		return err
 	}
-	r.Store = store.Maintain(local)
+	maintained := store.Maintain(local)
+	// Another version of huedex may have built the accelerators.
+	maintained.RequestUpkeep()
+	r.Store = maintained
 	return r.View(ctx, func(view store.View) error {
 		notes, err := view.ListNotes(positionNote)
 		if err == nil && len(notes) > 0 {
