@@ -13,7 +13,7 @@ import (
 
 const (
 	// rebuildShare is the share of newcomers from which building the indexes anew is quicker than joining.
-	rebuildShare = 0.2
+	rebuildShare = 0.1
 	// An open process looks at the backlog at this interval, and waits if that has grown by more than bulkWrite.
 	tendInterval = 10 * time.Second
 	bulkWrite    = 1000
