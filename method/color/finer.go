@@ -24,8 +24,16 @@ func finerRegion(name colorspace.FinerName) region {
 	return r
 }
 
+// In studio light a black thing is dark gray on the screen, so that name takes the model of its synonym.
+var darkGray = query.Basic{Name: colorspace.Gray, Tone: query.Dark}
+
+const darkGrayInShops = "charcoal"
+
 // shopNameOf returns the model of a color that is a finer name which shops use, and otherwise nil.
 func shopNameOf(c query.Color) *shopname.Model {
+	if c == darkGray {
+		return photographed[darkGrayInShops]
+	}
 	if finer, isFiner := c.(query.Finer); isFiner {
 		return photographed[finer.Name.String()]
 	}
@@ -66,6 +74,9 @@ func (d *descriptor) shopFit(model *shopname.Model) float64 {
 
 // finerNameOf returns the survey's name for a basic name with a tone, such as light blue, if it has one.
 func finerNameOf(b query.Basic) (colorspace.FinerName, bool) {
+	if b == darkGray {
+		return colorspace.FinerNamed(darkGrayInShops)
+	}
 	if b.Tone == query.Vivid {
 		return colorspace.FinerNamed("bright " + b.Name.String())
 	}
