@@ -4,6 +4,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - intrange
     - lll
@@ -14,6 +15,15 @@ linters:
     - unconvert
     - usestdlibvars
   settings:
+    depguard:
+      rules:
+        templates:
+          files: ["!$test"]
+          deny:
+            - pkg: html/template
+              desc: It makes the linker keep every exported method, which adds 9 MB to the program.
+            - pkg: text/template
+              desc: It makes the linker keep every exported method, which adds 9 MB to the program.
     errcheck:
       exclude-functions:
         - (io.Closer).Close

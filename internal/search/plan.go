@@ -106,6 +106,7 @@ func (p *Plan) build(ctx context.Context) error {
 		return err
 	}
 	p.Selection.MinScore = p.query.MinScore
+	p.Selection.Workers = p.Threads
 	if len(p.examples) > 0 {
 		p.narrow(store.Not{Filter: p.examples})
 	}
@@ -140,7 +141,8 @@ func (p *Plan) unranked() store.Selection {
 	if p.Selection.MinScore > 0 {
 		return p.Selection
 	}
-	selection := store.Selection{Filter: p.Selection.Filter, Terms: p.conditions}
+	selection := p.Selection
+	selection.Terms = p.conditions
 	for _, term := range p.Selection.Terms {
 		selection.Filter = both(selection.Filter, store.Not{Filter: store.Lacks{Column: term.Column}})
 	}

@@ -16,6 +16,8 @@ type Selection struct {
 	Terms    []Term
 	Filter   Filter
 	MinScore float64
+	// Workers is the most goroutines that may score all of it, as for a count; 0 means one.
+	Workers int
 }
 
 // Plan asks for the best of a selection: highest score first, ties by id.

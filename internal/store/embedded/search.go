@@ -86,16 +86,20 @@ func (v *view) Search(plan store.Plan) (result store.Result, err error) {
 func (v *view) eachSelected(selection store.Selection, visit func(*part, method.Mask) error) error {
 	selector := v.selector(selection)
 	return v.guard(func() error {
+		var parts []*part
+		var segments []rank.Segment
 		for _, p := range v.parts {
-			s, some := selector.segment(p)
-			if !some {
-				continue
+			if s, some := selector.segment(p); some {
+				parts = append(parts, p)
+				segments = append(segments, s)
 			}
-			selected, err := rank.Select(v.ctx, selection, s)
-			if err != nil {
-				return err
-			}
-			if err := visit(p, selected); err != nil {
+		}
+		selected, err := rank.SelectAll(v.ctx, selection, segments)
+		if err != nil {
+			return err
+		}
+		for i, p := range parts {
+			if err := visit(p, selected[i]); err != nil {
 				return err
 			}
 		}

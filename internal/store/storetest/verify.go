@@ -172,6 +172,7 @@ func (v *verifier) lookups() {
 func (v *verifier) selection() {
 	r := v.random
 	plan := store.Plan{Selection: r.selection(v.Model, v.ids()), Top: 1 + r.IntN(20), Threads: r.IntN(3)}
+	plan.Workers = plan.Threads
 	all := v.selected(plan.Selection)
 	page := all
 	if len(all.Hits) > 0 && r.oneIn(2) {
