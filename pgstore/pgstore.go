@@ -54,7 +54,8 @@ type pgStore struct {
 	// pgvector is the quoted schema that the extension is in.
 	pgvector string
 	// few is the number of pictures below which scoring all of them beats a vector index.
-	few int
+	few          int
+	lastTagNames atomic.Pointer[tagNames]
 
 	// mostNewcomers is how many a writer may leave behind on each node when it closes.
 	mostNewcomers  int

@@ -190,13 +190,41 @@ func (v *view) tally(l *layout, filters []store.Filter, tally store.Tally) error
 	return nil
 }
 
-func (v *view) TagNames() (names []string, err error) {
+// tagNames are those of an index at a revision.
+type tagNames struct {
+	revision int64
+	names    []string
+}
+
+// TagNames remembers its answer until the next write, since it reads every picture and each filter by tags needs it.
+func (v *view) TagNames() ([]string, error) {
 	l, err := v.layout()
 	if err != nil {
 		return nil, err
 	}
+	if l.version == 1 {
+		return v.readTagNames()
+	}
+	var revision int64
+	v.one(selectRevision, nil, &revision)
+	if err := v.send(); err != nil {
+		return nil, err
+	}
+	known := v.lastTagNames.Load()
+	if known == nil || known.revision != revision {
+		names, err := v.readTagNames()
+		if err != nil {
+			return nil, err
+		}
+		known = &tagNames{revision, names}
+		v.lastTagNames.Store(known)
+	}
+	return slices.Clone(known.names), nil
+}
+
+func (v *view) readTagNames() (names []string, err error) {
 	var escaped string
-	v.each(l.onEachNode("SELECT name FROM node.tag_names"), nil, []any{&escaped}, func() error {
+	v.each(v.known.onEachNode("SELECT name FROM node.tag_names"), nil, []any{&escaped}, func() error {
 		name, err := url.PathUnescape(escaped)
 		names = append(names, name)
 		return err
