@@ -7,90 +7,136 @@ import (
 	"github.com/huedex/huedex/method/color/internal/kernel"
 )
 
-// accelerator has the rows in another order, in which each block of 16 positions holds similar pictures:
-//
-//	planes     each but the sRGB ones, transposed so that the kernels measure a block at once;
-//	           a block's lightness, chroma and hue lie together, since they are read together
-//	traits     each a byte for every position
-//	origins    the row that each position stands for, as a uint32
-//	maxima     lists with a byte for every block; see [envelope]
+// accelerator has the rows in another order, in which each block of 16 holds similar pictures.
+// It is a series of sections, each with so many bytes for every block. After them come the
+// lists of maxima, each with one byte for every block; see [envelope].
 type accelerator struct {
 	method.Blob
-	// length is the number of positions, padded to whole leaves.
-	length int
+	// blocks is their number, padded to whole leaves.
+	blocks int
 }
 
 const (
 	lanes = kernel.Lanes
-	// A leaf is the positions that a scan visits together while it looks for its first hits.
-	leafRows      = 64
-	leafBlocks    = leafRows / lanes
-	scannedPlanes = rgbPlanes
-	originSize    = 4
-	// The offsets of the sections, for each position.
-	traitsSection  = scannedPlanes * slots
-	originsSection = traitsSection + scannedTraitCount
-	maximaSection  = originsSection + originSize
+	// A leaf is the blocks that a scan visits together while it looks for its first hits.
+	leafBlocks = 4
+	originSize = 4
 )
 
-func padded(rows int) int { return (rows + leafRows - 1) / leafRows * leafRows }
+// The sections. Those before the origins are laid out as the kernels want them.
+const (
+	// colorSection has the planes of lightness, chroma and hue.
+	colorSection = iota
+	firstNameSection
+	secondNameSection
+	shareSection
+	salienceSection
+	skinSection
+	// bandSections have the covers, one for each row of the grid.
+	bandSections
+	// originSection has the row that each picture has in the segment, as a uint32.
+	originSection = bandSections + gridSide
+	// traitSections have a byte for each picture, one for each trait.
+	traitSections = originSection + 1
+	sectionCount  = traitSections + scannedTraitCount
+)
 
-// place returns the offset of a plane's first block, and the distance from each block to the next.
-func (a *accelerator) place(plane int) (offset, stride int) {
-	if plane <= huePlane {
-		return plane * kernel.BlockBytes, kernel.ColorBytes
+// sectionOf says which section holds each of the descriptor's planes that has its own.
+var sectionOf = map[int]int{
+	firstNamePlane: firstNameSection, secondNamePlane: secondNameSection,
+	sharePlane: shareSection, saliencePlane: salienceSection, skinPlane: skinSection,
+}
+
+// sectionBytes is what one block takes of a section.
+func sectionBytes(section int) int {
+	switch {
+	case section == colorSection:
+		return kernel.ColorBytes
+	case section < bandSections:
+		return kernel.PlaneBytes
+	case section < originSection:
+		return kernel.BandBytes
+	case section == originSection:
+		return lanes * originSize
 	}
-	return plane * a.length * slots, kernel.BlockBytes
+	return lanes
 }
 
-// plane returns as much of a plane as the kernels want for a batch. The lightness comes with chroma and hue.
-func (a *accelerator) plane(plane int, blocks batch) []byte {
-	offset, stride := a.place(plane)
-	first, last := int(blocks[0]), int(blocks[len(blocks)-1])
-	return a.Slice(offset+first*stride, (last-first+1)*stride+lanes)
+// bytesBefore is what one block takes of all the sections before each.
+var bytesBefore = func() (before [sectionCount + 1]int) {
+	for section := range sectionCount {
+		before[section+1] = before[section] + sectionBytes(section)
+	}
+	return before
+}()
+
+func blocksFor(rows int) int {
+	const leafRows = leafBlocks * lanes
+	return (rows + leafRows - 1) / leafRows * leafBlocks
 }
 
-func (a *accelerator) trait(trait, first, count int) []byte {
-	return a.Slice((traitsSection+trait)*a.length+first, count)
+// offset is where a block lies in a section.
+func (a *accelerator) offset(section, block int) int {
+	return bytesBefore[section]*a.blocks + block*sectionBytes(section)
 }
 
-func (a *accelerator) origins(block int32) []byte {
-	return a.Slice(originsSection*a.length+int(block)*lanes*originSize, lanes*originSize)
+func (a *accelerator) block(section int, block int32) []byte {
+	return a.Slice(a.offset(section, int(block)), sectionBytes(section))
+}
+
+// span returns as much of a section as the kernels want for a batch.
+func (a *accelerator) span(section int, blocks batch) []byte {
+	start := a.offset(section, int(blocks[0]))
+	end := a.offset(section, int(blocks[len(blocks)-1])+1)
+	return a.Slice(start, end-start+lanes)
+}
+
+func (a *accelerator) maxima(list int) []byte {
+	return a.Slice((bytesBefore[sectionCount]+list)*a.blocks, a.blocks)
 }
 
 func originOf(origins []byte, lane int) int {
 	return int(binary.LittleEndian.Uint32(origins[lane*originSize:]))
 }
 
-func (a *accelerator) maxima(list int) []byte {
-	return a.Slice(maximaSection*a.length+list*a.length/lanes, a.length/lanes)
-}
-
 func (colorMethod) Accelerate(rows []byte) []byte {
-	count := len(rows) / width
-	if count == 0 {
+	if len(rows) == 0 {
 		return nil
 	}
-	length := padded(count)
-	bytes := make([]byte, length*maximaSection+listCount()*length/lanes)
-	a := accelerator{method.NewBlob(bytes, nil), length}
+	blocks := blocksFor(len(rows) / width)
+	bytes := make([]byte, (bytesBefore[sectionCount]+listCount())*blocks)
+	a := accelerator{method.NewBlob(bytes, nil), blocks}
 	for position, row := range similarOrder(rows) {
-		a.transpose(position, view(rows[int(row)*width:]))
-		binary.LittleEndian.PutUint32(a.origins(int32(position / lanes))[position%lanes*originSize:], row)
+		block := int32(position / lanes)
+		lane := position % lanes
+		a.put(block, lane, view(rows[int(row)*width:]))
+		binary.LittleEndian.PutUint32(a.block(originSection, block)[lane*originSize:], row)
 	}
 	a.findMaxima()
 	return bytes
 }
 
-func (a *accelerator) transpose(position int, d *descriptor) {
-	lane := position % lanes
-	for plane := range scannedPlanes {
-		block := a.plane(plane, batch{int32(position / lanes)})
+// put writes a picture into a lane of a block.
+func (a *accelerator) put(block int32, lane int, d *descriptor) {
+	transpose := func(to []byte, plane int) {
 		for slot, value := range d.plane(plane) {
-			block[slot*lanes+lane] = value
+			to[slot*lanes+lane] = value
+		}
+	}
+	for i, plane := range [...]int{lightnessPlane, chromaPlane, huePlane} {
+		transpose(a.block(colorSection, block)[i*kernel.PlaneBytes:], plane)
+	}
+	for plane, section := range sectionOf {
+		transpose(a.block(section, block), plane)
+	}
+	for cell := range cellCount {
+		covers := a.block(bandSections+cell/gridSide, block)[cell%gridSide*kernel.CellBytes:]
+		plane, shift := coverNibble(cell)
+		for slot, both := range d.plane(plane) {
+			kernel.PutCover(covers, lane, slot, both>>shift&15)
 		}
 	}
 	for trait, value := range d.traits() {
-		a.trait(trait, position, 1)[0] = value
+		a.block(traitSections+trait, block)[lane] = value
 	}
 }

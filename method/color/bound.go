@@ -21,8 +21,9 @@ type bound struct {
 	// blockFactors are the least for a measure in each bucket or a lower one.
 	blockFactors [measureCount][256]float32
 	// lists are the block maxima that bound the mass and the peak.
-	lists [inside][]int
-	bands []band
+	lists    [inside][]int
+	bands    []band
+	sections sectionSet
 }
 
 // band says how much a row of the grid can add to the inside measure, given its block maximum.
@@ -43,7 +44,7 @@ const (
 )
 
 func newBound(t *term) *bound {
-	b := &bound{term: t}
+	b := &bound{term: t, sections: t.sections()}
 	if t.isTrait {
 		b.lists[mass] = []int{t.trait}
 		b.setFactors(mass, 1)
@@ -112,9 +113,10 @@ func (t *term) bands(gain float64) (bands []band) {
 	var wants [gridSide]float64
 	scale := 0.0
 	for _, c := range t.cells {
-		wants[c.number()/gridSide] += fraction(c.Want)
+		wants[c.Number/gridSide] += fraction(c.Want)
 		scale = max(scale, float64(c.Scale))
 	}
+	tops := listsOf(t, bandMaxima)
 	for row, want := range wants {
 		if want == 0 {
 			continue
@@ -124,7 +126,8 @@ func (t *term) bands(gain float64) (bands []band) {
 		step := min(math.Ceil(scale*gridSide*gain*(bucketTop(1)-bucketTop(0))), most)
 		steps := math.Ceil(most / step)
 		adds := kernel.Ramp{Start: uint16(start), Gain: uint16(step), Limit: uint16(steps), Most: uint16(most)}
-		bands = append(bands, band{listsOf(t, bandMaxima+row), adds})
+		// An envelope's lists for the rows follow one another.
+		bands = append(bands, band{lists.Map(tops, func(top int) int { return top + row }), adds})
 	}
 	return bands
 }
@@ -202,8 +205,8 @@ func (b *bound) chargeBlocks(costs []float32, a *accelerator, scratch *blockScra
 
 // highestInsides returns the highest bucket that the inside measure can have in each block.
 func (b *bound) highestInsides(a *accelerator, scratch *blockScratch) []uint8 {
-	scratch.insides = lists.Resized(scratch.insides, a.length/lanes)
-	scratch.buckets = lists.Resized(scratch.buckets, a.length/lanes)
+	scratch.insides = lists.Resized(scratch.insides, a.blocks)
+	scratch.buckets = lists.Resized(scratch.buckets, a.blocks)
 	clear(scratch.insides)
 	for i := range b.bands {
 		kernel.AddRamp(scratch.insides, a.highest(b.bands[i].lists, false), &b.bands[i].adds)

@@ -62,7 +62,7 @@ func TestNoPictureScoresAboveItsBlock(t *testing.T) {
 		// Equal rows fill a block, whose maxima are then as low as they can be.
 		rows = append(rows, slices.Repeat(method.Descriptor(colorMethod{}, p), lanes)...)
 	}
-	a := accelerator{method.NewBlob(colorMethod{}.Accelerate(rows), nil), count * lanes}
+	a := accelerator{method.NewBlob(colorMethod{}.Accelerate(rows), nil), count}
 	for i, q := range queries {
 		q.Background = method.Background(random.IntN(3))
 		prepared, err := colorMethod{}.Prepare(q)
@@ -77,7 +77,7 @@ func TestNoPictureScoresAboveItsBlock(t *testing.T) {
 		}
 		for block, cost := range costs {
 			for _, lane := range []int{0, lanes - 1} {
-				row := originOf(a.origins(int32(block)), lane)
+				row := originOf(a.block(originSection, int32(block)), lane)
 				if score := s.Score(rows[row*width:]); !score.Rejected && cost > budgetFor(score.Value) {
 					t.Fatalf("query %d (%v): row %d scores %v, and its block at most %v",
 						i, q.Colors, row, score.Value, bestScoreAt(cost))

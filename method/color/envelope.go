@@ -162,40 +162,40 @@ func (m *matcher) encloses(other *matcher) bool {
 		(a.HueWidth >= 128 || a.HueWidth >= b.HueWidth+max(turn, -turn) && softer(a.Turn, b.Turn))
 }
 
-// has reports whether a matcher is the envelope's own, which that of a bin never is.
-func (e *envelope) has(m *matcher) bool {
-	return e.kinds == allKinds && (e.matcher == *m || slices.Contains(e.others, *m))
-}
+// lacks reports whether a matcher is none of the envelope's own.
+func (e *envelope) lacks(m matcher) bool { return e.matcher != m && !slices.Contains(e.others, m) }
 
-// firstEnvelope returns the first one that keeps a kind of maximum and passes a test, or nil.
-func firstEnvelope(kind int, test func(e *envelope) bool) *envelope {
+// envelopeHaving returns an envelope that has all of some matchers as they are, or nil.
+func envelopeHaving(matchers ...matcher) *envelope {
 	all := envelopes()
 	for i := range all {
-		if e := &all[i]; e.kinds.has(kind) && test(e) {
+		// A bin's envelopes keep only some kinds, and are no query's own.
+		if e := &all[i]; e.kinds == allKinds && !slices.ContainsFunc(matchers, e.lacks) {
 			return e
 		}
 	}
 	return nil
 }
 
-// envelopeOf returns an envelope that bounds a matcher, and keeps a kind of maximum.
+// envelopeOf returns an envelope that bounds a matcher, and keeps a kind of maximum. The last bounds any.
 func envelopeOf(m *matcher, kind int) *envelope {
-	if same := firstEnvelope(kind, func(e *envelope) bool { return e.has(m) }); same != nil {
+	if same := envelopeHaving(*m); same != nil {
 		return same
 	}
-	return firstEnvelope(kind, func(e *envelope) bool { return e.others == nil && e.encloses(m) })
+	all := envelopes()
+	for i := range all {
+		if e := &all[i]; e.kinds.has(kind) && e.others == nil && e.encloses(m) {
+			return e
+		}
+	}
+	return &all[len(all)-1]
 }
 
 // listsOf returns the numbers of some lists of a kind of maximum that together bound a term.
 func listsOf(t *term, kind int) (lists []int) {
 	matchers := t.matchers()
-	if len(matchers) > 1 {
-		hasAll := func(e *envelope) bool {
-			return e.others != nil && !slices.ContainsFunc(matchers, func(m matcher) bool { return !e.has(&m) })
-		}
-		if palette := firstEnvelope(kind, hasAll); palette != nil {
-			return []int{palette.list(kind)}
-		}
+	if same := envelopeHaving(matchers...); same != nil {
+		return []int{same.list(kind)}
 	}
 	for i := range matchers {
 		lists = append(lists, envelopeOf(&matchers[i], kind).list(kind))

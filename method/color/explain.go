@@ -79,9 +79,10 @@ func (t *term) contribution(d *descriptor, slot int, counted int16) float64 {
 	if len(t.cells) == 0 {
 		return fraction(counted)
 	}
+	covers := d.covers(slot)
 	wanted := 0.0
 	for _, c := range t.cells {
-		wanted += float64(d.plane(c.plane)[slot]>>c.Shift&15) / wholeNibble
+		wanted += covers[c.Number]
 	}
-	return fraction(counted) * wanted / max(d.covers(slot).sum(), 1e-9)
+	return fraction(counted) * wanted / max(covers.sum(), 1e-9)
 }

@@ -7,70 +7,81 @@ import (
 	"github.com/huedex/huedex/method/color/internal/kernel"
 )
 
-// planeSet has a bit for each plane.
-type planeSet uint16
+// sectionSet has a bit for each section of the accelerator.
+type sectionSet uint32
 
-// planes returns those that measuring a term reads.
-func (t *term) planes() (planes planeSet) {
+// sections returns those that measuring a term reads, but for a trait's, which is small.
+func (t *term) sections() (sections sectionSet) {
 	if t.isTrait {
 		return 0
 	}
 	for _, m := range t.matchers() {
 		if m.box != everyColor {
-			planes |= 1<<lightnessPlane | 1<<chromaPlane | 1<<huePlane
+			sections |= 1 << colorSection
 		}
 		if m.named {
-			planes |= 1<<firstNamePlane | 1<<secondNamePlane
+			sections |= 1<<firstNameSection | 1<<secondNameSection
 		}
 	}
 	if t.skipsSkin {
-		planes |= 1 << skinPlane
+		sections |= 1 << skinSection
 	}
 	if !t.onlyInside() {
-		planes |= 1 << t.weights
+		sections |= 1 << t.weightSection()
 	}
 	for _, c := range t.cells {
-		planes |= 1 << c.plane
+		sections |= 1 << (bandSections + c.Number/gridSide)
 	}
-	return planes
+	return sections
 }
 
-const (
-	// earlyPlanes are read as soon as a batch's turn comes. The covers can arrive a little later.
-	earlyPlanes planeSet = 1<<coverPlanes - 1
-	// steadyPace is about as many planes of a block as memory delivers while one block is matched.
-	steadyPace = 3
-)
-
-// fetchAhead has the kernels fetch some planes of the batch ahead, while they measure so many blocks.
-func (m *measurer) fetchAhead(planes planeSet, ahead batch, blocks int) {
-	w := &m.wanted
-	// What is left of the last call is for the batch whose turn it is now. Anything older comes too late.
-	w.Offsets = slices.Delete(w.Offsets, 0, max(w.Next, m.overdue))
-	w.Next = 0
-	m.overdue = len(w.Offsets)
-	m.want(planes&earlyPlanes, ahead)
-	// There may be no second term to measure, so the first must fetch all that cannot wait.
-	w.PerBlock = max(steadyPace, (len(w.Offsets)+blocks-1)/blocks)
-	m.want(planes&^earlyPlanes, ahead)
+// fetcher hands out the memory that the next batch needs, for the kernels to fetch while they work.
+// Each takes about as much as it reads, since a processor drops the requests that come in a burst.
+type fetcher struct {
+	// base is the start of the accelerator, and pieces are offsets from it.
+	base   []byte
+	pieces []int32
+	// taken is how many of the pieces have been handed out.
+	taken int
+	share kernel.Fetch
 }
 
-// want adds some planes of a batch to what the kernels fetch, block by block.
-func (m *measurer) want(planes planeSet, blocks batch) {
-	count := bits.OnesCount16(uint16(planes))
-	start := len(m.wanted.Offsets)
-	m.wanted.Offsets = append(m.wanted.Offsets, make([]int32, count*len(blocks))...)
-	for ; planes != 0; planes &= planes - 1 {
-		offset, stride := m.accelerator.place(bits.TrailingZeros16(uint16(planes)))
-		for i, block := range blocks {
-			m.wanted.Offsets[start+i*count] = int32(offset) + block*int32(stride)
+// add adds some sections of a batch.
+func (f *fetcher) add(a *accelerator, sections sectionSet, blocks batch) {
+	for ; sections != 0; sections &= sections - 1 {
+		section := bits.TrailingZeros32(uint32(sections))
+		size := sectionBytes(section)
+		each := (size + kernel.PieceBytes - 1) / kernel.PieceBytes
+		before := len(f.pieces)
+		f.pieces = slices.Grow(f.pieces, each*len(blocks))[:before+each*len(blocks)]
+		for piece := range each {
+			// The pieces of a block overlap, rather than run past its end.
+			start := a.offset(section, 0) + min(piece*kernel.PieceBytes, max(size-kernel.PieceBytes, 0))
+			for i, block := range blocks {
+				f.pieces[before+i*each+piece] = int32(start + int(block)*size)
+			}
 		}
-		start++
 	}
 }
 
-// forgetWanted leaves nothing to fetch, and no pointer into a segment.
-func (m *measurer) forgetWanted() {
-	m.wanted = kernel.Wanted{Offsets: m.wanted.Offsets[:0]}
-	m.overdue = 0
+var noPieces [kernel.MatchPieces * batchBlocks]int32
+
+// take hands out so many pieces. When there are no more, it repeats the accelerator's first.
+func (f *fetcher) take(count int) *kernel.Fetch {
+	f.share.Base = f.base
+	if f.taken == len(f.pieces) {
+		f.share.Pieces = noPieces[:count]
+		return &f.share
+	}
+	f.pieces = append(f.pieces, noPieces[:max(f.taken+count-len(f.pieces), 0)]...)
+	f.share.Pieces = f.pieces[f.taken:][:count]
+	f.taken += count
+	return &f.share
+}
+
+// finish fetches all that no kernel has taken.
+func (f *fetcher) finish() {
+	kernel.FetchAll(f.take(len(f.pieces) - f.taken))
+	f.pieces = f.pieces[:0]
+	f.taken = 0
 }

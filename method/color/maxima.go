@@ -43,12 +43,12 @@ func listCount() int { return envelopes()[len(envelopes())-1].list(kindCount) }
 
 // findMaxima writes all the maxima. It takes a batch at a time, which stays in the cache meanwhile.
 func (a *accelerator) findMaxima() {
-	for trait := range scannedTraitCount {
-		kernel.RaiseMaxima(a.maxima(trait), a.trait(trait, 0, a.length))
-	}
-	all := make([]int32, a.length/lanes)
+	all := make([]int32, a.blocks)
 	for block := range all {
 		all[block] = int32(block)
+	}
+	for trait := range scannedTraitCount {
+		kernel.RaiseMaxima(a.maxima(trait), a.span(traitSections+trait, all))
 	}
 	m := &measurer{accelerator: *a}
 	for blocks := range slices.Chunk(all, batchBlocks) {
@@ -59,11 +59,10 @@ func (a *accelerator) findMaxima() {
 }
 
 // bandCells are the cells of each row of the grid. Their measure is 1 when all are covered.
-var bandCells = func() (bands [gridSide][]cell) {
+var bandCells = func() (bands [gridSide][]kernel.Cell) {
 	for number := range cellCount {
-		plane, shift := coverNibble(number)
-		all := kernel.Cell{Shift: int16(shift), Want: kernel.PaletteOne, Scale: kernel.PaletteOne / gridSide}
-		bands[number/gridSide] = append(bands[number/gridSide], cell{all, plane})
+		all := kernel.Cell{Number: int16(number), Want: kernel.PaletteOne, Scale: kernel.PaletteOne / gridSide}
+		bands[number/gridSide] = append(bands[number/gridSide], all)
 	}
 	return bands
 }()
@@ -77,12 +76,12 @@ var sums = [...]struct {
 	kind, measure, weights int
 	tally                  kernel.Tally
 }{
-	{peakMaximum, peak, sharePlane, tallyOf(graded, method.KeepBackground)},
-	{salienceMaximum, mass, saliencePlane, tallyOf(graded, method.IgnoreBackground)},
-	{shareMaximum, mass, sharePlane, tallyOf(graded, method.KeepBackground)},
-	{shareMaximum, mass, sharePlane, tallyOf(graded, method.IgnoreBackground)},
-	{generousMaximum, mass, sharePlane, tallyOf(generous, method.KeepBackground)},
-	{generousMaximum, mass, sharePlane, tallyOf(generous, method.IgnoreBackground)},
+	{peakMaximum, peak, shareSection, tallyOf(graded, method.KeepBackground)},
+	{salienceMaximum, mass, salienceSection, tallyOf(graded, method.IgnoreBackground)},
+	{shareMaximum, mass, shareSection, tallyOf(graded, method.KeepBackground)},
+	{shareMaximum, mass, shareSection, tallyOf(graded, method.IgnoreBackground)},
+	{generousMaximum, mass, shareSection, tallyOf(generous, method.KeepBackground)},
+	{generousMaximum, mass, shareSection, tallyOf(generous, method.IgnoreBackground)},
 }
 
 // findMaxima writes an envelope's maxima for a batch without gaps.
@@ -93,13 +92,13 @@ func (m *measurer) findMaxima(e *envelope, blocks batch) {
 	m.match(&e.matcher, e.others, blocks, slots)
 	for band, cells := range bandCells {
 		if e.kinds.has(bandMaxima + band) {
-			m.cover(m.matches[:], cells, blocks)
+			m.cover(m.matches[:], cells, kernel.Over, blocks)
 			raise(bandMaxima+band, inside)
 		}
 	}
 	for i := range sums {
 		if s := &sums[i]; e.kinds.has(s.kind) {
-			m.sum(m.accelerator.plane(s.weights, blocks), &s.tally, blocks)
+			m.sum(m.accelerator.span(s.weights, blocks), &s.tally, blocks)
 			raise(s.kind, s.measure)
 		}
 	}

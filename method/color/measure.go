@@ -18,21 +18,18 @@ const (
 	// batchSpan is the most blocks from a batch's first to its last. The store verifies them all.
 	batchSpan = 128
 	// spanBytes is the most that a batch takes of a plane.
-	spanBytes = batchSpan*kernel.BlockBytes + lanes
+	spanBytes = batchSpan*kernel.PlaneBytes + lanes
 )
 
 // measurer does what [term.measure] does, for the rows of a batch.
 type measurer struct {
 	matches      [batchBlocks]kernel.Matches
 	otherMatches [batchBlocks]kernel.Matches
-	insides      [batchRows]uint16
 	// buckets are the result: those of each measure, for one block's rows after another's.
 	buckets     [measureCount][batchRows]uint8
 	interior    [spanBytes]uint8
 	accelerator accelerator
-	wanted      kernel.Wanted
-	// overdue is how many of the wanted offsets are for the current batch.
-	overdue int
+	fetcher     fetcher
 }
 
 // noNames is a plane in which no swatch has a name.
@@ -43,7 +40,7 @@ func (m *measurer) measure(t *term, blocks batch) {
 	a := &m.accelerator
 	if t.isTrait {
 		for i, block := range blocks {
-			copy(m.buckets[mass][i*lanes:], a.trait(t.trait, int(block)*lanes, lanes))
+			copy(m.buckets[mass][i*lanes:], a.block(traitSections+t.trait, block))
 		}
 		return
 	}
@@ -53,11 +50,12 @@ func (m *measurer) measure(t *term, blocks batch) {
 	}
 	m.match(&t.matcher, t.others, blocks, seenSlots)
 	if t.skipsSkin {
-		kernel.Name(m.matches[:], blocks, a.plane(skinPlane, blocks), noNames(), 0, &m.wanted)
+		fetch := m.fetcher.take(kernel.NamePieces * len(blocks))
+		kernel.Name(m.matches[:], blocks, a.span(skinSection, blocks), noNames(), 0, fetch)
 	}
 	counted := m.matches[:]
 	if !t.onlyInside() {
-		weights := a.plane(t.weights, blocks)
+		weights := a.span(t.weightSection(), blocks)
 		if t.background == method.KeepInterior {
 			weights = m.withInterior(weights, blocks)
 		}
@@ -65,7 +63,12 @@ func (m *measurer) measure(t *term, blocks batch) {
 		counted = m.otherMatches[:]
 	}
 	if len(t.cells) > 0 {
-		m.cover(counted, t.cells, blocks)
+		// The curve of this measure only rises or only falls, so the kernel may err toward its best.
+		var bias int16 = kernel.Over
+		if t.curves[inside].best == 0 {
+			bias = kernel.Under
+		}
+		m.cover(counted, t.cells, bias, blocks)
 	}
 }
 
@@ -80,24 +83,36 @@ func (m *measurer) match(first *matcher, others []matcher, blocks batch, slots i
 
 // sum measures the mass and the peak, and leaves in otherMatches how much each swatch counts.
 func (m *measurer) sum(weights []byte, tally *kernel.Tally, blocks batch) {
-	kernel.Sum(m.buckets[mass][:], m.buckets[peak][:], m.otherMatches[:], m.matches[:], blocks, weights, tally)
+	fetch := m.fetcher.take(kernel.SumPieces * len(blocks))
+	kernel.Sum(m.buckets[mass][:], m.buckets[peak][:], m.otherMatches[:], m.matches[:], blocks, weights, tally, fetch)
 }
 
-// cover measures how much of some cells the matches cover.
-func (m *measurer) cover(matches []kernel.Matches, cells []cell, blocks batch) {
-	insides := m.insides[:len(blocks)*lanes]
-	clear(insides)
-	for i := range cells {
-		kernel.Cover(insides, matches, blocks, m.accelerator.plane(cells[i].plane, blocks), &cells[i].Cell)
+// cover bounds how much of some cells the matches cover.
+func (m *measurer) cover(matches []kernel.Matches, cells []kernel.Cell, bias int16, blocks batch) {
+	place := kernel.Place{Cells: cells, Bias: bias}
+	var bands [gridSide][]byte
+	for _, c := range cells {
+		row, column := int(c.Number/gridSide), int(c.Number%gridSide)
+		if bands[row] == nil {
+			bands[row] = m.accelerator.span(bandSections+row, blocks)
+		}
+		place.Covers[c.Number] = bands[row][column*kernel.CellBytes:]
 	}
-	kernel.Buckets(m.buckets[inside][:len(insides)], insides)
+	kernel.Cover(m.buckets[inside][:], matches, blocks, &place, m.fetcher.take(kernel.CoverPieces*len(blocks)))
+}
+
+func (t *term) weightSection() int {
+	if t.weights == saliencePlane {
+		return salienceSection
+	}
+	return shareSection
 }
 
 // withInterior returns a plane of shares in which the backdrop has that of its enclosed areas.
 func (m *measurer) withInterior(shares []byte, blocks batch) []byte {
-	saliences := m.accelerator.plane(saliencePlane, blocks)
+	saliences := m.accelerator.span(salienceSection, blocks)
 	for _, block := range blocks {
-		start := int(block-blocks[0]) * kernel.BlockBytes
+		start := int(block-blocks[0]) * kernel.PlaneBytes
 		backdrop := start + backdropSlot*lanes
 		copy(m.interior[start:backdrop], shares[start:])
 		copy(m.interior[backdrop:][:lanes], saliences[backdrop:])
@@ -115,15 +130,17 @@ var fullMatches = kernel.Matches(slices.Repeat([]int16{kernel.PaletteOne}, len(k
 
 // matchOne is [matcher.match] for the first slots of a batch.
 func (m *measurer) matchOne(matches []kernel.Matches, color *matcher, blocks batch, slots int) {
-	plane := func(plane int) []byte { return m.accelerator.plane(plane, blocks) }
+	a := &m.accelerator
 	if color.box == everyColor {
 		for i := range matches {
 			matches[i] = fullMatches
 		}
 	} else {
-		kernel.Match(matches, blocks, plane(lightnessPlane), &color.box, slots, &m.wanted)
+		fetch := m.fetcher.take(kernel.MatchPieces * len(blocks))
+		kernel.Match(matches, blocks, a.span(colorSection, blocks), &color.box, slots, fetch)
 	}
 	if color.named {
-		kernel.Name(matches, blocks, plane(firstNamePlane), plane(secondNamePlane), int(color.name), &m.wanted)
+		first, second := a.span(firstNameSection, blocks), a.span(secondNameSection, blocks)
+		kernel.Name(matches, blocks, first, second, int(color.name), m.fetcher.take(kernel.NamePieces*len(blocks)))
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/huedex/huedex/internal/lists"
-	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color/internal/kernel"
 )
@@ -43,10 +42,10 @@ type request struct {
 	allowed method.Mask
 	// sparse says that many blocks have no allowed row.
 	sparse bool
-	// bounds are in the order in which to measure them, and planes are all that those read.
-	bounds []*bound
-	planes planeSet
-	budget float32
+	// bounds are in the order in which to measure them, and sections are all that those read.
+	bounds   []*bound
+	sections sectionSet
+	budget   float32
 }
 
 // costed is the number of a row or a leaf below the bits of its cost, and so sorts by that cost.
@@ -66,8 +65,8 @@ var scans = sync.Pool{New: func() any { return new(scan) }}
 func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	s.once.Do(s.buildBounds)
 	sc := scans.Get().(*scan)
-	sc.accelerator = accelerator{segment.Accelerator, padded(segment.Count)}
-	sc.wanted.Base = segment.Accelerator.Slice(0, 1)
+	sc.accelerator = accelerator{segment.Accelerator, blocksFor(segment.Count)}
+	sc.fetcher.base = segment.Accelerator.Slice(0, 1)
 	sc.request = request{
 		Collector: collector,
 		count:     segment.Count,
@@ -77,10 +76,10 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	}
 	sc.noter, _ = collector.(method.Noter)
 	sc.updateBudget()
-	sc.blockCosts = lists.Resized(sc.blockCosts, sc.accelerator.length/lanes)
+	sc.blockCosts = lists.Resized(sc.blockCosts, sc.accelerator.blocks)
 	clear(sc.blockCosts)
 	for _, b := range s.bounds {
-		sc.planes |= b.planes()
+		sc.sections |= b.sections
 		b.chargeBlocks(sc.blockCosts, &sc.accelerator, &sc.scratch)
 	}
 	sc.visitPromising()
@@ -88,7 +87,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	// Nothing in the pool may point into a segment, which can be unmapped.
 	sc.accelerator = accelerator{}
 	sc.request = request{}
-	sc.forgetWanted()
+	sc.fetcher = fetcher{pieces: sc.fetcher.pieces}
 	scans.Put(sc)
 }
 
@@ -112,6 +111,8 @@ func (sc *scan) visitPromising() {
 		}
 	}
 	sc.visit(blocks, nil)
+	// With the best first, few of the others need their score.
+	slices.Sort(sc.candidates)
 	sc.offerCandidates()
 }
 
@@ -174,25 +175,15 @@ func isWithin(cost, budget float32) uint64 { return uint64(^math.Float32bits(bud
 // visit measures a batch, and makes candidates of the rows that stay within the budget.
 // It fetches the batch ahead meanwhile.
 func (sc *scan) visit(blocks, ahead batch) {
-	if len(blocks) == 0 {
-		return
-	}
-	if sc.sparse || sc.noter != nil {
-		// Then most blocks need their origins.
-		for _, block := range ahead {
-			simd.Prefetch(sc.accelerator.origins(block))
-		}
-	}
+	sc.planFetch(ahead)
 	if sc.sparse {
 		blocks = sc.keepAllowed(blocks)
 	} else {
 		clear(sc.spent[:len(blocks)*lanes])
-		sc.fetchAhead(sc.planes, ahead, len(blocks))
 	}
 	for n := 0; n < len(sc.bounds) && len(blocks) > 0; n++ {
 		b := sc.bounds[n]
 		sc.measure(b.term, blocks)
-		sc.wanted.PerBlock = steadyPace
 		b.chargeRows(sc.spent[:len(blocks)*lanes], &sc.buckets)
 		kept := kernel.Keep(blocks, sc.spent[:], sc.budget)
 		if n > 0 && 2*kept < len(blocks) {
@@ -201,7 +192,23 @@ func (sc *scan) visit(blocks, ahead batch) {
 		}
 		blocks = blocks[:kept]
 	}
+	sc.fetcher.finish()
 	sc.addCandidates(blocks)
+}
+
+// planFetch lists what a batch will need, with what it needs first at the front.
+func (sc *scan) planFetch(blocks batch) {
+	add := func(sections sectionSet) { sc.fetcher.add(&sc.accelerator, sections, blocks) }
+	if sc.sparse {
+		// Most blocks need only their origins.
+		add(1 << originSection)
+		return
+	}
+	add(sc.bounds[0].sections)
+	add(sc.sections &^ sc.bounds[0].sections)
+	if sc.noter != nil {
+		add(1 << originSection)
+	}
 }
 
 // keepAllowed rules out the rows that the filter does not pass, and keeps the blocks that have another.
@@ -209,7 +216,7 @@ func (sc *scan) keepAllowed(blocks batch) batch {
 	// A table takes the place of a branch that cannot be predicted.
 	costs := [2]float32{ruledOut, 0}
 	for i, block := range blocks {
-		origins := sc.accelerator.origins(block)
+		origins := sc.accelerator.block(originSection, block)
 		for lane := range lanes {
 			row := uint(originOf(origins, lane))
 			sc.spent[i*lanes+lane] = costs[sc.allowed[row/64]>>(row%64)&1]
@@ -221,7 +228,7 @@ func (sc *scan) keepAllowed(blocks batch) batch {
 // addCandidates adds the rows that are within the budget after all terms. A noter is told of them at once.
 func (sc *scan) addCandidates(blocks batch) {
 	for i, block := range blocks {
-		origins := sc.accelerator.origins(block)
+		origins := sc.accelerator.block(originSection, block)
 		spent := (*[lanes]float32)(sc.spent[i*lanes:])
 		var within uint64
 		for lane := min(lanes, sc.count-int(block)*lanes) - 1; lane >= 0; lane-- {
@@ -238,15 +245,13 @@ func (sc *scan) addCandidates(blocks batch) {
 	}
 }
 
-// offerCandidates offers the best first, so that fewer of the others need their score.
+// offerCandidates offers those that are still within the budget when their turn comes.
 func (sc *scan) offerCandidates() {
-	slices.Sort(sc.candidates)
 	for _, candidate := range sc.candidates {
-		if candidate.cost() > sc.budget {
-			break
+		if candidate.cost() <= sc.budget {
+			sc.Offer(candidate.number())
+			sc.updateBudget()
 		}
-		sc.Offer(candidate.number())
-		sc.updateBudget()
 	}
 	sc.candidates = sc.candidates[:0]
 }

@@ -33,7 +33,7 @@ type term struct {
 	weights  int
 	counting counting
 	tally    kernel.Tally
-	cells    []cell
+	cells    []kernel.Cell
 	// isTrait makes the mass a trait of the picture, and leaves no other measure.
 	isTrait bool
 	trait   int
@@ -50,14 +50,6 @@ type term struct {
 	// weight is the term's part in the mean. A term that only limits has 1, on top of the others.
 	weight float64
 }
-
-type cell struct {
-	kernel.Cell
-	plane int
-}
-
-// number is the cell's place in a [grid].
-func (c cell) number() int { return (c.plane-coverPlanes)*2 + int(c.Shift)/4 }
 
 // measure reads a palette. It leaves in counted how much each swatch counts.
 func (t *term) measure(d *descriptor, counted *[slots]int16) (m [measureCount]int16) {
@@ -85,7 +77,8 @@ func (t *term) measure(d *descriptor, counted *[slots]int16) (m [measureCount]in
 	}
 	m[mass], m[peak] = t.tally.Sum(counted[:], weights[:], 1)
 	for i := range t.cells {
-		m[inside] += t.cells[i].Cover(counted[:], d.plane(t.cells[i].plane)[:], 1)
+		plane, _ := coverNibble(int(t.cells[i].Number))
+		m[inside] += t.cells[i].Cover(counted[:], d.plane(plane)[:])
 	}
 	return m
 }

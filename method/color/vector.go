@@ -209,9 +209,8 @@ func (m *matcher) isPlainName() bool { return m.named && *m == plainNames()[m.na
 // wanted returns how much of a term's color scores best, and where.
 func (t *term) wanted() (share float32, covers [cellCount]float32) {
 	for _, c := range t.cells {
-		cell := c.number()
-		covers[cell] = float32(fraction(c.Want) * t.curves[inside].best)
-		share += covers[cell] / cellCount
+		covers[c.Number] = float32(fraction(c.Want) * t.curves[inside].best)
+		share += covers[c.Number] / cellCount
 	}
 	return cmp.Or(float32(t.curves[mass].best), share), covers
 }

@@ -41,9 +41,7 @@ func (t *term) want(covers grid) (full float64) {
 	scale := 0.999 / max(1, covers.sum())
 	for i, cover := range covers {
 		if cover > 1e-6 {
-			plane, shift := coverNibble(i)
-			wanted := kernel.Cell{Shift: int16(shift), Want: q15(min(cover, 1)), Scale: q15(scale)}
-			t.cells = append(t.cells, cell{wanted, plane})
+			t.cells = append(t.cells, kernel.Cell{Number: int16(i), Want: q15(min(cover, 1)), Scale: q15(scale)})
 		}
 	}
 	return max(covers.sum()*scale*0.995, 1e-6)

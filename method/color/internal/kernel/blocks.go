@@ -9,48 +9,55 @@ package kernel
 // The caller sees to it that every slice is long enough.
 const (
 	Lanes      = 16
-	BlockBytes = PaletteSlots * Lanes
+	PlaneBytes = PaletteSlots * Lanes
 	// ColorBytes is the size of a block's lightness, chroma and hue, which follow one another.
-	ColorBytes = 3 * BlockBytes
+	ColorBytes = 3 * PlaneBytes
 	// BucketShift turns a measure into its bucket, which is its top eight bits.
 	BucketShift = 7
 )
 
 // Matches are those of a block's swatches. The spare slot lets AVX-512 take two slots at a time.
-type Matches [BlockBytes + Lanes]int16
+type Matches [PlaneBytes + Lanes]int16
 
-// blockOf returns the part of a plane that holds the i-th of some blocks.
-func blockOf(plane []uint8, blocks []int32, i int) []uint8 {
-	return plane[int(blocks[i]-blocks[0])*BlockBytes:][:BlockBytes]
+// blockOf returns the i-th of some blocks that each have a size.
+func blockOf(bytes []uint8, blocks []int32, i, size int) []uint8 {
+	return bytes[int(blocks[i]-blocks[0])*size:][:size]
 }
 
-// Wanted is memory that a kernel brings into the cache while it works. It asks for a little with each
-// block, since a processor drops the requests that come in a burst.
-type Wanted struct {
-	// Offsets are from the start of Base, and may lie past its end. Each stands for BlockBytes.
-	Base    []uint8
-	Offsets []int32
-	// Next is the first that has not been asked for.
-	Next int
-	// PerBlock is how many of them are asked for with each block.
-	PerBlock int
+// Fetch is memory that a kernel brings into the cache while it works, in builds that have assembly.
+type Fetch struct {
+	Base []uint8
+	// Pieces are offsets from the start of Base, and may lie past its end.
+	Pieces []int32
 }
+
+// PieceBytes is the size of a piece. The others are how many each kernel takes with each block.
+const (
+	PieceBytes  = PlaneBytes
+	MatchPieces = 3
+	NamePieces  = 2
+	SumPieces   = 1
+	CoverPieces = 2
+)
+
+// fetchAllPlain only fetches.
+func fetchAllPlain(fetch *Fetch) {}
 
 // matchPlain writes [ColorBox.Match] of the swatches in the first slots, which are all or all but the backdrop.
-func matchPlain(matches []Matches, blocks []int32, colors []uint8, box *ColorBox, slots int, wanted *Wanted) {
+func matchPlain(matches []Matches, blocks []int32, colors []uint8, box *ColorBox, slots int, fetch *Fetch) {
 	for i := range blocks {
-		c := colors[int(blocks[i]-blocks[0])*ColorBytes:][:ColorBytes]
+		c := blockOf(colors, blocks, i, ColorBytes)
 		for at := range slots * Lanes {
-			matches[i][at] = box.Match(c[at], c[BlockBytes+at], c[2*BlockBytes+at])
+			matches[i][at] = box.Match(c[at], c[PlaneBytes+at], c[2*PlaneBytes+at])
 		}
 	}
 }
 
 // namePlain applies [NameMatch] to each swatch.
-func namePlain(matches []Matches, blocks []int32, first, second []uint8, name int, wanted *Wanted) {
+func namePlain(matches []Matches, blocks []int32, first, second []uint8, name int, fetch *Fetch) {
 	for i := range blocks {
-		firsts, seconds := blockOf(first, blocks, i), blockOf(second, blocks, i)
-		for at := range BlockBytes {
+		firsts, seconds := blockOf(first, blocks, i, PlaneBytes), blockOf(second, blocks, i, PlaneBytes)
+		for at := range PlaneBytes {
 			matches[i][at] = NameMatch(matches[i][at], firsts[at], seconds[at], uint8(name))
 		}
 	}
@@ -59,29 +66,22 @@ func namePlain(matches []Matches, blocks []int32, first, second []uint8, name in
 // raisePlain raises each match to the other's, where that is higher.
 func raisePlain(matches, others []Matches) {
 	for i := range matches {
-		for at := range BlockBytes {
+		for at := range PlaneBytes {
 			matches[i][at] = max(matches[i][at], others[i][at])
 		}
 	}
 }
 
 // sumPlain writes the buckets of [Tally.Sum], and how much each swatch counts.
-func sumPlain(masses, peaks []uint8, counted, matches []Matches, blocks []int32, weights []uint8, tally *Tally) {
+func sumPlain(
+	masses, peaks []uint8, counted, matches []Matches, blocks []int32, weights []uint8, tally *Tally, fetch *Fetch,
+) {
 	for i := range blocks {
 		counted[i] = matches[i]
 		for lane := range Lanes {
-			mass, peak := tally.Sum(counted[i][lane:], blockOf(weights, blocks, i)[lane:], Lanes)
+			mass, peak := tally.Sum(counted[i][lane:], blockOf(weights, blocks, i, PlaneBytes)[lane:], Lanes)
 			masses[i*Lanes+lane] = uint8(mass >> BucketShift)
 			peaks[i*Lanes+lane] = uint8(peak >> BucketShift)
-		}
-	}
-}
-
-// coverPlain adds [Cell.Cover] to the insides.
-func coverPlain(insides []uint16, matches []Matches, blocks []int32, covers []uint8, cell *Cell) {
-	for i := range blocks {
-		for lane := range Lanes {
-			insides[i*Lanes+lane] += uint16(cell.Cover(matches[i][lane:], blockOf(covers, blocks, i)[lane:], Lanes))
 		}
 	}
 }

@@ -4,55 +4,1091 @@
 
 #include "textflag.h"
 
+TEXT ·fetchAllVector(SB), NOSPLIT, $0-8
+	MOVD fetch+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R2
+	MOVD 24(R0), R3
+	MOVD 32(R0), R0
+	MOVD $0, R3
+	CMP R0, R3
+	BHS label1
+
+label2:
+	MOVW 0(R2), R4
+	ADD R4<<0, R1, R4
+	PRFM (R4), PLDL1KEEP
+	ADD $64, R4, R5
+	PRFM (R5), PLDL1KEEP
+	ADD $128, R4, R5
+	PRFM (R5), PLDL1KEEP
+	ADD $175, R4, R4
+	PRFM (R4), PLDL1KEEP
+	ADD $4, R2, R2
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLO label2
+
+label1:
+	RET
+
 TEXT ·matchVector(SB), NOSPLIT, $0-96
 	MOVD matches_base+0(FP), R0
 	MOVD blocks_base+24(FP), R1
 	MOVD colors_base+48(FP), R2
 	MOVD box+72(FP), R3
 	MOVD slots+80(FP), R4
-	MOVD wanted+88(FP), R5
-	MOVD $0, R6
-	MOVD blocks_len+32(FP), R7
-	CMP R7, R6
-	BHS label1
+	MOVD fetch+88(FP), R5
+	MOVD 0(R5), R6
+	MOVD 24(R5), R5
+	CMP $11, R4
+	BNE label1
+	MOVD $0, R7
+	MOVD blocks_len+32(FP), R8
+	CMP R8, R7
+	BHS label2
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V0
 
-label2:
-	MOVD 0(R5), R7
-	MOVD 24(R5), R8
-	MOVD 48(R5), R9
-	MOVD 56(R5), R10
-	ADD R10, R9, R10
-	MOVD 32(R5), R11
-	CMP R11, R10
-	CSEL HI, R11, R10, R10
-	CMP R10, R9
-	BHS label3
+label3:
+	MOVW 0(R5), R8
+	ADD R8<<0, R6, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $64, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $128, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $175, R8, R8
+	PRFM (R8), PLDL1KEEP
+	MOVW 4(R5), R8
+	ADD R8<<0, R6, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $64, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $128, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $175, R8, R8
+	PRFM (R8), PLDL1KEEP
+	MOVW 8(R5), R8
+	ADD R8<<0, R6, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $64, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $128, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $175, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $12, R5, R5
+	MOVW (R1)(R7<<2), R8
+	MOVW 0(R1), R9
+	SUB R9, R8, R8
+	MOVD $528, R9
+	MUL R9, R8, R8
+	ADD R8<<0, R2, R8
+	MOVD $384, R9
+	MUL R9, R7, R9
+	ADD R9<<0, R0, R9
+	VLD1R (R3), [V1.H8]
+	ADD $2, R3, R10
+	VLD1R (R10), [V2.H8]
+	ADD $4, R3, R10
+	VLD1R (R10), [V3.H8]
+	ADD $6, R3, R10
+	VLD1R (R10), [V4.H8]
+	FMOVQ 0(R8), F5
+	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
+	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
+	WORD $0x6e662c27 // uqsub v7.8h, v1.8h, v6.8h
+	WORD $0x6e652c28 // uqsub v8.8h, v1.8h, v5.8h
+	WORD $0x6e622cc6 // uqsub v6.8h, v6.8h, v2.8h
+	WORD $0x6e622ca5 // uqsub v5.8h, v5.8h, v2.8h
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
+	WORD $0x6e636cc6 // umin v6.8h, v6.8h, v3.8h
+	WORD $0x6e636ca5 // umin v5.8h, v5.8h, v3.8h
+	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
+	WORD $0x4e649ca5 // mul v5.8h, v5.8h, v4.8h
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e662c06 // uqsub v6.8h, v0.8h, v6.8h
+	WORD $0x6e652c05 // uqsub v5.8h, v0.8h, v5.8h
+	FMOVQ 16(R8), F7
+	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
+	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
+	WORD $0x6e682c29 // uqsub v9.8h, v1.8h, v8.8h
+	WORD $0x6e672c2a // uqsub v10.8h, v1.8h, v7.8h
+	WORD $0x6e622d08 // uqsub v8.8h, v8.8h, v2.8h
+	WORD $0x6e622ce7 // uqsub v7.8h, v7.8h, v2.8h
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
+	WORD $0x6e636d08 // umin v8.8h, v8.8h, v3.8h
+	WORD $0x6e636ce7 // umin v7.8h, v7.8h, v3.8h
+	WORD $0x4e649d08 // mul v8.8h, v8.8h, v4.8h
+	WORD $0x4e649ce7 // mul v7.8h, v7.8h, v4.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e682c08 // uqsub v8.8h, v0.8h, v8.8h
+	WORD $0x6e672c07 // uqsub v7.8h, v0.8h, v7.8h
+	FMOVQ 32(R8), F9
+	WORD $0x2f08a52a // ushll v10.8h, v9.8b, #0
+	WORD $0x6f08a529 // ushll2 v9.8h, v9.16b, #0
+	WORD $0x6e6a2c2b // uqsub v11.8h, v1.8h, v10.8h
+	WORD $0x6e692c2c // uqsub v12.8h, v1.8h, v9.8h
+	WORD $0x6e622d4a // uqsub v10.8h, v10.8h, v2.8h
+	WORD $0x6e622d29 // uqsub v9.8h, v9.8h, v2.8h
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x6e636d4a // umin v10.8h, v10.8h, v3.8h
+	WORD $0x6e636d29 // umin v9.8h, v9.8h, v3.8h
+	WORD $0x4e649d4a // mul v10.8h, v10.8h, v4.8h
+	WORD $0x4e649d29 // mul v9.8h, v9.8h, v4.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e6a2c0a // uqsub v10.8h, v0.8h, v10.8h
+	WORD $0x6e692c09 // uqsub v9.8h, v0.8h, v9.8h
+	FMOVQ 48(R8), F11
+	WORD $0x2f08a56c // ushll v12.8h, v11.8b, #0
+	WORD $0x6f08a56b // ushll2 v11.8h, v11.16b, #0
+	WORD $0x6e6c2c2d // uqsub v13.8h, v1.8h, v12.8h
+	WORD $0x6e6b2c2e // uqsub v14.8h, v1.8h, v11.8h
+	WORD $0x6e622d8c // uqsub v12.8h, v12.8h, v2.8h
+	WORD $0x6e622d6b // uqsub v11.8h, v11.8h, v2.8h
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
+	WORD $0x6e636d8c // umin v12.8h, v12.8h, v3.8h
+	WORD $0x6e636d6b // umin v11.8h, v11.8h, v3.8h
+	WORD $0x4e649d8c // mul v12.8h, v12.8h, v4.8h
+	WORD $0x4e649d6b // mul v11.8h, v11.8h, v4.8h
+	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
+	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
+	WORD $0x6e6c2c0c // uqsub v12.8h, v0.8h, v12.8h
+	WORD $0x6e6b2c0b // uqsub v11.8h, v0.8h, v11.8h
+	FMOVQ 64(R8), F13
+	WORD $0x2f08a5ae // ushll v14.8h, v13.8b, #0
+	WORD $0x6f08a5ad // ushll2 v13.8h, v13.16b, #0
+	WORD $0x6e6e2c2f // uqsub v15.8h, v1.8h, v14.8h
+	WORD $0x6e6d2c30 // uqsub v16.8h, v1.8h, v13.8h
+	WORD $0x6e622dce // uqsub v14.8h, v14.8h, v2.8h
+	WORD $0x6e622dad // uqsub v13.8h, v13.8h, v2.8h
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
+	WORD $0x6e636dce // umin v14.8h, v14.8h, v3.8h
+	WORD $0x6e636dad // umin v13.8h, v13.8h, v3.8h
+	WORD $0x4e649dce // mul v14.8h, v14.8h, v4.8h
+	WORD $0x4e649dad // mul v13.8h, v13.8h, v4.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6db5ad // sqrdmulh v13.8h, v13.8h, v13.8h
+	WORD $0x6e6e2c0e // uqsub v14.8h, v0.8h, v14.8h
+	WORD $0x6e6d2c0d // uqsub v13.8h, v0.8h, v13.8h
+	FMOVQ 80(R8), F15
+	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
+	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
+	WORD $0x6e702c31 // uqsub v17.8h, v1.8h, v16.8h
+	WORD $0x6e6f2c21 // uqsub v1.8h, v1.8h, v15.8h
+	WORD $0x6e622e10 // uqsub v16.8h, v16.8h, v2.8h
+	WORD $0x6e622de2 // uqsub v2.8h, v15.8h, v2.8h
+	WORD $0x4eb01e2f // orr v15.16b, v17.16b, v16.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6e636de2 // umin v2.8h, v15.8h, v3.8h
+	WORD $0x6e636c21 // umin v1.8h, v1.8h, v3.8h
+	WORD $0x4e649c42 // mul v2.8h, v2.8h, v4.8h
+	WORD $0x4e649c21 // mul v1.8h, v1.8h, v4.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e622c02 // uqsub v2.8h, v0.8h, v2.8h
+	WORD $0x6e612c01 // uqsub v1.8h, v0.8h, v1.8h
+	ADD $8, R3, R10
+	VLD1R (R10), [V3.H8]
+	ADD $12, R3, R10
+	VLD1R (R10), [V4.H8]
+	ADD $14, R3, R10
+	VLD1R (R10), [V15.H8]
+	ADD $10, R3, R10
+	VLD1R (R10), [V16.H8]
+	ADD $16, R3, R10
+	VLD1R (R10), [V17.H8]
+	ADD $18, R3, R10
+	VLD1R (R10), [V18.H8]
+	FMOVQ 176(R8), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c76 // uqsub v22.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
+	WORD $0x6e646ed6 // umin v22.8h, v22.8h, v4.8h
+	WORD $0x4e6f9eb5 // mul v21.8h, v21.8h, v15.8h
+	WORD $0x4e6f9ed6 // mul v22.8h, v22.8h, v15.8h
+	WORD $0x6e702e94 // uqsub v20.8h, v20.8h, v16.8h
+	WORD $0x6e702e73 // uqsub v19.8h, v19.8h, v16.8h
+	WORD $0x6e716e94 // umin v20.8h, v20.8h, v17.8h
+	WORD $0x6e716e73 // umin v19.8h, v19.8h, v17.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e729e73 // mul v19.8h, v19.8h, v18.8h
+	WORD $0x4e7486b4 // add v20.8h, v21.8h, v20.8h
+	WORD $0x4e7386d3 // add v19.8h, v22.8h, v19.8h
+	WORD $0x6e74b694 // sqrdmulh v20.8h, v20.8h, v20.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e742cc6 // uqsub v6.8h, v6.8h, v20.8h
+	WORD $0x6e732ca5 // uqsub v5.8h, v5.8h, v19.8h
+	FMOVQ 192(R8), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c76 // uqsub v22.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
+	WORD $0x6e646ed6 // umin v22.8h, v22.8h, v4.8h
+	WORD $0x4e6f9eb5 // mul v21.8h, v21.8h, v15.8h
+	WORD $0x4e6f9ed6 // mul v22.8h, v22.8h, v15.8h
+	WORD $0x6e702e94 // uqsub v20.8h, v20.8h, v16.8h
+	WORD $0x6e702e73 // uqsub v19.8h, v19.8h, v16.8h
+	WORD $0x6e716e94 // umin v20.8h, v20.8h, v17.8h
+	WORD $0x6e716e73 // umin v19.8h, v19.8h, v17.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e729e73 // mul v19.8h, v19.8h, v18.8h
+	WORD $0x4e7486b4 // add v20.8h, v21.8h, v20.8h
+	WORD $0x4e7386d3 // add v19.8h, v22.8h, v19.8h
+	WORD $0x6e74b694 // sqrdmulh v20.8h, v20.8h, v20.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e742d08 // uqsub v8.8h, v8.8h, v20.8h
+	WORD $0x6e732ce7 // uqsub v7.8h, v7.8h, v19.8h
+	FMOVQ 208(R8), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c76 // uqsub v22.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
+	WORD $0x6e646ed6 // umin v22.8h, v22.8h, v4.8h
+	WORD $0x4e6f9eb5 // mul v21.8h, v21.8h, v15.8h
+	WORD $0x4e6f9ed6 // mul v22.8h, v22.8h, v15.8h
+	WORD $0x6e702e94 // uqsub v20.8h, v20.8h, v16.8h
+	WORD $0x6e702e73 // uqsub v19.8h, v19.8h, v16.8h
+	WORD $0x6e716e94 // umin v20.8h, v20.8h, v17.8h
+	WORD $0x6e716e73 // umin v19.8h, v19.8h, v17.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e729e73 // mul v19.8h, v19.8h, v18.8h
+	WORD $0x4e7486b4 // add v20.8h, v21.8h, v20.8h
+	WORD $0x4e7386d3 // add v19.8h, v22.8h, v19.8h
+	WORD $0x6e74b694 // sqrdmulh v20.8h, v20.8h, v20.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e742d4a // uqsub v10.8h, v10.8h, v20.8h
+	WORD $0x6e732d29 // uqsub v9.8h, v9.8h, v19.8h
+	FMOVQ 224(R8), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c76 // uqsub v22.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
+	WORD $0x6e646ed6 // umin v22.8h, v22.8h, v4.8h
+	WORD $0x4e6f9eb5 // mul v21.8h, v21.8h, v15.8h
+	WORD $0x4e6f9ed6 // mul v22.8h, v22.8h, v15.8h
+	WORD $0x6e702e94 // uqsub v20.8h, v20.8h, v16.8h
+	WORD $0x6e702e73 // uqsub v19.8h, v19.8h, v16.8h
+	WORD $0x6e716e94 // umin v20.8h, v20.8h, v17.8h
+	WORD $0x6e716e73 // umin v19.8h, v19.8h, v17.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e729e73 // mul v19.8h, v19.8h, v18.8h
+	WORD $0x4e7486b4 // add v20.8h, v21.8h, v20.8h
+	WORD $0x4e7386d3 // add v19.8h, v22.8h, v19.8h
+	WORD $0x6e74b694 // sqrdmulh v20.8h, v20.8h, v20.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e742d8c // uqsub v12.8h, v12.8h, v20.8h
+	WORD $0x6e732d6b // uqsub v11.8h, v11.8h, v19.8h
+	FMOVQ 240(R8), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c76 // uqsub v22.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
+	WORD $0x6e646ed6 // umin v22.8h, v22.8h, v4.8h
+	WORD $0x4e6f9eb5 // mul v21.8h, v21.8h, v15.8h
+	WORD $0x4e6f9ed6 // mul v22.8h, v22.8h, v15.8h
+	WORD $0x6e702e94 // uqsub v20.8h, v20.8h, v16.8h
+	WORD $0x6e702e73 // uqsub v19.8h, v19.8h, v16.8h
+	WORD $0x6e716e94 // umin v20.8h, v20.8h, v17.8h
+	WORD $0x6e716e73 // umin v19.8h, v19.8h, v17.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e729e73 // mul v19.8h, v19.8h, v18.8h
+	WORD $0x4e7486b4 // add v20.8h, v21.8h, v20.8h
+	WORD $0x4e7386d3 // add v19.8h, v22.8h, v19.8h
+	WORD $0x6e74b694 // sqrdmulh v20.8h, v20.8h, v20.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e742dce // uqsub v14.8h, v14.8h, v20.8h
+	WORD $0x6e732dad // uqsub v13.8h, v13.8h, v19.8h
+	FMOVQ 256(R8), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c63 // uqsub v3.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
+	WORD $0x6e646c63 // umin v3.8h, v3.8h, v4.8h
+	WORD $0x4e6f9ea4 // mul v4.8h, v21.8h, v15.8h
+	WORD $0x4e6f9c63 // mul v3.8h, v3.8h, v15.8h
+	WORD $0x6e702e8f // uqsub v15.8h, v20.8h, v16.8h
+	WORD $0x6e702e70 // uqsub v16.8h, v19.8h, v16.8h
+	WORD $0x6e716def // umin v15.8h, v15.8h, v17.8h
+	WORD $0x6e716e10 // umin v16.8h, v16.8h, v17.8h
+	WORD $0x4e729def // mul v15.8h, v15.8h, v18.8h
+	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
+	WORD $0x4e6f8484 // add v4.8h, v4.8h, v15.8h
+	WORD $0x4e708463 // add v3.8h, v3.8h, v16.8h
+	WORD $0x6e64b484 // sqrdmulh v4.8h, v4.8h, v4.8h
+	WORD $0x6e63b463 // sqrdmulh v3.8h, v3.8h, v3.8h
+	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
+	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
+	MOVH 22(R3), R10
+	CMP $128, R10
+	BHS label4
+	ADD $20, R3, R10
+	VLD1R (R10), [V3.H8]
+	ADD $22, R3, R10
+	VLD1R (R10), [V4.H8]
+	ADD $24, R3, R10
+	VLD1R (R10), [V15.H8]
+	ADD $26, R3, R10
+	VLD1R (R10), [V16.H8]
+	ADD $28, R3, R10
+	VLD1R (R10), [V17.H8]
+	FMOVQ 352(R8), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238652 // sub v18.16b, v18.16b, v3.16b
+	WORD $0x4e20ba73 // abs v19.16b, v19.16b
+	WORD $0x4e20ba52 // abs v18.16b, v18.16b
+	WORD $0x6e642e73 // uqsub v19.8h, v19.8h, v4.8h
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
+	FMOVQ 176(R8), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6f6eb5 // umin v21.8h, v21.8h, v15.8h
+	WORD $0x6e6f6e94 // umin v20.8h, v20.8h, v15.8h
+	WORD $0x4e759e73 // mul v19.8h, v19.8h, v21.8h
+	WORD $0x4e749e52 // mul v18.8h, v18.8h, v20.8h
+	WORD $0x6e706e73 // umin v19.8h, v19.8h, v16.8h
+	WORD $0x6e706e52 // umin v18.8h, v18.8h, v16.8h
+	WORD $0x4e719e73 // mul v19.8h, v19.8h, v17.8h
+	WORD $0x4e719e52 // mul v18.8h, v18.8h, v17.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e732cc6 // uqsub v6.8h, v6.8h, v19.8h
+	WORD $0x6e722ca5 // uqsub v5.8h, v5.8h, v18.8h
+	FMOVQ 368(R8), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238652 // sub v18.16b, v18.16b, v3.16b
+	WORD $0x4e20ba73 // abs v19.16b, v19.16b
+	WORD $0x4e20ba52 // abs v18.16b, v18.16b
+	WORD $0x6e642e73 // uqsub v19.8h, v19.8h, v4.8h
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
+	FMOVQ 192(R8), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6f6eb5 // umin v21.8h, v21.8h, v15.8h
+	WORD $0x6e6f6e94 // umin v20.8h, v20.8h, v15.8h
+	WORD $0x4e759e73 // mul v19.8h, v19.8h, v21.8h
+	WORD $0x4e749e52 // mul v18.8h, v18.8h, v20.8h
+	WORD $0x6e706e73 // umin v19.8h, v19.8h, v16.8h
+	WORD $0x6e706e52 // umin v18.8h, v18.8h, v16.8h
+	WORD $0x4e719e73 // mul v19.8h, v19.8h, v17.8h
+	WORD $0x4e719e52 // mul v18.8h, v18.8h, v17.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e732d08 // uqsub v8.8h, v8.8h, v19.8h
+	WORD $0x6e722ce7 // uqsub v7.8h, v7.8h, v18.8h
+	FMOVQ 384(R8), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238652 // sub v18.16b, v18.16b, v3.16b
+	WORD $0x4e20ba73 // abs v19.16b, v19.16b
+	WORD $0x4e20ba52 // abs v18.16b, v18.16b
+	WORD $0x6e642e73 // uqsub v19.8h, v19.8h, v4.8h
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
+	FMOVQ 208(R8), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6f6eb5 // umin v21.8h, v21.8h, v15.8h
+	WORD $0x6e6f6e94 // umin v20.8h, v20.8h, v15.8h
+	WORD $0x4e759e73 // mul v19.8h, v19.8h, v21.8h
+	WORD $0x4e749e52 // mul v18.8h, v18.8h, v20.8h
+	WORD $0x6e706e73 // umin v19.8h, v19.8h, v16.8h
+	WORD $0x6e706e52 // umin v18.8h, v18.8h, v16.8h
+	WORD $0x4e719e73 // mul v19.8h, v19.8h, v17.8h
+	WORD $0x4e719e52 // mul v18.8h, v18.8h, v17.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e732d4a // uqsub v10.8h, v10.8h, v19.8h
+	WORD $0x6e722d29 // uqsub v9.8h, v9.8h, v18.8h
+	FMOVQ 400(R8), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238652 // sub v18.16b, v18.16b, v3.16b
+	WORD $0x4e20ba73 // abs v19.16b, v19.16b
+	WORD $0x4e20ba52 // abs v18.16b, v18.16b
+	WORD $0x6e642e73 // uqsub v19.8h, v19.8h, v4.8h
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
+	FMOVQ 224(R8), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6f6eb5 // umin v21.8h, v21.8h, v15.8h
+	WORD $0x6e6f6e94 // umin v20.8h, v20.8h, v15.8h
+	WORD $0x4e759e73 // mul v19.8h, v19.8h, v21.8h
+	WORD $0x4e749e52 // mul v18.8h, v18.8h, v20.8h
+	WORD $0x6e706e73 // umin v19.8h, v19.8h, v16.8h
+	WORD $0x6e706e52 // umin v18.8h, v18.8h, v16.8h
+	WORD $0x4e719e73 // mul v19.8h, v19.8h, v17.8h
+	WORD $0x4e719e52 // mul v18.8h, v18.8h, v17.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e732d8c // uqsub v12.8h, v12.8h, v19.8h
+	WORD $0x6e722d6b // uqsub v11.8h, v11.8h, v18.8h
+	FMOVQ 416(R8), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238652 // sub v18.16b, v18.16b, v3.16b
+	WORD $0x4e20ba73 // abs v19.16b, v19.16b
+	WORD $0x4e20ba52 // abs v18.16b, v18.16b
+	WORD $0x6e642e73 // uqsub v19.8h, v19.8h, v4.8h
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
+	FMOVQ 240(R8), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6f6eb5 // umin v21.8h, v21.8h, v15.8h
+	WORD $0x6e6f6e94 // umin v20.8h, v20.8h, v15.8h
+	WORD $0x4e759e73 // mul v19.8h, v19.8h, v21.8h
+	WORD $0x4e749e52 // mul v18.8h, v18.8h, v20.8h
+	WORD $0x6e706e73 // umin v19.8h, v19.8h, v16.8h
+	WORD $0x6e706e52 // umin v18.8h, v18.8h, v16.8h
+	WORD $0x4e719e73 // mul v19.8h, v19.8h, v17.8h
+	WORD $0x4e719e52 // mul v18.8h, v18.8h, v17.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e732dce // uqsub v14.8h, v14.8h, v19.8h
+	WORD $0x6e722dad // uqsub v13.8h, v13.8h, v18.8h
+	FMOVQ 432(R8), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238643 // sub v3.16b, v18.16b, v3.16b
+	WORD $0x4e20ba72 // abs v18.16b, v19.16b
+	WORD $0x4e20b863 // abs v3.16b, v3.16b
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
+	WORD $0x6e642c63 // uqsub v3.8h, v3.8h, v4.8h
+	FMOVQ 256(R8), F4
+	WORD $0x2f08a493 // ushll v19.8h, v4.8b, #0
+	WORD $0x6f08a484 // ushll2 v4.8h, v4.16b, #0
+	WORD $0x6e6f6e73 // umin v19.8h, v19.8h, v15.8h
+	WORD $0x6e6f6c84 // umin v4.8h, v4.8h, v15.8h
+	WORD $0x4e739e4f // mul v15.8h, v18.8h, v19.8h
+	WORD $0x4e649c63 // mul v3.8h, v3.8h, v4.8h
+	WORD $0x6e706de4 // umin v4.8h, v15.8h, v16.8h
+	WORD $0x6e706c63 // umin v3.8h, v3.8h, v16.8h
+	WORD $0x4e719c84 // mul v4.8h, v4.8h, v17.8h
+	WORD $0x4e719c63 // mul v3.8h, v3.8h, v17.8h
+	WORD $0x6e64b484 // sqrdmulh v4.8h, v4.8h, v4.8h
+	WORD $0x6e63b463 // sqrdmulh v3.8h, v3.8h, v3.8h
+	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
+	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
 
 label4:
-	MOVW (R8)(R9<<2), R11
-	ADD R11<<0, R7, R11
-	PRFM (R11), PLDL1KEEP
-	ADD $64, R11, R12
-	PRFM (R12), PLDL1KEEP
-	ADD $128, R11, R12
-	PRFM (R12), PLDL1KEEP
-	ADD $175, R11, R11
-	PRFM (R11), PLDL1KEEP
-	ADD $1, R9, R9
-	CMP R10, R9
-	BLO label4
-	MOVD R9, 48(R5)
+	ADD $30, R3, R10
+	VLD1R (R10), [V3.H8]
+	ADD $32, R3, R10
+	VLD1R (R10), [V4.H8]
+	ADD $34, R3, R10
+	VLD1R (R10), [V15.H8]
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e64b4d0 // sqrdmulh v16.8h, v6.8h, v4.8h
+	WORD $0x6e64b4b1 // sqrdmulh v17.8h, v5.8h, v4.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
+	WORD $0x4e638631 // add v17.8h, v17.8h, v3.8h
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e6fb4c6 // sqrdmulh v6.8h, v6.8h, v15.8h
+	WORD $0x6e6fb4a5 // sqrdmulh v5.8h, v5.8h, v15.8h
+	WORD $0x4e668606 // add v6.8h, v16.8h, v6.8h
+	WORD $0x4e658625 // add v5.8h, v17.8h, v5.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e64b510 // sqrdmulh v16.8h, v8.8h, v4.8h
+	WORD $0x6e64b4f1 // sqrdmulh v17.8h, v7.8h, v4.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
+	WORD $0x4e638631 // add v17.8h, v17.8h, v3.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e6fb508 // sqrdmulh v8.8h, v8.8h, v15.8h
+	WORD $0x6e6fb4e7 // sqrdmulh v7.8h, v7.8h, v15.8h
+	WORD $0x4e688608 // add v8.8h, v16.8h, v8.8h
+	WORD $0x4e678627 // add v7.8h, v17.8h, v7.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e64b550 // sqrdmulh v16.8h, v10.8h, v4.8h
+	WORD $0x6e64b531 // sqrdmulh v17.8h, v9.8h, v4.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
+	WORD $0x4e638631 // add v17.8h, v17.8h, v3.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e6fb54a // sqrdmulh v10.8h, v10.8h, v15.8h
+	WORD $0x6e6fb529 // sqrdmulh v9.8h, v9.8h, v15.8h
+	WORD $0x4e6a860a // add v10.8h, v16.8h, v10.8h
+	WORD $0x4e698629 // add v9.8h, v17.8h, v9.8h
+	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
+	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
+	WORD $0x6e64b590 // sqrdmulh v16.8h, v12.8h, v4.8h
+	WORD $0x6e64b571 // sqrdmulh v17.8h, v11.8h, v4.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
+	WORD $0x4e638631 // add v17.8h, v17.8h, v3.8h
+	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
+	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
+	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
+	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
+	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
+	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
+	WORD $0x6e6fb58c // sqrdmulh v12.8h, v12.8h, v15.8h
+	WORD $0x6e6fb56b // sqrdmulh v11.8h, v11.8h, v15.8h
+	WORD $0x4e6c860c // add v12.8h, v16.8h, v12.8h
+	WORD $0x4e6b862b // add v11.8h, v17.8h, v11.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6db5ad // sqrdmulh v13.8h, v13.8h, v13.8h
+	WORD $0x6e64b5d0 // sqrdmulh v16.8h, v14.8h, v4.8h
+	WORD $0x6e64b5b1 // sqrdmulh v17.8h, v13.8h, v4.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
+	WORD $0x4e638631 // add v17.8h, v17.8h, v3.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6db5ad // sqrdmulh v13.8h, v13.8h, v13.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6db5ad // sqrdmulh v13.8h, v13.8h, v13.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6db5ad // sqrdmulh v13.8h, v13.8h, v13.8h
+	WORD $0x6e6fb5ce // sqrdmulh v14.8h, v14.8h, v15.8h
+	WORD $0x6e6fb5ad // sqrdmulh v13.8h, v13.8h, v15.8h
+	WORD $0x4e6e860e // add v14.8h, v16.8h, v14.8h
+	WORD $0x4e6d862d // add v13.8h, v17.8h, v13.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e64b450 // sqrdmulh v16.8h, v2.8h, v4.8h
+	WORD $0x6e64b424 // sqrdmulh v4.8h, v1.8h, v4.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
+	WORD $0x4e638483 // add v3.8h, v4.8h, v3.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e6fb442 // sqrdmulh v2.8h, v2.8h, v15.8h
+	WORD $0x6e6fb421 // sqrdmulh v1.8h, v1.8h, v15.8h
+	WORD $0x4e628602 // add v2.8h, v16.8h, v2.8h
+	WORD $0x4e618461 // add v1.8h, v3.8h, v1.8h
+	FSTPQ (F6, F5), 0(R9)
+	FSTPQ (F8, F7), 32(R9)
+	FSTPQ (F10, F9), 64(R9)
+	FSTPQ (F12, F11), 96(R9)
+	FSTPQ (F14, F13), 128(R9)
+	FSTPQ (F2, F1), 160(R9)
+	VLD1R (R3), [V1.H8]
+	ADD $2, R3, R10
+	VLD1R (R10), [V2.H8]
+	ADD $4, R3, R10
+	VLD1R (R10), [V3.H8]
+	ADD $6, R3, R10
+	VLD1R (R10), [V4.H8]
+	FMOVQ 96(R8), F5
+	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
+	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
+	WORD $0x6e662c27 // uqsub v7.8h, v1.8h, v6.8h
+	WORD $0x6e652c28 // uqsub v8.8h, v1.8h, v5.8h
+	WORD $0x6e622cc6 // uqsub v6.8h, v6.8h, v2.8h
+	WORD $0x6e622ca5 // uqsub v5.8h, v5.8h, v2.8h
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
+	WORD $0x6e636cc6 // umin v6.8h, v6.8h, v3.8h
+	WORD $0x6e636ca5 // umin v5.8h, v5.8h, v3.8h
+	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
+	WORD $0x4e649ca5 // mul v5.8h, v5.8h, v4.8h
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e662c06 // uqsub v6.8h, v0.8h, v6.8h
+	WORD $0x6e652c05 // uqsub v5.8h, v0.8h, v5.8h
+	FMOVQ 112(R8), F7
+	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
+	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
+	WORD $0x6e682c29 // uqsub v9.8h, v1.8h, v8.8h
+	WORD $0x6e672c2a // uqsub v10.8h, v1.8h, v7.8h
+	WORD $0x6e622d08 // uqsub v8.8h, v8.8h, v2.8h
+	WORD $0x6e622ce7 // uqsub v7.8h, v7.8h, v2.8h
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
+	WORD $0x6e636d08 // umin v8.8h, v8.8h, v3.8h
+	WORD $0x6e636ce7 // umin v7.8h, v7.8h, v3.8h
+	WORD $0x4e649d08 // mul v8.8h, v8.8h, v4.8h
+	WORD $0x4e649ce7 // mul v7.8h, v7.8h, v4.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e682c08 // uqsub v8.8h, v0.8h, v8.8h
+	WORD $0x6e672c07 // uqsub v7.8h, v0.8h, v7.8h
+	FMOVQ 128(R8), F9
+	WORD $0x2f08a52a // ushll v10.8h, v9.8b, #0
+	WORD $0x6f08a529 // ushll2 v9.8h, v9.16b, #0
+	WORD $0x6e6a2c2b // uqsub v11.8h, v1.8h, v10.8h
+	WORD $0x6e692c2c // uqsub v12.8h, v1.8h, v9.8h
+	WORD $0x6e622d4a // uqsub v10.8h, v10.8h, v2.8h
+	WORD $0x6e622d29 // uqsub v9.8h, v9.8h, v2.8h
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x6e636d4a // umin v10.8h, v10.8h, v3.8h
+	WORD $0x6e636d29 // umin v9.8h, v9.8h, v3.8h
+	WORD $0x4e649d4a // mul v10.8h, v10.8h, v4.8h
+	WORD $0x4e649d29 // mul v9.8h, v9.8h, v4.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e6a2c0a // uqsub v10.8h, v0.8h, v10.8h
+	WORD $0x6e692c09 // uqsub v9.8h, v0.8h, v9.8h
+	FMOVQ 144(R8), F11
+	WORD $0x2f08a56c // ushll v12.8h, v11.8b, #0
+	WORD $0x6f08a56b // ushll2 v11.8h, v11.16b, #0
+	WORD $0x6e6c2c2d // uqsub v13.8h, v1.8h, v12.8h
+	WORD $0x6e6b2c2e // uqsub v14.8h, v1.8h, v11.8h
+	WORD $0x6e622d8c // uqsub v12.8h, v12.8h, v2.8h
+	WORD $0x6e622d6b // uqsub v11.8h, v11.8h, v2.8h
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
+	WORD $0x6e636d8c // umin v12.8h, v12.8h, v3.8h
+	WORD $0x6e636d6b // umin v11.8h, v11.8h, v3.8h
+	WORD $0x4e649d8c // mul v12.8h, v12.8h, v4.8h
+	WORD $0x4e649d6b // mul v11.8h, v11.8h, v4.8h
+	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
+	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
+	WORD $0x6e6c2c0c // uqsub v12.8h, v0.8h, v12.8h
+	WORD $0x6e6b2c0b // uqsub v11.8h, v0.8h, v11.8h
+	FMOVQ 160(R8), F13
+	WORD $0x2f08a5ae // ushll v14.8h, v13.8b, #0
+	WORD $0x6f08a5ad // ushll2 v13.8h, v13.16b, #0
+	WORD $0x6e6e2c2f // uqsub v15.8h, v1.8h, v14.8h
+	WORD $0x6e6d2c21 // uqsub v1.8h, v1.8h, v13.8h
+	WORD $0x6e622dce // uqsub v14.8h, v14.8h, v2.8h
+	WORD $0x6e622da2 // uqsub v2.8h, v13.8h, v2.8h
+	WORD $0x4eae1ded // orr v13.16b, v15.16b, v14.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6e636da2 // umin v2.8h, v13.8h, v3.8h
+	WORD $0x6e636c21 // umin v1.8h, v1.8h, v3.8h
+	WORD $0x4e649c42 // mul v2.8h, v2.8h, v4.8h
+	WORD $0x4e649c21 // mul v1.8h, v1.8h, v4.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e622c02 // uqsub v2.8h, v0.8h, v2.8h
+	WORD $0x6e612c01 // uqsub v1.8h, v0.8h, v1.8h
+	ADD $8, R3, R10
+	VLD1R (R10), [V3.H8]
+	ADD $12, R3, R10
+	VLD1R (R10), [V4.H8]
+	ADD $14, R3, R10
+	VLD1R (R10), [V13.H8]
+	ADD $10, R3, R10
+	VLD1R (R10), [V14.H8]
+	ADD $16, R3, R10
+	VLD1R (R10), [V15.H8]
+	ADD $18, R3, R10
+	VLD1R (R10), [V16.H8]
+	FMOVQ 272(R8), F17
+	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
+	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
+	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
+	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
+	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
+	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
+	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
+	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
+	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
+	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
+	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
+	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
+	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
+	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
+	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
+	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
+	WORD $0x6e722cc6 // uqsub v6.8h, v6.8h, v18.8h
+	WORD $0x6e712ca5 // uqsub v5.8h, v5.8h, v17.8h
+	FMOVQ 288(R8), F17
+	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
+	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
+	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
+	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
+	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
+	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
+	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
+	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
+	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
+	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
+	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
+	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
+	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
+	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
+	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
+	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
+	WORD $0x6e722d08 // uqsub v8.8h, v8.8h, v18.8h
+	WORD $0x6e712ce7 // uqsub v7.8h, v7.8h, v17.8h
+	FMOVQ 304(R8), F17
+	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
+	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
+	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
+	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
+	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
+	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
+	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
+	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
+	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
+	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
+	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
+	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
+	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
+	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
+	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
+	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
+	WORD $0x6e722d4a // uqsub v10.8h, v10.8h, v18.8h
+	WORD $0x6e712d29 // uqsub v9.8h, v9.8h, v17.8h
+	FMOVQ 320(R8), F17
+	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
+	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
+	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
+	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
+	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
+	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
+	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
+	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
+	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
+	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
+	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
+	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
+	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
+	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
+	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
+	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
+	WORD $0x6e722d8c // uqsub v12.8h, v12.8h, v18.8h
+	WORD $0x6e712d6b // uqsub v11.8h, v11.8h, v17.8h
+	FMOVQ 336(R8), F17
+	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
+	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
+	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
+	WORD $0x6e712c63 // uqsub v3.8h, v3.8h, v17.8h
+	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
+	WORD $0x6e646c63 // umin v3.8h, v3.8h, v4.8h
+	WORD $0x4e6d9e64 // mul v4.8h, v19.8h, v13.8h
+	WORD $0x4e6d9c63 // mul v3.8h, v3.8h, v13.8h
+	WORD $0x6e6e2e4d // uqsub v13.8h, v18.8h, v14.8h
+	WORD $0x6e6e2e2e // uqsub v14.8h, v17.8h, v14.8h
+	WORD $0x6e6f6dad // umin v13.8h, v13.8h, v15.8h
+	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
+	WORD $0x4e709dad // mul v13.8h, v13.8h, v16.8h
+	WORD $0x4e709dce // mul v14.8h, v14.8h, v16.8h
+	WORD $0x4e6d8484 // add v4.8h, v4.8h, v13.8h
+	WORD $0x4e6e8463 // add v3.8h, v3.8h, v14.8h
+	WORD $0x6e64b484 // sqrdmulh v4.8h, v4.8h, v4.8h
+	WORD $0x6e63b463 // sqrdmulh v3.8h, v3.8h, v3.8h
+	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
+	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
+	MOVH 22(R3), R10
+	CMP $128, R10
+	BHS label5
+	ADD $20, R3, R10
+	VLD1R (R10), [V3.H8]
+	ADD $22, R3, R10
+	VLD1R (R10), [V4.H8]
+	ADD $24, R3, R10
+	VLD1R (R10), [V13.H8]
+	ADD $26, R3, R10
+	VLD1R (R10), [V14.H8]
+	ADD $28, R3, R10
+	VLD1R (R10), [V15.H8]
+	FMOVQ 448(R8), F16
+	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
+	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
+	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
+	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
+	WORD $0x4e20ba31 // abs v17.16b, v17.16b
+	WORD $0x4e20ba10 // abs v16.16b, v16.16b
+	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
+	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
+	FMOVQ 272(R8), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
+	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
+	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
+	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
+	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
+	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
+	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
+	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
+	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
+	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
+	WORD $0x6e712cc6 // uqsub v6.8h, v6.8h, v17.8h
+	WORD $0x6e702ca5 // uqsub v5.8h, v5.8h, v16.8h
+	FMOVQ 464(R8), F16
+	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
+	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
+	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
+	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
+	WORD $0x4e20ba31 // abs v17.16b, v17.16b
+	WORD $0x4e20ba10 // abs v16.16b, v16.16b
+	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
+	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
+	FMOVQ 288(R8), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
+	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
+	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
+	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
+	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
+	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
+	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
+	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
+	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
+	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
+	WORD $0x6e712d08 // uqsub v8.8h, v8.8h, v17.8h
+	WORD $0x6e702ce7 // uqsub v7.8h, v7.8h, v16.8h
+	FMOVQ 480(R8), F16
+	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
+	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
+	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
+	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
+	WORD $0x4e20ba31 // abs v17.16b, v17.16b
+	WORD $0x4e20ba10 // abs v16.16b, v16.16b
+	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
+	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
+	FMOVQ 304(R8), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
+	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
+	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
+	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
+	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
+	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
+	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
+	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
+	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
+	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
+	WORD $0x6e712d4a // uqsub v10.8h, v10.8h, v17.8h
+	WORD $0x6e702d29 // uqsub v9.8h, v9.8h, v16.8h
+	FMOVQ 496(R8), F16
+	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
+	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
+	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
+	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
+	WORD $0x4e20ba31 // abs v17.16b, v17.16b
+	WORD $0x4e20ba10 // abs v16.16b, v16.16b
+	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
+	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
+	FMOVQ 320(R8), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
+	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
+	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
+	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
+	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
+	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
+	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
+	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
+	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
+	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
+	WORD $0x6e712d8c // uqsub v12.8h, v12.8h, v17.8h
+	WORD $0x6e702d6b // uqsub v11.8h, v11.8h, v16.8h
+	FMOVQ 512(R8), F16
+	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
+	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
+	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
+	WORD $0x6e238603 // sub v3.16b, v16.16b, v3.16b
+	WORD $0x4e20ba30 // abs v16.16b, v17.16b
+	WORD $0x4e20b863 // abs v3.16b, v3.16b
+	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
+	WORD $0x6e642c63 // uqsub v3.8h, v3.8h, v4.8h
+	FMOVQ 336(R8), F4
+	WORD $0x2f08a491 // ushll v17.8h, v4.8b, #0
+	WORD $0x6f08a484 // ushll2 v4.8h, v4.16b, #0
+	WORD $0x6e6d6e31 // umin v17.8h, v17.8h, v13.8h
+	WORD $0x6e6d6c84 // umin v4.8h, v4.8h, v13.8h
+	WORD $0x4e719e0d // mul v13.8h, v16.8h, v17.8h
+	WORD $0x4e649c63 // mul v3.8h, v3.8h, v4.8h
+	WORD $0x6e6e6da4 // umin v4.8h, v13.8h, v14.8h
+	WORD $0x6e6e6c63 // umin v3.8h, v3.8h, v14.8h
+	WORD $0x4e6f9c84 // mul v4.8h, v4.8h, v15.8h
+	WORD $0x4e6f9c63 // mul v3.8h, v3.8h, v15.8h
+	WORD $0x6e64b484 // sqrdmulh v4.8h, v4.8h, v4.8h
+	WORD $0x6e63b463 // sqrdmulh v3.8h, v3.8h, v3.8h
+	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
+	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
 
-label3:
-	MOVW (R1)(R6<<2), R7
+label5:
+	ADD $30, R3, R8
+	VLD1R (R8), [V3.H8]
+	ADD $32, R3, R8
+	VLD1R (R8), [V4.H8]
+	ADD $34, R3, R8
+	VLD1R (R8), [V13.H8]
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e64b4ce // sqrdmulh v14.8h, v6.8h, v4.8h
+	WORD $0x6e64b4af // sqrdmulh v15.8h, v5.8h, v4.8h
+	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
+	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e6db4c6 // sqrdmulh v6.8h, v6.8h, v13.8h
+	WORD $0x6e6db4a5 // sqrdmulh v5.8h, v5.8h, v13.8h
+	WORD $0x4e6685c6 // add v6.8h, v14.8h, v6.8h
+	WORD $0x4e6585e5 // add v5.8h, v15.8h, v5.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e64b50e // sqrdmulh v14.8h, v8.8h, v4.8h
+	WORD $0x6e64b4ef // sqrdmulh v15.8h, v7.8h, v4.8h
+	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
+	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e6db508 // sqrdmulh v8.8h, v8.8h, v13.8h
+	WORD $0x6e6db4e7 // sqrdmulh v7.8h, v7.8h, v13.8h
+	WORD $0x4e6885c8 // add v8.8h, v14.8h, v8.8h
+	WORD $0x4e6785e7 // add v7.8h, v15.8h, v7.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e64b54e // sqrdmulh v14.8h, v10.8h, v4.8h
+	WORD $0x6e64b52f // sqrdmulh v15.8h, v9.8h, v4.8h
+	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
+	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e6db54a // sqrdmulh v10.8h, v10.8h, v13.8h
+	WORD $0x6e6db529 // sqrdmulh v9.8h, v9.8h, v13.8h
+	WORD $0x4e6a85ca // add v10.8h, v14.8h, v10.8h
+	WORD $0x4e6985e9 // add v9.8h, v15.8h, v9.8h
+	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
+	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
+	WORD $0x6e64b58e // sqrdmulh v14.8h, v12.8h, v4.8h
+	WORD $0x6e64b56f // sqrdmulh v15.8h, v11.8h, v4.8h
+	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
+	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
+	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
+	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
+	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
+	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
+	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
+	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
+	WORD $0x6e6db58c // sqrdmulh v12.8h, v12.8h, v13.8h
+	WORD $0x6e6db56b // sqrdmulh v11.8h, v11.8h, v13.8h
+	WORD $0x4e6c85cc // add v12.8h, v14.8h, v12.8h
+	WORD $0x4e6b85eb // add v11.8h, v15.8h, v11.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e64b44e // sqrdmulh v14.8h, v2.8h, v4.8h
+	WORD $0x6e64b424 // sqrdmulh v4.8h, v1.8h, v4.8h
+	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
+	WORD $0x4e638483 // add v3.8h, v4.8h, v3.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e6db442 // sqrdmulh v2.8h, v2.8h, v13.8h
+	WORD $0x6e6db421 // sqrdmulh v1.8h, v1.8h, v13.8h
+	WORD $0x4e6285c2 // add v2.8h, v14.8h, v2.8h
+	WORD $0x4e618461 // add v1.8h, v3.8h, v1.8h
+	FSTPQ (F6, F5), 192(R9)
+	FSTPQ (F8, F7), 224(R9)
+	FSTPQ (F10, F9), 256(R9)
+	FSTPQ (F12, F11), 288(R9)
+	FSTPQ (F2, F1), 320(R9)
+	ADD $1, R7, R7
+	MOVD blocks_len+32(FP), R8
+	CMP R8, R7
+	BLO label3
+
+label2:
+
+label1:
+	CMP $11, R4
+	BEQ label6
+	MOVD $0, R4
+	MOVD blocks_len+32(FP), R7
+	CMP R7, R4
+	BHS label7
+	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V0
+
+label8:
+	MOVW 0(R5), R7
+	ADD R7<<0, R6, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $64, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $128, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $175, R7, R7
+	PRFM (R7), PLDL1KEEP
+	MOVW 4(R5), R7
+	ADD R7<<0, R6, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $64, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $128, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $175, R7, R7
+	PRFM (R7), PLDL1KEEP
+	MOVW 8(R5), R7
+	ADD R7<<0, R6, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $64, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $128, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $175, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $12, R5, R5
+	MOVW (R1)(R4<<2), R7
 	MOVW 0(R1), R8
 	SUB R8, R7, R7
 	MOVD $528, R8
 	MUL R8, R7, R7
 	ADD R7<<0, R2, R7
 	MOVD $384, R8
-	MUL R8, R6, R8
+	MUL R8, R4, R8
 	ADD R8<<0, R0, R8
 	VLD1R (R3), [V1.H8]
 	ADD $2, R3, R9
@@ -133,12 +1169,29 @@ label3:
 	WORD $0x2f08a5ae // ushll v14.8h, v13.8b, #0
 	WORD $0x6f08a5ad // ushll2 v13.8h, v13.16b, #0
 	WORD $0x6e6e2c2f // uqsub v15.8h, v1.8h, v14.8h
-	WORD $0x6e6d2c21 // uqsub v1.8h, v1.8h, v13.8h
+	WORD $0x6e6d2c30 // uqsub v16.8h, v1.8h, v13.8h
 	WORD $0x6e622dce // uqsub v14.8h, v14.8h, v2.8h
-	WORD $0x6e622da2 // uqsub v2.8h, v13.8h, v2.8h
-	WORD $0x4eae1ded // orr v13.16b, v15.16b, v14.16b
+	WORD $0x6e622dad // uqsub v13.8h, v13.8h, v2.8h
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
+	WORD $0x6e636dce // umin v14.8h, v14.8h, v3.8h
+	WORD $0x6e636dad // umin v13.8h, v13.8h, v3.8h
+	WORD $0x4e649dce // mul v14.8h, v14.8h, v4.8h
+	WORD $0x4e649dad // mul v13.8h, v13.8h, v4.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6db5ad // sqrdmulh v13.8h, v13.8h, v13.8h
+	WORD $0x6e6e2c0e // uqsub v14.8h, v0.8h, v14.8h
+	WORD $0x6e6d2c0d // uqsub v13.8h, v0.8h, v13.8h
+	FMOVQ 80(R7), F15
+	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
+	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
+	WORD $0x6e702c31 // uqsub v17.8h, v1.8h, v16.8h
+	WORD $0x6e6f2c21 // uqsub v1.8h, v1.8h, v15.8h
+	WORD $0x6e622e10 // uqsub v16.8h, v16.8h, v2.8h
+	WORD $0x6e622de2 // uqsub v2.8h, v15.8h, v2.8h
+	WORD $0x4eb01e2f // orr v15.16b, v17.16b, v16.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6e636da2 // umin v2.8h, v13.8h, v3.8h
+	WORD $0x6e636de2 // umin v2.8h, v15.8h, v3.8h
 	WORD $0x6e636c21 // umin v1.8h, v1.8h, v3.8h
 	WORD $0x4e649c42 // mul v2.8h, v2.8h, v4.8h
 	WORD $0x4e649c21 // mul v1.8h, v1.8h, v4.8h
@@ -151,323 +1204,389 @@ label3:
 	ADD $12, R3, R9
 	VLD1R (R9), [V4.H8]
 	ADD $14, R3, R9
-	VLD1R (R9), [V13.H8]
-	ADD $10, R3, R9
-	VLD1R (R9), [V14.H8]
-	ADD $16, R3, R9
 	VLD1R (R9), [V15.H8]
-	ADD $18, R3, R9
+	ADD $10, R3, R9
 	VLD1R (R9), [V16.H8]
-	FMOVQ 176(R7), F17
-	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
-	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
-	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
-	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
-	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
-	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
-	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
-	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
-	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
-	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
-	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
-	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
-	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
-	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
-	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
-	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
-	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e722cc6 // uqsub v6.8h, v6.8h, v18.8h
-	WORD $0x6e712ca5 // uqsub v5.8h, v5.8h, v17.8h
-	FMOVQ 192(R7), F17
-	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
-	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
-	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
-	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
-	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
-	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
-	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
-	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
-	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
-	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
-	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
-	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
-	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
-	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
-	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
-	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
-	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e722d08 // uqsub v8.8h, v8.8h, v18.8h
-	WORD $0x6e712ce7 // uqsub v7.8h, v7.8h, v17.8h
-	FMOVQ 208(R7), F17
-	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
-	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
-	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
-	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
-	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
-	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
-	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
-	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
-	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
-	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
-	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
-	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
-	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
-	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
-	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
-	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
-	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e722d4a // uqsub v10.8h, v10.8h, v18.8h
-	WORD $0x6e712d29 // uqsub v9.8h, v9.8h, v17.8h
-	FMOVQ 224(R7), F17
-	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
-	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
-	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
-	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
-	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
-	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
-	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
-	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
-	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
-	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
-	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
-	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
-	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
-	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
-	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
-	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
-	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e722d8c // uqsub v12.8h, v12.8h, v18.8h
-	WORD $0x6e712d6b // uqsub v11.8h, v11.8h, v17.8h
-	FMOVQ 240(R7), F17
-	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
-	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
-	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
-	WORD $0x6e712c63 // uqsub v3.8h, v3.8h, v17.8h
-	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
+	ADD $16, R3, R9
+	VLD1R (R9), [V17.H8]
+	ADD $18, R3, R9
+	VLD1R (R9), [V18.H8]
+	FMOVQ 176(R7), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c76 // uqsub v22.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
+	WORD $0x6e646ed6 // umin v22.8h, v22.8h, v4.8h
+	WORD $0x4e6f9eb5 // mul v21.8h, v21.8h, v15.8h
+	WORD $0x4e6f9ed6 // mul v22.8h, v22.8h, v15.8h
+	WORD $0x6e702e94 // uqsub v20.8h, v20.8h, v16.8h
+	WORD $0x6e702e73 // uqsub v19.8h, v19.8h, v16.8h
+	WORD $0x6e716e94 // umin v20.8h, v20.8h, v17.8h
+	WORD $0x6e716e73 // umin v19.8h, v19.8h, v17.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e729e73 // mul v19.8h, v19.8h, v18.8h
+	WORD $0x4e7486b4 // add v20.8h, v21.8h, v20.8h
+	WORD $0x4e7386d3 // add v19.8h, v22.8h, v19.8h
+	WORD $0x6e74b694 // sqrdmulh v20.8h, v20.8h, v20.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e742cc6 // uqsub v6.8h, v6.8h, v20.8h
+	WORD $0x6e732ca5 // uqsub v5.8h, v5.8h, v19.8h
+	FMOVQ 192(R7), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c76 // uqsub v22.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
+	WORD $0x6e646ed6 // umin v22.8h, v22.8h, v4.8h
+	WORD $0x4e6f9eb5 // mul v21.8h, v21.8h, v15.8h
+	WORD $0x4e6f9ed6 // mul v22.8h, v22.8h, v15.8h
+	WORD $0x6e702e94 // uqsub v20.8h, v20.8h, v16.8h
+	WORD $0x6e702e73 // uqsub v19.8h, v19.8h, v16.8h
+	WORD $0x6e716e94 // umin v20.8h, v20.8h, v17.8h
+	WORD $0x6e716e73 // umin v19.8h, v19.8h, v17.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e729e73 // mul v19.8h, v19.8h, v18.8h
+	WORD $0x4e7486b4 // add v20.8h, v21.8h, v20.8h
+	WORD $0x4e7386d3 // add v19.8h, v22.8h, v19.8h
+	WORD $0x6e74b694 // sqrdmulh v20.8h, v20.8h, v20.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e742d08 // uqsub v8.8h, v8.8h, v20.8h
+	WORD $0x6e732ce7 // uqsub v7.8h, v7.8h, v19.8h
+	FMOVQ 208(R7), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c76 // uqsub v22.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
+	WORD $0x6e646ed6 // umin v22.8h, v22.8h, v4.8h
+	WORD $0x4e6f9eb5 // mul v21.8h, v21.8h, v15.8h
+	WORD $0x4e6f9ed6 // mul v22.8h, v22.8h, v15.8h
+	WORD $0x6e702e94 // uqsub v20.8h, v20.8h, v16.8h
+	WORD $0x6e702e73 // uqsub v19.8h, v19.8h, v16.8h
+	WORD $0x6e716e94 // umin v20.8h, v20.8h, v17.8h
+	WORD $0x6e716e73 // umin v19.8h, v19.8h, v17.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e729e73 // mul v19.8h, v19.8h, v18.8h
+	WORD $0x4e7486b4 // add v20.8h, v21.8h, v20.8h
+	WORD $0x4e7386d3 // add v19.8h, v22.8h, v19.8h
+	WORD $0x6e74b694 // sqrdmulh v20.8h, v20.8h, v20.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e742d4a // uqsub v10.8h, v10.8h, v20.8h
+	WORD $0x6e732d29 // uqsub v9.8h, v9.8h, v19.8h
+	FMOVQ 224(R7), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c76 // uqsub v22.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
+	WORD $0x6e646ed6 // umin v22.8h, v22.8h, v4.8h
+	WORD $0x4e6f9eb5 // mul v21.8h, v21.8h, v15.8h
+	WORD $0x4e6f9ed6 // mul v22.8h, v22.8h, v15.8h
+	WORD $0x6e702e94 // uqsub v20.8h, v20.8h, v16.8h
+	WORD $0x6e702e73 // uqsub v19.8h, v19.8h, v16.8h
+	WORD $0x6e716e94 // umin v20.8h, v20.8h, v17.8h
+	WORD $0x6e716e73 // umin v19.8h, v19.8h, v17.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e729e73 // mul v19.8h, v19.8h, v18.8h
+	WORD $0x4e7486b4 // add v20.8h, v21.8h, v20.8h
+	WORD $0x4e7386d3 // add v19.8h, v22.8h, v19.8h
+	WORD $0x6e74b694 // sqrdmulh v20.8h, v20.8h, v20.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e742d8c // uqsub v12.8h, v12.8h, v20.8h
+	WORD $0x6e732d6b // uqsub v11.8h, v11.8h, v19.8h
+	FMOVQ 240(R7), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c76 // uqsub v22.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
+	WORD $0x6e646ed6 // umin v22.8h, v22.8h, v4.8h
+	WORD $0x4e6f9eb5 // mul v21.8h, v21.8h, v15.8h
+	WORD $0x4e6f9ed6 // mul v22.8h, v22.8h, v15.8h
+	WORD $0x6e702e94 // uqsub v20.8h, v20.8h, v16.8h
+	WORD $0x6e702e73 // uqsub v19.8h, v19.8h, v16.8h
+	WORD $0x6e716e94 // umin v20.8h, v20.8h, v17.8h
+	WORD $0x6e716e73 // umin v19.8h, v19.8h, v17.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e729e73 // mul v19.8h, v19.8h, v18.8h
+	WORD $0x4e7486b4 // add v20.8h, v21.8h, v20.8h
+	WORD $0x4e7386d3 // add v19.8h, v22.8h, v19.8h
+	WORD $0x6e74b694 // sqrdmulh v20.8h, v20.8h, v20.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e742dce // uqsub v14.8h, v14.8h, v20.8h
+	WORD $0x6e732dad // uqsub v13.8h, v13.8h, v19.8h
+	FMOVQ 256(R7), F19
+	WORD $0x2f08a674 // ushll v20.8h, v19.8b, #0
+	WORD $0x6f08a673 // ushll2 v19.8h, v19.16b, #0
+	WORD $0x6e742c75 // uqsub v21.8h, v3.8h, v20.8h
+	WORD $0x6e732c63 // uqsub v3.8h, v3.8h, v19.8h
+	WORD $0x6e646eb5 // umin v21.8h, v21.8h, v4.8h
 	WORD $0x6e646c63 // umin v3.8h, v3.8h, v4.8h
-	WORD $0x4e6d9e64 // mul v4.8h, v19.8h, v13.8h
-	WORD $0x4e6d9c63 // mul v3.8h, v3.8h, v13.8h
-	WORD $0x6e6e2e4d // uqsub v13.8h, v18.8h, v14.8h
-	WORD $0x6e6e2e2e // uqsub v14.8h, v17.8h, v14.8h
-	WORD $0x6e6f6dad // umin v13.8h, v13.8h, v15.8h
-	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
-	WORD $0x4e709dad // mul v13.8h, v13.8h, v16.8h
-	WORD $0x4e709dce // mul v14.8h, v14.8h, v16.8h
-	WORD $0x4e6d8484 // add v4.8h, v4.8h, v13.8h
-	WORD $0x4e6e8463 // add v3.8h, v3.8h, v14.8h
+	WORD $0x4e6f9ea4 // mul v4.8h, v21.8h, v15.8h
+	WORD $0x4e6f9c63 // mul v3.8h, v3.8h, v15.8h
+	WORD $0x6e702e8f // uqsub v15.8h, v20.8h, v16.8h
+	WORD $0x6e702e70 // uqsub v16.8h, v19.8h, v16.8h
+	WORD $0x6e716def // umin v15.8h, v15.8h, v17.8h
+	WORD $0x6e716e10 // umin v16.8h, v16.8h, v17.8h
+	WORD $0x4e729def // mul v15.8h, v15.8h, v18.8h
+	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
+	WORD $0x4e6f8484 // add v4.8h, v4.8h, v15.8h
+	WORD $0x4e708463 // add v3.8h, v3.8h, v16.8h
 	WORD $0x6e64b484 // sqrdmulh v4.8h, v4.8h, v4.8h
 	WORD $0x6e63b463 // sqrdmulh v3.8h, v3.8h, v3.8h
 	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
+	MOVH 22(R3), R9
+	CMP $128, R9
+	BHS label9
 	ADD $20, R3, R9
 	VLD1R (R9), [V3.H8]
 	ADD $22, R3, R9
 	VLD1R (R9), [V4.H8]
 	ADD $24, R3, R9
-	VLD1R (R9), [V13.H8]
-	ADD $26, R3, R9
-	VLD1R (R9), [V14.H8]
-	ADD $28, R3, R9
 	VLD1R (R9), [V15.H8]
-	FMOVQ 352(R7), F16
-	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
-	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
-	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
-	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
-	WORD $0x4e20ba31 // abs v17.16b, v17.16b
-	WORD $0x4e20ba10 // abs v16.16b, v16.16b
-	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
-	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
-	FMOVQ 176(R7), F18
+	ADD $26, R3, R9
+	VLD1R (R9), [V16.H8]
+	ADD $28, R3, R9
+	VLD1R (R9), [V17.H8]
+	FMOVQ 352(R7), F18
 	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
 	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
-	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
-	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
-	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
-	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
-	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
-	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
-	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
-	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
-	WORD $0x6e712cc6 // uqsub v6.8h, v6.8h, v17.8h
-	WORD $0x6e702ca5 // uqsub v5.8h, v5.8h, v16.8h
-	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
-	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
-	FMOVQ 368(R7), F16
-	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
-	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
-	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
-	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
-	WORD $0x4e20ba31 // abs v17.16b, v17.16b
-	WORD $0x4e20ba10 // abs v16.16b, v16.16b
-	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
-	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
-	FMOVQ 192(R7), F18
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238652 // sub v18.16b, v18.16b, v3.16b
+	WORD $0x4e20ba73 // abs v19.16b, v19.16b
+	WORD $0x4e20ba52 // abs v18.16b, v18.16b
+	WORD $0x6e642e73 // uqsub v19.8h, v19.8h, v4.8h
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
+	FMOVQ 176(R7), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6f6eb5 // umin v21.8h, v21.8h, v15.8h
+	WORD $0x6e6f6e94 // umin v20.8h, v20.8h, v15.8h
+	WORD $0x4e759e73 // mul v19.8h, v19.8h, v21.8h
+	WORD $0x4e749e52 // mul v18.8h, v18.8h, v20.8h
+	WORD $0x6e706e73 // umin v19.8h, v19.8h, v16.8h
+	WORD $0x6e706e52 // umin v18.8h, v18.8h, v16.8h
+	WORD $0x4e719e73 // mul v19.8h, v19.8h, v17.8h
+	WORD $0x4e719e52 // mul v18.8h, v18.8h, v17.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e732cc6 // uqsub v6.8h, v6.8h, v19.8h
+	WORD $0x6e722ca5 // uqsub v5.8h, v5.8h, v18.8h
+	FMOVQ 368(R7), F18
 	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
 	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
-	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
-	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
-	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
-	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
-	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
-	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
-	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
-	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
-	WORD $0x6e712d08 // uqsub v8.8h, v8.8h, v17.8h
-	WORD $0x6e702ce7 // uqsub v7.8h, v7.8h, v16.8h
-	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
-	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
-	FMOVQ 384(R7), F16
-	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
-	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
-	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
-	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
-	WORD $0x4e20ba31 // abs v17.16b, v17.16b
-	WORD $0x4e20ba10 // abs v16.16b, v16.16b
-	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
-	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
-	FMOVQ 208(R7), F18
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238652 // sub v18.16b, v18.16b, v3.16b
+	WORD $0x4e20ba73 // abs v19.16b, v19.16b
+	WORD $0x4e20ba52 // abs v18.16b, v18.16b
+	WORD $0x6e642e73 // uqsub v19.8h, v19.8h, v4.8h
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
+	FMOVQ 192(R7), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6f6eb5 // umin v21.8h, v21.8h, v15.8h
+	WORD $0x6e6f6e94 // umin v20.8h, v20.8h, v15.8h
+	WORD $0x4e759e73 // mul v19.8h, v19.8h, v21.8h
+	WORD $0x4e749e52 // mul v18.8h, v18.8h, v20.8h
+	WORD $0x6e706e73 // umin v19.8h, v19.8h, v16.8h
+	WORD $0x6e706e52 // umin v18.8h, v18.8h, v16.8h
+	WORD $0x4e719e73 // mul v19.8h, v19.8h, v17.8h
+	WORD $0x4e719e52 // mul v18.8h, v18.8h, v17.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e732d08 // uqsub v8.8h, v8.8h, v19.8h
+	WORD $0x6e722ce7 // uqsub v7.8h, v7.8h, v18.8h
+	FMOVQ 384(R7), F18
 	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
 	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
-	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
-	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
-	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
-	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
-	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
-	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
-	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
-	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
-	WORD $0x6e712d4a // uqsub v10.8h, v10.8h, v17.8h
-	WORD $0x6e702d29 // uqsub v9.8h, v9.8h, v16.8h
-	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
-	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
-	FMOVQ 400(R7), F16
-	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
-	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
-	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
-	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
-	WORD $0x4e20ba31 // abs v17.16b, v17.16b
-	WORD $0x4e20ba10 // abs v16.16b, v16.16b
-	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
-	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
-	FMOVQ 224(R7), F18
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238652 // sub v18.16b, v18.16b, v3.16b
+	WORD $0x4e20ba73 // abs v19.16b, v19.16b
+	WORD $0x4e20ba52 // abs v18.16b, v18.16b
+	WORD $0x6e642e73 // uqsub v19.8h, v19.8h, v4.8h
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
+	FMOVQ 208(R7), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6f6eb5 // umin v21.8h, v21.8h, v15.8h
+	WORD $0x6e6f6e94 // umin v20.8h, v20.8h, v15.8h
+	WORD $0x4e759e73 // mul v19.8h, v19.8h, v21.8h
+	WORD $0x4e749e52 // mul v18.8h, v18.8h, v20.8h
+	WORD $0x6e706e73 // umin v19.8h, v19.8h, v16.8h
+	WORD $0x6e706e52 // umin v18.8h, v18.8h, v16.8h
+	WORD $0x4e719e73 // mul v19.8h, v19.8h, v17.8h
+	WORD $0x4e719e52 // mul v18.8h, v18.8h, v17.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e732d4a // uqsub v10.8h, v10.8h, v19.8h
+	WORD $0x6e722d29 // uqsub v9.8h, v9.8h, v18.8h
+	FMOVQ 400(R7), F18
 	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
 	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
-	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
-	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
-	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
-	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
-	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
-	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
-	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
-	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
-	WORD $0x6e712d8c // uqsub v12.8h, v12.8h, v17.8h
-	WORD $0x6e702d6b // uqsub v11.8h, v11.8h, v16.8h
-	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
-	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
-	FMOVQ 416(R7), F16
-	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
-	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
-	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
-	WORD $0x6e238603 // sub v3.16b, v16.16b, v3.16b
-	WORD $0x4e20ba30 // abs v16.16b, v17.16b
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238652 // sub v18.16b, v18.16b, v3.16b
+	WORD $0x4e20ba73 // abs v19.16b, v19.16b
+	WORD $0x4e20ba52 // abs v18.16b, v18.16b
+	WORD $0x6e642e73 // uqsub v19.8h, v19.8h, v4.8h
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
+	FMOVQ 224(R7), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6f6eb5 // umin v21.8h, v21.8h, v15.8h
+	WORD $0x6e6f6e94 // umin v20.8h, v20.8h, v15.8h
+	WORD $0x4e759e73 // mul v19.8h, v19.8h, v21.8h
+	WORD $0x4e749e52 // mul v18.8h, v18.8h, v20.8h
+	WORD $0x6e706e73 // umin v19.8h, v19.8h, v16.8h
+	WORD $0x6e706e52 // umin v18.8h, v18.8h, v16.8h
+	WORD $0x4e719e73 // mul v19.8h, v19.8h, v17.8h
+	WORD $0x4e719e52 // mul v18.8h, v18.8h, v17.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e732d8c // uqsub v12.8h, v12.8h, v19.8h
+	WORD $0x6e722d6b // uqsub v11.8h, v11.8h, v18.8h
+	FMOVQ 416(R7), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238652 // sub v18.16b, v18.16b, v3.16b
+	WORD $0x4e20ba73 // abs v19.16b, v19.16b
+	WORD $0x4e20ba52 // abs v18.16b, v18.16b
+	WORD $0x6e642e73 // uqsub v19.8h, v19.8h, v4.8h
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
+	FMOVQ 240(R7), F20
+	WORD $0x2f08a695 // ushll v21.8h, v20.8b, #0
+	WORD $0x6f08a694 // ushll2 v20.8h, v20.16b, #0
+	WORD $0x6e6f6eb5 // umin v21.8h, v21.8h, v15.8h
+	WORD $0x6e6f6e94 // umin v20.8h, v20.8h, v15.8h
+	WORD $0x4e759e73 // mul v19.8h, v19.8h, v21.8h
+	WORD $0x4e749e52 // mul v18.8h, v18.8h, v20.8h
+	WORD $0x6e706e73 // umin v19.8h, v19.8h, v16.8h
+	WORD $0x6e706e52 // umin v18.8h, v18.8h, v16.8h
+	WORD $0x4e719e73 // mul v19.8h, v19.8h, v17.8h
+	WORD $0x4e719e52 // mul v18.8h, v18.8h, v17.8h
+	WORD $0x6e73b673 // sqrdmulh v19.8h, v19.8h, v19.8h
+	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
+	WORD $0x6e732dce // uqsub v14.8h, v14.8h, v19.8h
+	WORD $0x6e722dad // uqsub v13.8h, v13.8h, v18.8h
+	FMOVQ 432(R7), F18
+	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
+	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
+	WORD $0x6e238673 // sub v19.16b, v19.16b, v3.16b
+	WORD $0x6e238643 // sub v3.16b, v18.16b, v3.16b
+	WORD $0x4e20ba72 // abs v18.16b, v19.16b
 	WORD $0x4e20b863 // abs v3.16b, v3.16b
-	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
+	WORD $0x6e642e52 // uqsub v18.8h, v18.8h, v4.8h
 	WORD $0x6e642c63 // uqsub v3.8h, v3.8h, v4.8h
-	FMOVQ 240(R7), F4
-	WORD $0x2f08a491 // ushll v17.8h, v4.8b, #0
+	FMOVQ 256(R7), F4
+	WORD $0x2f08a493 // ushll v19.8h, v4.8b, #0
 	WORD $0x6f08a484 // ushll2 v4.8h, v4.16b, #0
-	WORD $0x6e6d6e31 // umin v17.8h, v17.8h, v13.8h
-	WORD $0x6e6d6c84 // umin v4.8h, v4.8h, v13.8h
-	WORD $0x4e719e0d // mul v13.8h, v16.8h, v17.8h
+	WORD $0x6e6f6e73 // umin v19.8h, v19.8h, v15.8h
+	WORD $0x6e6f6c84 // umin v4.8h, v4.8h, v15.8h
+	WORD $0x4e739e4f // mul v15.8h, v18.8h, v19.8h
 	WORD $0x4e649c63 // mul v3.8h, v3.8h, v4.8h
-	WORD $0x6e6e6da4 // umin v4.8h, v13.8h, v14.8h
-	WORD $0x6e6e6c63 // umin v3.8h, v3.8h, v14.8h
-	WORD $0x4e6f9c84 // mul v4.8h, v4.8h, v15.8h
-	WORD $0x4e6f9c63 // mul v3.8h, v3.8h, v15.8h
+	WORD $0x6e706de4 // umin v4.8h, v15.8h, v16.8h
+	WORD $0x6e706c63 // umin v3.8h, v3.8h, v16.8h
+	WORD $0x4e719c84 // mul v4.8h, v4.8h, v17.8h
+	WORD $0x4e719c63 // mul v3.8h, v3.8h, v17.8h
 	WORD $0x6e64b484 // sqrdmulh v4.8h, v4.8h, v4.8h
 	WORD $0x6e63b463 // sqrdmulh v3.8h, v3.8h, v3.8h
 	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
-	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
-	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+
+label9:
 	ADD $30, R3, R9
 	VLD1R (R9), [V3.H8]
 	ADD $32, R3, R9
 	VLD1R (R9), [V4.H8]
 	ADD $34, R3, R9
-	VLD1R (R9), [V13.H8]
-	WORD $0x6e64b4ce // sqrdmulh v14.8h, v6.8h, v4.8h
-	WORD $0x6e64b4af // sqrdmulh v15.8h, v5.8h, v4.8h
-	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
-	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
+	VLD1R (R9), [V15.H8]
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e64b4d0 // sqrdmulh v16.8h, v6.8h, v4.8h
+	WORD $0x6e64b4b1 // sqrdmulh v17.8h, v5.8h, v4.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
+	WORD $0x4e638631 // add v17.8h, v17.8h, v3.8h
 	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
 	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
 	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
 	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
 	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
 	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
-	WORD $0x6e6db4c6 // sqrdmulh v6.8h, v6.8h, v13.8h
-	WORD $0x6e6db4a5 // sqrdmulh v5.8h, v5.8h, v13.8h
-	WORD $0x4e6685c6 // add v6.8h, v14.8h, v6.8h
-	WORD $0x4e6585e5 // add v5.8h, v15.8h, v5.8h
-	WORD $0x6e64b50e // sqrdmulh v14.8h, v8.8h, v4.8h
-	WORD $0x6e64b4ef // sqrdmulh v15.8h, v7.8h, v4.8h
-	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
-	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
+	WORD $0x6e6fb4c6 // sqrdmulh v6.8h, v6.8h, v15.8h
+	WORD $0x6e6fb4a5 // sqrdmulh v5.8h, v5.8h, v15.8h
+	WORD $0x4e668606 // add v6.8h, v16.8h, v6.8h
+	WORD $0x4e658625 // add v5.8h, v17.8h, v5.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e64b510 // sqrdmulh v16.8h, v8.8h, v4.8h
+	WORD $0x6e64b4f1 // sqrdmulh v17.8h, v7.8h, v4.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
+	WORD $0x4e638631 // add v17.8h, v17.8h, v3.8h
 	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
 	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
 	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
 	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
 	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
 	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
-	WORD $0x6e6db508 // sqrdmulh v8.8h, v8.8h, v13.8h
-	WORD $0x6e6db4e7 // sqrdmulh v7.8h, v7.8h, v13.8h
-	WORD $0x4e6885c8 // add v8.8h, v14.8h, v8.8h
-	WORD $0x4e6785e7 // add v7.8h, v15.8h, v7.8h
-	WORD $0x6e64b54e // sqrdmulh v14.8h, v10.8h, v4.8h
-	WORD $0x6e64b52f // sqrdmulh v15.8h, v9.8h, v4.8h
-	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
-	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
+	WORD $0x6e6fb508 // sqrdmulh v8.8h, v8.8h, v15.8h
+	WORD $0x6e6fb4e7 // sqrdmulh v7.8h, v7.8h, v15.8h
+	WORD $0x4e688608 // add v8.8h, v16.8h, v8.8h
+	WORD $0x4e678627 // add v7.8h, v17.8h, v7.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e64b550 // sqrdmulh v16.8h, v10.8h, v4.8h
+	WORD $0x6e64b531 // sqrdmulh v17.8h, v9.8h, v4.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
+	WORD $0x4e638631 // add v17.8h, v17.8h, v3.8h
 	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
 	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
 	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
 	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
 	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
 	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
-	WORD $0x6e6db54a // sqrdmulh v10.8h, v10.8h, v13.8h
-	WORD $0x6e6db529 // sqrdmulh v9.8h, v9.8h, v13.8h
-	WORD $0x4e6a85ca // add v10.8h, v14.8h, v10.8h
-	WORD $0x4e6985e9 // add v9.8h, v15.8h, v9.8h
-	WORD $0x6e64b58e // sqrdmulh v14.8h, v12.8h, v4.8h
-	WORD $0x6e64b56f // sqrdmulh v15.8h, v11.8h, v4.8h
-	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
-	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
+	WORD $0x6e6fb54a // sqrdmulh v10.8h, v10.8h, v15.8h
+	WORD $0x6e6fb529 // sqrdmulh v9.8h, v9.8h, v15.8h
+	WORD $0x4e6a860a // add v10.8h, v16.8h, v10.8h
+	WORD $0x4e698629 // add v9.8h, v17.8h, v9.8h
+	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
+	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
+	WORD $0x6e64b590 // sqrdmulh v16.8h, v12.8h, v4.8h
+	WORD $0x6e64b571 // sqrdmulh v17.8h, v11.8h, v4.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
+	WORD $0x4e638631 // add v17.8h, v17.8h, v3.8h
 	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
 	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
 	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
 	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
 	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
 	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
-	WORD $0x6e6db58c // sqrdmulh v12.8h, v12.8h, v13.8h
-	WORD $0x6e6db56b // sqrdmulh v11.8h, v11.8h, v13.8h
-	WORD $0x4e6c85cc // add v12.8h, v14.8h, v12.8h
-	WORD $0x4e6b85eb // add v11.8h, v15.8h, v11.8h
-	WORD $0x6e64b44e // sqrdmulh v14.8h, v2.8h, v4.8h
+	WORD $0x6e6fb58c // sqrdmulh v12.8h, v12.8h, v15.8h
+	WORD $0x6e6fb56b // sqrdmulh v11.8h, v11.8h, v15.8h
+	WORD $0x4e6c860c // add v12.8h, v16.8h, v12.8h
+	WORD $0x4e6b862b // add v11.8h, v17.8h, v11.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6db5ad // sqrdmulh v13.8h, v13.8h, v13.8h
+	WORD $0x6e64b5d0 // sqrdmulh v16.8h, v14.8h, v4.8h
+	WORD $0x6e64b5b1 // sqrdmulh v17.8h, v13.8h, v4.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
+	WORD $0x4e638631 // add v17.8h, v17.8h, v3.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6db5ad // sqrdmulh v13.8h, v13.8h, v13.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6db5ad // sqrdmulh v13.8h, v13.8h, v13.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6db5ad // sqrdmulh v13.8h, v13.8h, v13.8h
+	WORD $0x6e6fb5ce // sqrdmulh v14.8h, v14.8h, v15.8h
+	WORD $0x6e6fb5ad // sqrdmulh v13.8h, v13.8h, v15.8h
+	WORD $0x4e6e860e // add v14.8h, v16.8h, v14.8h
+	WORD $0x4e6d862d // add v13.8h, v17.8h, v13.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e64b450 // sqrdmulh v16.8h, v2.8h, v4.8h
 	WORD $0x6e64b424 // sqrdmulh v4.8h, v1.8h, v4.8h
-	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
+	WORD $0x4e638610 // add v16.8h, v16.8h, v3.8h
 	WORD $0x4e638483 // add v3.8h, v4.8h, v3.8h
 	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
 	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
@@ -475,15 +1594,16 @@ label3:
 	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
 	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
 	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
-	WORD $0x6e6db442 // sqrdmulh v2.8h, v2.8h, v13.8h
-	WORD $0x6e6db421 // sqrdmulh v1.8h, v1.8h, v13.8h
-	WORD $0x4e6285c2 // add v2.8h, v14.8h, v2.8h
+	WORD $0x6e6fb442 // sqrdmulh v2.8h, v2.8h, v15.8h
+	WORD $0x6e6fb421 // sqrdmulh v1.8h, v1.8h, v15.8h
+	WORD $0x4e628602 // add v2.8h, v16.8h, v2.8h
 	WORD $0x4e618461 // add v1.8h, v3.8h, v1.8h
 	FSTPQ (F6, F5), 0(R8)
 	FSTPQ (F8, F7), 32(R8)
 	FSTPQ (F10, F9), 64(R8)
 	FSTPQ (F12, F11), 96(R8)
-	FSTPQ (F2, F1), 128(R8)
+	FSTPQ (F14, F13), 128(R8)
+	FSTPQ (F2, F1), 160(R8)
 	VLD1R (R3), [V1.H8]
 	ADD $2, R3, R9
 	VLD1R (R9), [V2.H8]
@@ -491,7 +1611,7 @@ label3:
 	VLD1R (R9), [V3.H8]
 	ADD $6, R3, R9
 	VLD1R (R9), [V4.H8]
-	FMOVQ 80(R7), F5
+	FMOVQ 96(R7), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e662c27 // uqsub v7.8h, v1.8h, v6.8h
@@ -508,7 +1628,7 @@ label3:
 	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
 	WORD $0x6e662c06 // uqsub v6.8h, v0.8h, v6.8h
 	WORD $0x6e652c05 // uqsub v5.8h, v0.8h, v5.8h
-	FMOVQ 96(R7), F7
+	FMOVQ 112(R7), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e682c29 // uqsub v9.8h, v1.8h, v8.8h
@@ -525,7 +1645,7 @@ label3:
 	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
 	WORD $0x6e682c08 // uqsub v8.8h, v0.8h, v8.8h
 	WORD $0x6e672c07 // uqsub v7.8h, v0.8h, v7.8h
-	FMOVQ 112(R7), F9
+	FMOVQ 128(R7), F9
 	WORD $0x2f08a52a // ushll v10.8h, v9.8b, #0
 	WORD $0x6f08a529 // ushll2 v9.8h, v9.16b, #0
 	WORD $0x6e6a2c2b // uqsub v11.8h, v1.8h, v10.8h
@@ -542,33 +1662,16 @@ label3:
 	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
 	WORD $0x6e6a2c0a // uqsub v10.8h, v0.8h, v10.8h
 	WORD $0x6e692c09 // uqsub v9.8h, v0.8h, v9.8h
-	FMOVQ 128(R7), F11
+	FMOVQ 144(R7), F11
 	WORD $0x2f08a56c // ushll v12.8h, v11.8b, #0
 	WORD $0x6f08a56b // ushll2 v11.8h, v11.16b, #0
 	WORD $0x6e6c2c2d // uqsub v13.8h, v1.8h, v12.8h
-	WORD $0x6e6b2c2e // uqsub v14.8h, v1.8h, v11.8h
+	WORD $0x6e6b2c21 // uqsub v1.8h, v1.8h, v11.8h
 	WORD $0x6e622d8c // uqsub v12.8h, v12.8h, v2.8h
-	WORD $0x6e622d6b // uqsub v11.8h, v11.8h, v2.8h
-	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
-	WORD $0x6e636d8c // umin v12.8h, v12.8h, v3.8h
-	WORD $0x6e636d6b // umin v11.8h, v11.8h, v3.8h
-	WORD $0x4e649d8c // mul v12.8h, v12.8h, v4.8h
-	WORD $0x4e649d6b // mul v11.8h, v11.8h, v4.8h
-	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
-	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
-	WORD $0x6e6c2c0c // uqsub v12.8h, v0.8h, v12.8h
-	WORD $0x6e6b2c0b // uqsub v11.8h, v0.8h, v11.8h
-	FMOVQ 144(R7), F13
-	WORD $0x2f08a5ae // ushll v14.8h, v13.8b, #0
-	WORD $0x6f08a5ad // ushll2 v13.8h, v13.16b, #0
-	WORD $0x6e6e2c2f // uqsub v15.8h, v1.8h, v14.8h
-	WORD $0x6e6d2c21 // uqsub v1.8h, v1.8h, v13.8h
-	WORD $0x6e622dce // uqsub v14.8h, v14.8h, v2.8h
-	WORD $0x6e622da2 // uqsub v2.8h, v13.8h, v2.8h
-	WORD $0x4eae1ded // orr v13.16b, v15.16b, v14.16b
+	WORD $0x6e622d62 // uqsub v2.8h, v11.8h, v2.8h
+	WORD $0x4eac1dab // orr v11.16b, v13.16b, v12.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6e636da2 // umin v2.8h, v13.8h, v3.8h
+	WORD $0x6e636d62 // umin v2.8h, v11.8h, v3.8h
 	WORD $0x6e636c21 // umin v1.8h, v1.8h, v3.8h
 	WORD $0x4e649c42 // mul v2.8h, v2.8h, v4.8h
 	WORD $0x4e649c21 // mul v1.8h, v1.8h, v4.8h
@@ -581,443 +1684,267 @@ label3:
 	ADD $12, R3, R9
 	VLD1R (R9), [V4.H8]
 	ADD $14, R3, R9
-	VLD1R (R9), [V13.H8]
+	VLD1R (R9), [V11.H8]
 	ADD $10, R3, R9
-	VLD1R (R9), [V14.H8]
+	VLD1R (R9), [V12.H8]
 	ADD $16, R3, R9
-	VLD1R (R9), [V15.H8]
+	VLD1R (R9), [V13.H8]
 	ADD $18, R3, R9
-	VLD1R (R9), [V16.H8]
-	FMOVQ 256(R7), F17
-	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
-	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
-	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
-	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
-	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
-	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
-	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
-	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
-	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
-	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
-	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
-	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
-	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
-	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
-	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
-	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
-	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e722cc6 // uqsub v6.8h, v6.8h, v18.8h
-	WORD $0x6e712ca5 // uqsub v5.8h, v5.8h, v17.8h
-	FMOVQ 272(R7), F17
-	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
-	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
-	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
-	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
-	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
-	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
-	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
-	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
-	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
-	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
-	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
-	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
-	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
-	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
-	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
-	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
-	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e722d08 // uqsub v8.8h, v8.8h, v18.8h
-	WORD $0x6e712ce7 // uqsub v7.8h, v7.8h, v17.8h
-	FMOVQ 288(R7), F17
-	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
-	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
-	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
-	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
-	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
-	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
-	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
-	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
-	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
-	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
-	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
-	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
-	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
-	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
-	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
-	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
-	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e722d4a // uqsub v10.8h, v10.8h, v18.8h
-	WORD $0x6e712d29 // uqsub v9.8h, v9.8h, v17.8h
-	FMOVQ 304(R7), F17
-	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
-	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
-	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
-	WORD $0x6e712c74 // uqsub v20.8h, v3.8h, v17.8h
-	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
-	WORD $0x6e646e94 // umin v20.8h, v20.8h, v4.8h
-	WORD $0x4e6d9e73 // mul v19.8h, v19.8h, v13.8h
-	WORD $0x4e6d9e94 // mul v20.8h, v20.8h, v13.8h
-	WORD $0x6e6e2e52 // uqsub v18.8h, v18.8h, v14.8h
-	WORD $0x6e6e2e31 // uqsub v17.8h, v17.8h, v14.8h
-	WORD $0x6e6f6e52 // umin v18.8h, v18.8h, v15.8h
-	WORD $0x6e6f6e31 // umin v17.8h, v17.8h, v15.8h
-	WORD $0x4e709e52 // mul v18.8h, v18.8h, v16.8h
-	WORD $0x4e709e31 // mul v17.8h, v17.8h, v16.8h
-	WORD $0x4e728672 // add v18.8h, v19.8h, v18.8h
-	WORD $0x4e718691 // add v17.8h, v20.8h, v17.8h
-	WORD $0x6e72b652 // sqrdmulh v18.8h, v18.8h, v18.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e722d8c // uqsub v12.8h, v12.8h, v18.8h
-	WORD $0x6e712d6b // uqsub v11.8h, v11.8h, v17.8h
-	FMOVQ 320(R7), F17
-	WORD $0x2f08a632 // ushll v18.8h, v17.8b, #0
-	WORD $0x6f08a631 // ushll2 v17.8h, v17.16b, #0
-	WORD $0x6e722c73 // uqsub v19.8h, v3.8h, v18.8h
-	WORD $0x6e712c63 // uqsub v3.8h, v3.8h, v17.8h
-	WORD $0x6e646e73 // umin v19.8h, v19.8h, v4.8h
+	VLD1R (R9), [V14.H8]
+	FMOVQ 272(R7), F15
+	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
+	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
+	WORD $0x6e702c71 // uqsub v17.8h, v3.8h, v16.8h
+	WORD $0x6e6f2c72 // uqsub v18.8h, v3.8h, v15.8h
+	WORD $0x6e646e31 // umin v17.8h, v17.8h, v4.8h
+	WORD $0x6e646e52 // umin v18.8h, v18.8h, v4.8h
+	WORD $0x4e6b9e31 // mul v17.8h, v17.8h, v11.8h
+	WORD $0x4e6b9e52 // mul v18.8h, v18.8h, v11.8h
+	WORD $0x6e6c2e10 // uqsub v16.8h, v16.8h, v12.8h
+	WORD $0x6e6c2def // uqsub v15.8h, v15.8h, v12.8h
+	WORD $0x6e6d6e10 // umin v16.8h, v16.8h, v13.8h
+	WORD $0x6e6d6def // umin v15.8h, v15.8h, v13.8h
+	WORD $0x4e6e9e10 // mul v16.8h, v16.8h, v14.8h
+	WORD $0x4e6e9def // mul v15.8h, v15.8h, v14.8h
+	WORD $0x4e708630 // add v16.8h, v17.8h, v16.8h
+	WORD $0x4e6f864f // add v15.8h, v18.8h, v15.8h
+	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
+	WORD $0x6e6fb5ef // sqrdmulh v15.8h, v15.8h, v15.8h
+	WORD $0x6e702cc6 // uqsub v6.8h, v6.8h, v16.8h
+	WORD $0x6e6f2ca5 // uqsub v5.8h, v5.8h, v15.8h
+	FMOVQ 288(R7), F15
+	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
+	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
+	WORD $0x6e702c71 // uqsub v17.8h, v3.8h, v16.8h
+	WORD $0x6e6f2c72 // uqsub v18.8h, v3.8h, v15.8h
+	WORD $0x6e646e31 // umin v17.8h, v17.8h, v4.8h
+	WORD $0x6e646e52 // umin v18.8h, v18.8h, v4.8h
+	WORD $0x4e6b9e31 // mul v17.8h, v17.8h, v11.8h
+	WORD $0x4e6b9e52 // mul v18.8h, v18.8h, v11.8h
+	WORD $0x6e6c2e10 // uqsub v16.8h, v16.8h, v12.8h
+	WORD $0x6e6c2def // uqsub v15.8h, v15.8h, v12.8h
+	WORD $0x6e6d6e10 // umin v16.8h, v16.8h, v13.8h
+	WORD $0x6e6d6def // umin v15.8h, v15.8h, v13.8h
+	WORD $0x4e6e9e10 // mul v16.8h, v16.8h, v14.8h
+	WORD $0x4e6e9def // mul v15.8h, v15.8h, v14.8h
+	WORD $0x4e708630 // add v16.8h, v17.8h, v16.8h
+	WORD $0x4e6f864f // add v15.8h, v18.8h, v15.8h
+	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
+	WORD $0x6e6fb5ef // sqrdmulh v15.8h, v15.8h, v15.8h
+	WORD $0x6e702d08 // uqsub v8.8h, v8.8h, v16.8h
+	WORD $0x6e6f2ce7 // uqsub v7.8h, v7.8h, v15.8h
+	FMOVQ 304(R7), F15
+	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
+	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
+	WORD $0x6e702c71 // uqsub v17.8h, v3.8h, v16.8h
+	WORD $0x6e6f2c72 // uqsub v18.8h, v3.8h, v15.8h
+	WORD $0x6e646e31 // umin v17.8h, v17.8h, v4.8h
+	WORD $0x6e646e52 // umin v18.8h, v18.8h, v4.8h
+	WORD $0x4e6b9e31 // mul v17.8h, v17.8h, v11.8h
+	WORD $0x4e6b9e52 // mul v18.8h, v18.8h, v11.8h
+	WORD $0x6e6c2e10 // uqsub v16.8h, v16.8h, v12.8h
+	WORD $0x6e6c2def // uqsub v15.8h, v15.8h, v12.8h
+	WORD $0x6e6d6e10 // umin v16.8h, v16.8h, v13.8h
+	WORD $0x6e6d6def // umin v15.8h, v15.8h, v13.8h
+	WORD $0x4e6e9e10 // mul v16.8h, v16.8h, v14.8h
+	WORD $0x4e6e9def // mul v15.8h, v15.8h, v14.8h
+	WORD $0x4e708630 // add v16.8h, v17.8h, v16.8h
+	WORD $0x4e6f864f // add v15.8h, v18.8h, v15.8h
+	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
+	WORD $0x6e6fb5ef // sqrdmulh v15.8h, v15.8h, v15.8h
+	WORD $0x6e702d4a // uqsub v10.8h, v10.8h, v16.8h
+	WORD $0x6e6f2d29 // uqsub v9.8h, v9.8h, v15.8h
+	FMOVQ 320(R7), F15
+	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
+	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
+	WORD $0x6e702c71 // uqsub v17.8h, v3.8h, v16.8h
+	WORD $0x6e6f2c63 // uqsub v3.8h, v3.8h, v15.8h
+	WORD $0x6e646e31 // umin v17.8h, v17.8h, v4.8h
 	WORD $0x6e646c63 // umin v3.8h, v3.8h, v4.8h
-	WORD $0x4e6d9e64 // mul v4.8h, v19.8h, v13.8h
-	WORD $0x4e6d9c63 // mul v3.8h, v3.8h, v13.8h
-	WORD $0x6e6e2e4d // uqsub v13.8h, v18.8h, v14.8h
-	WORD $0x6e6e2e2e // uqsub v14.8h, v17.8h, v14.8h
-	WORD $0x6e6f6dad // umin v13.8h, v13.8h, v15.8h
-	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
-	WORD $0x4e709dad // mul v13.8h, v13.8h, v16.8h
-	WORD $0x4e709dce // mul v14.8h, v14.8h, v16.8h
-	WORD $0x4e6d8484 // add v4.8h, v4.8h, v13.8h
-	WORD $0x4e6e8463 // add v3.8h, v3.8h, v14.8h
+	WORD $0x4e6b9e24 // mul v4.8h, v17.8h, v11.8h
+	WORD $0x4e6b9c63 // mul v3.8h, v3.8h, v11.8h
+	WORD $0x6e6c2e0b // uqsub v11.8h, v16.8h, v12.8h
+	WORD $0x6e6c2dec // uqsub v12.8h, v15.8h, v12.8h
+	WORD $0x6e6d6d6b // umin v11.8h, v11.8h, v13.8h
+	WORD $0x6e6d6d8c // umin v12.8h, v12.8h, v13.8h
+	WORD $0x4e6e9d6b // mul v11.8h, v11.8h, v14.8h
+	WORD $0x4e6e9d8c // mul v12.8h, v12.8h, v14.8h
+	WORD $0x4e6b8484 // add v4.8h, v4.8h, v11.8h
+	WORD $0x4e6c8463 // add v3.8h, v3.8h, v12.8h
 	WORD $0x6e64b484 // sqrdmulh v4.8h, v4.8h, v4.8h
 	WORD $0x6e63b463 // sqrdmulh v3.8h, v3.8h, v3.8h
 	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
+	MOVH 22(R3), R9
+	CMP $128, R9
+	BHS label10
 	ADD $20, R3, R9
 	VLD1R (R9), [V3.H8]
 	ADD $22, R3, R9
 	VLD1R (R9), [V4.H8]
 	ADD $24, R3, R9
-	VLD1R (R9), [V13.H8]
+	VLD1R (R9), [V11.H8]
 	ADD $26, R3, R9
-	VLD1R (R9), [V14.H8]
+	VLD1R (R9), [V12.H8]
 	ADD $28, R3, R9
-	VLD1R (R9), [V15.H8]
-	FMOVQ 432(R7), F16
+	VLD1R (R9), [V13.H8]
+	FMOVQ 448(R7), F14
+	WORD $0x2f08a5cf // ushll v15.8h, v14.8b, #0
+	WORD $0x6f08a5ce // ushll2 v14.8h, v14.16b, #0
+	WORD $0x6e2385ef // sub v15.16b, v15.16b, v3.16b
+	WORD $0x6e2385ce // sub v14.16b, v14.16b, v3.16b
+	WORD $0x4e20b9ef // abs v15.16b, v15.16b
+	WORD $0x4e20b9ce // abs v14.16b, v14.16b
+	WORD $0x6e642def // uqsub v15.8h, v15.8h, v4.8h
+	WORD $0x6e642dce // uqsub v14.8h, v14.8h, v4.8h
+	FMOVQ 272(R7), F16
 	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
 	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
-	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
-	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
-	WORD $0x4e20ba31 // abs v17.16b, v17.16b
-	WORD $0x4e20ba10 // abs v16.16b, v16.16b
-	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
-	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
-	FMOVQ 256(R7), F18
-	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
-	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
-	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
-	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
-	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
-	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
-	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
-	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
-	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
-	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
-	WORD $0x6e712cc6 // uqsub v6.8h, v6.8h, v17.8h
-	WORD $0x6e702ca5 // uqsub v5.8h, v5.8h, v16.8h
-	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
-	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
-	FMOVQ 448(R7), F16
+	WORD $0x6e6b6e31 // umin v17.8h, v17.8h, v11.8h
+	WORD $0x6e6b6e10 // umin v16.8h, v16.8h, v11.8h
+	WORD $0x4e719def // mul v15.8h, v15.8h, v17.8h
+	WORD $0x4e709dce // mul v14.8h, v14.8h, v16.8h
+	WORD $0x6e6c6def // umin v15.8h, v15.8h, v12.8h
+	WORD $0x6e6c6dce // umin v14.8h, v14.8h, v12.8h
+	WORD $0x4e6d9def // mul v15.8h, v15.8h, v13.8h
+	WORD $0x4e6d9dce // mul v14.8h, v14.8h, v13.8h
+	WORD $0x6e6fb5ef // sqrdmulh v15.8h, v15.8h, v15.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6f2cc6 // uqsub v6.8h, v6.8h, v15.8h
+	WORD $0x6e6e2ca5 // uqsub v5.8h, v5.8h, v14.8h
+	FMOVQ 464(R7), F14
+	WORD $0x2f08a5cf // ushll v15.8h, v14.8b, #0
+	WORD $0x6f08a5ce // ushll2 v14.8h, v14.16b, #0
+	WORD $0x6e2385ef // sub v15.16b, v15.16b, v3.16b
+	WORD $0x6e2385ce // sub v14.16b, v14.16b, v3.16b
+	WORD $0x4e20b9ef // abs v15.16b, v15.16b
+	WORD $0x4e20b9ce // abs v14.16b, v14.16b
+	WORD $0x6e642def // uqsub v15.8h, v15.8h, v4.8h
+	WORD $0x6e642dce // uqsub v14.8h, v14.8h, v4.8h
+	FMOVQ 288(R7), F16
 	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
 	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
-	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
-	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
-	WORD $0x4e20ba31 // abs v17.16b, v17.16b
-	WORD $0x4e20ba10 // abs v16.16b, v16.16b
-	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
-	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
-	FMOVQ 272(R7), F18
-	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
-	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
-	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
-	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
-	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
-	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
-	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
-	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
-	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
-	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
-	WORD $0x6e712d08 // uqsub v8.8h, v8.8h, v17.8h
-	WORD $0x6e702ce7 // uqsub v7.8h, v7.8h, v16.8h
-	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
-	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
-	FMOVQ 464(R7), F16
+	WORD $0x6e6b6e31 // umin v17.8h, v17.8h, v11.8h
+	WORD $0x6e6b6e10 // umin v16.8h, v16.8h, v11.8h
+	WORD $0x4e719def // mul v15.8h, v15.8h, v17.8h
+	WORD $0x4e709dce // mul v14.8h, v14.8h, v16.8h
+	WORD $0x6e6c6def // umin v15.8h, v15.8h, v12.8h
+	WORD $0x6e6c6dce // umin v14.8h, v14.8h, v12.8h
+	WORD $0x4e6d9def // mul v15.8h, v15.8h, v13.8h
+	WORD $0x4e6d9dce // mul v14.8h, v14.8h, v13.8h
+	WORD $0x6e6fb5ef // sqrdmulh v15.8h, v15.8h, v15.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6f2d08 // uqsub v8.8h, v8.8h, v15.8h
+	WORD $0x6e6e2ce7 // uqsub v7.8h, v7.8h, v14.8h
+	FMOVQ 480(R7), F14
+	WORD $0x2f08a5cf // ushll v15.8h, v14.8b, #0
+	WORD $0x6f08a5ce // ushll2 v14.8h, v14.16b, #0
+	WORD $0x6e2385ef // sub v15.16b, v15.16b, v3.16b
+	WORD $0x6e2385ce // sub v14.16b, v14.16b, v3.16b
+	WORD $0x4e20b9ef // abs v15.16b, v15.16b
+	WORD $0x4e20b9ce // abs v14.16b, v14.16b
+	WORD $0x6e642def // uqsub v15.8h, v15.8h, v4.8h
+	WORD $0x6e642dce // uqsub v14.8h, v14.8h, v4.8h
+	FMOVQ 304(R7), F16
 	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
 	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
-	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
-	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
-	WORD $0x4e20ba31 // abs v17.16b, v17.16b
-	WORD $0x4e20ba10 // abs v16.16b, v16.16b
-	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
-	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
-	FMOVQ 288(R7), F18
-	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
-	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
-	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
-	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
-	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
-	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
-	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
-	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
-	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
-	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
-	WORD $0x6e712d4a // uqsub v10.8h, v10.8h, v17.8h
-	WORD $0x6e702d29 // uqsub v9.8h, v9.8h, v16.8h
-	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
-	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
-	FMOVQ 480(R7), F16
-	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
-	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
-	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
-	WORD $0x6e238610 // sub v16.16b, v16.16b, v3.16b
-	WORD $0x4e20ba31 // abs v17.16b, v17.16b
-	WORD $0x4e20ba10 // abs v16.16b, v16.16b
-	WORD $0x6e642e31 // uqsub v17.8h, v17.8h, v4.8h
-	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
-	FMOVQ 304(R7), F18
-	WORD $0x2f08a653 // ushll v19.8h, v18.8b, #0
-	WORD $0x6f08a652 // ushll2 v18.8h, v18.16b, #0
-	WORD $0x6e6d6e73 // umin v19.8h, v19.8h, v13.8h
-	WORD $0x6e6d6e52 // umin v18.8h, v18.8h, v13.8h
-	WORD $0x4e739e31 // mul v17.8h, v17.8h, v19.8h
-	WORD $0x4e729e10 // mul v16.8h, v16.8h, v18.8h
-	WORD $0x6e6e6e31 // umin v17.8h, v17.8h, v14.8h
-	WORD $0x6e6e6e10 // umin v16.8h, v16.8h, v14.8h
-	WORD $0x4e6f9e31 // mul v17.8h, v17.8h, v15.8h
-	WORD $0x4e6f9e10 // mul v16.8h, v16.8h, v15.8h
-	WORD $0x6e71b631 // sqrdmulh v17.8h, v17.8h, v17.8h
-	WORD $0x6e70b610 // sqrdmulh v16.8h, v16.8h, v16.8h
-	WORD $0x6e712d8c // uqsub v12.8h, v12.8h, v17.8h
-	WORD $0x6e702d6b // uqsub v11.8h, v11.8h, v16.8h
-	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
-	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
-	FMOVQ 496(R7), F16
-	WORD $0x2f08a611 // ushll v17.8h, v16.8b, #0
-	WORD $0x6f08a610 // ushll2 v16.8h, v16.16b, #0
-	WORD $0x6e238631 // sub v17.16b, v17.16b, v3.16b
-	WORD $0x6e238603 // sub v3.16b, v16.16b, v3.16b
-	WORD $0x4e20ba30 // abs v16.16b, v17.16b
+	WORD $0x6e6b6e31 // umin v17.8h, v17.8h, v11.8h
+	WORD $0x6e6b6e10 // umin v16.8h, v16.8h, v11.8h
+	WORD $0x4e719def // mul v15.8h, v15.8h, v17.8h
+	WORD $0x4e709dce // mul v14.8h, v14.8h, v16.8h
+	WORD $0x6e6c6def // umin v15.8h, v15.8h, v12.8h
+	WORD $0x6e6c6dce // umin v14.8h, v14.8h, v12.8h
+	WORD $0x4e6d9def // mul v15.8h, v15.8h, v13.8h
+	WORD $0x4e6d9dce // mul v14.8h, v14.8h, v13.8h
+	WORD $0x6e6fb5ef // sqrdmulh v15.8h, v15.8h, v15.8h
+	WORD $0x6e6eb5ce // sqrdmulh v14.8h, v14.8h, v14.8h
+	WORD $0x6e6f2d4a // uqsub v10.8h, v10.8h, v15.8h
+	WORD $0x6e6e2d29 // uqsub v9.8h, v9.8h, v14.8h
+	FMOVQ 496(R7), F14
+	WORD $0x2f08a5cf // ushll v15.8h, v14.8b, #0
+	WORD $0x6f08a5ce // ushll2 v14.8h, v14.16b, #0
+	WORD $0x6e2385ef // sub v15.16b, v15.16b, v3.16b
+	WORD $0x6e2385c3 // sub v3.16b, v14.16b, v3.16b
+	WORD $0x4e20b9ee // abs v14.16b, v15.16b
 	WORD $0x4e20b863 // abs v3.16b, v3.16b
-	WORD $0x6e642e10 // uqsub v16.8h, v16.8h, v4.8h
+	WORD $0x6e642dce // uqsub v14.8h, v14.8h, v4.8h
 	WORD $0x6e642c63 // uqsub v3.8h, v3.8h, v4.8h
 	FMOVQ 320(R7), F4
-	WORD $0x2f08a491 // ushll v17.8h, v4.8b, #0
+	WORD $0x2f08a48f // ushll v15.8h, v4.8b, #0
 	WORD $0x6f08a484 // ushll2 v4.8h, v4.16b, #0
-	WORD $0x6e6d6e31 // umin v17.8h, v17.8h, v13.8h
-	WORD $0x6e6d6c84 // umin v4.8h, v4.8h, v13.8h
-	WORD $0x4e719e0d // mul v13.8h, v16.8h, v17.8h
+	WORD $0x6e6b6def // umin v15.8h, v15.8h, v11.8h
+	WORD $0x6e6b6c84 // umin v4.8h, v4.8h, v11.8h
+	WORD $0x4e6f9dcb // mul v11.8h, v14.8h, v15.8h
 	WORD $0x4e649c63 // mul v3.8h, v3.8h, v4.8h
-	WORD $0x6e6e6da4 // umin v4.8h, v13.8h, v14.8h
-	WORD $0x6e6e6c63 // umin v3.8h, v3.8h, v14.8h
-	WORD $0x4e6f9c84 // mul v4.8h, v4.8h, v15.8h
-	WORD $0x4e6f9c63 // mul v3.8h, v3.8h, v15.8h
+	WORD $0x6e6c6d64 // umin v4.8h, v11.8h, v12.8h
+	WORD $0x6e6c6c63 // umin v3.8h, v3.8h, v12.8h
+	WORD $0x4e6d9c84 // mul v4.8h, v4.8h, v13.8h
+	WORD $0x4e6d9c63 // mul v3.8h, v3.8h, v13.8h
 	WORD $0x6e64b484 // sqrdmulh v4.8h, v4.8h, v4.8h
 	WORD $0x6e63b463 // sqrdmulh v3.8h, v3.8h, v3.8h
 	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
-	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
-	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
-	ADD $30, R3, R9
-	VLD1R (R9), [V3.H8]
-	ADD $32, R3, R9
-	VLD1R (R9), [V4.H8]
-	ADD $34, R3, R9
-	VLD1R (R9), [V13.H8]
-	WORD $0x6e64b4ce // sqrdmulh v14.8h, v6.8h, v4.8h
-	WORD $0x6e64b4af // sqrdmulh v15.8h, v5.8h, v4.8h
-	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
-	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
-	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
-	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
-	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
-	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
-	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
-	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
-	WORD $0x6e6db4c6 // sqrdmulh v6.8h, v6.8h, v13.8h
-	WORD $0x6e6db4a5 // sqrdmulh v5.8h, v5.8h, v13.8h
-	WORD $0x4e6685c6 // add v6.8h, v14.8h, v6.8h
-	WORD $0x4e6585e5 // add v5.8h, v15.8h, v5.8h
-	WORD $0x6e64b50e // sqrdmulh v14.8h, v8.8h, v4.8h
-	WORD $0x6e64b4ef // sqrdmulh v15.8h, v7.8h, v4.8h
-	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
-	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
-	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
-	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
-	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
-	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
-	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
-	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
-	WORD $0x6e6db508 // sqrdmulh v8.8h, v8.8h, v13.8h
-	WORD $0x6e6db4e7 // sqrdmulh v7.8h, v7.8h, v13.8h
-	WORD $0x4e6885c8 // add v8.8h, v14.8h, v8.8h
-	WORD $0x4e6785e7 // add v7.8h, v15.8h, v7.8h
-	WORD $0x6e64b54e // sqrdmulh v14.8h, v10.8h, v4.8h
-	WORD $0x6e64b52f // sqrdmulh v15.8h, v9.8h, v4.8h
-	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
-	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
-	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
-	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
-	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
-	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
-	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
-	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
-	WORD $0x6e6db54a // sqrdmulh v10.8h, v10.8h, v13.8h
-	WORD $0x6e6db529 // sqrdmulh v9.8h, v9.8h, v13.8h
-	WORD $0x4e6a85ca // add v10.8h, v14.8h, v10.8h
-	WORD $0x4e6985e9 // add v9.8h, v15.8h, v9.8h
-	WORD $0x6e64b58e // sqrdmulh v14.8h, v12.8h, v4.8h
-	WORD $0x6e64b56f // sqrdmulh v15.8h, v11.8h, v4.8h
-	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
-	WORD $0x4e6385ef // add v15.8h, v15.8h, v3.8h
-	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
-	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
-	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
-	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
-	WORD $0x6e6cb58c // sqrdmulh v12.8h, v12.8h, v12.8h
-	WORD $0x6e6bb56b // sqrdmulh v11.8h, v11.8h, v11.8h
-	WORD $0x6e6db58c // sqrdmulh v12.8h, v12.8h, v13.8h
-	WORD $0x6e6db56b // sqrdmulh v11.8h, v11.8h, v13.8h
-	WORD $0x4e6c85cc // add v12.8h, v14.8h, v12.8h
-	WORD $0x4e6b85eb // add v11.8h, v15.8h, v11.8h
-	WORD $0x6e64b44e // sqrdmulh v14.8h, v2.8h, v4.8h
-	WORD $0x6e64b424 // sqrdmulh v4.8h, v1.8h, v4.8h
-	WORD $0x4e6385ce // add v14.8h, v14.8h, v3.8h
-	WORD $0x4e638483 // add v3.8h, v4.8h, v3.8h
-	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
-	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
-	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
-	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
-	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
-	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
-	WORD $0x6e6db442 // sqrdmulh v2.8h, v2.8h, v13.8h
-	WORD $0x6e6db421 // sqrdmulh v1.8h, v1.8h, v13.8h
-	WORD $0x4e6285c2 // add v2.8h, v14.8h, v2.8h
-	WORD $0x4e618461 // add v1.8h, v3.8h, v1.8h
-	FSTPQ (F6, F5), 160(R8)
-	FSTPQ (F8, F7), 192(R8)
-	FSTPQ (F10, F9), 224(R8)
-	FSTPQ (F12, F11), 256(R8)
-	FSTPQ (F2, F1), 288(R8)
-	CMP $11, R4
-	BNE label5
-	VLD1R (R3), [V1.H8]
-	ADD $2, R3, R9
-	VLD1R (R9), [V2.H8]
-	ADD $4, R3, R9
-	VLD1R (R9), [V3.H8]
-	ADD $6, R3, R9
-	VLD1R (R9), [V4.H8]
-	FMOVQ 160(R7), F5
-	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
-	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
-	WORD $0x6e662c27 // uqsub v7.8h, v1.8h, v6.8h
-	WORD $0x6e652c21 // uqsub v1.8h, v1.8h, v5.8h
-	WORD $0x6e622cc6 // uqsub v6.8h, v6.8h, v2.8h
-	WORD $0x6e622ca2 // uqsub v2.8h, v5.8h, v2.8h
-	WORD $0x4ea61ce5 // orr v5.16b, v7.16b, v6.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6e636ca2 // umin v2.8h, v5.8h, v3.8h
-	WORD $0x6e636c21 // umin v1.8h, v1.8h, v3.8h
-	WORD $0x4e649c42 // mul v2.8h, v2.8h, v4.8h
-	WORD $0x4e649c21 // mul v1.8h, v1.8h, v4.8h
-	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
-	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
-	WORD $0x6e622c02 // uqsub v2.8h, v0.8h, v2.8h
-	WORD $0x6e612c01 // uqsub v1.8h, v0.8h, v1.8h
-	ADD $8, R3, R9
-	VLD1R (R9), [V3.H8]
-	ADD $12, R3, R9
-	VLD1R (R9), [V4.H8]
-	ADD $14, R3, R9
-	VLD1R (R9), [V5.H8]
-	ADD $10, R3, R9
-	VLD1R (R9), [V6.H8]
-	ADD $16, R3, R9
-	VLD1R (R9), [V7.H8]
-	ADD $18, R3, R9
-	VLD1R (R9), [V8.H8]
-	FMOVQ 336(R7), F9
-	WORD $0x2f08a52a // ushll v10.8h, v9.8b, #0
-	WORD $0x6f08a529 // ushll2 v9.8h, v9.16b, #0
-	WORD $0x6e6a2c6b // uqsub v11.8h, v3.8h, v10.8h
-	WORD $0x6e692c63 // uqsub v3.8h, v3.8h, v9.8h
-	WORD $0x6e646d6b // umin v11.8h, v11.8h, v4.8h
-	WORD $0x6e646c63 // umin v3.8h, v3.8h, v4.8h
-	WORD $0x4e659d64 // mul v4.8h, v11.8h, v5.8h
-	WORD $0x4e659c63 // mul v3.8h, v3.8h, v5.8h
-	WORD $0x6e662d45 // uqsub v5.8h, v10.8h, v6.8h
-	WORD $0x6e662d26 // uqsub v6.8h, v9.8h, v6.8h
-	WORD $0x6e676ca5 // umin v5.8h, v5.8h, v7.8h
-	WORD $0x6e676cc6 // umin v6.8h, v6.8h, v7.8h
-	WORD $0x4e689ca5 // mul v5.8h, v5.8h, v8.8h
-	WORD $0x4e689cc6 // mul v6.8h, v6.8h, v8.8h
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e668463 // add v3.8h, v3.8h, v6.8h
-	WORD $0x6e64b484 // sqrdmulh v4.8h, v4.8h, v4.8h
-	WORD $0x6e63b463 // sqrdmulh v3.8h, v3.8h, v3.8h
-	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
-	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
-	ADD $20, R3, R9
-	VLD1R (R9), [V3.H8]
-	ADD $22, R3, R9
-	VLD1R (R9), [V4.H8]
-	ADD $24, R3, R9
-	VLD1R (R9), [V5.H8]
-	ADD $26, R3, R9
-	VLD1R (R9), [V6.H8]
-	ADD $28, R3, R9
-	VLD1R (R9), [V7.H8]
-	FMOVQ 512(R7), F8
-	WORD $0x2f08a509 // ushll v9.8h, v8.8b, #0
-	WORD $0x6f08a508 // ushll2 v8.8h, v8.16b, #0
-	WORD $0x6e238529 // sub v9.16b, v9.16b, v3.16b
-	WORD $0x6e238503 // sub v3.16b, v8.16b, v3.16b
-	WORD $0x4e20b928 // abs v8.16b, v9.16b
-	WORD $0x4e20b863 // abs v3.16b, v3.16b
-	WORD $0x6e642d08 // uqsub v8.8h, v8.8h, v4.8h
-	WORD $0x6e642c63 // uqsub v3.8h, v3.8h, v4.8h
-	FMOVQ 336(R7), F4
-	WORD $0x2f08a489 // ushll v9.8h, v4.8b, #0
-	WORD $0x6f08a484 // ushll2 v4.8h, v4.16b, #0
-	WORD $0x6e656d29 // umin v9.8h, v9.8h, v5.8h
-	WORD $0x6e656c84 // umin v4.8h, v4.8h, v5.8h
-	WORD $0x4e699d05 // mul v5.8h, v8.8h, v9.8h
-	WORD $0x4e649c63 // mul v3.8h, v3.8h, v4.8h
-	WORD $0x6e666ca4 // umin v4.8h, v5.8h, v6.8h
-	WORD $0x6e666c63 // umin v3.8h, v3.8h, v6.8h
-	WORD $0x4e679c84 // mul v4.8h, v4.8h, v7.8h
-	WORD $0x4e679c63 // mul v3.8h, v3.8h, v7.8h
-	WORD $0x6e64b484 // sqrdmulh v4.8h, v4.8h, v4.8h
-	WORD $0x6e63b463 // sqrdmulh v3.8h, v3.8h, v3.8h
-	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
-	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
-	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
-	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+
+label10:
 	ADD $30, R3, R7
 	VLD1R (R7), [V3.H8]
 	ADD $32, R3, R7
 	VLD1R (R7), [V4.H8]
 	ADD $34, R3, R7
-	VLD1R (R7), [V5.H8]
-	WORD $0x6e64b446 // sqrdmulh v6.8h, v2.8h, v4.8h
+	VLD1R (R7), [V11.H8]
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e64b4cc // sqrdmulh v12.8h, v6.8h, v4.8h
+	WORD $0x6e64b4ad // sqrdmulh v13.8h, v5.8h, v4.8h
+	WORD $0x4e63858c // add v12.8h, v12.8h, v3.8h
+	WORD $0x4e6385ad // add v13.8h, v13.8h, v3.8h
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e66b4c6 // sqrdmulh v6.8h, v6.8h, v6.8h
+	WORD $0x6e65b4a5 // sqrdmulh v5.8h, v5.8h, v5.8h
+	WORD $0x6e6bb4c6 // sqrdmulh v6.8h, v6.8h, v11.8h
+	WORD $0x6e6bb4a5 // sqrdmulh v5.8h, v5.8h, v11.8h
+	WORD $0x4e668586 // add v6.8h, v12.8h, v6.8h
+	WORD $0x4e6585a5 // add v5.8h, v13.8h, v5.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e64b50c // sqrdmulh v12.8h, v8.8h, v4.8h
+	WORD $0x6e64b4ed // sqrdmulh v13.8h, v7.8h, v4.8h
+	WORD $0x4e63858c // add v12.8h, v12.8h, v3.8h
+	WORD $0x4e6385ad // add v13.8h, v13.8h, v3.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e68b508 // sqrdmulh v8.8h, v8.8h, v8.8h
+	WORD $0x6e67b4e7 // sqrdmulh v7.8h, v7.8h, v7.8h
+	WORD $0x6e6bb508 // sqrdmulh v8.8h, v8.8h, v11.8h
+	WORD $0x6e6bb4e7 // sqrdmulh v7.8h, v7.8h, v11.8h
+	WORD $0x4e688588 // add v8.8h, v12.8h, v8.8h
+	WORD $0x4e6785a7 // add v7.8h, v13.8h, v7.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e64b54c // sqrdmulh v12.8h, v10.8h, v4.8h
+	WORD $0x6e64b52d // sqrdmulh v13.8h, v9.8h, v4.8h
+	WORD $0x4e63858c // add v12.8h, v12.8h, v3.8h
+	WORD $0x4e6385ad // add v13.8h, v13.8h, v3.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e6ab54a // sqrdmulh v10.8h, v10.8h, v10.8h
+	WORD $0x6e69b529 // sqrdmulh v9.8h, v9.8h, v9.8h
+	WORD $0x6e6bb54a // sqrdmulh v10.8h, v10.8h, v11.8h
+	WORD $0x6e6bb529 // sqrdmulh v9.8h, v9.8h, v11.8h
+	WORD $0x4e6a858a // add v10.8h, v12.8h, v10.8h
+	WORD $0x4e6985a9 // add v9.8h, v13.8h, v9.8h
+	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
+	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
+	WORD $0x6e64b44c // sqrdmulh v12.8h, v2.8h, v4.8h
 	WORD $0x6e64b424 // sqrdmulh v4.8h, v1.8h, v4.8h
-	WORD $0x4e6384c6 // add v6.8h, v6.8h, v3.8h
+	WORD $0x4e63858c // add v12.8h, v12.8h, v3.8h
 	WORD $0x4e638483 // add v3.8h, v4.8h, v3.8h
 	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
 	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
@@ -1025,19 +1952,22 @@ label3:
 	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
 	WORD $0x6e62b442 // sqrdmulh v2.8h, v2.8h, v2.8h
 	WORD $0x6e61b421 // sqrdmulh v1.8h, v1.8h, v1.8h
-	WORD $0x6e65b442 // sqrdmulh v2.8h, v2.8h, v5.8h
-	WORD $0x6e65b421 // sqrdmulh v1.8h, v1.8h, v5.8h
-	WORD $0x4e6284c2 // add v2.8h, v6.8h, v2.8h
+	WORD $0x6e6bb442 // sqrdmulh v2.8h, v2.8h, v11.8h
+	WORD $0x6e6bb421 // sqrdmulh v1.8h, v1.8h, v11.8h
+	WORD $0x4e628582 // add v2.8h, v12.8h, v2.8h
 	WORD $0x4e618461 // add v1.8h, v3.8h, v1.8h
-	FSTPQ (F2, F1), 320(R8)
-
-label5:
-	ADD $1, R6, R6
+	FSTPQ (F6, F5), 192(R8)
+	FSTPQ (F8, F7), 224(R8)
+	FSTPQ (F10, F9), 256(R8)
+	FSTPQ (F2, F1), 288(R8)
+	ADD $1, R4, R4
 	MOVD blocks_len+32(FP), R7
-	CMP R7, R6
-	BLO label2
+	CMP R7, R4
+	BLO label8
 
-label1:
+label7:
+
+label6:
 	RET
 
 TEXT ·nameVector(SB), NOSPLIT, $0-112
@@ -1046,7 +1976,9 @@ TEXT ·nameVector(SB), NOSPLIT, $0-112
 	MOVD first_base+48(FP), R2
 	MOVD second_base+72(FP), R3
 	MOVD name+96(FP), R4
-	MOVD wanted+104(FP), R5
+	MOVD fetch+104(FP), R5
+	MOVD 0(R5), R6
+	MOVD 24(R5), R5
 	LSL $4, R4, R4
 	VDUP R4, V0.H8
 	VMOVQ $0x000f000f000f000f, $0x000f000f000f000f, V1
@@ -1054,61 +1986,53 @@ TEXT ·nameVector(SB), NOSPLIT, $0-112
 	VMOVQ $0x0888088808880888, $0x0888088808880888, V3
 	VMOV V3.B16, V4.B16
 	MOVD $0, R4
-	MOVD blocks_len+32(FP), R6
-	CMP R6, R4
+	MOVD blocks_len+32(FP), R7
+	CMP R7, R4
 	BHS label1
 
 label2:
-	MOVD 0(R5), R6
-	MOVD 24(R5), R7
-	MOVD 48(R5), R8
-	MOVD 56(R5), R9
-	ADD R9, R8, R9
-	MOVD 32(R5), R10
-	CMP R10, R9
-	CSEL HI, R10, R9, R9
-	CMP R9, R8
-	BHS label3
-
-label4:
-	MOVW (R7)(R8<<2), R10
-	ADD R10<<0, R6, R10
-	PRFM (R10), PLDL1KEEP
-	ADD $64, R10, R11
-	PRFM (R11), PLDL1KEEP
-	ADD $128, R10, R11
-	PRFM (R11), PLDL1KEEP
-	ADD $175, R10, R10
-	PRFM (R10), PLDL1KEEP
-	ADD $1, R8, R8
-	CMP R9, R8
-	BLO label4
-	MOVD R8, 48(R5)
-
-label3:
-	MOVD $384, R6
-	MUL R6, R4, R6
-	ADD R6<<0, R0, R6
-	MOVW (R1)(R4<<2), R7
-	MOVW 0(R1), R8
-	SUB R8, R7, R7
-	MOVD $176, R8
-	MUL R8, R7, R7
-	ADD R7<<0, R2, R7
+	MOVW 0(R5), R7
+	ADD R7<<0, R6, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $64, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $128, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $175, R7, R7
+	PRFM (R7), PLDL1KEEP
+	MOVW 4(R5), R7
+	ADD R7<<0, R6, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $64, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $128, R7, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $175, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $8, R5, R5
+	MOVD $384, R7
+	MUL R7, R4, R7
+	ADD R7<<0, R0, R7
 	MOVW (R1)(R4<<2), R8
 	MOVW 0(R1), R9
 	SUB R9, R8, R8
 	MOVD $176, R9
 	MUL R9, R8, R8
-	ADD R8<<0, R3, R8
-	FMOVQ 0(R7), F5
+	ADD R8<<0, R2, R8
+	MOVW (R1)(R4<<2), R9
+	MOVW 0(R1), R10
+	SUB R10, R9, R9
+	MOVD $176, R10
+	MUL R10, R9, R9
+	ADD R9<<0, R3, R9
+	FMOVQ 0(R8), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e662c46 // uqsub v6.8h, v2.8h, v6.8h
 	WORD $0x6e652c25 // uqsub v5.8h, v1.8h, v5.8h
-	FMOVQ 0(R8), F7
+	FMOVQ 0(R9), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
@@ -1119,18 +2043,18 @@ label3:
 	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
 	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	FLDPQ 0(R6), (F7, F8)
+	FLDPQ 0(R7), (F7, F8)
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
-	FSTPQ (F6, F5), 0(R6)
-	FMOVQ 16(R7), F5
+	FSTPQ (F6, F5), 0(R7)
+	FMOVQ 16(R8), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e662c46 // uqsub v6.8h, v2.8h, v6.8h
 	WORD $0x6e652c25 // uqsub v5.8h, v1.8h, v5.8h
-	FMOVQ 16(R8), F7
+	FMOVQ 16(R9), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
@@ -1141,18 +2065,18 @@ label3:
 	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
 	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	FLDPQ 32(R6), (F7, F8)
+	FLDPQ 32(R7), (F7, F8)
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
-	FSTPQ (F6, F5), 32(R6)
-	FMOVQ 32(R7), F5
+	FSTPQ (F6, F5), 32(R7)
+	FMOVQ 32(R8), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e662c46 // uqsub v6.8h, v2.8h, v6.8h
 	WORD $0x6e652c25 // uqsub v5.8h, v1.8h, v5.8h
-	FMOVQ 32(R8), F7
+	FMOVQ 32(R9), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
@@ -1163,18 +2087,18 @@ label3:
 	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
 	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	FLDPQ 64(R6), (F7, F8)
+	FLDPQ 64(R7), (F7, F8)
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
-	FSTPQ (F6, F5), 64(R6)
-	FMOVQ 48(R7), F5
+	FSTPQ (F6, F5), 64(R7)
+	FMOVQ 48(R8), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e662c46 // uqsub v6.8h, v2.8h, v6.8h
 	WORD $0x6e652c25 // uqsub v5.8h, v1.8h, v5.8h
-	FMOVQ 48(R8), F7
+	FMOVQ 48(R9), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
@@ -1185,18 +2109,18 @@ label3:
 	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
 	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	FLDPQ 96(R6), (F7, F8)
+	FLDPQ 96(R7), (F7, F8)
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
-	FSTPQ (F6, F5), 96(R6)
-	FMOVQ 64(R7), F5
+	FSTPQ (F6, F5), 96(R7)
+	FMOVQ 64(R8), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e662c46 // uqsub v6.8h, v2.8h, v6.8h
 	WORD $0x6e652c25 // uqsub v5.8h, v1.8h, v5.8h
-	FMOVQ 64(R8), F7
+	FMOVQ 64(R9), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
@@ -1207,18 +2131,18 @@ label3:
 	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
 	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	FLDPQ 128(R6), (F7, F8)
+	FLDPQ 128(R7), (F7, F8)
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
-	FSTPQ (F6, F5), 128(R6)
-	FMOVQ 80(R7), F5
+	FSTPQ (F6, F5), 128(R7)
+	FMOVQ 80(R8), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e662c46 // uqsub v6.8h, v2.8h, v6.8h
 	WORD $0x6e652c25 // uqsub v5.8h, v1.8h, v5.8h
-	FMOVQ 80(R8), F7
+	FMOVQ 80(R9), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
@@ -1229,18 +2153,18 @@ label3:
 	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
 	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	FLDPQ 160(R6), (F7, F8)
+	FLDPQ 160(R7), (F7, F8)
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
-	FSTPQ (F6, F5), 160(R6)
-	FMOVQ 96(R7), F5
+	FSTPQ (F6, F5), 160(R7)
+	FMOVQ 96(R8), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e662c46 // uqsub v6.8h, v2.8h, v6.8h
 	WORD $0x6e652c25 // uqsub v5.8h, v1.8h, v5.8h
-	FMOVQ 96(R8), F7
+	FMOVQ 96(R9), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
@@ -1251,18 +2175,18 @@ label3:
 	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
 	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	FLDPQ 192(R6), (F7, F8)
+	FLDPQ 192(R7), (F7, F8)
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
-	FSTPQ (F6, F5), 192(R6)
-	FMOVQ 112(R7), F5
+	FSTPQ (F6, F5), 192(R7)
+	FMOVQ 112(R8), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e662c46 // uqsub v6.8h, v2.8h, v6.8h
 	WORD $0x6e652c25 // uqsub v5.8h, v1.8h, v5.8h
-	FMOVQ 112(R8), F7
+	FMOVQ 112(R9), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
@@ -1273,18 +2197,18 @@ label3:
 	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
 	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	FLDPQ 224(R6), (F7, F8)
+	FLDPQ 224(R7), (F7, F8)
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
-	FSTPQ (F6, F5), 224(R6)
-	FMOVQ 128(R7), F5
+	FSTPQ (F6, F5), 224(R7)
+	FMOVQ 128(R8), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e662c46 // uqsub v6.8h, v2.8h, v6.8h
 	WORD $0x6e652c25 // uqsub v5.8h, v1.8h, v5.8h
-	FMOVQ 128(R8), F7
+	FMOVQ 128(R9), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
@@ -1295,18 +2219,18 @@ label3:
 	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
 	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	FLDPQ 256(R6), (F7, F8)
+	FLDPQ 256(R7), (F7, F8)
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
-	FSTPQ (F6, F5), 256(R6)
-	FMOVQ 144(R7), F5
+	FSTPQ (F6, F5), 256(R7)
+	FMOVQ 144(R8), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e662c46 // uqsub v6.8h, v2.8h, v6.8h
 	WORD $0x6e652c25 // uqsub v5.8h, v1.8h, v5.8h
-	FMOVQ 144(R8), F7
+	FMOVQ 144(R9), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
@@ -1317,18 +2241,18 @@ label3:
 	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
 	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	FLDPQ 288(R6), (F7, F8)
+	FLDPQ 288(R7), (F7, F8)
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
-	FSTPQ (F6, F5), 288(R6)
-	FMOVQ 160(R7), F5
+	FSTPQ (F6, F5), 288(R7)
+	FMOVQ 160(R8), F5
 	WORD $0x2f08a4a6 // ushll v6.8h, v5.8b, #0
 	WORD $0x6f08a4a5 // ushll2 v5.8h, v5.16b, #0
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e662c46 // uqsub v6.8h, v2.8h, v6.8h
 	WORD $0x6e652c25 // uqsub v5.8h, v1.8h, v5.8h
-	FMOVQ 160(R8), F7
+	FMOVQ 160(R9), F7
 	WORD $0x2f08a4e8 // ushll v8.8h, v7.8b, #0
 	WORD $0x6f08a4e7 // ushll2 v7.8h, v7.16b, #0
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
@@ -1339,13 +2263,13 @@ label3:
 	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	WORD $0x4e649cc6 // mul v6.8h, v6.8h, v4.8h
 	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	FLDPQ 320(R6), (F7, F8)
+	FLDPQ 320(R7), (F7, F8)
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
-	FSTPQ (F6, F5), 320(R6)
+	FSTPQ (F6, F5), 320(R7)
 	ADD $1, R4, R4
-	MOVD blocks_len+32(FP), R6
-	CMP R6, R4
+	MOVD blocks_len+32(FP), R7
+	CMP R7, R4
 	BLO label2
 
 label1:
@@ -1429,7 +2353,7 @@ label2:
 label1:
 	RET
 
-TEXT ·sumVector(SB), NOSPLIT, $0-152
+TEXT ·sumVector(SB), NOSPLIT, $0-160
 	MOVD masses_base+0(FP), R0
 	MOVD peaks_base+24(FP), R1
 	MOVD counted_base+48(FP), R2
@@ -1437,45 +2361,58 @@ TEXT ·sumVector(SB), NOSPLIT, $0-152
 	MOVD blocks_base+96(FP), R4
 	MOVD weights_base+120(FP), R5
 	MOVD tally+144(FP), R6
-	ADD $2, R6, R7
-	VLD1R (R7), [V0.H8]
-	ADD $4, R6, R7
-	VLD1R (R7), [V1.H8]
-	ADD $6, R6, R7
-	VLD1R (R7), [V2.H8]
-	ADD $8, R6, R7
-	VLD1R (R7), [V3.H8]
+	MOVD fetch+152(FP), R7
+	MOVD 0(R7), R8
+	MOVD 24(R7), R7
+	ADD $2, R6, R9
+	VLD1R (R9), [V0.H8]
+	ADD $4, R6, R9
+	VLD1R (R9), [V1.H8]
+	ADD $6, R6, R9
+	VLD1R (R9), [V2.H8]
+	ADD $8, R6, R9
+	VLD1R (R9), [V3.H8]
 	VLD1R (R6), [V4.H8]
-	ADD $10, R6, R7
-	VLD1R (R7), [V5.H8]
+	ADD $10, R6, R9
+	VLD1R (R9), [V5.H8]
 	ADD $12, R6, R6
 	VLD1R (R6), [V6.H8]
 	VMOVQ $0x0083008300830083, $0x0083008300830083, V7
 	VMOV V7.B16, V8.B16
 	MOVD $0, R6
-	MOVD blocks_len+104(FP), R7
-	CMP R7, R6
+	MOVD blocks_len+104(FP), R9
+	CMP R9, R6
 	BHS label1
 
 label2:
-	MOVD $384, R7
-	MUL R7, R6, R7
-	ADD R7<<0, R3, R7
-	MOVW (R4)(R6<<2), R8
-	MOVW 0(R4), R9
-	SUB R9, R8, R8
-	MOVD $176, R9
-	MUL R9, R8, R8
-	ADD R8<<0, R5, R8
+	MOVW 0(R7), R9
+	ADD R9<<0, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $64, R9, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $128, R9, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $175, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $4, R7, R7
 	MOVD $384, R9
 	MUL R9, R6, R9
-	ADD R9<<0, R2, R9
+	ADD R9<<0, R3, R9
+	MOVW (R4)(R6<<2), R10
+	MOVW 0(R4), R11
+	SUB R11, R10, R10
+	MOVD $176, R11
+	MUL R11, R10, R10
+	ADD R10<<0, R5, R10
+	MOVD $384, R11
+	MUL R11, R6, R11
+	ADD R11<<0, R2, R11
 	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
 	WORD $0x6e2a1d4a // eor v10.16b, v10.16b, v10.16b
 	WORD $0x6e2b1d6b // eor v11.16b, v11.16b, v11.16b
 	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
-	FLDPQ 0(R7), (F13, F14)
-	FMOVQ 0(R8), F15
+	FLDPQ 0(R9), (F13, F14)
+	FMOVQ 0(R10), F15
 	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
 	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
 	WORD $0x6e642db1 // uqsub v17.8h, v13.8h, v4.8h
@@ -1484,7 +2421,7 @@ label2:
 	WORD $0x6e606e52 // umin v18.8h, v18.8h, v0.8h
 	WORD $0x4e619e31 // mul v17.8h, v17.8h, v1.8h
 	WORD $0x4e619e52 // mul v18.8h, v18.8h, v1.8h
-	FSTPQ (F17, F18), 0(R9)
+	FSTPQ (F17, F18), 0(R11)
 	WORD $0x4e689e13 // mul v19.8h, v16.8h, v8.8h
 	WORD $0x4e679df4 // mul v20.8h, v15.8h, v7.8h
 	WORD $0x6e73b631 // sqrdmulh v17.8h, v17.8h, v19.8h
@@ -1499,8 +2436,8 @@ label2:
 	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
 	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
 	WORD $0x6e6e658c // umax v12.8h, v12.8h, v14.8h
-	FLDPQ 32(R7), (F13, F14)
-	FMOVQ 16(R8), F15
+	FLDPQ 32(R9), (F13, F14)
+	FMOVQ 16(R10), F15
 	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
 	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
 	WORD $0x6e642db1 // uqsub v17.8h, v13.8h, v4.8h
@@ -1509,7 +2446,7 @@ label2:
 	WORD $0x6e606e52 // umin v18.8h, v18.8h, v0.8h
 	WORD $0x4e619e31 // mul v17.8h, v17.8h, v1.8h
 	WORD $0x4e619e52 // mul v18.8h, v18.8h, v1.8h
-	FSTPQ (F17, F18), 32(R9)
+	FSTPQ (F17, F18), 32(R11)
 	WORD $0x4e689e13 // mul v19.8h, v16.8h, v8.8h
 	WORD $0x4e679df4 // mul v20.8h, v15.8h, v7.8h
 	WORD $0x6e73b631 // sqrdmulh v17.8h, v17.8h, v19.8h
@@ -1524,8 +2461,8 @@ label2:
 	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
 	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
 	WORD $0x6e6e658c // umax v12.8h, v12.8h, v14.8h
-	FLDPQ 64(R7), (F13, F14)
-	FMOVQ 32(R8), F15
+	FLDPQ 64(R9), (F13, F14)
+	FMOVQ 32(R10), F15
 	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
 	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
 	WORD $0x6e642db1 // uqsub v17.8h, v13.8h, v4.8h
@@ -1534,7 +2471,7 @@ label2:
 	WORD $0x6e606e52 // umin v18.8h, v18.8h, v0.8h
 	WORD $0x4e619e31 // mul v17.8h, v17.8h, v1.8h
 	WORD $0x4e619e52 // mul v18.8h, v18.8h, v1.8h
-	FSTPQ (F17, F18), 64(R9)
+	FSTPQ (F17, F18), 64(R11)
 	WORD $0x4e689e13 // mul v19.8h, v16.8h, v8.8h
 	WORD $0x4e679df4 // mul v20.8h, v15.8h, v7.8h
 	WORD $0x6e73b631 // sqrdmulh v17.8h, v17.8h, v19.8h
@@ -1549,8 +2486,8 @@ label2:
 	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
 	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
 	WORD $0x6e6e658c // umax v12.8h, v12.8h, v14.8h
-	FLDPQ 96(R7), (F13, F14)
-	FMOVQ 48(R8), F15
+	FLDPQ 96(R9), (F13, F14)
+	FMOVQ 48(R10), F15
 	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
 	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
 	WORD $0x6e642db1 // uqsub v17.8h, v13.8h, v4.8h
@@ -1559,7 +2496,7 @@ label2:
 	WORD $0x6e606e52 // umin v18.8h, v18.8h, v0.8h
 	WORD $0x4e619e31 // mul v17.8h, v17.8h, v1.8h
 	WORD $0x4e619e52 // mul v18.8h, v18.8h, v1.8h
-	FSTPQ (F17, F18), 96(R9)
+	FSTPQ (F17, F18), 96(R11)
 	WORD $0x4e689e13 // mul v19.8h, v16.8h, v8.8h
 	WORD $0x4e679df4 // mul v20.8h, v15.8h, v7.8h
 	WORD $0x6e73b631 // sqrdmulh v17.8h, v17.8h, v19.8h
@@ -1574,8 +2511,8 @@ label2:
 	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
 	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
 	WORD $0x6e6e658c // umax v12.8h, v12.8h, v14.8h
-	FLDPQ 128(R7), (F13, F14)
-	FMOVQ 64(R8), F15
+	FLDPQ 128(R9), (F13, F14)
+	FMOVQ 64(R10), F15
 	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
 	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
 	WORD $0x6e642db1 // uqsub v17.8h, v13.8h, v4.8h
@@ -1584,7 +2521,7 @@ label2:
 	WORD $0x6e606e52 // umin v18.8h, v18.8h, v0.8h
 	WORD $0x4e619e31 // mul v17.8h, v17.8h, v1.8h
 	WORD $0x4e619e52 // mul v18.8h, v18.8h, v1.8h
-	FSTPQ (F17, F18), 128(R9)
+	FSTPQ (F17, F18), 128(R11)
 	WORD $0x4e689e13 // mul v19.8h, v16.8h, v8.8h
 	WORD $0x4e679df4 // mul v20.8h, v15.8h, v7.8h
 	WORD $0x6e73b631 // sqrdmulh v17.8h, v17.8h, v19.8h
@@ -1599,8 +2536,8 @@ label2:
 	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
 	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
 	WORD $0x6e6e658c // umax v12.8h, v12.8h, v14.8h
-	FLDPQ 160(R7), (F13, F14)
-	FMOVQ 80(R8), F15
+	FLDPQ 160(R9), (F13, F14)
+	FMOVQ 80(R10), F15
 	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
 	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
 	WORD $0x6e642db1 // uqsub v17.8h, v13.8h, v4.8h
@@ -1609,7 +2546,7 @@ label2:
 	WORD $0x6e606e52 // umin v18.8h, v18.8h, v0.8h
 	WORD $0x4e619e31 // mul v17.8h, v17.8h, v1.8h
 	WORD $0x4e619e52 // mul v18.8h, v18.8h, v1.8h
-	FSTPQ (F17, F18), 160(R9)
+	FSTPQ (F17, F18), 160(R11)
 	WORD $0x4e689e13 // mul v19.8h, v16.8h, v8.8h
 	WORD $0x4e679df4 // mul v20.8h, v15.8h, v7.8h
 	WORD $0x6e73b631 // sqrdmulh v17.8h, v17.8h, v19.8h
@@ -1624,8 +2561,8 @@ label2:
 	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
 	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
 	WORD $0x6e6e658c // umax v12.8h, v12.8h, v14.8h
-	FLDPQ 192(R7), (F13, F14)
-	FMOVQ 96(R8), F15
+	FLDPQ 192(R9), (F13, F14)
+	FMOVQ 96(R10), F15
 	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
 	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
 	WORD $0x6e642db1 // uqsub v17.8h, v13.8h, v4.8h
@@ -1634,7 +2571,7 @@ label2:
 	WORD $0x6e606e52 // umin v18.8h, v18.8h, v0.8h
 	WORD $0x4e619e31 // mul v17.8h, v17.8h, v1.8h
 	WORD $0x4e619e52 // mul v18.8h, v18.8h, v1.8h
-	FSTPQ (F17, F18), 192(R9)
+	FSTPQ (F17, F18), 192(R11)
 	WORD $0x4e689e13 // mul v19.8h, v16.8h, v8.8h
 	WORD $0x4e679df4 // mul v20.8h, v15.8h, v7.8h
 	WORD $0x6e73b631 // sqrdmulh v17.8h, v17.8h, v19.8h
@@ -1649,8 +2586,8 @@ label2:
 	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
 	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
 	WORD $0x6e6e658c // umax v12.8h, v12.8h, v14.8h
-	FLDPQ 224(R7), (F13, F14)
-	FMOVQ 112(R8), F15
+	FLDPQ 224(R9), (F13, F14)
+	FMOVQ 112(R10), F15
 	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
 	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
 	WORD $0x6e642db1 // uqsub v17.8h, v13.8h, v4.8h
@@ -1659,7 +2596,7 @@ label2:
 	WORD $0x6e606e52 // umin v18.8h, v18.8h, v0.8h
 	WORD $0x4e619e31 // mul v17.8h, v17.8h, v1.8h
 	WORD $0x4e619e52 // mul v18.8h, v18.8h, v1.8h
-	FSTPQ (F17, F18), 224(R9)
+	FSTPQ (F17, F18), 224(R11)
 	WORD $0x4e689e13 // mul v19.8h, v16.8h, v8.8h
 	WORD $0x4e679df4 // mul v20.8h, v15.8h, v7.8h
 	WORD $0x6e73b631 // sqrdmulh v17.8h, v17.8h, v19.8h
@@ -1674,8 +2611,8 @@ label2:
 	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
 	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
 	WORD $0x6e6e658c // umax v12.8h, v12.8h, v14.8h
-	FLDPQ 256(R7), (F13, F14)
-	FMOVQ 128(R8), F15
+	FLDPQ 256(R9), (F13, F14)
+	FMOVQ 128(R10), F15
 	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
 	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
 	WORD $0x6e642db1 // uqsub v17.8h, v13.8h, v4.8h
@@ -1684,7 +2621,7 @@ label2:
 	WORD $0x6e606e52 // umin v18.8h, v18.8h, v0.8h
 	WORD $0x4e619e31 // mul v17.8h, v17.8h, v1.8h
 	WORD $0x4e619e52 // mul v18.8h, v18.8h, v1.8h
-	FSTPQ (F17, F18), 256(R9)
+	FSTPQ (F17, F18), 256(R11)
 	WORD $0x4e689e13 // mul v19.8h, v16.8h, v8.8h
 	WORD $0x4e679df4 // mul v20.8h, v15.8h, v7.8h
 	WORD $0x6e73b631 // sqrdmulh v17.8h, v17.8h, v19.8h
@@ -1699,8 +2636,8 @@ label2:
 	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
 	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
 	WORD $0x6e6e658c // umax v12.8h, v12.8h, v14.8h
-	FLDPQ 288(R7), (F13, F14)
-	FMOVQ 144(R8), F15
+	FLDPQ 288(R9), (F13, F14)
+	FMOVQ 144(R10), F15
 	WORD $0x2f08a5f0 // ushll v16.8h, v15.8b, #0
 	WORD $0x6f08a5ef // ushll2 v15.8h, v15.16b, #0
 	WORD $0x6e642db1 // uqsub v17.8h, v13.8h, v4.8h
@@ -1709,7 +2646,7 @@ label2:
 	WORD $0x6e606e52 // umin v18.8h, v18.8h, v0.8h
 	WORD $0x4e619e31 // mul v17.8h, v17.8h, v1.8h
 	WORD $0x4e619e52 // mul v18.8h, v18.8h, v1.8h
-	FSTPQ (F17, F18), 288(R9)
+	FSTPQ (F17, F18), 288(R11)
 	WORD $0x4e689e13 // mul v19.8h, v16.8h, v8.8h
 	WORD $0x4e679df4 // mul v20.8h, v15.8h, v7.8h
 	WORD $0x6e73b631 // sqrdmulh v17.8h, v17.8h, v19.8h
@@ -1724,7 +2661,7 @@ label2:
 	WORD $0x6e6f6dce // umin v14.8h, v14.8h, v15.8h
 	WORD $0x6e6d656b // umax v11.8h, v11.8h, v13.8h
 	WORD $0x6e6e658c // umax v12.8h, v12.8h, v14.8h
-	FMOVQ 160(R8), F13
+	FMOVQ 160(R10), F13
 	WORD $0x2f08a5ae // ushll v14.8h, v13.8b, #0
 	WORD $0x6f08a5ad // ushll2 v13.8h, v13.16b, #0
 	WORD $0x4e261dce // and v14.16b, v14.16b, v6.16b
@@ -1735,7 +2672,7 @@ label2:
 	WORD $0x6e70b550 // sqrdmulh v16.8h, v10.8h, v16.8h
 	WORD $0x6e6f2d29 // uqsub v9.8h, v9.8h, v15.8h
 	WORD $0x6e702d4a // uqsub v10.8h, v10.8h, v16.8h
-	FLDPQ 320(R7), (F15, F16)
+	FLDPQ 320(R9), (F15, F16)
 	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
 	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
 	WORD $0x6e642df1 // uqsub v17.8h, v15.8h, v4.8h
@@ -1744,7 +2681,7 @@ label2:
 	WORD $0x6e606e52 // umin v18.8h, v18.8h, v0.8h
 	WORD $0x4e619e31 // mul v17.8h, v17.8h, v1.8h
 	WORD $0x4e619e52 // mul v18.8h, v18.8h, v1.8h
-	FSTPQ (F17, F18), 320(R9)
+	FSTPQ (F17, F18), 320(R11)
 	WORD $0x4e689dd3 // mul v19.8h, v14.8h, v8.8h
 	WORD $0x4e679db4 // mul v20.8h, v13.8h, v7.8h
 	WORD $0x6e73b631 // sqrdmulh v17.8h, v17.8h, v19.8h
@@ -1759,203 +2696,245 @@ label2:
 	WORD $0x6e6d6e0d // umin v13.8h, v16.8h, v13.8h
 	WORD $0x6e6e656b // umax v11.8h, v11.8h, v14.8h
 	WORD $0x6e6d658c // umax v12.8h, v12.8h, v13.8h
-	LSL $4, R6, R7
+	LSL $4, R6, R9
 	WORD $0x6f190529 // ushr v9.8h, v9.8h, #7
 	WORD $0x6f19054a // ushr v10.8h, v10.8h, #7
 	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
 	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
-	ADD R7<<0, R0, R8
-	FMOVQ F9, 0(R8)
+	ADD R9<<0, R0, R10
+	FMOVQ F9, 0(R10)
 	WORD $0x6f190569 // ushr v9.8h, v11.8h, #7
 	WORD $0x6f19058a // ushr v10.8h, v12.8h, #7
 	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
 	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
-	ADD R7<<0, R1, R7
-	FMOVQ F9, 0(R7)
+	ADD R9<<0, R1, R9
+	FMOVQ F9, 0(R9)
 	ADD $1, R6, R6
-	MOVD blocks_len+104(FP), R7
-	CMP R7, R6
+	MOVD blocks_len+104(FP), R9
+	CMP R9, R6
 	BLO label2
 
 label1:
 	RET
 
-TEXT ·coverVector(SB), NOSPLIT, $0-104
+TEXT ·coverVector(SB), NOSPLIT, $0-88
 	MOVD insides_base+0(FP), R0
 	MOVD matches_base+24(FP), R1
 	MOVD blocks_base+48(FP), R2
-	MOVD covers_base+72(FP), R3
-	MOVD cell+96(FP), R4
-	MOVH 0(R4), R5
-	MOVD $15, R6
-	LSL R5, R6, R6
-	VDUP R6, V0.H8
-	MOVD $2176, R6
-	LSR R5, R6, R5
-	VDUP R5, V1.H8
-	ADD $2, R4, R5
-	VLD1R (R5), [V2.H8]
-	ADD $4, R4, R4
-	VLD1R (R4), [V3.H8]
-	MOVD $0, R4
-	MOVD blocks_len+56(FP), R5
-	CMP R5, R4
+	MOVD place+72(FP), R3
+	MOVD fetch+80(FP), R4
+	MOVD 0(R4), R5
+	MOVD 24(R4), R4
+	MOVD 216(R3), R6
+	ADD $240, R3, R7
+	VLD1R (R7), [V0.H8]
+	VMOVQ $0x0f0f0f0f0f0f0f0f, $0x0f0f0f0f0f0f0f0f, V1
+	VMOV V1.B16, V2.B16
+	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
+	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
+	MOVD $0, R7
+	MOVD blocks_len+56(FP), R8
+	CMP R8, R7
 	BHS label1
+	VMOVQ $0x0011001100110011, $0x0011001100110011, V5
 
 label2:
-	MOVD $384, R5
-	MUL R5, R4, R5
-	ADD R5<<0, R1, R5
-	MOVW (R2)(R4<<2), R6
-	MOVW 0(R2), R7
-	SUB R7, R6, R6
-	MOVD $176, R7
-	MUL R7, R6, R6
-	ADD R6<<0, R3, R6
-	FMOVQ 0(R6), F4
-	WORD $0x2f08a485 // ushll v5.8h, v4.8b, #0
-	WORD $0x6f08a484 // ushll2 v4.8h, v4.16b, #0
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4e619ca5 // mul v5.8h, v5.8h, v1.8h
-	WORD $0x4e619c84 // mul v4.8h, v4.8h, v1.8h
-	FLDPQ 0(R5), (F6, F7)
-	WORD $0x6e66b4a5 // sqrdmulh v5.8h, v5.8h, v6.8h
-	WORD $0x6e67b484 // sqrdmulh v4.8h, v4.8h, v7.8h
-	FMOVQ 16(R6), F6
-	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
-	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e619ce7 // mul v7.8h, v7.8h, v1.8h
-	WORD $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
-	FLDPQ 32(R5), (F8, F9)
-	WORD $0x6e68b4e7 // sqrdmulh v7.8h, v7.8h, v8.8h
-	WORD $0x6e69b4c6 // sqrdmulh v6.8h, v6.8h, v9.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	FMOVQ 32(R6), F6
-	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
-	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e619ce7 // mul v7.8h, v7.8h, v1.8h
-	WORD $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
-	FLDPQ 64(R5), (F8, F9)
-	WORD $0x6e68b4e7 // sqrdmulh v7.8h, v7.8h, v8.8h
-	WORD $0x6e69b4c6 // sqrdmulh v6.8h, v6.8h, v9.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	FMOVQ 48(R6), F6
-	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
-	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e619ce7 // mul v7.8h, v7.8h, v1.8h
-	WORD $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
-	FLDPQ 96(R5), (F8, F9)
-	WORD $0x6e68b4e7 // sqrdmulh v7.8h, v7.8h, v8.8h
-	WORD $0x6e69b4c6 // sqrdmulh v6.8h, v6.8h, v9.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	FMOVQ 64(R6), F6
-	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
-	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e619ce7 // mul v7.8h, v7.8h, v1.8h
-	WORD $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
-	FLDPQ 128(R5), (F8, F9)
-	WORD $0x6e68b4e7 // sqrdmulh v7.8h, v7.8h, v8.8h
-	WORD $0x6e69b4c6 // sqrdmulh v6.8h, v6.8h, v9.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	FMOVQ 80(R6), F6
-	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
-	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e619ce7 // mul v7.8h, v7.8h, v1.8h
-	WORD $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
-	FLDPQ 160(R5), (F8, F9)
-	WORD $0x6e68b4e7 // sqrdmulh v7.8h, v7.8h, v8.8h
-	WORD $0x6e69b4c6 // sqrdmulh v6.8h, v6.8h, v9.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	FMOVQ 96(R6), F6
-	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
-	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e619ce7 // mul v7.8h, v7.8h, v1.8h
-	WORD $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
-	FLDPQ 192(R5), (F8, F9)
-	WORD $0x6e68b4e7 // sqrdmulh v7.8h, v7.8h, v8.8h
-	WORD $0x6e69b4c6 // sqrdmulh v6.8h, v6.8h, v9.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	FMOVQ 112(R6), F6
-	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
-	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e619ce7 // mul v7.8h, v7.8h, v1.8h
-	WORD $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
-	FLDPQ 224(R5), (F8, F9)
-	WORD $0x6e68b4e7 // sqrdmulh v7.8h, v7.8h, v8.8h
-	WORD $0x6e69b4c6 // sqrdmulh v6.8h, v6.8h, v9.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	FMOVQ 128(R6), F6
-	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
-	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e619ce7 // mul v7.8h, v7.8h, v1.8h
-	WORD $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
-	FLDPQ 256(R5), (F8, F9)
-	WORD $0x6e68b4e7 // sqrdmulh v7.8h, v7.8h, v8.8h
-	WORD $0x6e69b4c6 // sqrdmulh v6.8h, v6.8h, v9.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	FMOVQ 144(R6), F6
-	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
-	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e619ce7 // mul v7.8h, v7.8h, v1.8h
-	WORD $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
-	FLDPQ 288(R5), (F8, F9)
-	WORD $0x6e68b4e7 // sqrdmulh v7.8h, v7.8h, v8.8h
-	WORD $0x6e69b4c6 // sqrdmulh v6.8h, v6.8h, v9.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	FMOVQ 160(R6), F6
-	WORD $0x2f08a4c7 // ushll v7.8h, v6.8b, #0
-	WORD $0x6f08a4c6 // ushll2 v6.8h, v6.16b, #0
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e619ce7 // mul v7.8h, v7.8h, v1.8h
-	WORD $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
-	FLDPQ 320(R5), (F8, F9)
-	WORD $0x6e68b4e7 // sqrdmulh v7.8h, v7.8h, v8.8h
-	WORD $0x6e69b4c6 // sqrdmulh v6.8h, v6.8h, v9.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	LSL $4, R4, R5
-	WORD $0x6e626ca5 // umin v5.8h, v5.8h, v2.8h
-	WORD $0x6e626c84 // umin v4.8h, v4.8h, v2.8h
-	WORD $0x6e63b4a5 // sqrdmulh v5.8h, v5.8h, v3.8h
-	WORD $0x6e63b484 // sqrdmulh v4.8h, v4.8h, v3.8h
-	ADD R5<<1, R0, R6
-	FLDPQ 0(R6), (F6, F7)
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	ADD R5<<1, R0, R5
-	FSTPQ (F5, F4), 0(R5)
-	ADD $1, R4, R4
-	MOVD blocks_len+56(FP), R5
-	CMP R5, R4
+	MOVW 0(R4), R8
+	ADD R8<<0, R5, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $64, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $128, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $175, R8, R8
+	PRFM (R8), PLDL1KEEP
+	MOVW 4(R4), R8
+	ADD R8<<0, R5, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $64, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $128, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $175, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $8, R4, R4
+	MOVD $384, R8
+	MUL R8, R7, R8
+	ADD R8<<0, R1, R8
+	FLDPQ 0(R8), (F6, F7)
+	WORD $0x6f1904c6 // ushr v6.8h, v6.8h, #7
+	WORD $0x6f1904e7 // ushr v7.8h, v7.8h, #7
+	FLDPQ 32(R8), (F8, F9)
+	WORD $0x6f190508 // ushr v8.8h, v8.8h, #7
+	WORD $0x6f190529 // ushr v9.8h, v9.8h, #7
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	FLDPQ 64(R8), (F8, F9)
+	WORD $0x6f190508 // ushr v8.8h, v8.8h, #7
+	WORD $0x6f190529 // ushr v9.8h, v9.8h, #7
+	FLDPQ 96(R8), (F10, F11)
+	WORD $0x6f19054a // ushr v10.8h, v10.8h, #7
+	WORD $0x6f19056b // ushr v11.8h, v11.8h, #7
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	FLDPQ 128(R8), (F10, F11)
+	WORD $0x6f19054a // ushr v10.8h, v10.8h, #7
+	WORD $0x6f19056b // ushr v11.8h, v11.8h, #7
+	FLDPQ 160(R8), (F12, F13)
+	WORD $0x6f19058c // ushr v12.8h, v12.8h, #7
+	WORD $0x6f1905ad // ushr v13.8h, v13.8h, #7
+	WORD $0x4f18558c // shl v12.8h, v12.8h, #8
+	WORD $0x4f1855ad // shl v13.8h, v13.8h, #8
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	FLDPQ 192(R8), (F12, F13)
+	WORD $0x6f19058c // ushr v12.8h, v12.8h, #7
+	WORD $0x6f1905ad // ushr v13.8h, v13.8h, #7
+	FLDPQ 224(R8), (F14, F15)
+	WORD $0x6f1905ce // ushr v14.8h, v14.8h, #7
+	WORD $0x6f1905ef // ushr v15.8h, v15.8h, #7
+	WORD $0x4f1855ce // shl v14.8h, v14.8h, #8
+	WORD $0x4f1855ef // shl v15.8h, v15.8h, #8
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	FLDPQ 256(R8), (F14, F15)
+	WORD $0x6f1905ce // ushr v14.8h, v14.8h, #7
+	WORD $0x6f1905ef // ushr v15.8h, v15.8h, #7
+	FLDPQ 288(R8), (F16, F17)
+	WORD $0x6f190610 // ushr v16.8h, v16.8h, #7
+	WORD $0x6f190631 // ushr v17.8h, v17.8h, #7
+	WORD $0x4f185610 // shl v16.8h, v16.8h, #8
+	WORD $0x4f185631 // shl v17.8h, v17.8h, #8
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	FLDPQ 320(R8), (F16, F17)
+	WORD $0x6f190610 // ushr v16.8h, v16.8h, #7
+	WORD $0x6f190631 // ushr v17.8h, v17.8h, #7
+	MOVW (R2)(R7<<2), R8
+	MOVW 0(R2), R9
+	SUB R9, R8, R8
+	MOVD $288, R9
+	MUL R9, R8, R8
+	WORD $0x6e321e52 // eor v18.16b, v18.16b, v18.16b
+	WORD $0x6e331e73 // eor v19.16b, v19.16b, v19.16b
+	MOVD 224(R3), R9
+	MOVD $0, R10
+	CMP R9, R10
+	BHS label3
+
+label4:
+	MOVD $6, R11
+	MUL R11, R10, R11
+	ADD R11<<0, R6, R11
+	MOVH 0(R11), R12
+	MOVD $24, R13
+	MUL R13, R12, R12
+	MOVD (R3)(R12), R12
+	ADD R8<<0, R12, R12
+	FLDPQ 0(R12), (F20, F21)
+	WORD $0x4e221e96 // and v22.16b, v20.16b, v2.16b
+	WORD $0x4e211eb7 // and v23.16b, v21.16b, v1.16b
+	WORD $0x2e36c0d8 // umull v24.8h, v6.8b, v22.8b
+	WORD $0x2e37c0f9 // umull v25.8h, v7.8b, v23.8b
+	WORD $0x6e36c0d6 // umull2 v22.8h, v6.16b, v22.16b
+	WORD $0x6e37c0f7 // umull2 v23.8h, v7.16b, v23.16b
+	WORD $0x4e76bf16 // addp v22.8h, v24.8h, v22.8h
+	WORD $0x4e77bf37 // addp v23.8h, v25.8h, v23.8h
+	WORD $0x6f1c0694 // ushr v20.8h, v20.8h, #4
+	WORD $0x6f1c06b5 // ushr v21.8h, v21.8h, #4
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	WORD $0x4e211eb5 // and v21.16b, v21.16b, v1.16b
+	WORD $0x2e34c118 // umull v24.8h, v8.8b, v20.8b
+	WORD $0x2e35c139 // umull v25.8h, v9.8b, v21.8b
+	WORD $0x6e34c114 // umull2 v20.8h, v8.16b, v20.16b
+	WORD $0x6e35c135 // umull2 v21.8h, v9.16b, v21.16b
+	WORD $0x4e74bf14 // addp v20.8h, v24.8h, v20.8h
+	WORD $0x4e75bf35 // addp v21.8h, v25.8h, v21.8h
+	WORD $0x4e7486d4 // add v20.8h, v22.8h, v20.8h
+	WORD $0x4e7586f5 // add v21.8h, v23.8h, v21.8h
+	WORD $0x4e748414 // add v20.8h, v0.8h, v20.8h
+	WORD $0x4e758415 // add v21.8h, v0.8h, v21.8h
+	FLDPQ 32(R12), (F22, F23)
+	WORD $0x4e221ed8 // and v24.16b, v22.16b, v2.16b
+	WORD $0x4e211ef9 // and v25.16b, v23.16b, v1.16b
+	WORD $0x2e38c15a // umull v26.8h, v10.8b, v24.8b
+	WORD $0x2e39c17b // umull v27.8h, v11.8b, v25.8b
+	WORD $0x6e38c158 // umull2 v24.8h, v10.16b, v24.16b
+	WORD $0x6e39c179 // umull2 v25.8h, v11.16b, v25.16b
+	WORD $0x4e78bf58 // addp v24.8h, v26.8h, v24.8h
+	WORD $0x4e79bf79 // addp v25.8h, v27.8h, v25.8h
+	WORD $0x6f1c06d6 // ushr v22.8h, v22.8h, #4
+	WORD $0x6f1c06f7 // ushr v23.8h, v23.8h, #4
+	WORD $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
+	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
+	WORD $0x2e36c19a // umull v26.8h, v12.8b, v22.8b
+	WORD $0x2e37c1bb // umull v27.8h, v13.8b, v23.8b
+	WORD $0x6e36c196 // umull2 v22.8h, v12.16b, v22.16b
+	WORD $0x6e37c1b7 // umull2 v23.8h, v13.16b, v23.16b
+	WORD $0x4e76bf56 // addp v22.8h, v26.8h, v22.8h
+	WORD $0x4e77bf77 // addp v23.8h, v27.8h, v23.8h
+	WORD $0x4e768716 // add v22.8h, v24.8h, v22.8h
+	WORD $0x4e778737 // add v23.8h, v25.8h, v23.8h
+	WORD $0x4e768694 // add v20.8h, v20.8h, v22.8h
+	WORD $0x4e7786b5 // add v21.8h, v21.8h, v23.8h
+	FLDPQ 64(R12), (F22, F23)
+	WORD $0x4e221ed8 // and v24.16b, v22.16b, v2.16b
+	WORD $0x4e211ef9 // and v25.16b, v23.16b, v1.16b
+	WORD $0x2e38c1da // umull v26.8h, v14.8b, v24.8b
+	WORD $0x2e39c1fb // umull v27.8h, v15.8b, v25.8b
+	WORD $0x6e38c1d8 // umull2 v24.8h, v14.16b, v24.16b
+	WORD $0x6e39c1f9 // umull2 v25.8h, v15.16b, v25.16b
+	WORD $0x4e78bf58 // addp v24.8h, v26.8h, v24.8h
+	WORD $0x4e79bf79 // addp v25.8h, v27.8h, v25.8h
+	WORD $0x6f1c06d6 // ushr v22.8h, v22.8h, #4
+	WORD $0x6f1c06f7 // ushr v23.8h, v23.8h, #4
+	WORD $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
+	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
+	WORD $0x2e36c21a // umull v26.8h, v16.8b, v22.8b
+	WORD $0x2e37c23b // umull v27.8h, v17.8b, v23.8b
+	WORD $0x6e36c216 // umull2 v22.8h, v16.16b, v22.16b
+	WORD $0x6e37c237 // umull2 v23.8h, v17.16b, v23.16b
+	WORD $0x4e76bf56 // addp v22.8h, v26.8h, v22.8h
+	WORD $0x4e77bf77 // addp v23.8h, v27.8h, v23.8h
+	WORD $0x4e768716 // add v22.8h, v24.8h, v22.8h
+	WORD $0x4e778737 // add v23.8h, v25.8h, v23.8h
+	WORD $0x4e768694 // add v20.8h, v20.8h, v22.8h
+	WORD $0x4e7786b5 // add v21.8h, v21.8h, v23.8h
+	WORD $0x4e636694 // smax v20.8h, v20.8h, v3.8h
+	WORD $0x4e6466b5 // smax v21.8h, v21.8h, v4.8h
+	WORD $0x4e659e94 // mul v20.8h, v20.8h, v5.8h
+	WORD $0x4e659eb5 // mul v21.8h, v21.8h, v5.8h
+	WORD $0x6f1f0694 // ushr v20.8h, v20.8h, #1
+	WORD $0x6f1f06b5 // ushr v21.8h, v21.8h, #1
+	ADD $2, R11, R12
+	VLD1R (R12), [V22.H8]
+	WORD $0x6e766e94 // umin v20.8h, v20.8h, v22.8h
+	WORD $0x6e766eb5 // umin v21.8h, v21.8h, v22.8h
+	ADD $4, R11, R11
+	VLD1R (R11), [V22.H8]
+	WORD $0x6e76b694 // sqrdmulh v20.8h, v20.8h, v22.8h
+	WORD $0x6e76b6b5 // sqrdmulh v21.8h, v21.8h, v22.8h
+	WORD $0x4e740e52 // sqadd v18.8h, v18.8h, v20.8h
+	WORD $0x4e750e73 // sqadd v19.8h, v19.8h, v21.8h
+	ADD $1, R10, R10
+	CMP R9, R10
+	BLO label4
+
+label3:
+	LSL $4, R7, R8
+	WORD $0x4f190646 // sshr v6.8h, v18.8h, #7
+	WORD $0x4f190667 // sshr v7.8h, v19.8h, #7
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	ADD R8<<0, R0, R8
+	FMOVQ F6, 0(R8)
+	ADD $1, R7, R7
+	MOVD blocks_len+56(FP), R8
+	CMP R8, R7
 	BLO label2
 
 label1:

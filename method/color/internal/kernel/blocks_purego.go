@@ -4,15 +4,19 @@
 
 package kernel
 
+// FetchAll only fetches.
+func FetchAll(fetch *Fetch) {
+	fetchAllPlain(fetch)
+}
+
 // Match writes [ColorBox.Match] of the swatches in the first slots, which are all or all but the backdrop.
-// In colors, each block has its lightness, its chroma and then its hue.
-func Match(matches []Matches, blocks []int32, colors []uint8, box *ColorBox, slots int, wanted *Wanted) {
-	matchPlain(matches, blocks, colors, box, slots, wanted)
+func Match(matches []Matches, blocks []int32, colors []uint8, box *ColorBox, slots int, fetch *Fetch) {
+	matchPlain(matches, blocks, colors, box, slots, fetch)
 }
 
 // Name applies [NameMatch] to each swatch.
-func Name(matches []Matches, blocks []int32, first []uint8, second []uint8, name int, wanted *Wanted) {
-	namePlain(matches, blocks, first, second, name, wanted)
+func Name(matches []Matches, blocks []int32, first []uint8, second []uint8, name int, fetch *Fetch) {
+	namePlain(matches, blocks, first, second, name, fetch)
 }
 
 // Raise raises each match to the other's, where that is higher.
@@ -21,11 +25,11 @@ func Raise(matches []Matches, others []Matches) {
 }
 
 // Sum writes the buckets of [Tally.Sum], and how much each swatch counts.
-func Sum(masses []uint8, peaks []uint8, counted []Matches, matches []Matches, blocks []int32, weights []uint8, tally *Tally) {
-	sumPlain(masses, peaks, counted, matches, blocks, weights, tally)
+func Sum(masses []uint8, peaks []uint8, counted []Matches, matches []Matches, blocks []int32, weights []uint8, tally *Tally, fetch *Fetch) {
+	sumPlain(masses, peaks, counted, matches, blocks, weights, tally, fetch)
 }
 
-// Cover adds [Cell.Cover] to the insides.
-func Cover(insides []uint16, matches []Matches, blocks []int32, covers []uint8, cell *Cell) {
-	coverPlain(insides, matches, blocks, covers, cell)
+// Cover writes the bucket of a bound on the sum of [Cell.Cover] over a place's cells.
+func Cover(insides []uint8, matches []Matches, blocks []int32, place *Place, fetch *Fetch) {
+	coverPlain(insides, matches, blocks, place, fetch)
 }

@@ -6,30 +6,41 @@ package kernel
 
 import "github.com/huedex/huedex/internal/simd"
 
-// Match writes [ColorBox.Match] of the swatches in the first slots, which are all or all but the backdrop.
-// In colors, each block has its lightness, its chroma and then its hue.
-func Match(matches []Matches, blocks []int32, colors []uint8, box *ColorBox, slots int, wanted *Wanted) {
+// FetchAll only fetches.
+func FetchAll(fetch *Fetch) {
 	if simd.Enabled {
-		matchVector(matches, blocks, colors, box, slots, wanted)
+		fetchAllVector(fetch)
 	} else {
-		matchPlain(matches, blocks, colors, box, slots, wanted)
+		fetchAllPlain(fetch)
 	}
 }
 
 //go:noescape
-func matchVector(matches []Matches, blocks []int32, colors []uint8, box *ColorBox, slots int, wanted *Wanted)
+func fetchAllVector(fetch *Fetch)
+
+// Match writes [ColorBox.Match] of the swatches in the first slots, which are all or all but the backdrop.
+func Match(matches []Matches, blocks []int32, colors []uint8, box *ColorBox, slots int, fetch *Fetch) {
+	if simd.Enabled {
+		matchVector(matches, blocks, colors, box, slots, fetch)
+	} else {
+		matchPlain(matches, blocks, colors, box, slots, fetch)
+	}
+}
+
+//go:noescape
+func matchVector(matches []Matches, blocks []int32, colors []uint8, box *ColorBox, slots int, fetch *Fetch)
 
 // Name applies [NameMatch] to each swatch.
-func Name(matches []Matches, blocks []int32, first []uint8, second []uint8, name int, wanted *Wanted) {
+func Name(matches []Matches, blocks []int32, first []uint8, second []uint8, name int, fetch *Fetch) {
 	if simd.Enabled {
-		nameVector(matches, blocks, first, second, name, wanted)
+		nameVector(matches, blocks, first, second, name, fetch)
 	} else {
-		namePlain(matches, blocks, first, second, name, wanted)
+		namePlain(matches, blocks, first, second, name, fetch)
 	}
 }
 
 //go:noescape
-func nameVector(matches []Matches, blocks []int32, first []uint8, second []uint8, name int, wanted *Wanted)
+func nameVector(matches []Matches, blocks []int32, first []uint8, second []uint8, name int, fetch *Fetch)
 
 // Raise raises each match to the other's, where that is higher.
 func Raise(matches []Matches, others []Matches) {
@@ -44,25 +55,25 @@ func Raise(matches []Matches, others []Matches) {
 func raiseVector(matches []Matches, others []Matches)
 
 // Sum writes the buckets of [Tally.Sum], and how much each swatch counts.
-func Sum(masses []uint8, peaks []uint8, counted []Matches, matches []Matches, blocks []int32, weights []uint8, tally *Tally) {
+func Sum(masses []uint8, peaks []uint8, counted []Matches, matches []Matches, blocks []int32, weights []uint8, tally *Tally, fetch *Fetch) {
 	if simd.Enabled {
-		sumVector(masses, peaks, counted, matches, blocks, weights, tally)
+		sumVector(masses, peaks, counted, matches, blocks, weights, tally, fetch)
 	} else {
-		sumPlain(masses, peaks, counted, matches, blocks, weights, tally)
+		sumPlain(masses, peaks, counted, matches, blocks, weights, tally, fetch)
 	}
 }
 
 //go:noescape
-func sumVector(masses []uint8, peaks []uint8, counted []Matches, matches []Matches, blocks []int32, weights []uint8, tally *Tally)
+func sumVector(masses []uint8, peaks []uint8, counted []Matches, matches []Matches, blocks []int32, weights []uint8, tally *Tally, fetch *Fetch)
 
-// Cover adds [Cell.Cover] to the insides.
-func Cover(insides []uint16, matches []Matches, blocks []int32, covers []uint8, cell *Cell) {
+// Cover writes the bucket of a bound on the sum of [Cell.Cover] over a place's cells.
+func Cover(insides []uint8, matches []Matches, blocks []int32, place *Place, fetch *Fetch) {
 	if simd.Enabled {
-		coverVector(insides, matches, blocks, covers, cell)
+		coverVector(insides, matches, blocks, place, fetch)
 	} else {
-		coverPlain(insides, matches, blocks, covers, cell)
+		coverPlain(insides, matches, blocks, place, fetch)
 	}
 }
 
 //go:noescape
-func coverVector(insides []uint16, matches []Matches, blocks []int32, covers []uint8, cell *Cell)
+func coverVector(insides []uint8, matches []Matches, blocks []int32, place *Place, fetch *Fetch)

@@ -6,34 +6,34 @@ import (
 	"testing"
 )
 
-// planes are filled as palettes are: weights and covers add up to no more than a whole.
-type planes struct{ colors, first, second, weights, covers []uint8 }
+// planes are filled as palettes are: weights add up to no more than a whole.
+type planes struct{ colors, first, second, weights []uint8 }
 
 func randomPlanes(random *rand.Rand, blocks int) planes {
-	newPlane := func() []uint8 { return make([]uint8, blocks*BlockBytes+Lanes) }
-	p := planes{randomBytes(random, blocks*ColorBytes+Lanes), newPlane(), newPlane(), newPlane(), newPlane()}
-	take := func(left *int) uint8 {
-		taken := min(*left, random.IntN(*left+2))
-		*left -= taken
-		return uint8(taken)
-	}
+	newPlane := func() []uint8 { return make([]uint8, blocks*PlaneBytes+Lanes) }
+	p := planes{randomBytes(random, blocks*ColorBytes+Lanes), newPlane(), newPlane(), newPlane()}
 	for row := range blocks * Lanes {
 		weight := PaletteWhole
-		low, high := PaletteNibbleWhole, PaletteNibbleWhole
 		for slot := range PaletteSlots {
 			if slot == PaletteSlots-1 {
 				weight = PaletteWhole
 			}
-			at := row/Lanes*BlockBytes + slot*Lanes + row%Lanes
+			at := row/Lanes*PlaneBytes + slot*Lanes + row%Lanes
 			name := random.IntN(4)
 			doubt := random.IntN(8)
 			p.first[at] = uint8(name<<4 | doubt)
 			p.second[at] = uint8((name+1)<<4 | (15 - doubt))
-			p.weights[at] = take(&weight)
-			p.covers[at] = take(&low) | take(&high)<<4
+			p.weights[at] = take(random, &weight)
 		}
 	}
 	return p
+}
+
+// take takes a random part of what is left.
+func take(random *rand.Rand, left *int) uint8 {
+	taken := min(*left, random.IntN(*left+2))
+	*left -= taken
+	return uint8(taken)
 }
 
 func randomBytes(random *rand.Rand, count int) []uint8 {
@@ -78,7 +78,7 @@ func checkEqual[T comparable](t *testing.T, step string, got, want []T) {
 func checkMatches(t *testing.T, step string, got, want []Matches) {
 	t.Helper()
 	for i := range want {
-		checkEqual(t, step, got[i][:BlockBytes], want[i][:BlockBytes])
+		checkEqual(t, step, got[i][:PlaneBytes], want[i][:PlaneBytes])
 		if slices.Min(want[i][:]) < 0 {
 			t.Fatalf("%s: a match overflows in %v", step, want[i])
 		}
@@ -90,24 +90,24 @@ func TestBlockKernelsEqualPlainGo(t *testing.T) {
 	for range 300 {
 		blocks := []int32{7, 8, 11}[:1+random.IntN(3)]
 		p := randomPlanes(random.Rand, 5)
-		wanted := &Wanted{Base: p.colors, Offsets: []int32{0, 1 << 30}, PerBlock: 1}
+		fetch := &Fetch{Base: p.colors, Pieces: make([]int32, MatchPieces*len(blocks))}
 		newMatches := func() []Matches { return make([]Matches, len(blocks)) }
 
 		got, want, other := newMatches(), newMatches(), newMatches()
 		box := random.box()
 		slots := PaletteSlots - random.IntN(2)
-		Match(got, blocks, p.colors, box, slots, wanted)
-		matchPlain(want, blocks, p.colors, box, slots, wanted)
+		Match(got, blocks, p.colors, box, slots, fetch)
+		matchPlain(want, blocks, p.colors, box, slots, fetch)
 		checkMatches(t, "match", got, want)
 
-		matchPlain(other, blocks, p.colors, random.box(), PaletteSlots, wanted)
+		matchPlain(other, blocks, p.colors, random.box(), PaletteSlots, fetch)
 		Raise(got, other)
 		raisePlain(want, other)
 		checkMatches(t, "raise", got, want)
 
 		if name := random.IntN(8); name < 4 {
-			Name(got, blocks, p.first, p.second, name, wanted)
-			namePlain(want, blocks, p.first, p.second, name, wanted)
+			Name(got, blocks, p.first, p.second, name, fetch)
+			namePlain(want, blocks, p.first, p.second, name, fetch)
 			checkMatches(t, "name", got, want)
 		}
 
@@ -115,15 +115,9 @@ func TestBlockKernelsEqualPlainGo(t *testing.T) {
 		gotCounted, wantCounted := newMatches(), newMatches()
 		gotBuckets, wantBuckets := make([]uint8, 2*rows), make([]uint8, 2*rows)
 		tally := random.tally()
-		Sum(gotBuckets[:rows], gotBuckets[rows:], gotCounted, got, blocks, p.weights, tally)
-		sumPlain(wantBuckets[:rows], wantBuckets[rows:], wantCounted, want, blocks, p.weights, tally)
+		Sum(gotBuckets[:rows], gotBuckets[rows:], gotCounted, got, blocks, p.weights, tally, fetch)
+		sumPlain(wantBuckets[:rows], wantBuckets[rows:], wantCounted, want, blocks, p.weights, tally, fetch)
 		checkMatches(t, "counted", gotCounted, wantCounted)
 		checkEqual(t, "sum", gotBuckets, wantBuckets)
-
-		gotInsides, wantInsides := slices.Repeat([]uint16{99}, rows), slices.Repeat([]uint16{99}, rows)
-		cell := &Cell{Shift: 4 * random.upTo(1), Want: random.upTo(PaletteOne), Scale: random.upTo(PaletteOne)}
-		Cover(gotInsides, gotCounted, blocks, p.covers, cell)
-		coverPlain(wantInsides, wantCounted, blocks, p.covers, cell)
-		checkEqual(t, "cover", gotInsides, wantInsides)
 	}
 }

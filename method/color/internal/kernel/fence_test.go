@@ -14,14 +14,17 @@ func TestKernelsStayWithinTheirSlices(t *testing.T) {
 		for i := range blocks {
 			blocks[i] = int32(5 + i)
 		}
-		plane := f.Bytes(n*BlockBytes + Lanes)
+		plane := f.Bytes(n*PlaneBytes + Lanes)
 		matches, counted := fence.Make[Matches](f, n), fence.Make[Matches](f, n)
-		wanted := &Wanted{Base: plane, Offsets: blocks, PerBlock: 3}
-		Match(matches, blocks, f.Bytes(n*ColorBytes+Lanes), &ColorBox{}, PaletteSlots, wanted)
-		Name(matches, blocks, plane, plane, 1, wanted)
+		fetch := func(each int) *Fetch { return &Fetch{plane, fence.Make[int32](f, each*n)} }
+		FetchAll(fetch(1))
+		Match(matches, blocks, f.Bytes(n*ColorBytes+Lanes), &ColorBox{}, PaletteSlots, fetch(MatchPieces))
+		Name(matches, blocks, plane, plane, 1, fetch(NamePieces))
 		Raise(matches, counted)
-		Sum(f.Bytes(n*Lanes), f.Bytes(n*Lanes), counted, matches, blocks, plane, &Tally{})
-		Cover(fence.Make[uint16](f, n*Lanes), counted, blocks, plane, &Cell{})
+		Sum(f.Bytes(n*Lanes), f.Bytes(n*Lanes), counted, matches, blocks, plane, &Tally{}, fetch(SumPieces))
+		lastOfBand := f.Bytes(n * BandBytes)[2*CellBytes:]
+		place := &Place{Covers: [9][]uint8{8: lastOfBand}, Cells: []Cell{{Number: 8}}}
+		Cover(f.Bytes(n*Lanes), counted, blocks, place, fetch(CoverPieces))
 
 		Charge(f.Floats(n), []Factor{{(*[256]float32)(f.Floats(256)), f.Bytes(n)}}, 1)
 		Keep(blocks, f.Floats(n*Lanes), 1)

@@ -15,7 +15,7 @@ const (
 
 	weightUnit = PaletteOne / PaletteWhole
 	nibbleUnit = PaletteOne / PaletteNibbleWhole
-	// coverUnit is a multiple of 16, so that a high nibble needs no shift.
+	// coverUnit is a multiple of 128, which lets a kernel multiply by it in 16 bits.
 	coverUnit = nibbleUnit &^ 15
 )
 
@@ -101,17 +101,17 @@ func (t *Tally) Sum(match []int16, weights []uint8, stride int) (mass, peak int1
 
 // Cell asks how much of one cell of a picture has the wanted color.
 type Cell struct {
-	// Shift picks the nibble that says how much of the cell a swatch covers.
-	Shift int16
+	// Number counts the cells of the 3×3 grid, row by row.
+	Number int16
 	// No more than Want counts, and that times Scale.
 	Want, Scale int16
 }
 
-// Cover answers for the palette whose slots are stride apart.
-func (c *Cell) Cover(match []int16, covers []uint8, stride int) int16 {
+// Cover answers for one palette. A byte of covers has a nibble for an even cell, below that of the next.
+func (c *Cell) Cover(match []int16, covers []uint8) int16 {
 	var sum int32
 	for slot := range PaletteSlots {
-		sum += times(int32(match[slot*stride]), int32(covers[slot*stride]>>(c.Shift&7)&15)*coverUnit)
+		sum += times(int32(match[slot]), int32(covers[slot]>>(c.Number&1*4)&15)*coverUnit)
 	}
 	return int16(times(min(sum, int32(c.Want)), int32(c.Scale)))
 }
