@@ -111,7 +111,7 @@ func phrases() []phrase {
 		{"mostly|mainly|lots of|a lot of|plenty of|much|predominantly|primarily|largely|dominant|" +
 			"dominated by|all|only|entirely|solid|plain|all over", Mostly},
 		{"a touch of|touch of|touches of|hint of|hints of|bit of|splash of|splashes of|dash of|pop of|" +
-			"pops of|spot of|trace of|flecks of|specks of|little|small|tiny|small amount of|" +
+			"pops of|spot of|trace of|traces of|flecks of|specks of|little|small|tiny|small amount of|" +
 			"accent|accents|accented|highlights|details|trim", Touch},
 		{"at least|more than|no less than|min|minimum|>|>=|≥", AtLeast},
 		{"at most|less than|up to|no more than|not more than|max|maximum|<|<=|≤", AtMost},
@@ -128,7 +128,7 @@ func phrases() []phrase {
 		{"at the bottom|bottom|lower|down", bottom},
 		{"on the left|left|left hand", left},
 		{"on the right|right|right hand", right},
-		{"in the center|center|middle|centered|central|foreground", center},
+		{"in the center|center|middle|centered|central|foreground|subject", center},
 		{"in the background|background|backgrounds|backdrop|bg|ground|border|borders|edge|edges|" +
 			"around it|all around|surrounding", around},
 		{"half", half},
@@ -144,15 +144,15 @@ func phrases() []phrase {
 		{"very|really|extra|super|ultra", very},
 		{"shade of|shades of|tone of|tones of|hue of|hues of|tint of|tints of", shadeOf},
 		{"color|colors|colored|colorway|tone|tones|toned|shade|shades|hue|hues|hued|tint|tints|tinted|" +
-			"palette|palettes|scheme|schemes|combo|combination", colorNoun},
+			"palette|palettes|scheme|schemes|combo|combination|tonality", colorNoun},
 		{"a|an|the|in|at|to|is|are|be|it|its|some|any|about|around|roughly|approximately|side|corner|third|" +
 			"part|anywhere|picture|pictures|photo|photos|photograph|photographs|image|images|pics|" +
 			"i|im|me|my|we|want|need|would like|looking|for|show|find|search|please|something|anything|" +
 			"everything|things|that|which|has|have|having|do|does|by|from|too|quite|slightly|somewhat|" +
 			"kind of|sort of|just|also|both|hex|vibe|vibes|mood|feel|aesthetic|theme|themed|" +
 			"close to|similar to|closest to|near|like|matching|different|various|assorted|varied|mixed|mix|" +
-			"range|limited|restricted|gradient|ombre|overall|family|crisp|one|single|object|subject|same|as|" +
-			"two tone|two toned|equal parts|almost|nearly|through|into|fading|blending", filler},
+			"range|limited|restricted|gradient|ombre|overall|family|crisp|one|single|object|same|as|" +
+			"two tone|two toned|equal parts|almost|nearly|through|into|fading|blending|clean|minimal", filler},
 		{"pantone|pms|ral|ncs|hks|munsell|copic|dulux|behr|farrow and ball|benjamin moore|sherwin williams",
 			catalog},
 		{"than|more|less|fewer|between|versus|vs|unless|split complementary|tetradic|low contrast",
@@ -179,7 +179,7 @@ const (
 	// sizes are words before a color and another word: "small red bag".
 	sizes = " little small tiny "
 	// manners are words wherever they stand, if some picture has them: "blue gradient".
-	manners = " gradient ombre limited mixed range family crisp one single object subject "
+	manners = " gradient ombre limited mixed range family crisp one single object subject clean minimal "
 	// qualities are words beside another word: "half sleeve", "button down".
 	qualities = " accent bold border center central corner deep details down dusty edge ground half hell icy " +
 		"little lower middle milky plain rich side small soft solid tiny trim up upper washed "
