@@ -179,6 +179,12 @@ func spelling(text string) string {
 func fold(text string) (string, []span) {
 	var folded strings.Builder
 	origins := make([]span, 0, len(text))
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		for at := range len(text) {
+			origins = append(origins, span{at, at + 1})
+		}
+		return strings.ToLower(text), origins
+	}
 	for at := 0; at < len(text); {
 		end := at + norm.NFKC.NextBoundaryInString(text[at:], true)
 		folded.WriteString(strings.ToLower(norm.NFKC.String(text[at:end])))
