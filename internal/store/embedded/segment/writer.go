@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"io"
-	"maps"
 	"math"
 	"slices"
 
@@ -42,7 +41,7 @@ func NewWriter(out Output, name Name, encoded [][]byte) *Writer {
 		columns[i] = make([]int64, count)
 	}
 	keys, hashes := make([]Digest, count), make([]Digest, count)
-	dictionary := dictionary{rows: map[string]*[]int32{}}
+	dictionary := newDictionary(count)
 	for row := range encoded {
 		r := decodeRecord(&wire.Decoder{Rest: encoded[row]})
 		columns[0][row] = int64(r.ID)
@@ -95,48 +94,6 @@ func (w *Writer) hashTable(id sectionID, digests []Digest) {
 	starts, entries := hashTable(digests)
 	w.numbers(id, starts, 0)
 	w.numbers(id+1, entries, 0)
-}
-
-// dictionary gathers the rows of each term.
-type dictionary struct {
-	rows map[string]*[]int32
-	term []byte
-}
-
-func (d *dictionary) addRecord(row int, r *store.Record) {
-	dir, _ := store.SplitKey(r.Key)
-	d.add(row, dirTerm(d.term[:0], r.Folder, dir))
-	d.addWords(row, r)
-	for key, values := range r.AllTags() {
-		for _, value := range values {
-			d.add(row, tagTerm(d.term[:0], key, value))
-		}
-	}
-}
-
-func (d *dictionary) add(row int, term []byte) {
-	d.term = term
-	if rows := d.rows[string(term)]; rows == nil {
-		d.rows[string(term)] = &[]int32{int32(row)}
-	} else if (*rows)[len(*rows)-1] != int32(row) {
-		*rows = append(*rows, int32(row))
-	}
-}
-
-func (w *Writer) dictionary(d dictionary) {
-	var sorted [][]byte
-	starts := []int64{0}
-	rows := make([]int64, 0, w.layout.Count)
-	for _, term := range slices.Sorted(maps.Keys(d.rows)) {
-		sorted = append(sorted, []byte(term))
-		for _, row := range *d.rows[term] {
-			rows = append(rows, int64(row))
-		}
-		starts = append(starts, int64(len(rows)))
-	}
-	w.items(termStarts, sorted)
-	w.numbers(postingStarts, starts, 0)
-	w.numbers(postings, rows, 0)
 }
 
 // Column adds a column, with a cell for each row: nil where there is no descriptor.
