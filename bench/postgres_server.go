@@ -55,6 +55,26 @@ func (p *postgres) serveBoth(ctx context.Context) error {
 		all.differing += c.differing
 	}
 	all.print("all")
+	return p.timeAfterWrites(ctx, mirrored)
+}
+
+// timeAfterWrites times the search that finds its mirror one write behind. It sets a tag and takes it off, in turn.
+func (p *postgres) timeAfterWrites(ctx context.Context, mirrored *served) error {
+	first, err := p.library.List(ctx, huedex.Filter{}, "", 1)
+	if err != nil || len(first) == 0 {
+		return err
+	}
+	var times samples
+	for _, values := range slices.Repeat([][]huedex.Value{{huedex.Text("yes")}, nil}, 10) {
+		change := huedex.TagChange{Picture: huedex.ID(first[0].ID), Set: huedex.Tags{"timed": values}}
+		if err := p.shared.Tag(ctx, change); err != nil {
+			return err
+		}
+		if err := times.time(func() error { return errorOf(mirrored.get(ctx, "v1/search?q=red")) }); err != nil {
+			return err
+		}
+	}
+	fmt.Printf("\nthe first search after a write: %.1f ms\n", times.median())
 	return nil
 }
 

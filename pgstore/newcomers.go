@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Adding a picture to the vector indexes takes ten times as long as indexing it. So once there are
+// Adding a picture to the vector indexes takes several times as long as indexing it. So once there are
 // such indexes, a writer leaves its vectors in the table newcomers, and searches score those
 // pictures directly. Any process that stays open lets them join, between bulk writes.
 
