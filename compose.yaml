@@ -12,6 +12,7 @@ services:
     ports: ["127.0.0.1:7483:7483"]
     volumes:
       - ${PICTURES:?name a folder of pictures}:/pictures:ro
+      # Thumbnails, and the mirror that searches read. Both can be made again.
       - cache:/data
     depends_on:
       database: { condition: service_healthy }
