@@ -117,28 +117,48 @@ func (w *BlockWalker) Reset(slots []BlockSlot) {
 }
 
 func (w *BlockWalker) buildSteps(steps []uint16, dc, ac *Huffman) {
-	for index := range 1 << walkIndexBits {
-		window := uint64(index) << (64 - walkIndexBits)
-		steps[walkFirst<<walkIndexBits+index] = w.step(window, dc, 0, ac, walkReach)
-		if ac != nil {
-			steps[walkMiddle<<walkIndexBits+index] = w.step(window, ac, 1, ac, walkReach)
-			steps[walkLast<<walkIndexBits+index] = w.step(window, ac, 1, ac, 0)
-		}
+	table := func(kind int) []uint16 { return steps[kind<<walkIndexBits:][:1<<walkIndexBits] }
+	stepFiller{w, ac, walkReach}.fill(table(walkFirst), dc, 0, 0)
+	if ac != nil {
+		stepFiller{w, ac, walkReach}.fill(table(walkMiddle), ac, 1, 0)
+		stepFiller{w, ac, 0}.fill(table(walkLast), ac, 1, 0)
 	}
 }
 
-// step passes a symbol of the given code and class, then AC symbols, while their codes lie within the index.
-func (w *BlockWalker) step(window uint64, code *Huffman, class int, ac *Huffman, reach int) uint16 {
-	var bits, advance int
-	for ; advance <= reach && bits < walkIndexBits; code, class = ac, 1 {
-		length, run, size := code.Symbol(window << bits)
-		if bits+length > walkIndexBits {
-			break
+// stepFiller makes steps that pass AC symbols until they have advanced more than reach coefficients.
+type stepFiller struct {
+	*BlockWalker
+	ac    *Huffman
+	reach int
+}
+
+// fill sets the part of a table whose indexes start with the symbols of a step. It extends that
+// step by a symbol of the given code and class, and then by more, while their codes lie within the index.
+func (f stepFiller) fill(part []uint16, code *Huffman, class int, step uint16) {
+	left := walkIndexBits - int(step>>lanePosShift)
+	for index := 0; index < len(part); {
+		length, run, size := code.Symbol(uint64(index) << (64 - left))
+		if length > left {
+			// Codes are in order of length, so the rest are too long as well.
+			fillCodes(part[index:], step)
+			return
 		}
-		bits += length + size
-		advance = min(endOfBlock, advance+int(w.symbolSteps[class][run<<4|size]%laneStates))
+		longer := step + uint16(length<<lanePosShift) + f.symbolSteps[class][run<<4|size]
+		advance := int(longer % laneStates)
+		longer -= uint16(max(advance-endOfBlock, 0))
+		own := part[index:][:1<<(left-length)]
+		index += len(own)
+		if advance > f.reach || length+size >= left {
+			fillCodes(own, longer)
+			continue
+		}
+		// What follows the symbol is the same for each of its values.
+		first := len(own) >> size
+		f.fill(own[:first], f.ac, 1, longer)
+		for ; first < len(own); first *= 2 {
+			copy(own[first:], own[:first])
+		}
 	}
-	return uint16(bits<<lanePosShift | advance)
 }
 
 // Period is how many marks lie between those that the walker takes for the start of an MCU.
