@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // MaxColors is the most clusters.
@@ -24,12 +25,7 @@ type Cluster struct {
 type shade struct {
 	Point
 	color colorspace.RGB
-	// cluster is the nearest center, and distance the squared distance from it.
-	cluster  uint8
-	distance float32
-	// nearestFixed is the key of the nearest fixed center; see [keyOf].
-	nearestFixed uint32
-	share        float32
+	share float32
 	// pull is the share times the vividness, so that a small accent is not washed out.
 	pull float32
 }
@@ -40,35 +36,43 @@ type Clustering struct {
 	shades   []shade
 	// fixed is the number of clusters whose colors no longer change.
 	fixed int
-	// spare is memory for a copy of the shades.
-	spare []shade
+	// nearest has each shade's nearest center, and nearestFixed the nearest of the fixed ones.
+	nearest, nearestFixed []match
+	// planes has the shades again, for the kernels.
+	planes planes
+	// spare is memory for the matches of a summary.
+	spare []match
 	rgb   []uint8
-	lab   []float32
 }
 
 // Of returns the cluster that a bin of the histogram belongs to.
-func (c *Clustering) Of(bin uint16) int { return int(c.shades[bin].cluster) }
+func (c *Clustering) Of(bin uint16) int { return c.nearest[bin].cluster() }
 
 func (c *Clustering) load(h *Histogram) {
 	n := len(h.bins)
 	c.Clusters = c.Clusters[:0]
 	c.fixed = 0
-	c.shades = slices.Grow(c.shades[:0], n)[:n]
-	c.rgb = slices.Grow(c.rgb[:0], 3*n)[:3*n]
-	c.lab = slices.Grow(c.lab[:0], 3*n)[:3*n]
+	c.shades = lists.Resized(c.shades, n)
+	c.nearest, c.nearestFixed = lists.Resized(c.nearest, n), lists.Resized(c.nearestFixed, n)
+	c.rgb = lists.Resized(c.rgb, 3*n)
+	p := &c.planes
+	for _, plane := range [...]*[]float32{&p.l, &p.a, &p.b, &p.shares} {
+		*plane = lists.Resized(*plane, n)
+	}
 	var total uint64
 	for i := range h.bins {
 		color := h.bins[i].mean()
-		c.shades[i] = shade{color: color, nearestFixed: math.MaxUint32}
+		c.shades[i].color = color
 		c.rgb[i], c.rgb[n+i], c.rgb[2*n+i] = color.R, color.G, color.B
 		total += h.bins[i].weight
 	}
-	colorspace.ToOKLab(c.lab[:n], c.lab[n:], c.lab[2*n:], c.rgb, c.rgb[n:], c.rgb[2*n:])
+	colorspace.ToOKLab(p.l, p.a, p.b, c.rgb, c.rgb[n:], c.rgb[2*n:])
 	for i := range c.shades {
 		s := &c.shades[i]
-		s.Point = newPoint(c.lab[i], c.lab[n+i], c.lab[2*n+i])
+		s.Point = newPoint(p.l[i], p.a[i], p.b[i])
 		s.share = float32(h.bins[i].weight) / float32(total)
 		s.pull = s.share * s.vividness()
+		p.l[i], p.a[i], p.b[i], p.shares[i] = s.l, s.a, s.b, s.share
 	}
 }
 
@@ -84,10 +88,10 @@ func (c *Clustering) seed(count int, distance float32) {
 	for len(c.Clusters) < count {
 		next := -1
 		var most float32
-		for i := range c.shades {
+		for i, nearest := range c.nearest {
 			// The need grows more slowly than the share, so that a small accent gets a cluster.
-			s := &c.shades[i]
-			if need := s.pull * s.distance * s.distance; need > most && s.distance > distance*distance {
+			miss := nearest.squaredDistance()
+			if need := c.shades[i].pull * miss * miss; need > most && miss > distance*distance {
 				next = i
 				most = need
 			}
@@ -96,13 +100,7 @@ func (c *Clustering) seed(count int, distance float32) {
 			return
 		}
 		center := c.shades[next].Point
-		for i := range c.shades {
-			s := &c.shades[i]
-			if d := s.SquaredDistance(center); d < s.distance {
-				s.cluster = uint8(len(c.Clusters))
-				s.distance = d
-			}
-		}
+		c.planes.offer(c.nearest, center, len(c.Clusters))
 		c.Clusters = append(c.Clusters, Cluster{center: center})
 	}
 }
@@ -119,33 +117,22 @@ func (c *Clustering) finish(distance float32) {
 		c.assign()
 	}
 	c.fixed = len(c.Clusters)
-	for i := range c.shades {
-		c.shades[i].nearestFixed = keyOf(c.shades[i].distance, int(c.shades[i].cluster))
-	}
-}
-
-// keyOf orders centers by their squared distance. Distances compare as their bits do, so
-// with the index in the lowest bits, the search for the nearest has no branch to mispredict.
-func keyOf(distance float32, cluster int) uint32 {
-	return math.Float32bits(distance)&^0xff | uint32(cluster)
+	copy(c.nearestFixed, c.nearest)
 }
 
 // assign gives each shade to its nearest center, and adds up the clusters' shares.
 func (c *Clustering) assign() {
-	var centers [MaxColors]Point
-	var shares [MaxColors]float32
-	for i := range c.Clusters {
-		centers[i] = c.Clusters[i].center
+	if c.fixed > 0 {
+		copy(c.nearest, c.nearestFixed)
+	} else {
+		unmatch(c.nearest)
 	}
-	for i := range c.shades {
-		s := &c.shades[i]
-		best := s.nearestFixed
-		for cluster := c.fixed; cluster < len(c.Clusters); cluster++ {
-			best = min(best, keyOf(s.SquaredDistance(centers[cluster%MaxColors]), cluster))
-		}
-		s.cluster = uint8(best)
-		s.distance = math.Float32frombits(best)
-		shares[s.cluster%MaxColors] += s.share
+	for i := c.fixed; i < len(c.Clusters); i++ {
+		c.planes.offer(c.nearest, c.Clusters[i].center, i)
+	}
+	var shares [MaxColors]float32
+	for i, share := range c.planes.shares {
+		shares[c.nearest[i].cluster()] += share
 	}
 	for i := range c.Clusters {
 		c.Clusters[i].Share = shares[i]
@@ -160,11 +147,11 @@ func nearness(squaredDistance float32) float32 { return 1 / (squaredDistance + D
 func (c *Clustering) recenter() {
 	var sums [MaxColors]Point
 	var weights [MaxColors]float32
-	for i := range c.shades {
-		s := &c.shades[i]
-		weight := s.pull * nearness(s.distance)
-		sums[s.cluster] = sums[s.cluster].plus(s.times(weight))
-		weights[s.cluster] += weight
+	for i, nearest := range c.nearest {
+		s, own := &c.shades[i], nearest.cluster()
+		weight := s.pull * nearness(nearest.squaredDistance())
+		sums[own] = sums[own].plus(s.times(weight))
+		weights[own] += weight
 	}
 	for i := c.fixed; i < len(c.Clusters); i++ {
 		if weights[i] > 0 {
@@ -177,8 +164,8 @@ func (c *Clustering) recenter() {
 func (c *Clustering) chooseColors() {
 	var mixtures [MaxColors]mixture
 	for i := range c.shades {
-		if s := &c.shades[i]; int(s.cluster) >= c.fixed {
-			mixtures[s.cluster].add(s.color, s.pull*nearness(s.SquaredDistance(c.Clusters[s.cluster].center)))
+		if s, own := &c.shades[i], c.nearest[i].cluster(); own >= c.fixed {
+			mixtures[own].add(s.color, s.pull*nearness(s.SquaredDistance(c.Clusters[own].center)))
 		}
 	}
 	for i := c.fixed; i < len(c.Clusters); i++ {

@@ -30,17 +30,14 @@ func (c *Clustering) Summary(count int, reach float32) []Cluster {
 	if len(c.Clusters) == 0 {
 		return nil
 	}
-	c.spare = append(c.spare[:0], c.shades...)
-	few := Clustering{Clusters: slices.Clone(c.Clusters), shades: c.spare}
+	c.spare = append(c.spare[:0], c.nearest...)
+	few := Clustering{Clusters: slices.Clone(c.Clusters), shades: c.shades, planes: c.planes, nearest: c.spare}
 	for len(few.Clusters) > count {
 		drop, heir := few.leastMissed()
 		few.Clusters[heir].Share += few.Clusters[drop].Share
 		few.Clusters = slices.Delete(few.Clusters, drop, drop+1)
 	}
 	if len(few.Clusters) < len(c.Clusters) {
-		for i := range few.shades {
-			few.shades[i].nearestFixed = math.MaxUint32
-		}
 		few.assign()
 	}
 	few.keepFirstLargest(reach)
@@ -112,6 +109,7 @@ func (c *Clustering) split(count int) {
 		axis, spread := m.principalAxis()
 		return part{m.mean(), axis, spread}
 	}
+	clear(c.nearest)
 	var all moments
 	for i := range c.shades {
 		all.add(c.shades[i].Point, c.shades[i].pull)
@@ -129,12 +127,12 @@ func (c *Clustering) split(count int) {
 			break
 		}
 		var halves [2]moments
-		labels := [2]uint8{uint8(widest), uint8(len(parts))}
+		labels := [2]match{matchOf(0, widest), matchOf(0, len(parts))}
 		for i := range c.shades {
-			if s := &c.shades[i]; s.cluster == labels[0] {
+			if s := &c.shades[i]; c.nearest[i] == labels[0] {
 				half := math.Float32bits(s.minus(whole.mean).dot(whole.axis)) >> 31
 				halves[half].add(s.Point, s.pull)
-				s.cluster = labels[half]
+				c.nearest[i] = labels[half]
 			}
 		}
 		if halves[0].weight == 0 || halves[1].weight == 0 {
@@ -152,25 +150,16 @@ func (c *Clustering) split(count int) {
 func (c *Clustering) putDensestFirst(reach float32) {
 	const starts, steps = 3, 3
 	slices.SortStableFunc(c.Clusters, func(a, b Cluster) int { return cmp.Compare(b.Share, a.Share) })
-	kernel := func(s *shade, center Point) float32 {
-		nearness := max(0, 1-s.SquaredDistance(center)*(1/(reach*reach)))
-		return s.share * nearness * nearness
-	}
 	densest := c.shades[0].Point
 	var highest float32
 	for _, start := range c.Clusters[:min(starts, len(c.Clusters))] {
 		center := start.center
 		var density float32
 		for range steps {
-			var sum Point
-			density = 0
-			for i := range c.shades {
-				weight := kernel(&c.shades[i], center)
-				sum = sum.plus(c.shades[i].times(weight))
-				density += weight
-			}
+			around := c.planes.around(center, reach)
+			density = around.weight
 			if density > 0 {
-				center = sum.times(1 / density)
+				center = around.sum.times(1 / density)
 			}
 		}
 		if density > highest {
@@ -180,7 +169,8 @@ func (c *Clustering) putDensestFirst(reach float32) {
 	}
 	var colors mixture
 	for i := range c.shades {
-		colors.add(c.shades[i].color, kernel(&c.shades[i], densest))
+		s := &c.shades[i]
+		colors.add(s.color, s.share*kernel(s.SquaredDistance(densest), 1/(reach*reach)))
 	}
 	nearest := 0
 	for i, other := range c.Clusters {
@@ -191,9 +181,8 @@ func (c *Clustering) putDensestFirst(reach float32) {
 	c.Clusters[nearest] = c.Clusters[0]
 	c.Clusters[0] = newCluster(colors.color())
 	c.fixed = 1
-	for i := range c.shades {
-		c.shades[i].nearestFixed = keyOf(c.shades[i].SquaredDistance(c.Clusters[0].center), 0)
-	}
+	unmatch(c.nearestFixed)
+	c.planes.offer(c.nearestFixed, c.Clusters[0].center, 0)
 }
 
 // keepFirstLargest settles a near tie in favor of the first cluster, which takes
@@ -208,10 +197,11 @@ func (c *Clustering) keepFirstLargest(reach float32) {
 		for i := range c.shades {
 			s := &c.shades[i]
 			distance := s.SquaredDistance(first.center)
-			if s.cluster != 0 && distance < s.distance+advantage && distance < reach*reach && distance < 6*s.distance {
-				c.Clusters[s.cluster].Share -= s.share
+			own, fromOwn := c.nearest[i].cluster(), c.nearest[i].squaredDistance()
+			if own != 0 && distance < fromOwn+advantage && distance < reach*reach && distance < 6*fromOwn {
+				c.Clusters[own].Share -= s.share
 				first.Share += s.share
-				s.cluster = 0
+				c.nearest[i] = matchOf(distance, 0)
 			}
 		}
 	}

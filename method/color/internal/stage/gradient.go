@@ -64,13 +64,25 @@ func (r *rim) withoutGradient(p *picture.Picture) *picture.Picture {
 	mean := s.color([surfaceTerms]float64{1, 0, 0, 1.0 / 3, 1.0 / 3, 0})
 	even := picture.New(p.Width, p.Height, false)
 	even.A = p.A
-	for at := range even.R {
-		terms := termsAt(p, at)
-		even.R[at] = clamp(float64(p.R[at]) + float64(mean.R) - s.level(0, &terms))
-		even.G[at] = clamp(float64(p.G[at]) + float64(mean.G) - s.level(1, &terms))
-		even.B[at] = clamp(float64(p.B[at]) + float64(mean.B) - s.level(2, &terms))
-	}
+	s.subtract(even.R, p.R, p.Width, 0, mean.R)
+	s.subtract(even.G, p.G, p.Width, 1, mean.G)
+	s.subtract(even.B, p.B, p.Width, 2, mean.B)
 	return even
+}
+
+// subtract writes a channel's plane less the surface, plus the surface's mean.
+func (s *surface) subtract(dst, plane []uint8, width, channel int, mean uint8) {
+	f, height := &s[channel], len(plane)/width
+	for row := range height {
+		// Along a row, the surface is a parabola.
+		y := 2*float64(row)/float64(height) - 1
+		offset, slope := float64(mean)-(f[0]+f[2]*y+f[4]*y*y), f[1]+f[5]*y
+		out, step := dst[row*width:][:width], 2/float64(width)
+		for column, level := range plane[row*width:][:width] {
+			x := float64(column)*step - 1
+			out[column] = clamp(float64(level) + offset - (slope+f[3]*x)*x)
+		}
+	}
 }
 
 // fit solves the normal equations of least squares for the chosen pixels of the rim.
