@@ -2,6 +2,7 @@ package dsch
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sync"
 
@@ -62,10 +63,10 @@ func meanOf(points []point, alpha []uint8) point {
 	var x, y, v, total int64
 	if alpha == nil {
 		total = int64(len(points))
-		for i := range points {
-			x += int64(points[i][0])
-			y += int64(points[i][1])
-			v += int64(points[i][2])
+		for part := range slices.Chunk(points, math.MaxInt32/pointScale) {
+			var sums [4]int32
+			addPoints(&sums, part)
+			x, y, v = x+int64(sums[0]), y+int64(sums[1]), v+int64(sums[2])
 		}
 	}
 	for i, weight := range alpha {
@@ -75,4 +76,12 @@ func meanOf(points []point, alpha []uint8) point {
 		total += int64(weight)
 	}
 	return point{int16(x / total), int16(y / total), int16(v / total)}
+}
+
+func addPointsPlain(sums *[4]int32, points []point) {
+	for i := range points {
+		for axis, coordinate := range &points[i] {
+			sums[axis] += int32(coordinate)
+		}
+	}
 }

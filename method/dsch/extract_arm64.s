@@ -98,6 +98,40 @@ label2:
 label1:
 	RET
 
+TEXT ·addPointsVector(SB), NOSPLIT, $0-32
+	MOVD sums+0(FP), R0
+	MOVD points_base+8(FP), R1
+	WORD $0x6e201c00 // eor v0.16b, v0.16b, v0.16b
+	WORD $0x6e211c21 // eor v1.16b, v1.16b, v1.16b
+	MOVD points_len+16(FP), R2
+	MOVD $0, R3
+	CMP R2, R3
+	BHS label1
+
+label2:
+	ADD R3<<3, R1, R4
+	FMOVQ 0(R4), F2
+	WORD $0x0f10a443 // sshll v3.4s, v2.4h, #0
+	WORD $0x4f10a442 // sshll2 v2.4s, v2.8h, #0
+	ADD R3<<3, R1, R4
+	FMOVQ 16(R4), F4
+	WORD $0x0f10a485 // sshll v5.4s, v4.4h, #0
+	WORD $0x4f10a484 // sshll2 v4.4s, v4.8h, #0
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	ADD $4, R3, R3
+	CMP R2, R3
+	BLO label2
+
+label1:
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R0), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R0)
+	RET
+
 TEXT ·settleFewVector(SB), 0, $320-64
 	MOVD u+0(FP), R0
 	MOVD points_base+8(FP), R1
@@ -194,54 +228,66 @@ label2:
 	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
 	FSTPQ (F19, F18), 0(R5)
 	SUB R3, R10, R10
-	FLDPQ 0(R8), (F18, F19)
-	FLDPQ 0(R4), (F20, F21)
-	WORD $0x4ef4d414 // fsub v20.2d, v0.2d, v20.2d
-	WORD $0x4ef5d435 // fsub v21.2d, v1.2d, v21.2d
-	WORD $0x4e74ce92 // fmla v18.2d, v20.2d, v20.2d
-	WORD $0x4e75ceb3 // fmla v19.2d, v21.2d, v21.2d
-	FLDPQ 32(R4), (F20, F21)
-	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
-	WORD $0x4ef5d475 // fsub v21.2d, v3.2d, v21.2d
-	WORD $0x4e74ce92 // fmla v18.2d, v20.2d, v20.2d
-	WORD $0x4e75ceb3 // fmla v19.2d, v21.2d, v21.2d
-	FLDPQ 64(R4), (F20, F21)
-	WORD $0x4ef4d494 // fsub v20.2d, v4.2d, v20.2d
-	WORD $0x4ef5d4b5 // fsub v21.2d, v5.2d, v21.2d
-	WORD $0x4e74ce92 // fmla v18.2d, v20.2d, v20.2d
-	WORD $0x4e75ceb3 // fmla v19.2d, v21.2d, v21.2d
-	FLDPQ 32(R8), (F20, F21)
-	FLDPQ 0(R4), (F22, F23)
-	WORD $0x4ef6d4d6 // fsub v22.2d, v6.2d, v22.2d
-	WORD $0x4ef7d4f7 // fsub v23.2d, v7.2d, v23.2d
-	WORD $0x4e76ced4 // fmla v20.2d, v22.2d, v22.2d
-	WORD $0x4e77cef5 // fmla v21.2d, v23.2d, v23.2d
-	FLDPQ 32(R4), (F22, F23)
-	WORD $0x4ef6d516 // fsub v22.2d, v8.2d, v22.2d
-	WORD $0x4ef7d537 // fsub v23.2d, v9.2d, v23.2d
-	WORD $0x4e76ced4 // fmla v20.2d, v22.2d, v22.2d
-	WORD $0x4e77cef5 // fmla v21.2d, v23.2d, v23.2d
+	FLDPQ 0(R4), (F18, F19)
+	WORD $0x4ef2d412 // fsub v18.2d, v0.2d, v18.2d
+	WORD $0x4ef3d433 // fsub v19.2d, v1.2d, v19.2d
+	FLDPQ 0(R8), (F20, F21)
+	WORD $0x4e72ce54 // fmla v20.2d, v18.2d, v18.2d
+	WORD $0x4e73ce75 // fmla v21.2d, v19.2d, v19.2d
+	FLDPQ 32(R4), (F18, F19)
+	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
+	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
 	FLDPQ 64(R4), (F22, F23)
-	WORD $0x4ef6d556 // fsub v22.2d, v10.2d, v22.2d
-	WORD $0x4ef7d577 // fsub v23.2d, v11.2d, v23.2d
-	WORD $0x4e76ced4 // fmla v20.2d, v22.2d, v22.2d
-	WORD $0x4e77cef5 // fmla v21.2d, v23.2d, v23.2d
-	FLDPQ 64(R8), (F22, F23)
-	FLDPQ 0(R4), (F24, F25)
-	WORD $0x4ef8d598 // fsub v24.2d, v12.2d, v24.2d
-	WORD $0x4ef9d5b9 // fsub v25.2d, v13.2d, v25.2d
-	WORD $0x4e78cf16 // fmla v22.2d, v24.2d, v24.2d
-	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
-	FLDPQ 32(R4), (F24, F25)
-	WORD $0x4ef8d5d8 // fsub v24.2d, v14.2d, v24.2d
-	WORD $0x4ef9d5f9 // fsub v25.2d, v15.2d, v25.2d
-	WORD $0x4e78cf16 // fmla v22.2d, v24.2d, v24.2d
-	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
+	WORD $0x4ef6d496 // fsub v22.2d, v4.2d, v22.2d
+	WORD $0x4ef7d4b7 // fsub v23.2d, v5.2d, v23.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
+	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
+	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
+	FLDPQ 0(R4), (F20, F21)
+	WORD $0x4ef4d4d4 // fsub v20.2d, v6.2d, v20.2d
+	WORD $0x4ef5d4f5 // fsub v21.2d, v7.2d, v21.2d
+	FLDPQ 32(R8), (F22, F23)
+	WORD $0x4e74ce96 // fmla v22.2d, v20.2d, v20.2d
+	WORD $0x4e75ceb7 // fmla v23.2d, v21.2d, v21.2d
+	FLDPQ 32(R4), (F20, F21)
+	WORD $0x4ef4d514 // fsub v20.2d, v8.2d, v20.2d
+	WORD $0x4ef5d535 // fsub v21.2d, v9.2d, v21.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
 	FLDPQ 64(R4), (F24, F25)
-	WORD $0x4ef8d618 // fsub v24.2d, v16.2d, v24.2d
-	WORD $0x4ef9d639 // fsub v25.2d, v17.2d, v25.2d
-	WORD $0x4e78cf16 // fmla v22.2d, v24.2d, v24.2d
-	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
+	WORD $0x4ef8d558 // fsub v24.2d, v10.2d, v24.2d
+	WORD $0x4ef9d579 // fsub v25.2d, v11.2d, v25.2d
+	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
+	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
+	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
+	FLDPQ 0(R4), (F22, F23)
+	WORD $0x4ef6d596 // fsub v22.2d, v12.2d, v22.2d
+	WORD $0x4ef7d5b7 // fsub v23.2d, v13.2d, v23.2d
+	FLDPQ 64(R8), (F24, F25)
+	WORD $0x4e76ced8 // fmla v24.2d, v22.2d, v22.2d
+	WORD $0x4e77cef9 // fmla v25.2d, v23.2d, v23.2d
+	FLDPQ 32(R4), (F22, F23)
+	WORD $0x4ef6d5d6 // fsub v22.2d, v14.2d, v22.2d
+	WORD $0x4ef7d5f7 // fsub v23.2d, v15.2d, v23.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	FLDPQ 64(R4), (F26, F27)
+	WORD $0x4efad61a // fsub v26.2d, v16.2d, v26.2d
+	WORD $0x4efbd63b // fsub v27.2d, v17.2d, v27.2d
+	WORD $0x6e7adf5a // fmul v26.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf7b // fmul v27.2d, v27.2d, v27.2d
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
+	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
 	WORD $0x4ef4f658 // fmin v24.2d, v18.2d, v20.2d
 	WORD $0x4ef5f679 // fmin v25.2d, v19.2d, v21.2d
 	WORD $0x4ef6f718 // fmin v24.2d, v24.2d, v22.2d

@@ -4,7 +4,7 @@ package main
 
 import . "simdgen"
 
-func main() { Generate(toPoints, settleFew) }
+func main() { Generate(toPoints, addPoints, settleFew) }
 
 func toPoints(points, hues, saturations, values, directions P) {
 	steps := Local(U32, 1)
@@ -25,6 +25,12 @@ func toPoints(points, hues, saturations, values, directions P) {
 		Store(points.At(i), ZipLow(xy, v))
 		Store(points.At(i).At(16), ZipHigh(xy, v))
 	})
+}
+
+func addPoints(sums, points P) {
+	total := Zero(S32)
+	Each(points, 4, func(i V) { total.Add(Add(Widen(points.At(i), S32), Widen(points.At(i).At(8), S32))) })
+	Store(sums, Add(Add(Low(total), High(total)), sums))
 }
 
 // floatOffset is the bits of 1.5×2⁵². A float64 of that size has no fraction, so sums with it round
@@ -54,12 +60,13 @@ func settleFew(u, points, draws P, step V) {
 		excess.Set(Sub(excess, step))
 		var distances []V
 		for group := range units {
-			sum := Load(ties.At(4 * group))
-			for axis := range 3 {
-				d := difference(group, axis)
-				sum.AddProduct(d, d)
-			}
-			distances = append(distances, sum)
+			// Each draw waits for the one before, so the sum takes the fewest steps in a row.
+			x := difference(group, 0)
+			flat := MulAdd(x, x, ties.At(4*group))
+			y := difference(group, 1)
+			upright := Mul(y, y)
+			v := difference(group, 2)
+			distances = append(distances, Add(flat, Add(upright, Mul(v, v))))
 		}
 		for group, wins := range markLeast(distances) {
 			for axis, unit := range units[group] {

@@ -12,6 +12,10 @@ func toPoints(points []point, hues []float32, saturations []float32, values []fl
 	toPointsPlain(points, hues, saturations, values, directions)
 }
 
+func addPoints(sums *[4]int32, points []point) {
+	addPointsPlain(sums, points)
+}
+
 func settleFew(u *units, points []point, draws []uint32, step int) {
 	settleFewPlain(u, points, draws, step)
 }

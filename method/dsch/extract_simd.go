@@ -24,6 +24,20 @@ func toPoints(points []point, hues []float32, saturations []float32, values []fl
 //go:noescape
 func toPointsVector(points []point, hues []float32, saturations []float32, values []float32, directions *directionTable)
 
+func addPoints(sums *[4]int32, points []point) {
+	done := 0
+	if simd.Enabled {
+		done = len(points) / 4 * 4
+		addPointsVector(sums, points[:done])
+	}
+	if done < len(points) {
+		addPointsPlain(sums, points[done:])
+	}
+}
+
+//go:noescape
+func addPointsVector(sums *[4]int32, points []point)
+
 func settleFew(u *units, points []point, draws []uint32, step int) {
 	if simd.Enabled {
 		settleFewVector(u, points, draws, step)

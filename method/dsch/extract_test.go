@@ -20,7 +20,10 @@ func TestKernelsEqualPlainAndStayWithinTheirSlices(t *testing.T) {
 		points, plainPoints := fence.Make[point](f, n), make([]point, n)
 		toPoints(points, hues, saturations, values, directions())
 		toPointsPlain(plainPoints, hues, saturations, values, directions())
-		if !slices.Equal(points, plainPoints) {
+		var sums, plainSums [4]int32
+		addPoints(&sums, points)
+		addPointsPlain(&plainSums, plainPoints)
+		if !slices.Equal(points, plainPoints) || sums != plainSums {
 			t.Fatalf("%d points differ", n)
 		}
 

@@ -94,6 +94,8 @@ const longest = (picture.WorkingSide + 23) / 24 * 24
 type buffers struct {
 	pixels                [longest * longest]float32
 	across, down, halfway [frequencies * longest]float32
+	// size is the one that across and down were filled for.
+	size [2]int
 }
 
 var pool = sync.Pool{New: func() any { return new(buffers) }}
@@ -104,8 +106,11 @@ func transform(p *picture.Picture) (spectra [3]spectrum) {
 	defer pool.Put(b)
 	columns, rows := (p.Width+7)/8*8, (p.Height+23)/24*24
 	across, down := b.across[:frequencies*columns], b.down[:frequencies*rows]
-	fillCosines(across, p.Width)
-	fillCosines(down, p.Height)
+	if size := [2]int{p.Width, p.Height}; size != b.size {
+		b.size = size
+		fillCosines(across, p.Width)
+		fillCosines(down, p.Height)
+	}
 	pixels, halfway := b.pixels[:rows*columns], b.halfway[:frequencies*rows]
 	for c, plane := range [][]uint8{p.R, p.G, p.B} {
 		clear(pixels)
