@@ -40,6 +40,7 @@ func (a *app) importCommand() *cobra.Command {
 			if options.Force && !options.Prune {
 				return usagef("--force goes with --prune")
 			}
+			delayFirstCollection()
 			start := time.Now()
 			location := args[0]
 			reading := huedex.FeedOptions{Name: name, Root: table.root,

@@ -82,6 +82,7 @@ Nothing is ever written among the pictures.`,
   huedex index --method hist:bins=32x8x8`,
 		ValidArgsFunction: completeFolders,
 		RunE: func(command *cobra.Command, folders []string) error {
+			delayFirstCollection()
 			return a.withIndexFor(command.Context(), &flags, folders, func(ix *huedex.Index) error {
 				if watch {
 					return a.watch(command.Context(), ix, flags.sync)
