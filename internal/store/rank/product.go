@@ -3,7 +3,9 @@ package rank
 import (
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
@@ -16,7 +18,7 @@ import (
 
 const (
 	// leadersPerHit is how many of the first term's best are scored for each hit. More lower the bound.
-	leadersPerHit = 12
+	leadersPerHit = 10
 	// With at most one candidate in this many rows, sifting by the first term beats another scan of it.
 	fewCandidates = 4
 	// siftBatch is how many candidates are sifted together, so that their loads overlap.
@@ -37,8 +39,11 @@ type leader struct {
 	score float64
 }
 
-// scoreLeaders scores those rows, disallows them, and bounds the first term in the others.
+// scoreLeaders scores the first term's best rows, disallows them, and bounds that term in the others.
 func (s *topScan) scoreLeaders() {
+	if !s.isNarrowable() || !s.mayHaveHits() {
+		return
+	}
 	scan := &leaderScan{topScan: s}
 	s.scanTerm(0, scan)
 	bound := scan.Threshold()
@@ -68,32 +73,43 @@ func (l *leaderScan) Offer(row int) {
 	}
 }
 
+var boundBuffers = sync.Pool{New: func() any { return new([]uint8) }}
+
 // runProduct offers the rows in which the product of the terms may reach the threshold.
 func (s *scan) runProduct(collector method.Collector) {
+	buffer := boundBuffers.Get().(*[]uint8)
+	defer boundBuffers.Put(buffer)
+	*buffer = lists.Resized(*buffer, s.segment.Count)
+	s.bounds = *buffer
 	s.narrow(collector.Threshold())
 	if !s.isSparse(fewCandidates) {
 		s.scanTerm(0, collector)
 		return
 	}
 	rows := make([]uint32, 0, siftBatch)
-	ceilings := make([]float64, siftBatch)
-	sift := func() {
-		method.Sift(s.terms[0].Scorer, s.column(0), rows, ceilings)
-		threshold := collector.Threshold() * rounding
-		for i, row := range rows {
-			if ceilings[i]*s.bound(int(row)) >= threshold {
-				collector.Offer(int(row))
-			}
-		}
-		rows = rows[:0]
-	}
 	for row := range s.allowed.Rows(s.segment.Count) {
 		rows = append(rows, uint32(row))
 		if len(rows) == siftBatch {
-			sift()
+			s.sift(rows, collector)
+			rows = rows[:0]
 		}
 	}
-	sift()
+	s.sift(rows, collector)
+}
+
+// sift offers those of some rows whose first term may bring the product to the threshold.
+func (s *scan) sift(rows []uint32, collector method.Collector) {
+	if s.ctx.Err() != nil {
+		return
+	}
+	s.ceilings = lists.Resized(s.ceilings, len(rows))
+	method.Sift(s.terms[0].Scorer, s.column(0), rows, s.ceilings)
+	threshold := collector.Threshold() * rounding
+	for i, row := range rows {
+		if s.ceilings[i]*s.bound(int(row)) >= threshold {
+			collector.Offer(int(row))
+		}
+	}
 }
 
 // narrow leaves allowed only the rows in which each term but the first may
@@ -103,14 +119,14 @@ func (s *scan) narrow(threshold float64) {
 		n := &candidates{
 			threshold: threshold / s.firstBound * rounding,
 			rows:      method.NewMask(s.segment.Count),
-			bounds:    make([]uint8, s.segment.Count),
-			earlier:   s.bounds,
+			bounds:    s.bounds,
+			isLater:   i > 1,
 		}
 		s.scanTerm(i, n)
 		for word := range s.allowed {
 			n.rows[word] &= s.allowed[word]
 		}
-		s.allowed, s.bounds = n.rows, n.bounds
+		s.allowed = n.rows
 	}
 }
 
@@ -126,8 +142,9 @@ func (s *scan) bound(row int) float64 {
 type candidates struct {
 	threshold float64
 	rows      method.Mask
-	// bounds are rounded up. They take in the earlier terms', if there are any.
-	bounds, earlier []uint8
+	// bounds are rounded up. For a later term, they start with those of the terms before it.
+	bounds  []uint8
+	isLater bool
 }
 
 func (n *candidates) Threshold() float64 { return n.threshold }
@@ -135,8 +152,8 @@ func (n *candidates) Offer(row int)      { n.Note(row, 1) }
 
 func (n *candidates) Note(row int, bound float64) {
 	whole := uint8(fullBound)
-	if n.earlier != nil {
-		whole = n.earlier[row]
+	if n.isLater {
+		whole = n.bounds[row]
 	}
 	n.rows.Add(row)
 	n.bounds[row] = uint8(min(int(bound*float64(whole))+1, int(whole)))

@@ -56,20 +56,16 @@ func (r *Ranking) Scan(ctx context.Context, segments ...Segment) error {
 	if r.plan.Top <= 0 {
 		return ctx.Err()
 	}
-	var next atomic.Int64
-	inParallel(r.threads(segments), func() {
-		for ctx.Err() == nil {
-			i := int(next.Add(1)) - 1
-			if i >= len(segments) {
-				return
-			}
-			top := &topScan{scan: newScan(ctx, r.plan.Terms, &segments[i]), ranking: r, version: -1}
-			top.refresh()
-			if !top.cannotEnter(segments[i].LeastID) {
-				top.collect()
-			}
-		}
-	})
+	threads := r.threads(segments)
+	scans := make([]topScan, len(segments))
+	for i := range scans {
+		scans[i] = topScan{scan: newScan(ctx, r.plan.Terms, &segments[i]), ranking: r, version: -1}
+	}
+	if r.leaders != nil {
+		// The leaders of all segments give the rest of a product's scan a threshold near its final one.
+		inParallel(threads, len(scans), func(i int) { scans[i].scoreLeaders() })
+	}
+	inParallel(threads, len(scans), func(i int) { scans[i].collect() })
 	return ctx.Err()
 }
 
@@ -85,8 +81,14 @@ func (r *Ranking) threads(segments []Segment) int {
 	return min(threads, len(segments), rows/rowsPerThread)
 }
 
-// inParallel runs work on several goroutines, the caller's among them.
-func inParallel(threads int, work func()) {
+// inParallel runs a step for each number below count on several goroutines, the caller's among them.
+func inParallel(threads, count int, step func(i int)) {
+	var taken atomic.Int64
+	work := func() {
+		for i := int(taken.Add(1)) - 1; i < count; i = int(taken.Add(1)) - 1 {
+			step(i)
+		}
+	}
 	var failure atomic.Pointer[any]
 	var others sync.WaitGroup
 	for range threads - 1 {
@@ -107,36 +109,5 @@ func inParallel(threads int, work func()) {
 	others.Wait()
 	if cause := failure.Load(); cause != nil {
 		panic(*cause)
-	}
-}
-
-// Select returns the allowed rows that no term rejects and that reach MinScore.
-func Select(ctx context.Context, selection store.Selection, segment Segment) (method.Mask, error) {
-	if len(selection.Terms) == 0 && selection.MinScore <= 1 {
-		return segment.Allowed, ctx.Err()
-	}
-	s := &selectScan{
-		scan:     newScan(ctx, selection.Terms, &segment),
-		minScore: max(selection.MinScore, 0),
-		selected: method.NewMask(segment.Count),
-	}
-	if s.minScore <= 1 {
-		s.run(s)
-	}
-	return s.selected, ctx.Err()
-}
-
-// selectScan collects every row above a fixed threshold.
-type selectScan struct {
-	scan
-	minScore float64
-	selected method.Mask
-}
-
-func (s *selectScan) Threshold() float64 { return s.minScore }
-
-func (s *selectScan) Offer(row int) {
-	if s.admit(row) && !s.score(row, s.minScore).Rejected {
-		s.selected.Add(row)
 	}
 }

@@ -115,13 +115,17 @@ type topScan struct {
 }
 
 func (s *topScan) collect() {
-	if s.isNarrowable() {
-		s.scoreLeaders()
-		if s.firstBound <= s.Threshold() {
-			return
-		}
+	// After the leaders, the first term scores below its bound.
+	outdone := s.firstBound < 1 && s.firstBound <= s.Threshold()
+	if !outdone && s.mayHaveHits() {
+		s.run(s)
 	}
-	s.run(s)
+}
+
+// mayHaveHits is false once the search is canceled, or the page is full of perfect scores that come first.
+func (s *topScan) mayHaveHits() bool {
+	s.refresh()
+	return s.ctx.Err() == nil && !s.cannotEnter(s.segment.LeastID)
 }
 
 func (s *topScan) refresh() {

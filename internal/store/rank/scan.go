@@ -34,6 +34,8 @@ type scan struct {
 	// for each row the most that the other terms can score together.
 	firstBound float64
 	bounds     []uint8
+	// ceilings is room for sifting.
+	ceilings []float64
 
 	last     []scored
 	offers   int

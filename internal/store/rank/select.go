@@ -2,7 +2,6 @@ package rank
 
 import (
 	"context"
-	"sync/atomic"
 
 	"github.com/huedex/huedex/internal/store"
 	"github.com/huedex/huedex/method"
@@ -15,11 +14,39 @@ func SelectAll(ctx context.Context, selection store.Selection, segments []Segmen
 		workers = min(selection.Workers, len(segments))
 	}
 	masks := make([]method.Mask, len(segments))
-	var taken atomic.Int64
-	inParallel(workers, func() {
-		for i := int(taken.Add(1)) - 1; i < len(segments); i = int(taken.Add(1)) - 1 {
-			masks[i], _ = Select(ctx, selection, segments[i]) // It fails only with the context.
-		}
+	inParallel(workers, len(segments), func(i int) {
+		masks[i], _ = Select(ctx, selection, segments[i]) // It fails only with the context.
 	})
 	return masks, ctx.Err()
+}
+
+// Select returns the allowed rows that no term rejects and that reach MinScore.
+func Select(ctx context.Context, selection store.Selection, segment Segment) (method.Mask, error) {
+	if len(selection.Terms) == 0 && selection.MinScore <= 1 {
+		return segment.Allowed, ctx.Err()
+	}
+	s := &selectScan{
+		scan:     newScan(ctx, selection.Terms, &segment),
+		minScore: max(selection.MinScore, 0),
+		selected: method.NewMask(segment.Count),
+	}
+	if s.minScore <= 1 {
+		s.run(s)
+	}
+	return s.selected, ctx.Err()
+}
+
+// selectScan collects every row above a fixed threshold.
+type selectScan struct {
+	scan
+	minScore float64
+	selected method.Mask
+}
+
+func (s *selectScan) Threshold() float64 { return s.minScore }
+
+func (s *selectScan) Offer(row int) {
+	if s.admit(row) && !s.score(row, s.minScore).Rejected {
+		s.selected.Add(row)
+	}
 }
