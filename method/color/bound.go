@@ -12,34 +12,36 @@ import (
 // A bound gives the least that a term can cost, as [scorer.Score] counts costs: for one picture
 // from its measures, and for a block of pictures from the block's maxima.
 //
-// A cost is the term's weight times one less than the product of three factors. A factor is one
-// over the root of a curve's score, and is looked up by a measure's bucket, its top eight bits.
+// A cost is the term's weight times one less than the product of a factor for each curve. A factor
+// is one over the root of the curve's score, and is looked up by a measure's bucket, its top eight bits.
 type bound struct {
 	*term
 	// rowFactors are the least for a measure in each bucket.
 	rowFactors [measureCount][256]float32
-	// blockFactors are the least for a measure in each bucket or a lower one.
+	// blockFactors are the least in a block whose maximum is in each bucket.
 	blockFactors [measureCount][256]float32
-	// lists are the block maxima that bound the mass and the peak.
-	lists    [inside][]int
-	bands    []band
+	// lists are the block maxima that bound the mass and the peak, and bands those for the inside.
+	lists [inside][]int
+	bands []band
+	// place is the term's cells, and sections are all that measuring it reads.
+	place    kernel.Place
 	sections sectionSet
 }
 
-// band says how much a row of the grid can add to the inside measure, given its block maximum.
+// band says how much a row of the grid can add to the inside measure, given its block maxima.
 type band struct {
 	lists []int
 	adds  kernel.Ramp
 }
 
 const (
-	bucketShift = kernel.BucketShift
+	bucketWidth = 1 << kernel.BucketShift
 	// rejected is the factor for failing a filter, and unlimited a budget that allows anything else.
 	rejected  = 1e9
 	unlimited = 1e6
 	// slack covers the rounding of float32.
 	slack = 1e-5
-	// rounding is more than the kernels' products can add to a measure.
+	// rounding is more than rounded products can raise a measure above that under an envelope.
 	rounding = 0.002
 )
 
@@ -47,87 +49,78 @@ func newBound(t *term) *bound {
 	b := &bound{term: t, sections: t.sections()}
 	if t.isTrait {
 		b.lists[mass] = []int{t.trait}
-		b.setFactors(mass, 1)
+		b.setFactors(mass, 1, 0)
 		return b
 	}
 	// gain is the most that a swatch can count, for each unit of its match.
 	gain := kernel.PaletteOne / float64(int(t.tally.Cut)+int(t.tally.Ramp.Limit))
-	if t.curves[mass].at != nil {
-		kind := t.massKind()
-		b.lists[mass] = listsOf(t, kind)
-		if kind == generousMaximum {
-			// That maximum has the gain in it.
-			b.setFactors(mass, 1)
-		} else {
-			b.setFactors(mass, gain)
-		}
+	switch {
+	case t.curves[mass].at == nil:
+	case t.counting == generous:
+		// This maximum counts as the term does, so only its rounding grows by the gain.
+		b.lists[mass] = listsOf(t, generousMaximum)
+		b.setFactors(mass, 1, gain*rounding)
+	case t.weights == saliencePlane:
+		b.lists[mass] = listsOf(t, salienceMaximum)
+		b.setFactors(mass, gain, gain*rounding)
+	default:
+		b.lists[mass] = listsOf(t, shareMaximum)
+		b.setFactors(mass, gain, gain*rounding)
 	}
 	if t.curves[peak].at != nil {
 		b.lists[peak] = listsOf(t, peakMaximum)
-		b.setFactors(peak, 1)
+		b.setFactors(peak, 1, rounding)
 	}
 	if t.curves[inside].at != nil {
 		b.bands = t.bands(gain)
-		b.setFactors(inside, 1)
+		b.setFactors(inside, 1, 0)
+		// This curve only rises or only falls, so the measure may err toward its best.
+		b.place = kernel.NewPlace(t.cells, t.curves[inside].best > 0)
 	}
 	return b
 }
 
-// massKind is the kind of maximum that bounds the term's mass.
-func (t *term) massKind() int {
-	switch {
-	case t.weights == saliencePlane:
-		return salienceMaximum
-	case t.counting == generous:
-		return generousMaximum
-	}
-	return shareMaximum
-}
-
-// setFactors fills in the factors of a measure that is at most gain times its block's maximum.
-func (b *bound) setFactors(measure int, gain float64) {
+// setFactors fills in the factors of a measure that is at most gain times its block's maximum, plus a margin.
+func (b *bound) setFactors(measure int, gain, margin float64) {
 	c := b.curves[measure]
 	for bucket := range b.rowFactors[measure] {
-		b.rowFactors[measure][bucket] = float32(min(1/math.Sqrt(c.bestIn(bucket)), rejected))
+		score := c.at(min(max(c.best, bucketLow(bucket)), bucketHigh(bucket)))
+		b.rowFactors[measure][bucket] = float32(min(1/math.Sqrt(score), rejected))
 	}
 	for bucket := range b.blockFactors[measure] {
 		// Below a curve's best, less is no better.
-		best := min(gain*bucketTop(bucket)+rounding, c.best)
-		b.blockFactors[measure][bucket] = b.rowFactors[measure][q15(best)>>bucketShift]
+		best := min(gain*bucketHigh(bucket)+margin, c.best)
+		b.blockFactors[measure][bucket] = b.rowFactors[measure][int(best*kernel.PaletteOne+0.5)/bucketWidth]
 	}
 }
 
-// bestIn is the curve's best score for a measure in a bucket.
-func (c curve) bestIn(bucket int) float64 {
-	low := int16(bucket << bucketShift)
-	high := low | (1<<bucketShift - 1)
-	return c.at(min(max(c.best, fraction(low)), fraction(high)))
-}
+// bucketLow and bucketHigh are the least and the greatest measure in a bucket.
+func bucketLow(bucket int) float64  { return fraction(int16(bucket * bucketWidth)) }
+func bucketHigh(bucket int) float64 { return fraction(int16((bucket+1)*bucketWidth - 1)) }
 
-// bucketTop is more than any measure in a bucket.
-func bucketTop(bucket int) float64 {
-	return float64((bucket+1)<<bucketShift)/kernel.PaletteOne + rounding
-}
-
+// bands returns one for each row of the grid in which the term wants its color.
 func (t *term) bands(gain float64) (bands []band) {
 	var wants [gridSide]float64
-	scale := 0.0
 	for _, c := range t.cells {
 		wants[c.Number/gridSide] += fraction(c.Want)
-		scale = max(scale, float64(c.Scale))
 	}
-	tops := listsOf(t, bandMaxima)
+	scale := float64(t.cells[0].Scale)
+	// A band's maximum is the mean of its cells, and each cell's part may be rounded up by one.
+	perMaximum := scale * gridSide * gain
+	topLists := listsOf(t, bandMaxima)
 	for row, want := range wants {
 		if want == 0 {
 			continue
 		}
-		most := math.Ceil(scale * want)
-		start := min(math.Ceil(scale*gridSide*gain*bucketTop(0)), most)
-		step := min(math.Ceil(scale*gridSide*gain*(bucketTop(1)-bucketTop(0))), most)
+		most := math.Ceil(scale*want) + gridSide
+		start := min(math.Ceil(perMaximum*(bucketHigh(0)+rounding))+gridSide, most)
+		step := min(math.Ceil(perMaximum*bucketLow(1)), most)
 		steps := math.Ceil(most / step)
-		adds := kernel.Ramp{Start: uint16(start), Gain: uint16(step), Limit: uint16(steps), Most: uint16(most)}
-		// An envelope's lists for the rows follow one another.
-		bands = append(bands, band{lists.Map(tops, func(top int) int { return top + row }), adds})
+		bands = append(bands, band{
+			// An envelope's lists for the rows follow one another.
+			lists: lists.Map(topLists, func(top int) int { return top + row }),
+			adds:  kernel.Ramp{Start: uint16(start), Gain: uint16(step), Limit: uint16(steps), Most: uint16(most)},
+		})
 	}
 	return bands
 }
@@ -149,9 +142,7 @@ func (s *scorer) buildBounds() {
 		t := &s.terms[i]
 		if t.brand != nil && t.curves[peak].at == nil {
 			// A scan counts more of a brand's color than there is, so it cannot tell that there is too much.
-			unbounded := *t
-			unbounded.curves = [measureCount]curve{}
-			t = &unbounded
+			continue
 		}
 		s.bounds = append(s.bounds, newBound(t))
 	}

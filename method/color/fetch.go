@@ -2,7 +2,6 @@ package color
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/huedex/huedex/method/color/internal/kernel"
 )
@@ -35,53 +34,33 @@ func (t *term) sections() (sections sectionSet) {
 	return sections
 }
 
-// fetcher hands out the memory that the next batch needs, for the kernels to fetch while they work.
-// Each takes about as much as it reads, since a processor drops the requests that come in a burst.
+// fetcher hands out the sections that the next batch needs, one for each kernel to fetch while it works.
 type fetcher struct {
-	// base is the start of the accelerator, and pieces are offsets from it.
-	base   []byte
-	pieces []int32
-	// taken is how many of the pieces have been handed out.
-	taken int
-	share kernel.Fetch
+	// early are the sections that are needed first, and late the others.
+	early, late sectionSet
+	next        kernel.Fetch
 }
 
-// add adds some sections of a batch.
-func (f *fetcher) add(a *accelerator, sections sectionSet, blocks batch) {
-	for ; sections != 0; sections &= sections - 1 {
-		section := bits.TrailingZeros32(uint32(sections))
-		size := sectionBytes(section)
-		each := (size + kernel.PieceBytes - 1) / kernel.PieceBytes
-		before := len(f.pieces)
-		f.pieces = slices.Grow(f.pieces, each*len(blocks))[:before+each*len(blocks)]
-		for piece := range each {
-			// The pieces of a block overlap, rather than run past its end.
-			start := a.offset(section, 0) + min(piece*kernel.PieceBytes, max(size-kernel.PieceBytes, 0))
-			for i, block := range blocks {
-				f.pieces[before+i*each+piece] = int32(start + int(block)*size)
-			}
-		}
+// take returns a section to fetch. When all are taken, it has no blocks.
+func (f *fetcher) take(a *accelerator) *kernel.Fetch {
+	if f.early == 0 {
+		f.early = f.late
+		f.late = 0
 	}
-}
-
-var noPieces [kernel.MatchPieces * batchBlocks]int32
-
-// take hands out so many pieces. When there are no more, it repeats the accelerator's first.
-func (f *fetcher) take(count int) *kernel.Fetch {
-	f.share.Base = f.base
-	if f.taken == len(f.pieces) {
-		f.share.Pieces = noPieces[:count]
-		return &f.share
+	if f.early == 0 {
+		f.next.Blocks = nil
+		return &f.next
 	}
-	f.pieces = append(f.pieces, noPieces[:max(f.taken+count-len(f.pieces), 0)]...)
-	f.share.Pieces = f.pieces[f.taken:][:count]
-	f.taken += count
-	return &f.share
+	section := bits.TrailingZeros32(uint32(f.early))
+	f.early &^= 1 << section
+	f.next.Offset = a.offset(section, 0)
+	f.next.Size = sectionBytes(section)
+	return &f.next
 }
 
 // finish fetches all that no kernel has taken.
-func (f *fetcher) finish() {
-	kernel.FetchAll(f.take(len(f.pieces) - f.taken))
-	f.pieces = f.pieces[:0]
-	f.taken = 0
+func (f *fetcher) finish(a *accelerator) {
+	for f.early|f.late != 0 {
+		kernel.FetchAll(f.take(a))
+	}
 }

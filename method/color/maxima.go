@@ -58,13 +58,17 @@ func (a *accelerator) findMaxima() {
 	}
 }
 
-// bandCells are the cells of each row of the grid. Their measure is 1 when all are covered.
-var bandCells = func() (bands [gridSide][]kernel.Cell) {
-	for number := range cellCount {
-		all := kernel.Cell{Number: int16(number), Want: kernel.PaletteOne, Scale: kernel.PaletteOne / gridSide}
-		bands[number/gridSide] = append(bands[number/gridSide], all)
+// bandPlaces are the rows of the grid. Their measure is 1 when all of one is covered.
+var bandPlaces = func() (places [gridSide]kernel.Place) {
+	for row := range places {
+		cells := make([]kernel.Cell, gridSide)
+		for column := range cells {
+			number := int16(row*gridSide + column)
+			cells[column] = kernel.Cell{Number: number, Want: kernel.PaletteOne, Scale: kernel.PaletteOne / gridSide}
+		}
+		places[row] = kernel.NewPlace(cells, true)
 	}
-	return bands
+	return places
 }()
 
 func tallyOf(c counting, background method.Background) kernel.Tally {
@@ -90,9 +94,9 @@ func (m *measurer) findMaxima(e *envelope, blocks batch) {
 		kernel.RaiseMaxima(m.accelerator.maxima(e.list(kind))[blocks[0]:][:len(blocks)], m.buckets[measure][:])
 	}
 	m.match(&e.matcher, e.others, blocks, slots)
-	for band, cells := range bandCells {
+	for band, place := range bandPlaces {
 		if e.kinds.has(bandMaxima + band) {
-			m.cover(m.matches[:], cells, kernel.Over, blocks)
+			m.cover(m.matches[:], place, blocks)
 			raise(bandMaxima+band, inside)
 		}
 	}

@@ -35,8 +35,11 @@ type measurer struct {
 // noNames is a plane in which no swatch has a name.
 var noNames = sync.OnceValue(func() []byte { return slices.Repeat([]byte{noName}, spanBytes) })
 
+func (m *measurer) fetch() *kernel.Fetch { return m.fetcher.take(&m.accelerator) }
+
 // measure leaves a term's measures in buckets.
-func (m *measurer) measure(t *term, blocks batch) {
+func (m *measurer) measure(b *bound, blocks batch) {
+	t := b.term
 	a := &m.accelerator
 	if t.isTrait {
 		for i, block := range blocks {
@@ -50,8 +53,7 @@ func (m *measurer) measure(t *term, blocks batch) {
 	}
 	m.match(&t.matcher, t.others, blocks, seenSlots)
 	if t.skipsSkin {
-		fetch := m.fetcher.take(kernel.NamePieces * len(blocks))
-		kernel.Name(m.matches[:], blocks, a.span(skinSection, blocks), noNames(), 0, fetch)
+		kernel.Name(m.matches[:], blocks, a.span(skinSection, blocks), noNames(), 0, m.fetch())
 	}
 	counted := m.matches[:]
 	if !t.onlyInside() {
@@ -62,13 +64,8 @@ func (m *measurer) measure(t *term, blocks batch) {
 		m.sum(weights, &t.tally, blocks)
 		counted = m.otherMatches[:]
 	}
-	if len(t.cells) > 0 {
-		// The curve of this measure only rises or only falls, so the kernel may err toward its best.
-		var bias int16 = kernel.Over
-		if t.curves[inside].best == 0 {
-			bias = kernel.Under
-		}
-		m.cover(counted, t.cells, bias, blocks)
+	if t.curves[inside].at != nil {
+		m.cover(counted, b.place, blocks)
 	}
 }
 
@@ -83,22 +80,22 @@ func (m *measurer) match(first *matcher, others []matcher, blocks batch, slots i
 
 // sum measures the mass and the peak, and leaves in otherMatches how much each swatch counts.
 func (m *measurer) sum(weights []byte, tally *kernel.Tally, blocks batch) {
-	fetch := m.fetcher.take(kernel.SumPieces * len(blocks))
-	kernel.Sum(m.buckets[mass][:], m.buckets[peak][:], m.otherMatches[:], m.matches[:], blocks, weights, tally, fetch)
+	kernel.Sum(m.buckets[mass][:], m.buckets[peak][:], m.otherMatches[:], m.matches[:], blocks, weights, tally, m.fetch())
 }
 
-// cover bounds how much of some cells the matches cover.
-func (m *measurer) cover(matches []kernel.Matches, cells []kernel.Cell, bias int16, blocks batch) {
-	place := kernel.Place{Cells: cells, Bias: bias}
+// cover bounds how much of a place the matches cover.
+func (m *measurer) cover(matches []kernel.Matches, place kernel.Place, blocks batch) {
+	// Other scans share the place's cells.
+	place.Cells = append(make([]kernel.PlaceCell, 0, cellCount), place.Cells...)
 	var bands [gridSide][]byte
-	for _, c := range cells {
+	for i, c := range place.Cells {
 		row, column := int(c.Number/gridSide), int(c.Number%gridSide)
 		if bands[row] == nil {
 			bands[row] = m.accelerator.span(bandSections+row, blocks)
 		}
-		place.Covers[c.Number] = bands[row][column*kernel.CellBytes:]
+		place.Cells[i].Covers = bands[row][column*kernel.CellBytes:]
 	}
-	kernel.Cover(m.buckets[inside][:], matches, blocks, &place, m.fetcher.take(kernel.CoverPieces*len(blocks)))
+	kernel.Cover(m.buckets[inside][:], matches, blocks, &place, m.fetch())
 }
 
 func (t *term) weightSection() int {
@@ -136,11 +133,10 @@ func (m *measurer) matchOne(matches []kernel.Matches, color *matcher, blocks bat
 			matches[i] = fullMatches
 		}
 	} else {
-		fetch := m.fetcher.take(kernel.MatchPieces * len(blocks))
-		kernel.Match(matches, blocks, a.span(colorSection, blocks), &color.box, slots, fetch)
+		kernel.Match(matches, blocks, a.span(colorSection, blocks), &color.box, slots, m.fetch())
 	}
 	if color.named {
 		first, second := a.span(firstNameSection, blocks), a.span(secondNameSection, blocks)
-		kernel.Name(matches, blocks, first, second, int(color.name), m.fetcher.take(kernel.NamePieces*len(blocks)))
+		kernel.Name(matches, blocks, first, second, int(color.name), m.fetch())
 	}
 }

@@ -13,7 +13,9 @@ import (
 
 const (
 	// The most promising leaves go first, to raise the score to beat. The others go in memory order.
-	usuallyPromising = 8
+	usuallyPromising = 4
+	// While there is no score to beat, more of them pay.
+	firstPromising = 32
 	// Under a narrow filter, most leaves have no row to offer, so it takes more of them.
 	sparselyPromising = 128
 	// ruledOut is a cost above every budget.
@@ -25,6 +27,8 @@ type scan struct {
 	measurer
 	// spent is what each row of a batch costs under the terms that have been measured.
 	spent [batchRows]float32
+	// rooms hold the current batch and the one ahead.
+	rooms [2][batchBlocks]int32
 	// blockCosts are the least that a row of each block costs.
 	blockCosts []float32
 	scratch    blockScratch
@@ -66,7 +70,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	s.once.Do(s.buildBounds)
 	sc := scans.Get().(*scan)
 	sc.accelerator = accelerator{segment.Accelerator, blocksFor(segment.Count)}
-	sc.fetcher.base = segment.Accelerator.Slice(0, 1)
+	sc.fetcher.next.Base = segment.Accelerator.Slice(0, 1)
 	sc.request = request{
 		Collector: collector,
 		count:     segment.Count,
@@ -87,7 +91,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	// Nothing in the pool may point into a segment, which can be unmapped.
 	sc.accelerator = accelerator{}
 	sc.request = request{}
-	sc.fetcher = fetcher{pieces: sc.fetcher.pieces}
+	sc.fetcher = fetcher{}
 	scans.Put(sc)
 }
 
@@ -98,12 +102,11 @@ func (sc *scan) updateBudget() { sc.budget = budgetFor(sc.Threshold()) }
 
 // visitPromising visits the leaves that may cost least, and rules them out for any further visit.
 func (sc *scan) visitPromising() {
-	var rooms [2][batchBlocks]int32
 	var blocks batch
 	leaves := sc.promisingLeaves()
 	for turn, leaf := range leaves {
 		first := leaf.number() * leafBlocks
-		ahead, _ := sc.nextBatch(&rooms[turn%2], first, first+leafBlocks)
+		ahead, _ := sc.nextBatch(&sc.rooms[turn%2], first, first+leafBlocks)
 		sc.visit(blocks, ahead)
 		blocks = ahead
 		for block := range leafBlocks {
@@ -121,6 +124,8 @@ func (sc *scan) promisingLeaves() []costed {
 	wanted := usuallyPromising
 	if sc.sparse {
 		wanted = sparselyPromising
+	} else if sc.budget == unlimited {
+		wanted = firstPromising
 	}
 	best := make([]costed, 0, wanted+1)
 	worst := costed(math.MaxUint64)
@@ -142,11 +147,10 @@ func (sc *scan) promisingLeaves() []costed {
 
 // visitInOrder visits all the blocks that are within the budget.
 func (sc *scan) visitInOrder() {
-	var rooms [2][batchBlocks]int32
-	blocks, next := sc.nextBatch(&rooms[0], 0, len(sc.blockCosts))
+	blocks, next := sc.nextBatch(&sc.rooms[0], 0, len(sc.blockCosts))
 	for turn := 1; len(blocks) > 0; turn++ {
 		var ahead batch
-		ahead, next = sc.nextBatch(&rooms[turn%2], next, len(sc.blockCosts))
+		ahead, next = sc.nextBatch(&sc.rooms[turn%2], next, len(sc.blockCosts))
 		sc.visit(blocks, ahead)
 		sc.offerCandidates()
 		blocks = ahead
@@ -183,7 +187,7 @@ func (sc *scan) visit(blocks, ahead batch) {
 	}
 	for n := 0; n < len(sc.bounds) && len(blocks) > 0; n++ {
 		b := sc.bounds[n]
-		sc.measure(b.term, blocks)
+		sc.measure(b, blocks)
 		b.chargeRows(sc.spent[:len(blocks)*lanes], &sc.buckets)
 		kept := kernel.Keep(blocks, sc.spent[:], sc.budget)
 		if n > 0 && 2*kept < len(blocks) {
@@ -192,22 +196,25 @@ func (sc *scan) visit(blocks, ahead batch) {
 		}
 		blocks = blocks[:kept]
 	}
-	sc.fetcher.finish()
+	sc.fetcher.finish(&sc.accelerator)
 	sc.addCandidates(blocks)
 }
 
-// planFetch lists what a batch will need, with what it needs first at the front.
+// planFetch tells the fetcher what a batch will need.
 func (sc *scan) planFetch(blocks batch) {
-	add := func(sections sectionSet) { sc.fetcher.add(&sc.accelerator, sections, blocks) }
+	f := &sc.fetcher
+	f.next.Blocks = blocks
 	if sc.sparse {
 		// Most blocks need only their origins.
-		add(1 << originSection)
+		f.early = 1 << originSection
 		return
 	}
-	add(sc.bounds[0].sections)
-	add(sc.sections &^ sc.bounds[0].sections)
+	if len(sc.bounds) > 0 {
+		f.early = sc.bounds[0].sections
+	}
+	f.late = sc.sections &^ f.early
 	if sc.noter != nil {
-		add(1 << originSection)
+		f.late |= 1 << originSection
 	}
 }
 

@@ -24,21 +24,14 @@ func blockOf(bytes []uint8, blocks []int32, i, size int) []uint8 {
 	return bytes[int(blocks[i]-blocks[0])*size:][:size]
 }
 
-// Fetch is memory that a kernel brings into the cache while it works, in builds that have assembly.
+// Fetch is blocks that a kernel brings into the cache, in builds that have assembly.
+// It asks for one with each block that it measures, since a processor drops requests that come in a burst.
 type Fetch struct {
-	Base []uint8
-	// Pieces are offsets from the start of Base, and may lie past its end.
-	Pieces []int32
+	// Block 0 lies at Offset from the start of Base, and each has Size bytes. They may lie past its end.
+	Base         []uint8
+	Offset, Size int
+	Blocks       []int32
 }
-
-// PieceBytes is the size of a piece. The others are how many each kernel takes with each block.
-const (
-	PieceBytes  = PlaneBytes
-	MatchPieces = 3
-	NamePieces  = 2
-	SumPieces   = 1
-	CoverPieces = 2
-)
 
 // fetchAllPlain only fetches.
 func fetchAllPlain(fetch *Fetch) {}

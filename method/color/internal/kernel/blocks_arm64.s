@@ -6,27 +6,38 @@
 
 TEXT ·fetchAllVector(SB), NOSPLIT, $0-8
 	MOVD fetch+0(FP), R0
-	MOVD 0(R0), R1
-	MOVD 24(R0), R2
-	MOVD 24(R0), R3
-	MOVD 32(R0), R0
-	MOVD $0, R3
-	CMP R0, R3
+	MOVD 40(R0), R1
+	MOVD 48(R0), R1
+	MOVD $0, R2
+	CMP R1, R2
 	BHS label1
 
 label2:
-	MOVW 0(R2), R4
-	ADD R4<<0, R1, R4
-	PRFM (R4), PLDL1KEEP
-	ADD $64, R4, R5
-	PRFM (R5), PLDL1KEEP
-	ADD $128, R4, R5
-	PRFM (R5), PLDL1KEEP
-	ADD $175, R4, R4
-	PRFM (R4), PLDL1KEEP
-	ADD $4, R2, R2
-	ADD $1, R3, R3
-	CMP R0, R3
+	MOVD 32(R0), R3
+	MOVD 0(R0), R4
+	MOVD 40(R0), R5
+	MOVW (R5)(R2<<2), R5
+	MUL R3, R5, R5
+	MOVD 24(R0), R6
+	ADD R6, R5, R5
+	ADD R5<<0, R4, R4
+	MOVD $0, R5
+	CMP R3, R5
+	BHS label3
+
+label4:
+	ADD R5<<0, R4, R6
+	PRFM (R6), PLDL1KEEP
+	ADD $64, R5, R5
+	CMP R3, R5
+	BLO label4
+
+label3:
+	ADD R3<<0, R4, R3
+	ADD $-1, R3, R3
+	PRFM (R3), PLDL1KEEP
+	ADD $1, R2, R2
+	CMP R1, R2
 	BLO label2
 
 label1:
@@ -39,10 +50,9 @@ TEXT ·matchVector(SB), NOSPLIT, $0-96
 	MOVD box+72(FP), R3
 	MOVD slots+80(FP), R4
 	MOVD fetch+88(FP), R5
-	MOVD 0(R5), R6
-	MOVD 24(R5), R5
 	CMP $11, R4
 	BNE label1
+	MOVD $0, R6
 	MOVD $0, R7
 	MOVD blocks_len+32(FP), R8
 	CMP R8, R7
@@ -50,34 +60,36 @@ TEXT ·matchVector(SB), NOSPLIT, $0-96
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V0
 
 label3:
-	MOVW 0(R5), R8
-	ADD R8<<0, R6, R8
+	MOVD 40(R5), R8
+	MOVD 48(R5), R8
+	CMP R8, R6
+	BHS label4
+	MOVD 32(R5), R8
+	MOVD 0(R5), R9
+	MOVD 40(R5), R10
+	MOVW (R10)(R6<<2), R10
+	MUL R8, R10, R10
+	MOVD 24(R5), R11
+	ADD R11, R10, R10
+	ADD R10<<0, R9, R9
+	MOVD $0, R10
+	CMP R8, R10
+	BHS label5
+
+label6:
+	ADD R10<<0, R9, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $64, R10, R10
+	CMP R8, R10
+	BLO label6
+
+label5:
+	ADD R8<<0, R9, R8
+	ADD $-1, R8, R8
 	PRFM (R8), PLDL1KEEP
-	ADD $64, R8, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $128, R8, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $175, R8, R8
-	PRFM (R8), PLDL1KEEP
-	MOVW 4(R5), R8
-	ADD R8<<0, R6, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $64, R8, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $128, R8, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $175, R8, R8
-	PRFM (R8), PLDL1KEEP
-	MOVW 8(R5), R8
-	ADD R8<<0, R6, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $64, R8, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $128, R8, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $175, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $12, R5, R5
+	ADD $1, R6, R6
+
+label4:
 	MOVW (R1)(R7<<2), R8
 	MOVW 0(R1), R9
 	SUB R9, R8, R8
@@ -336,7 +348,7 @@ label3:
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
 	MOVH 22(R3), R10
 	CMP $128, R10
-	BHS label4
+	BHS label7
 	ADD $20, R3, R10
 	VLD1R (R10), [V3.H8]
 	ADD $22, R3, R10
@@ -492,7 +504,7 @@ label3:
 	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
 
-label4:
+label7:
 	ADD $30, R3, R10
 	VLD1R (R10), [V3.H8]
 	ADD $32, R3, R10
@@ -812,7 +824,7 @@ label4:
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
 	MOVH 22(R3), R10
 	CMP $128, R10
-	BHS label5
+	BHS label8
 	ADD $20, R3, R10
 	VLD1R (R10), [V3.H8]
 	ADD $22, R3, R10
@@ -944,7 +956,7 @@ label4:
 	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
 
-label5:
+label8:
 	ADD $30, R3, R8
 	VLD1R (R8), [V3.H8]
 	ADD $32, R3, R8
@@ -1042,53 +1054,92 @@ label5:
 	BLO label3
 
 label2:
+	MOVD 40(R5), R7
+	MOVD 48(R5), R7
+	CMP R7, R6
+	BHS label9
+
+label10:
+	MOVD 32(R5), R7
+	MOVD 0(R5), R8
+	MOVD 40(R5), R9
+	MOVW (R9)(R6<<2), R9
+	MUL R7, R9, R9
+	MOVD 24(R5), R10
+	ADD R10, R9, R9
+	ADD R9<<0, R8, R8
+	MOVD $0, R9
+	CMP R7, R9
+	BHS label11
+
+label12:
+	ADD R9<<0, R8, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $64, R9, R9
+	CMP R7, R9
+	BLO label12
+
+label11:
+	ADD R7<<0, R8, R7
+	ADD $-1, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $1, R6, R6
+	MOVD 40(R5), R7
+	MOVD 48(R5), R7
+	CMP R7, R6
+	BLO label10
+
+label9:
 
 label1:
 	CMP $11, R4
-	BEQ label6
+	BEQ label13
 	MOVD $0, R4
+	MOVD $0, R6
 	MOVD blocks_len+32(FP), R7
-	CMP R7, R4
-	BHS label7
+	CMP R7, R6
+	BHS label14
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V0
 
-label8:
-	MOVW 0(R5), R7
-	ADD R7<<0, R6, R7
+label15:
+	MOVD 40(R5), R7
+	MOVD 48(R5), R7
+	CMP R7, R4
+	BHS label16
+	MOVD 32(R5), R7
+	MOVD 0(R5), R8
+	MOVD 40(R5), R9
+	MOVW (R9)(R4<<2), R9
+	MUL R7, R9, R9
+	MOVD 24(R5), R10
+	ADD R10, R9, R9
+	ADD R9<<0, R8, R8
+	MOVD $0, R9
+	CMP R7, R9
+	BHS label17
+
+label18:
+	ADD R9<<0, R8, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $64, R9, R9
+	CMP R7, R9
+	BLO label18
+
+label17:
+	ADD R7<<0, R8, R7
+	ADD $-1, R7, R7
 	PRFM (R7), PLDL1KEEP
-	ADD $64, R7, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $128, R7, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $175, R7, R7
-	PRFM (R7), PLDL1KEEP
-	MOVW 4(R5), R7
-	ADD R7<<0, R6, R7
-	PRFM (R7), PLDL1KEEP
-	ADD $64, R7, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $128, R7, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $175, R7, R7
-	PRFM (R7), PLDL1KEEP
-	MOVW 8(R5), R7
-	ADD R7<<0, R6, R7
-	PRFM (R7), PLDL1KEEP
-	ADD $64, R7, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $128, R7, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $175, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD $12, R5, R5
-	MOVW (R1)(R4<<2), R7
+	ADD $1, R4, R4
+
+label16:
+	MOVW (R1)(R6<<2), R7
 	MOVW 0(R1), R8
 	SUB R8, R7, R7
 	MOVD $528, R8
 	MUL R8, R7, R7
 	ADD R7<<0, R2, R7
 	MOVD $384, R8
-	MUL R8, R4, R8
+	MUL R8, R6, R8
 	ADD R8<<0, R0, R8
 	VLD1R (R3), [V1.H8]
 	ADD $2, R3, R9
@@ -1339,7 +1390,7 @@ label8:
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
 	MOVH 22(R3), R9
 	CMP $128, R9
-	BHS label9
+	BHS label19
 	ADD $20, R3, R9
 	VLD1R (R9), [V3.H8]
 	ADD $22, R3, R9
@@ -1495,7 +1546,7 @@ label8:
 	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
 
-label9:
+label19:
 	ADD $30, R3, R9
 	VLD1R (R9), [V3.H8]
 	ADD $32, R3, R9
@@ -1777,7 +1828,7 @@ label9:
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
 	MOVH 22(R3), R9
 	CMP $128, R9
-	BHS label10
+	BHS label20
 	ADD $20, R3, R9
 	VLD1R (R9), [V3.H8]
 	ADD $22, R3, R9
@@ -1885,7 +1936,7 @@ label9:
 	WORD $0x6e642c42 // uqsub v2.8h, v2.8h, v4.8h
 	WORD $0x6e632c21 // uqsub v1.8h, v1.8h, v3.8h
 
-label10:
+label20:
 	ADD $30, R3, R7
 	VLD1R (R7), [V3.H8]
 	ADD $32, R3, R7
@@ -1960,14 +2011,50 @@ label10:
 	FSTPQ (F8, F7), 224(R8)
 	FSTPQ (F10, F9), 256(R8)
 	FSTPQ (F2, F1), 288(R8)
-	ADD $1, R4, R4
+	ADD $1, R6, R6
 	MOVD blocks_len+32(FP), R7
-	CMP R7, R4
-	BLO label8
+	CMP R7, R6
+	BLO label15
 
-label7:
+label14:
+	MOVD 40(R5), R0
+	MOVD 48(R5), R0
+	CMP R0, R4
+	BHS label21
 
-label6:
+label22:
+	MOVD 32(R5), R0
+	MOVD 0(R5), R1
+	MOVD 40(R5), R2
+	MOVW (R2)(R4<<2), R2
+	MUL R0, R2, R2
+	MOVD 24(R5), R3
+	ADD R3, R2, R2
+	ADD R2<<0, R1, R1
+	MOVD $0, R2
+	CMP R0, R2
+	BHS label23
+
+label24:
+	ADD R2<<0, R1, R3
+	PRFM (R3), PLDL1KEEP
+	ADD $64, R2, R2
+	CMP R0, R2
+	BLO label24
+
+label23:
+	ADD R0<<0, R1, R0
+	ADD $-1, R0, R0
+	PRFM (R0), PLDL1KEEP
+	ADD $1, R4, R4
+	MOVD 40(R5), R0
+	MOVD 48(R5), R0
+	CMP R0, R4
+	BLO label22
+
+label21:
+
+label13:
 	RET
 
 TEXT ·nameVector(SB), NOSPLIT, $0-112
@@ -1977,8 +2064,6 @@ TEXT ·nameVector(SB), NOSPLIT, $0-112
 	MOVD second_base+72(FP), R3
 	MOVD name+96(FP), R4
 	MOVD fetch+104(FP), R5
-	MOVD 0(R5), R6
-	MOVD 24(R5), R5
 	LSL $4, R4, R4
 	VDUP R4, V0.H8
 	VMOVQ $0x000f000f000f000f, $0x000f000f000f000f, V1
@@ -1986,40 +2071,52 @@ TEXT ·nameVector(SB), NOSPLIT, $0-112
 	VMOVQ $0x0888088808880888, $0x0888088808880888, V3
 	VMOV V3.B16, V4.B16
 	MOVD $0, R4
+	MOVD $0, R6
 	MOVD blocks_len+32(FP), R7
-	CMP R7, R4
+	CMP R7, R6
 	BHS label1
 
 label2:
-	MOVW 0(R5), R7
-	ADD R7<<0, R6, R7
+	MOVD 40(R5), R7
+	MOVD 48(R5), R7
+	CMP R7, R4
+	BHS label3
+	MOVD 32(R5), R7
+	MOVD 0(R5), R8
+	MOVD 40(R5), R9
+	MOVW (R9)(R4<<2), R9
+	MUL R7, R9, R9
+	MOVD 24(R5), R10
+	ADD R10, R9, R9
+	ADD R9<<0, R8, R8
+	MOVD $0, R9
+	CMP R7, R9
+	BHS label4
+
+label5:
+	ADD R9<<0, R8, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $64, R9, R9
+	CMP R7, R9
+	BLO label5
+
+label4:
+	ADD R7<<0, R8, R7
+	ADD $-1, R7, R7
 	PRFM (R7), PLDL1KEEP
-	ADD $64, R7, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $128, R7, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $175, R7, R7
-	PRFM (R7), PLDL1KEEP
-	MOVW 4(R5), R7
-	ADD R7<<0, R6, R7
-	PRFM (R7), PLDL1KEEP
-	ADD $64, R7, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $128, R7, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $175, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD $8, R5, R5
+	ADD $1, R4, R4
+
+label3:
 	MOVD $384, R7
-	MUL R7, R4, R7
+	MUL R7, R6, R7
 	ADD R7<<0, R0, R7
-	MOVW (R1)(R4<<2), R8
+	MOVW (R1)(R6<<2), R8
 	MOVW 0(R1), R9
 	SUB R9, R8, R8
 	MOVD $176, R9
 	MUL R9, R8, R8
 	ADD R8<<0, R2, R8
-	MOVW (R1)(R4<<2), R9
+	MOVW (R1)(R6<<2), R9
 	MOVW 0(R1), R10
 	SUB R10, R9, R9
 	MOVD $176, R10
@@ -2267,12 +2364,48 @@ label2:
 	WORD $0x6e67b4c6 // sqrdmulh v6.8h, v6.8h, v7.8h
 	WORD $0x6e68b4a5 // sqrdmulh v5.8h, v5.8h, v8.8h
 	FSTPQ (F6, F5), 320(R7)
-	ADD $1, R4, R4
+	ADD $1, R6, R6
 	MOVD blocks_len+32(FP), R7
-	CMP R7, R4
+	CMP R7, R6
 	BLO label2
 
 label1:
+	MOVD 40(R5), R0
+	MOVD 48(R5), R0
+	CMP R0, R4
+	BHS label6
+
+label7:
+	MOVD 32(R5), R0
+	MOVD 0(R5), R1
+	MOVD 40(R5), R2
+	MOVW (R2)(R4<<2), R2
+	MUL R0, R2, R2
+	MOVD 24(R5), R3
+	ADD R3, R2, R2
+	ADD R2<<0, R1, R1
+	MOVD $0, R2
+	CMP R0, R2
+	BHS label8
+
+label9:
+	ADD R2<<0, R1, R3
+	PRFM (R3), PLDL1KEEP
+	ADD $64, R2, R2
+	CMP R0, R2
+	BLO label9
+
+label8:
+	ADD R0<<0, R1, R0
+	ADD $-1, R0, R0
+	PRFM (R0), PLDL1KEEP
+	ADD $1, R4, R4
+	MOVD 40(R5), R0
+	MOVD 48(R5), R0
+	CMP R0, R4
+	BLO label7
+
+label6:
 	RET
 
 TEXT ·raiseVector(SB), NOSPLIT, $0-48
@@ -2362,50 +2495,69 @@ TEXT ·sumVector(SB), NOSPLIT, $0-160
 	MOVD weights_base+120(FP), R5
 	MOVD tally+144(FP), R6
 	MOVD fetch+152(FP), R7
-	MOVD 0(R7), R8
-	MOVD 24(R7), R7
-	ADD $2, R6, R9
-	VLD1R (R9), [V0.H8]
-	ADD $4, R6, R9
-	VLD1R (R9), [V1.H8]
-	ADD $6, R6, R9
-	VLD1R (R9), [V2.H8]
-	ADD $8, R6, R9
-	VLD1R (R9), [V3.H8]
+	ADD $2, R6, R8
+	VLD1R (R8), [V0.H8]
+	ADD $4, R6, R8
+	VLD1R (R8), [V1.H8]
+	ADD $6, R6, R8
+	VLD1R (R8), [V2.H8]
+	ADD $8, R6, R8
+	VLD1R (R8), [V3.H8]
 	VLD1R (R6), [V4.H8]
-	ADD $10, R6, R9
-	VLD1R (R9), [V5.H8]
+	ADD $10, R6, R8
+	VLD1R (R8), [V5.H8]
 	ADD $12, R6, R6
 	VLD1R (R6), [V6.H8]
 	VMOVQ $0x0083008300830083, $0x0083008300830083, V7
 	VMOV V7.B16, V8.B16
 	MOVD $0, R6
+	MOVD $0, R8
 	MOVD blocks_len+104(FP), R9
-	CMP R9, R6
+	CMP R9, R8
 	BHS label1
 
 label2:
-	MOVW 0(R7), R9
-	ADD R9<<0, R8, R9
+	MOVD 40(R7), R9
+	MOVD 48(R7), R9
+	CMP R9, R6
+	BHS label3
+	MOVD 32(R7), R9
+	MOVD 0(R7), R10
+	MOVD 40(R7), R11
+	MOVW (R11)(R6<<2), R11
+	MUL R9, R11, R11
+	MOVD 24(R7), R12
+	ADD R12, R11, R11
+	ADD R11<<0, R10, R10
+	MOVD $0, R11
+	CMP R9, R11
+	BHS label4
+
+label5:
+	ADD R11<<0, R10, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $64, R11, R11
+	CMP R9, R11
+	BLO label5
+
+label4:
+	ADD R9<<0, R10, R9
+	ADD $-1, R9, R9
 	PRFM (R9), PLDL1KEEP
-	ADD $64, R9, R10
-	PRFM (R10), PLDL1KEEP
-	ADD $128, R9, R10
-	PRFM (R10), PLDL1KEEP
-	ADD $175, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $4, R7, R7
+	ADD $1, R6, R6
+
+label3:
 	MOVD $384, R9
-	MUL R9, R6, R9
+	MUL R9, R8, R9
 	ADD R9<<0, R3, R9
-	MOVW (R4)(R6<<2), R10
+	MOVW (R4)(R8<<2), R10
 	MOVW 0(R4), R11
 	SUB R11, R10, R10
 	MOVD $176, R11
 	MUL R11, R10, R10
 	ADD R10<<0, R5, R10
 	MOVD $384, R11
-	MUL R11, R6, R11
+	MUL R11, R8, R11
 	ADD R11<<0, R2, R11
 	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
 	WORD $0x6e2a1d4a // eor v10.16b, v10.16b, v10.16b
@@ -2696,7 +2848,7 @@ label2:
 	WORD $0x6e6d6e0d // umin v13.8h, v16.8h, v13.8h
 	WORD $0x6e6e656b // umax v11.8h, v11.8h, v14.8h
 	WORD $0x6e6d658c // umax v12.8h, v12.8h, v13.8h
-	LSL $4, R6, R9
+	LSL $4, R8, R9
 	WORD $0x6f190529 // ushr v9.8h, v9.8h, #7
 	WORD $0x6f19054a // ushr v10.8h, v10.8h, #7
 	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
@@ -2709,12 +2861,48 @@ label2:
 	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
 	ADD R9<<0, R1, R9
 	FMOVQ F9, 0(R9)
-	ADD $1, R6, R6
+	ADD $1, R8, R8
 	MOVD blocks_len+104(FP), R9
-	CMP R9, R6
+	CMP R9, R8
 	BLO label2
 
 label1:
+	MOVD 40(R7), R0
+	MOVD 48(R7), R0
+	CMP R0, R6
+	BHS label6
+
+label7:
+	MOVD 32(R7), R0
+	MOVD 0(R7), R1
+	MOVD 40(R7), R2
+	MOVW (R2)(R6<<2), R2
+	MUL R0, R2, R2
+	MOVD 24(R7), R3
+	ADD R3, R2, R2
+	ADD R2<<0, R1, R1
+	MOVD $0, R2
+	CMP R0, R2
+	BHS label8
+
+label9:
+	ADD R2<<0, R1, R3
+	PRFM (R3), PLDL1KEEP
+	ADD $64, R2, R2
+	CMP R0, R2
+	BLO label9
+
+label8:
+	ADD R0<<0, R1, R0
+	ADD $-1, R0, R0
+	PRFM (R0), PLDL1KEEP
+	ADD $1, R6, R6
+	MOVD 40(R7), R0
+	MOVD 48(R7), R0
+	CMP R0, R6
+	BLO label7
+
+label6:
 	RET
 
 TEXT ·coverVector(SB), NOSPLIT, $0-88
@@ -2723,219 +2911,259 @@ TEXT ·coverVector(SB), NOSPLIT, $0-88
 	MOVD blocks_base+48(FP), R2
 	MOVD place+72(FP), R3
 	MOVD fetch+80(FP), R4
-	MOVD 0(R4), R5
-	MOVD 24(R4), R4
-	MOVD 216(R3), R6
-	ADD $240, R3, R7
-	VLD1R (R7), [V0.H8]
-	VMOVQ $0x0f0f0f0f0f0f0f0f, $0x0f0f0f0f0f0f0f0f, V1
-	VMOV V1.B16, V2.B16
-	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
-	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
+	MOVD 0(R3), R5
+	ADD $24, R3, R6
+	VLD1R (R6), [V0.H8]
+	ADD $26, R3, R6
+	VLD1R (R6), [V1.H8]
+	ADD $28, R3, R6
+	VLD1R (R6), [V2.H8]
+	VMOVQ $0x0f0f0f0f0f0f0f0f, $0x0f0f0f0f0f0f0f0f, V3
+	VMOV V3.B16, V4.B16
+	MOVD $0, R6
 	MOVD $0, R7
 	MOVD blocks_len+56(FP), R8
 	CMP R8, R7
 	BHS label1
-	VMOVQ $0x0011001100110011, $0x0011001100110011, V5
 
 label2:
-	MOVW 0(R4), R8
-	ADD R8<<0, R5, R8
+	MOVD 40(R4), R8
+	MOVD 48(R4), R8
+	CMP R8, R6
+	BHS label3
+	MOVD 32(R4), R8
+	MOVD 0(R4), R9
+	MOVD 40(R4), R10
+	MOVW (R10)(R6<<2), R10
+	MUL R8, R10, R10
+	MOVD 24(R4), R11
+	ADD R11, R10, R10
+	ADD R10<<0, R9, R9
+	MOVD $0, R10
+	CMP R8, R10
+	BHS label4
+
+label5:
+	ADD R10<<0, R9, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $64, R10, R10
+	CMP R8, R10
+	BLO label5
+
+label4:
+	ADD R8<<0, R9, R8
+	ADD $-1, R8, R8
 	PRFM (R8), PLDL1KEEP
-	ADD $64, R8, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $128, R8, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $175, R8, R8
-	PRFM (R8), PLDL1KEEP
-	MOVW 4(R4), R8
-	ADD R8<<0, R5, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $64, R8, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $128, R8, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $175, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $8, R4, R4
+	ADD $1, R6, R6
+
+label3:
 	MOVD $384, R8
 	MUL R8, R7, R8
 	ADD R8<<0, R1, R8
-	FLDPQ 0(R8), (F6, F7)
+	FLDPQ 0(R8), (F5, F6)
+	WORD $0x6f1904a5 // ushr v5.8h, v5.8h, #7
 	WORD $0x6f1904c6 // ushr v6.8h, v6.8h, #7
+	FLDPQ 32(R8), (F7, F8)
 	WORD $0x6f1904e7 // ushr v7.8h, v7.8h, #7
-	FLDPQ 32(R8), (F8, F9)
 	WORD $0x6f190508 // ushr v8.8h, v8.8h, #7
-	WORD $0x6f190529 // ushr v9.8h, v9.8h, #7
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	FLDPQ 64(R8), (F8, F9)
+	FLDPQ 64(R8), (F7, F8)
+	WORD $0x6f1904e7 // ushr v7.8h, v7.8h, #7
 	WORD $0x6f190508 // ushr v8.8h, v8.8h, #7
+	FLDPQ 96(R8), (F9, F10)
 	WORD $0x6f190529 // ushr v9.8h, v9.8h, #7
-	FLDPQ 96(R8), (F10, F11)
 	WORD $0x6f19054a // ushr v10.8h, v10.8h, #7
-	WORD $0x6f19056b // ushr v11.8h, v11.8h, #7
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
 	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
-	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	FLDPQ 128(R8), (F10, F11)
+	FLDPQ 128(R8), (F9, F10)
+	WORD $0x6f190529 // ushr v9.8h, v9.8h, #7
 	WORD $0x6f19054a // ushr v10.8h, v10.8h, #7
+	FLDPQ 160(R8), (F11, F12)
 	WORD $0x6f19056b // ushr v11.8h, v11.8h, #7
-	FLDPQ 160(R8), (F12, F13)
 	WORD $0x6f19058c // ushr v12.8h, v12.8h, #7
-	WORD $0x6f1905ad // ushr v13.8h, v13.8h, #7
+	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
 	WORD $0x4f18558c // shl v12.8h, v12.8h, #8
-	WORD $0x4f1855ad // shl v13.8h, v13.8h, #8
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	FLDPQ 192(R8), (F12, F13)
+	FLDPQ 192(R8), (F11, F12)
+	WORD $0x6f19056b // ushr v11.8h, v11.8h, #7
 	WORD $0x6f19058c // ushr v12.8h, v12.8h, #7
+	FLDPQ 224(R8), (F13, F14)
 	WORD $0x6f1905ad // ushr v13.8h, v13.8h, #7
-	FLDPQ 224(R8), (F14, F15)
 	WORD $0x6f1905ce // ushr v14.8h, v14.8h, #7
-	WORD $0x6f1905ef // ushr v15.8h, v15.8h, #7
+	WORD $0x4f1855ad // shl v13.8h, v13.8h, #8
 	WORD $0x4f1855ce // shl v14.8h, v14.8h, #8
-	WORD $0x4f1855ef // shl v15.8h, v15.8h, #8
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	FLDPQ 256(R8), (F14, F15)
+	FLDPQ 256(R8), (F13, F14)
+	WORD $0x6f1905ad // ushr v13.8h, v13.8h, #7
 	WORD $0x6f1905ce // ushr v14.8h, v14.8h, #7
+	FLDPQ 288(R8), (F15, F16)
 	WORD $0x6f1905ef // ushr v15.8h, v15.8h, #7
-	FLDPQ 288(R8), (F16, F17)
 	WORD $0x6f190610 // ushr v16.8h, v16.8h, #7
-	WORD $0x6f190631 // ushr v17.8h, v17.8h, #7
+	WORD $0x4f1855ef // shl v15.8h, v15.8h, #8
 	WORD $0x4f185610 // shl v16.8h, v16.8h, #8
-	WORD $0x4f185631 // shl v17.8h, v17.8h, #8
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
 	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	FLDPQ 320(R8), (F16, F17)
+	FLDPQ 320(R8), (F15, F16)
+	WORD $0x6f1905ef // ushr v15.8h, v15.8h, #7
 	WORD $0x6f190610 // ushr v16.8h, v16.8h, #7
-	WORD $0x6f190631 // ushr v17.8h, v17.8h, #7
 	MOVW (R2)(R7<<2), R8
 	MOVW 0(R2), R9
 	SUB R9, R8, R8
 	MOVD $288, R9
 	MUL R9, R8, R8
+	WORD $0x6e311e31 // eor v17.16b, v17.16b, v17.16b
 	WORD $0x6e321e52 // eor v18.16b, v18.16b, v18.16b
-	WORD $0x6e331e73 // eor v19.16b, v19.16b, v19.16b
-	MOVD 224(R3), R9
+	MOVD 8(R3), R9
 	MOVD $0, R10
 	CMP R9, R10
-	BHS label3
+	BHS label6
 
-label4:
-	MOVD $6, R11
+label7:
+	MOVD $40, R11
 	MUL R11, R10, R11
-	ADD R11<<0, R6, R11
-	MOVH 0(R11), R12
-	MOVD $24, R13
-	MUL R13, R12, R12
-	MOVD (R3)(R12), R12
+	ADD R11<<0, R5, R11
+	MOVD 8(R11), R12
 	ADD R8<<0, R12, R12
-	FLDPQ 0(R12), (F20, F21)
-	WORD $0x4e221e96 // and v22.16b, v20.16b, v2.16b
-	WORD $0x4e211eb7 // and v23.16b, v21.16b, v1.16b
+	FLDPQ 0(R12), (F19, F20)
+	WORD $0x4e241e75 // and v21.16b, v19.16b, v4.16b
+	WORD $0x4e231e96 // and v22.16b, v20.16b, v3.16b
+	WORD $0x2e35c0b7 // umull v23.8h, v5.8b, v21.8b
 	WORD $0x2e36c0d8 // umull v24.8h, v6.8b, v22.8b
-	WORD $0x2e37c0f9 // umull v25.8h, v7.8b, v23.8b
+	WORD $0x6e35c0b5 // umull2 v21.8h, v5.16b, v21.16b
 	WORD $0x6e36c0d6 // umull2 v22.8h, v6.16b, v22.16b
-	WORD $0x6e37c0f7 // umull2 v23.8h, v7.16b, v23.16b
+	WORD $0x4e75bef5 // addp v21.8h, v23.8h, v21.8h
 	WORD $0x4e76bf16 // addp v22.8h, v24.8h, v22.8h
-	WORD $0x4e77bf37 // addp v23.8h, v25.8h, v23.8h
+	WORD $0x6f1c0673 // ushr v19.8h, v19.8h, #4
 	WORD $0x6f1c0694 // ushr v20.8h, v20.8h, #4
-	WORD $0x6f1c06b5 // ushr v21.8h, v21.8h, #4
-	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
-	WORD $0x4e211eb5 // and v21.16b, v21.16b, v1.16b
+	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
+	WORD $0x4e231e94 // and v20.16b, v20.16b, v3.16b
+	WORD $0x2e33c0f7 // umull v23.8h, v7.8b, v19.8b
 	WORD $0x2e34c118 // umull v24.8h, v8.8b, v20.8b
-	WORD $0x2e35c139 // umull v25.8h, v9.8b, v21.8b
+	WORD $0x6e33c0f3 // umull2 v19.8h, v7.16b, v19.16b
 	WORD $0x6e34c114 // umull2 v20.8h, v8.16b, v20.16b
-	WORD $0x6e35c135 // umull2 v21.8h, v9.16b, v21.16b
+	WORD $0x4e73bef3 // addp v19.8h, v23.8h, v19.8h
 	WORD $0x4e74bf14 // addp v20.8h, v24.8h, v20.8h
-	WORD $0x4e75bf35 // addp v21.8h, v25.8h, v21.8h
+	WORD $0x4e7386b3 // add v19.8h, v21.8h, v19.8h
 	WORD $0x4e7486d4 // add v20.8h, v22.8h, v20.8h
-	WORD $0x4e7586f5 // add v21.8h, v23.8h, v21.8h
+	WORD $0x4e738413 // add v19.8h, v0.8h, v19.8h
 	WORD $0x4e748414 // add v20.8h, v0.8h, v20.8h
-	WORD $0x4e758415 // add v21.8h, v0.8h, v21.8h
-	FLDPQ 32(R12), (F22, F23)
-	WORD $0x4e221ed8 // and v24.16b, v22.16b, v2.16b
-	WORD $0x4e211ef9 // and v25.16b, v23.16b, v1.16b
+	FLDPQ 32(R12), (F21, F22)
+	WORD $0x4e241eb7 // and v23.16b, v21.16b, v4.16b
+	WORD $0x4e231ed8 // and v24.16b, v22.16b, v3.16b
+	WORD $0x2e37c139 // umull v25.8h, v9.8b, v23.8b
 	WORD $0x2e38c15a // umull v26.8h, v10.8b, v24.8b
-	WORD $0x2e39c17b // umull v27.8h, v11.8b, v25.8b
+	WORD $0x6e37c137 // umull2 v23.8h, v9.16b, v23.16b
 	WORD $0x6e38c158 // umull2 v24.8h, v10.16b, v24.16b
-	WORD $0x6e39c179 // umull2 v25.8h, v11.16b, v25.16b
+	WORD $0x4e77bf37 // addp v23.8h, v25.8h, v23.8h
 	WORD $0x4e78bf58 // addp v24.8h, v26.8h, v24.8h
-	WORD $0x4e79bf79 // addp v25.8h, v27.8h, v25.8h
+	WORD $0x6f1c06b5 // ushr v21.8h, v21.8h, #4
 	WORD $0x6f1c06d6 // ushr v22.8h, v22.8h, #4
-	WORD $0x6f1c06f7 // ushr v23.8h, v23.8h, #4
-	WORD $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
-	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD $0x4e231ed6 // and v22.16b, v22.16b, v3.16b
+	WORD $0x2e35c179 // umull v25.8h, v11.8b, v21.8b
 	WORD $0x2e36c19a // umull v26.8h, v12.8b, v22.8b
-	WORD $0x2e37c1bb // umull v27.8h, v13.8b, v23.8b
+	WORD $0x6e35c175 // umull2 v21.8h, v11.16b, v21.16b
 	WORD $0x6e36c196 // umull2 v22.8h, v12.16b, v22.16b
-	WORD $0x6e37c1b7 // umull2 v23.8h, v13.16b, v23.16b
+	WORD $0x4e75bf35 // addp v21.8h, v25.8h, v21.8h
 	WORD $0x4e76bf56 // addp v22.8h, v26.8h, v22.8h
-	WORD $0x4e77bf77 // addp v23.8h, v27.8h, v23.8h
+	WORD $0x4e7586f5 // add v21.8h, v23.8h, v21.8h
 	WORD $0x4e768716 // add v22.8h, v24.8h, v22.8h
-	WORD $0x4e778737 // add v23.8h, v25.8h, v23.8h
+	WORD $0x4e758673 // add v19.8h, v19.8h, v21.8h
 	WORD $0x4e768694 // add v20.8h, v20.8h, v22.8h
-	WORD $0x4e7786b5 // add v21.8h, v21.8h, v23.8h
-	FLDPQ 64(R12), (F22, F23)
-	WORD $0x4e221ed8 // and v24.16b, v22.16b, v2.16b
-	WORD $0x4e211ef9 // and v25.16b, v23.16b, v1.16b
+	FLDPQ 64(R12), (F21, F22)
+	WORD $0x4e241eb7 // and v23.16b, v21.16b, v4.16b
+	WORD $0x4e231ed8 // and v24.16b, v22.16b, v3.16b
+	WORD $0x2e37c1b9 // umull v25.8h, v13.8b, v23.8b
 	WORD $0x2e38c1da // umull v26.8h, v14.8b, v24.8b
-	WORD $0x2e39c1fb // umull v27.8h, v15.8b, v25.8b
+	WORD $0x6e37c1b7 // umull2 v23.8h, v13.16b, v23.16b
 	WORD $0x6e38c1d8 // umull2 v24.8h, v14.16b, v24.16b
-	WORD $0x6e39c1f9 // umull2 v25.8h, v15.16b, v25.16b
+	WORD $0x4e77bf37 // addp v23.8h, v25.8h, v23.8h
 	WORD $0x4e78bf58 // addp v24.8h, v26.8h, v24.8h
-	WORD $0x4e79bf79 // addp v25.8h, v27.8h, v25.8h
+	WORD $0x6f1c06b5 // ushr v21.8h, v21.8h, #4
 	WORD $0x6f1c06d6 // ushr v22.8h, v22.8h, #4
-	WORD $0x6f1c06f7 // ushr v23.8h, v23.8h, #4
-	WORD $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
-	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD $0x4e231ed6 // and v22.16b, v22.16b, v3.16b
+	WORD $0x2e35c1f9 // umull v25.8h, v15.8b, v21.8b
 	WORD $0x2e36c21a // umull v26.8h, v16.8b, v22.8b
-	WORD $0x2e37c23b // umull v27.8h, v17.8b, v23.8b
+	WORD $0x6e35c1f5 // umull2 v21.8h, v15.16b, v21.16b
 	WORD $0x6e36c216 // umull2 v22.8h, v16.16b, v22.16b
-	WORD $0x6e37c237 // umull2 v23.8h, v17.16b, v23.16b
+	WORD $0x4e75bf35 // addp v21.8h, v25.8h, v21.8h
 	WORD $0x4e76bf56 // addp v22.8h, v26.8h, v22.8h
-	WORD $0x4e77bf77 // addp v23.8h, v27.8h, v23.8h
+	WORD $0x4e7586f5 // add v21.8h, v23.8h, v21.8h
 	WORD $0x4e768716 // add v22.8h, v24.8h, v22.8h
-	WORD $0x4e778737 // add v23.8h, v25.8h, v23.8h
+	WORD $0x4e758673 // add v19.8h, v19.8h, v21.8h
 	WORD $0x4e768694 // add v20.8h, v20.8h, v22.8h
-	WORD $0x4e7786b5 // add v21.8h, v21.8h, v23.8h
-	WORD $0x4e636694 // smax v20.8h, v20.8h, v3.8h
-	WORD $0x4e6466b5 // smax v21.8h, v21.8h, v4.8h
-	WORD $0x4e659e94 // mul v20.8h, v20.8h, v5.8h
-	WORD $0x4e659eb5 // mul v21.8h, v21.8h, v5.8h
-	WORD $0x6f1f0694 // ushr v20.8h, v20.8h, #1
-	WORD $0x6f1f06b5 // ushr v21.8h, v21.8h, #1
-	ADD $2, R11, R12
-	VLD1R (R12), [V22.H8]
-	WORD $0x6e766e94 // umin v20.8h, v20.8h, v22.8h
-	WORD $0x6e766eb5 // umin v21.8h, v21.8h, v22.8h
-	ADD $4, R11, R11
-	VLD1R (R11), [V22.H8]
-	WORD $0x6e76b694 // sqrdmulh v20.8h, v20.8h, v22.8h
-	WORD $0x6e76b6b5 // sqrdmulh v21.8h, v21.8h, v22.8h
-	WORD $0x4e740e52 // sqadd v18.8h, v18.8h, v20.8h
-	WORD $0x4e750e73 // sqadd v19.8h, v19.8h, v21.8h
+	ADD $32, R11, R11
+	VLD1R (R11), [V21.H8]
+	WORD $0x6e756e73 // umin v19.8h, v19.8h, v21.8h
+	WORD $0x6e756e94 // umin v20.8h, v20.8h, v21.8h
+	WORD $0x4e738631 // add v17.8h, v17.8h, v19.8h
+	WORD $0x4e748652 // add v18.8h, v18.8h, v20.8h
 	ADD $1, R10, R10
 	CMP R9, R10
-	BLO label4
+	BLO label7
 
-label3:
+label6:
 	LSL $4, R7, R8
-	WORD $0x4f190646 // sshr v6.8h, v18.8h, #7
-	WORD $0x4f190667 // sshr v7.8h, v19.8h, #7
-	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
-	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x6e612e25 // uqsub v5.8h, v17.8h, v1.8h
+	WORD $0x6e612e46 // uqsub v6.8h, v18.8h, v1.8h
+	WORD $0x2e62c0a7 // umull v7.4s, v5.4h, v2.4h
+	WORD $0x2e62c0c8 // umull v8.4s, v6.4h, v2.4h
+	WORD $0x6e62c0a5 // umull2 v5.4s, v5.8h, v2.8h
+	WORD $0x6e62c0c6 // umull2 v6.4s, v6.8h, v2.8h
+	WORD $0x4e4558e5 // uzp2 v5.8h, v7.8h, v5.8h
+	WORD $0x4e465906 // uzp2 v6.8h, v8.8h, v6.8h
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
 	ADD R8<<0, R0, R8
-	FMOVQ F6, 0(R8)
+	FMOVQ F5, 0(R8)
 	ADD $1, R7, R7
 	MOVD blocks_len+56(FP), R8
 	CMP R8, R7
 	BLO label2
 
 label1:
+	MOVD 40(R4), R0
+	MOVD 48(R4), R0
+	CMP R0, R6
+	BHS label8
+
+label9:
+	MOVD 32(R4), R0
+	MOVD 0(R4), R1
+	MOVD 40(R4), R2
+	MOVW (R2)(R6<<2), R2
+	MUL R0, R2, R2
+	MOVD 24(R4), R3
+	ADD R3, R2, R2
+	ADD R2<<0, R1, R1
+	MOVD $0, R2
+	CMP R0, R2
+	BHS label10
+
+label11:
+	ADD R2<<0, R1, R3
+	PRFM (R3), PLDL1KEEP
+	ADD $64, R2, R2
+	CMP R0, R2
+	BLO label11
+
+label10:
+	ADD R0<<0, R1, R0
+	ADD $-1, R0, R0
+	PRFM (R0), PLDL1KEEP
+	ADD $1, R6, R6
+	MOVD 40(R4), R0
+	MOVD 48(R4), R0
+	CMP R0, R6
+	BLO label9
+
+label8:
 	RET

@@ -29,32 +29,43 @@ func slope(s P) func(distance V) V {
 
 func square(v V) V { return MulQ15(v, v) }
 
-// fetcher returns a function that asks for the next pieces of a Fetch, as many as a constant says.
-func fetcher(fetch P, count int) func() {
-	base, pieces := fetch.Field("Base"), fetch.Field("Pieces")
-	return func() {
-		for i := range count {
-			piece := base.At(Read(pieces.At(i))).Hoist()
-			for _, at := range []int{0, 64, 128, Const("PieceBytes") - 1} {
-				PrefetchLine(piece.At(at))
-			}
-		}
-		pieces.Advance(count)
+// fetchBlock asks for the i-th block of a Fetch.
+func fetchBlock(fetch P, i V) {
+	size := Read(fetch.Field("Size"))
+	block := fetch.Field("Base").At(Add(Mul(Read(fetch.Field("Blocks").At(i)), size), fetch.Field("Offset"))).Copy()
+	For(size, 64, func(at V) { PrefetchLine(block.At(at)) })
+	PrefetchLine(block.At(size).At(-1))
+}
+
+// eachBlock runs body for each place in a list of blocks, and fetches meanwhile.
+func eachBlock(blocks, fetch P, body func(i V)) {
+	fetched := Copy(0)
+	isLeft := func() Condition { return When(fetched, "<", fetch.Field("Blocks").Len()) }
+	fetchNext := func() {
+		fetchBlock(fetch, fetched)
+		fetched.Add(1)
 	}
+	For(blocks.Len(), 1, func(i V) {
+		isLeft().Do(fetchNext)
+		body(i)
+	})
+	isLeft().Do(func() {
+		Repeat(func() Condition {
+			fetchNext()
+			return isLeft()
+		})
+	})
 }
 
 func FetchAll(fetch P) {
-	next := fetcher(fetch, 1)
-	For(fetch.Field("Pieces").Len(), 1, func(V) { next() })
+	For(fetch.Field("Blocks").Len(), 1, func(i V) { fetchBlock(fetch, i) })
 }
 
 func Match(matches, blocks, colors, box P, seen V, fetch P) {
-	fetchSome := fetcher(fetch, Const("MatchPieces"))
 	// Each step is taken for several registers before the next, so that none waits for the one before.
 	const together = 6
 	match := func(n, slots int) {
-		For(blocks.Len(), 1, func(i V) {
-			fetchSome()
+		eachBlock(blocks, fetch, func(i V) {
 			from, to := blockOf(colors, blocks, i, Const("ColorBytes")), matches.At(i).Copy()
 			registers := (slots + n - 1) / n
 			step := n * lanes
@@ -105,12 +116,10 @@ func boxMatches(colors, box P, count, step int) []V {
 }
 
 func Name(matches, blocks, first, second P, name V, fetch P) {
-	fetchSome := fetcher(fetch, Const("NamePieces"))
 	Widest(func(n int) {
 		key := Splat(Shl(name, 4).As(U16))
 		whole, unit := Copy(Pattern(U16, Const("PaletteNibbleWhole"))), Copy(Pattern(U16, Const("nibbleUnit")))
-		For(blocks.Len(), 1, func(i V) {
-			fetchSome()
+		eachBlock(blocks, fetch, func(i V) {
 			match := matches.At(i).Copy()
 			firsts, seconds := blockOf(first, blocks, i, planeBytes), blockOf(second, blocks, i, planeBytes)
 			for at := 0; at < planeBytes; at += n * lanes {
@@ -134,13 +143,11 @@ func Raise(matches, others P) {
 }
 
 func Sum(masses, peaks, counted, matches, blocks, weights, tally, fetch P) {
-	fetchSome := fetcher(fetch, Const("SumPieces"))
 	Widest(func(n int) {
 		ramp, presence := slope(tally.Field("Ramp")), slope(tally.Field("Presence"))
 		cut, seen, whole := field(tally, "Cut"), field(tally, "Backdrop"), field(tally, "Whole")
 		unit := Copy(Pattern(U16, Const("weightUnit")))
-		For(blocks.Len(), 1, func(i V) {
-			fetchSome()
+		eachBlock(blocks, fetch, func(i V) {
 			match, weight := matches.At(i).As(U16).Copy(), blockOf(weights, blocks, i, planeBytes)
 			counts := counted.At(i).Copy()
 			sum, best := Zero(U16), Zero(U16)
@@ -165,11 +172,10 @@ func Sum(masses, peaks, counted, matches, blocks, weights, tally, fetch P) {
 }
 
 func Cover(insides, matches, blocks, place, fetch P) {
-	fetchSome := fetcher(fetch, Const("CoverPieces"))
-	cells, bias := place.Field("Cells"), field(place, "Bias")
-	nibble, zero := Copy(Pattern(U8, 15)), Zero(S16)
-	For(blocks.Len(), 1, func(i V) {
-		fetchSome()
+	cells := place.Field("Cells")
+	over, under, gain := field(place, "Over"), field(place, "Under"), field(place, "Gain")
+	nibble := Copy(Pattern(U8, 15))
+	eachBlock(blocks, fetch, func(i V) {
 		// Each pair has the top bits of two slots' matches, side by side as their covers are.
 		var pairs []V
 		match := matches.At(i).As(U16).Copy()
@@ -181,20 +187,19 @@ func Cover(insides, matches, blocks, place, fetch P) {
 			pairs = append(pairs, pair.As(U8))
 		}
 		start := Mul(Sub(Read(blocks.At(i)), Read(blocks)), Const("BandBytes"))
-		inside := Zero(S16)
+		inside := Zero(U16)
 		For(cells.Len(), 1, func(n V) {
 			cell := cells.At(n).Copy()
-			covers := place.Field("Covers").At(Read(cell.Field("Number"))).At(start).Hoist()
-			sum := bias
+			covers := cell.Field("Covers").At(start).Hoist()
+			sum := over
 			for run := range len(pairs) / 2 {
 				both := Load(covers.At(run * 2 * lanes))
 				low := DotPairs(pairs[2*run], And(both, nibble))
 				high := DotPairs(pairs[2*run+1], And(Shr(both.As(U16), 4).As(U8), nibble))
 				sum = Add(sum, Add(low, high))
 			}
-			sum = Shr(Mul(Max(sum.As(S16), zero).As(U16), Const("twiceCoverGain")), 1)
-			inside.Set(AddSat(inside, MulQ15(Min(sum, field(cell, "Want")), field(cell, "Scale"))))
+			inside.Add(Min(sum, field(cell, "Want")))
 		})
-		Store(insides.At(Mul(i, lanes)), Narrow(Shr(inside, Const("BucketShift")), U8))
+		Store(insides.At(Mul(i, lanes)), Narrow(MulHigh(SubSat(inside, under), gain), U8))
 	})
 }

@@ -29,7 +29,7 @@ func Sum(masses []uint8, peaks []uint8, counted []Matches, matches []Matches, bl
 	sumPlain(masses, peaks, counted, matches, blocks, weights, tally, fetch)
 }
 
-// Cover writes the bucket of a bound on the sum of [Cell.Cover] over a place's cells.
+// Cover writes the bucket of a place's bound.
 func Cover(insides []uint8, matches []Matches, blocks []int32, place *Place, fetch *Fetch) {
 	coverPlain(insides, matches, blocks, place, fetch)
 }

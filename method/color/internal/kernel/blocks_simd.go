@@ -66,7 +66,7 @@ func Sum(masses []uint8, peaks []uint8, counted []Matches, matches []Matches, bl
 //go:noescape
 func sumVector(masses []uint8, peaks []uint8, counted []Matches, matches []Matches, blocks []int32, weights []uint8, tally *Tally, fetch *Fetch)
 
-// Cover writes the bucket of a bound on the sum of [Cell.Cover] over a place's cells.
+// Cover writes the bucket of a place's bound.
 func Cover(insides []uint8, matches []Matches, blocks []int32, place *Place, fetch *Fetch) {
 	if simd.Enabled {
 		coverVector(insides, matches, blocks, place, fetch)

@@ -90,7 +90,7 @@ func TestBlockKernelsEqualPlainGo(t *testing.T) {
 	for range 300 {
 		blocks := []int32{7, 8, 11}[:1+random.IntN(3)]
 		p := randomPlanes(random.Rand, 5)
-		fetch := &Fetch{Base: p.colors, Pieces: make([]int32, MatchPieces*len(blocks))}
+		fetch := &Fetch{Base: p.colors, Size: ColorBytes, Blocks: []int32{0, 1 << 20}}
 		newMatches := func() []Matches { return make([]Matches, len(blocks)) }
 
 		got, want, other := newMatches(), newMatches(), newMatches()

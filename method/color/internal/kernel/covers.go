@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // The covers of a block are stored cell by cell, and three cells make a band. A cell has three
 // runs, each with two bytes for every palette. Those hold four slots, two to a byte.
 const (
@@ -18,41 +20,66 @@ func PutCover(cell []uint8, lane, slot int, cover uint8) {
 	cell[at] |= cover << shift
 }
 
-// The kernel multiplies covers by only the top eight bits of the matches, which is several times
-// as fast. One of these is added to each cell's sum, and makes the result a bound on [Cell.Cover].
-const (
-	// Over makes up for the lost bits, which are worth less than 1 for each 15th of the cell, and for rounding.
-	Over = PaletteNibbleWhole + 1
-	// Under makes up for rounding the other way.
-	Under = -1
-)
-
-// twiceCoverGain turns a sum of such products into Q15.
-const twiceCoverGain = 2 * coverUnit << BucketShift >> 15
-
-// Place says which cells to add up, and whether the result must be Over or Under.
+// Place is some cells as the kernel wants them. It multiplies covers by only the top eight bits
+// of the matches, which is several times as fast, and so finds a bound on the sum of [Cell.Cover].
 type Place struct {
-	// Covers have each wanted cell's band, from that cell on.
-	Covers [9][]uint8
-	Cells  []Cell
-	Bias   int16
+	Cells []PlaceCell
+	// Over is added to each cell's sum of products, and Under is taken from their total.
+	Over, Under uint16
+	// Gain turns the total into a bucket, and is in 65536ths.
+	Gain uint16
 }
 
-// coverPlain writes the bucket of a bound on the sum of [Cell.Cover] over a place's cells.
+// PlaceCell is a cell's covers, from those of the first listed block on, and the most of its sum that counts.
+type PlaceCell struct {
+	Number int16
+	Covers []uint8
+	Want   uint16
+}
+
+// productUnit is what 1 in a sum of such products is worth, in Q15.
+const productUnit = float64(coverUnit<<BucketShift) / (1 << 15)
+
+// NewPlace returns the place of some cells that have the same Scale, without their covers.
+// With upper the kernel's result is never too low, and otherwise it is never too high.
+func NewPlace(cells []Cell, upper bool) Place {
+	scale := float64(cells[0].Scale) / (1 << 15)
+	// Cell.Cover rounds the product of each slot, and then that with the scale.
+	lastRounding := 0.5 / scale / productUnit
+	rounding := uint16(math.Ceil(0.5*PaletteSlots/productUnit + lastRounding))
+	var p Place
+	round := math.Floor
+	if upper {
+		round = math.Ceil
+		// The lost bits of the matches are worth less than 1 for each 15th of a cell.
+		p.Over = PaletteNibbleWhole + rounding
+	} else {
+		p.Under = rounding * uint16(len(cells))
+		lastRounding = 0
+	}
+	p.Gain = uint16(round(scale * productUnit * (1 << (16 - BucketShift))))
+	for _, c := range cells {
+		want := round(float64(c.Want)/productUnit + lastRounding)
+		p.Cells = append(p.Cells, PlaceCell{Number: c.Number, Want: uint16(want)})
+	}
+	return p
+}
+
+// coverPlain writes the bucket of a place's bound.
 func coverPlain(insides []uint8, matches []Matches, blocks []int32, place *Place, fetch *Fetch) {
-	for i := range blocks {
+	for i, block := range blocks {
 		for lane := range Lanes {
-			var inside int32
+			total := 0
 			for _, c := range place.Cells {
-				covers := place.Covers[c.Number][int(blocks[i]-blocks[0])*BandBytes:]
-				sum := int32(place.Bias)
+				covers := c.Covers[int(block-blocks[0])*BandBytes:]
+				sum := int(place.Over)
 				for slot := range PaletteSlots {
 					at, shift := coverAt(lane, slot)
-					sum += int32(matches[i][slot*Lanes+lane]>>BucketShift) * int32(covers[at]>>shift&15)
+					sum += int(matches[i][slot*Lanes+lane]>>BucketShift) * int(covers[at]>>shift&15)
 				}
-				inside += times(min(max(sum, 0)*twiceCoverGain/2, int32(c.Want)), int32(c.Scale))
+				total += min(sum, int(c.Want))
 			}
-			insides[i*Lanes+lane] = uint8(min(inside, PaletteOne) >> BucketShift)
+			insides[i*Lanes+lane] = uint8(min(max(total-int(place.Under), 0)*int(place.Gain)>>16, math.MaxUint8))
 		}
 	}
 }

@@ -9,7 +9,7 @@ func TestCoverBoundsTheExactMeasureClosely(t *testing.T) {
 	random := source{rand.New(rand.NewPCG(1, 2))}
 	blocks := []int32{4, 6}
 	const rows = 2 * Lanes
-	fetch := &Fetch{Pieces: make([]int32, CoverPieces*len(blocks))}
+	fetch := &Fetch{}
 	for range 300 {
 		matches := make([]Matches, len(blocks))
 		var palettes [rows][PaletteSlots]int16
@@ -21,15 +21,16 @@ func TestCoverBoundsTheExactMeasureClosely(t *testing.T) {
 				matches[row/Lanes][slot*Lanes+row%Lanes] = match
 			}
 		}
-		var place Place
+		var cells []Cell
+		var bands [9][]uint8
 		var exact [rows]int
 		numbers := random.Perm(9)[:1+random.IntN(9)]
 		for _, number := range numbers {
 			cell := Cell{int16(number), random.upTo(PaletteOne), PaletteOne / int16(len(numbers))}
-			place.Cells = append(place.Cells, cell)
-			place.Covers[number] = make([]uint8, 3*BandBytes)
+			cells = append(cells, cell)
+			bands[number] = make([]uint8, 3*BandBytes)
 			for row := range rows {
-				stored := blockOf(place.Covers[number], blocks, row/Lanes, BandBytes)
+				stored := blockOf(bands[number], blocks, row/Lanes, BandBytes)
 				left := PaletteNibbleWhole
 				var covers [PaletteSlots]uint8
 				for _, slot := range random.Perm(PaletteSlots) {
@@ -40,15 +41,18 @@ func TestCoverBoundsTheExactMeasureClosely(t *testing.T) {
 				exact[row] += int(cell.Cover(palettes[row][:], covers[:]))
 			}
 		}
-		for bias, direction := range map[int16]int{Over: 1, Under: -1} {
-			place.Bias = bias
+		for _, direction := range []int{1, -1} {
+			place := NewPlace(cells, direction > 0)
+			for i, c := range place.Cells {
+				place.Cells[i].Covers = bands[c.Number]
+			}
 			got, want := make([]uint8, rows), make([]uint8, rows)
 			Cover(got, matches, blocks, &place, fetch)
 			coverPlain(want, matches, blocks, &place, fetch)
 			checkEqual(t, "cover", got, want)
 			for row, bucket := range got {
 				if margin := direction * (int(bucket) - exact[row]>>BucketShift); margin < 0 || margin > 2 {
-					t.Fatalf("with a bias of %d, a measure of %d is in bucket %d", bias, exact[row], bucket)
+					t.Fatalf("erring toward %d, a measure of %d is in bucket %d", direction, exact[row], bucket)
 				}
 			}
 		}

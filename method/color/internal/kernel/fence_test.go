@@ -16,15 +16,15 @@ func TestKernelsStayWithinTheirSlices(t *testing.T) {
 		}
 		plane := f.Bytes(n*PlaneBytes + Lanes)
 		matches, counted := fence.Make[Matches](f, n), fence.Make[Matches](f, n)
-		fetch := func(each int) *Fetch { return &Fetch{plane, fence.Make[int32](f, each*n)} }
-		FetchAll(fetch(1))
-		Match(matches, blocks, f.Bytes(n*ColorBytes+Lanes), &ColorBox{}, PaletteSlots, fetch(MatchPieces))
-		Name(matches, blocks, plane, plane, 1, fetch(NamePieces))
+		fetch := &Fetch{Base: plane, Size: PlaneBytes, Blocks: fence.Make[int32](f, 8)}
+		FetchAll(fetch)
+		Match(matches, blocks, f.Bytes(n*ColorBytes+Lanes), &ColorBox{}, PaletteSlots, fetch)
+		Name(matches, blocks, plane, plane, 1, fetch)
 		Raise(matches, counted)
-		Sum(f.Bytes(n*Lanes), f.Bytes(n*Lanes), counted, matches, blocks, plane, &Tally{}, fetch(SumPieces))
+		Sum(f.Bytes(n*Lanes), f.Bytes(n*Lanes), counted, matches, blocks, plane, &Tally{}, fetch)
 		lastOfBand := f.Bytes(n * BandBytes)[2*CellBytes:]
-		place := &Place{Covers: [9][]uint8{8: lastOfBand}, Cells: []Cell{{Number: 8}}}
-		Cover(f.Bytes(n*Lanes), counted, blocks, place, fetch(CoverPieces))
+		place := &Place{Cells: []PlaceCell{{Covers: lastOfBand}}}
+		Cover(f.Bytes(n*Lanes), counted, blocks, place, fetch)
 
 		Charge(f.Floats(n), []Factor{{(*[256]float32)(f.Floats(256)), f.Bytes(n)}}, 1)
 		Keep(blocks, f.Floats(n*Lanes), 1)
