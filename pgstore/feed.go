@@ -3,7 +3,6 @@ package pgstore
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -148,6 +147,16 @@ func (v *view) readFeed(schema string, after store.FeedEntry, changed *store.Cha
 	return store.ErrFeedLost
 }
 
-func (v *view) SomeIDs(limit int) ([]store.ID, error) {
-	return v.ids(fmt.Sprint("SELECT id FROM huedex.pictures LIMIT ", limit))
+func (v *view) Everything(mostPictures int) (all store.Changed, fits bool, err error) {
+	all.Pictures, err = v.ids("SELECT id FROM huedex.pictures" + limitTo(mostPictures+1))
+	if err != nil || len(all.Pictures) > mostPictures {
+		return store.Changed{}, false, err
+	}
+	var note store.Note
+	v.each("SELECT kind, key FROM huedex.notes", nil, []any{(*name)(&note.Kind), (*name)(&note.Key)}, func() error {
+		all.Notes = append(all.Notes, note)
+		return nil
+	})
+	err = v.send()
+	return all, true, err
 }

@@ -267,6 +267,21 @@ func TestMirrorThatIsNotWholeIsNotRead(t *testing.T) {
 	expect(mirror.Current)
 }
 
+func TestMirrorTakesManyNotesInSteps(t *testing.T) {
+	m := mirrorOf(t, oneNode(t), mirror.Options{StepSize: 4})
+	var batch store.Batch
+	for i := range 10 {
+		batch.Notes = append(batch.Notes, store.Note{Kind: "a", Key: fmt.Sprint(i), Value: []byte{byte(i)}})
+	}
+	_, err := m.Apply(t.Context(), &batch)
+	must(t, err)
+	m.await(mirror.Current)
+	notes, err := store.Read(t.Context(), m, func(v store.View) ([]store.Note, error) { return v.ListNotes("") })
+	if diff := cmp.Diff(batch.Notes, notes); err != nil || diff != "" || m.inDatabase.Load() > 0 {
+		t.Errorf("with %d reads in the database: %v, %s", m.inDatabase.Load(), err, diff)
+	}
+}
+
 func TestMirrorWaitsForARestore(t *testing.T) {
 	t.Parallel()
 	url := oneNode(t)
@@ -385,7 +400,7 @@ func TestDamagedMirrorIsReplaced(t *testing.T) {
 		addMany(t, m, "a")
 		m.agreesLocally()
 		m.Stop()
-		files, err := filepath.Glob(filepath.Join(m.dir, "*", "index", pattern))
+		files, err := filepath.Glob(filepath.Join(m.dir, "*", ".index", pattern))
 		if err != nil || len(files) != 1 {
 			t.Fatalf("got %q, %v, want one file", files, err)
 		}

@@ -27,8 +27,8 @@ type FeedView interface {
 	Position() (Position, error)
 	// Since names what has changed after an earlier position, or fails with [ErrFeedLost].
 	Since(earlier Position) (Changed, error)
-	// SomeIDs lists up to limit of the pictures, missing ones too, in no set order.
-	SomeIDs(limit int) ([]ID, error)
+	// Everything names every note and picture, missing ones too, unless the pictures are too many.
+	Everything(mostPictures int) (all Changed, fits bool, err error)
 	// CompleteTotals fills in all but Pictures, Missing and Described, which must be there
 	// already. It reads no picture.
 	CompleteTotals(totals *Totals) error
@@ -61,3 +61,6 @@ type Changed struct {
 	// Columns are those that were added, perhaps after being dropped.
 	Columns []Column
 }
+
+// Len counts the pictures and the notes.
+func (c Changed) Len() int { return len(c.Pictures) + len(c.Notes) }

@@ -98,7 +98,7 @@ func (f *follower) step(ctx context.Context) time.Duration {
 		err = f.advance(ctx)
 	}
 	switch {
-	case err == nil && len(f.replica.pending) > 0:
+	case err == nil && f.replica.pending.Len() > 0:
 		return 0
 	case err == nil:
 		f.failures = 0
@@ -151,7 +151,7 @@ func (f *follower) advance(ctx context.Context) (err error) {
 	case r.bytes > f.MaxBytes:
 		f.budget = min(f.budget, int64(r.pictures)*estimatePicture(r.columns)*9/10)
 		return errTooLarge
-	case len(r.pending) > 0:
+	case r.pending.Len() > 0:
 		f.publishPartial()
 	default:
 		r.wasWhole = true
@@ -164,7 +164,7 @@ func (f *follower) advance(ctx context.Context) (err error) {
 }
 
 func (f *follower) commit(ctx context.Context, u *update) error {
-	if len(u.pending) > 0 {
+	if u.pending.Len() > 0 {
 		f.publishPartial()
 		f.replica.gaps.Add(1)
 	}
@@ -208,7 +208,7 @@ func (f *follower) close() {
 	f.publish(&state{Status: Status{State: Failed, Reason: "the index is closed"}})
 	switch r := f.replica; {
 	case r == nil:
-	case r.position == nil || len(r.pending) > 0:
+	case r.position == nil || r.pending.Len() > 0:
 		r.remove()
 	default:
 		r.close()

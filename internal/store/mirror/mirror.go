@@ -18,7 +18,7 @@ type Options struct {
 	Dir      string
 	MaxBytes int64
 	Resolve  store.Resolver
-	// StepSize is the most pictures in one step, and so the most that a read waits for.
+	// StepSize is the most pictures, and the most notes, in one step, and so the most that a read waits for.
 	StepSize int
 	// Changed, if set, is told of each new state.
 	Changed func(Status)

@@ -25,7 +25,8 @@ import (
 // never finds another's in its place.
 const (
 	lockFile = "lock"
-	indexDir = "index"
+	// indexDir is hidden, so that watching a folder above it does not turn each commit into another.
+	indexDir = ".index"
 )
 
 var replicaName = regexp.MustCompile(`^mirror-[0-9a-f]{16}-[A-Z2-7]{26,}$`)
@@ -48,9 +49,9 @@ type replica struct {
 	// damaged is set by a read that found it so.
 	damaged atomic.Bool
 
-	// The copy has what the database had at the position, apart from the pending pictures. A new one has no position.
+	// The copy has what the database had at the position, apart from what is pending. A new one has no position.
 	position *store.Position
-	pending  []store.ID
+	pending  store.Changed
 	wasWhole bool
 
 	// These describe the copy as of its last commit.
@@ -174,7 +175,7 @@ func (r *replica) isSound() bool {
 
 func (r *replica) commit(ctx context.Context, u *update) (err error) {
 	note := store.Note{Kind: positionNote}
-	if len(u.pending) == 0 {
+	if u.pending.Len() == 0 {
 		if note.Value, err = json.Marshal(u.position); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -10,46 +11,71 @@ import (
 )
 
 // update is what one snapshot of the database brings to a copy. After it, the copy has
-// what the database had at the position, apart from the pending pictures.
+// what the database had at the position, apart from what is pending.
 type update struct {
 	store.Batch
 	position store.Position
-	pending  []store.ID
+	pending  store.Changed
 }
 
 // readUpdate returns nil if the copy lacks nothing.
 func (f *follower) readUpdate(db store.FeedView) (*update, error) {
 	r := f.replica
 	position, err := db.Position()
-	if err != nil || len(r.pending) == 0 && reflect.DeepEqual(&position, r.position) {
+	if err != nil || r.pending.Len() == 0 && reflect.DeepEqual(&position, r.position) {
 		return nil, err
 	}
 	u := &update{position: position}
 	if err := u.addLayout(db, r); err != nil {
 		return nil, err
 	}
+	var changed store.Changed
 	if r.position == nil {
-		err = u.addEverything(db, f.budget)
+		changed, err = everything(db, int(f.budget/estimatePicture(u.AddColumns)))
 	} else {
-		err = u.addChanges(db, r)
+		changed, err = db.Since(*r.position)
 	}
 	if err != nil {
 		return nil, err
 	}
-	slices.Sort(u.pending)
-	u.pending = slices.Compact(u.pending)
-	if len(r.pending) == 0 && len(u.pending) > f.StepSize {
+	// A column that was dropped and added again has lost its descriptors, which the feed does not name.
+	if slices.ContainsFunc(changed.Columns, func(c store.Column) bool { return slices.Contains(r.columns, c) }) {
+		return nil, errStartAnew
+	}
+	u.pending = union(r.pending, changed)
+	if r.pending.Len() == 0 && max(len(u.pending.Pictures), len(u.pending.Notes)) > f.StepSize {
 		// Reads are waiting to learn that they must go to the database.
 		return u, nil
 	}
-	count := min(len(u.pending), f.StepSize)
-	for ids := range slices.Chunk(u.pending[:count], transfer.PageSize) {
-		if err := u.addPictures(db, ids); err != nil {
-			return nil, err
-		}
+	if err := u.addPictures(db, take(&u.pending.Pictures, f.StepSize)); err != nil {
+		return nil, err
 	}
-	u.pending = u.pending[count:]
-	return u, nil
+	return u, u.addNotes(db, take(&u.pending.Notes, f.StepSize))
+}
+
+// take removes up to count items from the start of a list.
+func take[T any](list *[]T, count int) []T {
+	taken := (*list)[:min(count, len(*list))]
+	*list = (*list)[len(taken):]
+	return taken
+}
+
+// union names each picture and note once, in order, given that a does.
+func union(a, b store.Changed) store.Changed {
+	byName := func(a, b store.Note) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Key, b.Key)) }
+	return store.Changed{
+		Pictures: merge(a.Pictures, b.Pictures, cmp.Compare),
+		Notes:    merge(a.Notes, b.Notes, byName),
+	}
+}
+
+func merge[T any](sorted, more []T, compare func(a, b T) int) []T {
+	if len(more) == 0 {
+		return sorted
+	}
+	all := slices.Concat(sorted, more)
+	slices.SortFunc(all, compare)
+	return slices.CompactFunc(all, func(a, b T) bool { return compare(a, b) == 0 })
 }
 
 // addLayout gives the copy exactly the database's columns and folders.
@@ -83,34 +109,21 @@ func estimatePicture(columns []store.Column) int64 {
 	return size
 }
 
-func (u *update) addEverything(db store.FeedView, budget int64) (err error) {
-	most := int(budget / estimatePicture(u.AddColumns))
-	if u.pending, err = db.SomeIDs(most + 1); err != nil {
-		return err
+func everything(db store.FeedView, mostPictures int) (store.Changed, error) {
+	all, fits, err := db.Everything(mostPictures)
+	if err == nil && !fits {
+		err = errTooLarge
 	}
-	if len(u.pending) > most {
-		return errTooLarge
-	}
-	u.Notes, err = db.ListNotes("")
-	return err
+	return all, err
 }
 
-func (u *update) addChanges(db store.FeedView, r *replica) error {
-	changed, err := db.Since(*r.position)
-	if err != nil {
-		return err
-	}
-	// A column that was dropped and added again has lost its descriptors, which the feed does not name.
-	if slices.ContainsFunc(changed.Columns, func(c store.Column) bool { return slices.Contains(r.columns, c) }) {
-		return errStartAnew
-	}
-	u.pending = slices.Concat(r.pending, changed.Pictures)
+// addNotes gives notes the database's values, and deletes those that it no longer has.
+func (u *update) addNotes(db store.View, notes []store.Note) error {
 	keysByKind := map[string][]string{}
-	for _, note := range changed.Notes {
+	for _, note := range notes {
 		keysByKind[note.Kind] = append(keysByKind[note.Kind], note.Key)
 	}
 	for kind, keys := range keysByKind {
-		keys = slices.Compact(slices.Sorted(slices.Values(keys)))
 		values, err := db.Notes(kind, keys)
 		if err != nil {
 			return err
@@ -122,24 +135,29 @@ func (u *update) addChanges(db store.FeedView, r *replica) error {
 	return nil
 }
 
-// addPictures replaces some pictures whole, and deletes those that the database no longer has.
+// addPictures replaces pictures whole, and deletes those that the database no longer has.
 func (u *update) addPictures(db store.View, ids []store.ID) error {
-	records, err := store.RecordsByID(db, ids)
-	if err != nil {
-		return err
-	}
-	var puts []store.Put
-	for _, id := range ids {
-		if record, exists := records[id]; exists {
-			puts = append(puts, store.Put{Record: record, Restore: true, Replace: true})
-		} else {
-			u.Delete = append(u.Delete, id)
+	for page := range slices.Chunk(ids, transfer.PageSize) {
+		records, err := store.RecordsByID(db, page)
+		if err != nil {
+			return err
 		}
+		var puts []store.Put
+		for _, id := range page {
+			if record, exists := records[id]; exists {
+				puts = append(puts, store.Put{Record: record, Restore: true, Replace: true})
+			} else {
+				u.Delete = append(u.Delete, id)
+			}
+		}
+		damaged, err := transfer.AddDescriptors(db, puts, u.AddColumns)
+		if err != nil {
+			return err
+		}
+		if len(damaged) > 0 {
+			return fmt.Errorf("%w: picture %s has a descriptor that is not valid", store.ErrDamaged, damaged[0])
+		}
+		u.Puts = append(u.Puts, puts...)
 	}
-	damaged, err := transfer.AddDescriptors(db, puts, u.AddColumns)
-	if err == nil && len(damaged) > 0 {
-		err = fmt.Errorf("%w: picture %s has a descriptor that is not valid", store.ErrDamaged, damaged[0])
-	}
-	u.Puts = append(u.Puts, puts...)
-	return err
+	return nil
 }
