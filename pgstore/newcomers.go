@@ -14,9 +14,10 @@ import (
 const (
 	// rebuildShare is the share of newcomers from which building the indexes anew is quicker than joining.
 	rebuildShare = 0.1
-	// An open process looks at the backlog at this interval, and waits if that has grown by more than bulkWrite.
+	// tendInterval is how often an open process looks at the backlog.
 	tendInterval = 10 * time.Second
-	bulkWrite    = 1000
+	// bulkWrite is the growth in one interval above which it leaves the processor to the writer.
+	bulkWrite = 1000
 	// joinAtOnce is small, since a write to one of those pictures waits for them all.
 	joinAtOnce = 50
 )
@@ -59,8 +60,9 @@ func (s *pgStore) startTending(ticks <-chan time.Time) {
 	var worker sync.WaitGroup
 	worker.Go(func() {
 		var last backlog
-		// Any other failure is tried again at the next tick.
-		for err := error(nil); !mayOnlyRead(err); {
+		var err error
+		// After any other failure, it tries again at the next tick.
+		for !mayOnlyRead(err) {
 			select {
 			case <-ctx.Done():
 				return

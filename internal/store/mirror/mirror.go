@@ -107,7 +107,8 @@ func (m *Mirror) Status(ctx context.Context) (Status, error) {
 	return s.Status, nil
 }
 
-// View implements [store.Store].
+// View reads the copy if that is current. It reads the database instead, or again, if the copy
+// is not, or proves to be damaged, or is given up in the middle of the read.
 func (m *Mirror) View(ctx context.Context, read func(store.View) error) error {
 	s, err := m.current(ctx)
 	if err != nil {
@@ -125,11 +126,12 @@ func (m *Mirror) View(ctx context.Context, read func(store.View) error) error {
 		return read(v)
 	})
 	damaged := errors.Is(localErr, store.ErrDamaged)
-	closed := localErr != nil && s.whole.gaps.Load() != s.gaps
-	if !v.outdated.Load() && !damaged && !closed {
+	givenUp := localErr != nil && s.whole.gaps.Load() != s.gaps
+	if !v.outdated.Load() && !damaged && !givenUp {
 		return localErr
 	}
 	err = m.Followed.View(ctx, read)
+	// Damage that the database has too is not the copy's.
 	if damaged && !errors.Is(err, store.ErrDamaged) {
 		s.whole.damaged.Store(true)
 		m.follower.requestStep()
