@@ -21,15 +21,22 @@ func upright(p *Picture, orientation int) *Picture {
 		8: {w - 1, w, -1},
 	}[orientation]
 	turned := New(p.Width, p.Height, p.A != nil)
+	band := p.Width
 	if transposes(orientation) {
 		turned.Width, turned.Height = p.Height, p.Width
+		// Each column of a band comes from one row of the source, and few such rows stay in the cache.
+		band = 32
 	}
 	for _, planes := range [...][2][]uint8{{turned.R, p.R}, {turned.G, p.G}, {turned.B, p.B}, {turned.A, p.A}} {
 		to, from := planes[0], planes[1]
-		for y := range len(to) / turned.Width {
-			row := to[y*turned.Width:][:turned.Width]
-			for x := range row {
-				row[x] = from[walk.start+y*walk.down+x*walk.right]
+		for left := 0; left < turned.Width; left += band {
+			for y := range len(to) / turned.Width {
+				row := to[y*turned.Width+left:][:min(band, turned.Width-left)]
+				at := walk.start + y*walk.down + left*walk.right
+				for x := range row {
+					row[x] = from[at]
+					at += walk.right
+				}
 			}
 		}
 	}
