@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -183,6 +184,25 @@ func TestSystemLibraryIsHiddenFromChildren(t *testing.T) {
 	if bytes.Contains(output, []byte("SKIP")) {
 		t.Skip("this build loads no libavif")
 	}
+}
+
+// FuzzHEIC decodes whole files. The decoder must refuse what is bad, and not merely survive its own panic.
+func FuzzHEIC(f *testing.F) {
+	paths, _ := filepath.Glob("testdata/*.heic")
+	for _, path := range paths {
+		data, _ := os.ReadFile(path)
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		s, err := new(Codec).Open(t.Context(), "heic", data, 16)
+		if !withHEIC || err != nil || s.Memory > 8<<20 {
+			return
+		}
+		_, err = s.Decode(t.Context())
+		if err != nil && (!picture.IsFault(err) || strings.Contains(err.Error(), "the decoder failed")) {
+			t.Fatal(err)
+		}
+	})
 }
 
 // FuzzOpen covers the container and the parameter sets, which the parent reads.

@@ -5,6 +5,23 @@
 // say how they are predicted from their neighbors, and those split into blocks, which add a residual
 // to the prediction. QP, the quantization parameter, says how coarse that is. Two filters then run
 // over the whole picture: deblocking, and sample adaptive offsets.
+//
+// These words stand for the standard's:
+//
+//	tree, block          coding tree unit (CTU), transform block
+//	sequence, parameters sequence and picture parameter set (SPS, PPS)
+//	unit of a stream     NAL unit
+//	rim                  the reference samples of intra prediction
+//	flat, mean           DC
+//	raw bit              bypass bin
+//	coded                cbf_luma, cbf_cb and cbf_cr
+//	group of 4×4         sub-block
+//	lossless             cu_transquant_bypass_flag
+//	untransformed        lossless, or transform_skip_flag
+//	differential         implicit RDPCM
+//	luma's share         cross-component prediction
+//	wavefronts           entropy_coding_sync_enabled_flag
+//	offsets              SAO
 package hevc
 
 import (

@@ -9,7 +9,7 @@ import { session } from "./session.js";
 const mostAtOnce = 5;
 /** Asking for no less lets all layouts share one cached size. */
 const usualSize = 480;
-/** A HEIC file embeds a copy of this size. Any larger one takes the server seconds. */
+/** A HEIC file embeds a copy of this size. Any larger one makes the server decode the whole photo. */
 const embeddedSize = 320;
 
 /** The size that is cheap to make, and likely to be cached. @param {Hit} hit */
