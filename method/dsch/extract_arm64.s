@@ -189,49 +189,48 @@ TEXT ·settleFewVector(SB), 0, $320-64
 	AND $-32, R7, R7
 	VMOVQ $0xbfdfffe000000000, $0xbfdfffe000000000, V18
 	FSTPQ (F18, F18), 0(R7)
-	MOVD $·ties(SB), R8
-	MOVD $4843621399236968448, R9
-	MOVD draws_len+40(FP), R10
-	MUL R10, R3, R10
-	MOVD $0, R11
-	MOVD draws_len+40(FP), R12
-	CMP R12, R11
+	MOVD $4843621399236968448, R8
+	MOVD draws_len+40(FP), R9
+	MUL R9, R3, R9
+	MOVD $0, R10
+	MOVD draws_len+40(FP), R11
+	CMP R11, R10
 	BHS label1
 
 label2:
-	MOVWU (R2)(R11<<2), R12
-	ADD R12<<3, R1, R12
-	MOVH 0(R12), R13
-	LSL $8, R13, R13
-	ADD R9, R13, R13
-	VDUP R13, V18.D2
-	FSTPQ (F18, F18), 0(R4)
-	MOVH 2(R12), R13
-	LSL $8, R13, R13
-	ADD R9, R13, R13
-	VDUP R13, V18.D2
-	FSTPQ (F18, F18), 32(R4)
-	MOVH 4(R12), R12
+	MOVWU (R2)(R10<<2), R11
+	ADD R11<<3, R1, R11
+	MOVH 0(R11), R12
 	LSL $8, R12, R12
-	ADD R9, R12, R12
+	ADD R8, R12, R12
 	VDUP R12, V18.D2
+	FSTPQ (F18, F18), 0(R4)
+	MOVH 2(R11), R12
+	LSL $8, R12, R12
+	ADD R8, R12, R12
+	VDUP R12, V18.D2
+	FSTPQ (F18, F18), 32(R4)
+	MOVH 4(R11), R11
+	LSL $8, R11, R11
+	ADD R8, R11, R11
+	VDUP R11, V18.D2
 	FSTPQ (F18, F18), 64(R4)
-	LSR $16, R10, R12
-	ADD $983, R12, R12
-	ADD R9, R12, R12
-	VDUP R12, V18.D2
-	VDUP R9, V19.D2
+	LSR $16, R9, R11
+	ADD $983, R11, R11
+	ADD R8, R11, R11
+	VDUP R11, V18.D2
+	VDUP R8, V19.D2
 	WORD $0x4ef3d654 // fsub v20.2d, v18.2d, v19.2d
 	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
 	FLDPQ 0(R6), (F19, F21)
 	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
 	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
 	FSTPQ (F19, F18), 0(R5)
-	SUB R3, R10, R10
+	SUB R3, R9, R9
 	FLDPQ 0(R4), (F18, F19)
 	WORD $0x4ef2d412 // fsub v18.2d, v0.2d, v18.2d
 	WORD $0x4ef3d433 // fsub v19.2d, v1.2d, v19.2d
-	FLDPQ 0(R8), (F20, F21)
+	FLDPQ 1544(R0), (F20, F21)
 	WORD $0x4e72ce54 // fmla v20.2d, v18.2d, v18.2d
 	WORD $0x4e73ce75 // fmla v21.2d, v19.2d, v19.2d
 	FLDPQ 32(R4), (F18, F19)
@@ -251,7 +250,7 @@ label2:
 	FLDPQ 0(R4), (F20, F21)
 	WORD $0x4ef4d4d4 // fsub v20.2d, v6.2d, v20.2d
 	WORD $0x4ef5d4f5 // fsub v21.2d, v7.2d, v21.2d
-	FLDPQ 32(R8), (F22, F23)
+	FLDPQ 1576(R0), (F22, F23)
 	WORD $0x4e74ce96 // fmla v22.2d, v20.2d, v20.2d
 	WORD $0x4e75ceb7 // fmla v23.2d, v21.2d, v21.2d
 	FLDPQ 32(R4), (F20, F21)
@@ -271,7 +270,7 @@ label2:
 	FLDPQ 0(R4), (F22, F23)
 	WORD $0x4ef6d596 // fsub v22.2d, v12.2d, v22.2d
 	WORD $0x4ef7d5b7 // fsub v23.2d, v13.2d, v23.2d
-	FLDPQ 64(R8), (F24, F25)
+	FLDPQ 1608(R0), (F24, F25)
 	WORD $0x4e76ced8 // fmla v24.2d, v22.2d, v22.2d
 	WORD $0x4e77cef9 // fmla v25.2d, v23.2d, v23.2d
 	FLDPQ 32(R4), (F22, F23)
@@ -401,9 +400,9 @@ label2:
 	WORD $0x4e371eb3 // and v19.16b, v21.16b, v23.16b
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
 	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	ADD $1, R11, R11
-	MOVD draws_len+40(FP), R12
-	CMP R12, R11
+	ADD $1, R10, R10
+	MOVD draws_len+40(FP), R11
+	CMP R11, R10
 	BLO label2
 
 label1:

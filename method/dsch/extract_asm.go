@@ -48,7 +48,7 @@ func settleFew(u, points, draws P, step V) {
 	}
 	// No register is left for these.
 	pixel, rate, rateScale, roundDown := Local(F64, 3), Local(F64, 1), constant(-1.0/(1<<16)), constant(1.0/(1<<17)-0.5)
-	ties, offset, excess := Global("ties"), Copy(floatOffset), Mul(step, draws.Len())
+	ties, offset, excess := u.Field("ties"), Copy(floatOffset), Mul(step, draws.Len())
 	asFloat := func(n V) V { return Splat(Add(n, offset)).As(F64) }
 	difference := func(group, axis int) V { return Sub(units[group][axis], pixel.At(4*axis)) }
 	For(draws.Len(), 1, func(i V) {

@@ -27,6 +27,8 @@ type units struct {
 	// at has the x, the y and the v of each.
 	at    [3][maxUnits]int64
 	count int
+	// ties are added to the squared distances in registers, so that the first of two equals wins.
+	ties [fewUnits]float64
 }
 
 // thetaFor is θ, the number of wins after which a unit is cloned.
@@ -98,14 +100,6 @@ func (u *units) nearest(x, y, v int64) int {
 // fewUnits is as many as fit the vector registers.
 const fewUnits = 12
 
-// ties are added to the squared distances of a few units, so that the first of two equals wins.
-var ties = func() (ties [fewUnits]float64) {
-	for i := range ties {
-		ties[i] = float64(i) / 16
-	}
-	return ties
-}()
-
 // settle lets the units compete for the remaining draws.
 func (u *units) settle(points []point, draws []uint32, step int) {
 	if u.count > fewUnits {
@@ -113,8 +107,11 @@ func (u *units) settle(points []point, draws []uint32, step int) {
 		return
 	}
 	const outOfReach = 1 << 30
-	for unused := u.count; unused < fewUnits; unused++ {
-		u.at[0][unused] = outOfReach
+	for i := range fewUnits {
+		u.ties[i] = float64(i) / 16
+		if i >= u.count {
+			u.at[0][i] = outOfReach
+		}
 	}
 	settleFew(u, points, draws, step)
 }

@@ -10,6 +10,7 @@ input="-f lavfi -i testsrc2=size=152x136,noise=alls=9:all_seed=1"
 [ -z "$2" ] || input="-i $2"
 
 encode() {
+  # shellcheck disable=SC2086 # The input is several arguments.
   ffmpeg -v error -y $input -s "$size" -frames:v 1 -pix_fmt "$2" -c:v libx265 \
     -x265-params "log-level=error:info=0:$3" "$1.hevc"
 }
