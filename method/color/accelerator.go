@@ -3,6 +3,7 @@ package color
 import (
 	"encoding/binary"
 
+	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color/internal/kernel"
 )
@@ -38,7 +39,9 @@ const (
 	originSection = bandSections + gridSide
 	// traitSections have a byte for each picture, one for each trait.
 	traitSections = originSection + 1
-	sectionCount  = traitSections + scannedTraitCount
+	// nameSections have the bucket of each picture's mass and peak, for each of the [storedNames].
+	nameSections = traitSections + scannedTraitCount
+	sectionCount = nameSections + 2*int(colorspace.NameCount)
 )
 
 // sectionOf says which section holds each of the descriptor's planes that has its own.

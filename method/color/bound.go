@@ -23,6 +23,8 @@ type bound struct {
 	// lists are the block maxima that bound the mass and the peak, and bands those for the inside.
 	lists [inside][]int
 	bands []band
+	// stored are the sections that have the term's measures, if any do.
+	stored []int
 	// place is the term's cells, and sections are all that measuring it reads.
 	place    kernel.Place
 	sections sectionSet
@@ -46,7 +48,7 @@ const (
 )
 
 func newBound(t *term) *bound {
-	b := &bound{term: t, sections: t.sections()}
+	b := &bound{term: t, stored: t.storedSections(), sections: t.sections()}
 	if t.isTrait {
 		b.lists[mass] = []int{t.trait}
 		b.setFactors(mass, 1, 0)

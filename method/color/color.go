@@ -19,7 +19,7 @@ var Definition = method.Definition{
 type colorMethod struct{}
 
 func (colorMethod) Column() method.Column {
-	return method.Column{Spec: "color", Version: 2, AcceleratorVersion: 3, Width: width}
+	return method.Column{Spec: "color", Version: 2, AcceleratorVersion: 4, Width: width}
 }
 
 func (colorMethod) Prepare(q method.Query) (method.Scorer, error) {

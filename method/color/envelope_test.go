@@ -15,7 +15,7 @@ func TestEnvelopesChangeOnlyWithTheAcceleratorVersion(t *testing.T) {
 	version := colorMethod{}.Column().AcceleratorVersion
 	checksum := crc32.ChecksumIEEE(fmt.Append(nil, envelopes()))
 	got := fmt.Sprintf("version %d has %d envelopes, %08x", version, len(envelopes()), checksum)
-	if want := "version 3 has 1653 envelopes, 1add1d52"; got != want {
+	if want := "version 4 has 1653 envelopes, 1add1d52"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -7,12 +7,15 @@ import (
 )
 
 // sectionSet has a bit for each section of the accelerator.
-type sectionSet uint32
+type sectionSet uint64
 
-// sections returns those that measuring a term reads, but for a trait's, which is small.
+// sections returns those that measuring a term reads.
 func (t *term) sections() (sections sectionSet) {
-	if t.isTrait {
-		return 0
+	if stored := t.storedSections(); stored != nil {
+		for _, section := range stored {
+			sections |= 1 << section
+		}
+		return sections
 	}
 	for _, m := range t.matchers() {
 		if m.box != everyColor {
@@ -51,7 +54,7 @@ func (f *fetcher) take(a *accelerator) *kernel.Fetch {
 		f.next.Blocks = nil
 		return &f.next
 	}
-	section := bits.TrailingZeros32(uint32(f.early))
+	section := bits.TrailingZeros64(uint64(f.early))
 	f.early &^= 1 << section
 	f.next.Offset = a.offset(section, 0)
 	f.next.Size = sectionBytes(section)

@@ -52,6 +52,7 @@ func (a *accelerator) findMaxima() {
 	}
 	m := &measurer{accelerator: *a}
 	for blocks := range slices.Chunk(all, batchBlocks) {
+		m.storeNames(blocks)
 		for i := range envelopes() {
 			m.findMaxima(&envelopes()[i], blocks)
 		}

@@ -41,10 +41,8 @@ func (m *measurer) fetch() *kernel.Fetch { return m.fetcher.take(&m.accelerator)
 func (m *measurer) measure(b *bound, blocks batch) {
 	t := b.term
 	a := &m.accelerator
-	if t.isTrait {
-		for i, block := range blocks {
-			copy(m.buckets[mass][i*lanes:], a.block(traitSections+t.trait, block))
-		}
+	if b.stored != nil {
+		m.load(b.stored, blocks)
 		return
 	}
 	seenSlots := slots

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/huedex/huedex/internal/lists"
+	"github.com/huedex/huedex/internal/simd"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color/internal/kernel"
 )
@@ -16,8 +17,10 @@ const (
 	usuallyPromising = 4
 	// While there is no score to beat, more of them pay.
 	firstPromising = 32
-	// Under a narrow filter, most leaves have no row to offer, so it takes more of them.
-	sparselyPromising = 128
+	// Under a narrow filter, most leaves have no row to offer, so it takes this many times more.
+	sparseFactor = 4
+	// rowsAhead is how early a descriptor is fetched.
+	rowsAhead = 8
 	// ruledOut is a cost above every budget.
 	ruledOut = 2 * unlimited
 )
@@ -43,6 +46,7 @@ type request struct {
 	// noter is the collector, if it is one.
 	noter   method.Noter
 	count   int
+	rows    method.Blob
 	allowed method.Mask
 	// sparse says that many blocks have no allowed row.
 	sparse bool
@@ -74,6 +78,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	sc.request = request{
 		Collector: collector,
 		count:     segment.Count,
+		rows:      segment.Rows,
 		allowed:   segment.Allowed,
 		sparse:    segment.Allowed.Count(segment.Count) < segment.Count/lanes,
 		bounds:    slices.Clone(s.bounds),
@@ -96,7 +101,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 }
 
 // Sparsest makes the scorer a [method.SparseScanner].
-func (*scorer) Sparsest() int { return 330 }
+func (*scorer) Sparsest() int { return 500 }
 
 func (sc *scan) updateBudget() { sc.budget = budgetFor(sc.Threshold()) }
 
@@ -122,10 +127,11 @@ func (sc *scan) visitPromising() {
 // promisingLeaves returns the few whose blocks have the least sum of costs, among those within the budget.
 func (sc *scan) promisingLeaves() []costed {
 	wanted := usuallyPromising
-	if sc.sparse {
-		wanted = sparselyPromising
-	} else if sc.budget == unlimited {
+	if sc.budget == unlimited {
 		wanted = firstPromising
+	}
+	if sc.sparse {
+		wanted *= sparseFactor
 	}
 	best := make([]costed, 0, wanted+1)
 	worst := costed(math.MaxUint64)
@@ -254,7 +260,11 @@ func (sc *scan) addCandidates(blocks batch) {
 
 // offerCandidates offers those that are still within the budget when their turn comes.
 func (sc *scan) offerCandidates() {
-	for _, candidate := range sc.candidates {
+	for i, candidate := range sc.candidates {
+		if sc.budget == unlimited && i+rowsAhead < len(sc.candidates) {
+			// With no score to beat, as in a count, every candidate will be scored.
+			simd.Prefetch(sc.rows.Slice(sc.candidates[i+rowsAhead].number()*width, traitsOffset))
+		}
 		if candidate.cost() <= sc.budget {
 			sc.Offer(candidate.number())
 			sc.updateBudget()
