@@ -16,9 +16,17 @@ import (
 
 var errCannotShare = errors.New("the batch needs the writer's lock to itself")
 
-// Apply holds the writer's lock for one transaction. That lock, and not a unique
-// index, is what keeps a key to one picture across shards.
 func (s *pgStore) Apply(ctx context.Context, batch *store.Batch) (store.Applied, error) {
+	applied, err := s.commit(ctx, batch)
+	if codeOf(err) == noPrivilege {
+		err = fmt.Errorf("the index is %w for this role: %w", store.ErrReadOnly, err)
+	}
+	return applied, err
+}
+
+// commit holds the writer's lock for one transaction. That lock, and not a unique
+// index, is what keeps a key to one picture across shards.
+func (s *pgStore) commit(ctx context.Context, batch *store.Batch) (store.Applied, error) {
 	reserved, err := s.reserveIDs(ctx, batch)
 	if err != nil {
 		return store.Applied{}, err

@@ -169,6 +169,16 @@ func TestOpeningWaitsWhenTheServerHasNoFreeConnection(t *testing.T) {
 	refused(t, cause, "too many connections")
 }
 
+func TestARoleThatMayNotWriteFindsTheIndexReadOnly(t *testing.T) {
+	admin := database(t, 0)
+	must(t, create(t, admin))
+	role, location := newRole(t, admin)
+	must(t, pgtest.Exec(t.Context(), admin, "GRANT pg_read_all_data TO "+role))
+	if err := addUploads(t, openAt(t, location, nil), "new"); !errors.Is(err, store.ErrReadOnly) {
+		t.Errorf("a write gave %v", err)
+	}
+}
+
 // addUploads adds ten pictures in one batch.
 func addUploads(t *testing.T, s *pgStore, prefix string) error {
 	batch := store.Batch{AddColumns: []store.Column{storetest.Column(0)}}
