@@ -17,9 +17,9 @@ import (
 type bound struct {
 	*term
 	// rowFactors are the least for a measure in each bucket.
-	rowFactors [measureCount][256]float32
+	rowFactors factorTables
 	// blockFactors are the least in a block whose maximum is in each bucket.
-	blockFactors [measureCount][256]float32
+	blockFactors factorTables
 	// lists are the block maxima that bound the mass and the peak, and bands those for the inside.
 	lists [inside][]int
 	bands []band
@@ -29,6 +29,8 @@ type bound struct {
 	place    kernel.Place
 	sections sectionSet
 }
+
+type factorTables [measureCount][256]float32
 
 // band says how much a row of the grid can add to the inside measure, given its block maxima.
 type band struct {
@@ -164,20 +166,20 @@ func (b *bound) selectivity() float64 {
 	return b.weight * (factor - 1) * (1 + float64(b.box.Dullest)/15)
 }
 
-// charge adds the term's cost to some costs. It asks for the buckets of the measures that have a curve.
-func (b *bound) charge(costs []float32, tables *[measureCount][256]float32, bucketsOf func(measure int) []uint8) {
+// charge adds the term's cost to those within a budget. It asks for the buckets of the measures that have a curve.
+func (b *bound) charge(costs []float32, budget float32, tables *factorTables, bucketsOf func(measure int) []uint8) {
 	factors := make([]kernel.Factor, 0, measureCount)
 	for measure := range b.curves {
 		if b.curves[measure].at != nil {
 			factors = append(factors, kernel.Factor{Table: &tables[measure], Buckets: bucketsOf(measure)})
 		}
 	}
-	kernel.Charge(costs, factors, float32(b.weight))
+	kernel.Charge(costs, factors, float32(b.weight), budget)
 }
 
 // chargeRows adds the least that the term costs in rows with these buckets.
-func (b *bound) chargeRows(costs []float32, buckets *[measureCount][batchRows]uint8) {
-	b.charge(costs, &b.rowFactors, func(measure int) []uint8 { return buckets[measure][:] })
+func (b *bound) chargeRows(costs []float32, budget float32, buckets *[measureCount][batchRows]uint8) {
+	b.charge(costs, budget, &b.rowFactors, func(measure int) []uint8 { return buckets[measure][:] })
 }
 
 // blockScratch has room for a number for each block.
@@ -187,8 +189,8 @@ type blockScratch struct {
 }
 
 // chargeBlocks adds the least that the term costs in each block of a segment.
-func (b *bound) chargeBlocks(costs []float32, a *accelerator, scratch *blockScratch) {
-	b.charge(costs, &b.blockFactors, func(measure int) []uint8 {
+func (b *bound) chargeBlocks(costs []float32, budget float32, a *accelerator, scratch *blockScratch) {
+	b.charge(costs, budget, &b.blockFactors, func(measure int) []uint8 {
 		if measure == inside {
 			return b.highestInsides(a, scratch)
 		}

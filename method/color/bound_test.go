@@ -73,7 +73,7 @@ func TestNoPictureScoresAboveItsBlock(t *testing.T) {
 		s.buildBounds()
 		costs := make([]float32, count)
 		for _, b := range s.bounds {
-			b.chargeBlocks(costs, &a, new(blockScratch))
+			b.chargeBlocks(costs, unlimited, &a, new(blockScratch))
 		}
 		for block, cost := range costs {
 			for _, lane := range []int{0, lanes - 1} {

@@ -27,6 +27,8 @@ type envelope struct {
 
 // envelopes has the tighter ones first. To change them is to change the accelerator's version.
 var envelopes = sync.OnceValue(func() (all []envelope) {
+	bins := envelopeBins()
+	all = make([]envelope, 0, 5*len(bins))
 	lists := scannedTraitCount
 	add := func(kinds kindSet, m matcher, others ...matcher) {
 		all = append(all, envelope{m, others, kinds, lists})
@@ -37,7 +39,6 @@ var envelopes = sync.OnceValue(func() (all []envelope) {
 			add(allKinds, basicMatcher(query.Basic{Name: name}, graded))
 		}
 	}
-	bins := envelopeBins()
 	for _, bin := range bins {
 		// An example asks for shares alone, and for so many colors that a loose bound on each adds up.
 		for _, part := range refined(bin) {

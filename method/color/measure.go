@@ -35,16 +35,17 @@ type measurer struct {
 // noNames is a plane in which no swatch has a name.
 var noNames = sync.OnceValue(func() []byte { return slices.Repeat([]byte{noName}, spanBytes) })
 
+// fetch returns what the next kernel is to fetch.
 func (m *measurer) fetch() *kernel.Fetch { return m.fetcher.take(&m.accelerator) }
 
 // measure leaves a term's measures in buckets.
 func (m *measurer) measure(b *bound, blocks batch) {
-	t := b.term
-	a := &m.accelerator
 	if b.stored != nil {
 		m.load(b.stored, blocks)
 		return
 	}
+	t := b.term
+	a := &m.accelerator
 	seenSlots := slots
 	if t.tally.Backdrop == 0 {
 		seenSlots = backdropSlot
@@ -78,7 +79,8 @@ func (m *measurer) match(first *matcher, others []matcher, blocks batch, slots i
 
 // sum measures the mass and the peak, and leaves in otherMatches how much each swatch counts.
 func (m *measurer) sum(weights []byte, tally *kernel.Tally, blocks batch) {
-	kernel.Sum(m.buckets[mass][:], m.buckets[peak][:], m.otherMatches[:], m.matches[:], blocks, weights, tally, m.fetch())
+	masses, peaks := m.buckets[mass][:], m.buckets[peak][:]
+	kernel.Sum(masses, peaks, m.otherMatches[:], m.matches[:], blocks, weights, tally, m.fetch())
 }
 
 // cover bounds how much of a place the matches cover.

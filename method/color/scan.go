@@ -89,7 +89,7 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 	clear(sc.blockCosts)
 	for _, b := range s.bounds {
 		sc.sections |= b.sections
-		b.chargeBlocks(sc.blockCosts, &sc.accelerator, &sc.scratch)
+		b.chargeBlocks(sc.blockCosts, sc.budget, &sc.accelerator, &sc.scratch)
 	}
 	sc.visitPromising()
 	sc.visitInOrder()
@@ -191,16 +191,19 @@ func (sc *scan) visit(blocks, ahead batch) {
 	} else {
 		clear(sc.spent[:len(blocks)*lanes])
 	}
+	var keptBefore float32
 	for n := 0; n < len(sc.bounds) && len(blocks) > 0; n++ {
 		b := sc.bounds[n]
 		sc.measure(b, blocks)
-		b.chargeRows(sc.spent[:len(blocks)*lanes], &sc.buckets)
-		kept := kernel.Keep(blocks, sc.spent[:], sc.budget)
-		if n > 0 && 2*kept < len(blocks) {
-			// The next batch is much like this one, so the same term is likely to rule out most of it.
+		b.chargeRows(sc.spent[:len(blocks)*lanes], sc.budget, &sc.buckets)
+		count := kernel.Keep(blocks, sc.spent[:], sc.budget)
+		kept := float32(count) / float32(len(blocks))
+		if kept < keptBefore-0.5 {
+			// This term ruled out far more than the one before, and the next batch is much like this one.
 			sc.bounds[n-1], sc.bounds[n] = b, sc.bounds[n-1]
 		}
-		blocks = blocks[:kept]
+		keptBefore = kept
+		blocks = blocks[:count]
 	}
 	sc.fetcher.finish(&sc.accelerator)
 	sc.addCandidates(blocks)

@@ -14,21 +14,25 @@ type Factor struct {
 }
 
 // Charge adds to each cost the weight times one less than the product of its factors.
-func Charge(costs []float32, factors []Factor, weight float32) {
+// It may leave a cost as it is if that is already above the budget.
+func Charge(costs []float32, factors []Factor, weight, budget float32) {
 	for i := range factors {
 		factors[i].Buckets = factors[i].Buckets[:len(costs)]
 	}
 	whole := len(costs) &^ 7
-	charge(costs[:whole], factors, weight)
-	chargeFrom(whole, costs, factors, weight)
+	charge(costs[:whole], factors, weight, budget)
+	chargeFrom(whole, costs, factors, weight, budget)
 }
 
-func chargePlain(costs []float32, factors []Factor, weight float32) {
-	chargeFrom(0, costs, factors, weight)
+func chargePlain(costs []float32, factors []Factor, weight, budget float32) {
+	chargeFrom(0, costs, factors, weight, budget)
 }
 
-func chargeFrom(first int, costs []float32, factors []Factor, weight float32) {
+func chargeFrom(first int, costs []float32, factors []Factor, weight, budget float32) {
 	for i := first; i < len(costs); i++ {
+		if costs[i] > budget {
+			continue
+		}
 		product := float32(1)
 		for _, f := range factors {
 			// The conversions keep a compiler from fusing a product with a sum, which would round differently.

@@ -4,27 +4,43 @@
 
 #include "textflag.h"
 
-TEXT ·chargeVector(SB), NOSPLIT, $0-52
+TEXT ·chargeVector(SB), NOSPLIT, $0-56
 	MOVD costs_base+0(FP), R0
 	MOVD factors_base+24(FP), R1
 	MOVWU weight+48(FP), R2
 	VDUP R2, V0.S4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOV V1.B16, V2.B16
+	MOVWU budget+52(FP), R2
+	VDUP R2, V1.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOV V2.B16, V3.B16
 	MOVD $0, R2
 	MOVD costs_len+8(FP), R3
 	CMP R3, R2
 	BHS label1
+	VMOVQ $0x8040201008040201, $0x8040201008040201, V4
 
 label2:
-	VMOV V2.B16, V3.B16
-	VMOV V1.B16, V4.B16
+	ADD R2<<2, R0, R3
+	FLDPQ 0(R3), (F5, F6)
+	WORD $0x4ea134a7 // cmgt v7.4s, v5.4s, v1.4s
+	WORD $0x4ea134c8 // cmgt v8.4s, v6.4s, v1.4s
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x4e28bce7 // addp v7.16b, v7.16b, v8.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	VMOV V7.S[0], R3
+	MOVD $4294967295, R4
+	CMP R4, R3
+	BEQ label3
+	VMOV V3.B16, V7.B16
+	VMOV V2.B16, V8.B16
 	MOVD $0, R3
 	MOVD factors_len+32(FP), R4
 	CMP R4, R3
-	BHS label3
+	BHS label4
 
-label4:
+label5:
 	LSL $5, R3, R4
 	MOVD (R1)(R4), R5
 	ADD R4<<0, R1, R4
@@ -32,46 +48,46 @@ label4:
 	ADD R2<<0, R4, R4
 	MOVBU 0(R4), R6
 	ADD R6<<2, R5, R6
-	FMOVS 0(R6), F5
+	FMOVS 0(R6), F9
 	MOVBU 1(R4), R6
 	MOVWU (R5)(R6<<2), R6
-	VMOV R6, V5.S[1]
+	VMOV R6, V9.S[1]
 	MOVBU 2(R4), R6
 	MOVWU (R5)(R6<<2), R6
-	VMOV R6, V5.S[2]
+	VMOV R6, V9.S[2]
 	MOVBU 3(R4), R6
 	MOVWU (R5)(R6<<2), R6
-	VMOV R6, V5.S[3]
+	VMOV R6, V9.S[3]
 	MOVBU 4(R4), R6
 	ADD R6<<2, R5, R6
-	FMOVS 0(R6), F6
+	FMOVS 0(R6), F10
 	MOVBU 5(R4), R6
 	MOVWU (R5)(R6<<2), R6
-	VMOV R6, V6.S[1]
+	VMOV R6, V10.S[1]
 	MOVBU 6(R4), R6
 	MOVWU (R5)(R6<<2), R6
-	VMOV R6, V6.S[2]
+	VMOV R6, V10.S[2]
 	MOVBU 7(R4), R4
 	MOVWU (R5)(R4<<2), R4
-	VMOV R4, V6.S[3]
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	VMOV R4, V10.S[3]
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
 	ADD $1, R3, R3
 	MOVD factors_len+32(FP), R4
 	CMP R4, R3
-	BLO label4
+	BLO label5
+
+label4:
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	ADD R2<<2, R0, R3
+	FSTPQ (F5, F6), 0(R3)
 
 label3:
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	ADD R2<<2, R0, R3
-	FLDPQ 0(R3), (F5, F6)
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	ADD R2<<2, R0, R3
-	FSTPQ (F3, F4), 0(R3)
 	ADD $8, R2, R2
 	MOVD costs_len+8(FP), R3
 	CMP R3, R2
@@ -105,6 +121,7 @@ label2:
 	FSTPQ (F4, F5), 32(R4)
 	MOVW (R0)(R3<<2), R4
 	MOVW R4, (R0)(R2<<2)
+	ADD $1, R2, R4
 	WORD $0x4ea4f442 // fmin v2.4s, v2.4s, v4.4s
 	WORD $0x4ea5f463 // fmin v3.4s, v3.4s, v5.4s
 	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
@@ -114,12 +131,10 @@ label2:
 	WORD $0x4e23bc42 // addp v2.16b, v2.16b, v3.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	VMOV V2.S[0], R4
-	MOVD $4294967295, R5
-	EOR R5, R4, R4
-	ADD $1, R2, R5
-	CMP $0, R4
-	CSEL NE, R5, R2, R2
+	VMOV V2.S[0], R5
+	MOVD $4294967295, R6
+	CMP R6, R5
+	CSEL NE, R4, R2, R2
 	ADD $1, R3, R3
 	MOVD blocks_len+8(FP), R4
 	CMP R4, R3

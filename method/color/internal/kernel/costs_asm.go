@@ -20,15 +20,23 @@ func lookUp(table, buckets P) V {
 	return Join(half(0), half(4))
 }
 
-func charge(costs, factors P, weight V) {
+// anyWithin asks whether one of eight costs is within the budget. None is negative, so they compare as their bits do.
+func anyWithin(costs, budget V) Condition {
+	return When(Mask(Greater(costs.As(S32), budget)), "!=", Copy(1<<32-1))
+}
+
+func charge(costs, factors P, weight, budget V) {
 	one := Copy(Pattern(F32, 1))
 	For(costs.Len(), 8, func(i V) {
-		product := Copy(one)
-		For(factors.Len(), 1, func(n V) {
-			factor := factors.At(n)
-			product.Set(Mul(product, lookUp(factor.Field("Table"), factor.Field("Buckets").At(i).Hoist())))
+		before := Load(costs.At(i))
+		anyWithin(before, budget).Do(func() {
+			product := Copy(one)
+			For(factors.Len(), 1, func(n V) {
+				factor := factors.At(n)
+				product.Set(Mul(product, lookUp(factor.Field("Table"), factor.Field("Buckets").At(i).Hoist())))
+			})
+			Store(costs.At(i), Add(Mul(Sub(product, one), weight), before))
 		})
-		Store(costs.At(i), Add(Mul(Sub(product, one), weight), costs.At(i)))
 	})
 }
 
@@ -40,10 +48,8 @@ func Keep(blocks, costs P, budget V) {
 		Store(to, low)
 		Store(to.At(8), high)
 		Store(blocks.At(kept), Read(blocks.At(i)))
-		// No cost is negative, so costs compare as their bits do.
-		within := Xor(Mask(Greater(Min(low, high).As(S32), budget)), Copy(1<<32-1))
 		next := Add(kept, 1)
-		When(within, "!=", 0).Set(kept, next)
+		anyWithin(Min(low, high), budget).Set(kept, next)
 	})
 	Return(kept)
 }

@@ -4,8 +4,8 @@
 
 package kernel
 
-func charge(costs []float32, factors []Factor, weight float32) {
-	chargePlain(costs, factors, weight)
+func charge(costs []float32, factors []Factor, weight float32, budget float32) {
+	chargePlain(costs, factors, weight, budget)
 }
 
 // Keep keeps the blocks in which a palette is within the budget, and their palettes' costs.

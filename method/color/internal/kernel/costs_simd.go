@@ -6,16 +6,16 @@ package kernel
 
 import "github.com/huedex/huedex/internal/simd"
 
-func charge(costs []float32, factors []Factor, weight float32) {
+func charge(costs []float32, factors []Factor, weight float32, budget float32) {
 	if simd.Enabled {
-		chargeVector(costs, factors, weight)
+		chargeVector(costs, factors, weight, budget)
 	} else {
-		chargePlain(costs, factors, weight)
+		chargePlain(costs, factors, weight, budget)
 	}
 }
 
 //go:noescape
-func chargeVector(costs []float32, factors []Factor, weight float32)
+func chargeVector(costs []float32, factors []Factor, weight float32, budget float32)
 
 // Keep keeps the blocks in which a palette is within the budget, and their palettes' costs.
 // It moves both to the front, and returns how many blocks those are.

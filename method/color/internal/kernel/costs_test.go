@@ -23,8 +23,14 @@ func TestChargeEqualsPlainGo(t *testing.T) {
 		}
 		got := randomCosts(random, count)
 		want := slices.Clone(got)
-		Charge(got, factors, 0.3)
-		chargePlain(want, factors, 0.3)
+		budget := float32(2 + 5*random.IntN(100)*random.IntN(2))
+		Charge(got, factors, 0.3, budget)
+		chargePlain(want, factors, 0.3, budget)
+		for i := range got {
+			// Above the budget, one cost is as good as another.
+			got[i] = min(got[i], budget+0.001)
+			want[i] = min(want[i], budget+0.001)
+		}
 		checkEqual(t, "charge", got, want)
 	}
 }

@@ -26,7 +26,7 @@ func TestKernelsStayWithinTheirSlices(t *testing.T) {
 		place := &Place{Cells: []PlaceCell{{Covers: lastOfBand}}}
 		Cover(f.Bytes(n*Lanes), counted, blocks, place, fetch)
 
-		Charge(f.Floats(n), []Factor{{(*[256]float32)(f.Floats(256)), f.Bytes(n)}}, 1)
+		Charge(f.Floats(n), []Factor{{(*[256]float32)(f.Floats(256)), f.Bytes(n)}}, 1, 1)
 		Keep(blocks, f.Floats(n*Lanes), 1)
 		AddRamp(fence.Make[uint16](f, n), f.Bytes(n), &Ramp{})
 		Buckets(f.Bytes(n), fence.Make[uint16](f, n))
