@@ -33,11 +33,12 @@ type Fetch struct {
 	Blocks       []int32
 }
 
-// fetchAllPlain only fetches.
-func fetchAllPlain(fetch *Fetch) {}
+// fetchAllPlain asks for all the blocks at once, in builds that have assembly.
+func fetchAllPlain(fetch *Fetch) { _ = fetch }
 
 // matchPlain writes [ColorBox.Match] of the swatches in the first slots, which are all or all but the backdrop.
 func matchPlain(matches []Matches, blocks []int32, colors []uint8, box *ColorBox, slots int, fetch *Fetch) {
+	fetchAllPlain(fetch)
 	for i := range blocks {
 		c := blockOf(colors, blocks, i, ColorBytes)
 		for at := range slots * Lanes {
@@ -48,6 +49,7 @@ func matchPlain(matches []Matches, blocks []int32, colors []uint8, box *ColorBox
 
 // namePlain applies [NameMatch] to each swatch.
 func namePlain(matches []Matches, blocks []int32, first, second []uint8, name int, fetch *Fetch) {
+	fetchAllPlain(fetch)
 	for i := range blocks {
 		firsts, seconds := blockOf(first, blocks, i, PlaneBytes), blockOf(second, blocks, i, PlaneBytes)
 		for at := range PlaneBytes {
@@ -69,6 +71,7 @@ func raisePlain(matches, others []Matches) {
 func sumPlain(
 	masses, peaks []uint8, counted, matches []Matches, blocks []int32, weights []uint8, tally *Tally, fetch *Fetch,
 ) {
+	fetchAllPlain(fetch)
 	for i := range blocks {
 		counted[i] = matches[i]
 		for lane := range Lanes {

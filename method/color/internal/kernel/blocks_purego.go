@@ -4,7 +4,7 @@
 
 package kernel
 
-// FetchAll only fetches.
+// FetchAll asks for all the blocks at once, in builds that have assembly.
 func FetchAll(fetch *Fetch) {
 	fetchAllPlain(fetch)
 }

@@ -6,7 +6,7 @@ package kernel
 
 import "github.com/huedex/huedex/internal/simd"
 
-// FetchAll only fetches.
+// FetchAll asks for all the blocks at once, in builds that have assembly.
 func FetchAll(fetch *Fetch) {
 	if simd.Enabled {
 		fetchAllVector(fetch)

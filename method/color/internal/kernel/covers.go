@@ -67,6 +67,7 @@ func NewPlace(cells []Cell, upper bool) Place {
 
 // coverPlain writes the bucket of a place's bound.
 func coverPlain(insides []uint8, matches []Matches, blocks []int32, place *Place, fetch *Fetch) {
+	fetchAllPlain(fetch)
 	for i, block := range blocks {
 		for lane := range Lanes {
 			total := 0
