@@ -45,7 +45,7 @@ const (
 )
 
 // sectionOf says which section holds each of the descriptor's planes that has its own.
-var sectionOf = map[int]int{
+var sectionOf = [planeCount]int{
 	firstNamePlane: firstNameSection, secondNamePlane: secondNameSection,
 	sharePlane: shareSection, saliencePlane: salienceSection, skinPlane: skinSection,
 }
@@ -129,8 +129,8 @@ func (a *accelerator) put(block int32, lane int, d *descriptor) {
 	for i, plane := range [...]int{lightnessPlane, chromaPlane, huePlane} {
 		transpose(a.block(colorSection, block)[i*kernel.PlaneBytes:], plane)
 	}
-	for plane, section := range sectionOf {
-		transpose(a.block(section, block), plane)
+	for _, plane := range [...]int{firstNamePlane, secondNamePlane, sharePlane, saliencePlane, skinPlane} {
+		transpose(a.block(sectionOf[plane], block), plane)
 	}
 	for cell := range cellCount {
 		covers := a.block(bandSections+cell/gridSide, block)[cell%gridSide*kernel.CellBytes:]

@@ -105,10 +105,11 @@ func bucketHigh(bucket int) float64 { return fraction(int16((bucket+1)*bucketWid
 // bands returns one for each row of the grid in which the term wants its color.
 func (t *term) bands(gain float64) (bands []band) {
 	var wants [gridSide]float64
+	var scale float64
 	for _, c := range t.cells {
 		wants[c.Number/gridSide] += fraction(c.Want)
+		scale = float64(c.Scale)
 	}
-	scale := float64(t.cells[0].Scale)
 	// A band's maximum is the mean of its cells, and each cell's part may be rounded up by one.
 	perMaximum := scale * gridSide * gain
 	topLists := listsOf(t, bandMaxima)

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/huedex/huedex/colorspace"
 	"github.com/huedex/huedex/method"
 	"github.com/huedex/huedex/method/color"
 	"github.com/huedex/huedex/method/methodtest"
@@ -43,6 +44,9 @@ func TestScanFindsWhatScoreWould(t *testing.T) {
 		main := color.Palette(method.Descriptor(m, methodtest.Scene(20+n, 20, 14)), 3, method.IgnoreBackground)
 		queries = append(queries, parse(t, main[len(main)-1].Color.Hex()+[]string{"", " 40%"}[n%2]))
 	}
+	// This place is too small to lie in any cell.
+	speck := query.Part{Color: query.Basic{Name: colorspace.Red}, Place: query.Place{Right: 1e-4, Bottom: 1e-4}}
+	queries = append(queries, method.Query{Colors: &query.Query{Parts: []query.Part{speck}}})
 	for n := range 4 {
 		queries = append(queries, method.Query{Sketch: methodtest.Scene(n, 30, 20), Colors: queries[n].Colors})
 	}

@@ -13,9 +13,9 @@ import (
 // An accelerator may be built on one machine and read on another.
 func TestEnvelopesChangeOnlyWithTheAcceleratorVersion(t *testing.T) {
 	version := colorMethod{}.Column().AcceleratorVersion
-	checksum := crc32.ChecksumIEEE(fmt.Append(nil, envelopes()))
+	checksum := crc32.ChecksumIEEE(fmt.Append(nil, envelopes(), sums, storedNames()[0].tally))
 	got := fmt.Sprintf("version %d has %d envelopes, %08x", version, len(envelopes()), checksum)
-	if want := "version 4 has 1653 envelopes, 1add1d52"; got != want {
+	if want := "version 4 has 1653 envelopes, c179c2f4"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

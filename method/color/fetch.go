@@ -29,7 +29,7 @@ func (t *term) sections() (sections sectionSet) {
 		sections |= 1 << skinSection
 	}
 	if !t.onlyInside() {
-		sections |= 1 << t.weightSection()
+		sections |= 1 << sectionOf[t.weights]
 	}
 	for _, c := range t.cells {
 		sections |= 1 << (bandSections + c.Number/gridSide)

@@ -56,7 +56,7 @@ func (m *measurer) measure(b *bound, blocks batch) {
 	}
 	counted := m.matches[:]
 	if !t.onlyInside() {
-		weights := a.span(t.weightSection(), blocks)
+		weights := a.span(sectionOf[t.weights], blocks)
 		if t.background == method.KeepInterior {
 			weights = m.withInterior(weights, blocks)
 		}
@@ -96,13 +96,6 @@ func (m *measurer) cover(matches []kernel.Matches, place kernel.Place, blocks ba
 		place.Cells[i].Covers = bands[row][column*kernel.CellBytes:]
 	}
 	kernel.Cover(m.buckets[inside][:], matches, blocks, &place, m.fetch())
-}
-
-func (t *term) weightSection() int {
-	if t.weights == saliencePlane {
-		return salienceSection
-	}
-	return shareSection
 }
 
 // withInterior returns a plane of shares in which the backdrop has that of its enclosed areas.

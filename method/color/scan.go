@@ -13,12 +13,6 @@ import (
 )
 
 const (
-	// The most promising leaves go first, to raise the score to beat. The others go in memory order.
-	usuallyPromising = 4
-	// While there is no score to beat, more of them pay.
-	firstPromising = 32
-	// Under a narrow filter, most leaves have no row to offer, so it takes this many times more.
-	sparseFactor = 4
 	// rowsAhead is how early a descriptor is fetched.
 	rowsAhead = 8
 	// ruledOut is a cost above every budget.
@@ -56,7 +50,7 @@ type request struct {
 	budget   float32
 }
 
-// costed is the number of a row or a leaf below the bits of its cost, and so sorts by that cost.
+// costed has a cost in its high half, so that it sorts by that, and the number of a row or a leaf in its low half.
 type costed uint64
 
 func newCosted(number int, cost float32) costed {
@@ -104,80 +98,6 @@ func (s *scorer) Scan(segment method.Segment, collector method.Collector) {
 func (*scorer) Sparsest() int { return 500 }
 
 func (sc *scan) updateBudget() { sc.budget = budgetFor(sc.Threshold()) }
-
-// visitPromising visits the leaves that may cost least, and rules them out for any further visit.
-func (sc *scan) visitPromising() {
-	var blocks batch
-	leaves := sc.promisingLeaves()
-	for turn, leaf := range leaves {
-		first := leaf.number() * leafBlocks
-		ahead, _ := sc.nextBatch(&sc.rooms[turn%2], first, first+leafBlocks)
-		sc.visit(blocks, ahead)
-		blocks = ahead
-		for block := range leafBlocks {
-			sc.blockCosts[first+block] = ruledOut
-		}
-	}
-	sc.visit(blocks, nil)
-	// With the best first, few of the others need their score.
-	slices.Sort(sc.candidates)
-	sc.offerCandidates()
-}
-
-// promisingLeaves returns the few whose blocks have the least sum of costs, among those within the budget.
-func (sc *scan) promisingLeaves() []costed {
-	wanted := usuallyPromising
-	if sc.budget == unlimited {
-		wanted = firstPromising
-	}
-	if sc.sparse {
-		wanted *= sparseFactor
-	}
-	best := make([]costed, 0, wanted+1)
-	worst := costed(math.MaxUint64)
-	for number := range len(sc.blockCosts) / leafBlocks {
-		c := (*[leafBlocks]float32)(sc.blockCosts[number*leafBlocks:])
-		leaf := newCosted(number, c[0]+c[1]+c[2]+c[3])
-		if leaf > worst || slices.Min(c[:]) > sc.budget {
-			continue
-		}
-		at, _ := slices.BinarySearch(best, leaf)
-		best = slices.Insert(best, at, leaf)
-		if len(best) >= wanted {
-			best = best[:wanted]
-			worst = best[wanted-1]
-		}
-	}
-	return best
-}
-
-// visitInOrder visits all the blocks that are within the budget.
-func (sc *scan) visitInOrder() {
-	blocks, next := sc.nextBatch(&sc.rooms[0], 0, len(sc.blockCosts))
-	for turn := 1; len(blocks) > 0; turn++ {
-		var ahead batch
-		ahead, next = sc.nextBatch(&sc.rooms[turn%2], next, len(sc.blockCosts))
-		sc.visit(blocks, ahead)
-		sc.offerCandidates()
-		blocks = ahead
-	}
-}
-
-// nextBatch collects the first blocks of a range that are within the budget, and says where it stopped.
-func (sc *scan) nextBatch(room *[batchBlocks]int32, start, end int) (blocks batch, next int) {
-	costs := sc.blockCosts[:end]
-	budget := sc.budget
-	for start < end && costs[start] > budget {
-		start++
-	}
-	end = min(end, start+batchSpan)
-	count := 0
-	for next = start; next < end && count < batchBlocks; next++ {
-		room[count] = int32(next)
-		count += int(isWithin(costs[next], budget))
-	}
-	return room[:count], next
-}
 
 // isWithin is 1 for a cost within a budget. The sign bit keeps a branch that cannot be predicted out of the loops.
 func isWithin(cost, budget float32) uint64 { return uint64(^math.Float32bits(budget-cost) >> 31) }

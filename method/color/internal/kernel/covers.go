@@ -43,6 +43,9 @@ const productUnit = float64(coverUnit<<BucketShift) / (1 << 15)
 // NewPlace returns the place of some cells that have the same Scale, without their covers.
 // With upper the kernel's result is never too low, and otherwise it is never too high.
 func NewPlace(cells []Cell, upper bool) Place {
+	if len(cells) == 0 {
+		return Place{}
+	}
 	scale := float64(cells[0].Scale) / (1 << 15)
 	// Cell.Cover rounds the product of each slot, and then that with the scale.
 	lastRounding := 0.5 / scale / productUnit
