@@ -74,8 +74,12 @@ func (r *run) examineContent(ctx context.Context, t *task, data []byte, other *p
 	case touched:
 		return t.takeOver(owner), nil
 	}
+	record, isPlainMove, err := r.claimMoved(ctx, t)
+	if isPlainMove {
+		return t.takeOver(record), nil
+	}
 	r.postpone(t)
-	return change{}, nil
+	return change{}, err
 }
 
 // lookUp returns the record under a task's name, and whether another may have its content or its partner's.
@@ -165,7 +169,7 @@ func (r *run) postpone(t *task) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.undecided.add(t)
+	r.undecided = append(r.undecided, t)
 }
 
 // skip reports a file that gave no picture, and remembers it if the fault is the file's own.

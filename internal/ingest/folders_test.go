@@ -113,6 +113,17 @@ func TestCloudPlaceholdersStayAndAreNotRead(t *testing.T) {
 	l.has(notes{"evicted.png": "evicted.png"})
 }
 
+func TestOnlyOneLinkTakesAMovedPicture(t *testing.T) {
+	l := newLibrary(t)
+	l.write(1, "old/a.png")
+	l.write(2, "two/b.png")
+	l.sync()
+	l.move("old", "one")
+	must(t, os.Link(l.path("one/a.png"), l.path("two/a.png")))
+	same(t, Report{Added: 1, Moved: 1, Unchanged: 1}, l.sync())
+	same(t, Report{Unchanged: 3}, l.sync())
+}
+
 func TestSnapshotsAreLeftOut(t *testing.T) {
 	l := newLibrary(t)
 	l.write(1, "a.png", "@Recently-Snapshot/GMT+01_2024/a.png")

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/internal/ingest/identity"
-	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/store"
 )
 
@@ -16,10 +15,10 @@ var decisionSize = commitSize
 func (r *run) resolve(ctx context.Context) error {
 	// A second round has only the records whose names turned out to hold other
 	// pictures, and may still merge them with their copies.
-	for len(r.undecided.rows)+len(r.departures) > 0 {
-		tasks := r.undecided.takeAll()
+	for len(r.undecided)+len(r.departures) > 0 {
+		tasks := r.undecided
 		c := r.newCandidates(r.departures)
-		r.departures = nil
+		r.undecided, r.departures = nil, nil
 		if err := c.settleAll(ctx, tasks); err != nil {
 			return err
 		}
@@ -30,14 +29,14 @@ func (r *run) resolve(ctx context.Context) error {
 // settleAll works in parts, to bound the memory. Files and records bear on each other only if
 // they share a content or a name. So the contents that a name links are decided together,
 // and all others a few at a time.
-func (c *candidates) settleAll(ctx context.Context, tasks []*parked) error {
+func (c *candidates) settleAll(ctx context.Context, tasks []*task) error {
 	linked, err := c.linkedContents(ctx, tasks)
 	if err != nil {
 		return err
 	}
-	var together []*parked
-	tasks = slices.DeleteFunc(tasks, func(t *parked) bool {
-		_, isLinked := slices.BinarySearchFunc(linked, t.hash, identity.CompareHashes)
+	var together []*task
+	tasks = slices.DeleteFunc(tasks, func(t *task) bool {
+		_, isLinked := slices.BinarySearchFunc(linked, t.Hash, identity.CompareHashes)
 		if isLinked {
 			together = append(together, t)
 		}
@@ -46,10 +45,10 @@ func (c *candidates) settleAll(ctx context.Context, tasks []*parked) error {
 	if err := c.settle(ctx, together, linked); err != nil {
 		return err
 	}
-	slices.SortFunc(tasks, func(a, b *parked) int { return identity.CompareHashes(a.hash, b.hash) })
+	slices.SortFunc(tasks, func(a, b *task) int { return identity.CompareHashes(a.Hash, b.Hash) })
 	for len(tasks) > 0 {
 		end := min(decisionSize, len(tasks))
-		for end < len(tasks) && tasks[end].hash == tasks[end-1].hash {
+		for end < len(tasks) && tasks[end].Hash == tasks[end-1].Hash {
 			end++
 		}
 		if err := c.settle(ctx, tasks[:end], nil); err != nil {
@@ -70,16 +69,14 @@ func (c *candidates) settleAll(ctx context.Context, tasks []*parked) error {
 }
 
 // linkedContents returns, in order, the hashes of the files that have a record's name or a partner, and of those.
-func (c *candidates) linkedContents(ctx context.Context, tasks []*parked) ([]store.Hash, error) {
+func (c *candidates) linkedContents(ctx context.Context, tasks []*task) ([]store.Hash, error) {
 	var hashes []store.Hash
 	names := map[uint64]bool{}
-	for _, p := range tasks {
-		if !p.rest.nameIsKnown && p.rest.Partner == nil {
-			continue
+	for _, t := range tasks {
+		if t.nameIsKnown || t.Partner != nil {
+			hashes = append(hashes, t.Hash)
+			names[digestOf(t.Place)] = true
 		}
-		t := p.task()
-		hashes = append(hashes, t.Hash)
-		names[digestOf(t.Place)] = true
 		if t.Partner != nil {
 			hashes = append(hashes, t.Partner.Hash)
 			names[digestOf(place{Folder: t.Folder, Key: t.Partner.Key})] = true
@@ -92,8 +89,7 @@ func (c *candidates) linkedContents(ctx context.Context, tasks []*parked) ([]sto
 }
 
 // settle decides about some files and the records with their contents or others, and commits that.
-func (c *candidates) settle(ctx context.Context, waiting []*parked, hashes []store.Hash) error {
-	tasks := lists.Map(waiting, (*parked).task)
+func (c *candidates) settle(ctx context.Context, tasks []*task, hashes []store.Hash) error {
 	files := make([]*identity.File, len(tasks))
 	for i, t := range tasks {
 		files[i] = &t.File

@@ -25,7 +25,7 @@ func (p *Pipeline) Sync(ctx context.Context, request Request) (Report, error) {
 // run is one pass over some folders. It has three phases:
 //
 //  1. survey.go compares names and stamps, and examine.go reads the files that differ.
-//     Plainly new and merely touched files are committed at once.
+//     Files that are plainly new, merely touched, or moved with their folder are committed at once.
 //  2. resolve.go has package identity match the other files with records, and carry.go
 //     commits the outcome.
 //  3. fill.go adds the descriptors that pictures lack.
@@ -50,8 +50,10 @@ type run struct {
 
 	mu sync.Mutex
 	// undecided and departures are what the first phase leaves to the second.
-	undecided  parkingLot
+	undecided  []*task
 	departures []departure
+	// claimed has the records that a file has taken along in the first phase.
+	claimed store.IDSet
 	// repeated has the contents that several records share, which are slow to look up.
 	repeated sync.Map
 	// plainFacts has the facts that tasks share.
