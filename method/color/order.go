@@ -9,7 +9,7 @@ const (
 	// The most promising leaves go first, to raise the score to beat. The others go in memory order.
 	usuallyPromising = 4
 	// While there is no score to beat, more of them pay.
-	firstPromising = 32
+	firstPromising = 12
 	// Under a narrow filter, most leaves have no row to offer, so it takes this many times more.
 	sparseFactor = 4
 )
