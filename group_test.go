@@ -12,7 +12,7 @@ import (
 )
 
 // newMixedLibrary has pictures whose tags are spelled in many ways, and of which many are exact copies.
-func newMixedLibrary(t *testing.T) *library {
+func newMixedLibrary(t *testing.T, pictures int) *library {
 	l := newLibrary(t, huedex.WithMethods("color"))
 	r := rand.New(rand.NewPCG(1, 2))
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
@@ -21,7 +21,7 @@ func newMixedLibrary(t *testing.T) *library {
 		huedex.ParseValue("9.90"), huedex.Text("ask"), {Text: "5e1", IsNumber: true},
 	}
 	var uploads []huedex.Upload
-	for i := range 120 {
+	for i := range pictures {
 		tags := huedex.Tags{
 			pick("client", "Client"): {huedex.Text(pick("Acme", "acme", "Bolt"))},
 			"price":                  {prices[r.IntN(len(prices))], prices[r.IntN(len(prices))]},
@@ -50,7 +50,15 @@ func (l *library) allHits(q huedex.Query) (hits []huedex.Hit) {
 }
 
 func TestGroupsAreExactAcrossPages(t *testing.T) {
-	l := newMixedLibrary(t)
+	checkGroups(t, newMixedLibrary(t, 120), 1, 7, 1000)
+}
+
+// A page of hundreds of groups is found without a filter for them.
+func TestLargePagesOfGroupsAreExact(t *testing.T) {
+	checkGroups(t, newMixedLibrary(t, 2400), 300)
+}
+
+func checkGroups(t *testing.T, l *library, pageSizes ...int) {
 	groupOf := map[string]func(huedex.Hit) any{
 		"file.hash": func(hit huedex.Hit) any { return hit.Hash },
 		"CLIENT":    func(hit huedex.Hit) any { return append(hit.Tags["client"], hit.Tags["Client"]...)[0] },
@@ -71,6 +79,7 @@ func TestGroupsAreExactAcrossPages(t *testing.T) {
 		for _, q := range []huedex.Query{{}, {Text: "red"}, {Text: "red, no blue"}, narrow} {
 			var want []huedex.Hit
 			position := map[any]int{}
+			q.Top = 1000
 			for _, hit := range l.allHits(q) {
 				if i, met := position[key(hit)]; met {
 					want[i].Others++
@@ -80,7 +89,7 @@ func TestGroupsAreExactAcrossPages(t *testing.T) {
 				}
 			}
 			q.GroupBy = name
-			for _, q.Top = range []int{1, 7, 1000} {
+			for _, q.Top = range pageSizes {
 				same(t, want, l.allHits(q))
 			}
 			counts, err := l.Count(t.Context(), q, huedex.CountOptions{})
@@ -97,7 +106,7 @@ func TestGroupsAreExactAcrossPages(t *testing.T) {
 }
 
 func TestCountsAgreeWithTheirFilters(t *testing.T) {
-	l := newMixedLibrary(t)
+	l := newMixedLibrary(t, 120)
 	names, err := l.TagNames(t.Context())
 	must(t, err)
 	same(t, []string{"Client", "Product", "price"}, names)

@@ -49,6 +49,9 @@ func TestStrangersGetTheSameCounts(t *testing.T) {
 	const path = "/v1/counts?tag=a&tag=&tag=b&tag=c&colors=basic"
 	same(t, string(s.anonymous().get(path).body), string(s.get(path).expect(200, `"b":[{"value":"x"`).body))
 	s.anonymous().get("/v1/counts?tag=").expect(200)
+	const many = "/v1/counts?tag=a&tag=b&tag=c&values=10000"
+	s.anonymous().get(many).expect(400, "at most 20000 values")
+	s.get(many).expect(200)
 }
 
 func TestStrangersCannotHoldMuchWithHeaders(t *testing.T) {
