@@ -264,10 +264,9 @@ func (s *shopSession) timeFeatures(ctx context.Context) (err error) {
 }
 
 func (s *shopSession) timeFeature(row feature, server *served) (err error) {
-	// median runs a job up to 21 times, and stops once that has taken a third of a second.
 	median := func(has bool, job func() error) string {
 		var times samples
-		for start := time.Now(); has && err == nil && len(times) < 21 && time.Since(start) < time.Second/3; s.runs++ {
+		for start := time.Now(); has && err == nil && needsMoreRuns(len(times), time.Since(start)); s.runs++ {
 			if row.reset != nil {
 				err = row.reset()
 			}
@@ -285,4 +284,9 @@ func (s *shopSession) timeFeature(row feature, server *served) (err error) {
 	overHTTP := median(row.path != "", func() error { return errorOf(server.get(s.ctx, row.path)) })
 	fmt.Printf("| %s | %s | %s | %s |\n", row.name, library, commandLine, overHTTP)
 	return err
+}
+
+// needsMoreRuns gives a quick job 21 runs. A slower one gets three, since the first maps the index's pages.
+func needsMoreRuns(runs int, spent time.Duration) bool {
+	return runs < 21 && spent < time.Second/3 || runs < 3 && spent < 3*time.Second
 }
