@@ -234,7 +234,7 @@ func TestStreamGivesTheCoding(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := heifbox.Coding{Primaries: 2, Transfer: 2, Matrix: 1}
-	if got, err := hevc.ReadSequence(item.HEVCUnits()); err != nil || got.Coding != want {
+	if got, err := hevc.ReadSPS(item.NALUnits()); err != nil || got.Coding != want {
 		t.Errorf("got %+v and %v, want %+v", got, err, want)
 	}
 }

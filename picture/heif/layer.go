@@ -38,13 +38,13 @@ func readLayer(item *heifbox.Item, threads int) (*layer, error) {
 	if first.Type != "hvc1" {
 		return nil, &picture.UnsupportedError{Kind: "HEIC sequence or overlay"}
 	}
-	sequence, err := hevc.ReadSequence(first.HEVCUnits())
+	sps, err := hevc.ReadSPS(first.NALUnits())
 	if err != nil {
 		return nil, faultOfHEIC(err)
 	}
-	l.layout = sequence.Layout
+	l.layout = sps.Layout
 	l.tileSize = first.Size
-	l.coding = *cmp.Or(first.Coding, item.Coding, &sequence.Coding)
+	l.coding = *cmp.Or(first.Coding, item.Coding, &sps.Coding)
 	grid := image.Rect(0, 0, l.columns*l.tileSize.X, len(l.tiles)/l.columns*l.tileSize.Y)
 	whole, tile := image.Rectangle{Max: l.size}, image.Rectangle{Max: l.tileSize}
 	// The limit on pixels is checked against the picture, so its tiles may not dwarf it.
@@ -126,7 +126,7 @@ func (l *layer) decodeTile(ctx context.Context, planes []*image.Gray, i int, fil
 	if area.Empty() {
 		return nil
 	}
-	return hevc.Decode(ctx, l.tiles[i].HEVCUnits(), l.layout, filter, func(decoded []hevc.Plane) {
+	return hevc.Decode(ctx, l.tiles[i].NALUnits(), l.layout, filter, func(decoded []hevc.Plane) {
 		for c, plane := range decoded {
 			from, to := l.samplesOf(c, l.layout.Shown).Min, l.samplesOf(c, area)
 			for y := range to.Dy() {

@@ -2,8 +2,8 @@ package heifbox
 
 import "iter"
 
-// HEVCUnits yields the units of an item's stream: the parameter sets in its hvcC box, and then those in its data.
-func (item *Item) HEVCUnits() iter.Seq[[]byte] {
+// NALUnits yields an item's HEVC stream: the parameter sets in its hvcC box, and then the units in its data.
+func (item *Item) NALUnits() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		config := reader{data: item.Config}
 		config.bytes(21)

@@ -5,24 +5,25 @@ import (
 	"math/bits"
 )
 
-// cabac is the arithmetic decoder (9.3.4.3).
+// cabac is the decoder of context-adaptive binary arithmetic coding (9.3.4.3). What it decodes are bins.
 type cabac struct {
 	data []byte
 	next int
-	// value is the standard's offset into the interval, followed by so many spare bits that were read ahead.
-	value, interval uint64
-	spare           uint
+	// width is the standard's ivlCurrRange.
+	// value is its ivlOffset, followed by so many spare bits that were read ahead.
+	value, width uint64
+	spare        uint
 }
 
-// maxRawBits is the most that [cabac.raw] reads at once. So many bits are always spare.
-const maxRawBits = 22
+// maxBypassBins is the most that [cabac.bypass] reads at once. So many bits are always spare.
+const maxBypassBins = 22
 
 func (c *cabac) start(data []byte, at int) {
-	*c = cabac{data: data, next: at, interval: 510}
+	*c = cabac{data: data, next: at, width: 510}
 	c.refill()
 	c.spare -= 9
 	// Only a damaged stream starts outside the interval.
-	c.value = min(c.value, c.interval<<c.spare-1)
+	c.value = min(c.value, c.width<<c.spare-1)
 }
 
 // refill reads zeros past the end.
@@ -37,87 +38,87 @@ func (c *cabac) refill() {
 // position is the first byte of which no bit was used.
 func (c *cabac) position() int { return c.next - int(c.spare/8) }
 
-// bit decodes a bit with a probability, which it updates. Bits are unpredictable, so it does not branch on them.
-func (c *cabac) bit(p *probability) int {
+// bin decodes a bin with a context model, which it updates. Bins are unpredictable, so it does not branch on them.
+func (c *cabac) bin(p *contextModel) int {
 	state := &states[*p&127]
-	unlikely := uint64(state.unlikelyWidths[c.interval>>6&3])
-	interval := c.interval - unlikely
-	bound := interval << (c.spare & 63)
-	isUnlikely := uint64(int64(bound-c.value-1) >> 63)
-	c.value -= bound & isUnlikely
-	interval ^= (interval ^ unlikely) & isUnlikely
-	bit := (uint64(*p) ^ isUnlikely) & 1
-	*p = state.next[isUnlikely&1]
-	shift := uint(bits.LeadingZeros64(interval|1) - (64 - 9))
-	c.interval = interval << (shift & 63)
+	lpsWidth := uint64(state.lpsWidths[c.width>>6&3])
+	width := c.width - lpsWidth
+	bound := width << (c.spare & 63)
+	isLPS := uint64(int64(bound-c.value-1) >> 63)
+	c.value -= bound & isLPS
+	width ^= (width ^ lpsWidth) & isLPS
+	bin := (uint64(*p) ^ isLPS) & 1
+	*p = state.next[isLPS&1]
+	shift := uint(bits.LeadingZeros64(width|1) - (64 - 9))
+	c.width = width << (shift & 63)
 	c.spare -= shift
-	if c.spare < maxRawBits {
+	if c.spare < maxBypassBins {
 		c.refill()
 	}
-	return int(bit)
+	return int(bin)
 }
 
-// raw decodes a number whose bits are as likely 0 as 1. The standard calls them bypass bins.
-func (c *cabac) raw(count int) int {
+// bypass decodes a number from bypass bins, which are as likely 0 as 1.
+func (c *cabac) bypass(count int) int {
 	c.spare -= uint(count)
-	step := c.interval << (c.spare & 63)
+	step := c.width << (c.spare & 63)
 	n := c.value / step
 	c.value -= n * step
-	if c.spare < maxRawBits {
+	if c.spare < maxBypassBins {
 		c.refill()
 	}
 	return int(n)
 }
 
-// rawOnes counts raw bits up to the first 0, or up to a limit.
-func (c *cabac) rawOnes(limit int) (ones int) {
-	for ones < limit && c.raw(1) == 1 {
+// bypassUnary counts bypass bins up to the first 0, or up to a limit.
+func (c *cabac) bypassUnary(limit int) (ones int) {
+	for ones < limit && c.bypass(1) == 1 {
 		ones++
 	}
 	return ones
 }
 
-// terminates decodes the bit that ends the arithmetic code.
+// terminates decodes the bin that ends the arithmetic code.
 func (c *cabac) terminates() bool {
-	c.interval -= 2
-	if c.value >= c.interval<<c.spare {
+	c.width -= 2
+	if c.value >= c.width<<c.spare {
 		return true
 	}
-	if c.interval < 256 {
-		c.interval *= 2
+	if c.width < 256 {
+		c.width *= 2
 		c.spare--
 	}
-	if c.spare < maxRawBits {
+	if c.spare < maxBypassBins {
 		c.refill()
 	}
 	return false
 }
 
-// probability is twice the standard's state, plus the likelier bit.
-type probability uint8
+// contextModel is twice the index of a probability state, plus the most probable symbol (MPS).
+type contextModel uint8
 
-// state is what a probability stands for.
+// state is what a context model stands for.
 type state struct {
-	// unlikelyWidths is the unlikely bit's part of the interval, for four sizes of that.
-	unlikelyWidths [4]uint8
-	// next follows the likely and the unlikely bit.
-	next [2]probability
+	// lpsWidths is the part of the range that the least probable symbol (LPS) has, for four sizes of the range.
+	lpsWidths [4]uint8
+	// next follows the MPS and the LPS.
+	next [2]contextModel
 }
 
 var states = func() (all [128]state) {
 	for p := range all {
-		level, likely := p/2, p%2
-		afterUnlikely := 2*int(levelsAfterUnlikely[level]) + (likely ^ count(level == 0))
-		all[p] = state{unlikelyWidths[level], [2]probability{
-			probability(2*min(level+1, 62) + likely), probability(afterUnlikely),
+		index, mps := p/2, p%2
+		afterLPS := 2*int(statesAfterLPS[index]) + (mps ^ count(index == 0))
+		all[p] = state{lpsWidths[index], [2]contextModel{
+			contextModel(2*min(index+1, 62) + mps), contextModel(afterLPS),
 		}}
 	}
 	return all
 }()
 
-// Tables 9-52 and 9-53.
+// The standard's rangeTabLps and transIdxLps (9.3.4.3.2).
 var (
-	unlikelyWidths = [64][4]uint8{
+	lpsWidths = [64][4]uint8{
 		{128, 176, 208, 240}, {128, 167, 197, 227}, {128, 158, 187, 216}, {123, 150, 178, 205},
 		{116, 142, 169, 195}, {111, 135, 160, 185}, {105, 128, 152, 175}, {100, 122, 144, 166},
 		{95, 116, 137, 158}, {90, 110, 130, 150}, {85, 104, 123, 142}, {81, 99, 117, 135},
@@ -131,7 +132,7 @@ var (
 		{10, 12, 14, 16}, {9, 11, 13, 15}, {9, 11, 12, 14}, {8, 10, 12, 14}, {8, 9, 11, 13}, {7, 9, 11, 12},
 		{7, 9, 10, 12}, {7, 8, 10, 11}, {6, 8, 9, 11}, {6, 7, 9, 10}, {6, 7, 8, 9}, {2, 2, 2, 2},
 	}
-	levelsAfterUnlikely = [64]uint8{
+	statesAfterLPS = [64]uint8{
 		0, 0, 1, 2, 2, 4, 4, 5, 6, 7, 8, 9, 9, 11, 11, 12, 13, 13, 15, 15, 16, 16,
 		18, 18, 19, 19, 21, 21, 22, 22, 23, 24, 24, 25, 26, 26, 27, 27, 28, 29, 29, 30, 30, 30,
 		31, 32, 32, 33, 33, 33, 34, 34, 35, 35, 35, 36, 36, 36, 37, 37, 37, 38, 38, 63,

@@ -8,26 +8,26 @@ import (
 
 // deblocking is the setting of the filter that smooths the edges of blocks (8.7.2).
 type deblocking struct {
-	off bool
+	disabled bool
 	// These are added to the QP that chooses β and tC.
-	betaOffset, limitOffset int
+	betaOffset, tcOffset int
 }
 
 func (f *deblocking) read(r *bitstream.Reader) {
-	f.off = r.Flag()
-	if !f.off {
+	f.disabled = r.Flag()
+	if !f.disabled {
 		f.betaOffset = 2 * r.SignedGolomb()
-		f.limitOffset = 2 * r.SignedGolomb()
+		f.tcOffset = 2 * r.SignedGolomb()
 	}
 }
 
-// limits holds tC, the most that a sample moves, by QP (table 8-12).
-var limits = [54]uint8{
+// tcTable holds tC, the most that a sample moves, by QP (table 8-12).
+var tcTable = [54]uint8{
 	18: 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4,
 	5, 5, 6, 6, 7, 8, 9, 10, 11, 13, 14, 16, 18, 20, 22, 24,
 }
 
-// betaFor returns β, the roughness from which an edge is taken to be the picture's own.
+// betaFor returns β, the activity from which an edge is taken to be the picture's own.
 func betaFor(qp int) int {
 	if qp < 16 {
 		return 0
@@ -40,7 +40,7 @@ type edge struct {
 	samples []uint16
 	// at is the first q. along leads to the next line, and across away from the edge.
 	at, along, across int
-	limit, highest    int
+	tc, highest       int
 	// keepsP and keepsQ are set for a side that must not change.
 	keepsP, keepsQ bool
 }
@@ -65,14 +65,14 @@ func (d *decoder) deblock() {
 
 // filterEdge filters the edge between the cell at (x, y) and the one before it in a direction.
 func (d *decoder) filterEdge(x, y int, across image.Point) {
-	own := d.treeAt(x, y)
+	own := d.ctuAt(x, y)
 	setting := &own.slice.deblocking
-	if setting.off || !canFilterBetween(d.treeAt(x-across.X, y-across.Y), own) {
+	if setting.disabled || !canFilterBetween(d.ctuAt(x-across.X, y-across.Y), own) {
 		return
 	}
 	p, q := d.cellAt(x-across.X, y-across.Y), d.cellAt(x, y)
 	qp := (int(p.qp) + int(q.qp) + 1) >> 1
-	limitFor := func(qp int) int { return int(limits[clamp(qp+2+setting.limitOffset, 0, 53)]) << (d.Depth - 8) }
+	tcFor := func(qp int) int { return int(tcTable[clamp(qp+2+setting.tcOffset, 0, 53)]) << (d.Depth - 8) }
 	e := edge{highest: 1<<d.Depth - 1, keepsP: p.flags&unfiltered != 0, keepsQ: q.flags&unfiltered != 0}
 	for c, plane := range d.planes[:d.Components] {
 		shift := d.Shift(c)
@@ -83,10 +83,10 @@ func (d *decoder) filterEdge(x, y int, across image.Point) {
 		e.samples, e.at = plane.Samples, y*plane.Stride+x
 		e.across, e.along = across.Y*plane.Stride+across.X, across.X*plane.Stride+across.Y
 		if c == 0 {
-			e.limit = limitFor(qp)
+			e.tc = tcFor(qp)
 			e.filterLuma(betaFor(min(qp+setting.betaOffset, maxQP)) << (d.Depth - 8))
 		} else {
-			e.limit = limitFor(d.chromaQPFor(qp + own.slice.parameters.chromaQP[c]))
+			e.tc = tcFor(d.chromaQPFor(qp + own.slice.pps.chromaQPOffsets[c]))
 			e.filterChroma(4 >> (shift.X*across.Y + shift.Y*across.X))
 		}
 	}
@@ -95,7 +95,7 @@ func (d *decoder) filterEdge(x, y int, across image.Point) {
 // side is the four samples of a line on one side of an edge, the nearest first.
 type side struct{ a, b, c, d int }
 
-func (s side) bend() int { return abs(s.a - 2*s.b + s.c) }
+func (s side) activity() int { return abs(s.a - 2*s.b + s.c) }
 
 // line returns the samples on both sides of a line, and the place of the first q.
 func (e *edge) line(i int) (p, q side, at int) {
@@ -108,65 +108,65 @@ func (e *edge) set(at, value int) { e.samples[at] = uint16(clamp(value, 0, e.hig
 
 // filterLuma decides from the first and the last line how to filter all four.
 func (e *edge) filterLuma(beta int) {
-	if e.limit == 0 {
+	if e.tc == 0 {
 		return
 	}
-	var bendP, bendQ int
+	var activityP, activityQ int
 	strong := true
 	for i := 0; i < 4; i += 3 {
 		p, q, _ := e.line(i)
-		bendP += p.bend()
-		bendQ += q.bend()
-		strong = strong && 2*(p.bend()+q.bend()) < beta>>2 &&
-			abs(p.d-p.a)+abs(q.d-q.a) < beta>>3 && abs(p.a-q.a) < (5*e.limit+1)>>1
+		activityP += p.activity()
+		activityQ += q.activity()
+		strong = strong && 2*(p.activity()+q.activity()) < beta>>2 &&
+			abs(p.d-p.a)+abs(q.d-q.a) < beta>>3 && abs(p.a-q.a) < (5*e.tc+1)>>1
 	}
-	if bendP+bendQ >= beta {
+	if activityP+activityQ >= beta {
 		return
 	}
 	smooth := (beta + beta>>1) >> 3
 	for i := range 4 {
 		p, q, at := e.line(i)
-		change := (9*(q.a-p.a) - 3*(q.b-p.b) + 8) >> 4
+		delta := (9*(q.a-p.a) - 3*(q.b-p.b) + 8) >> 4
 		switch {
 		case strong:
-			e.blend(at-e.across, -e.across, p, q, e.keepsP)
-			e.blend(at, e.across, q, p, e.keepsQ)
-		case abs(change) < 10*e.limit:
-			change = clamp(change, -e.limit, e.limit)
-			e.nudge(at-e.across, -e.across, p, change, bendP < smooth, e.keepsP)
-			e.nudge(at, e.across, q, -change, bendQ < smooth, e.keepsQ)
+			e.filterStrong(at-e.across, -e.across, p, q, e.keepsP)
+			e.filterStrong(at, e.across, q, p, e.keepsQ)
+		case abs(delta) < 10*e.tc:
+			delta = clamp(delta, -e.tc, e.tc)
+			e.filterNormal(at-e.across, -e.across, p, delta, activityP < smooth, e.keepsP)
+			e.filterNormal(at, e.across, q, -delta, activityQ < smooth, e.keepsQ)
 		}
 	}
 }
 
-// blend is the strong filter, for one side of a line.
-func (e *edge) blend(at, step int, own, other side, keep bool) {
+// filterStrong changes three samples on one side of a line.
+func (e *edge) filterStrong(at, step int, own, other side, keep bool) {
 	if keep {
 		return
 	}
-	toward := func(from, to int) uint16 { return uint16(clamp(to, from-2*e.limit, from+2*e.limit)) }
+	toward := func(from, to int) uint16 { return uint16(clamp(to, from-2*e.tc, from+2*e.tc)) }
 	middle := own.b + own.a + other.a
 	e.samples[at] = toward(own.a, (own.c+2*middle+other.b+4)>>3)
 	e.samples[at+step] = toward(own.b, (own.c+middle+2)>>2)
 	e.samples[at+2*step] = toward(own.c, (2*own.d+3*own.c+middle+4)>>3)
 }
 
-// nudge is the normal filter, for one side of a line.
-func (e *edge) nudge(at, step int, own side, change int, isSmooth, keep bool) {
+// filterNormal changes one or two samples on one side of a line.
+func (e *edge) filterNormal(at, step int, own side, delta int, isSmooth, keep bool) {
 	if keep {
 		return
 	}
-	e.set(at, own.a+change)
+	e.set(at, own.a+delta)
 	if isSmooth {
-		e.set(at+step, own.b+clamp(((own.c+own.a+1)>>1-own.b+change)>>1, -(e.limit>>1), e.limit>>1))
+		e.set(at+step, own.b+clamp(((own.c+own.a+1)>>1-own.b+delta)>>1, -(e.tc>>1), e.tc>>1))
 	}
 }
 
 func (e *edge) filterChroma(lines int) {
 	for i := range lines {
 		p, q, at := e.line(i)
-		change := clamp((4*(q.a-p.a)+p.b-q.b+4)>>3, -e.limit, e.limit)
-		e.nudge(at-e.across, -e.across, p, change, false, e.keepsP)
-		e.nudge(at, e.across, q, -change, false, e.keepsQ)
+		delta := clamp((4*(q.a-p.a)+p.b-q.b+4)>>3, -e.tc, e.tc)
+		e.filterNormal(at-e.across, -e.across, p, delta, false, e.keepsP)
+		e.filterNormal(at, e.across, q, -delta, false, e.keepsQ)
 	}
 }

@@ -18,16 +18,16 @@ var streams = flag.String("streams", "testdata", "the `folder` in which testdata
 
 const startCode = "\x00\x00\x01"
 
-func unitsOf(stream []byte) iter.Seq[[]byte] { return bytes.SplitSeq(stream, []byte(startCode)) }
+func nalsOf(stream []byte) iter.Seq[[]byte] { return bytes.SplitSeq(stream, []byte(startCode)) }
 
 // sumOf returns the MD5 of a picture's samples, as FFmpeg lays them out.
 func sumOf(ctx context.Context, stream []byte) (string, error) {
-	s, err := ReadSequence(unitsOf(stream))
+	s, err := ReadSPS(nalsOf(stream))
 	if err != nil {
 		return "", err
 	}
 	var samples []byte
-	err = Decode(ctx, unitsOf(stream), s.Layout, true, func(planes []Plane) {
+	err = Decode(ctx, nalsOf(stream), s.Layout, true, func(planes []Plane) {
 		for c, plane := range planes {
 			shift := s.Shift(c)
 			for y := s.Shown.Min.Y >> shift.Y; y < s.Shown.Max.Y>>shift.Y; y++ {
@@ -85,9 +85,9 @@ func TestStreamThatIsCutShortIsRefused(t *testing.T) {
 
 func TestOnlyTheAllowedLayoutIsDecoded(t *testing.T) {
 	stream := read(t, "plain.hevc")
-	s, _ := ReadSequence(unitsOf(stream))
+	s, _ := ReadSPS(nalsOf(stream))
 	s.Coded.X /= 2
-	if err := Decode(t.Context(), unitsOf(stream), s.Layout, true, func([]Plane) {}); err == nil {
+	if err := Decode(t.Context(), nalsOf(stream), s.Layout, true, func([]Plane) {}); err == nil {
 		t.Error("a larger picture was decoded")
 	}
 }
@@ -110,7 +110,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	plain := read(f, "plain.hevc")
 	f.Fuzz(func(t *testing.T, stream []byte) {
-		if s, err := ReadSequence(unitsOf(stream)); err != nil || s.Memory() > 4<<20 {
+		if s, err := ReadSPS(nalsOf(stream)); err != nil || s.Memory() > 4<<20 {
 			return
 		}
 		first, _ := sumOf(t.Context(), stream)

@@ -4,10 +4,10 @@
 
 #include "textflag.h"
 
-TEXT ·mixWavesVector(SB), NOSPLIT, $0-56
+TEXT ·transformPassVector(SB), NOSPLIT, $0-56
 	MOVQ dst+0(FP), AX
-	MOVQ weights+8(FP), CX
-	MOVQ waves+16(FP), DX
+	MOVQ src+8(FP), CX
+	MOVQ basis+16(FP), DX
 	MOVQ rows+24(FP), BX
 	MOVQ terms+32(FP), SI
 	MOVQ side+40(FP), DI

@@ -4,10 +4,10 @@
 
 #include "textflag.h"
 
-TEXT ·mixWavesVector(SB), NOSPLIT, $0-56
+TEXT ·transformPassVector(SB), NOSPLIT, $0-56
 	MOVD dst+0(FP), R0
-	MOVD weights+8(FP), R1
-	MOVD waves+16(FP), R2
+	MOVD src+8(FP), R1
+	MOVD basis+16(FP), R2
 	MOVD rows+24(FP), R3
 	MOVD terms+32(FP), R4
 	MOVD side+40(FP), R5

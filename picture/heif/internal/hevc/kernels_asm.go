@@ -8,12 +8,12 @@ import (
 	. "simdgen"
 )
 
-func main() { Generate(mixWaves, addSquare, ToBytes) }
+func main() { Generate(transformPass, addSquare, ToBytes) }
 
 var maxBlock = Const("maxBlock")
 
-// mixWaves writes a whole vector even for a side of 4.
-func mixWaves(dst, weights, waves P, rows, terms, side, shift V) {
+// transformPass writes a whole vector even for a side of 4.
+func transformPass(dst, src, basis P, rows, terms, side, shift V) {
 	half, shifts := Splat(Shl(Copy(1), Sub(shift, 1)).As(S32)), Splat(shift.As(S32))
 	end := Mul(terms, maxBlock)
 	for vectors := 1; vectors <= maxBlock/8; vectors *= 2 {
@@ -21,16 +21,16 @@ func mixWaves(dst, weights, waves P, rows, terms, side, shift V) {
 			For(rows, 1, func(V) {
 				sums := Zeros(S32, vectors)
 				For(end, maxBlock, func(k V) {
-					weight := Splat(weights.At(k))
+					weight := Splat(src.At(k))
 					for i, sum := range sums {
-						sum.Add(Mul(weight, waves.At(k).At(8*i)))
+						sum.Add(Mul(weight, basis.At(k).At(8*i)))
 					}
 				})
 				for i, sum := range sums {
 					Store(dst.At(8*i), Min(Max(Shr(Add(sum, half), shifts), math.MinInt16), math.MaxInt16))
 				}
 				dst.Advance(maxBlock)
-				weights.Advance(1)
+				src.Advance(1)
 			})
 			Return()
 		})

@@ -6,18 +6,18 @@ package hevc
 
 import "github.com/huedex/huedex/internal/simd"
 
-// mixWaves sets each of some rows of dst to a sum of the first waves, which the column of
-// weights with the same number multiplies. Sums are divided by 1<<shift, and kept within 16 bits.
-func mixWaves(dst *square, weights *square, waves *square, rows int, terms int, side int, shift int) {
+// transformPass transforms the first columns of src, which hold so many terms, into the rows of dst.
+// Each is a weighted sum of the basis functions, divided by 1<<shift and kept within 16 bits.
+func transformPass(dst *square, src *square, basis *square, rows int, terms int, side int, shift int) {
 	if simd.Enabled {
-		mixWavesVector(dst, weights, waves, rows, terms, side, shift)
+		transformPassVector(dst, src, basis, rows, terms, side, shift)
 	} else {
-		mixWavesPlain(dst, weights, waves, rows, terms, side, shift)
+		transformPassPlain(dst, src, basis, rows, terms, side, shift)
 	}
 }
 
 //go:noescape
-func mixWavesVector(dst *square, weights *square, waves *square, rows int, terms int, side int, shift int)
+func transformPassVector(dst *square, src *square, basis *square, rows int, terms int, side int, shift int)
 
 // addSquare adds a residual to samples, and keeps them from 0 to highest.
 func addSquare(samples []uint16, residual *square, stride int, side int, highest int32) {

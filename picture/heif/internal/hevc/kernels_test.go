@@ -15,15 +15,15 @@ func TestKernelsEqualPlainAndStayWithinTheirSlices(t *testing.T) {
 	fence.Run(t, func(f fence.Fence, n int) {
 		side, stride := 4<<(n%4), maxBlock+n
 		squares := fence.Make[square](f, 2)
-		weights, got := &squares[0], &squares[1]
-		for i := range weights {
-			weights[i] = int32(int16(random.Uint32()))
+		src, got := &squares[0], &squares[1]
+		for i := range src {
+			src[i] = int32(int16(random.Uint32()))
 		}
 		var want square
-		mixWaves(got, weights, &cosines()[n%4], side, 1+n%side, side, 7+n%6)
-		mixWavesPlain(&want, weights, &cosines()[n%4], side, 1+n%side, side, 7+n%6)
+		transformPass(got, src, &dctBases()[n%4], side, 1+n%side, side, 7+n%6)
+		transformPassPlain(&want, src, &dctBases()[n%4], side, 1+n%side, side, 7+n%6)
 		if *got != want {
-			t.Errorf("%d: the sums of waves differ", n)
+			t.Errorf("%d: the transforms differ", n)
 		}
 
 		samples := fence.Make[uint16](f, (side-1)*stride+side)

@@ -31,7 +31,7 @@ func TestRandomStreamsEqualOtherDecoders(t *testing.T) {
 	}
 }
 
-// writer writes the headers of a unit. Its methods that choose a value also return it.
+// writer writes the headers of a NAL unit. Its methods that choose a value also return it.
 type writer struct {
 	random *rand.Rand
 	data   []byte
@@ -76,15 +76,15 @@ func (w *writer) header() []byte {
 	return data
 }
 
-func unitOf(kind int, body []byte) []byte {
-	unit := []byte{byte(kind << 1), 1}
+func nalOf(unitType int, body []byte) []byte {
+	nal := []byte{byte(unitType << 1), 1}
 	for _, b := range body {
-		if n := len(unit); b <= 3 && unit[n-1]|unit[n-2] == 0 {
-			unit = append(unit, 3)
+		if n := len(nal); b <= 3 && nal[n-1]|nal[n-2] == 0 {
+			nal = append(nal, 3)
 		}
-		unit = append(unit, b)
+		nal = append(nal, b)
 	}
-	return unit
+	return nal
 }
 
 func (w *writer) profile() {
@@ -95,17 +95,17 @@ func (w *writer) profile() {
 	w.bits(8, level)
 }
 
-func (w *writer) videoParameters() []byte {
+func (w *writer) vps() []byte {
 	w.bits(32, 0x0c01ffff)
 	w.profile()
 	w.golombs(0, 0, 0, 0)
 	w.bits(6, 0)
 	w.golombs(0)
 	w.bits(2, 0)
-	return unitOf(sequenceUnit-1, w.header())
+	return nalOf(nalSPS-1, w.header())
 }
 
-func (w *writer) sequence() []byte {
+func (w *writer) sps() []byte {
 	w.bits(8, 1)
 	w.profile()
 	w.golombs(0)
@@ -117,28 +117,28 @@ func (w *writer) sequence() []byte {
 	extraDepth := 2 * w.random.IntN(3)
 	w.golombs(extraDepth, extraDepth, 0)
 	w.golombs(0, 4, 0, 0) // buffering
-	treeLog := 4 + w.random.IntN(2)
-	w.golombs(0, treeLog-3, 0, treeLog-2, 0)
+	ctuLog := 4 + w.random.IntN(2)
+	w.golombs(0, ctuLog-3, 0, ctuLog-2, 0)
 	w.anyGolomb(3)
 	if scaled := w.anyFlag(); scaled {
 		w.scalingLists()
 	}
 	w.flag(false)
-	w.anyFlag() // offsets
+	w.anyFlag() // SAO
 	if pcm := w.anyFlag(); pcm {
 		w.bits(8, 0x64)
 		w.golombs(0, 1)
 		w.anyFlag()
 	}
-	w.references()
+	w.rps()
 	w.anyFlag() // strong smoothing
 	w.bits(10, 0b0_1_1000_0000)
 	w.bits(9, w.random.IntN(512)&0b111001010) // the range extension
-	return unitOf(sequenceUnit, w.header())
+	return nalOf(nalSPS, w.header())
 }
 
-// references lists pictures that a video would keep, and that a still picture has no use for.
-func (w *writer) references() {
+// rps lists pictures that a video would keep, and that a still picture has no use for.
+func (w *writer) rps() {
 	w.golombs(2, 1, 0, 0) // two sets, of which the first has the picture before
 	w.bits(3, 0b0_11)     // and the second follows from it
 	w.golombs(0)
@@ -149,14 +149,14 @@ func (w *writer) references() {
 	w.anyFlag()
 }
 
-// sliceReferences chooses none of them.
-func (w *writer) sliceReferences(f *references) {
-	w.bits(f.orderBits+2, 0)
+// sliceRPS chooses none of them.
+func (w *writer) sliceRPS(f *referencePictureSets) {
+	w.bits(f.pocBits+2, 0)
 	w.golombs(0, 0)
 	if f.hasLongTerm {
 		w.golombs(make([]int, 1+min(f.longTerm, 1))...)
 	}
-	w.bits(count(f.hasMotion), 0)
+	w.bits(count(f.hasTemporalMVP), 0)
 }
 
 func (w *writer) scalingLists() {
@@ -176,26 +176,26 @@ func (w *writer) scalingLists() {
 	}
 }
 
-func (w *writer) parameters(s *Sequence) []byte {
+func (w *writer) pps(s *SPS) []byte {
 	w.golombs(0, 0)
 	w.bits(2, w.random.IntN(4)) // dependent slices, output
 	w.bits(3, w.random.IntN(3))
-	w.anyFlag() // hidden signs
+	w.anyFlag() // sign hiding
 	w.flag(false)
 	w.golombs(0, 0)
 	w.anyGolomb(20)
 	w.flag(false)
-	untransformed := w.anyFlag()
-	if variesQP := w.anyFlag(); variesQP {
+	transformSkip := w.anyFlag()
+	if hasQPDelta := w.anyFlag(); hasQPDelta {
 		w.anyGolomb(2)
 	}
 	w.anyGolomb(9)
 	w.anyGolomb(9)
 	w.anyFlag() // the slices' chroma QP
 	w.bits(2, 0)
-	lossless := w.flag(w.random.IntN(4) == 0)
-	// FFmpeg 5 does not rotate lossless blocks, and differs from libde265 in offsets at the edges of slices.
-	suitsFFmpeg := !lossless && !s.hasOffsets
+	transquantBypass := w.flag(w.random.IntN(4) == 0)
+	// FFmpeg does not rotate lossless blocks, and differs from libde265 in SAO at the edges of slices.
+	suitsFFmpeg := !transquantBypass && !s.hasSAO
 	w.tiles()
 	w.anyFlag() // filters across slices
 	if present := w.anyFlag(); present {
@@ -211,7 +211,7 @@ func (w *writer) parameters(s *Sequence) []byte {
 	w.golombs(0)
 	w.anyFlag() // the slices' extension
 	w.bits(9, 0b1_1000_0000)
-	if untransformed {
+	if transformSkip {
 		// libde265 applies scaling lists to larger blocks too, so those come only where FFmpeg can judge.
 		w.anyGolomb(1 + 2*count(s.scaling == nil || suitsFFmpeg))
 	}
@@ -223,17 +223,17 @@ func (w *writer) parameters(s *Sequence) []byte {
 	}
 	w.anyGolomb(max(s.Depth-9, 1))
 	w.anyGolomb(max(s.Depth-9, 1))
-	return unitOf(parametersUnit, w.header())
+	return nalOf(nalPPS, w.header())
 }
 
 func (w *writer) tiles() {
 	hasTiles := w.anyFlag()
-	w.flag(!hasTiles && w.random.IntN(2) == 0) // wavefronts
+	w.flag(!hasTiles && w.random.IntN(2) == 0) // WPP
 	if !hasTiles {
 		return
 	}
 	w.golombs(1, 1)
-	if equal := w.anyFlag(); !equal {
+	if uniform := w.anyFlag(); !uniform {
 		w.anyGolomb(2)
 		w.anyGolomb(2)
 	}
@@ -250,35 +250,35 @@ func (w *writer) deblocking() (off bool) {
 }
 
 // segmentHeader is for the segment that follows what a decoder has read.
-func (w *writer) segmentHeader(d *decoder, p *parameters, dependent bool) []byte {
+func (w *writer) segmentHeader(d *decoder, p *pps, dependent bool) []byte {
 	first := w.flag(d.next == 0)
 	w.flag(false)
 	w.golombs(0)
 	if !first {
 		w.bits(count(p.hasDependentSlices), count(dependent))
-		w.bits(indexBits(len(d.order)), d.order[d.next])
+		w.bits(indexBits(len(d.tileScan)), d.tileScan[d.next])
 	}
 	if !dependent {
 		w.bits(p.extraSliceBits, 0)
 		w.golombs(2)
 		w.bits(p.outputBits, 1)
-		w.sliceReferences(&d.references)
-		offsets := w.random.IntN(2*min(d.Components, 2)) * count(d.hasOffsets)
-		w.bits(min(d.Components, 2)*count(d.hasOffsets), offsets)
+		w.sliceRPS(&d.rps)
+		sao := w.random.IntN(2*min(d.Components, 2)) * count(d.hasSAO)
+		w.bits(min(d.Components, 2)*count(d.hasSAO), sao)
 		w.anyGolomb(12)
 		for range 2 * count(p.hasSliceChromaQP) {
 			w.anyGolomb(9)
 		}
-		w.bits(min(len(p.chromaQPChoices), 1), 1)
-		off := p.deblocking.off
+		w.bits(min(len(p.chromaQPOffsetList), 1), 1)
+		off := p.deblocking.disabled
 		if p.hasSliceDeblocking && w.anyFlag() {
 			off = w.deblocking()
 		}
-		if p.crossesSlices && (offsets != 0 || !off) {
+		if p.filterAcrossSlices && (sao != 0 || !off) {
 			w.anyFlag()
 		}
 	}
-	if p.hasTiles || p.wavefronts {
+	if p.hasTiles || p.wpp {
 		w.golombs(0)
 	}
 	if p.hasSliceExtension {
@@ -287,15 +287,15 @@ func (w *writer) segmentHeader(d *decoder, p *parameters, dependent bool) []byte
 	return w.header()
 }
 
-// stopAt is a context that ends once a decoder has read so many trees.
+// stopAt is a context that ends once a decoder has read so many CTUs.
 type stopAt struct {
 	context.Context
-	d     *decoder
-	trees int
+	d    *decoder
+	ctus int
 }
 
 func (s stopAt) Err() error {
-	if s.d.next >= s.trees {
+	if s.d.next >= s.ctus {
 		return errors.New("the segment should have ended")
 	}
 	return nil
@@ -303,37 +303,37 @@ func (s stopAt) Err() error {
 
 func randomStream(seed uint64) (stream []byte) {
 	w := &writer{random: rand.New(rand.NewPCG(seed, 0))}
-	units := [][]byte{w.videoParameters(), w.sequence()}
-	s, _ := readSequence(bodyOf(units[1]))
-	units = append(units, w.parameters(s))
-	d := &decoder{Sequence: s}
-	_ = d.read(context.Background(), slices.Values(units), s.Layout)
-	p := d.parameterSets[0]
+	nals := [][]byte{w.vps(), w.sps()}
+	s, _ := readSPS(rbspOf(nals[1]))
+	nals = append(nals, w.pps(s))
+	d := &decoder{SPS: s}
+	_ = d.read(context.Background(), slices.Values(nals), s.Layout)
+	p := d.ppsByID[0]
 	_ = d.start(p)
 	for !d.isWhole() {
 		// A segment that starts inside a tile, or a row of a wavefront, must end in it.
-		end := min(d.next+1+w.random.IntN(6), len(d.order))
+		end := min(d.next+1+w.random.IntN(6), len(d.tileScan))
 		for i := d.next + 1; i < end; i++ {
-			if t := d.trees[d.order[i]]; t.startsTile || p.wavefronts && t.column == 0 {
+			if t := d.ctus[d.tileScan[i]]; t.startsTile || p.wpp && t.column == 0 {
 				end = i
 			}
 		}
 		if seed%4 == 0 {
-			end = len(d.order)
+			end = len(d.tileScan)
 		}
-		dependent := p.hasDependentSlices && d.next > 0 && !d.trees[d.order[d.next]].startsTile
-		units = append(units, w.segment(d, w.segmentHeader(d, p, dependent), end))
+		dependent := p.hasDependentSlices && d.next > 0 && !d.ctus[d.tileScan[d.next]].startsTile
+		nals = append(nals, w.segment(d, w.segmentHeader(d, p, dependent), end))
 	}
-	for _, unit := range units {
-		stream = append(append(stream, startCode...), unit...)
+	for _, nal := range nals {
+		stream = append(append(stream, startCode...), nal...)
 	}
 	return stream
 }
 
-// segment draws the last bytes that the decoder has read again and again, until they end the segment after some tree.
+// segment draws the last bytes that the decoder has read again and again, until they end the segment after some CTU.
 func (w *writer) segment(d *decoder, header []byte, end int) []byte {
 	body := header
-	before, cells, trees := *d, slices.Clone(d.cells), slices.Clone(d.trees)
+	before, cells, ctus := *d, slices.Clone(d.cells), slices.Clone(d.ctus)
 	for redraw := len(header); ; {
 		body = body[:redraw]
 		for range 2000 {
@@ -341,10 +341,10 @@ func (w *writer) segment(d *decoder, header []byte, end int) []byte {
 		}
 		*d = before
 		copy(d.cells, cells)
-		copy(d.trees, trees)
-		err := d.readUnit(stopAt{context.Background(), d, end}, unitOf(lastSlice, body))
+		copy(d.ctus, ctus)
+		err := d.readNAL(stopAt{context.Background(), d, end}, nalOf(nalCRA, body))
 		if err == nil && d.next == end {
-			return unitOf(lastSlice, body[:d.cabac.position()])
+			return nalOf(nalCRA, body[:d.cabac.position()])
 		}
 		back := 2
 		if d.damaged || w.random.IntN(50) == 0 {

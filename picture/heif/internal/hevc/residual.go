@@ -26,41 +26,42 @@ type residuals struct {
 
 // readResidual decodes what is added to a block's prediction (8.6.2).
 func (d *decoder) readResidual(b *block, residual *square) {
-	r := coefficientReader{decoder: d, block: b, isChroma: min(b.component, 1), order: d.orderOf(b)}
-	r.within = &scans()[r.order][2]
-	r.untransformed = d.lossless || b.log <= d.slice.maxUntransformedLog && d.flag(untransformedBit+r.isChroma)
-	differential := r.untransformed && d.differential && (b.mode == horizontal || b.mode == vertical)
-	r.hidesSigns = d.slice.hidesSigns && !d.lossless && !differential
+	r := coefficientReader{decoder: d, block: b, isChroma: min(b.component, 1), scanIndex: d.scanIndexOf(b)}
+	r.coefficientScan = &scans()[r.scanIndex][2]
+	r.skipsTransform = d.transquantBypass ||
+		b.log <= d.slice.maxTransformSkipLog && d.flag(ctxTransformSkip+r.isChroma)
+	rdpcm := r.skipsTransform && d.implicitRDPCM && (b.mode == horizontal || b.mode == vertical)
+	r.signHiding = d.slice.signHiding && !d.transquantBypass && !rdpcm
 	r.step, r.scaling, r.shift = 1, &flatList, 4
-	if !d.lossless {
+	if !d.transquantBypass {
 		r.step = d.stepOf(b.component)
 		r.shift = uint(d.Depth + b.log - 5)
-		if d.scaling != nil && (!r.untransformed || b.log == 2) {
+		if d.scaling != nil && (!r.skipsTransform || b.log == 2) {
 			r.scaling = &cmp.Or(d.slice.scaling, d.scaling)[b.log-2][b.component]
 		}
 	}
 	r.read()
-	if r.untransformed {
+	if r.skipsTransform {
 		d.copyCoefficients(b, residual)
 	} else {
 		d.transform(b, residual, r.extent)
 	}
-	if differential {
-		accumulate(b, residual)
+	if rdpcm {
+		undoRDPCM(b, residual)
 	}
 	clear(d.coefficients[:r.extent.Y*maxBlock])
 }
 
-// orderOf returns the scan of a block. That of a small one runs across the direction of its prediction.
-func (d *decoder) orderOf(b *block) int {
+// scanIndexOf returns the scan of a block. That of a small one runs across the direction of its prediction.
+func (d *decoder) scanIndexOf(b *block) int {
 	isSmall := b.log == 2 || b.log == 3 && (b.component == 0 || d.is444())
 	switch {
 	case isSmall && abs(b.mode-horizontal) <= 4:
-		return byColumns
+		return verticalScan
 	case isSmall && abs(b.mode-vertical) <= 4:
-		return byRows
+		return horizontalScan
 	}
-	return diagonal
+	return diagonalScan
 }
 
 func (d *decoder) copyCoefficients(b *block, residual *square) {
@@ -68,10 +69,10 @@ func (d *decoder) copyCoefficients(b *block, residual *square) {
 	for y := range side {
 		for x := range side {
 			value := d.coefficients[y*maxBlock+x]
-			if side == 4 && d.rotateUntransformed {
+			if side == 4 && d.transformSkipRotation {
 				value = d.coefficients[(3-y)*maxBlock+3-x]
 			}
-			if !d.lossless {
+			if !d.transquantBypass {
 				value = (value<<(5+b.log) + 1<<(19-d.Depth)) >> (20 - d.Depth)
 			}
 			residual[y*maxBlock+x] = value
@@ -79,8 +80,9 @@ func (d *decoder) copyCoefficients(b *block, residual *square) {
 	}
 }
 
-// accumulate adds up differences along the direction of a block's prediction (8.6.8).
-func accumulate(b *block, residual *square) {
+// undoRDPCM adds up the differences that residual differential pulse code modulation (RDPCM)
+// took along the direction of a block's prediction (8.6.8).
+func undoRDPCM(b *block, residual *square) {
 	along, across := 1, maxBlock
 	if b.mode == vertical {
 		along, across = maxBlock, 1
@@ -96,23 +98,23 @@ func accumulate(b *block, residual *square) {
 // transform is the inverse transform, down the columns and then along the rows (8.6.4).
 // Most coefficients are zero, so it multiplies only those within their extent.
 func (d *decoder) transform(b *block, residual *square, extent image.Point) {
-	side, waves := 1<<b.log, &cosines()[b.log-2]
+	side, basis := 1<<b.log, &dctBases()[b.log-2]
 	if side == 4 && b.component == 0 {
-		waves = &sines
+		basis = &dstBasis
 	}
-	mixWaves(&d.halfway, &d.coefficients, waves, extent.X, extent.Y, side, 7)
-	mixWaves(residual, &d.halfway, waves, side, extent.X, side, 20-d.Depth)
+	transformPass(&d.halfway, &d.coefficients, basis, extent.X, extent.Y, side, 7)
+	transformPass(residual, &d.halfway, basis, side, extent.X, side, 20-d.Depth)
 }
 
-// mixWavesPlain sets each of some rows of dst to a sum of the first waves, which the column of
-// weights with the same number multiplies. Sums are divided by 1<<shift, and kept within 16 bits.
-func mixWavesPlain(dst, weights, waves *square, rows, terms, side, shift int) {
+// transformPassPlain transforms the first columns of src, which hold so many terms, into the rows of dst.
+// Each is a weighted sum of the basis functions, divided by 1<<shift and kept within 16 bits.
+func transformPassPlain(dst, src, basis *square, rows, terms, side, shift int) {
 	for y := range rows {
 		sums := dst.row(y, side)
 		clear(sums)
 		for k := range terms {
-			if weight := weights[k*maxBlock+y]; weight != 0 {
-				for x, sample := range waves.row(k, side) {
+			if weight := src[k*maxBlock+y]; weight != 0 {
+				for x, sample := range basis.row(k, side) {
 					sums[x] += weight * sample
 				}
 			}
@@ -123,17 +125,17 @@ func mixWavesPlain(dst, weights, waves *square, rows, terms, side, shift int) {
 	}
 }
 
-// sines are the waves of the smallest luma blocks.
-var sines = square{
+// dstBasis is the discrete sine transform, for the smallest luma blocks.
+var dstBasis = square{
 	0 * maxBlock: 29, 55, 74, 84,
 	1 * maxBlock: 74, 74, 0, -74,
 	2 * maxBlock: 84, -29, -74, 55,
 	3 * maxBlock: 55, -84, 74, -29,
 }
 
-// cosines are the waves of the other blocks, from 4×4 up.
-var cosines = sync.OnceValue(func() *[4]square {
-	// A quarter of a turn has 32 steps. Only the constant wave is ever at step 0.
+// dctBases are the discrete cosine transforms of the other blocks, from 4×4 up.
+var dctBases = sync.OnceValue(func() *[4]square {
+	// A quarter of a turn has 32 steps. Only the DC function is ever at step 0.
 	quarterTurn := [33]int32{
 		64, 90, 90, 90, 89, 88, 87, 85, 83, 82, 80, 78, 75, 73, 70, 67,
 		64, 61, 57, 54, 50, 46, 43, 38, 36, 31, 25, 22, 18, 13, 9, 4, 0,

@@ -2,22 +2,22 @@ package hevc
 
 import "github.com/huedex/huedex/picture/heif/internal/bitstream"
 
-// scalingList has the relative quantization steps of a block, in 16ths. Blocks that are
-// larger than 8×8 repeat each step, and have a separate one for their mean.
+// scalingList has the scaling factors of a block, in 16ths. Blocks that are
+// larger than 8×8 repeat each factor, and have a separate one for DC.
 type scalingList struct {
-	steps [8][8]uint8
-	mean  uint8
+	factors [8][8]uint8
+	dc      uint8
 }
 
-// scalingLists are by size, from 4×4 up, and then by component. The last three are for moving pictures.
+// scalingLists are by size, from 4×4 up, and then by component. The last three are for inter prediction.
 type scalingLists [4][6]scalingList
 
 // The default lists (7.3.4).
 var (
 	flatRow  = [8]uint8{16, 16, 16, 16, 16, 16, 16, 16}
 	flatList = scalingList{[8][8]uint8{flatRow, flatRow, flatRow, flatRow, flatRow, flatRow, flatRow, flatRow}, 16}
-	// risingList is coarser for fine detail.
-	risingList = scalingList{[8][8]uint8{
+	// defaultIntraList is coarser for fine detail.
+	defaultIntraList = scalingList{[8][8]uint8{
 		{16, 16, 16, 16, 17, 18, 21, 24},
 		{16, 16, 16, 16, 17, 19, 22, 25},
 		{16, 16, 17, 18, 20, 22, 25, 29},
@@ -33,7 +33,7 @@ func defaultScalingLists() *scalingLists {
 	var lists scalingLists
 	for i := range lists[0] {
 		lists[0][i] = flatList
-		lists[1][i], lists[2][i], lists[3][i] = risingList, risingList, risingList
+		lists[1][i], lists[2][i], lists[3][i] = defaultIntraList, defaultIntraList, defaultIntraList
 	}
 	return &lists
 }
@@ -54,25 +54,25 @@ func (l *scalingLists) read(r *bitstream.Reader) {
 }
 
 func (l *scalingList) read(r *bitstream.Reader, size int) {
-	step := uint8(8)
+	factor := uint8(8)
 	if size > 1 {
-		step += uint8(r.SignedGolomb())
-		l.mean = step
+		factor += uint8(r.SignedGolomb())
+		l.dc = factor
 	}
-	for _, at := range scans()[diagonal][min(size+2, 3)].places {
-		step += uint8(r.SignedGolomb())
-		l.steps[at.y][at.x] = step
+	for _, at := range scans()[diagonalScan][min(size+2, 3)].positions {
+		factor += uint8(r.SignedGolomb())
+		l.factors[at.y][at.x] = factor
 	}
 	if size <= 1 {
-		l.mean = l.steps[0][0]
+		l.dc = l.factors[0][0]
 	}
 }
 
-// step is for the frequency (x, y) of a block.
-func (l *scalingList) step(x, y, log int) int {
+// factor is for the coefficient at (x, y) of a block.
+func (l *scalingList) factor(x, y, log int) int {
 	if x|y == 0 {
-		return int(l.mean)
+		return int(l.dc)
 	}
 	coarser := uint(max(log-3, 0)) & 3
-	return int(l.steps[y>>coarser&7][x>>coarser&7])
+	return int(l.factors[y>>coarser&7][x>>coarser&7])
 }

@@ -8,18 +8,18 @@ import (
 	"github.com/huedex/huedex/picture/internal/format"
 )
 
-// slice is the header of a run of trees that is coded on its own (7.3.6.1).
+// slice is the header of a run of CTUs that is coded on its own (7.3.6.1).
 // It may come in several segments, of which the later ones are called dependent.
 type slice struct {
-	*parameters
-	// chromaQP is added to that of the parameters, and the others replace theirs.
-	qp            int
-	chromaQP      [3]int
-	deblocking    deblocking
-	crossesSlices bool
+	*pps
+	// chromaQPOffsets are added to those of the PPS, and the others replace its values.
+	qp                 int
+	chromaQPOffsets    [3]int
+	deblocking         deblocking
+	filterAcrossSlices bool
 
-	hasOffsets      [3]bool
-	choosesChromaQP bool
+	hasSAO              [3]bool
+	hasCUChromaQPOffset bool
 }
 
 var (
@@ -28,12 +28,12 @@ var (
 )
 
 // readSegment decodes a segment of a slice.
-func (d *decoder) readSegment(ctx context.Context, kind int, r *bitstream.Reader) error {
+func (d *decoder) readSegment(ctx context.Context, unitType int, r *bitstream.Reader) error {
 	first := r.Flag()
-	if kind >= firstRandomAccess {
+	if unitType >= nalFirstIRAP {
 		r.Skip(1)
 	}
-	p := d.parameterSets[r.Golomb()]
+	p := d.ppsByID[r.Golomb()]
 	if p == nil || first != (d.next == 0) {
 		return errSlice
 	}
@@ -43,19 +43,19 @@ func (d *decoder) readSegment(ctx context.Context, kind int, r *bitstream.Reader
 		}
 	}
 	dependent := !first && p.hasDependentSlices && r.Flag()
-	if !first && r.Bits(indexBits(len(d.trees))) != d.order[d.next] {
+	if !first && r.Bits(indexBits(len(d.ctus))) != d.tileScan[d.next] {
 		return errSlice
 	}
 	if !dependent {
-		if err := d.readSliceHeader(kind, p, r); err != nil {
+		if err := d.readSliceHeader(unitType, p, r); err != nil {
 			return err
 		}
 		d.startRegion()
 	}
-	if p.hasTiles || p.wavefronts {
-		// Each tile or row starts where the one before ends, so their offsets are not needed.
-		if offsets := r.Golomb(); offsets > 0 {
-			r.Skip(offsets * (min(r.Golomb(), 31) + 1))
+	if p.hasTiles || p.wpp {
+		// Each tile or row starts where the one before ends, so the entry points are not needed.
+		if entryPoints := r.Golomb(); entryPoints > 0 {
+			r.Skip(entryPoints * (min(r.Golomb(), 31) + 1))
 		}
 	}
 	if p.hasSliceExtension {
@@ -65,40 +65,40 @@ func (d *decoder) readSegment(ctx context.Context, kind int, r *bitstream.Reader
 		return errSlice
 	}
 	d.cabac.start(r.Data, (r.At+7)/8)
-	return d.readTrees(ctx)
+	return d.readSegmentData(ctx)
 }
 
-func (d *decoder) readSliceHeader(kind int, p *parameters, r *bitstream.Reader) error {
+func (d *decoder) readSliceHeader(unitType int, p *pps, r *bitstream.Reader) error {
 	const intra = 2
-	s := &slice{parameters: p, deblocking: p.deblocking, crossesSlices: p.crossesSlices}
+	s := &slice{pps: p, deblocking: p.deblocking, filterAcrossSlices: p.filterAcrossSlices}
 	r.Skip(p.extraSliceBits)
 	if r.Golomb() != intra {
 		return format.Unsupported("HEIC that is predicted from another picture")
 	}
 	r.Skip(p.outputBits)
-	if kind != refreshWithLeading && kind != refresh {
-		d.references.skipInSlice(r)
+	if unitType != nalIDRWithLeading && unitType != nalIDR {
+		d.rps.skipInSlice(r)
 	}
-	if d.hasOffsets {
+	if d.hasSAO {
 		luma, chroma := r.Flag(), d.Components > 1 && r.Flag()
-		s.hasOffsets = [3]bool{luma, chroma, chroma}
+		s.hasSAO = [3]bool{luma, chroma, chroma}
 	}
 	s.qp = p.qp + r.SignedGolomb()
 	if p.hasSliceChromaQP {
-		s.chromaQP = readChromaQP(r)
+		s.chromaQPOffsets = readChromaQPOffsets(r)
 	}
-	s.choosesChromaQP = len(p.chromaQPChoices) > 0 && r.Flag()
+	s.hasCUChromaQPOffset = len(p.chromaQPOffsetList) > 0 && r.Flag()
 	if p.hasSliceDeblocking && r.Flag() {
 		s.deblocking.read(r)
 	}
-	if p.crossesSlices && (s.hasOffsets != [3]bool{} || !s.deblocking.off) {
-		s.crossesSlices = r.Flag()
+	if p.filterAcrossSlices && (s.hasSAO != [3]bool{} || !s.deblocking.disabled) {
+		s.filterAcrossSlices = r.Flag()
 	}
-	if s.qp < -d.extraQP() || s.qp > maxQP {
+	if s.qp < -d.qpBitDepthOffset() || s.qp > maxQP {
 		return errSlice
 	}
 	d.slice = s
-	d.chosenChromaQP = [3]int{}
+	d.cuChromaQPOffsets = [3]int{}
 	return nil
 }
 
@@ -109,13 +109,13 @@ func (d *decoder) startRegion() {
 	d.qp = d.slice.qp
 }
 
-// readTrees decodes the data of a segment (7.3.8.1).
-func (d *decoder) readTrees(ctx context.Context) error {
+// readSegmentData decodes the CTUs of a slice segment (7.3.8.1).
+func (d *decoder) readSegmentData(ctx context.Context) error {
 	for {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		d.readTree(d.order[d.next])
+		d.readCTU(d.tileScan[d.next])
 		d.next++
 		ends := d.cabac.terminates()
 		switch {
@@ -126,7 +126,7 @@ func (d *decoder) readTrees(ctx context.Context) error {
 		case ends:
 			return nil
 		}
-		if next := &d.trees[d.order[d.next]]; next.startsTile || d.slice.wavefronts && next.column == 0 {
+		if next := &d.ctus[d.tileScan[d.next]]; next.startsTile || d.slice.wpp && next.column == 0 {
 			if !d.cabac.terminates() {
 				return errCoded
 			}
@@ -135,22 +135,22 @@ func (d *decoder) readTrees(ctx context.Context) error {
 	}
 }
 
-func (d *decoder) readTree(address int) {
-	t := &d.trees[address]
-	x, y := address%d.across<<d.treeLog, address/d.across<<d.treeLog
+func (d *decoder) readCTU(address int) {
+	t := &d.ctus[address]
+	x, y := address%d.widthInCTUs<<d.ctuLog, address/d.widthInCTUs<<d.ctuLog
 	if t.startsTile {
 		d.startRegion()
-	} else if d.slice.wavefronts && t.column == 0 {
+	} else if d.slice.wpp && t.column == 0 {
 		d.contexts.reset(d.slice.qp)
 		d.qp = d.slice.qp
-		if d.isAvailable(x+1<<d.treeLog, y-1) {
-			d.contexts = d.contextsAbove
+		if d.isAvailable(x+1<<d.ctuLog, y-1) {
+			d.contexts = d.wppContexts
 		}
 	}
 	t.slice = d.slice
-	d.readOffsets(address, x, y)
-	d.readQuadtree(x, y, d.treeLog)
+	d.readSAO(address, x, y)
+	d.readQuadtree(x, y, d.ctuLog)
 	if t.column == 1 {
-		d.contextsAbove = d.contexts
+		d.wppContexts = d.contexts
 	}
 }

@@ -6,34 +6,35 @@ import (
 	"github.com/huedex/huedex/picture/heif/internal/bitstream"
 )
 
-// references is what it takes to pass over the lists of other pictures that a video keeps.
-type references struct {
-	orderBits int
-	// sets has the number of pictures in each short-term set.
-	sets                   []int
-	longTerm               int
-	hasLongTerm, hasMotion bool
+// referencePictureSets is what it takes to pass over the reference picture sets (RPS), which only a video uses.
+type referencePictureSets struct {
+	// pocBits is the length of a picture order count.
+	pocBits int
+	// shortTerm has the number of pictures in each short-term set.
+	shortTerm                   []int
+	longTerm                    int
+	hasLongTerm, hasTemporalMVP bool
 }
 
 // indexBits is the number of bits that an index into count things is written with.
 func indexBits(count int) int { return bits.Len(uint(max(count, 1) - 1)) }
 
 // read takes the part of a sequence parameter set.
-func (f *references) read(r *bitstream.Reader) {
+func (f *referencePictureSets) read(r *bitstream.Reader) {
 	for range min(r.Golomb(), 64) {
-		f.sets = append(f.sets, f.skipSet(r, false))
+		f.shortTerm = append(f.shortTerm, f.skipSet(r, false))
 	}
 	f.hasLongTerm = r.Flag()
 	if f.hasLongTerm {
 		f.longTerm = min(r.Golomb(), 32)
-		r.Skip(f.longTerm * (f.orderBits + 1))
+		r.Skip(f.longTerm * (f.pocBits + 1))
 	}
-	f.hasMotion = r.Flag()
+	f.hasTemporalMVP = r.Flag()
 }
 
 // skipSet returns the number of pictures in a short-term set (7.3.7).
-func (f *references) skipSet(r *bitstream.Reader, inSlice bool) (pictures int) {
-	if predicted := len(f.sets) > 0 && r.Flag(); !predicted {
+func (f *referencePictureSets) skipSet(r *bitstream.Reader, inSlice bool) (pictures int) {
+	if predicted := len(f.shortTerm) > 0 && r.Flag(); !predicted {
 		pictures = min(r.Golomb()+r.Golomb(), 32)
 		for range pictures {
 			r.Golomb()
@@ -41,13 +42,13 @@ func (f *references) skipSet(r *bitstream.Reader, inSlice bool) (pictures int) {
 		}
 		return pictures
 	}
-	from := len(f.sets) - 1
+	from := len(f.shortTerm) - 1
 	if inSlice {
 		from = max(from-r.Golomb(), 0)
 	}
 	r.Skip(1)
 	r.Golomb()
-	for range f.sets[from] + 1 {
+	for range f.shortTerm[from] + 1 {
 		if used := r.Flag(); used || r.Flag() {
 			pictures++
 		}
@@ -56,10 +57,10 @@ func (f *references) skipSet(r *bitstream.Reader, inSlice bool) (pictures int) {
 }
 
 // skipInSlice passes over the part of a slice's header.
-func (f *references) skipInSlice(r *bitstream.Reader) {
-	r.Skip(f.orderBits)
+func (f *referencePictureSets) skipInSlice(r *bitstream.Reader) {
+	r.Skip(f.pocBits)
 	if listed := r.Flag(); listed {
-		r.Skip(indexBits(len(f.sets)))
+		r.Skip(indexBits(len(f.shortTerm)))
 	} else {
 		f.skipSet(r, true)
 	}
@@ -72,12 +73,12 @@ func (f *references) skipInSlice(r *bitstream.Reader) {
 			if i < listed {
 				r.Skip(indexBits(f.longTerm))
 			} else {
-				r.Skip(f.orderBits + 1)
+				r.Skip(f.pocBits + 1)
 			}
 			r.SkipGolombs(r.Bits(1))
 		}
 	}
-	if f.hasMotion {
+	if f.hasTemporalMVP {
 		r.Skip(1)
 	}
 }

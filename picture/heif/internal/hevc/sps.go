@@ -9,50 +9,25 @@ import (
 	"github.com/huedex/huedex/picture/internal/format"
 )
 
-// Layout is the shape of a picture's samples.
-type Layout struct {
-	// Coded is the size that is decoded, and Shown what is left without the margins.
-	Coded image.Point
-	Shown image.Rectangle
-	// Components is 1 for gray, and otherwise 3.
-	Components int
-	// ChromaShift is 1 along each axis on which two pixels share a chroma sample.
-	ChromaShift image.Point
-	// Depth is the bits in a sample.
-	Depth int
-}
-
-// Shift is the layout's ChromaShift, or zero for component 0, which is luma.
-func (l *Layout) Shift(component int) image.Point {
-	if component == 0 {
-		return image.Point{}
-	}
-	return l.ChromaShift
-}
-
-func (l *Layout) is420() bool { return l.ChromaShift.Y == 1 }
-func (l *Layout) is422() bool { return l.ChromaShift == image.Pt(1, 0) }
-func (l *Layout) is444() bool { return l.Components == 3 && l.ChromaShift.X == 0 }
-
-// Sequence is a sequence parameter set (7.3.2.2).
-type Sequence struct {
+// SPS is a sequence parameter set (7.3.2.2).
+type SPS struct {
 	Layout
 	Coding heifbox.Coding
 
-	id int
-	// These are logarithms of the sides of blocks.
-	treeLog, minUnitLog, minTransformLog, maxTransformLog int
-	maxTransformDepth                                     int
+	id                                                 int
+	ctuLog, minCULog, minTransformLog, maxTransformLog int
+	maxTransformDepth                                  int
 
 	// scaling is nil if all frequencies are quantized alike.
-	scaling                    *scalingLists
-	hasOffsets, smoothStrongly bool
-	pcm                        pcmParameters
-	references                 references
+	scaling                 *scalingLists
+	hasSAO, strongSmoothing bool
+	pcm                     pcmParameters
+	rps                     referencePictureSets
 	rangeExtension
 }
 
-// pcmParameters describe the coding units that hold plain samples. There are none if maxLog is 0.
+// pcmParameters describe the CUs that hold plain samples, or pulse code modulation (PCM).
+// There are none if maxLog is 0.
 type pcmParameters struct {
 	depths         [3]int
 	minLog, maxLog int
@@ -61,28 +36,28 @@ type pcmParameters struct {
 
 // rangeExtension has the tools of the profiles for 4:4:4 and lossless pictures (7.3.2.2.2).
 type rangeExtension struct {
-	rotateUntransformed, untransformedContexts, differential, neverSmooth, persistentRice bool
+	transformSkipRotation, transformSkipContext, implicitRDPCM, smoothingDisabled, persistentRice bool
 }
 
-var errSequence = errors.New("bad sequence parameter set")
+var errSPS = errors.New("bad sequence parameter set")
 
-func readSequence(r *bitstream.Reader) (*Sequence, error) {
-	s := new(Sequence)
+func readSPS(r *bitstream.Reader) (*SPS, error) {
+	s := new(SPS)
 	r.Skip(4) // the video parameter set
 	subLayers := r.Bits(3)
 	r.Skip(1)
-	skipProfiles(r, subLayers)
+	skipProfileTierLevel(r, subLayers)
 	s.id = r.Golomb()
 	if err := s.readLayout(r); err != nil {
 		return nil, err
 	}
-	s.references.orderBits = r.Golomb() + 4
+	s.rps.pocBits = r.Golomb() + 4
 	r.SkipGolombs(3 * (1 + r.Bits(1)*subLayers)) // buffering
-	s.minUnitLog = 3 + r.Golomb()
-	s.treeLog = s.minUnitLog + r.Golomb()
+	s.minCULog = 3 + r.Golomb()
+	s.ctuLog = s.minCULog + r.Golomb()
 	s.minTransformLog = 2 + r.Golomb()
 	s.maxTransformLog = s.minTransformLog + r.Golomb()
-	r.Golomb() // the depth for moving pictures
+	r.Golomb() // the depth for inter prediction
 	s.maxTransformDepth = r.Golomb()
 	if scaled := r.Flag(); scaled {
 		s.scaling = defaultScalingLists()
@@ -90,21 +65,21 @@ func readSequence(r *bitstream.Reader) (*Sequence, error) {
 			s.scaling.read(r)
 		}
 	}
-	r.Skip(1) // asymmetric partitions
-	s.hasOffsets = r.Flag()
+	r.Skip(1) // asymmetric motion partitions
+	s.hasSAO = r.Flag()
 	if present := r.Flag(); present {
 		s.pcm.read(r)
 	}
-	s.references.read(r)
-	s.smoothStrongly = r.Flag()
+	s.rps.read(r)
+	s.strongSmoothing = r.Flag()
 	if r.Short() || !s.blocksFit() {
-		return nil, errSequence
+		return nil, errSPS
 	}
-	s.Coding = readUsability(r, subLayers)
+	s.Coding = readVUI(r, subLayers)
 	return s, s.readExtensions(r)
 }
 
-func skipProfiles(r *bitstream.Reader, subLayers int) {
+func skipProfileTierLevel(r *bitstream.Reader, subLayers int) {
 	const profileBits, levelBits = 88, 8
 	r.Skip(profileBits + levelBits)
 	if subLayers == 0 {
@@ -126,7 +101,7 @@ func (l *Layout) readLayout(r *bitstream.Reader) error {
 	l.ChromaShift = [4]image.Point{1: {1, 1}, 2: {1, 0}}[chroma&3]
 	l.Coded = image.Pt(r.Golomb(), r.Golomb())
 	l.Shown.Max = l.Coded
-	if hasMargins := r.Flag(); hasMargins {
+	if hasConformanceWindow := r.Flag(); hasConformanceWindow {
 		l.Shown.Min.X += r.Golomb() << l.ChromaShift.X
 		l.Shown.Max.X -= r.Golomb() << l.ChromaShift.X
 		l.Shown.Min.Y += r.Golomb() << l.ChromaShift.Y
@@ -135,7 +110,7 @@ func (l *Layout) readLayout(r *bitstream.Reader) error {
 	l.Depth = 8 + r.Golomb()
 	sameDepths := 8+r.Golomb() == l.Depth || chroma == 0
 	if chroma > 3 || l.Depth > 16 || !sameDepths || l.Shown.Empty() {
-		return errSequence
+		return errSPS
 	}
 	return nil
 }
@@ -148,14 +123,14 @@ func (p *pcmParameters) read(r *bitstream.Reader) {
 	p.unfiltered = r.Flag()
 }
 
-func (s *Sequence) blocksFit() bool {
-	return s.treeLog >= 4 && s.treeLog <= 6 && (s.Coded.X|s.Coded.Y)%(1<<s.minUnitLog) == 0 &&
-		s.minTransformLog < s.minUnitLog && s.maxTransformLog <= min(s.treeLog, maxBlockLog) &&
+func (s *SPS) blocksFit() bool {
+	return s.ctuLog >= 4 && s.ctuLog <= 6 && (s.Coded.X|s.Coded.Y)%(1<<s.minCULog) == 0 &&
+		s.minTransformLog < s.minCULog && s.maxTransformLog <= min(s.ctuLog, maxBlockLog) &&
 		s.pcm.maxLog <= maxBlockLog && max(s.pcm.depths[0], s.pcm.depths[1]) <= s.Depth
 }
 
-// readUsability returns what the video usability information says of the colors (E.2.1).
-func readUsability(r *bitstream.Reader, subLayers int) heifbox.Coding {
+// readVUI returns what the video usability information (VUI) says of the colors (E.2.1).
+func readVUI(r *bitstream.Reader, subLayers int) heifbox.Coding {
 	c := heifbox.Unspecified
 	if present := r.Flag(); !present {
 		return c
@@ -177,8 +152,8 @@ func readUsability(r *bitstream.Reader, subLayers int) heifbox.Coding {
 	if hasTiming := r.Flag(); hasTiming {
 		r.Skip(64)
 		r.SkipGolombs(r.Bits(1))
-		if hasBuffers := r.Flag(); hasBuffers {
-			skipBuffers(r, subLayers)
+		if hasHRD := r.Flag(); hasHRD {
+			skipHRD(r, subLayers)
 		}
 	}
 	if restricted := r.Flag(); restricted {
@@ -188,13 +163,13 @@ func readUsability(r *bitstream.Reader, subLayers int) heifbox.Coding {
 	return c
 }
 
-// skipBuffers passes over the parameters of the hypothetical reference decoder (E.2.2).
-func skipBuffers(r *bitstream.Reader, subLayers int) {
+// skipHRD passes over the parameters of the hypothetical reference decoder (E.2.2).
+func skipHRD(r *bitstream.Reader, subLayers int) {
 	kinds := r.Bits(1) + r.Bits(1)
-	hasParts := 0
+	hasSubPictures := 0
 	if kinds > 0 {
-		hasParts = r.Bits(1)
-		r.Skip(23 + 23*hasParts)
+		hasSubPictures = r.Bits(1)
+		r.Skip(23 + 23*hasSubPictures)
 	}
 	for range subLayers + 1 {
 		buffers := 1
@@ -205,31 +180,31 @@ func skipBuffers(r *bitstream.Reader, subLayers int) {
 			buffers += r.Golomb()
 		}
 		for range kinds * min(buffers, 32) {
-			r.SkipGolombs(2 + 2*hasParts)
+			r.SkipGolombs(2 + 2*hasSubPictures)
 			r.Skip(1)
 		}
 	}
 }
 
-func (s *Sequence) readExtensions(r *bitstream.Reader) error {
+func (s *SPS) readExtensions(r *bitstream.Reader) error {
 	if present := r.Flag(); !present {
 		return nil
 	}
 	hasRange := r.Flag()
 	r.Skip(2) // layers, depth maps
-	if forScreens := r.Flag(); forScreens {
+	if screenContent := r.Flag(); screenContent {
 		return format.Unsupported("HEIC with screen content coding")
 	}
 	r.Skip(4)
 	if !hasRange {
 		return nil
 	}
-	s.rotateUntransformed = r.Flag()
-	s.untransformedContexts = r.Flag()
-	s.differential = r.Flag()
+	s.transformSkipRotation = r.Flag()
+	s.transformSkipContext = r.Flag()
+	s.implicitRDPCM = r.Flag()
 	r.Skip(1)
 	extendedPrecision := r.Flag()
-	s.neverSmooth = r.Flag()
+	s.smoothingDisabled = r.Flag()
 	r.Skip(1)
 	s.persistentRice = r.Flag()
 	if alignedBypass := r.Flag(); alignedBypass || extendedPrecision {

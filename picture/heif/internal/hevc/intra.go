@@ -1,51 +1,51 @@
 package hevc
 
-// The modes of prediction. Those from 2 on are directions, clockwise from the bottom left.
+// The intra prediction modes. Those from 2 on are angular, clockwise from the bottom left.
 const (
 	planar     = 0
-	flat       = 1
+	dc         = 1
 	horizontal = 10
-	topLeft    = 18
+	diagonal   = 18
 	vertical   = 26
 	lastMode   = 34
 )
 
-// rim is the samples that a block is predicted from: up its left side from twice its height,
+// referenceSamples are what a block is predicted from: up its left side from twice its height,
 // then the corner, then along its top to twice its width.
-type rim []uint16
+type referenceSamples []uint16
 
 // predict fills a block from the samples around it (8.4.4.2).
 func (d *decoder) predict(b *block) {
 	var buffer [4*maxBlock + 1]uint16
 	plane, side := &d.planes[b.component], 1<<b.log
-	r := rim(buffer[:4*side+1])
-	d.readRim(r, b)
-	if d.smoothsRim(b) {
-		r.smooth(d.smoothStrongly && b.component == 0 && side == maxBlock, 1<<(d.Depth-5))
+	r := referenceSamples(buffer[:4*side+1])
+	d.readReferences(r, b)
+	if d.smoothsReferences(b) {
+		r.smooth(d.strongSmoothing && b.component == 0 && side == maxBlock, 1<<(d.Depth-5))
 	}
 	dst := Plane{plane.Samples[b.y*plane.Stride+b.x:], plane.Stride}
-	blendsEdges := b.component == 0 && side < maxBlock
+	filtersBoundary := b.component == 0 && side < maxBlock
 	switch b.mode {
 	case planar:
 		r.predictPlanar(dst, b.log)
-	case flat:
-		r.predictFlat(dst, b.log, blendsEdges)
+	case dc:
+		r.predictDC(dst, b.log, filtersBoundary)
 	default:
-		r.predictAlong(dst, side, b.mode)
-		keepsEdge := d.lossless && d.differential
-		if blendsEdges && !keepsEdge && (b.mode == horizontal || b.mode == vertical) {
-			r.blendEdge(dst, side, b.mode, 1<<d.Depth-1)
+		r.predictAngular(dst, side, b.mode)
+		disabled := d.transquantBypass && d.implicitRDPCM
+		if filtersBoundary && !disabled && (b.mode == horizontal || b.mode == vertical) {
+			r.filterBoundary(dst, side, b.mode, 1<<d.Depth-1)
 		}
 	}
 }
 
-// readRim repeats the nearest sample where there is none (8.4.4.2.2).
-func (d *decoder) readRim(r rim, b *block) {
+// readReferences repeats the nearest sample where there is none (8.4.4.2.2).
+func (d *decoder) readReferences(r referenceSamples, b *block) {
 	plane, side := &d.planes[b.component], 1<<b.log
 	shift, size := d.Shift(b.component), d.sizeOf(b.component)
 	// The samples before filled are set.
 	filled := 0
-	// take reads a stretch of the rim that starts at (x, y). A stretch is available as a whole or not at all.
+	// take reads a stretch of samples that starts at (x, y). A stretch is available as a whole or not at all.
 	take := func(from, length, x, y, step int) {
 		if length <= 0 || !d.isAvailable(x<<(shift.X&1), y<<(shift.Y&1)) {
 			return
@@ -80,16 +80,16 @@ func fill(samples []uint16, value uint16) {
 	}
 }
 
-// smoothsRim is true more often the larger a block is, and the more its direction slants (8.4.4.2.3).
-func (d *decoder) smoothsRim(b *block) bool {
-	if d.neverSmooth || b.component > 0 && !d.is444() || b.mode == flat || b.log == 2 {
+// smoothsReferences is true more often the larger a block is, and the more its direction slants (8.4.4.2.3).
+func (d *decoder) smoothsReferences(b *block) bool {
+	if d.smoothingDisabled || b.component > 0 && !d.is444() || b.mode == dc || b.log == 2 {
 		return false
 	}
 	return min(abs(b.mode-horizontal), abs(b.mode-vertical)) > [...]int{3: 7, 4: 1, 5: 0}[b.log]
 }
 
-// smooth blurs the rim. Done strongly, it makes both sides straight lines if they bend less than a limit.
-func (r rim) smooth(strongly bool, limit int) {
+// smooth blurs the samples. Strong smoothing makes both sides straight lines if they bend less than a limit.
+func (r referenceSamples) smooth(strongly bool, limit int) {
 	const length = 2 * maxBlock
 	isStraight := func(from int) bool { return abs(int(r[from])+int(r[from+length])-2*int(r[from+length/2])) < limit }
 	if strongly && isStraight(0) && isStraight(length) {
@@ -109,13 +109,11 @@ func (r rim) smooth(strongly bool, limit int) {
 	}
 }
 
-func (r rim) left(y int) int { return int(r[len(r)/2-1-y]) }
-func (r rim) top(x int) int  { return int(r[len(r)/2+1+x]) }
-
-func (p Plane) row(y, length int) []uint16 { return p.Samples[y*p.Stride:][:length] }
+func (r referenceSamples) left(y int) int { return int(r[len(r)/2-1-y]) }
+func (r referenceSamples) top(x int) int  { return int(r[len(r)/2+1+x]) }
 
 // predictPlanar averages a gradient down the columns and one along the rows.
-func (r rim) predictPlanar(dst Plane, log int) {
+func (r referenceSamples) predictPlanar(dst Plane, log int) {
 	side, shift := 1<<log, uint(log+1)&7
 	right, bottom := r.top(side), r.left(side)
 	for y := range side {
@@ -128,8 +126,8 @@ func (r rim) predictPlanar(dst Plane, log int) {
 	}
 }
 
-// predictFlat fills a block with the mean of its neighbors.
-func (r rim) predictFlat(dst Plane, log int, blendsEdges bool) {
+// predictDC fills a block with the mean of its neighbors.
+func (r referenceSamples) predictDC(dst Plane, log int, filtersBoundary bool) {
 	side := 1 << log
 	sum := side
 	for i := range side {
@@ -140,7 +138,7 @@ func (r rim) predictFlat(dst Plane, log int, blendsEdges bool) {
 	for y := 1; y < side; y++ {
 		copy(dst.row(y, side), dst.Samples)
 	}
-	if !blendsEdges {
+	if !filtersBoundary {
 		return
 	}
 	for i := range side {
@@ -150,44 +148,45 @@ func (r rim) predictFlat(dst Plane, log int, blendsEdges bool) {
 	dst.Samples[0] = uint16((r.left(0) + 2*mean + r.top(0) + 2) >> 2)
 }
 
-// slopes are in 32nds of a sample, by the number of modes from the horizontal or vertical one.
-var slopes = [9]int{0, 2, 5, 9, 13, 17, 21, 26, 32}
+// angles are in 32nds of a sample, by the number of modes from the horizontal or vertical one.
+var angles = [9]int{0, 2, 5, 9, 13, 17, 21, 26, 32}
 
-// predictAlong draws the rim out in a direction (8.4.4.2.6). The directions from the left
+// predictAngular draws the samples out in a direction (8.4.4.2.6). The directions from the left
 // are those from the top, with rows and columns swapped.
-func (r rim) predictAlong(dst Plane, side, mode int) {
+func (r referenceSamples) predictAngular(dst Plane, side, mode int) {
 	turn, forward, lineStep, sampleStep := mode-vertical, 1, dst.Stride, 1
-	if mode < topLeft {
+	if mode < diagonal {
 		turn, forward, lineStep, sampleStep = horizontal-mode, -1, 1, dst.Stride
 	}
 	// The source is the side that the direction comes from. Its corner is at maxBlock.
 	var source [3*maxBlock + 2]uint16
-	corner, slope := 2*side, slopes[abs(turn)]
+	corner, angle := 2*side, angles[abs(turn)]
 	for i := range 2*side + 1 {
 		source[maxBlock+i] = r[corner+forward*i]
 	}
 	if turn < 0 {
 		// The other side is projected to before the corner.
-		inverse := (256*32 + slope/2) / slope
-		slope = -slope
-		for i := 1; i < -(side * slope >> 5); i++ {
+		inverse := (256*32 + angle/2) / angle
+		angle = -angle
+		for i := 1; i < -(side * angle >> 5); i++ {
 			source[maxBlock-i] = r[corner-forward*((i*inverse+128)>>8)]
 		}
 	}
 	for line := range side {
-		offset := (line + 1) * slope
-		from, share := source[maxBlock+1+offset>>5:][:side+1], uint32(offset&31)
+		offset := (line + 1) * angle
+		from, fraction := source[maxBlock+1+offset>>5:][:side+1], uint32(offset&31)
 		at, before := line*lineStep, uint32(from[0])
 		for _, sample := range from[1:] {
-			dst.Samples[at] = uint16(((32-share)*before + share*uint32(sample) + 16) >> 5)
+			dst.Samples[at] = uint16(((32-fraction)*before + fraction*uint32(sample) + 16) >> 5)
 			before = uint32(sample)
 			at += sampleStep
 		}
 	}
 }
 
-// blendEdge lets the first row of a horizontal prediction, or the first column of a vertical one, follow the rim.
-func (r rim) blendEdge(dst Plane, side, mode, highest int) {
+// filterBoundary lets the first row of a horizontal prediction, or the first column of a vertical one,
+// follow the reference samples beside it.
+func (r referenceSamples) filterBoundary(dst Plane, side, mode, highest int) {
 	corner := r.top(-1)
 	for i := range side {
 		if mode == vertical {
