@@ -109,7 +109,6 @@ func WithStore[Options, Store any](open func(context.Context, string, Options) (
 func WithHost(name string) Option { return func(s *settings) { s.host = name } }
 
 // WithThreads limits the cores that one search or sync uses. The default is all.
-// The tiles of a HEIC picture follow its codec's own Threads.
 func WithThreads(count int) Option { return func(s *settings) { s.threads = max(count, 0) } }
 
 // WhenWaiting sets a function to tell who holds the index, when a write has to wait for long.
@@ -130,9 +129,10 @@ func Open(ctx context.Context, location string, options ...Option) (*Index, erro
 	reader := &search.Reader{Tools: search.Tools{
 		Methods:   methods,
 		NameCache: new(search.NameCache),
-		Decoder:   cmp.Or(s.decoder, new(picture.Decoder)),
-		Threads:   cmp.Or(s.threads, runtime.GOMAXPROCS(0)),
+		Decoder:   new(picture.Decoder),
+		Threads:   runtime.GOMAXPROCS(0),
 	}}
+	s.equip(&reader.Tools)
 	if err := s.openStore(ctx, location, reader); err != nil {
 		return nil, err
 	}
@@ -203,9 +203,18 @@ func (ix *Index) Close() error {
 func (ix *Index) Using(options ...Option) *Index {
 	s := applyOptions(options)
 	reader := *ix.reader
-	reader.Decoder = cmp.Or(s.decoder, reader.Decoder)
-	reader.Threads = cmp.Or(s.threads, reader.Threads)
+	s.equip(&reader.Tools)
 	return &Index{reader: &reader, store: ix.store, borrowed: true}
+}
+
+// equip sets the decoder and the number of threads, where the options name them.
+func (s *settings) equip(tools *search.Tools) {
+	tools.Decoder = cmp.Or(s.decoder, tools.Decoder)
+	tools.Threads = cmp.Or(s.threads, tools.Threads)
+	if tools.Threads < runtime.GOMAXPROCS(0) {
+		// Each of the threads may be decoding a picture, so none may start more.
+		tools.Decoder = tools.Decoder.Serial()
+	}
 }
 
 // WithoutPaths returns a handle on the same index for a caller who must not learn where files lie.

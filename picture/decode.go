@@ -32,6 +32,8 @@ type Decoder struct {
 
 	// fallback reads what the decoder otherwise names as unsupported.
 	fallback Codec
+	// serial keeps each picture on one core.
+	serial   bool
 	prepared sync.Once
 	*shared
 }
@@ -40,10 +42,24 @@ type Decoder struct {
 // if they are in one of [Formats]. It has d's limits and codecs, and shares its memory budget.
 // Package vips has such a codec. It is not for the files of strangers.
 func (d *Decoder) WithFallback(codec Codec) *Decoder {
+	derived := d.derive()
+	derived.fallback = codec
+	return derived
+}
+
+// Serial returns a decoder that keeps each picture on one core, where d spreads the tiles of a
+// HEIC picture over all. It has d's limits and codecs, and shares its memory budget.
+func (d *Decoder) Serial() *Decoder {
+	derived := d.derive()
+	derived.serial = true
+	return derived
+}
+
+func (d *Decoder) derive() *Decoder {
 	d.prepare()
 	return &Decoder{
 		Codecs: d.Codecs, MaxBytes: d.MaxBytes, MaxPixels: d.MaxPixels, Memory: d.Memory,
-		MaxMemory: d.MaxMemory, TimeLimit: d.TimeLimit, fallback: codec, shared: d.shared,
+		MaxMemory: d.MaxMemory, TimeLimit: d.TimeLimit, fallback: d.fallback, serial: d.serial, shared: d.shared,
 	}
 }
 
@@ -180,6 +196,9 @@ func (d *Decoder) open(ctx context.Context, data []byte, side int) (reader, *Sou
 func (d *Decoder) openWith(ctx context.Context, r reader, data []byte, side int) (*Source, error) {
 	if r.codec == nil {
 		return guarded(ctx, r, func() (*Source, error) { return r.format.Open(data, side) })
+	}
+	if d.serial {
+		ctx = format.WithOneThread(ctx)
 	}
 	ctx, cancel := d.withTimeLimit(ctx, 0)
 	defer cancel()

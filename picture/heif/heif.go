@@ -10,13 +10,12 @@
 package heif
 
 import (
-	"cmp"
 	"context"
 	"image"
-	"runtime"
 
 	"github.com/huedex/huedex/picture"
 	"github.com/huedex/huedex/picture/heif/internal/heifbox"
+	"github.com/huedex/huedex/picture/internal/format"
 	"github.com/huedex/huedex/picture/internal/metadata"
 	"github.com/huedex/huedex/picture/internal/shrink"
 )
@@ -24,10 +23,6 @@ import (
 // Codec is a [picture.Codec] for HEIC and AVIF. It is safe for concurrent use.
 // Each codec has child processes of its own.
 type Codec struct {
-	// Threads limits the cores that decode the tiles of one HEIC picture. The default is all.
-	// It must not change after the first picture.
-	Threads int
-
 	pool *pool
 }
 
@@ -41,8 +36,8 @@ func (c *Codec) Close() error {
 }
 
 // Decodes implements [picture.Codec].
-func (c *Codec) Decodes(format string) bool {
-	return format == "avif" || format == "heic" && withHEIC
+func (c *Codec) Decodes(name string) bool {
+	return name == "avif" || name == "heic" && withHEIC
 }
 
 // plan is the way to an item's pixels.
@@ -56,15 +51,15 @@ type plan struct {
 }
 
 // Open implements [picture.Codec].
-func (c *Codec) Open(_ context.Context, format string, data []byte, side int) (*picture.Source, error) {
+func (c *Codec) Open(ctx context.Context, name string, data []byte, side int) (*picture.Source, error) {
 	primary, err := heifbox.Primary(data)
 	if err != nil {
-		return nil, &picture.DamagedError{Format: format, Err: err}
+		return nil, &picture.DamagedError{Format: name, Err: err}
 	}
 	item := primary
 	var p plan
-	if withHEIC && format == "heic" {
-		item, p, err = planHEIC(primary, side, cmp.Or(c.Threads, runtime.GOMAXPROCS(0)))
+	if withHEIC && name == "heic" {
+		item, p, err = planHEIC(primary, side, format.Threads(ctx))
 	} else {
 		p, err = planAVIF(c.pool, primary, data)
 	}

@@ -177,7 +177,6 @@ func (a *app) serve(
 	config.Version = buildVersion()
 	config.Log = flags.logger()
 	publicCodec := heif.New()
-	publicCodec.Threads = 1
 	defer publicCodec.Close()
 	config.PublicCodecs = []picture.Codec{publicCodec}
 	config.ThumbnailDir = filepath.Join(dir, "thumbnails")

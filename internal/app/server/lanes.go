@@ -47,10 +47,11 @@ func ownerLane(ix *huedex.Index, cache *thumbnail.Cache) *lane {
 }
 
 func strangerLane(ix *huedex.Index, cache *thumbnail.Cache, codecs []picture.Codec) *lane {
-	ix = ix.WithoutPaths().Using(huedex.WithDecoder(&picture.Decoder{
+	decoder := &picture.Decoder{
 		Codecs: codecs, MaxPixels: strangerPixels, TimeLimit: strangerDecodeTime,
 		MaxMemory: strangerDecodeBytes, Memory: strangerDecodeBytes / 10 * 11,
-	}))
+	}
+	ix = ix.WithoutPaths().Using(huedex.WithDecoder(decoder.Serial()))
 	half := max(1, runtime.GOMAXPROCS(0)/2)
 	return &lane{
 		ix: ix, decoding: newGate(1), querying: newGate(max(2, half)), timeout: strangerTime,
