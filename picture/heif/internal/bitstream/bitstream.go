@@ -29,13 +29,13 @@ func (r *Reader) Bits(count int) (n int) {
 	return n
 }
 
-// Golomb reads an Exp-Golomb code. The result is below 2²⁵.
+// Golomb reads an Exp-Golomb code of up to 32 bits. So that sums cannot overflow, the result stops at 2²⁵.
 func (r *Reader) Golomb() int {
 	zeros := 0
-	for zeros < 24 && !r.Flag() {
+	for zeros < 32 && !r.Flag() {
 		zeros++
 	}
-	return 1<<zeros - 1 + r.Bits(zeros)
+	return int(min(1<<zeros-1+uint64(uint(r.Bits(zeros))), 1<<25))
 }
 
 // SignedGolomb reads an Exp-Golomb code that stands for 0, 1, −1, 2, −2 and so on.

@@ -108,9 +108,12 @@ func (l *Layout) readLayout(r *bitstream.Reader) error {
 		l.Shown.Max.Y -= r.Golomb() << l.ChromaShift.Y
 	}
 	l.Depth = 8 + r.Golomb()
-	sameDepths := 8+r.Golomb() == l.Depth || chroma == 0
-	if chroma > 3 || l.Depth > 16 || !sameDepths || l.Shown.Empty() {
+	chromaDepth := 8 + r.Golomb()
+	if chroma > 3 || l.Depth > 16 || chromaDepth > 16 || l.Shown.Empty() {
 		return errSPS
+	}
+	if chroma > 0 && chromaDepth != l.Depth {
+		return format.Unsupported("HEIC with different bit depths for luma and chroma")
 	}
 	return nil
 }
