@@ -31,6 +31,27 @@ func TestRandomStreamsEqualOtherDecoders(t *testing.T) {
 	}
 }
 
+// On these streams FFmpeg and libde265 both depart from the standard, so the sums are our own.
+// With FFmpeg's fault copied into this decoder, the first four gave FFmpeg's samples exactly.
+func TestRandomStreamsThatOtherDecodersGetWrong(t *testing.T) {
+	for seed, want := range map[uint64]string{
+		// FFmpeg's scale is wrong from a QP of 50 at 12 bits, and libde265 lets chroma's QP pass 51 (8.6.1).
+		30: "abd35b47ffa36802b916b3f6f10a3ec5",
+		// For SAO between slices, FFmpeg asks the current slice and not the later one (8.7.3).
+		37: "133159c138ce688ca904e04b1804f31e",
+		98: "fd394c7a68226317df08419e9f5dd7e6",
+		// FFmpeg does not rotate the residual of transquant bypass (8.6.2).
+		71: "53e283e51dcbba66ce00d0550638665a",
+		// These equal FFmpeg's before deblocking. After it, chroma differs around slices with other settings.
+		82: "c272aa94a35c04b1dc0dc02eed9b2f99",
+		83: "9720cb6231346fd620e799efff80fc6e",
+	} {
+		if got, err := sumOf(t.Context(), randomStream(seed)); err != nil || got != want {
+			t.Errorf("seed %d: got %s and %v, want %s", seed, got, err, want)
+		}
+	}
+}
+
 // writer writes the headers of a NAL unit. Its methods that choose a value also return it.
 type writer struct {
 	random *rand.Rand
