@@ -30,6 +30,9 @@ type layer struct {
 }
 
 func readLayer(item *heifbox.Item, threads int) (*layer, error) {
+	if item.Type == "grid" && item.DataSize() == 0 {
+		return nil, faultOfHEIC(format.ErrCutShort)
+	}
 	l := &layer{size: item.Size, columns: 1, tiles: []*heifbox.Item{item}}
 	if item.Type == "grid" && len(item.Tiles) > 0 {
 		l.columns, l.tiles = item.Columns(), item.Tiles
@@ -113,7 +116,16 @@ func channelOf(plane *image.Gray, part image.Rectangle, shift image.Point) shrin
 	}
 }
 
-// decodeTile writes the upper 8 bits of a tile's samples to its place in the planes.
+// scaleToBytes returns what takes a component's samples to 8 bits, in 65536ths (ITU-T H.273, 8.3).
+// Levels double with each further bit, except that the full range of luma or RGB always ends at all ones.
+func (l *layer) scaleToBytes(component int) int32 {
+	if l.coding.FullRange && (component == 0 || l.coding.Matrix == identityMatrix) {
+		return 255 << 16 / (1<<l.layout.Depth - 1)
+	}
+	return 1 << 16 >> (l.layout.Depth - 8)
+}
+
+// decodeTile writes a tile's samples, in 8 bits, to its place in the planes.
 func (l *layer) decodeTile(ctx context.Context, planes []*image.Gray, i int, filter bool) (err error) {
 	// Package picture recovers only from a panic in its own goroutine.
 	defer func() {
@@ -131,7 +143,7 @@ func (l *layer) decodeTile(ctx context.Context, planes []*image.Gray, i int, fil
 			from, to := l.samplesOf(c, l.layout.Shown).Min, l.samplesOf(c, area)
 			for y := range to.Dy() {
 				row := planes[c].Pix[planes[c].PixOffset(to.Min.X, to.Min.Y+y):][:to.Dx()]
-				hevc.ToBytes(row, plane.Samples[(from.Y+y)*plane.Stride+from.X:], int32(l.layout.Depth-8))
+				hevc.ToBytes(row, plane.Samples[(from.Y+y)*plane.Stride+from.X:], l.scaleToBytes(c))
 			}
 		}
 	})

@@ -5,6 +5,9 @@ import (
 	"github.com/huedex/huedex/picture/internal/shrink"
 )
 
+// identityMatrix is the code for planes that hold green, blue and red.
+const identityMatrix = 0
+
 // rgbMatrix turns Y, Cb and Cr into red, green and blue, by the equations of ITU-T H.273, 8.3.
 func rgbMatrix(coding heifbox.Coding, gray bool) *shrink.Matrix {
 	type channel struct{ zero, scale float64 }
@@ -21,7 +24,7 @@ func rgbMatrix(coding heifbox.Coding, gray bool) *shrink.Matrix {
 	switch {
 	case gray:
 		m = [3][3]float64{{1}, {1}, {1}}
-	case coding.Matrix == 0: // The planes are green, blue and red.
+	case coding.Matrix == identityMatrix:
 		m = [3][3]float64{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}
 		chroma = luma
 	case coding.Matrix == 1: // BT.709

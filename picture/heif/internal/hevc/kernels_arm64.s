@@ -336,44 +336,58 @@ label4:
 TEXT ·toBytesVector(SB), NOSPLIT, $0-52
 	MOVD dst_base+0(FP), R0
 	MOVD samples_base+24(FP), R1
-	MOVW extraBits+48(FP), R2
+	MOVW scale+48(FP), R2
 	VDUP R2, V0.S4
 	MOVD dst_len+8(FP), R2
 	MOVD $0, R3
 	CMP R2, R3
 	BHS label1
+	VMOVQ $0x0000000100000001, $0x0000000100000001, V1
+	VMOVQ $0x00007fff00007fff, $0x00007fff00007fff, V2
 
 label2:
 	ADD R3<<1, R1, R4
-	FMOVQ 0(R4), F1
-	WORD $0x2f10a422 // ushll v2.4s, v1.4h, #0
-	WORD $0x6f10a421 // ushll2 v1.4s, v1.8h, #0
-	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
-	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea34442 // sshl v2.4s, v2.4s, v3.4s
-	WORD $0x4ea44421 // sshl v1.4s, v1.4s, v4.4s
-	ADD R3<<1, R1, R4
-	FMOVQ 16(R4), F3
+	FMOVQ 0(R4), F3
 	WORD $0x2f10a464 // ushll v4.4s, v3.4h, #0
 	WORD $0x6f10a463 // ushll2 v3.4s, v3.8h, #0
-	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
-	WORD $0x6e261cc6 // eor v6.16b, v6.16b, v6.16b
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea54484 // sshl v4.4s, v4.4s, v5.4s
-	WORD $0x4ea64463 // sshl v3.4s, v3.4s, v6.4s
-	WORD $0x0e614842 // sqxtn v2.4h, v2.4s
-	WORD $0x4e614882 // sqxtn2 v2.8h, v4.4s
-	WORD $0x0e614821 // sqxtn v1.4h, v1.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x4ec13843 // zip1 v3.2d, v2.2d, v1.2d
-	WORD $0x4ec17841 // zip2 v1.2d, v2.2d, v1.2d
-	WORD $0x2e212862 // sqxtun v2.8b, v3.8h
-	WORD $0x6e212822 // sqxtun2 v2.16b, v1.8h
+	WORD $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
+	WORD $0x4ea09c63 // mul v3.4s, v3.4s, v0.4s
+	WORD $0x4ea28485 // add v5.4s, v4.4s, v2.4s
+	WORD $0x4ea28466 // add v6.4s, v3.4s, v2.4s
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
+	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	ADD R3<<1, R1, R4
+	FMOVQ 16(R4), F5
+	WORD $0x2f10a4a6 // ushll v6.4s, v5.4h, #0
+	WORD $0x6f10a4a5 // ushll2 v5.4s, v5.8h, #0
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x4ea09ca5 // mul v5.4s, v5.4s, v0.4s
+	WORD $0x4ea284c7 // add v7.4s, v6.4s, v2.4s
+	WORD $0x4ea284a8 // add v8.4s, v5.4s, v2.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	WORD $0x4ea58505 // add v5.4s, v8.4s, v5.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	WORD $0x0e614884 // sqxtn v4.4h, v4.4s
+	WORD $0x4e6148c4 // sqxtn2 v4.8h, v6.4s
+	WORD $0x0e614863 // sqxtn v3.4h, v3.4s
+	WORD $0x4e6148a3 // sqxtn2 v3.8h, v5.4s
+	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
+	WORD $0x4ec37883 // zip2 v3.2d, v4.2d, v3.2d
+	WORD $0x2e2128a4 // sqxtun v4.8b, v5.8h
+	WORD $0x6e212864 // sqxtun2 v4.16b, v3.8h
 	ADD R3<<0, R0, R4
-	FMOVQ F2, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R3, R3
 	CMP R2, R3
 	BLO label2

@@ -55,9 +55,12 @@ func addSquare(samples, residual P, stride, side, highest V) {
 	})
 }
 
-func ToBytes(dst, samples P, extraBits V) {
+func ToBytes(dst, samples P, scale V) {
 	Each(dst, 16, func(i V) {
-		half := func(first int) V { return Shr(Widen(samples.At(i).At(first), S32), extraBits) }
+		half := func(first int) V {
+			scaled := Mul(Widen(samples.At(i).At(first), S32), scale)
+			return Shr(Add(Add(scaled, 1<<15-1), And(Shr(scaled, 16), 1)), 16)
+		}
 		Store(dst.At(i), Narrow(SwapMiddle(Pack(half(0), half(8), S16)), U8))
 	})
 }

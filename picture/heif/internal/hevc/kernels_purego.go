@@ -15,8 +15,9 @@ func addSquare(samples []uint16, residual *square, stride int, side int, highest
 	addSquarePlain(samples, residual, stride, side, highest)
 }
 
-// ToBytes drops the lowest bits of samples, which leaves eight.
-func ToBytes(dst []uint8, samples []uint16, extraBits int32) {
+// ToBytes multiplies samples by scale/65536, and rounds them to the nearest byte.
+// Halves go to the even one: always going up or down would tint the picture.
+func ToBytes(dst []uint8, samples []uint16, scale int32) {
 	samples = samples[:len(dst)]
-	toBytesPlain(dst, samples, extraBits)
+	toBytesPlain(dst, samples, scale)
 }

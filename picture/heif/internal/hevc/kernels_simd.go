@@ -31,18 +31,19 @@ func addSquare(samples []uint16, residual *square, stride int, side int, highest
 //go:noescape
 func addSquareVector(samples []uint16, residual *square, stride int, side int, highest int32)
 
-// ToBytes drops the lowest bits of samples, which leaves eight.
-func ToBytes(dst []uint8, samples []uint16, extraBits int32) {
+// ToBytes multiplies samples by scale/65536, and rounds them to the nearest byte.
+// Halves go to the even one: always going up or down would tint the picture.
+func ToBytes(dst []uint8, samples []uint16, scale int32) {
 	samples = samples[:len(dst)]
 	done := 0
 	if simd.Enabled {
 		done = len(dst) / 16 * 16
-		toBytesVector(dst[:done], samples[:done], extraBits)
+		toBytesVector(dst[:done], samples[:done], scale)
 	}
 	if done < len(dst) {
-		toBytesPlain(dst[done:], samples[done:], extraBits)
+		toBytesPlain(dst[done:], samples[done:], scale)
 	}
 }
 
 //go:noescape
-func toBytesVector(dst []uint8, samples []uint16, extraBits int32)
+func toBytesVector(dst []uint8, samples []uint16, scale int32)

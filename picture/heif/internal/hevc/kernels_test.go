@@ -31,8 +31,8 @@ func TestKernelsEqualPlainAndStayWithinTheirSlices(t *testing.T) {
 		addSquare(samples, got, stride, side, 1023)
 		addSquarePlain(plain, got, stride, side, 1023)
 		narrow, plainNarrow := f.Bytes(len(samples)), make([]uint8, len(samples))
-		ToBytes(narrow, samples, 2)
-		toBytesPlain(plainNarrow, plain, 2)
+		ToBytes(narrow, samples, 1<<14)
+		toBytesPlain(plainNarrow, plain, 1<<14)
 		if !slices.Equal(samples, plain) || !slices.Equal(narrow, plainNarrow) {
 			t.Errorf("%d: the samples differ", n)
 		}

@@ -48,9 +48,11 @@ type Plane struct {
 
 func (p Plane) row(y, length int) []uint16 { return p.Samples[y*p.Stride:][:length] }
 
-// toBytesPlain drops the lowest bits of samples, which leaves eight.
-func toBytesPlain(dst []uint8, samples []uint16, extraBits int32) {
+// toBytesPlain multiplies samples by scale/65536, and rounds them to the nearest byte.
+// Halves go to the even one: always going up or down would tint the picture.
+func toBytesPlain(dst []uint8, samples []uint16, scale int32) {
 	for i := range dst {
-		dst[i] = uint8(samples[i] >> (extraBits & 15))
+		scaled := int32(samples[i]) * scale
+		dst[i] = uint8(min((scaled+1<<15-1+scaled>>16&1)>>16, 255))
 	}
 }
