@@ -50,6 +50,9 @@ func (r *reader) assemble(tokens []token) (*Query, *Error) {
 	if err := a.finishPart(); err != nil {
 		return nil, err
 	}
+	if err := a.applyRatio(); err != nil {
+		return nil, err
+	}
 	q := &Query{Words: a.words}
 	var spans []span
 	for _, d := range a.done {
@@ -70,6 +73,34 @@ func (r *reader) assemble(tokens []token) (*Query, *Error) {
 		return nil, spans[min(at, len(spans)-1)].errorf("%v", err)
 	}
 	return q, nil
+}
+
+// applyRatio gives the shares of "70/30" or "equal parts" to the colors that have no amount.
+func (a *assembler) applyRatio() *Error {
+	var open []*draft
+	for i := range a.done {
+		if a.done[i].Amount == Any {
+			open = append(open, &a.done[i])
+		}
+	}
+	for _, t := range a.tokens {
+		percents, isRatio := t.meaning.(ratio)
+		if !isRatio {
+			continue
+		}
+		stated := slices.DeleteFunc(percents[:], func(percent int) bool { return percent == 0 })
+		if len(open) < 2 || len(stated) > 0 && len(stated) != len(open) {
+			return t.errorf(`%q needs one color for each share, as in "70/30 blue and white"`, a.typed(t.span))
+		}
+		for i, d := range open {
+			d.Amount, d.Share = About, 1/float64(len(open))
+			if len(stated) > 0 {
+				d.Share = float64(stated[i]) / 100
+			}
+		}
+		open = nil
+	}
+	return nil
 }
 
 // near returns the token at an offset from the one in hand.
@@ -133,7 +164,8 @@ func (a *assembler) readJoint(t token, j joint) *Error {
 }
 
 // readAnd ends a part, unless its amount is also said of the next color: "without red and green"
-// excludes both, and in "mostly blue and white" the two together are most of the picture.
+// excludes both, "hints of red and green" wants a little of each, and in "mostly blue and white" the two
+// together are most of the picture.
 func (a *assembler) readAnd(t token) *Error {
 	c := &a.current
 	next, afterNext := a.near(1), a.near(2)
@@ -141,8 +173,12 @@ func (a *assembler) readAnd(t token) *Error {
 		is[word](afterNext)
 	continues := t.isPlainAnd() && a.near(-1).isOneColor() && next.isOneColor() && next.partners == nil && nextIsBare
 	switch {
-	case continues && c.Amount == None:
-		return a.add(t, true, func() { c.Amount = None })
+	case continues && (c.Amount == None || c.Amount == Touch):
+		shared := c.Amount
+		return a.add(t, true, func() { c.Amount = shared })
+	case t.isPlainAnd() && a.near(-2).text == "with" && c.isBare() && next.isOneColor() &&
+		afterNext.meaning == quantity{amount: Touch} && !is[Color](a.near(3)): // "with gold and silver accents"
+		c.Amount = Touch
 	case continues && c.Amount == Mostly && c.Place == Place{} && c.difference == 0:
 		if c.partners == nil {
 			c.partners = []Color{c.Color}

@@ -54,7 +54,8 @@ func splitPair(key string) []string {
 		isThing := listed(things, tail) || listed(settings, tail)
 		// Without the limit on length, "seared" would be sea and red.
 		isShade := is[Basic](second) && (is[Basic](first) || first.isOneColor() && cut > shortest)
-		if is[adjective](first) && second.isOneColor() && !isThing || isShade || second.meaning == colorNoun {
+		isColored := (is[Color](first) || is[adjective](first)) && second.meaning == colorNoun // "goldtone"
+		if is[adjective](first) && second.isOneColor() && !isThing || isShade || isColored {
 			return []string{head, tail}
 		}
 	}

@@ -15,6 +15,8 @@ type (
 	afterShare Amount
 	// percentage is a stated share, from 0 to 1.
 	percentage float64
+	// ratio is the percents of "70/30", for the colors in their order. It is all zero for "equal parts".
+	ratio [5]int
 	// tolerance is the difference in "within 5".
 	tolerance float64
 	// stacking is a word such as "over": where it puts the color before it, and the one after.
@@ -29,6 +31,10 @@ const (
 	filler joint = iota
 	// colorNoun is a filler that marks the word before it as a color, as in "wine colored".
 	colorNoun
+	// placeNoun is a filler beside a direction, as in "top left corner".
+	placeNoun
+	// like is a filler, but in "brown like rust" it makes one color of two.
+	like
 	// on is a filler, but in "white on navy" it makes navy the background.
 	on
 	of
@@ -105,21 +111,22 @@ func phrases() []phrase {
 		{"complement of|the complement of|opposite of|complement to|complementary of", complementOf},
 		{"copy space|negative space|white space|empty space|blank space|text space|space for text|" +
 			"room for text|space for copy|room for copy|space for a headline|room for a headline|" +
-			"space for a title|room for a title|space for a logo|room for a logo|plain area|empty area",
+			"space for a title|room for a title|space for a logo|room for a logo|plain area|empty area|for text",
 			CopySpace{}},
 
 		{"mostly|mainly|lots of|a lot of|plenty of|much|predominantly|primarily|largely|dominant|" +
-			"dominated by|all|only|entirely|solid|plain|all over", Mostly},
-		{"a touch of|touch of|touches of|hint of|hints of|bit of|splash of|splashes of|dash of|pop of|" +
+			"dominated by|all|only|entirely|solid|plain|all over|nothing else", Mostly},
+		{"a touch of|touch of|touches of|hint of|hints of|bit of|bit|splash of|splashes of|dash of|pop of|" +
 			"pops of|spot of|trace of|traces of|flecks of|specks of|little|small|tiny|small amount of|" +
 			"accent|accents|accented|highlights|details|trim", Touch},
 		{"at least|more than|no less than|min|minimum|>|>=|≥", AtLeast},
 		{"at most|less than|up to|no more than|not more than|max|maximum|<|<=|≤", AtMost},
+		{"equal parts|equal amounts|equally|evenly|half and half", ratio{}},
 		{"or more", afterShare(AtLeast)},
 		{"or less", afterShare(AtMost)},
 		{"no|not|non|without|w / o|except|excluding|exclude|neither|never|nothing|avoid|minus|isnt|arent|" +
 			"dont|doesnt|free of|other than|apart from|rather than|instead of|anything but|everything but|" +
-			"all but|any but|any color but", None},
+			"all but|any but|any color but|all colors but|all colors except", None},
 		{"%|percent|per cent|pct", percentSign},
 		{"within|±", within},
 		{"delta e|δe|de", deltaE},
@@ -140,23 +147,26 @@ func phrases() []phrase {
 		{"either", either},
 		{"or|nor|and / or", or},
 		{"of", of},
-		{"on|against", on},
+		{"on|against|in front of|surrounded by", on},
+		{"side|sides|corner|corners|third", placeNoun},
+		{"like|as|such as|similar to|close to|closest to|near|almost|nearly|leaning|verging on", like},
 		{"very|really|extra|super|ultra", very},
 		{"shade of|shades of|tone of|tones of|hue of|hues of|tint of|tints of", shadeOf},
 		{"color|colors|colored|colorway|tone|tones|toned|shade|shades|hue|hues|hued|tint|tints|tinted|" +
 			"palette|palettes|scheme|schemes|combo|combination|tonality", colorNoun},
-		{"a|an|the|in|at|to|is|are|be|it|its|some|any|about|around|roughly|approximately|side|corner|third|" +
+		{"a|an|the|in|at|to|is|are|be|it|its|some|any|about|around|roughly|approximately|" +
 			"part|anywhere|picture|pictures|photo|photos|photograph|photographs|image|images|pics|" +
 			"i|im|me|my|we|want|need|would like|looking|for|show|find|search|please|something|anything|" +
 			"everything|things|that|which|has|have|having|do|does|by|from|too|quite|slightly|somewhat|" +
 			"kind of|sort of|just|also|both|hex|vibe|vibes|mood|feel|aesthetic|theme|themed|" +
-			"close to|similar to|closest to|near|like|matching|different|various|assorted|varied|mixed|mix|" +
-			"range|limited|restricted|gradient|ombre|overall|family|crisp|one|single|object|same|as|" +
-			"two tone|two toned|equal parts|almost|nearly|through|into|fading|blending|clean|minimal", filler},
+			"you|can you|could you|can i|id|give|got|this|these|those|there|maybe|thanks|rest|remainder|" +
+			"matching|different|various|assorted|varied|mixed|mix|" +
+			"range|limited|restricted|gradient|ombre|overall|family|crisp|one|single|object|same|" +
+			"two tone|two toned|through|into|fading|blending|clean|minimal", filler},
 		{"pantone|pms|ral|ncs|hks|munsell|copic|dulux|behr|farrow and ball|benjamin moore|sherwin williams",
 			catalog},
-		{"than|more|less|fewer|between|versus|vs|unless|split complementary|tetradic|low contrast",
-			unsupported},
+		{"than|more|less|fewer|between|versus|vs|unless|split complementary|tetradic|low contrast|" +
+			"behind|inside|each|too much|not quite|not exactly|not just|not only|not all", unsupported},
 	}
 }
 
@@ -178,12 +188,14 @@ const (
 	endings = " top bottom light "
 	// sizes are words before a color and another word: "small red bag".
 	sizes = " little small tiny "
-	// manners are words wherever they stand, if some picture has them: "blue gradient".
-	manners = " gradient ombre limited mixed range family crisp one single object subject clean minimal "
 	// qualities are words beside another word: "half sleeve", "button down".
 	qualities = " accent bold border center central corner deep details down dusty edge ground half hell icy " +
-		"little lower middle milky plain rich side small soft solid tiny trim up upper washed "
+		"little lower middle milky plain rich side small soft solid tiny trim up upper washed " +
+		"bit clean crisp family gradient limited minimal mixed object ombre one range rest single subject "
 )
+
+// tingeEndings make a tinge of the color before them: "greenish", "green tinted".
+const tingeEndings = " ish tinted toned tinged tint tinge undertone undertones "
 
 // grounds are things whose color is the background, as in "black ink on cream paper".
 const grounds = " paper card canvas parchment wall "

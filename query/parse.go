@@ -52,6 +52,9 @@ func (r *reader) read() (*Query, *Error) {
 	if err := r.checkWords(tokens); err != nil {
 		return nil, err
 	}
+	if err := r.checkDoubts(tokens); err != nil {
+		return nil, err
+	}
 	if tokens, err = r.applySchemes(tokens); err != nil {
 		return nil, err
 	}
@@ -80,7 +83,8 @@ func (c Context) readsBack(named Named) bool {
 	}
 	r.markWords(tokens)
 	tokens = joinColors(tokens)
-	return len(tokens) == 1 && tokens[0].meaning == named
+	// After another color, "almost black" would describe that one.
+	return len(tokens) == 1 && tokens[0].meaning == named && !startsWithLike(named.Name)
 }
 
 // dropFillers leaves only the fillers that say something where they stand.

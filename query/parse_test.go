@@ -20,7 +20,7 @@ import (
 // shop has a few words, as an index would.
 var shop = query.Context{HasWord: func(word string) bool {
 	const words = "dress dresses shirt t-shirt skirt heels high leather sky rose top jacket winter sleeve half " +
-		"women's kleid 连衣裙 1920s cotton logo small"
+		"women's kleid 连衣裙 1920s cotton logo small skin gradient one"
 	return slices.Contains(strings.Fields(words), word)
 }}
 
@@ -140,6 +140,16 @@ func TestErrorsPointAtTheWords(t *testing.T) {
 		{"red, no", "no", "needs a color", ""},
 		{"at least red", "at least", "needs a share", ""},
 		{"red on top or blue", "or", "between two colors", ""},
+		{"navy, almost white", "navy, almost white", "one color or two", ""},
+		{"red in the corner", "corner", "needs a direction", ""},
+		{"red to the left of blue", "left of blue", "not a place", ""},
+		{"red behind blue", "behind", "its own amount or place", ""},
+		{"not quite white", "not quite", "not part of the language", ""},
+		{"too much red", "too much", "not part of the language", ""},
+		{"not too dark green", "not too dark green", "put the color first", ""},
+		{"red and white or blue and white", "or", "not pairs", ""},
+		{"70/30 red, white and blue", "70/30", "one color for each share", ""},
+		{"equal parts red", "equal parts", "one color for each share", ""},
 		{" , ", " , ", "no color", ""},
 		{strings.Repeat("no red,", query.MaxParts) + "blue", "blue", "at most 16", ""},
 		{strings.Repeat(" ", query.MaxLength) + "red", "red", "limit is 1000", ""},
@@ -164,6 +174,13 @@ func TestAnUnknownWordIsNeitherAColorNorInATag(t *testing.T) {
 		if !errors.As(err, &e) || !strings.Contains(e.Message, says) || e.Suggestion != suggestion {
 			t.Errorf("Parse(%q): %v", text, err)
 		}
+	}
+}
+
+func TestAWordThatIsMeantAsAColorIsNotLookedFor(t *testing.T) {
+	_, err := shop.Parse("skin tones")
+	if err == nil || !strings.Contains(err.Error(), "word:skin") {
+		t.Errorf("got %v", err)
 	}
 }
 

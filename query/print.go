@@ -15,7 +15,7 @@ func (q *Query) String() string {
 			color = "either " + color
 		}
 		// Without this, "dark, earthy greens" would be one color.
-		if i > 0 && isDescribedPlural(color) && isMood(q.Parts[i-1].Color) {
+		if i > 0 && takesMoodAsAdjective(color) && isMood(q.Parts[i-1].Color) {
 			texts[i-1] += " colors"
 		}
 		texts = append(texts, part.format(color))

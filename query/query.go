@@ -9,8 +9,8 @@
 // Text is read in stages. It is cut into pieces (pieces.go), and each phrase gets its meaning
 // (tokens.go) from the grammar (grammar.go), the names in the folder data (dictionary.go) or the
 // user's own (names.go). Words that may also be things are decided (words.go), the words of one
-// color are joined (shades.go), a list shares its adjectives (lists.go), and amounts and places go
-// to their colors (assemble.go).
+// color are joined (shades.go, remarks.go), a list shares its adjectives (lists.go), what has no one
+// reading is refused (doubts.go), and amounts and places go to their colors (assemble.go).
 package query
 
 import (

@@ -12,6 +12,7 @@ import (
 // An adjective that has no color becomes its mood, or else a word to look for.
 func joinColors(tokens []token) []token {
 	tokens = joinShades(tokens)
+	tokens = dropDegrees(tokens)
 	tokens = joinFollowingAdjectives(tokens)
 	// From the end, so that adjectives can stack.
 	for i := len(tokens) - 1; i >= 0; i-- {
@@ -25,7 +26,7 @@ func joinColors(tokens []token) []token {
 			tokens[i].meaning = meaningAlone(tokens[i])
 		}
 	}
-	return tokens
+	return joinLikenesses(tokens)
 }
 
 // pair returns the token of two that stand side by side, without its meaning.
@@ -114,27 +115,6 @@ func (p Palette) shadeOf(basic Basic, name string) Color {
 	return basic
 }
 
-// joinFollowingAdjectives reads "azul claro", "vert pastel" and "teal but darker".
-func joinFollowingAdjectives(tokens []token) []token {
-	for i := 0; i+1 < len(tokens); i++ {
-		color := tokens[i]
-		last := i + 1
-		afterBut := tokens[last].text == "but"
-		if afterBut {
-			last++
-		}
-		next, afterNext := tokenAt(tokens, last), tokenAt(tokens, last+1)
-		follows := next.language != nil && next.language.modifiersFollow ||
-			color.language != nil && !is[Color](afterNext) ||
-			afterBut && strings.HasSuffix(next.text, "er") && (afterNext.meaning == nil || afterNext.meaning == comma)
-		if joined, ok := modified(next, color); ok && follows && color.isOneColor() && next.meaning != very {
-			joined.span = span{color.start, next.end}
-			tokens = slices.Replace(tokens, i, last+1, joined)
-		}
-	}
-	return tokens
-}
-
 // modified returns a color as the word before it changes it, if it does.
 func modified(before, color token) (token, bool) {
 	joined := pair(before, color)
@@ -160,16 +140,30 @@ func modified(before, color token) (token, bool) {
 	return joined, ok
 }
 
-// modifiedPastComma reads "soft, muted greens" as one color. In the singular, they are a mood and a color.
+// modifiedPastComma reads "soft, muted greens" and "deep and rich blue" as one color.
+// A mood under its own name stays a mood before "and", and in "warm, dark red".
 func modifiedPastComma(tokens []token, at int) (token, bool) {
-	color := tokenAt(tokens, at+2)
-	if !is[adjective](tokens[at]) || tokenAt(tokens, at+1).meaning != comma || !isDescribedPlural(color.text) {
+	first, link, color := tokens[at], tokenAt(tokens, at+1), tokenAt(tokens, at+2)
+	a, isAdjective := first.meaning.(adjective)
+	if !isAdjective || len(adjectivesOf(color.text)) == 0 {
 		return token{}, false
 	}
-	return modified(tokens[at], color)
+	isMood := a.alone != nil && strings.HasPrefix(a.alone.String(), strings.TrimSuffix(first.text, "s"))
+	if link.meaning == comma && (!isMood || takesMoodAsAdjective(color.text)) || link.text == "and" && !isMood {
+		return modified(first, color)
+	}
+	return token{}, false
 }
 
-func isDescribedPlural(text string) bool { return len(adjectivesOf(text)) > 0 && isPlural(text) }
+// takesMoodAsAdjective reports the text of a color with any adjective but a plain tone, or in the plural.
+func takesMoodAsAdjective(text string) bool {
+	adjectives := adjectivesOf(text)
+	if len(adjectives) == 0 {
+		return false
+	}
+	m := adjectives[0].meaning.(adjective).modifier
+	return !m.isTone() || adjectives[0].text != m.String() || isPlural(text)
+}
 
 // sharedColor gives the first adjective of "light or dark blue" the color of the second.
 func sharedColor(tokens []token, at int) (token, bool) {

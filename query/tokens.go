@@ -39,7 +39,14 @@ func (t token) isOneColor() bool {
 }
 
 func (t token) isFiller() bool {
-	return t.meaning == filler || t.meaning == colorNoun || t.meaning == on || t.meaning == of || t.meaning == very
+	j, isJoint := t.meaning.(joint)
+	return isJoint && slices.Contains([]joint{filler, colorNoun, placeNoun, like, on, of, very}, j)
+}
+
+// isComparative reports an adjective such as "darker".
+func (t token) isComparative() bool {
+	a, isAdjective := t.meaning.(adjective)
+	return isAdjective && a.alone != nil && t.language == nil && strings.HasSuffix(t.text, "er")
 }
 
 // tokenAt returns a token with no meaning for a position outside the list.
@@ -129,17 +136,28 @@ func (r *reader) readPhrase(previous token, pieces []piece) ([]token, int, *Erro
 	case catalog:
 		return nil, 0, r.catalogError(pieces, used)
 	case unsupported:
-		return nil, 0, phrase.errorf("%q is not part of the language", r.typed(phrase))
+		return nil, 0, phrase.errorf("%q is not part of the language; %s", r.typed(phrase), partsHint)
 	case within:
 		return r.readTolerance(pieces)
 	}
-	if used < len(pieces) && pieces[used].key == "ish" {
-		used++
-		if tokens[0].isOneColor() {
-			tokens = only(tinge{tokens[0].color()})
+	if startsWithTingeEnding(pieces[used:]) {
+		if len(tokens) == 1 && tokens[0].isOneColor() {
+			return only(tinge{tokens[0].color()}), used + 1, nil
+		}
+		if is[adjective](tokens[0]) || pieces[used].key == "ish" {
+			used++
 		}
 	}
 	return tokens, used, nil
+}
+
+// startsWithTingeEnding reports the "tint" of "blue tint", but not that of "a light tint of blue".
+func startsWithTingeEnding(pieces []piece) bool {
+	if len(pieces) == 0 || !listed(tingeEndings, pieces[0].key) {
+		return false
+	}
+	_, used := findPhrase(pieces)
+	return used <= 1
 }
 
 // yields reports whether a user's name takes the place of a built-in phrase that is spelled the same.
@@ -164,7 +182,7 @@ func isGluedAndUnknown(pieces []piece) bool {
 		return false
 	}
 	_, used := readKnown(token{}, pieces)
-	return used == 0 && pieces[0].key != "ish" && !isBareHex(pieces[0].key)
+	return used == 0 && !listed(tingeEndings, pieces[0].key) && !isBareHex(pieces[0].key)
 }
 
 // readKnown reads the longest built-in phrase. It uses no piece if there is none.

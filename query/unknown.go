@@ -20,6 +20,9 @@ func (r *reader) readUnknown(pieces []piece) ([]token, int, *Error) {
 			return only(percentage(number / 100)), 1 + used, nil
 		}
 	}
+	if shares, used := leadingRatio(pieces); used > 0 {
+		return only(shares), used, nil
+	}
 	if color, ok := parseHex(first.key); ok {
 		return only(color), 1, nil
 	}
@@ -71,6 +74,27 @@ func (r *reader) numberError(pieces []piece, number float64) *Error {
 		return err.suggest(first.key + "%")
 	}
 	return first.errorf("%q is neither a share nor a hex value", typed)
+}
+
+// leadingRatio finds numbers that add up to 100, as in "70/30" and "60-30-10". It uses no piece otherwise.
+func leadingRatio(pieces []piece) (shares ratio, used int) {
+	count, total := 0, 0
+	for i, p := range pieces {
+		if p.key == "/" {
+			continue
+		}
+		share, err := strconv.Atoi(p.key)
+		if err != nil || share <= 0 || share >= 100 || count == len(shares) {
+			break
+		}
+		shares[count] = share
+		count++
+		total += share
+		if total == 100 {
+			return shares, i + 1
+		}
+	}
+	return ratio{}, 0
 }
 
 // leadingLevels finds a bare triple such as "255, 127, 200".

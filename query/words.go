@@ -37,8 +37,6 @@ func (r *reader) isWord(tokens []token, at int) bool {
 		return (isNoun || besideWord(tokens, at)) && r.has(t)
 	case listed(sizes, key) && (after.isOneColor() || is[adjective](after)):
 		return isWordAfterColor(tokens, at+1)
-	case listed(manners, key):
-		return r.has(t)
 	case listed(endings, key):
 		return !beforeColor && endsPhrase(tokens, at) && r.has(t)
 	case listed(qualities, key):
@@ -48,6 +46,11 @@ func (r *reader) isWord(tokens []token, at int) bool {
 }
 
 func (r *reader) has(t token) bool { return r.HasWord != nil && r.HasWord(t.text) }
+
+// isForced reports a word that was typed with its prefix.
+func (r *reader) isForced(t token) bool {
+	return strings.Contains(strings.ToLower(r.typed(t.span)), wordPrefix)
+}
 
 func besideWord(tokens []token, at int) bool {
 	before := tokenAt(tokens, skipFillers(tokens, at, -1))
@@ -88,7 +91,7 @@ func isShadeOrList(tokens []token, at int) bool {
 func (r *reader) checkWords(tokens []token) *Error {
 	for i, t := range tokens {
 		typed := r.typed(t.span)
-		isForced := strings.Contains(strings.ToLower(typed), wordPrefix)
+		isForced := r.isForced(t)
 		if !is[word](t) || r.has(t) || r.HasWord == nil && isForced {
 			continue
 		}
