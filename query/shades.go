@@ -145,6 +145,9 @@ func modified(before, color token) (token, bool) {
 func modifiedPastComma(tokens []token, at int) (token, bool) {
 	first, link, color := tokens[at], tokenAt(tokens, at+1), tokenAt(tokens, at+2)
 	a, isAdjective := first.meaning.(adjective)
+	if isAdjective && link.meaning == comma && listed(" a an ", tokenAt(tokens, at-1).text) {
+		return modified(first, color) // "a warm, sandy beige"
+	}
 	if !isAdjective || len(adjectivesOf(color.text)) == 0 {
 		return token{}, false
 	}
