@@ -2,7 +2,7 @@ package query
 
 import "strings"
 
-const partsHint = `name the colors that you want, each with its own amount or place, as in "blue 60% on the left, green 20%"`
+const partsHint = `name each color with its own amount or place, as in "blue 60% on the left, green 20%"`
 
 // checkDoubts refuses the first phrase that the later stages could only read by losing some of its sense.
 func (r *reader) checkDoubts(tokens []token) *Error {
