@@ -10,6 +10,7 @@ func markCloser(masks []uint32, groups []group, doubled *[64]int16, limit int32)
 	markCloserPlain(masks, groups, doubled, limit)
 }
 
+// squaredDistances sets the squared distance from the center to each picked row.
 func squaredDistances(dst []int32, rows []byte, picked []uint32, center []byte) {
 	squaredDistancesPlain(dst, rows, picked, center)
 }

@@ -19,6 +19,7 @@ func markCloser(masks []uint32, groups []group, doubled *[64]int16, limit int32)
 //go:noescape
 func markCloserVector(masks []uint32, groups []group, doubled *[64]int16, limit int32)
 
+// squaredDistances sets the squared distance from the center to each picked row.
 func squaredDistances(dst []int32, rows []byte, picked []uint32, center []byte) {
 	if simd.Enabled {
 		squaredDistancesVector(dst, rows, picked, center)
