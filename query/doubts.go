@@ -24,6 +24,12 @@ func (r *reader) checkDoubts(tokens []token) *Error {
 		case is[direction](t) && t.meaning != half && next.meaning == of && afterFillers.isOneColor() &&
 			beforeFillers.isOneColor(): // "red to the left of blue"
 			return refuse(afterFillers, "is not a place in the picture; "+partsHint)
+		case t.text == "around" && beforeFillers.isOneColor() && afterFillers.isOneColor(): // "red around blue"
+			return refuse(afterFillers, `is not a place in the picture; try "red at the edges, blue in the center"`)
+		case t.meaning == like && startsWithLike(t.text) && next.isOneColor() && tokenAt(tokens, i+2).isOneColor():
+			return refuse(tokens[i+2], `could be one color or two; name one, as in "very dark navy"`)
+		case t.isOneColor() && next.text == "free" && r.typed(span{t.end, next.start}) == "-": // "red-free"
+			return refuse(next, `is not part of the language; to leave a color out, type "no `+t.text+`"`)
 		case is[percentage](t) && isNegatedDegree(t.text) && next.isOneColor() && len(adjectivesOf(next.text)) > 0:
 			return refuse(next, `could limit the color or its tone; put the color first, as in "green, not too dark"`)
 		case t.meaning == or && tokenAt(tokens, i-2).isPlainAnd() && tokenAt(tokens, i+2).isPlainAnd():

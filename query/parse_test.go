@@ -19,7 +19,7 @@ import (
 
 // shop has a few words, as an index would.
 var shop = query.Context{HasWord: func(word string) bool {
-	const words = "dress dresses shirt t-shirt skirt heels high leather sky rose top jacket winter sleeve half " +
+	const words = "free dress dresses shirt t-shirt skirt heels high leather sky rose top jacket winter sleeve half " +
 		"women's kleid 连衣裙 1920s cotton logo small skin gradient one"
 	return slices.Contains(strings.Fields(words), word)
 }}
@@ -143,6 +143,8 @@ func TestErrorsPointAtTheWords(t *testing.T) {
 		{"navy, almost white", "navy, almost white", "one color or two", ""},
 		{"red in the corner", "corner", "needs a direction", ""},
 		{"red to the left of blue", "left of blue", "not a place", ""},
+		{"red around blue", "around blue", "not a place", ""},
+		{"near-black navy", "near-black navy", "one color or two", ""},
 		{"red behind blue", "behind", "its own amount or place", ""},
 		{"not quite white", "not quite", "not part of the language", ""},
 		{"too much red", "too much", "not part of the language", ""},
@@ -178,9 +180,11 @@ func TestAnUnknownWordIsNeitherAColorNorInATag(t *testing.T) {
 }
 
 func TestAWordThatIsMeantAsAColorIsNotLookedFor(t *testing.T) {
-	_, err := shop.Parse("skin tones")
-	if err == nil || !strings.Contains(err.Error(), "word:skin") {
-		t.Errorf("got %v", err)
+	for text, advice := range map[string]string{"skin tones": "word:skin", "red-free shirt": `"no red"`} {
+		_, err := shop.Parse(text)
+		if err == nil || !strings.Contains(err.Error(), advice) {
+			t.Errorf("Parse(%q): %v", text, err)
+		}
 	}
 }
 
