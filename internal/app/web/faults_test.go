@@ -18,8 +18,10 @@ import (
 func redAndBlue(tb testing.TB, options ...huedex.Option) *site {
 	tb.Helper()
 	s := ownSite(tb, options...)
-	must(tb, flat(colornames.Red).write(s.path("red.png")))
+	// Pictures of one sync get their ids in any order, and a search for nothing lists them by id.
 	must(tb, flat(colornames.Blue).write(s.path("blue.png")))
+	must(tb, s.sync())
+	must(tb, flat(colornames.Red).write(s.path("red.png")))
 	must(tb, s.sync())
 	return s
 }
