@@ -76,6 +76,10 @@ func newTab(tb testing.TB, options ...chromedp.ContextOption) *tab {
 			if err != nil {
 				break
 			}
+			// When a test ends, a server that began after its tab stops before it.
+			if tb.Context().Err() != nil && strings.Contains(message.String(), "net::ERR_") {
+				continue
+			}
 			all = append(all, message.String()+" "+message.URL)
 		}
 		messages <- all
