@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 )
 
@@ -31,7 +32,7 @@ type bounder struct {
 func (b *bounder) reset(tree method.Blob, l level, metric Metric) {
 	b.level, b.tree = l, tree
 	b.largest = metric == LInf
-	b.tables = slices.Grow(b.tables[:0], l.columns)[:l.columns]
+	b.tables = lists.Resized(b.tables, l.columns)
 	b.rescale(0)
 }
 

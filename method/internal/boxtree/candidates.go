@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/simd"
 )
 
@@ -45,7 +46,7 @@ func (s *scan) collect(live []uint32) {
 
 // offerSifted hands over the candidates that pass the query's sifter.
 func (s *scan) offerSifted() {
-	s.ceilings = slices.Grow(s.ceilings[:0], len(s.rows))[:len(s.rows)]
+	s.ceilings = lists.Resized(s.ceilings, len(s.rows))
 	s.query.Sifter.Sift(s.segment, s.rows, s.ceilings)
 	for i, ceiling := range s.ceilings {
 		if ceiling >= s.threshold {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method"
 )
 
@@ -79,7 +80,7 @@ func (s *scan) start() {
 	axes := tree.Slice(headerSize, h.axes*axisSize)
 	s.query, s.offset = h.stretched(s.query)
 	s.numbers = tree.Slice(l.numbers, l.size-l.numbers)
-	s.levels = slices.Grow(s.levels[:0], len(l.rows))[:len(l.rows)]
+	s.levels = lists.Resized(s.levels, len(l.rows))
 	for n, level := range l.rows {
 		b := &s.levels[n]
 		b.reset(tree, level, s.query.Metric)

@@ -6,11 +6,11 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
 
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/picture/internal/format"
 	"github.com/huedex/huedex/picture/internal/shrink"
 	"github.com/huedex/huedex/picture/internal/unfilter"
@@ -85,9 +85,9 @@ func decode(
 
 // startPass prepares for rows of a size, the first of which has zeros above it.
 func (r *rowReader) startPass(size int) {
-	r.filtered = slices.Grow(r.filtered[:0], 1+size)[:1+size]
-	r.above = slices.Grow(r.above[:0], size)[:size]
-	r.row = slices.Grow(r.row[:0], size)[:size]
+	r.filtered = lists.Resized(r.filtered, 1+size)
+	r.above = lists.Resized(r.above, size)
+	r.row = lists.Resized(r.row, size)
 	clear(r.row)
 }
 

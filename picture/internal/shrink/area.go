@@ -1,8 +1,7 @@
 package shrink
 
 import (
-	"slices"
-
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/internal/simd"
 )
 
@@ -40,8 +39,8 @@ func (f *RowFilter) Reset(outputs, taps int) {
 	outputs = (outputs + 7) &^ 7
 	f.quads = max(1, (taps+3)/4)
 	f.reach = 4 * f.quads
-	f.starts = slices.Grow(f.starts[:0], outputs)[:outputs]
-	f.weights = slices.Grow(f.weights[:0], outputs*f.reach)[:outputs*f.reach]
+	f.starts = lists.Resized(f.starts, outputs)
+	f.weights = lists.Resized(f.weights, outputs*f.reach)
 	clear(f.starts)
 	clear(f.weights)
 }

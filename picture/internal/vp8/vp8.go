@@ -6,7 +6,8 @@ package vp8
 
 import (
 	"io"
-	"slices"
+
+	"github.com/huedex/huedex/internal/lists"
 )
 
 // Whole is the count of rows to keep that gives the exact picture, with the loop filter.
@@ -56,7 +57,7 @@ func (d *Decoder) Reset(frame []byte, keep int) error {
 		p.size = size
 		p.stride = size*d.columns + 2*margin
 		p.height = size * min(d.rows, keep/16+2)
-		p.samples = slices.Grow(p.samples[:0], (1+p.height)*p.stride)[:(1+p.height)*p.stride]
+		p.samples = lists.Resized(p.samples, (1+p.height)*p.stride)
 		// These are the samples outside the frame (12.2).
 		for x := range p.stride {
 			p.samples[x] = 127

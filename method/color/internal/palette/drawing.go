@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method/color/internal/stage"
 	"github.com/huedex/huedex/picture"
 )
@@ -82,7 +83,7 @@ func (d *drawing) load(p *picture.Picture, st *stage.Stage) {
 	d.width, d.height = p.Width, p.Height
 	d.hasGround = st.HasGround
 	d.ground = st.Color
-	d.pixels = slices.Grow(d.pixels[:0], p.Pixels())[:p.Pixels()]
+	d.pixels = lists.Resized(d.pixels, p.Pixels())
 	for at := range d.pixels {
 		px := pixel{color: source.Color(at), alpha: source.Alpha(at), role: st.Role(at), ink: noInk}
 		fromAverage := stage.Difference(px.color, p.Color(at))

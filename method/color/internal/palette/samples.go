@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/huedex/huedex/colorspace"
+	"github.com/huedex/huedex/internal/lists"
 	"github.com/huedex/huedex/method/color/internal/cluster"
 	"github.com/huedex/huedex/method/color/internal/stage"
 	"github.com/huedex/huedex/picture"
@@ -54,7 +55,7 @@ type samples struct {
 func (ss *samples) place(p *picture.Picture, side int) {
 	const golden = 40503 // in 65536ths
 	ss.side = side
-	ss.all = slices.Grow(ss.all[:0], side*side)[:side*side]
+	ss.all = lists.Resized(ss.all, side*side)
 	stepX := uint64(p.Width) << 16 / uint64(side)
 	stepY := uint64(p.Height) << 16 / uint64(side)
 	for row := range uint64(side) {
